@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ostraca {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+[[nodiscard]] inline std::string_view AsText(ByteView bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+[[nodiscard]] inline ByteView AsBytes(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+[[nodiscard]] inline Bytes ToBytes(std::string_view text) { return {text.begin(), text.end()}; }
+
+// The SHA-256 digest, as 64 lower-case hexadecimal digits.
+[[nodiscard]] std::string Sha256(ByteView bytes);
+
+[[nodiscard]] std::string ToBase64(ByteView bytes);
+[[nodiscard]] Bytes FromBase64(std::string text);
+
+}  // namespace ostraca

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace ostraca {
+
+enum class ErrorKind {
+  kUsage,     // The request itself is wrong.
+  kBadInput,  // A file is damaged, ambiguous or past a limit.
+  kNotAScan,  // A sound file of some other sort, which a folder walk passes over.
+  kNotFound,
+  kConflict,  // The request is at odds with what the archive holds.
+  kStorage,
+  kCancelled,
+  kInternal,
+};
+
+// The one failure type. Its message gives the cause and, where there is one, the remedy.
+class Error : public std::runtime_error {
+ public:
+  Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+
+  [[nodiscard]] ErrorKind kind() const { return kind_; }
+
+ private:
+  ErrorKind kind_;
+};
+
+template <class... Args>
+[[noreturn]] void Fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(kind, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace ostraca

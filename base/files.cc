@@ -1,0 +1,106 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+void WriteAll(const FileDescriptor& file, const fs::path& path, ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) FailOnFile("write", path);
+    bytes = bytes.subspan(static_cast<std::size_t>(written));
+  }
+}
+
+}  // namespace
+
+bool IsOnNetworkFileSystem(const fs::path& path) {
+  // NFS, SMB, CIFS, SMB2, NCP, Coda, AFS twice, 9P, Ceph, Lustre, GPFS and BeeGFS.
+  constexpr std::array<std::uint32_t, 13> kTypes{
+      0x6969,     0x517B,     0xFF534D42, 0xFE534D42, 0x564C,     0x73757245, 0x5346414F,
+      0x6B414653, 0x01021997, 0x00C36400, 0x0BD00BD0, 0x47504653, 0x19830326};
+  struct statfs found{};
+  if (statfs(path.c_str(), &found) != 0) FailOnFile("examine", path);
+  return std::ranges::count(kTypes, static_cast<std::uint32_t>(found.f_type)) > 0;
+}
+
+void SyncFolder(const fs::path& folder) {
+  if (fsync(FileDescriptor(folder, O_RDONLY | O_DIRECTORY).get()) != 0) FailOnFile("sync", folder);
+}
+
+FileDescriptor::FileDescriptor(const fs::path& path, int open_flags)
+    : descriptor_(open(path.c_str(), open_flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) FailOnFile("open", path);
+}
+
+FileDescriptor::~FileDescriptor() { close(descriptor_); }
+
+void FailOnFile(std::string_view verb, const fs::path& path) {
+  const std::string reason = std::generic_category().message(errno);
+  Fail(ErrorKind::kStorage, "cannot {} {}: {}", verb, path.string(), reason);
+}
+
+Bytes ReadFile(const fs::path& path, std::size_t at_most) {
+  const FileDescriptor file(path, O_RDONLY);
+  struct stat status{};
+  if (fstat(file.get(), &status) != 0) FailOnFile("read", path);
+  Bytes bytes(std::min(at_most, static_cast<std::size_t>(status.st_size)));
+  std::size_t filled = 0;
+  while (filled < bytes.size()) {
+    const ssize_t got = read(file.get(), &bytes[filled], bytes.size() - filled);
+    if (got < 0) FailOnFile("read", path);
+    if (got == 0) break;
+    filled += static_cast<std::size_t>(got);
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+void WriteFile(const fs::path& path, ByteView bytes) {
+  MakeFolderDurably(fs::absolute(path).parent_path());
+  WriteAll(FileDescriptor(path, O_WRONLY | O_CREAT | O_TRUNC), path, bytes);
+}
+
+void WriteFileDurably(const fs::path& path, ByteView bytes, const fs::path& scratch) {
+  const fs::path folder = fs::absolute(path).parent_path();
+  MakeFolderDurably(folder);
+  try {
+    const FileDescriptor file(scratch, O_WRONLY | O_CREAT | O_TRUNC);
+    WriteAll(file, path, bytes);
+    if (fsync(file.get()) != 0) FailOnFile("sync", path);
+    if (rename(scratch.c_str(), path.c_str()) != 0) FailOnFile("write", path);
+  } catch (const Error&) {
+    unlink(scratch.c_str());
+    throw;
+  }
+  SyncFolder(folder);
+}
+
+void MakeFolderDurably(const fs::path& folder) {
+  fs::path parent;
+  for (const fs::path& part : fs::absolute(folder)) {
+    const fs::path path = parent / part;
+    std::error_code unreadable;
+    if (!fs::is_directory(path, unreadable)) {
+      // Another thread may have made it since.
+      if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) FailOnFile("make the folder", path);
+      SyncFolder(parent);
+    }
+    parent = path;
+  }
+}
+
+}  // namespace ostraca

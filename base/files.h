@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "base/bytes.h"
+
+namespace ostraca {
+
+// Everything here throws kStorage, naming the path and the system's reason.
+
+// An open file descriptor, closed on destruction and not inherited by workers.
+class FileDescriptor {
+ public:
+  explicit FileDescriptor(int descriptor) : descriptor_(descriptor) {}
+  FileDescriptor(const std::filesystem::path& path, int open_flags);
+  FileDescriptor(const FileDescriptor&) = delete;
+  FileDescriptor& operator=(const FileDescriptor&) = delete;
+  ~FileDescriptor();
+
+  [[nodiscard]] int get() const { return descriptor_; }
+
+ private:
+  int descriptor_;
+};
+
+// Fails with the reason in `errno`.
+[[noreturn]] void FailOnFile(std::string_view verb, const std::filesystem::path& path);
+
+// The file's bytes, or its first `at_most`.
+[[nodiscard]] Bytes ReadFile(const std::filesystem::path& path, std::size_t at_most = SIZE_MAX);
+
+// Makes missing folders on the way.
+void WriteFile(const std::filesystem::path& path, ByteView bytes);
+
+// After a power cut, `path` is absent, as it was, or whole; once this returns, it is whole.
+// `scratch` is a name on the same file system that nothing else uses.
+void WriteFileDurably(const std::filesystem::path& path, ByteView bytes,
+                      const std::filesystem::path& scratch);
+
+[[nodiscard]] bool IsOnNetworkFileSystem(const std::filesystem::path& path);
+
+// Makes the names in a folder outlast a power cut.
+void SyncFolder(const std::filesystem::path& folder);
+
+// Makes a folder and its missing parents, so that they outlast a power cut.
+void MakeFolderDurably(const std::filesystem::path& folder);
+
+}  // namespace ostraca

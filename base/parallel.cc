@@ -1,0 +1,83 @@
+#include "base/parallel.h"
+
+#include <cblas.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <opencv2/core/utility.hpp>
+#include <thread>
+#include <vector>
+
+namespace ostraca {
+
+void KeepLibrariesSerial() {
+  omp_set_num_threads(1);
+  openblas_set_num_threads(1);
+  cv::setNumThreads(0);
+}
+
+void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
+                 const std::function<void(std::size_t)>& work) {
+  std::mutex mutex;
+  std::size_t next = 0;
+  std::size_t done = 0;
+  std::exception_ptr failure;
+  const auto run = [&] {
+    omp_set_num_threads(1);  // OpenMP keeps this setting for each thread.
+    std::unique_lock lock(mutex);
+    try {
+      while (next < count && !failure) {
+        const std::size_t index = next++;
+        lock.unlock();
+        job.ThrowIfCancelled();
+        work(index);
+        lock.lock();
+        job.Report(stage, ++done, count);
+      }
+    } catch (...) {
+      if (!lock.owns_lock()) lock.lock();
+      if (!failure) failure = std::current_exception();
+    }
+  };
+  job.Report(stage, 0, count);
+  {
+    std::vector<std::jthread> helpers;
+    const std::size_t threads = std::min(count, static_cast<std::size_t>(job.threads));
+    for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back(run);
+    run();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void ParallelThenInOrder(const Job& job, std::string_view stage, std::size_t count,
+                         const std::function<std::function<void()>(std::size_t)>& work) {
+  std::mutex mutex;
+  std::condition_variable turn_changed;
+  std::size_t turn = 0;
+  std::exception_ptr failure;
+  // Cancelling is checked here, since an index that ParallelFor skipped would never take its turn.
+  const Job uncancelled{.threads = job.threads, .on_progress = job.on_progress};
+  ParallelFor(uncancelled, stage, count, [&](std::size_t index) {
+    std::unique_lock lock(mutex, std::defer_lock);
+    try {
+      job.ThrowIfCancelled();
+      const std::function<void()> second_step = work(index);
+      lock.lock();
+      turn_changed.wait(lock, [&] { return turn == index || failure; });
+      if (failure) std::rethrow_exception(failure);
+      second_step();
+      ++turn;
+      turn_changed.notify_all();
+    } catch (...) {
+      if (!lock.owns_lock()) lock.lock();
+      if (!failure) failure = std::current_exception();
+      turn_changed.notify_all();
+      throw;
+    }
+  });
+}
+
+}  // namespace ostraca

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ostraca {
+
+// Valid UTF-8 in composed form, so that a name from any system equals the same name as typed.
+[[nodiscard]] std::string NormalText(std::string_view text);
+
+// `text` with control characters made visible, to put in a message or on a terminal.
+[[nodiscard]] std::string Printable(std::string_view text);
+
+// How many columns valid text takes on a terminal.
+[[nodiscard]] std::size_t TerminalWidth(const std::string& text);
+
+[[nodiscard]] std::string AsciiLower(std::string_view text);
+
+// Undoes %20 and the like. Empty if the escapes are malformed.
+[[nodiscard]] std::string UnescapeUri(const std::string& uri);
+
+// The order in which people count: `tray-2` before `tray-10`.
+[[nodiscard]] bool NaturalLess(const std::string& a, const std::string& b);
+
+}  // namespace ostraca

@@ -1,0 +1,43 @@
+# How everything is compiled and linked.
+
+option(OSTRACA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(OSTRACA_DATA_DIR ${PROJECT_BINARY_DIR}/data)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+include_directories(${PROJECT_SOURCE_DIR})
+# Designated initialisers leave members at their defaults on purpose. Without contraction into
+# fused multiply-adds, x86-64 and arm64 round alike.
+add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers
+                    -ffp-contract=off -fno-math-errno)
+# The layers are static libraries, so a program loads only the shared libraries that it calls:
+# the image and mesh readers, which are slow to load, end up in the worker alone.
+add_link_options(LINKER:--as-needed)
+
+if(OSTRACA_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# ostraca_layer(NAME PUBLIC ... PRIVATE ...) makes the library `ostraca_NAME` from every source
+# file below the current folder, except programs' main files.
+function(ostraca_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$")
+  add_library(ostraca_${name} STATIC ${sources})
+  target_link_libraries(ostraca_${name} ${ARGN})
+endfunction()
