@@ -1,0 +1,5 @@
+ostraca_layer(features
+  PUBLIC ostraca_base opencv::imgproc
+  PRIVATE Eigen3::Eigen JPEG::JPEG nanoflann::nanoflann opencv::imgcodecs PNG::PNG TIFF::CXX
+          TIFF::TIFF PkgConfig::glib-2.0 PkgConfig::openblas PkgConfig::pangocairo
+          PkgConfig::tinygltf)
