@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "features/extract/part.h"
+#include "features/source.h"
+
+namespace ostraca {
+
+struct ExtractRequest {
+  SourceFile file;
+  // None where the file may be either, which a picture's content then settles.
+  std::optional<Collection> collection;
+  Settings settings;
+  // Whether to look for several sherds. If not, the one part is at `place`, or is the whole file.
+  bool split = true;
+  std::optional<TrayPlace> place;
+  OSTRACA_FIELDS(file, collection, settings, split, place)
+};
+
+// Reads a file and lays what it shows flat. A pure function that returns at least one part. It
+// brings the readers' libraries with it, so the product calls it in the worker only. Throws
+// kBadInput or kNotAScan; the caller puts the file's name before the message.
+[[nodiscard]] std::vector<Part> Extract(const ExtractRequest& request);
+
+}  // namespace ostraca

@@ -1,0 +1,94 @@
+#pragma once
+
+// What extraction finds in a file.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "features/pattern/relief.h"
+#include "features/read/surface.h"
+#include "features/source.h"
+
+namespace ostraca {
+
+// Where a sherd lies on its tray, in the file's own frame and units. A depth image's are its
+// columns and rows, with z running into the picture.
+struct TrayPlace {
+  int number = 0;
+  std::vector<FilePoint> outline;  // A polygon in the tray's plane.
+  FilePoint normal{0, 0, 1};
+  bool on_floor = false;  // The tray itself was scanned, and the normal points up from it.
+  OSTRACA_FIELDS(number, outline, normal, on_floor)
+
+  bool operator==(const TrayPlace&) const = default;
+};
+
+// How a unit or pixel size came to be known.
+enum class Basis { kUnknown, kAssumed, kFromFile, kStated };
+constexpr auto EnumNames(Basis /*tag*/) {
+  return std::array{"unknown", "assumed", "file", "stated"};
+}
+
+// The geometry as it was read. Positions are in the file's frame and units.
+struct Contents {
+  std::uint64_t points = 0;
+  std::uint64_t faces = 0;
+  std::uint64_t dropped_points = 0;
+  FilePoint min{};
+  FilePoint max{};
+  OSTRACA_FIELDS(points, faces, dropped_points, min, max)
+};
+
+// The decorated face of a sherd, in the file's frame and units.
+struct FoundFace {
+  FilePoint centre{};
+  FilePoint normal{};
+  bool unrolled = false;  // Without a height scale, a depth image is only flattened.
+  OSTRACA_FIELDS(centre, normal, unrolled)
+};
+
+// The size of a flat pattern.
+struct Extent {
+  double width_mm = 0;
+  double height_mm = 0;
+  double area_mm2 = 0;
+  OSTRACA_FIELDS(width_mm, height_mm, area_mm2)
+};
+
+[[nodiscard]] inline Extent ExtentOf(const Relief& relief) {
+  return {relief.mask.cols * kReliefMmPerPx, relief.mask.rows * kReliefMmPerPx, relief.AreaMm2()};
+}
+
+// What a part was taken for, and the values that were used where people stated none.
+struct Findings {
+  Kind kind = Kind::kRelief;
+  std::optional<Units> units;
+  std::optional<double> mm_per_px;
+  Basis scale_basis = Basis::kUnknown;
+  bool approximate_scale = false;
+  std::optional<Polarity> polarity;
+  std::optional<Contents> contents;
+  std::optional<FoundFace> face;
+  std::optional<Extent> extent;  // None for a relief.
+  // The point of the pattern that positions are reported from: the centre of a sherd's face, or the
+  // top left corner of a drawing's picture.
+  std::array<double, 2> origin_mm{};
+  std::vector<std::string> warnings;
+  OSTRACA_FIELDS(kind, units, mm_per_px, scale_basis, approximate_scale, polarity, contents, face,
+                 extent, origin_mm, warnings)
+};
+
+// One object or design of a file. Only a tray has several.
+struct Part {
+  std::optional<TrayPlace> place;
+  Findings findings;
+  // For a relief, a view from the front at no particular scale, with no curves.
+  Tracing tracing;
+  OSTRACA_FIELDS(place, findings, tracing)
+};
+
+}  // namespace ostraca

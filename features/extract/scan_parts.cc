@@ -1,0 +1,160 @@
+#include "features/extract/scan_parts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "base/error.h"
+#include "features/extract/relief_part.h"
+#include "features/geometry/face.h"
+#include "features/geometry/sheet.h"
+#include "features/geometry/tray.h"
+#include "features/pattern/curves.h"
+#include "features/read/limits.h"
+
+namespace ostraca {
+namespace {
+
+constexpr double kShortestSherdMm = 15;
+constexpr double kLongestSherdMm = 400;
+constexpr double kLongestTrayMm = 1500;
+constexpr double kSmallestFaceMm2 = 80;
+// Ridges are lost between points that lie further apart.
+constexpr float kWidestSpacingMm = 1.2F;
+// A stamped wall is thinner than the first, and strays less than the second from a smooth shape.
+constexpr float kThickestSherdMm = 22;
+constexpr float kRoughestWallMm = 1.2F;
+
+// The scan in millimetres, without stray points.
+struct Points {
+  Cloud cloud;
+  float spacing_mm = 0;
+};
+
+std::optional<Points> PointsOf(const Scan& scan, double length_mm) {
+  if (length_mm < kShortestSherdMm || length_mm > kLongestTrayMm) return std::nullopt;
+  Cloud cloud = SampleSurface(scan.surface, scan.recentring, static_cast<float>(1.5 * length_mm));
+  const float spacing_mm = std::min(Spacing(cloud), 2 * kWidestSpacingMm);
+  return Points{WithoutSpecks(std::move(cloud), spacing_mm), spacing_mm};
+}
+
+double LengthMm(const Scan& scan) { return LengthOf(scan.surface) * scan.recentring.mm_per_unit; }
+
+FilePoint ToArray(const cv::Vec3f& vector) { return {vector[0], vector[1], vector[2]}; }
+
+cv::Vec3f ToVector(const FilePoint& array) { return cv::Vec3d(array.data()); }
+
+TrayPlace PlaceOf(const Scan& scan, const Tray& tray, std::size_t index) {
+  TrayPlace place{.number = static_cast<int>(index) + 1,
+                  .normal = ToArray(tray.frame.z),
+                  .on_floor = tray.has_floor};
+  for (const cv::Point2f corner : tray.outlines[index]) {
+    place.outline.push_back(scan.recentring.ToFile(tray.frame.FromLocal({corner.x, corner.y, 0})));
+  }
+  return place;
+}
+
+Cloud CloudAt(const Scan& scan, const Cloud& cloud, const TrayPlace& place) {
+  const Frame frame =
+      Frame::Facing(scan.recentring.ToCloud(place.outline.at(0)), ToVector(place.normal));
+  Outline outline;
+  for (const FilePoint& corner : place.outline) {
+    const cv::Vec3f local = frame.ToLocal(scan.recentring.ToCloud(corner));
+    outline.emplace_back(local[0], local[1]);
+  }
+  Cloud piece = CutOut(cloud, frame, place.on_floor, outline);
+  if (piece.size() < kMinPoints) {
+    Fail(ErrorKind::kBadInput, "has only {} points within the sherd's outline", piece.size());
+  }
+  return piece;
+}
+
+Sheet FaceOf(const Scan& scan, const Points& points, const Settings& settings,
+             const std::optional<TrayPlace>& place) {
+  const cv::Vec3f out_of_picture(0, 0, -1);
+  if (!scan.has_true_height) {
+    const Frame picture = Frame::Facing(FitPlane(points.cloud).origin, out_of_picture);
+    Sheet sheet = ViewSheet(points.cloud, picture, points.spacing_mm);
+    sheet.wall = Wall();
+    return sheet;
+  }
+  FaceHints hints{.winding = WindingDirection(scan.surface)};
+  if (place && place->on_floor) hints.known = ToVector(place->normal);
+  if (scan.is_depth_image) hints.known = out_of_picture;
+  if (const int face = static_cast<int>(settings.face.value_or(Face::kAuto)); face > 0) {
+    hints.known = cv::Vec3f();
+    (*hints.known)[(face - 1) / 2] = face % 2 == 1 ? 1 : -1;
+  }
+  return FindFace(points.cloud, points.spacing_mm, hints);
+}
+
+Part PartOfPoints(const Scan& scan, const Points& points, const Settings& settings,
+                  const std::optional<TrayPlace>& place) {
+  const auto relief = [&](Misfit misfit, const std::string& reason) {
+    return ReliefPart(scan, place, misfit, reason);
+  };
+  const bool is_stated_sherd = settings.kind == Kind::kSherd;
+  if (points.spacing_mm > kWidestSpacingMm || points.cloud.size() < kMinPoints) {
+    return relief(Misfit::kSize, "its points are too far apart to show a stamp's ridges");
+  }
+  const Sheet sheet = FaceOf(scan, points, settings, place);
+  const cv::Size2d size_mm = cv::Size2d(sheet.mask.size()) * kReliefMmPerPx;
+  if (!is_stated_sherd &&
+      (sheet.wall.scatter_mm() > kRoughestWallMm ||
+       Thickness(points.cloud, sheet.frame, points.spacing_mm) >
+           std::min<double>(kThickestSherdMm, 0.75 * std::min(size_mm.width, size_mm.height)))) {
+    return relief(Misfit::kShape, "it is not shaped like a piece of a vessel's wall");
+  }
+  const Unrolled flat = Unroll(sheet);
+  if (flat.relief.mask.empty() || flat.relief.AreaMm2() < kSmallestFaceMm2) {
+    return relief(Misfit::kSize,
+                  fmt::format("its face is under {} mm², too small to search", kSmallestFaceMm2));
+  }
+  Part part{place, scan.findings, TraceScan(flat.relief)};
+  part.findings.kind = Kind::kSherd;
+  part.findings.face = {scan.recentring.ToFile(flat.anchor), ToArray(sheet.frame.z),
+                        scan.has_true_height};
+  part.findings.extent = ExtentOf(flat.relief);
+  part.findings.origin_mm = {flat.anchor_mm.x, flat.anchor_mm.y};
+  return part;
+}
+
+Part PartAt(const Scan& scan, const std::optional<Points>& points, const Settings& settings,
+            const std::optional<TrayPlace>& place) {
+  if (settings.kind == Kind::kRelief) return ReliefPart(scan, place, Misfit::kNone, "");
+  const double length_mm = LengthMm(scan);
+  if (!points || (!place && length_mm > kLongestSherdMm)) {
+    return ReliefPart(scan, place, Misfit::kSize,
+                      fmt::format("it would be {:.4g} mm long, and a sherd is {} to {} mm",
+                                  length_mm, kShortestSherdMm, kLongestSherdMm));
+  }
+  if (!place) return PartOfPoints(scan, *points, settings, place);
+  return PartOfPoints(scan, {CloudAt(scan, points->cloud, *place), points->spacing_mm}, settings,
+                      place);
+}
+
+}  // namespace
+
+std::vector<Part> SplitScan(const Scan& scan, const Settings& settings) {
+  if (settings.kind == Kind::kRelief) return {PartAt(scan, std::nullopt, settings, std::nullopt)};
+  const std::optional<Points> points = PointsOf(scan, LengthMm(scan));
+  std::vector<Part> sherds;
+  if (points && points->cloud.size() >= kMinPoints && points->spacing_mm <= kWidestSpacingMm) {
+    const Tray tray = FindTray(points->cloud, points->spacing_mm).value_or(Tray());
+    for (std::size_t i = 0; i < tray.outlines.size(); ++i) {
+      sherds.push_back(PartAt(scan, points, settings, PlaceOf(scan, tray, i)));
+    }
+  }
+  // Figures that stand out from a slab look like things on a tray, but not like sherds.
+  const auto count =
+      std::ranges::count(sherds, Kind::kSherd, [](const Part& part) { return part.findings.kind; });
+  if (2 * count > std::ssize(sherds)) return sherds;
+  return {PartAt(scan, points, settings, std::nullopt)};
+}
+
+Part PartOfScan(const Scan& scan, const Settings& settings, const std::optional<TrayPlace>& place) {
+  return PartAt(scan, PointsOf(scan, LengthMm(scan)), settings, place);
+}
+
+}  // namespace ostraca

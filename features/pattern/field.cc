@@ -1,0 +1,121 @@
+#include "features/pattern/field.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "base/statistics.h"
+#include "features/pattern/filters.h"
+
+namespace ostraca {
+namespace {
+
+constexpr double kPxPerMm = 1 / kFieldMmPerPx;
+
+// The part of a relief that varies as ridges do, every 2 to 9 mm, and its slopes.
+struct Band {
+  explicit Band(const Relief& relief) {
+    constexpr double kNarrowMm = 0.45;
+    constexpr double kWideMm = 1.6;
+    const double factor = kReliefMmPerPx / kFieldMmPerPx;
+    cv::Mat1f cover;
+    relief.mask.convertTo(cover, CV_32F, 1.0 / 255);
+    mask = Rescale(cover, factor) > 0.5;
+    height = Rescale(MaskedBlur(relief.height, relief.mask, kNarrowMm / kReliefMmPerPx), factor);
+    height -= Near(height, kWideMm);
+    cv::Scharr(height, dx, CV_32F, 1, 0, kPxPerMm / 32, 0, cv::BORDER_REPLICATE);
+    cv::Scharr(height, dy, CV_32F, 0, 1, kPxPerMm / 32, 0, cv::BORDER_REPLICATE);
+    slope2 = dx.mul(dx) + dy.mul(dy);
+  }
+
+  [[nodiscard]] cv::Mat1f Near(const cv::Mat& image, double sigma_mm) const {
+    return MaskedBlur(image, mask, sigma_mm * kPxPerMm);
+  }
+
+  cv::Mat1b mask;
+  cv::Mat1f height;
+  cv::Mat1f dx;
+  cv::Mat1f dy;
+  cv::Mat1f slope2;
+};
+
+// A wave's slope is its height times its wavenumber.
+cv::Mat1f RadPerMm(const Band& band) {
+  constexpr double kWindowMm = 3;
+  cv::Mat1f wavenumber;
+  cv::sqrt(band.Near(band.slope2, kWindowMm) /
+               (band.Near(band.height.mul(band.height), kWindowMm) + 1e-12),
+           wavenumber);
+  return cv::Mat1f(cv::min(cv::max(wavenumber, 0.5), 3));
+}
+
+// The structure tensor, as a vector at twice the slope's angle, and its trace.
+struct Structure {
+  explicit Structure(const Band& band)
+      : cosine(band.Near(band.dx.mul(band.dx) - band.dy.mul(band.dy), kWindowMm)),
+        sine(band.Near(2 * band.dx.mul(band.dy), kWindowMm)),
+        trace(band.Near(band.slope2, kWindowMm)) {}
+
+  static constexpr double kWindowMm = 1.2;
+  cv::Mat1f cosine;
+  cv::Mat1f sine;
+  cv::Mat1f trace;
+};
+
+// Directions that differ cancel when they are averaged.
+cv::Mat1f Variety(const Band& band, const Structure& structure, float faint) {
+  constexpr double kWindowMm = 2.5;
+  const auto average = [&](const cv::Mat1f& part) {
+    return band.Near(part / (structure.trace + faint), kWindowMm);
+  };
+  cv::Mat1f left;
+  cv::magnitude(average(structure.cosine), average(structure.sine), left);
+  return cv::Mat1f(1 - left / (average(structure.trace) + 1e-6));
+}
+
+}  // namespace
+
+Field FieldOf(const Relief& relief) {
+  constexpr double kEnergyWindowMm = 1.5;
+  const Band band(relief);
+  const cv::Mat1f k = RadPerMm(band);
+  const cv::Mat1f energy =
+      band.Near(band.height.mul(band.height) + band.slope2 / k.mul(k), kEnergyWindowMm);
+  // Levels are set by the pattern's own better-marked part, since a depth image has no height
+  // scale.
+  const float faint = std::max(Quantile(MaskedValues(energy, band.mask), 0.75), 1e-9F) / 10;
+  const float floor = faint / 10;
+  const Structure structure(band);
+  const cv::Mat1f variety = Variety(band, structure, faint);
+
+  Field field{cv::Mat_<Field::Pixel>(k.rows + 1, k.cols + 1, Field::Pixel())};
+  for (cv::Point at; at.y < k.rows; ++at.y) {
+    for (at.x = 0; at.x < k.cols; ++at.x) {
+      if (band.mask(at) == 0) continue;
+      const float size = std::sqrt(energy(at) + floor);
+      const float trace = structure.trace(at) + floor;
+      const cv::Vec<float, 8> wave(band.height(at) / size, band.dx(at) / k(at) / size,
+                                   band.dy(at) / k(at) / size, structure.cosine(at) / trace,
+                                   structure.sine(at) / trace,
+                                   k(at) * Field::kUnit / Field::kRadPerMmUnit,
+                                   energy(at) / (energy(at) + faint), variety(at));
+      field.pixels(at) = wave / Field::kUnit;
+    }
+  }
+  return field;
+}
+
+Field Mirrored(const Field& field) {
+  Field mirrored{field.pixels.clone()};
+  const cv::Rect known({}, field.pixels.size() - cv::Size(1, 1));
+  cv::flip(field.pixels(known), mirrored.pixels(known), 1);
+  for (Field::Pixel& pixel : mirrored.pixels) pixel = pixel.mul({1, -1, 1, 1, -1, 1, 1, 1});
+  return mirrored;
+}
+
+cv::Vec2f Across(const Wave& wave) {
+  const float angle = std::atan2(wave.across2[1], wave.across2[0]) / 2;
+  return {std::cos(angle), std::sin(angle)};
+}
+
+}  // namespace ostraca

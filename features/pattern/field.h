@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <opencv2/core/hal/intrin.hpp>
+#include <opencv2/core/mat.hpp>
+
+#include "base/fields.h"
+#include "features/pattern/relief.h"
+
+namespace ostraca {
+
+inline constexpr float kFieldMmPerPx = 0.5F;
+
+// Around any one place, ridges are a wave. This is that wave, with its depth taken out, so that a
+// faint stamp, a deep one and a drawing can be compared number by number.
+struct Wave {
+  // `even` is the cosine of the phase, 1 on a crest. `odd` has the size of its sine and points
+  // uphill.
+  float even = 0;
+  cv::Vec2f odd;
+  // Twice the angle of the direction across the ridges, as a vector that is longer where they are
+  // more nearly parallel. Doubling makes opposite directions equal.
+  cv::Vec2f across2;
+  float rad_per_mm = 0;
+  // 0 where nothing is known, up to 1 where the ridges stand well clear of the noise.
+  float weight = 0;
+  static constexpr float kKnown = 0.1F;  // Less is as good as none.
+  // 0 amid straight parallel ridges, up to 1 where they curl or meet.
+  float variety = 0;
+};
+
+// A pattern's waves on a grid, with a byte for each number of a Wave, in its order.
+struct Field {
+  using Pixel = cv::Vec<std::int8_t, 8>;
+  static constexpr float kUnit = 1.0F / 80;
+  static constexpr float kRadPerMmUnit = 1.0F / 32;
+
+  cv::Mat_<Pixel> pixels;  // With a border of one unknown pixel to the right and below.
+  OSTRACA_FIELDS(pixels)
+
+  [[nodiscard]] static cv::Point2f CentreOf(cv::Point pixel) {
+    return (cv::Point2f(pixel) + cv::Point2f(0.5F, 0.5F)) * kFieldMmPerPx;
+  }
+  [[nodiscard]] cv::Size2f SizeMm() const {
+    return cv::Size2f(pixels.size() - cv::Size(1, 1)) * kFieldMmPerPx;
+  }
+
+  // The wave at a point in pattern coordinates, of no weight beyond the pattern.
+  [[nodiscard]] Wave At(cv::Point2f at_mm) const;
+  // Its `across2` alone, times its weight, from the nearest pixel.
+  [[nodiscard]] cv::Vec2f DirectionAt(cv::Point2f at_mm) const;
+};
+
+[[nodiscard]] Field FieldOf(const Relief& relief);
+
+// The field as it would be if the pattern were turned over from left to right.
+[[nodiscard]] Field Mirrored(const Field& field);
+
+// The direction across the ridges, or its opposite, as a unit vector.
+[[nodiscard]] cv::Vec2f Across(const Wave& wave);
+
+// A search makes these look-ups millions of times.
+
+[[gnu::always_inline]] inline Wave Field::At(cv::Point2f at_mm) const {
+  const float x = at_mm.x / kFieldMmPerPx - 0.5F;
+  const float y = at_mm.y / kFieldMmPerPx - 0.5F;
+  if (!(x >= 0 && y >= 0 && x < static_cast<float>(pixels.cols - 1) &&
+        y < static_cast<float>(pixels.rows - 1))) {
+    return {};
+  }
+  const int column = static_cast<int>(x);
+  const int row = static_cast<int>(y);
+  const Pixel* const upper = &pixels(row, column);
+  const Pixel* const lower = &pixels(row + 1, column);
+  const cv::v_float32x4 right = cv::v_setall_f32(x - static_cast<float>(column));
+  const cv::v_float32x4 down = cv::v_setall_f32(y - static_cast<float>(row));
+  const auto blend = [&](int channel, float* out) {
+    const auto load = [&](const Pixel& pixel) {
+      return cv::v_cvt_f32(cv::v_load_expand_q(&pixel[channel]));
+    };
+    const cv::v_float32x4 top = load(upper[0]) + (load(upper[1]) - load(upper[0])) * right;
+    const cv::v_float32x4 bottom = load(lower[0]) + (load(lower[1]) - load(lower[0])) * right;
+    cv::v_store(out, (top + (bottom - top) * down) * cv::v_setall_f32(kUnit));
+  };
+  std::array<float, 8> v;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  blend(0, v.data());
+  blend(4, &v[4]);
+  return {v[0], {v[1], v[2]}, {v[3], v[4]}, v[5] * (kRadPerMmUnit / kUnit), v[6], v[7]};
+}
+
+inline cv::Vec2f Field::DirectionAt(cv::Point2f at_mm) const {
+  const float x = at_mm.x / kFieldMmPerPx;
+  const float y = at_mm.y / kFieldMmPerPx;
+  if (!(x >= 0 && y >= 0 && x < static_cast<float>(pixels.cols) &&
+        y < static_cast<float>(pixels.rows))) {
+    return {};
+  }
+  const Pixel& pixel = pixels(static_cast<int>(y), static_cast<int>(x));
+  return cv::Vec2f(pixel[3], pixel[4]) * (pixel[6] * kUnit * kUnit);
+}
+
+}  // namespace ostraca

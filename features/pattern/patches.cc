@@ -1,0 +1,135 @@
+#include "features/pattern/patches.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+namespace ostraca {
+namespace {
+
+// One number of a descriptor, or two for a direction. x runs across the ridge and y along it.
+struct Tap {
+  cv::Point2f at_mm;
+  float weight;
+};
+
+// The `count` points of a grid that are nearest its middle, weighted less towards the rim.
+std::vector<Tap> Taps(cv::Point2f step_mm, std::size_t count, float sigma_mm, float length) {
+  std::vector<Tap> taps;
+  for (int y = -10; y <= 10; ++y) {
+    for (int x = -10; x <= 10; ++x) {
+      const cv::Point2f at(static_cast<float>(x) * step_mm.x, static_cast<float>(y) * step_mm.y);
+      if (x != 0 || y != 0) taps.push_back({at, std::exp(-at.dot(at) / (2 * sigma_mm * sigma_mm))});
+    }
+  }
+  std::ranges::stable_sort(taps, std::greater(), &Tap::weight);
+  taps.resize(count);
+  float squares = 0;
+  for (const Tap& tap : taps) squares += tap.weight * tap.weight;
+  for (Tap& tap : taps) tap.weight *= length / std::sqrt(squares);
+  return taps;
+}
+
+std::vector<Patch> Crests(const Field& field, float spacing_mm) {
+  // Where ridges are fainter or less parallel than this, their direction would not be found again.
+  constexpr float kLeastClarity = 0.2F;
+  std::vector<Patch> crests;
+  for (cv::Point pixel; pixel.y < field.pixels.rows; ++pixel.y) {
+    for (pixel.x = 0; pixel.x < field.pixels.cols; ++pixel.x) {
+      if (field.pixels(pixel)[0] * Field::kUnit < 0.4F) continue;
+      const cv::Point2f at = Field::CentreOf(pixel);
+      const Wave wave = field.At(at);
+      const cv::Vec2f across = Across(wave);
+      const float to_crest_mm = std::atan2(wave.odd.dot(across), wave.even) / wave.rad_per_mm;
+      const float clarity = wave.weight * static_cast<float>(cv::norm(wave.across2));
+      if (!(std::abs(to_crest_mm) < 0.6F * kFieldMmPerPx) || clarity < kLeastClarity) continue;
+      const cv::Point2f crest = at + cv::Point2f(across * to_crest_mm);
+      crests.push_back({crest.x, crest.y, std::atan2(across[1], across[0])});
+    }
+  }
+  // In the order of the rows, they pack tightly along each ridge.
+  std::vector<Patch> spaced;
+  cv::Mat1b taken(field.pixels.size(), 0);
+  for (const Patch& crest : crests) {
+    const cv::Point pixel = crest.At() / kFieldMmPerPx - cv::Point2f(0.5F, 0.5F);
+    if (!cv::Rect({}, taken.size()).contains(pixel) || taken(pixel) != 0) continue;
+    spaced.push_back(crest);
+    cv::circle(taken, pixel, cvRound(spacing_mm / kFieldMmPerPx) - 1, 255, cv::FILLED);
+  }
+  return spaced;
+}
+
+// The field's directions, smoothed so that widely spaced taps see all of them.
+cv::Mat3f SmoothDirections(const Field& field) {
+  cv::Mat3f directions(field.pixels.size());
+  std::ranges::transform(field.pixels, directions.begin(), [](const Field::Pixel& pixel) {
+    return cv::Vec3f(pixel[3] * Field::kUnit, pixel[4] * Field::kUnit, 1) *
+           (pixel[6] * Field::kUnit);
+  });
+  cv::GaussianBlur(directions, directions, {}, 1.2 / kFieldMmPerPx, 0, cv::BORDER_CONSTANT);
+  return directions;
+}
+
+void Describe(const Field& field, const cv::Mat3f& directions, const Patch& patch, float* out) {
+  // The ridges themselves within some 8 mm, closely across them; their directions within 11 mm.
+  static const std::vector<Tap> kReliefTaps = Taps({1.2F, 3.2F}, 56, 7, 1.2F);
+  static const std::vector<Tap> kDirectionTaps = Taps({3.3F, 3.3F}, 36, 12, 1);
+  const cv::Point2f turn(std::cos(patch.turn_rad), std::sin(patch.turn_rad));
+  const cv::Vec2f turn2(turn.x * turn.x - turn.y * turn.y, 2 * turn.x * turn.y);
+  const auto place = [&](const Tap& tap) {
+    const cv::Point2f offset = tap.at_mm * patch.scale;
+    return cv::Point2f(patch.x_mm + turn.x * offset.x - turn.y * offset.y,
+                       patch.y_mm + turn.y * offset.x + turn.x * offset.y);
+  };
+  for (const Tap& tap : kReliefTaps) {
+    const Wave wave = field.At(place(tap));
+    *out++ = tap.weight * wave.weight * wave.even;
+  }
+  for (const Tap& tap : kDirectionTaps) {
+    const cv::Point2f at = place(tap) / kFieldMmPerPx;
+    const cv::Point pixel(cvFloor(at.x), cvFloor(at.y));
+    const cv::Vec3f seen =
+        cv::Rect({}, directions.size()).contains(pixel) ? directions(pixel) : cv::Vec3f();
+    // Nearby ridges are mostly parallel, so that being so says little.
+    const float usual = 0.35F * std::exp(-tap.at_mm.dot(tap.at_mm) / 200);
+    *out++ = tap.weight * (seen[0] * turn2[0] + seen[1] * turn2[1] - usual * seen[2]);
+    *out++ = tap.weight * (seen[1] * turn2[0] - seen[0] * turn2[1]);
+  }
+}
+
+constexpr float kLevelsPerUnit = 400;
+
+}  // namespace
+
+cv::Mat1f Patches::Vectors() const {
+  cv::Mat1f vectors;
+  descriptors.convertTo(vectors, CV_32F, 1 / kLevelsPerUnit);
+  return vectors;
+}
+
+Patches CutPatches(const Field& field, const PatchOptions& options) {
+  const int steps = cvRound(std::log1p(options.scale_range) / std::log(kPatchScaleStep));
+  Patches patches;
+  for (Patch patch : Crests(field, options.spacing_mm)) {
+    for (int way = 0; way < (options.both_ways ? 2 : 1); ++way) {
+      for (int step = -steps; step <= steps; ++step) {
+        patch.scale = static_cast<float>(std::pow(kPatchScaleStep, step));
+        patches.places.push_back(patch);
+      }
+      patch.turn_rad += std::numbers::pi_v<float>;
+    }
+  }
+  const cv::Mat3f directions = SmoothDirections(field);
+  cv::Mat1f vectors(static_cast<int>(patches.places.size()), kDescriptorSize);
+  for (int row = 0; const Patch& patch : patches.places) {
+    Describe(field, directions, patch, vectors[row]);
+    // A patch that is mostly unknown stays short, and so matches nothing well.
+    vectors.row(row) /= std::max(cv::norm(vectors.row(row)), 0.5);
+    ++row;
+  }
+  vectors.convertTo(patches.descriptors, CV_8S, kLevelsPerUnit);
+  return patches;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,33 @@
+#include "features/pattern/relief.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "features/pattern/filters.h"
+
+namespace ostraca {
+
+double Relief::AreaMm2() const { return cv::countNonZero(mask) * kReliefMmPerPx * kReliefMmPerPx; }
+
+Relief ReliefOfDrawing(const cv::Mat1b& raised, double mm_per_px) {
+  // Gaps of up to twice this between lines are grooves; wider ones were left undrawn.
+  constexpr double kBridgeMm = 5;
+  constexpr int kRimPx = static_cast<int>(kDrawingRimMm / kReliefMmPerPx);
+  constexpr int kRoomPx = static_cast<int>(kBridgeMm / kReliefMmPerPx) + 2;
+
+  cv::Mat1f height;
+  raised.convertTo(height, CV_32F, 1.0 / 255);
+  cv::copyMakeBorder(Rescale(height, mm_per_px / kReliefMmPerPx), height, kRoomPx, kRoomPx, kRoomPx,
+                     kRoomPx, cv::BORDER_CONSTANT, 0);
+  // Measured against the darkest pixel, so that hairlines still count as drawn.
+  double full = 0;
+  cv::minMaxLoc(height, nullptr, &full);
+  const cv::Mat1b mask = Shrink(Grow(cv::Mat1b(height > full / 4), kBridgeMm / kReliefMmPerPx),
+                                (kBridgeMm - kDrawingRimMm) / kReliefMmPerPx);
+  constexpr int kCut = kRoomPx - kRimPx;
+  const cv::Rect kept(kCut, kCut, height.cols - 2 * kCut, height.rows - 2 * kCut);
+  Relief relief{height(kept).clone(), mask(kept).clone()};
+  relief.height.setTo(0, ~relief.mask);
+  return relief;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+
+#include "base/fields.h"
+
+namespace ostraca {
+
+// Ridges are a millimetre or more wide, so this leaves four pixels across the finest.
+inline constexpr double kReliefMmPerPx = 0.25;
+
+// A decorated surface laid flat, as seen from outside the pot. Pattern coordinates are millimetres
+// from its top left corner, x to the right and y down; pixel (0, 0) has its centre half a pixel in.
+struct Relief {
+  cv::Mat1f height;  // Above the wall; zero outside the mask.
+  cv::Mat1b mask;    // 255 where the surface is known.
+  OSTRACA_FIELDS(height, mask)
+
+  [[nodiscard]] double AreaMm2() const;
+};
+
+[[nodiscard]] inline cv::Point2f CentreMm(cv::Point pixel) {
+  return (cv::Point2f(pixel) + cv::Point2f(0.5F, 0.5F)) * kReliefMmPerPx;
+}
+
+[[nodiscard]] inline cv::Point PixelAt(cv::Point2f at_mm) {
+  return {cvFloor(at_mm.x / kReliefMmPerPx), cvFloor(at_mm.y / kReliefMmPerPx)};
+}
+
+// A relief with the curves that were found on it.
+struct Tracing {
+  Relief relief;
+  cv::Mat1b curves;    // 255 on the ridges, at their full width.
+  cv::Mat1b skeleton;  // 255 on their centre lines, one pixel wide.
+  OSTRACA_FIELDS(relief, curves, skeleton)
+};
+
+// The groove beside a drawing's outermost line is known too, so its relief is larger by this rim.
+inline constexpr double kDrawingRimMm = 1;
+
+// A drawing's raised lines as a relief. The mask is the drawn area: beyond it nothing is known.
+[[nodiscard]] Relief ReliefOfDrawing(const cv::Mat1b& raised, double mm_per_px);
+
+}  // namespace ostraca
