@@ -1,0 +1,27 @@
+#pragma once
+
+// Captions, scale bars and sheets of pictures. Colour pictures are RGB.
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ostraca {
+
+inline const cv::Vec3b kPaper{255, 255, 255};
+inline const cv::Vec3b kInk{30, 30, 30};
+
+// Writes one line of plain text in any script, from its top left corner. What would not fit in the
+// picture is left out of the middle.
+void DrawText(cv::Mat3b& picture, const std::string& text, cv::Point corner, int height_px);
+
+// The picture with a margin, lines of text above it, and below it a scale bar if its scale is
+// known.
+[[nodiscard]] cv::Mat3b Captioned(const cv::Mat3b& picture, const std::vector<std::string>& lines,
+                                  std::optional<double> mm_per_px);
+
+// The pictures in rows of `columns`, each in the top left corner of an equal cell.
+[[nodiscard]] cv::Mat3b Tiled(const std::vector<cv::Mat3b>& pictures, int columns);
+
+}  // namespace ostraca

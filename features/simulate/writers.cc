@@ -1,0 +1,67 @@
+#include "features/simulate/writers.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <iterator>
+#include <opencv2/core.hpp>
+
+#include "features/geometry/sheet.h"
+#include "features/pattern/filters.h"
+
+namespace ostraca {
+namespace {
+
+void Append(Bytes& bytes, std::uint32_t word) {
+  for (unsigned shift = 0; shift < 32; shift += 8) {
+    bytes.push_back(static_cast<std::uint8_t>(word >> shift));
+  }
+}
+
+}  // namespace
+
+Bytes EncodeXyz(const Surface& surface) {
+  std::string text;
+  for (const FilePoint& point : surface.points) {
+    fmt::format_to(std::back_inserter(text), "{:.4f}\n", fmt::join(point, " "));
+  }
+  return ToBytes(text);
+}
+
+Bytes EncodePly(const Surface& surface) {
+  Bytes bytes = ToBytes(fmt::format(
+      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float "
+      "y\n"
+      "property float z\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
+      surface.points.size(), surface.faces.size()));
+  for (const FilePoint& point : surface.points) {
+    for (const double value : point)
+      Append(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+  }
+  for (const Triangle& face : surface.faces) {
+    bytes.push_back(3);
+    for (const std::uint32_t corner : face) Append(bytes, corner);
+  }
+  return bytes;
+}
+
+cv::Mat1w DepthImage(const Surface& surface, double mm_per_px) {
+  const Cloud cloud = SampleSurface(surface, {}, 1e6F);
+  const Sheet sheet = ViewSheet(cloud, {}, Spacing(cloud));
+  cv::Mat1f z = MaskedBlur(sheet.height, sheet.mask, 0.3);
+  for (cv::Point pixel; pixel.y < z.rows; ++pixel.y) {
+    for (pixel.x = 0; pixel.x < z.cols; ++pixel.x) {
+      const cv::Vec2f at = sheet.grid.ToPlane(pixel);
+      z(pixel) += sheet.wall.Height(at[0], at[1]);
+    }
+  }
+  cv::Mat1f known;
+  sheet.mask.convertTo(known, CV_32F);
+  const double factor = kReliefMmPerPx / mm_per_px;
+  z = Rescale(z, factor);
+  cv::Mat1w levels(z.size(), 0);
+  cv::normalize(z, levels, 1, 65535, cv::NORM_MINMAX, CV_16U, Rescale(known, factor) > 254);
+  return levels;
+}
+
+}  // namespace ostraca
