@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.h"
+
+namespace ostraca {
+
+// Files that are named by their SHA-256 and never change. One thread writes at a time.
+class FileStore {
+ public:
+  FileStore(std::filesystem::path folder, std::filesystem::path scratch);
+
+  // On disk and whole when it returns. A copy that is there already is replaced only if damaged.
+  void Put(const std::string& sha256, ByteView bytes) const;
+
+  // None if the file is missing or no longer matches its name.
+  [[nodiscard]] std::optional<Bytes> Get(const std::string& sha256) const;
+
+  void Remove(const std::string& sha256) const;
+
+  [[nodiscard]] std::vector<std::string> List() const;
+  [[nodiscard]] std::filesystem::path PathOf(const std::string& sha256) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::filesystem::path scratch_;
+};
+
+}  // namespace ostraca

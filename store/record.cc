@@ -1,0 +1,37 @@
+#include "store/record.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "features/pattern/pattern.h"
+
+namespace ostraca {
+
+Original Original::Of(const SourceFile& source) {
+  Original original{{NormalText(source.name), Sha256(source.bytes), source.bytes.size()}};
+  for (const auto& [name, bytes] : source.companions) {
+    original.companions.push_back({name, Sha256(bytes), bytes.size()});
+  }
+  return original;
+}
+
+std::string Original::Fingerprint() const {
+  std::string digests = file.sha256;
+  for (const StoredFile& companion : companions) digests += companion.sha256;
+  return companions.empty() ? digests : Sha256(AsBytes(digests));
+}
+
+bool Record::IsStale() const { return stamp != kFeatureStamp; }
+
+std::string ValidId(const std::string& typed) {
+  constexpr std::size_t kLongestBytes = 1000;
+  std::string id = NormalText(typed);
+  if (id.find_first_not_of(' ') == std::string::npos || id.size() > kLongestBytes ||
+      Printable(id) != id) {
+    Fail(ErrorKind::kUsage,
+         "\"{}\" cannot be an id, which is 1 to {} bytes of text without control characters",
+         Printable(id.substr(0, 100)), kLongestBytes);
+  }
+  return id;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,68 @@
+#pragma once
+
+// What the archive knows of an object or design. These are stored as JSON, so their members' names
+// are part of the archive format (docs/archive-format.md).
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "features/extract/part.h"
+#include "features/source.h"
+
+namespace ostraca {
+
+struct StoredFile {
+  std::string name;
+  std::string sha256;
+  std::uint64_t bytes = 0;
+  OSTRACA_FIELDS(name, sha256, bytes)
+};
+
+struct Original {
+  StoredFile file;
+  std::vector<StoredFile> companions;
+  OSTRACA_FIELDS(file, companions)
+
+  [[nodiscard]] static Original Of(const SourceFile& source);
+
+  // Equal for files with the same bytes and the same companions, whatever they are called.
+  [[nodiscard]] std::string Fingerprint() const;
+};
+
+// A scan or drawing as it was added, with what people have said of it since.
+struct Version {
+  Original original;
+  std::string added_as;  // The id that the file's name gave, which the sherds of a tray share.
+  std::string added_at;
+  std::string source;  // The path that it was read from.
+  bool source_missing = false;
+  Settings added_with;
+  Settings settings;
+  std::optional<TrayPlace> place;
+  OSTRACA_FIELDS(original, added_as, added_at, source, source_missing, added_with, settings, place)
+};
+
+struct Record {
+  std::uint64_t key = 0;  // Never changes and is never used again.
+  Collection collection = Collection::kObjects;
+  std::string id;
+  Version current;
+  std::vector<Version> earlier;  // Oldest first.
+
+  // Derived from `current`. Each extraction has a new serial number, which names its features.
+  std::uint64_t serial = 0;
+  std::string stamp;
+  Findings findings;
+  OSTRACA_FIELDS(key, collection, id, current, earlier, serial, stamp, findings)
+
+  // Whether its features were made by another version of the program.
+  [[nodiscard]] bool IsStale() const;
+};
+
+// An id as it is stored. Throws kUsage if `typed` cannot be one.
+[[nodiscard]] std::string ValidId(const std::string& typed);
+
+}  // namespace ostraca
