@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.h"
+#include "features/pattern/pattern.h"
+
+namespace ostraca {
+
+// A fixed set of simulated patterns that match nothing, to measure chance against. Being fixed, and
+// no part of any archive, they leave a pair's score the same whatever else is stored.
+struct Decoys {
+  std::vector<Pattern> designs;
+  std::vector<Pattern> sherds;  // Of other designs, each with its own chance on those above.
+  OSTRACA_FIELDS(designs, sherds)
+};
+
+// The file that the build leaves among the program's data.
+[[nodiscard]] Bytes MakeDecoysFile();
+
+// Reads that file, once.
+[[nodiscard]] const Decoys& TheDecoys();
+
+}  // namespace ostraca

@@ -1,0 +1,20 @@
+#include "query/describe.h"
+
+#include "query/chance.h"
+#include "query/decoys.h"
+
+namespace ostraca {
+
+Pattern Describe(const Part& part) {
+  // Printing, photocopying and scanning a drawing can change its size by this much.
+  constexpr double kApproximateScaleRange = 0.15;
+  Pattern pattern{.field = FieldOf(part.tracing.relief),
+                  .is_drawing = part.findings.kind == Kind::kDesign,
+                  .scale_range = part.findings.approximate_scale ? kApproximateScaleRange : 0};
+  pattern.patches = CutPatches(pattern.field, {.scale_range = pattern.scale_range});
+  if (!pattern.is_drawing) pattern.chance = ChanceOnDecoys(pattern.field, TheDecoys());
+  pattern.chance.lure = LureOf(pattern, TheDecoys());
+  return pattern;
+}
+
+}  // namespace ostraca

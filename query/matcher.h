@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "features/pattern/pattern.h"
+#include "query/fit/fit.h"
+#include "query/options.h"
+
+namespace ostraca {
+
+struct ScoredFit {
+  Fit fit;
+  double score = 0;
+};
+
+// Compares one query with any number of patterns. A sherd is always laid on a drawing, never the
+// other way, so a pair has one score whichever of the two was asked for.
+class Matcher {
+ public:
+  // Both must outlive it.
+  Matcher(const Pattern& query, const SearchOptions& options);
+
+  // Safe to call from several threads.
+  [[nodiscard]] std::optional<ScoredFit> Match(const Pattern& other) const;
+
+  // The query's patches, as they are looked up in the index: a set for each side that is tried.
+  [[nodiscard]] std::vector<Patches> Keys() const;
+
+ private:
+  const Pattern* query_;
+  const SearchOptions* options_;
+  std::vector<Probe> probes_;  // Of the query and its mirror image, unless it is a drawing.
+};
+
+}  // namespace ostraca

@@ -1,0 +1,115 @@
+#include "query/search.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/parallel.h"
+#include "query/chamfer.h"
+#include "query/matcher.h"
+#include "query/shortlist.h"
+#include "store/patch_index.h"
+
+namespace ostraca {
+namespace {
+
+// Votes rank a worn sherd's design only roughly, so several times as many are fitted as are shown.
+std::size_t ShortlistSize(const SearchOptions& options) {
+  return std::max<std::size_t>(48, 2 * options.top);
+}
+
+// The first of those in scope, in the order of their serials.
+std::vector<Searchable> InScope(const Archive& archive, const Scope& scope, std::size_t at_most) {
+  std::vector<Searchable> found;
+  if (scope.only.empty())
+    found = archive.Searchables(scope.collection, 0, std::max(at_most, at_most + 1));
+  for (const std::uint64_t key : scope.only) {
+    if (const auto one = archive.FindSearchable(scope.collection, archive.Get(key).serial))
+      found.push_back(*one);
+  }
+  std::erase_if(found, [&](const Searchable& it) { return it.key == scope.except; });
+  found.resize(std::min(found.size(), at_most));
+  return found;
+}
+
+std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matcher,
+                                   const Scope& scope, const SearchOptions& options,
+                                   const Job& job) {
+  if (options.exhaustive) return InScope(archive, scope, SIZE_MAX);
+  const std::size_t wanted = ShortlistSize(options);
+  std::vector<Searchable> first = InScope(archive, scope, wanted + 1);
+  if (first.size() <= wanted) return first;
+
+  const PatchIndex index(archive, scope.collection);
+  std::vector<Searchable> candidates;
+  std::set<std::uint64_t> taken{scope.except};
+  const auto consider = [&](const std::optional<Searchable>& it, std::size_t room) {
+    if (!it || candidates.size() >= room || (!scope.only.empty() && !scope.only.contains(it->key)))
+      return;
+    if (taken.insert(it->key).second) candidates.push_back(*it);
+  };
+  for (const Patches& side : matcher.Keys()) {
+    const std::size_t room = candidates.size() + wanted;
+    for (const std::uint64_t serial : Shortlist(index, side, wanted, job)) {
+      if (candidates.size() < room)
+        consider(archive.FindSearchable(scope.collection, serial), room);
+    }
+  }
+  // If few drew a vote, others make up the number.
+  for (const Searchable& other : first) consider(other, wanted);
+  return candidates;
+}
+
+std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& match, std::size_t top,
+                      const Job& job) {
+  std::vector<std::optional<Hit>> results(candidates.size());
+  ParallelFor(job, "fitting", candidates.size(),
+              [&](std::size_t i) { results[i] = match(candidates[i]); });
+  std::vector<Hit> hits;
+  for (std::optional<Hit>& result : results) {
+    if (result) hits.push_back(std::move(*result));
+  }
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
+  hits.resize(std::min(hits.size(), top));
+  return hits;
+}
+
+}  // namespace
+
+std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Tracing& query_tracing,
+                        const Scope& scope, const SearchOptions& options, const Job& job) {
+  const auto sherd_and_under = [&](const Searchable& other) {
+    Tracing tracing = archive.LoadTracing(other.serial);
+    return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
+  };
+  if (options.rank == Rank::kChamfer) {
+    const auto match = [&](const Searchable& other) -> std::optional<Hit> {
+      const auto [sherd, under] = sherd_and_under(other);
+      const std::optional<ChamferFit> fit = LeastChamfer(sherd, under, {.mirror = options.mirror});
+      if (!fit) return std::nullopt;
+      return Hit{other, 1 / (1 + fit->distance_mm), fit->warp, fit->distance_mm, fit->overlap_mm2};
+    };
+    return Best(InScope(archive, scope, SIZE_MAX), match, options.top, job);
+  }
+
+  const Matcher matcher(query, options);
+  const auto match = [&](const Searchable& other) -> std::optional<Hit> {
+    const std::optional<ScoredFit> best = matcher.Match(archive.LoadPattern(other.serial));
+    if (!best) return std::nullopt;
+    return Hit{.found = other,
+               .score = best->score,
+               .warp = best->fit.warp,
+               .agreement = best->fit.evidence.agreement};
+  };
+  std::vector<Hit> hits =
+      Best(Candidates(archive, matcher, scope, options, job), match, options.top, job);
+  ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
+    const auto [sherd, under] = sherd_and_under(hits[i].found);
+    const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
+    hits[i].chamfer_mm = fit.distance_mm;
+    hits[i].overlap_mm2 = fit.overlap_mm2;
+  });
+  return hits;
+}
+
+}  // namespace ostraca

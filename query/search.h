@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "base/job.h"
+#include "features/pattern/pattern.h"
+#include "features/pattern/pose.h"
+#include "query/options.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+// The records that a search may return, by key.
+struct Scope {
+  Collection collection = Collection::kObjects;
+  std::set<std::uint64_t> only;  // All, if empty.
+  std::uint64_t except = 0;
+};
+
+struct Hit {
+  Searchable found;
+  double score = 0;
+  // From a sherd to what it is laid on. That is the query if it is a drawing, and else what was
+  // found.
+  Warp warp;
+  double chamfer_mm = 0;
+  double overlap_mm2 = 0;
+  std::optional<double> agreement;  // None when ranking by Chamfer distance.
+};
+
+// The best matches for a sherd or a drawing, best first, with ties in the order of their keys. The
+// result does not depend on the number of threads.
+[[nodiscard]] std::vector<Hit> Search(const Archive& archive, const Pattern& query,
+                                      const Tracing& query_tracing, const Scope& scope,
+                                      const SearchOptions& options, const Job& job);
+
+}  // namespace ostraca
