@@ -1,0 +1,7 @@
+ostraca_layer(cli PUBLIC ostraca_service PRIVATE CLI11::CLI11)
+set_source_files_properties(arguments.cc PROPERTIES
+  COMPILE_DEFINITIONS OSTRACA_VERSION="${PROJECT_VERSION}")
+
+add_executable(ostraca main.cc)
+target_link_libraries(ostraca PRIVATE ostraca_cli)
+add_dependencies(ostraca ostraca-worker)

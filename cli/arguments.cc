@@ -1,0 +1,251 @@
+#include "cli/arguments.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include "cli/progress.h"
+#include "features/read/text_cursor.h"
+#include "store/folder.h"
+
+namespace ostraca {
+namespace {
+
+int AvailableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+double NumberWithin(const std::string& option, std::string_view word, double low, double high) {
+  const std::optional<double> number = ParseNumber(word);
+  if (!number || !(*number >= low && *number <= high)) {
+    throw CLI::ValidationError(option,
+                               fmt::format("{} is not a number from {} to {}", word, low, high));
+  }
+  return *number;
+}
+
+// Unlike CLI11's own, these take a decimal comma and refuse NaN. `unit` scales what was typed.
+void AddNumber(CLI::App* command, const std::string& name, auto& value, double low, double high,
+               const std::string& help, double unit = 1) {
+  const auto take = [=, &value](const std::string& word) {
+    value = unit * NumberWithin(name, word, low, high);
+  };
+  command->add_option_function<std::string>(name, take, help)->type_name("X");
+}
+
+template <class Enum>
+void AddChoice(CLI::App* command, const std::string& name, auto& value,
+               const std::vector<std::string>& choices, const std::string& help) {
+  const auto take = [&value](const std::string& word) { value = FromName<Enum>(word).value(); };
+  command->add_option_function<std::string>(name, take, help)
+      ->transform(CLI::IsMember(choices, CLI::ignore_case))
+      ->type_name("");
+}
+
+void AddPolygon(CLI::App* command, const std::string& name, Arguments& arguments,
+                const std::string& help) {
+  const auto take = [name, &arguments](const std::string& corners) {
+    for (std::string_view rest = corners; !rest.empty();) {
+      std::vector<double> corner;
+      const std::string_view word = TakeWord(rest);
+      if (word.empty()) break;
+      for (const std::string& number : CLI::detail::split(std::string(word), ',')) {
+        corner.push_back(NumberWithin(name, number, -1e9, 1e9));
+      }
+      if (corner.size() < 2) throw CLI::ValidationError(name, "give corners as \"x,y x,y x,y\"");
+      arguments.polygon.push_back(corner);
+    }
+  };
+  command->add_option_function<std::string>(name, take, help)->type_name("\"X,Y X,Y ...\"");
+}
+
+void AddScanSettings(CLI::App* command, Settings& settings) {
+  AddChoice<Units>(command, "--units", settings.units, {"mm", "cm", "m", "in"},
+                   "Of 3D files (default: mm; m for glTF)");
+  AddChoice<Kind>(command, "--kind", settings.kind, {"sherd", "relief"},
+                  "Default: by size and shape");
+  AddChoice<Face>(command, "--face", settings.face, {"auto", "+x", "-x", "+y", "-y", "+z", "-z"},
+                  "The axis of a 3D file that the decorated face looks along");
+  AddNumber(command, "--mm-per-level", settings.mm_per_level, 1e-9, 1e4,
+            "The height of one grey level of a depth image, which lets it be unrolled");
+}
+
+void AddDrawingSettings(CLI::App* command, Settings& settings) {
+  AddChoice<Polarity>(command, "--polarity", settings.polarity, {"auto", "light", "dark"},
+                      "The tone of a drawing that is raised on the sherd (default: its lines)");
+  command->add_flag_function(
+      "--approximate-scale,!--exact-scale",
+      [&settings](std::int64_t count) { settings.approximate_scale = count > 0; },
+      "Whether to search a drawing over a wider range of sizes");
+}
+
+enum class Files { kScans, kDrawings, kBoth };
+
+void AddSettings(CLI::App* command, Settings& settings, Files files) {
+  AddNumber(command, "--mm-per-px", settings.mm_per_px, 1e-4, 100, "The pixel size of images");
+  if (files != Files::kDrawings) AddScanSettings(command, settings);
+  if (files != Files::kScans) AddDrawingSettings(command, settings);
+}
+
+class Parser {
+ public:
+  Parser() {
+    arguments_.threads = AvailableCores();
+    app_.require_subcommand(1)->fallthrough();
+    app_.set_version_flag(
+        "--version", fmt::format("ostraca {}, archive format {}", OSTRACA_VERSION, kArchiveFormat));
+    app_.add_option("-C,--archive", arguments_.archive, "The archive (default: the current folder)")
+        ->envname("OSTRACA_ARCHIVE")
+        ->type_name("DIR");
+    app_.add_option("--threads", arguments_.threads, "At most this many (default: all cores)")
+        ->check(CLI::Range(1, 1024).description(""));
+    app_.add_flag_callback(
+        "--json", [this] { arguments_.style = Style::kJson; }, "Print one JSON object");
+    app_.add_flag_callback(
+            "--csv", [this] { arguments_.style = Style::kCsv; }, "Print CSV")
+        ->excludes("--json");
+    app_.footer(
+        "`ostraca COMMAND --help` describes a command. Exit status: 0 done, 1 failed, 2 wrong "
+        "usage.");
+    Keeping();
+    Searching();
+  }
+
+  std::variant<Arguments, int> Parse(std::vector<std::string> words) {
+    if (words.empty()) {
+      std::cerr << app_.help();
+      return 2;
+    }
+    try {
+      std::ranges::reverse(words);
+      app_.parse(words);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      const std::vector<std::string> unknown = app_.remaining();
+      const bool is_command = app_.get_subcommands().empty() && !unknown.empty();
+      Complain(fmt::format("{}; see --help",
+                           is_command ? unknown.front() + " is not a command" : error.what()));
+      return 2;
+    }
+    for (const CLI::App* app = &app_; !app->get_subcommands().empty();) {
+      app = app->get_subcommands().front();
+      arguments_.command += (arguments_.command.empty() ? "" : " ") + app->get_name();
+    }
+    return arguments_;
+  }
+
+ private:
+  // A command that is followed by the given operands, of which the last may repeat if it ends in
+  // dots.
+  CLI::App* Command(CLI::App& parent, const std::string& name, const std::string& help,
+                    const std::vector<std::string>& operands) {
+    CLI::App* command = parent.add_subcommand(name, help);
+    const auto take = [this](const std::string& word) { arguments_.names.push_back(word); };
+    for (const std::string& operand : operands) {
+      CLI::Option* option = command->add_option(operand.substr(0, operand.find('.')))->each(take);
+      option->required(operand != "DIR" || name == "init");
+      if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
+    }
+    return command;
+  }
+
+  void AddOut(CLI::App* command, const std::string& help) {
+    command
+        ->add_option_function<std::string>(
+            "--out", [this](const std::string& path) { arguments_.out = path; }, help)
+        ->type_name("DIR");
+  }
+
+  void Adding(CLI::App& parent, const std::string& help, Files files) {
+    CLI::App* add = Command(parent, "add", help, {"PATH..."});
+    AddSettings(add, arguments_.settings, files);
+    add->add_option("--prefix", arguments_.prefix, "Goes before each id");
+    add->add_flag("--replace", arguments_.replace, "Store a new version where an id is taken");
+    add->add_flag("--dry-run", arguments_.dry_run, "Read and report, but store nothing");
+  }
+
+  void Keeping() {
+    Command(app_, "init", "Make an empty archive", {"DIR"});
+    Adding(app_, "Add scans: files, or folders with all below them", Files::kScans);
+    CLI::App* design =
+        app_.add_subcommand("design", "Add or list design drawings")->require_subcommand(1);
+    Adding(*design, "Add drawings: files, or folders with all below them", Files::kDrawings);
+    Command(*design, "list", "List the designs", {});
+    Command(app_, "list", "List the objects and designs", {});
+    AddOut(Command(app_, "show", "Describe an object or design", {"ID"}),
+           "Write its pictures here");
+    CLI::App* set = Command(app_, "set", "Correct how a file was understood", {"ID"});
+    AddSettings(set, arguments_.settings, Files::kBoth);
+    set->add_flag("--flip", arguments_.flip, "Use the sherd's other side")->excludes("--face");
+    AddPolygon(set, "--outline", arguments_,
+               "The sherd's outline on its tray, in the file's own coordinates");
+    Command(app_, "rename", "Change an id", {"ID", "NEW_ID"});
+    Command(app_, "remove", "Remove objects or designs, and their originals", {"ID..."});
+    Command(app_, "reindex", "Renew stale features and mend the index", {})
+        ->add_flag("--all", arguments_.all, "Extract everything again");
+  }
+
+  void Search(const std::string& name, const std::string& help, const std::string& operand,
+              Files files) {
+    CLI::App* search = Command(app_, name, help, {operand});
+    SearchOptions& options = arguments_.search;
+    search->add_option("--top", options.top, "How many hits")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 1'000'000).description(""));
+    AddOut(search, "Write an overlay of each hit, and a contact sheet, here");
+    AddNumber(search, "--scale-range", options.scale_range, 0, 100 * kWidestScaleRange,
+              fmt::format("How far sizes may differ, in percent (default: {:g})",
+                          100 * options.scale_range),
+              0.01);
+    search->add_flag("--mirror", options.mirror, "Also try the mirror image");
+    search->add_flag("--exhaustive", options.exhaustive, "Fit every candidate, without the index");
+    AddChoice<Rank>(search, "--rank", options.rank, {"fit", "chamfer"},
+                    "`chamfer` is a slow baseline: the least rigid Chamfer distance");
+    search->add_option("--among", arguments_.among, "Search only this id; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("ID");
+    AddPolygon(search, "--region", arguments_,
+               "Search with this part only: mm from a sherd's centre or a drawing's corner");
+    AddSettings(search, arguments_.settings, files);
+  }
+
+  void Searching() {
+    Search("identify", "Rank the designs that a sherd (an id or a file) may carry", "SHERD",
+           Files::kScans);
+    Search("find", "Rank the sherds that carry a design or overlap a sherd (an id or a file)",
+           "PATTERN", Files::kBoth);
+    CLI::App* segment =
+        Command(app_, "segment", "Write the relief and curves of an id or a file", {"SCAN"});
+    AddOut(segment, "Where to (default: the current folder)");
+    AddSettings(segment, arguments_.settings, Files::kBoth);
+    CLI::App* demo =
+        Command(app_, "demo", "Simulate a collection in DIR, add it and search it", {"DIR"});
+    CollectionOptions& simulation = arguments_.simulation;
+    demo->add_option("--designs", simulation.designs)
+        ->capture_default_str()
+        ->check(CLI::Range(1, 10'000));
+    demo->add_option("--sherds", simulation.sherds)
+        ->capture_default_str()
+        ->check(CLI::Range(1, 100'000));
+    demo->add_option("--seed", simulation.seed)->capture_default_str();
+    AddNumber(demo, "--wear", simulation.wear, 0, 1,
+              fmt::format("From 0 to 1 (default: {})", simulation.wear));
+  }
+
+  Arguments arguments_;
+  CLI::App app_{"Ostraca: search 3D scans of decorated artefacts by their designs.", "ostraca"};
+};
+
+}  // namespace
+
+std::variant<Arguments, int> ParseArguments(std::vector<std::string> words) {
+  return Parser().Parse(std::move(words));
+}
+
+}  // namespace ostraca

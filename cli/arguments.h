@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "features/simulate/collection.h"
+#include "features/source.h"
+#include "query/options.h"
+
+namespace ostraca {
+
+enum class Style { kTable, kJson, kCsv };
+
+// The command line. Each command reads the members that it has options for.
+struct Arguments {
+  std::string command;  // Such as "identify" or "design add".
+  std::filesystem::path archive;
+  int threads = 1;
+  Style style = Style::kTable;
+
+  std::vector<std::string> names;  // The ids or paths that follow the command.
+  Settings settings;
+  std::optional<std::filesystem::path> out;
+  std::string prefix;
+  bool replace = false;
+  bool dry_run = false;
+  bool flip = false;
+  bool all = false;
+  std::vector<std::vector<double>> polygon;
+  std::vector<std::string> among;
+  SearchOptions search;
+  CollectionOptions simulation;
+};
+
+// The arguments, or the exit status if there is nothing to run: help or wrong usage was printed.
+[[nodiscard]] std::variant<Arguments, int> ParseArguments(std::vector<std::string> words);
+
+}  // namespace ostraca

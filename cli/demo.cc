@@ -1,0 +1,58 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <iostream>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/progress.h"
+#include "features/simulate/collection.h"
+
+namespace ostraca {
+
+namespace fs = std::filesystem;
+
+int RunDemo(const Arguments& arguments, const Job& job) {
+  if (arguments.style != Style::kTable)
+    Fail(ErrorKind::kUsage, "the demo is for reading; it has no --json or --csv");
+  const fs::path folder = arguments.names.empty() ? "ostraca-demo" : arguments.names[0];
+  if (fs::exists(folder) && !fs::is_empty(folder)) {
+    Fail(ErrorKind::kConflict, "{} is not empty; delete it, or name another folder",
+         folder.string());
+  }
+  const auto say = [](const std::string& line) {
+    ClearProgress();
+    std::cout << '\n' << Printable(line) << '\n' << std::flush;
+  };
+  say(fmt::format("Simulating {} designs and {} worn sherds in {}", arguments.simulation.designs,
+                  arguments.simulation.sherds, folder.string()));
+  const std::vector<SherdTruth> truths = SimulateCollection(
+      arguments.simulation,
+      [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); }, job);
+
+  const std::string archive = folder / "archive";
+  const std::string pictures = folder / "pictures";
+  const std::string mm_per_px = fmt::format("{}", kSimulatedMmPerPx);
+  const SherdTruth& first = truths.front();
+  const std::vector<std::vector<std::string>> steps{
+      {"init", archive},
+      {"-C", archive, "design", "add", folder / "designs", "--mm-per-px", mm_per_px},
+      {"-C", archive, "add", folder / "scans", "--mm-per-px", mm_per_px},
+      {"-C", archive, "identify", first.sherd, "--top", "5", "--out", pictures},
+      {"-C", archive, "find", first.design, "--top", "5", "--out", pictures}};
+  for (std::vector<std::string> words : steps) {
+    say(fmt::format("$ ostraca {}", fmt::join(words, " ")));
+    words.insert(words.end(), {"--threads", std::to_string(job.threads)});
+    if (const int status = Run(words); status != 0) return status;
+  }
+  std::vector<std::string> stamped;
+  for (const SherdTruth& truth : truths) {
+    if (truth.design == first.design) stamped.push_back(truth.sherd);
+  }
+  say(fmt::format("The truth: {} was stamped on {}. Open {}/{}-sheet.png to see the evidence.",
+                  first.design, fmt::join(stamped, ", "), pictures, first.sherd));
+  return 0;
+}
+
+}  // namespace ostraca

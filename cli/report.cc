@@ -1,0 +1,254 @@
+#include "cli/report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "cli/table.h"
+
+namespace ostraca {
+namespace {
+
+// A column takes its heading from the last step of its JSON pointer.
+struct Column {
+  std::string pointer;
+  int decimals = -1;  // On a terminal; as many as there are if negative.
+};
+
+Cell CellOf(const Json& value, int decimals = -1) {
+  if (value.is_null()) return {};
+  if (value.is_string()) return {value.get<std::string>()};
+  if (value.is_number_float() && decimals >= 0)
+    return {fmt::format("{:.{}f}", value.get<double>(), decimals), true};
+  return {ToText(value), value.is_number()};
+}
+
+Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style) {
+  Table table;
+  for (const Column& column : columns)
+    table.headings.push_back(Json::json_pointer(column.pointer).back());
+  for (const Json& row : rows) {
+    std::vector<Cell>& cells = table.rows.emplace_back();
+    for (const auto& [pointer, decimals] : columns) {
+      const Json::json_pointer place(pointer);
+      cells.push_back(row.contains(place) ? CellOf(row[place], style == Style::kCsv ? -1 : decimals)
+                                          : Cell());
+    }
+  }
+  return table;
+}
+
+void Write(const std::string& text) {
+  ClearProgress();
+  std::cout << text << std::flush;
+}
+
+void Say(const std::string& line) { Write(Printable(line) + "\n"); }
+
+// `json` for programs, or `table` for people and spreadsheets.
+void Write(Json json, const Table& table, Style style) {
+  if (json.contains("pictures")) {
+    for (Json& picture : json["pictures"]) picture = Json(picture["name"]);
+  }
+  if (style == Style::kJson) Write(ToText(json, 2) + "\n");
+  if (style == Style::kCsv) Write(ToCsv(table));
+  if (style != Style::kTable) return;
+  if (!table.rows.empty()) Write(ToColumns(table));
+  for (const Json& path : json.value("pictures", Json::array()))
+    Say("wrote " + path.get<std::string>());
+}
+
+Table SummaryTable(const std::vector<Summary>& summaries, Style style) {
+  Json rows = Json::array();
+  for (const Summary& summary : summaries) {
+    std::vector<std::string> notes;
+    if (summary.approximate_scale) notes.emplace_back("approximate scale");
+    if (summary.source_missing) notes.emplace_back("source missing");
+    if (summary.stale) notes.emplace_back("stale");
+    rows.emplace_back(summary)["notes"] = fmt::format("{}", fmt::join(notes, ", "));
+  }
+  return TableOf(rows,
+                 {{"/id"},
+                  {"/kind"},
+                  {"/extent/width_mm", 0},
+                  {"/extent/height_mm", 0},
+                  {"/extent/area_mm2", 0},
+                  {"/units"},
+                  {"/mm_per_px", 3},
+                  {"/scale_basis"},
+                  {"/polarity"},
+                  {"/notes"}},
+                 style);
+}
+
+void Warn(const std::vector<Summary>& summaries) {
+  for (const Summary& summary : summaries) {
+    for (const std::string& warning : summary.warnings) Complain(summary.id + ": " + warning);
+  }
+}
+
+// A row for each value that is set, named by its path.
+// NOLINTNEXTLINE(misc-no-recursion)
+void AddFields(const std::string& name, const Json& value, Table& table) {
+  if (value.is_object() || (value.is_array() && !value.empty() && value[0].is_object())) {
+    for (const auto& [key, member] : value.items())
+      AddFields(name.empty() ? key : name + "." + key, member, table);
+  } else if (!value.empty()) {
+    table.rows.push_back({{name},
+                          {name.ends_with("outline") ? fmt::format("{} corners", value.size())
+                                                     : CellOf(value).text}});
+  }
+}
+
+std::string Describe(const Summary& object) {
+  std::string text(NameOf(object.kind));
+  if (object.extent)
+    text += fmt::format(", {:.0f} x {:.0f} mm", object.extent->width_mm, object.extent->height_mm);
+  if (object.polarity) {
+    text += fmt::format(", {} is raised, {:.3g} mm a pixel{}", NameOf(*object.polarity),
+                        object.mm_per_px.value_or(0),
+                        object.scale_basis == Basis::kFromFile ? " by its DPI" : "");
+  }
+  return text;
+}
+
+}  // namespace
+
+void Print(const ListResult& result, Style style) {
+  std::vector<Summary> all = result.objects;
+  all.insert(all.end(), result.designs.begin(), result.designs.end());
+  Write(result, SummaryTable(all, style), style);
+  if (all.empty() && style == Style::kTable)
+    Say("Nothing yet: use `ostraca add` and `ostraca design add`.");
+}
+
+void Print(const ShowResult& result, Style style) {
+  Json json = result.summary;
+  json.update(Json(result));
+  json.erase("summary");
+  Table table{{"field", "value"}};
+  for (const auto& [key, value] : json.items()) {
+    if (key != "pictures") AddFields(key, value, table);
+  }
+  Write(json, table, style);
+}
+
+void Print(const SegmentResult& result, Style style) {
+  Warn(result.objects);
+  Write(result, SummaryTable(result.objects, style), style);
+}
+
+void Print(const ChangeResult& result, Style style) {
+  Warn(result.objects);
+  Write(result, SummaryTable(result.objects, style), style);
+}
+
+void Print(const RemoveResult& result, Style style) {
+  Table table{{"what", "name"}};
+  for (const std::string& id : result.removed) table.rows.push_back({{"removed"}, {id}});
+  for (const StoredFile& file : result.deleted_originals) {
+    table.rows.push_back({{"deleted the original, which nothing else needs"}, {file.name}});
+  }
+  for (const StoredFile& file : result.kept_originals) {
+    table.rows.push_back({{"kept the original, which others need"}, {file.name}});
+  }
+  Write(result, table, style);
+}
+
+void Print(const ReindexResult& result, Style style) {
+  for (const auto& [id, message] : result.failed) Complain(fmt::format("{}: {}", id, message));
+  const auto count = [](std::size_t number) { return Cell{std::to_string(number), true}; };
+  Write(result,
+        {{"renewed", "failed", "missing_sources"},
+         {{count(result.renewed), count(result.failed.size()),
+           count(result.missing_sources.size())}}},
+        style);
+}
+
+void Print(const SearchResult& result, Style style) {
+  for (const std::string& warning : result.warnings) Complain(warning);
+  const bool has_designs = !result.hits.empty() && !result.hits[0].design.empty();
+  Json json = result;
+  for (int rank = 1; Json & hit : json["hits"]) {
+    hit.erase(has_designs ? "object" : "design");
+    hit["rank"] = rank++;
+  }
+  Write(json,
+        TableOf(json["hits"],
+                {{"/rank"},
+                 {has_designs ? "/design" : "/object"},
+                 {"/score", 2},
+                 {"/verdict"},
+                 {"/chamfer_mm", 2},
+                 {"/overlap_mm2", 0},
+                 {"/pose/x_mm", 1},
+                 {"/pose/y_mm", 1},
+                 {"/pose/turn_deg", 0},
+                 {"/pose/scale", 2},
+                 {"/pose/mirrored"}},
+                style),
+        style);
+  if (result.hits.empty() && style == Style::kTable) Say("No hits.");
+}
+
+void PrintInit(const std::string& archive, Style style) {
+  if (style == Style::kTable) {
+    Say(fmt::format("Made an empty archive in {}. Name it with -C or OSTRACA_ARCHIVE.", archive));
+  } else {
+    Write({{"archive", archive}}, {{"archive"}, {{{archive}}}}, style);
+  }
+}
+
+void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
+  const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
+  if (file.outcome == Outcome::kFailed) Complain(file.path + ": " + file.message);
+  if (style == Style::kTable) {
+    for (const Summary& object : file.objects) {
+      Say(fmt::format("{}{:<9}  {}  ({})", dry_run && is_new ? "would be " : "",
+                      NameOf(file.outcome), object.id,
+                      file.outcome == Outcome::kDuplicate ? "the same bytes as " + file.path
+                                                          : Describe(object)));
+    }
+    if (is_new && !dry_run && file.objects.size() > 1) {
+      Say(fmt::format("           a tray: `ostraca show {} --out DIR` draws which is which",
+                      file.objects[0].id));
+    }
+  }
+  if (is_new) Warn(file.objects);
+}
+
+void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style style) {
+  Json json{{"dry_run", dry_run}};
+  std::vector<std::string> counts;
+  for (const char* name : EnumNames(Outcome())) {
+    const auto count = std::ranges::count(files, FromName<Outcome>(name), &AddedFile::outcome);
+    json[name] = count;
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, name));
+  }
+  if (style == Style::kTable) {
+    Say(fmt::format("Files: {}{}{}", fmt::join(counts, ", "), counts.empty() ? "none" : "",
+                    dry_run ? " (a dry run: nothing was stored)" : ""));
+    if (json["skipped"] > 0) Say("Skipped files are no scans or drawings; --csv says why of each.");
+    return;
+  }
+  Table table{{"path", "outcome", "id", "message"}};
+  for (const AddedFile& file : files) {
+    for (const Summary& object : file.objects.empty() ? std::vector<Summary>(1) : file.objects) {
+      table.rows.push_back(
+          {{file.path}, {std::string(NameOf(file.outcome))}, {object.id}, {file.message}});
+    }
+  }
+  json["files"] = files;
+  Write(json, table, style);
+}
+
+void PrintFailure(const std::string& message, Style style) {
+  Complain(message);
+  if (style == Style::kJson) Write({{"error", message}}, {}, style);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,1 @@
+ostraca_layer(indexer PUBLIC ostraca_store)

@@ -1,0 +1,141 @@
+#include "indexer/admission.h"
+
+#include <algorithm>
+#include <iterator>
+#include <opencv2/core.hpp>
+#include <utility>
+
+#include "base/error.h"
+
+namespace ostraca {
+namespace {
+
+[[noreturn]] void FailTaken(const std::string& id) {
+  Fail(
+      ErrorKind::kConflict,
+      "the id {} is taken by another file; use --prefix to add this one beside it, or --replace to "
+      "store it as a new version",
+      id);
+}
+
+// Whether two outlines coincide, to a fifth of their size.
+bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
+  if (!a || !b) return false;
+  const auto box = [](const TrayPlace& place) {
+    cv::Matx23d corners;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto along = [&](const FilePoint& point) {
+        return point[static_cast<std::size_t>(axis)];
+      };
+      const auto [low, high] = std::ranges::minmax(place.outline, {}, along);
+      corners(0, axis) = along(low);
+      corners(1, axis) = along(high);
+    }
+    return corners;
+  };
+  return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
+}
+
+}  // namespace
+
+bool SaysNothingNew(const Settings& stated, const Record& record) {
+  const Findings& found = record.findings;
+  const auto agrees = [&]<class T>(std::optional<T> Settings::* member, std::optional<T> used) {
+    const std::optional<T>& value = stated.*member;
+    return !value || value == used || value == record.current.settings.*member ||
+           value == record.current.added_with.*member;
+  };
+  return agrees(&Settings::units, found.units) && agrees(&Settings::face, {Face::kAuto}) &&
+         agrees(&Settings::kind, {found.kind}) && agrees(&Settings::mm_per_px, found.mm_per_px) &&
+         agrees(&Settings::mm_per_level, {}) && agrees(&Settings::polarity, found.polarity) &&
+         agrees(&Settings::approximate_scale, {found.approximate_scale});
+}
+
+std::optional<Record> Holdings::Find(const std::string& id) const {
+  const auto found = std::ranges::find(pretended, id, &Record::id);
+  return found != pretended.end() ? *found : archive->Find(collection, id);
+}
+
+std::vector<Record> Holdings::WithContent(const Original& original) const {
+  std::vector<Record> records = archive->WithContent(collection, original);
+  std::ranges::copy_if(pretended, std::back_inserter(records), [&](const Record& record) {
+    return record.current.original.Fingerprint() == original.Fingerprint();
+  });
+  return records;
+}
+
+std::vector<Record> Holdings::Under(const std::string& id) const {
+  if (const std::optional<Record> record = Find(id)) return {*record};
+  std::vector<Record> records = archive->List(collection, id + "-");
+  records.insert(records.end(), pretended.begin(), pretended.end());
+  std::erase_if(records, [&](const Record& record) { return record.current.added_as != id; });
+  // Some of the tray's sherds may have been renamed since.
+  for (const Record& numbered : std::vector(records)) {
+    for (const Record& sibling : archive->FromSameFile(numbered)) {
+      if (std::ranges::count(records, sibling.key, &Record::key) == 0) records.push_back(sibling);
+    }
+  }
+  return records;
+}
+
+Admission Admit(const Holdings& holdings, const Version& version, bool replace) {
+  const std::vector<Record> same_bytes = holdings.WithContent(version.original);
+  std::vector<Record> same_name = same_bytes;
+  std::erase_if(same_name, [&](const Record& record) {
+    return record.current.added_as != version.added_as && record.id != version.added_as;
+  });
+  if (same_name.empty()) {
+    if (std::vector<Record> holders = holdings.Under(version.added_as); !holders.empty()) {
+      if (!replace && same_bytes.empty()) FailTaken(version.added_as);
+      if (replace) return {Outcome::kReplaced, holders};
+    }
+    if (same_bytes.empty()) return {Outcome::kAdded};
+  }
+  const std::vector<Record>& held = same_name.empty() ? same_bytes : same_name;
+  if (!SaysNothingNew(version.settings, held.front())) {
+    Fail(ErrorKind::kConflict, "is stored as {} with other options; change them with `ostraca set`",
+         held.front().id);
+  }
+  return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, held};
+}
+
+std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
+                              const std::vector<Record>& replaced, std::vector<Features> parts) {
+  int last_number = 0;
+  for (const Record& record : replaced) {
+    last_number = std::max(last_number, record.current.place.value_or(TrayPlace()).number);
+  }
+  const bool is_one = parts.size() == 1 && replaced.size() <= 1;
+  std::vector<Entry> entries;
+  for (Features& features : parts) {
+    std::optional<TrayPlace> place = features.part.place;
+    const auto before = std::ranges::find_if(replaced, [&](const Record& record) {
+      return is_one || IsSamePlace(record.current.place, place);
+    });
+    Record record{.collection = holdings.collection, .id = version.added_as};
+    if (before != replaced.end()) {
+      record = *before;
+      record.earlier.push_back(record.current);
+      if (place && record.current.place) place->number = record.current.place->number;
+    } else if (!is_one) {
+      ++last_number;
+      if (place) place->number = last_number;
+      record.id += fmt::format("-{}", last_number);
+      if (holdings.Find(record.id)) FailTaken(record.id);
+    }
+    record.current = version;
+    record.current.place = place;
+    record.findings = features.part.findings;
+    entries.push_back({record, std::move(features)});
+  }
+  if (!replaced.empty() && std::ranges::all_of(entries, [](const Entry& entry) {
+        return entry.record.earlier.empty();
+      })) {
+    Fail(ErrorKind::kConflict,
+         "has no sherd where {} has one, so it cannot be a new version of it; add it with --prefix",
+         version.added_as);
+  }
+  return entries;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,44 @@
+#pragma once
+
+// The rules for a file whose bytes or id the archive may have already.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "features/extract/features.h"
+#include "indexer/ingest.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+// The archive, with what a dry run would have stored by now.
+struct Holdings {
+  const Archive* archive;
+  Collection collection;
+  std::vector<Record> pretended;
+
+  [[nodiscard]] std::optional<Record> Find(const std::string& id) const;
+  [[nodiscard]] std::vector<Record> WithContent(const Original& original) const;
+  // The record with this id, or else the sherds of the tray that was added under it.
+  [[nodiscard]] std::vector<Record> Under(const std::string& id) const;
+};
+
+// Whether all that is stated now was stated of the record before, or found.
+[[nodiscard]] bool SaysNothingNew(const Settings& stated, const Record& record);
+
+struct Admission {
+  Outcome outcome;
+  std::vector<Record> held;  // The records that it repeats or replaces.
+};
+
+// What is to become of a file, judged before it is read. Throws kConflict.
+[[nodiscard]] Admission Admit(const Holdings& holdings, const Version& version, bool replace);
+
+// The records for a file's parts. A new version of a tray keeps each sherd's key and id, by where
+// it lies, and gives new numbers to the others. Throws kConflict if an id is taken.
+[[nodiscard]] std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
+                                            const std::vector<Record>& replaced,
+                                            std::vector<Features> parts);
+
+}  // namespace ostraca

@@ -1,0 +1,32 @@
+#pragma once
+
+// The messages between the program and its worker, on a socket.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "features/extract/extract.h"
+#include "features/extract/features.h"
+
+namespace ostraca {
+
+// Where a worker finds its end of the socket.
+inline constexpr int kWorkerSocket = 3;
+
+struct WorkerReply {
+  std::string stamp{kFeatureStamp};
+  std::vector<Features> features;  // Empty if it failed.
+  ErrorKind error_kind = ErrorKind::kInternal;
+  std::string error;
+  OSTRACA_FIELDS(stamp, features, error_kind, error)
+};
+
+// False, or none, if the other side has gone.
+[[nodiscard]] bool Send(int socket, const ExtractRequest& request);
+[[nodiscard]] bool Send(int socket, const WorkerReply& reply);
+[[nodiscard]] std::optional<ExtractRequest> ReceiveRequest(int socket);
+[[nodiscard]] std::optional<WorkerReply> ReceiveReply(int socket);
+
+}  // namespace ostraca

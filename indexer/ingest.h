@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/job.h"
+#include "features/source.h"
+#include "indexer/workers.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+struct Incoming {
+  std::string id;      // What it is to be called.
+  std::string source;  // Where it was read from.
+  SourceFile file;
+  OSTRACA_FIELDS(id, source, file)
+};
+
+struct IngestOptions {
+  Collection collection = Collection::kObjects;
+  Settings settings;
+  bool replace = false;
+  bool dry_run = false;  // Reads and judges each file, and stores nothing.
+  OSTRACA_FIELDS(collection, settings, replace, dry_run)
+};
+
+enum class Outcome { kAdded, kReplaced, kUnchanged, kDuplicate, kNotAScan, kFailed };
+constexpr auto EnumNames(Outcome /*tag*/) {
+  return std::array{"added", "replaced", "unchanged", "duplicate", "skipped", "failed"};
+}
+
+struct Ingested {
+  Outcome outcome = Outcome::kFailed;
+  std::vector<Record> records;  // Those that were stored, or that hold the same bytes already.
+  std::string message;          // Why not, to follow the file's name.
+};
+
+// A batch of files, which are loaded as they are needed so that few are in memory at once.
+struct Batch {
+  std::size_t size = 0;
+  // Called from several threads. An Error that it throws costs that file alone.
+  std::function<Incoming(std::size_t)> load;
+  // Called in order, and only after what it reports is on disk.
+  std::function<void(std::size_t, const Ingested&)> report;
+};
+
+// Extracts the files in parallel and stores them in order, each in a commit of its own. Only
+// cancelling or a failure of the archive itself stops the batch.
+void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
+            const Job& job);
+
+}  // namespace ostraca

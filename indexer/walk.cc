@@ -1,0 +1,95 @@
+#include "indexer/walk.h"
+
+#include <algorithm>
+#include <set>
+#include <string_view>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "store/folder.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string Ending(const fs::path& path) { return AsciiLower(path.extension().string()); }
+
+bool IsPicture(const fs::path& path) {
+  return Ending(path) == ".png" || Ending(path).starts_with(".tif");
+}
+
+// The start of each file in which a mesh would name its textures.
+std::string TextureLists(const std::vector<fs::path>& entries) {
+  std::string text;
+  if (std::ranges::none_of(entries, IsPicture)) return text;
+  for (const fs::path& path : entries) {
+    const std::string ending = Ending(path);
+    if (ending != ".mtl" && ending != ".gltf" && ending != ".ply") continue;
+    try {
+      if (fs::is_regular_file(path))
+        text += AsText(ReadFile(path, ending == ".ply" ? 1000 : 50'000));
+    } catch (const std::exception&) {
+      continue;  // It is reported when its own turn comes.
+    }
+  }
+  return text;
+}
+
+// A grey texture looks like a depth image, but its mesh names it.
+bool IsTexture(const fs::path& path, const std::string& lists) {
+  return IsPicture(path) && std::ranges::any_of(std::string_view(" \"/\\"), [&](char before) {
+           return lists.find(before + path.filename().string()) != std::string::npos;
+         });
+}
+
+// `above` holds the folders on the way here, which a link may lead back to.
+// NOLINTNEXTLINE(misc-no-recursion)
+void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::path> above,
+                std::vector<FoundFile>& found) {
+  std::vector<fs::path> entries;
+  try {
+    if (!above.insert(fs::canonical(folder)).second || IsArchive(folder)) return;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder))
+      entries.push_back(entry);
+  } catch (const fs::filesystem_error& error) {
+    found.push_back(
+        {.path = folder,
+         .refusal = Error(ErrorKind::kStorage, "cannot be listed: " + error.code().message())});
+  }
+  std::ranges::sort(entries, NaturalLess);
+  const std::string texture_lists = TextureLists(entries);
+  for (const fs::path& path : entries) {
+    const std::string name = path.filename();
+    std::error_code unreadable;
+    if (!fs::is_directory(path, unreadable)) {
+      found.push_back({path, prefix + path.stem().string()});
+      if (IsTexture(path, texture_lists))
+        found.back().refusal = {ErrorKind::kNotAScan, "is a mesh's texture"};
+    } else if (name.starts_with('.')) {
+      found.push_back({.path = path, .refusal = Error(ErrorKind::kNotAScan, "is a hidden folder")});
+    } else {
+      WalkFolder(path, prefix + name + "/", above, found);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix) {
+  if (!prefix.empty() && std::string_view("/-_.: ").find(prefix.back()) == std::string_view::npos) {
+    prefix += '/';
+  }
+  std::vector<FoundFile> found;
+  for (const fs::path& path : paths) {
+    std::error_code unreadable;
+    if (fs::is_directory(path, unreadable)) {
+      WalkFolder(path, prefix, {}, found);
+    } else {
+      found.push_back({path, prefix + path.stem().string(), true});
+    }
+  }
+  return found;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+
+namespace ostraca {
+
+struct FoundFile {
+  std::filesystem::path path;
+  std::string id;
+  bool is_named = false;         // Named outright rather than found in a folder.
+  std::optional<Error> refusal;  // If the walk itself can tell that it is no scan, or unreadable.
+};
+
+// The files that are named, and those below the folders that are, in a stable order. An id is the
+// prefix, then the path below the named folder or the bare name, without its ending. A slash
+// follows a prefix that does not end in a separator of its own. Hidden folders and archives are not
+// entered.
+[[nodiscard]] std::vector<FoundFile> Walk(const std::vector<std::filesystem::path>& paths,
+                                          std::string prefix);
+
+}  // namespace ostraca

@@ -1,0 +1,119 @@
+#include "indexer/whole_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "features/read/format.h"
+#include "features/read/limits.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Clock = std::chrono::system_clock;
+
+constexpr auto kQuietTime = 2s;
+constexpr auto kLongestWait = 4s;
+
+struct State {
+  std::uint64_t size = 0;
+  ino_t inode = 0;
+  Clock::time_point changed;
+
+  bool operator==(const State&) const = default;
+};
+
+State StateOf(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) {
+    Fail(ErrorKind::kBadInput, "cannot be read: {}", std::generic_category().message(errno));
+  }
+  if (!S_ISREG(status.st_mode)) Fail(ErrorKind::kNotAScan, "is not an ordinary file");
+  const auto time = [](const timespec& at) {
+    return Clock::from_time_t(at.tv_sec) + std::chrono::nanoseconds(at.tv_nsec);
+  };
+  // The second serves for a file from a machine whose clock runs ahead.
+  const Clock::time_point modified = time(status.st_mtim);
+  return {static_cast<std::uint64_t>(status.st_size), status.st_ino,
+          modified <= Clock::now() ? modified : time(status.st_ctim)};
+}
+
+// Linux refuses a read lease while any process has the file open for writing. It answers only the
+// file's owner and root, and knows nothing of other machines, so waiting for quiet is needed too.
+bool IsOpenForWriting(const fs::path& path) {
+  const FileDescriptor file(path, O_RDONLY);
+  // Should a writer come in the instant that the lease is held, this signal is ignored by default.
+  fcntl(file.get(), F_SETSIG, SIGURG);
+  // Network file systems give the same refusal for reasons of their own.
+  return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN &&
+         !IsOnNetworkFileSystem(path);
+}
+
+[[noreturn]] void FailUnfinished() {
+  Fail(ErrorKind::kBadInput, "is still being written or copied; add it when it is whole");
+}
+
+State WaitUntilQuiet(const fs::path& path, const Job& job) {
+  const Clock::time_point start = Clock::now();
+  State state = StateOf(path);
+  Clock::time_point quiet_since = std::min(start, state.changed);
+  while (Clock::now() - quiet_since < kQuietTime || IsOpenForWriting(path)) {
+    if (Clock::now() - start > kLongestWait) FailUnfinished();
+    job.ThrowIfCancelled();
+    std::this_thread::sleep_for(50ms);
+    if (const State now = StateOf(path); std::exchange(state, now) != now)
+      quiet_since = Clock::now();
+  }
+  return state;
+}
+
+Bytes ReadUnchanged(const fs::path& path, const State& before) {
+  Bytes bytes = ReadFile(path);
+  if (bytes.size() != before.size || StateOf(path) != before) FailUnfinished();
+  return bytes;
+}
+
+Bytes ReadCompanion(const fs::path& folder, const std::string& name, const Job& job) {
+  try {
+    const State state = WaitUntilQuiet(folder / name, job);
+    const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(folder));
+    if (*inside.begin() == "..") Fail(ErrorKind::kBadInput, "is a link to outside its folder");
+    if (state.size > kMaxFileBytes) {
+      Fail(ErrorKind::kBadInput, "is larger than the limit of {} GiB", kMaxFileBytes >> 30U);
+    }
+    return ReadUnchanged(folder / name, state);
+  } catch (const Error& error) {
+    job.ThrowIfCancelled();
+    Fail(ErrorKind::kBadInput, "needs {} beside it, which {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
+                         const Job& job) {
+  SourceFile file{path.filename()};
+  // A name that is not there at all is told so, whatever its ending.
+  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) StateOf(path);
+  const Format format = collection ? FormatFor(*collection, file.name) : FormatOf(file.name);
+  const State state = WaitUntilQuiet(path, job);
+  CheckOpening(format, state.size, ReadFile(path, kOpeningBytes));
+  file.bytes = ReadUnchanged(path, state);
+  for (const std::string& name : CompanionNames(format, file.bytes)) {
+    file.companions.push_back({name, ReadCompanion(fs::absolute(path).parent_path(), name, job)});
+  }
+  return file;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "base/job.h"
+#include "features/source.h"
+
+namespace ostraca {
+
+// Reads a user's file with its companions. Half of a point file looks like a whole one, so a file
+// that has just changed is first watched for a moment, and one that is open for writing, goes on
+// changing, or changes while it is read is refused. So is one whose name or first bytes rule it
+// out, without the rest being read. The caller puts the file's name before the message.
+[[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
+                                       std::optional<Collection> collection, const Job& job);
+
+}  // namespace ostraca

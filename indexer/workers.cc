@@ -1,0 +1,109 @@
+#include "indexer/workers.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <utility>
+
+#include "base/files.h"
+#include "base/owned.h"
+#include "indexer/channel.h"
+
+namespace ostraca {
+
+class Workers::Process {
+ public:
+  explicit Process(const std::filesystem::path& program) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+      FailOnFile("start", program);
+    socket_ = std::make_unique<FileDescriptor>(ends[0]);
+    const FileDescriptor far_end(ends[1]);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    const Owned<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> cleanup(&actions);
+    posix_spawn_file_actions_adddup2(&actions, far_end.get(), kWorkerSocket);
+    // The image libraries print their complaints, which the reply says better.
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    posix_spawn_file_actions_addclosefrom_np(&actions, kWorkerSocket + 1);
+    // In a group of its own, it is spared the terminal's Ctrl-C; its parent decides what that
+    // means.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    std::string name = program;
+    std::array<char*, 2> arguments{name.data(), nullptr};
+    errno = posix_spawn(&id_, name.c_str(), &actions, &attributes, arguments.data(), environ);
+    if (errno != 0) FailOnFile("start", program);
+  }
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  ~Process() {
+    if (id_ == 0) return;
+    kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+
+  WorkerReply Ask(const ExtractRequest& request, std::chrono::milliseconds limit, const Job& job) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    if (!Send(socket_->get(), request)) FailDied();
+    for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
+      job.ThrowIfCancelled();
+      if (std::chrono::steady_clock::now() > deadline) {
+        Fail(ErrorKind::kBadInput, "took more than {} s to read; thin the scan or export it again",
+             std::chrono::ceil<std::chrono::seconds>(limit).count());
+      }
+    }
+    std::optional<WorkerReply> reply = ReceiveReply(socket_->get());
+    if (!reply) FailDied();
+    return std::move(*reply);
+  }
+
+ private:
+  [[noreturn]] void FailDied() {
+    int status = 0;
+    waitpid(std::exchange(id_, 0), &status, 0);
+    Fail(ErrorKind::kBadInput, "stopped the process that read it ({}); export it again{}",
+         WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status))
+                             : fmt::format("exit status {}", WEXITSTATUS(status)),
+         WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL ? ", or use more memory" : "");
+  }
+
+  pid_t id_ = 0;
+  std::unique_ptr<FileDescriptor> socket_;
+};
+
+Workers::Workers(WorkerOptions options) : options_(std::move(options)) {}
+
+Workers::~Workers() = default;
+
+std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job& job) {
+  std::unique_ptr<Process> process;
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    process = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!process) process = std::make_unique<Process>(options_.program);
+  WorkerReply reply = process->Ask(request, options_.time_limit, job);
+  if (reply.stamp != kFeatureStamp) {
+    Fail(ErrorKind::kInternal, "{} is of another version; install both programs together",
+         options_.program.string());
+  }
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(process));
+  if (reply.features.empty()) throw Error(reply.error_kind, reply.error);
+  return std::move(reply.features);
+}
+
+}  // namespace ostraca

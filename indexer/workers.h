@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "base/installation.h"
+#include "base/job.h"
+#include "features/extract/extract.h"
+#include "features/extract/features.h"
+
+namespace ostraca {
+
+struct WorkerOptions {
+  std::filesystem::path program = WorkerProgram();
+  // Several times what the largest allowed file takes.
+  std::chrono::milliseconds time_limit = std::chrono::minutes(30);
+};
+
+// Extracts in other processes, so that a reader that crashes or hangs costs one file. Each thread
+// that calls at once gets a process of its own, and they are kept for the next call.
+class Workers {
+ public:
+  explicit Workers(WorkerOptions options = {});
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  // The features of each part. Throws what Extract throws, and kBadInput if the worker dies.
+  [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request, const Job& job);
+
+ private:
+  class Process;
+
+  WorkerOptions options_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Process>> idle_;
+};
+
+}  // namespace ostraca

@@ -1,0 +1,159 @@
+#pragma once
+
+// The requests and results of the operations. Their members' names are the JSON that users see.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "features/extract/part.h"
+#include "features/source.h"
+#include "indexer/ingest.h"
+#include "query/options.h"
+#include "store/record.h"
+
+namespace ostraca {
+
+// What an operation is about: an id, with `design:` or `object:` before it if need be, or a file
+// that is not stored.
+struct Subject {
+  std::string name;
+  std::optional<SourceFile> file;
+  Settings settings;  // For the file.
+  OSTRACA_FIELDS(name, file, settings)
+};
+
+struct Summary {
+  std::string id;
+  std::uint64_t key = 0;
+  Kind kind = Kind::kSherd;
+  std::optional<Extent> extent;
+  std::optional<Units> units;
+  std::optional<double> mm_per_px;
+  Basis scale_basis = Basis::kUnknown;
+  bool approximate_scale = false;
+  std::optional<Polarity> polarity;
+  std::optional<Contents> contents;
+  std::string source;
+  bool source_missing = false;
+  bool stale = false;
+  std::vector<std::string> warnings;
+  OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
+                 contents, source, source_missing, stale, warnings)
+};
+
+struct ListResult {
+  std::vector<Summary> objects;
+  std::vector<Summary> designs;
+  OSTRACA_FIELDS(objects, designs)
+};
+
+struct AddedFile {
+  std::string path;
+  Outcome outcome = Outcome::kFailed;
+  std::string message;
+  std::vector<Summary> objects;
+  OSTRACA_FIELDS(path, outcome, message, objects)
+};
+
+struct ShowRequest {
+  std::string name;
+  bool pictures = false;
+  OSTRACA_FIELDS(name, pictures)
+};
+
+struct ShowResult {
+  Summary summary;
+  std::optional<FoundFace> face;
+  std::string stored_at;  // The original's path in the archive.
+  Version current;
+  std::vector<Version> earlier;
+  std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(summary, face, stored_at, current, earlier, tray, pictures)
+};
+
+struct SegmentResult {
+  std::vector<Summary> objects;
+  double mask_mm_per_px = kReliefMmPerPx;
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(objects, mask_mm_per_px, pictures)
+};
+
+struct SetRequest {
+  std::string name;
+  Settings changes;
+  bool flip = false;  // Takes the side opposite the one in use.
+  // Corners in the file's frame and units: x and y, with z unless the tray lies near the xy plane.
+  std::vector<std::vector<double>> outline;
+  OSTRACA_FIELDS(name, changes, flip, outline)
+};
+
+struct RenameRequest {
+  std::string name;
+  std::string new_id;
+  OSTRACA_FIELDS(name, new_id)
+};
+
+struct ChangeResult {
+  std::vector<Summary> objects;
+  OSTRACA_FIELDS(objects)
+};
+
+struct RemoveResult {
+  std::vector<std::string> removed;
+  std::vector<StoredFile> deleted_originals;
+  std::vector<StoredFile> kept_originals;  // Other records need them.
+  OSTRACA_FIELDS(removed, deleted_originals, kept_originals)
+};
+
+struct SearchRequest {
+  Subject subject;
+  SearchOptions options;
+  // If not empty, only these ids are searched.
+  std::vector<std::string> among;
+  // If not empty, only the part of the subject within this polygon is: millimetres right and down
+  // from the centre of a sherd's face, or from the corner of a drawing's picture.
+  std::vector<std::array<double, 2>> region;
+  bool pictures = false;
+  OSTRACA_FIELDS(subject, options, among, region, pictures)
+};
+
+enum class Verdict { kMatch, kUncertain, kNone };
+constexpr auto EnumNames(Verdict /*tag*/) { return std::array{"match", "uncertain", "none"}; }
+
+// Where a sherd lies on a design, or the searched-for sherd on the one that was found. The centre
+// of its face lands at `x_mm`, `y_mm`, measured as a region is. It is mirrored first, then turned.
+struct Placement {
+  double x_mm = 0;
+  double y_mm = 0;
+  double turn_deg = 0;  // Clockwise.
+  double scale = 1;
+  bool mirrored = false;
+  OSTRACA_FIELDS(x_mm, y_mm, turn_deg, scale, mirrored)
+};
+
+struct Match {
+  std::string design;  // One of these two is what was found, and the other is empty.
+  std::string object;
+  double score = 0;
+  Verdict verdict = Verdict::kUncertain;
+  double chamfer_mm = 0;
+  double overlap_mm2 = 0;
+  std::optional<double> agreement;
+  Placement pose;
+  OSTRACA_FIELDS(design, object, score, verdict, chamfer_mm, overlap_mm2, agreement, pose)
+};
+
+struct SearchResult {
+  std::string query;
+  Verdict verdict = Verdict::kUncertain;
+  std::vector<Match> hits;
+  std::vector<std::string> warnings;
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures)
+};
+
+}  // namespace ostraca

@@ -1,0 +1,33 @@
+#pragma once
+
+// Results as PNG files, under names that are safe in any folder.
+
+#include <string>
+#include <vector>
+
+#include "features/picture/overlay.h"
+#include "features/source.h"
+#include "service/messages.h"
+
+namespace ostraca {
+
+// The shaded relief and, unless it is of the kind `relief`, the curves.
+[[nodiscard]] std::vector<NamedBytes> PicturesOf(const NamedPart& object);
+
+// The curves alone, white on black, at kReliefMmPerPx.
+[[nodiscard]] NamedBytes MaskOf(const NamedPart& object);
+
+[[nodiscard]] NamedBytes PictureOfTray(const std::string& name,
+                                       const std::vector<NamedPart>& sherds);
+
+struct HitPictures {
+  NamedBytes file;
+  cv::Mat3b tile;  // For the contact sheet.
+};
+
+[[nodiscard]] HitPictures PicturesOfHit(const std::string& query, std::size_t rank,
+                                        const Match& match, const Overlay& overlay);
+
+[[nodiscard]] NamedBytes ContactSheet(const NamedPart& query, std::vector<cv::Mat3b> tiles);
+
+}  // namespace ostraca

@@ -1,0 +1,133 @@
+// The operations that search.
+
+#include <cmath>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+#include <utility>
+
+#include "base/parallel.h"
+#include "query/describe.h"
+#include "query/search.h"
+#include "service/pictures.h"
+#include "service/service.h"
+#include "service/subject.h"
+
+namespace ostraca {
+namespace {
+
+cv::Point2f OriginOf(const Findings& findings) {
+  return cv::Point2d(findings.origin_mm[0], findings.origin_mm[1]);
+}
+
+Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
+  if (parts.size() > 1) {
+    Fail(ErrorKind::kBadInput, "{} is a tray of {} sherds; add it, then name one of them", name,
+         parts.size());
+  }
+  const Findings& findings = parts.front().record.findings;
+  if (findings.kind == Kind::kRelief) {
+    Fail(ErrorKind::kBadInput, "{} is {}", name,
+         findings.warnings.empty()
+             ? "stored as a relief, which is not matched against designs; see `set --kind`"
+             : findings.warnings.back());
+  }
+  return std::move(parts.front());
+}
+
+void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& features) {
+  if (region.size() < 3) Fail(ErrorKind::kUsage, "a region is three or more corners");
+  std::vector<std::vector<cv::Point>> polygon(1);
+  for (const auto& [x, y] : region) {
+    polygon[0].push_back(
+        PixelAt(OriginOf(features.part.findings) + cv::Point2f(cv::Point2d(x, y))));
+  }
+  Tracing& tracing = features.part.tracing;
+  cv::Mat1b inside(tracing.curves.size(), 0);
+  cv::fillPoly(inside, polygon, 255);
+  for (cv::Mat1b* mask : {&tracing.relief.mask, &tracing.curves, &tracing.skeleton})
+    *mask &= inside;
+  features.pattern = Describe(features.part);
+}
+
+// Digits beyond these say nothing.
+double Rounded(double value) { return std::round(value * 1000) / 1000; }
+
+Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const Findings& under) {
+  const cv::Point2f centre = hit.warp(OriginOf(sherd)) - OriginOf(under);
+  const double turn_deg = hit.warp.pose.TurnRad() * 180 / std::numbers::pi;
+  Match match{
+      .score = Rounded(hit.score),
+      .chamfer_mm = Rounded(hit.chamfer_mm),
+      .overlap_mm2 = std::round(hit.overlap_mm2),
+      .pose = {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(turn_deg + 360, 360)),
+               Rounded(hit.warp.pose.Scale()), hit.warp.mirror_width_mm.has_value()}};
+  if (hit.agreement) match.agreement = Rounded(*hit.agreement);
+  (found.collection == Collection::kDesigns ? match.design : match.object) = found.id;
+  return match;
+}
+
+std::vector<std::string> Warnings(const Archive& archive, Collection among, const Loaded& query) {
+  std::vector<std::string> warnings;
+  if (query.record.key == 0) warnings = query.record.findings.warnings;
+  if (const std::size_t stale = archive.CountStale(among); stale > 0) {
+    warnings.push_back(fmt::format(
+        "{} {}s have features from another version and were not searched; run `ostraca reindex`",
+        stale, NameOf(among)));
+  } else if (archive.Searchables(among, 0, 1).empty()) {
+    warnings.emplace_back(among == Collection::kDesigns
+                              ? "the archive has no designs; add some with `ostraca design add`"
+                              : "the archive has no sherds; add some with `ostraca add`");
+  }
+  if (query.features.pattern.value().patches.places.empty()) {
+    warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+SearchResult Service::Identify(const SearchRequest& request) const {
+  return SearchAmong(Collection::kDesigns, request);
+}
+
+SearchResult Service::Find(const SearchRequest& request) const {
+  return SearchAmong(Collection::kObjects, request);
+}
+
+SearchResult Service::SearchAmong(Collection among, const SearchRequest& request) const {
+  const auto only =
+      among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
+  Loaded query =
+      OnePattern(Load(archive_, workers_, request.subject, only, job_), request.subject.name);
+  if (!request.region.empty()) KeepRegion(request.region, query.features);
+  Scope scope{.collection = among, .except = query.record.key};
+  for (const std::string& name : request.among)
+    scope.only.insert(Lookup(archive_, name, among).key);
+
+  const Part& asked = query.features.part;
+  const std::vector<Hit> hits =
+      Search(archive_, query.features.pattern.value(), asked.tracing, scope, request.options, job_);
+  SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, among, query)};
+  const bool asked_is_under = asked.findings.kind == Kind::kDesign;
+  for (const Hit& hit : hits) {
+    const Record found = archive_.Get(hit.found.key);
+    result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
+                                         : MatchOf(hit, found, asked.findings, found.findings));
+  }
+  if (!request.pictures) return result;
+
+  std::vector<cv::Mat3b> tiles(hits.size());
+  result.pictures.resize(hits.size());
+  ParallelFor(job_, "drawing", hits.size(), [&](std::size_t i) {
+    const Tracing found = archive_.LoadTracing(hits[i].found.serial);
+    const Overlay overlay = asked_is_under ? OverlayOf(found, asked.tracing, hits[i].warp)
+                                           : OverlayOf(asked.tracing, found, hits[i].warp);
+    HitPictures pictures = PicturesOfHit(result.query, i + 1, result.hits[i], overlay);
+    result.pictures[i] = std::move(pictures.file);
+    tiles[i] = pictures.tile;
+  });
+  result.pictures.push_back(ContactSheet({result.query, asked}, tiles));
+  return result;
+}
+
+}  // namespace ostraca

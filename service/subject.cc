@@ -1,0 +1,115 @@
+#include "service/subject.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "features/read/format.h"
+#include "indexer/admission.h"
+
+namespace ostraca {
+
+std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
+                             std::optional<Collection> only, const Job& job) {
+  const SourceFile& file = subject.file.value();
+  std::vector<Features> parts;
+  try {
+    parts = workers.Extract({file, only, subject.settings}, job);
+  } catch (const Error& error) {
+    job.ThrowIfCancelled();
+    Fail(error.kind(), "{}: {}", subject.name, error.what());
+  }
+  std::vector<Loaded> loaded;
+  for (Features& features : parts) {
+    Record record{.id = NormalText(std::filesystem::path(file.name).stem().string()),
+                  .current = {.source = subject.name},
+                  .stamp = std::string(kFeatureStamp),
+                  .findings = features.part.findings};
+    if (parts.size() > 1) record.id += fmt::format("-{}", loaded.size() + 1);
+    loaded.push_back({record, std::move(features)});
+  }
+  return loaded;
+}
+
+std::vector<Record> Candidates(const Archive& archive, const std::string& name,
+                               std::optional<Collection> only) {
+  std::vector<Record> found;
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    if (only.value_or(collection) != collection) continue;
+    const std::string prefix = fmt::format("{}:", NameOf(collection));
+    if (name.starts_with(prefix)) {
+      if (auto record = archive.Find(collection, name.substr(prefix.size()))) return {*record};
+    }
+    if (auto record = archive.Find(collection, name)) found.push_back(*record);
+  }
+  return found;
+}
+
+Record Lookup(const Archive& archive, const std::string& name, std::optional<Collection> only) {
+  const std::vector<Record> found = Candidates(archive, name, only);
+  if (found.size() > 1) {
+    Fail(ErrorKind::kUsage,
+         "both a design and an object are called {0}; say design:{0} or object:{0}", name);
+  }
+  if (!found.empty()) return found.front();
+  if (only != Collection::kDesigns) {
+    for (const Record& sherd : archive.List(Collection::kObjects, NormalText(name) + "-")) {
+      if (sherd.current.added_as != NormalText(name)) continue;
+      Fail(ErrorKind::kNotFound, "{} is a tray; name one of its sherds, such as {}", name,
+           sherd.id);
+    }
+  }
+  Fail(ErrorKind::kNotFound, "no {} is called {}; `ostraca list` shows the ids",
+       only ? NameOf(*only) : "object or design", name);
+}
+
+Part LoadPart(const Archive& archive, const Record& record) {
+  if (record.IsStale()) {
+    Fail(ErrorKind::kConflict, "{} has features from another version; run `ostraca reindex`",
+         record.id);
+  }
+  return {record.current.place, record.findings, archive.LoadTracing(record.serial)};
+}
+
+std::vector<Loaded> Load(const Archive& archive, Workers& workers, const Subject& subject,
+                         std::optional<Collection> only, const Job& job) {
+  if (subject.file) return LoadFile(workers, subject, only, job);
+  const Record record = Lookup(archive, subject.name, only);
+  const Format format = FormatOf(record.current.original.file.name);
+  if (!SaysNothingNew(RelevantSettings(subject.settings, record.collection, format), record)) {
+    Fail(ErrorKind::kUsage, "{} is stored with other options; change them with `ostraca set`",
+         record.id);
+  }
+  Loaded loaded{record, {LoadPart(archive, record)}};
+  if (record.findings.kind != Kind::kRelief)
+    loaded.features.pattern = archive.LoadPattern(record.serial);
+  return {loaded};
+}
+
+Summary Summarise(const Record& record) {
+  const Findings& found = record.findings;
+  return {.id = record.id,
+          .key = record.key,
+          .kind = found.kind,
+          .extent = found.extent,
+          .units = found.units,
+          .mm_per_px = found.mm_per_px,
+          .scale_basis = found.scale_basis,
+          .approximate_scale = found.approximate_scale,
+          .polarity = found.polarity,
+          .contents = found.contents,
+          .source = record.current.source,
+          .source_missing = record.current.source_missing,
+          .stale = record.IsStale(),
+          .warnings = found.warnings};
+}
+
+std::vector<Summary> Summarise(const std::vector<Record>& records) {
+  std::vector<Summary> summaries;
+  summaries.reserve(records.size());
+  for (const Record& record : records) summaries.push_back(Summarise(record));
+  return summaries;
+}
+
+}  // namespace ostraca

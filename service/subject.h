@@ -1,0 +1,44 @@
+#pragma once
+
+// From what a user named to what is stored or extracted.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "features/extract/features.h"
+#include "indexer/workers.h"
+#include "service/messages.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+// The records that a name may stand for: two if both a design and an object have the id.
+[[nodiscard]] std::vector<Record> Candidates(const Archive& archive, const std::string& name,
+                                             std::optional<Collection> only);
+
+// The record that a name stands for; with `only`, in that collection. Throws kNotFound, or kUsage
+// if both a design and an object have the id.
+[[nodiscard]] Record Lookup(const Archive& archive, const std::string& name,
+                            std::optional<Collection> only = std::nullopt);
+
+// A record with its features. That of a file which is not stored has no key.
+struct Loaded {
+  Record record;
+  Features features;
+};
+
+[[nodiscard]] Part LoadPart(const Archive& archive, const Record& record);
+
+[[nodiscard]] std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
+                                           std::optional<Collection> only, const Job& job);
+
+// A stored record, or all the parts of a file.
+[[nodiscard]] std::vector<Loaded> Load(const Archive& archive, Workers& workers,
+                                       const Subject& subject, std::optional<Collection> only,
+                                       const Job& job);
+
+[[nodiscard]] Summary Summarise(const Record& record);
+[[nodiscard]] std::vector<Summary> Summarise(const std::vector<Record>& records);
+
+}  // namespace ostraca

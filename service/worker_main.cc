@@ -1,0 +1,43 @@
+// ostraca-worker: turns files' bytes into features for the program that started it. It opens no
+// user's file, and ends when its socket closes.
+
+#include <exception>
+#include <new>
+#include <opencv2/core.hpp>
+#include <utility>
+
+#include "base/parallel.h"
+#include "features/extract/extract.h"
+#include "indexer/channel.h"
+#include "query/describe.h"
+
+namespace ostraca {
+namespace {
+
+WorkerReply Answer(const ExtractRequest& request) {
+  try {
+    WorkerReply reply;
+    for (Part& part : Extract(request)) {
+      std::optional<Pattern> pattern;
+      if (part.findings.kind != Kind::kRelief) pattern = Describe(part);
+      reply.features.push_back({std::move(part), std::move(pattern)});
+    }
+    return reply;
+  } catch (const Error& error) {
+    return {.error_kind = error.kind(), .error = error.what()};
+  } catch (const std::bad_alloc&) {
+    return {.error = "needs more memory than there is; thin the scan, or use fewer --threads"};
+  } catch (const std::exception& error) {
+    return {.error = fmt::format("could not be processed: {}", error.what())};
+  }
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main() {  // NOLINT(bugprone-exception-escape): the parent reports a worker that dies.
+  ostraca::KeepLibrariesSerial();
+  while (const auto request = ostraca::ReceiveRequest(ostraca::kWorkerSocket)) {
+    if (!ostraca::Send(ostraca::kWorkerSocket, ostraca::Answer(*request))) break;
+  }
+}
