@@ -1,0 +1,5 @@
+foreach(name simulated speed)
+  add_executable(benchmark-${name} ${name}.cc)
+  target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support opencv::imgcodecs)
+  add_dependencies(benchmark-${name} ostraca-worker)
+endforeach()

@@ -1,0 +1,145 @@
+// benchmark-speed DATA
+// `identify` against a plain template sweep, on one thread, in one run. DATA holds designs/ and
+// sherds/{scans/,reference-curves/,labels.csv}, with images at 0.1 mm a pixel.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include "base/parallel.h"
+#include "features/pattern/filters.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kMmPerPx = 0.1;
+
+// At 1 mm a pixel, times `scale`.
+cv::Mat1f Coarse(const cv::Mat& image, double scale = 1) {
+  cv::Mat1f values;
+  image.convertTo(values, CV_32F, 1.0 / 255);
+  return Rescale(values, kMmPerPx * scale);
+}
+
+// The sherd's convex outline stands in for its mask, which the reference curves lack.
+cv::Mat1b Hull(const cv::Mat1b& curves) {
+  std::vector<cv::Point> points;
+  cv::findNonZero(curves > 127, points);
+  cv::convexHull(std::vector(points), points);
+  cv::Mat1b hull(curves.size(), 0);
+  cv::fillConvexPoly(hull, points, 255);
+  return hull;
+}
+
+// Masked normalised correlation at every shift, every 6 degrees and 3 scales. A design is padded
+// only where the sherd would not fit in it.
+std::map<std::string, double> Sweep(const cv::Mat1b& curves,
+                                    const std::map<std::string, cv::Mat1f>& designs) {
+  std::map<std::string, double> best;
+  for (const double scale : {0.93, 1.0, 1.07}) {
+    const cv::Mat1f upright = Coarse(curves, scale);
+    const cv::Mat1f upright_mask = Coarse(Hull(curves), scale);
+    const int side = cvCeil(std::hypot(upright.cols, upright.rows));
+    for (int degrees = 0; degrees < 360; degrees += 6) {
+      cv::Mat1d turn =
+          cv::getRotationMatrix2D(cv::Point2f(cv::Point(upright.size())) / 2, degrees, 1);
+      turn.col(2) += cv::Mat1d({(side - upright.cols) / 2.0, (side - upright.rows) / 2.0});
+      cv::Mat1f sherd;
+      cv::Mat1f cover;
+      cv::warpAffine(upright, sherd, turn, {side, side});
+      cv::warpAffine(upright_mask, cover, turn, {side, side});
+      const cv::Mat1b mask(cover > 0.5);
+      const cv::Rect box = cv::boundingRect(mask);
+      for (const auto& [id, design] : designs) {
+        cv::Mat1f scores;
+        cv::copyMakeBorder(design, scores, 0, std::max(0, box.height - design.rows), 0,
+                           std::max(0, box.width - design.cols), cv::BORDER_CONSTANT);
+        cv::matchTemplate(scores.clone(), sherd(box), scores, cv::TM_CCOEFF_NORMED, mask(box));
+        double score = 0;
+        cv::minMaxLoc(scores, nullptr, &score, nullptr, nullptr, cv::abs(scores) <= 1);
+        best[id] = std::max(best[id], score);
+      }
+    }
+  }
+  return best;
+}
+
+struct Tally {
+  double seconds = 0;
+  int first = 0;
+  int ten = 0;
+
+  // `search` returns the rank of the true design.
+  void Time(const auto& search) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto rank = search();
+    seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    first += rank == 1 ? 1 : 0;
+    ten += rank <= 10 ? 1 : 0;
+  }
+};
+
+void Measure(const fs::path& data) {
+  const Scratch scratch;
+  Service::Init(scratch.path());
+  std::map<std::string, cv::Mat1f> designs;
+  {
+    Service service(scratch.path(), Archive::Access::kWrite, AllCores());
+    AddFiles(service, ReadFolder(data / "designs"),
+             {Collection::kDesigns, {.mm_per_px = kMmPerPx}});
+    AddFiles(service, ReadFolder(data / "sherds/scans"),
+             {Collection::kObjects, {.mm_per_px = kMmPerPx}});
+  }
+  for (const fs::path& path : fs::directory_iterator(data / "designs")) {
+    designs[path.stem()] = Coarse(cv::imread(path, cv::IMREAD_GRAYSCALE));
+  }
+  Tally identify;
+  Tally sweep;
+  const auto labels = ReadLabels(data / "sherds/labels.csv");
+  for (const auto& label : labels) {
+    // Each search opens the archive and loads the index, as the command does.
+    identify.Time([&] {
+      const auto hits =
+          Service(scratch.path(), Archive::Access::kRead, {}).Identify({{label.first}}).hits;
+      return std::ranges::find(hits, label.second, &Match::design) - hits.begin() + 1;
+    });
+    const cv::Mat1b curves =
+        cv::imread(data / "sherds/reference-curves" / (label.first + ".png"), cv::IMREAD_GRAYSCALE);
+    sweep.Time([&] {
+      const std::map<std::string, double> scores = Sweep(curves, designs);
+      return std::ranges::count_if(
+          scores, [&](const auto& it) { return it.second >= scores.at(label.second); });
+    });
+  }
+  for (const auto& [name, tally] : {std::pair("identify", identify), {"sweep", sweep}}) {
+    fmt::print("{:>8}: {:.3f} s a sherd, rank-1 {} and rank-10 {} of {}\n", name,
+               tally.seconds / static_cast<double>(labels.size()), tally.first, tally.ten,
+               labels.size());
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  fmt::print("identify is {:.0f} times as fast; this process peaked at {} MiB\n",
+             sweep.seconds / identify.seconds,
+             usage.ru_maxrss / 1024);  // NOLINT(cppcoreguidelines-pro-type-union-access)
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    fmt::print(stderr, "usage: benchmark-speed DATA\n");
+    return 2;
+  }
+  ostraca::KeepLibrariesSerial();
+  ostraca::Measure(*std::next(argv));
+}

@@ -1,0 +1,2 @@
+add_library(ostraca_test_support STATIC support/scratch.cc)
+target_link_libraries(ostraca_test_support PUBLIC ostraca_service)

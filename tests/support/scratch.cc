@@ -1,0 +1,69 @@
+#include "tests/support/scratch.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#include "base/files.h"
+
+namespace ostraca {
+
+namespace fs = std::filesystem;
+
+Scratch::Scratch() {
+  std::string name = fs::temp_directory_path() / "ostraca-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) FailOnFile("make", name);
+  path_ = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path Scratch::Write(const fs::path& name, ByteView bytes) const {
+  WriteFile(path_ / name, bytes);
+  fs::last_write_time(path_ / name, fs::file_time_type::clock::now() - std::chrono::hours(1));
+  return path_ / name;
+}
+
+Job AllCores() {
+  return {.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()))};
+}
+
+std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,
+                                const IngestOptions& options) {
+  std::vector<std::string> paths(files.size());
+  std::ranges::transform(files, paths.begin(), &NamedBytes::name);
+  const auto load = [&](std::size_t i) {
+    const fs::path path = files[i].name;
+    return Incoming{.id = path.stem(), .file = {path.filename(), files[i].bytes}};
+  };
+  std::vector<AddedFile> reports;
+  service.Add(paths, load, options, [&](const AddedFile& report) { reports.push_back(report); });
+  return reports;
+}
+
+std::vector<NamedBytes> ReadFolder(const fs::path& folder) {
+  std::vector<NamedBytes> files;
+  for (const fs::path& path : fs::directory_iterator(folder))
+    files.push_back({path.filename(), ReadFile(path)});
+  std::ranges::sort(files, {}, &NamedBytes::name);
+  return files;
+}
+
+std::vector<std::pair<std::string, std::string>> ReadLabels(const fs::path& table) {
+  std::vector<std::pair<std::string, std::string>> labels;
+  std::ifstream rows(table);
+  std::string file;
+  std::string design;
+  for (std::string rest; std::getline(rows, rest) && std::getline(rows, file, ',') &&
+                         std::getline(rows, design, ',');) {
+    labels.emplace_back(fs::path(file).stem(), design);
+  }
+  return labels;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/job.h"
+#include "features/source.h"
+#include "service/service.h"
+
+namespace ostraca {
+
+// A new temporary folder, which goes with this.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::filesystem::path operator/(const std::filesystem::path& name) const {
+    return path_ / name;
+  }
+
+  // Writes a file that looks an hour old, so that `add` need not wait for it to be whole.
+  std::filesystem::path Write(const std::filesystem::path& name, ByteView bytes) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+[[nodiscard]] Job AllCores();
+
+// Adds files that are in memory, each under its name without folders or ending.
+std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,
+                                const IngestOptions& options);
+
+// The files of a folder, in the order of their names.
+[[nodiscard]] std::vector<NamedBytes> ReadFolder(const std::filesystem::path& folder);
+
+// The first two columns of a table of labels: each scan's file, without folders or ending, and its
+// design.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> ReadLabels(
+    const std::filesystem::path& table);
+
+}  // namespace ostraca
