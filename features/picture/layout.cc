@@ -9,6 +9,12 @@
 #include "base/owned.h"
 #include "base/text.h"
 
+#ifdef __SANITIZE_ADDRESS__
+// Fontconfig keeps its caches, out of LeakSanitizer's sight, for the life of the process.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libfontconfig"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#endif
+
 namespace ostraca {
 namespace {
 

@@ -95,12 +95,24 @@ double BorderShare(const cv::Mat1b& mask) {
   return sum / 255 / (2 * (mask.rows + mask.cols));
 }
 
+// What a frame with rounded corners holds, if `other` is the paper in it and in those corners.
+cv::Rect WithinRoundedFrame(const cv::Mat1b& other) {
+  const cv::Rect inner = cv::boundingRect(Components(other, [&](const int* stats) {
+    const cv::Rect part(stats[0], stats[1], stats[2], stats[3]);
+    return (part & cv::Rect(1, 1, other.cols - 2, other.rows - 2)) == part;
+  }));
+  const bool is_frame = inner.area() > 0.7 * other.size().area() && BorderShare(other(inner)) > 0.9;
+  return is_frame ? inner : cv::Rect({}, other.size());
+}
+
 // Cuts off each border of one tone in turn: a margin, a frame, the margin inside the frame.
 cv::Rect PeelBorders(const cv::Mat1b& light, cv::Rect box) {
   while (!box.empty()) {
     const double share = BorderShare(light(box));
     if (share > 0.1 && share < 0.9) break;
-    const cv::Rect inner = cv::boundingRect(share > 0.5 ? cv::Mat(~light(box)) : light(box));
+    const cv::Mat1b other = share > 0.5 ? cv::Mat(~light(box)) : light(box);
+    cv::Rect inner = cv::boundingRect(other);
+    if (inner.size() == box.size()) inner = WithinRoundedFrame(other);
     if (inner.size() == box.size()) break;
     box = inner + box.tl();
   }

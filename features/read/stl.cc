@@ -48,7 +48,7 @@ Surface ReadText(TextCursor cursor) {
   bool is_closed = false;
   while (cursor.NextLine()) {
     const std::string keyword = AsciiLower(cursor.Word());
-    is_closed = keyword.starts_with("endsolid") || keyword == "end";
+    is_closed = keyword.starts_with("endsolid") || (keyword == "end" && cursor.Word() == "solid");
     if (keyword == "vertex") {
       surface.AddPoint({cursor.Number(), cursor.Number(), cursor.Number()});
     } else if (keyword == "endloop") {
