@@ -1,7 +1,6 @@
 #include "base/parallel.h"
 
 #include <cblas.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <condition_variable>
@@ -10,6 +9,9 @@
 #include <opencv2/core/utility.hpp>
 #include <thread>
 #include <vector>
+
+// In place of <omp.h>, since clang-tidy cannot parse GCC's.
+extern "C" void omp_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
 
 namespace ostraca {
 

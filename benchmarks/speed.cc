@@ -52,7 +52,8 @@ std::map<std::string, double> Sweep(const cv::Mat1b& curves,
     for (int degrees = 0; degrees < 360; degrees += 6) {
       cv::Mat1d turn =
           cv::getRotationMatrix2D(cv::Point2f(cv::Point(upright.size())) / 2, degrees, 1);
-      turn.col(2) += cv::Mat1d({(side - upright.cols) / 2.0, (side - upright.rows) / 2.0});
+      turn(0, 2) += (side - upright.cols) / 2.0;
+      turn(1, 2) += (side - upright.rows) / 2.0;
       cv::Mat1f sherd;
       cv::Mat1f cover;
       cv::warpAffine(upright, sherd, turn, {side, side});
@@ -60,10 +61,13 @@ std::map<std::string, double> Sweep(const cv::Mat1b& curves,
       const cv::Mat1b mask(cover > 0.5);
       const cv::Rect box = cv::boundingRect(mask);
       for (const auto& [id, design] : designs) {
+        // OpenCV 4.6 mistakes a result of four values for a scalar, so there is room for more.
+        const cv::Size lack = box.size() + cv::Size(4, 4) - design.size();
+        cv::Mat1f padded;
+        cv::copyMakeBorder(design, padded, 0, std::max(0, lack.height), 0, std::max(0, lack.width),
+                           cv::BORDER_CONSTANT);
         cv::Mat1f scores;
-        cv::copyMakeBorder(design, scores, 0, std::max(0, box.height - design.rows), 0,
-                           std::max(0, box.width - design.cols), cv::BORDER_CONSTANT);
-        cv::matchTemplate(scores.clone(), sherd(box), scores, cv::TM_CCOEFF_NORMED, mask(box));
+        cv::matchTemplate(padded, sherd(box), scores, cv::TM_CCOEFF_NORMED, mask(box));
         double score = 0;
         cv::minMaxLoc(scores, nullptr, &score, nullptr, nullptr, cv::abs(scores) <= 1);
         best[id] = std::max(best[id], score);

@@ -41,7 +41,7 @@ void AddNumber(CLI::App* command, const std::string& name, auto& value, double l
 template <class Enum>
 void AddChoice(CLI::App* command, const std::string& name, auto& value,
                const std::vector<std::string>& choices, const std::string& help) {
-  const auto take = [&value](const std::string& word) { value = FromName<Enum>(word).value(); };
+  const auto take = [&value](const std::string& word) { value = FromName<Enum>(word).value_or(Enum()); };
   command->add_option_function<std::string>(name, take, help)
       ->transform(CLI::IsMember(choices, CLI::ignore_case))
       ->type_name("");

@@ -1,2 +1,28 @@
+set(OSTRACA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Real scans and drawings; the tests in tests/real are skipped without them")
+
 add_library(ostraca_test_support STATIC support/scratch.cc)
 target_link_libraries(ostraca_test_support PUBLIC ostraca_service)
+
+file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)
+add_executable(ostraca-tests main.cc support/forms.cc support/program.cc support/samples.cc ${suites})
+target_link_libraries(ostraca-tests PRIVATE
+  ostraca_test_support ostraca_cli doctest::doctest Eigen3::Eigen opencv::imgcodecs)
+target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# The work is done in the libraries, so optimising the tests would only lengthen the build.
+target_compile_options(ostraca-tests PRIVATE -O0)
+add_dependencies(ostraca-tests ostraca)
+
+# A process for each file, so that its cases can share what they simulate.
+foreach(suite ${suites})
+  string(REPLACE "_test.cc" "" name ${suite})
+  add_test(NAME ${name} COMMAND ostraca-tests --source-file=*/tests/${suite}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT OSTRACA_TEST_DATA=${OSTRACA_TEST_DATA}
+    FAIL_REGULAR_EXPRESSION "test cases: +0 "
+    SKIP_REGULAR_EXPRESSION "SKIPPED: no real data")
+endforeach()
+
+add_test(NAME tools/check_layers
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.sh ${PROJECT_SOURCE_DIR})

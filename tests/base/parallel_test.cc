@@ -1,0 +1,40 @@
+#include "base/parallel.h"
+
+#include <atomic>
+#include <numeric>
+#include <thread>
+
+#include "tests/support/samples.h"
+
+namespace ostraca {
+
+TEST_CASE("second steps run in order, however the first ones finish") {
+  std::vector<std::size_t> order;
+  ParallelThenInOrder({.threads = 4}, "", 40, [&](std::size_t i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(i * 7 % 4));
+    return [&, i] { order.push_back(i); };
+  });
+  std::vector<std::size_t> expected(40);
+  std::iota(expected.begin(), expected.end(), 0);
+  CHECK(order == expected);
+}
+
+TEST_CASE("a failure stops the work, and no later second step runs") {
+  std::size_t last = 0;
+  const auto work = [&](std::size_t i) {
+    if (i == 5) Fail(ErrorKind::kStorage, "disk full");
+    return [&, i] { last = i; };
+  };
+  CHECK_REFUSED(ParallelThenInOrder({.threads = 3}, "", 1000, work), "disk full");
+  CHECK(last < 5);
+}
+
+TEST_CASE("cancelling stops the work") {
+  std::atomic<int> started = 0;
+  const Job job{.threads = 2, .is_cancelled = [&] { return started >= 10; }};
+  CHECK(ErrorOf([&] { ParallelFor(job, "", 1000, [&](std::size_t) { ++started; }); }).kind() ==
+        ErrorKind::kCancelled);
+  CHECK(started <= 11);
+}
+
+}  // namespace ostraca

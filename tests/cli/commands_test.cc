@@ -1,0 +1,185 @@
+// The built program, as users and their scripts run it.
+
+#include <csignal>
+#include <filesystem>
+#include <opencv2/imgcodecs.hpp>
+#include <thread>
+
+#include "features/simulate/writers.h"
+#include "tests/support/forms.h"
+#include "tests/support/program.h"
+#include "tests/support/samples.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Designs d0 to d2 and their sherds s0 to s2.
+struct Stocked : Desk {
+  Stocked() {
+    for (std::uint64_t i = 0; i < 3; ++i) {
+      Write("designs/" + DesignFile(i).name, DesignFile(i).bytes);
+      Write("scans/" + SherdFile(i).name, SherdFile(i).bytes);
+    }
+    Ask({"design", "add", "designs", "--mm-per-px", "0,25"});
+    Ask({"add", "scans"});
+  }
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Stocked, "searches answer in the documented JSON, and write their evidence") {
+  CHECK(Ask({"list"})["objects"][1]["id"] == "s1");
+  const Json identified = Ask({"identify", "s1", "--top", "2", "--out", "pictures"});
+  CHECK(identified["verdict"] == "uncertain");
+  REQUIRE(identified["hits"].size() == 2);
+  CHECK(identified["hits"][0]["design"] == "d1");
+  CHECK(identified["hits"][0]["chamfer_mm"] < 0.5);
+  CHECK(identified["hits"][0]["pose"]["mirrored"] == false);
+  CHECK(identified["pictures"] ==
+        Json{"pictures/s1-01-d1.png", identified["pictures"][1], "pictures/s1-sheet.png"});
+  for (const std::string path : identified["pictures"]) CHECK(cv::imread(*this / path).cols > 300);
+  CHECK(Ask({"identify", "scans/s1.ply", "--top", "2"})["hits"] == identified["hits"]);
+  CHECK(Ask({"find", "d2"})["hits"][0]["object"] == "s2");
+  CHECK(Ask({"find", "designs/d2.png", "--mm-per-px", "0.25"})["hits"] ==
+        Ask({"find", "d2"})["hits"]);
+  CHECK(Ask({"segment", "s0"})["pictures"] ==
+        Json{"s0-relief.png", "s0-curves.png", "s0-mask.png"});
+  CHECK(Ask({"show", "d0", "--out", "."})["polarity"] == "light");
+  CHECK(fs::exists(*this / "d0-curves.png"));
+  CHECK(Program(path(), {"-C", "archive", "find", "d2", "--csv"}, {"LC_ALL=de_DE.UTF-8"})
+            .Wait()
+            .out == Run({"find", "d2", "--csv"}).out);
+}
+
+TEST_CASE_FIXTURE(Stocked, "an id comes before a path, and a prefix settles a clash") {
+  Ask({"rename", "s1", "d1"});
+  const Finished clash = Run({"find", "d1"});
+  CHECK(clash.status == 2);
+  CHECK_HAS(clash.err, "design:d1 or object:d1");
+  CHECK(Ask({"find", "design:d1"})["hits"][0]["object"] == "d1");
+  CHECK(Ask({"identify", "d1"})["hits"][0]["design"] == "d1");
+  Ask({"rename", "s2", "scans/s0.ply"});
+  CHECK(Ask({"identify", "scans/s0.ply"})["hits"][0]["design"] == "d2");
+}
+
+TEST_CASE_FIXTURE(Stocked, "users' text stays text in spreadsheets, terminals and file names") {
+  Ask({"rename", "s0", "=SUM(1,\"2\")"});
+  CHECK_HAS(Run({"list", "--csv"}).out, "\"'=SUM(1,\"\"2\"\")\",sherd");
+  Ask({"rename", "s1", "../../<b>é"});
+  CHECK(Ask({"show", "../../<b>e\u0301", "--out", "out"})["pictures"][0] ==
+        "out/_._..__b_é-relief.png");
+  const Finished escape = Run({"rename", "s2", "a\033[2Jb"});
+  CHECK(escape.status == 2);
+  CHECK(escape.err.find('\033') == std::string::npos);
+}
+
+TEST_CASE_FIXTURE(Stocked, "a source that disappears is marked, and its object stays") {
+  fs::rename(*this / "scans/s1.ply", *this / "moved.ply");
+  CHECK_HAS(Run({"add", "scans"}).err, "s1: its source file is gone");
+  CHECK(Ask({"show", "s1"})["source_missing"] == true);
+  CHECK(Ask({"reindex", "--all"})["renewed"] == 6);
+  CHECK(Ask({"add", "moved.ply"})["duplicate"] == 1);
+  CHECK(Ask({"show", "s1"})["source_missing"] == false);
+}
+
+TEST_CASE_FIXTURE(Desk, "wrong usage is 2, failure is 1, and no match is 0") {
+  for (const std::vector<std::string>& words :
+       std::vector<std::vector<std::string>>{{},
+                                             {"frobnicate"},
+                                             {"identify"},
+                                             {"add"},
+                                             {"design"},
+                                             {"list", "--json", "--csv"},
+                                             {"find", "a", "--top", "0"},
+                                             {"add", "a", "--units", "feet"},
+                                             {"add", "a", "--mm-per-px", "nan"},
+                                             {"add", "a", "--mm-per-px", "-1"},
+                                             {"rename", "a"}}) {
+    CHECK(Run(words).status == 2);
+  }
+  CHECK(Program(path(), {"list"}).Wait().status == 2);
+  CHECK(Run({"--help"}).status == 0);
+  const Finished unknown = Run({"identify", "nothing", "--json"});
+  CHECK(unknown.status == 1);
+  CHECK_HAS(unknown.Parsed()["error"].get<std::string>(), "no object is called nothing");
+  Write("a.ply", SherdFile(1).bytes);
+  CHECK(Ask({"identify", "a.ply"})["hits"].empty());
+}
+
+TEST_CASE_FIXTURE(Desk, "a walk passes over what is no scan, which is an error when named") {
+  Write("in/Grabung Süd/壺 1.ply", SherdFile(1).bytes);
+  for (const char* name :
+       {"._a.ply", ".DS_Store", "Thumbs.db", "b.ply.part", "notes.txt", "photo.jpg"})
+    Write(fs::path("in") / name, AsBytes("words"));
+  Write("in/drawing.png", DesignFile(1).bytes);
+  const Json added = Ask({"add", "in"});
+  CHECK(added["skipped"] == 7);
+  CHECK(Ask({"list"})["objects"][0]["id"] == "Grabung Süd/壺 1");
+  CHECK(Run({"add", "in/notes.txt"}).status == 1);
+}
+
+TEST_CASE_FIXTURE(Desk, "empty, cut and lying files each cost only themselves, in little memory") {
+  const Bytes whole = SherdFile(1).bytes;
+  const std::vector<NamedBytes> bad{
+      {"empty.xyz", {}},
+      {"cut.ply", {whole.begin(), whole.begin() + 5000}},
+      {"lying.ply",
+       ToBytes("ply\nformat binary_little_endian 1.0\nelement vertex 99000000\nproperty double "
+               "x\nproperty double y\nproperty double z\nend_header\nxx")},
+      {"lying.stl", ToBytes(std::string(80, ' ') + "\xFF\xFF\xFF\x01")},
+      {"words.png", ToBytes("words")}};
+  for (const NamedBytes& file : bad) Write("in/" + file.name, file.bytes);
+  Write("in/good.ply", whole);
+  const Finished finished = Run({"add", "in", "--json"});
+  CHECK(finished.status == 1);
+  CHECK(finished.peak_mib < 1024);
+  for (const NamedBytes& file : bad) CHECK_HAS(finished.err, "in/" + file.name + ": ");
+  CHECK(finished.Parsed()["failed"] == bad.size());
+  CHECK(Ask({"list"})["objects"].size() == 1);
+}
+
+TEST_CASE_FIXTURE(Desk,
+                  "a glTF's buffer is kept with it, and a tray has a picture of which is which") {
+  const SourceFile model = MeshForms(ClearSherd(1, 0).surface).at(9).file;
+  Write("in/" + model.name, model.bytes);
+  Write("in/" + model.companions.at(0).name, model.companions[0].bytes);
+  Write("in/tray.xyz", EncodeXyz(SimulatedTray(2, true)));
+  Ask({"add", "in"});
+  fs::remove_all(*this / "in");
+  CHECK(Ask({"reindex", "--all"})["renewed"] == 3);
+  const Json shown = Ask({"show", "tray-2", "--out", "."});
+  CHECK(shown["tray"] == Json{"tray-1", "tray-2"});
+  CHECK(cv::imread(*this / "tray-tray.png").cols > 800);
+  CHECK_HAS(Run({"remove", "tray-1"}).out, "kept the original");
+  CHECK_HAS(Run({"remove", "tray-2"}).out, "deleted the original");
+}
+
+TEST_CASE_FIXTURE(
+    Desk, "after Ctrl-C or a kill, all that was reported is there and the command carries on") {
+  for (std::uint64_t i = 0; i < 8; ++i) Write("in/" + SherdFile(i).name, SherdFile(i).bytes);
+  int signal = 0;
+  SUBCASE("Ctrl-C") { signal = SIGINT; }
+  SUBCASE("kill") { signal = SIGKILL; }
+  Program adding = Start({"add", "in", "--threads", "1"});
+  while (adding.OutSoFar().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  adding.Signal(signal);
+  const Finished stopped = adding.Wait();
+  CHECK(stopped.status == (signal == SIGINT ? 1 : -SIGKILL));
+  const Json again = Ask({"add", "in"});
+  CHECK(again["unchanged"] >= std::ranges::count(stopped.out, '\n'));
+  CHECK(again["added"] > 0);
+  CHECK(Ask({"find", "s0"})["hits"].size() == 7);
+}
+
+TEST_CASE("the demo finds the design that it planted") {
+  const Scratch folder;
+  const Finished demo = Program(folder.path(), {"demo", "--designs", "3", "--sherds", "6"}).Wait();
+  CHECK(demo.status == 0);
+  CHECK(fs::exists(folder / "ostraca-demo/pictures/s001-01-d01.png"));
+  CHECK(ReadLabels(folder / "ostraca-demo/truth/labels.csv").at(4) ==
+        std::pair<std::string, std::string>("s005", "d02"));
+}
+
+}  // namespace ostraca

@@ -1,0 +1,119 @@
+#include <Eigen/Cholesky>
+#include <cmath>
+#include <numbers>
+
+#include "query/describe.h"
+#include "query/fit/band_matrix.h"
+#include "query/matcher.h"
+#include "tests/support/samples.h"
+
+namespace ostraca {
+namespace {
+
+Part DesignPart(std::uint64_t design, const Settings& settings = kSimulatedScale) {
+  const NamedBytes file = DesignFile(design);
+  return Extract({{file.name, file.bytes}, Collection::kDesigns, settings}).at(0);
+}
+
+ScoredFit Fitted(const Pattern& query, const Pattern& other, const SearchOptions& options = {}) {
+  return Matcher(query, options).Match(other).value();
+}
+
+cv::Point2f Origin(const Part& part) {
+  return cv::Point2d(part.findings.origin_mm[0], part.findings.origin_mm[1]);
+}
+
+// This design has no symmetry, so each of its sherds has one true place.
+constexpr std::uint64_t kLopsided = 2;
+
+}  // namespace
+
+TEST_CASE("a planted pose is found again") {
+  const Part design = DesignPart(kLopsided);
+  const Pattern under = Describe(design);
+  for (std::uint64_t seed = 0; seed < 5; ++seed) {
+    CAPTURE(seed);
+    const SimulatedSherd sherd = ClearSherd(kLopsided, seed);
+    const Part part = ExtractSurface(sherd.surface).at(0);
+    const ScoredFit found = Fitted(Describe(part), under);
+    // The truth is given for the file's origin, which lies this far from the face's centre.
+    const FilePoint centre = part.findings.face->centre;
+    const cv::Point2f landed =
+        found.fit.warp(Origin(part) - cv::Point2f(cv::Point2d(centre[0], -centre[1]))) -
+        Origin(design);
+    CHECK(cv::norm(cv::Point2d(landed) - sherd.face.centre_mm) < 1);
+    CHECK(std::abs(std::remainder(found.fit.warp.pose.TurnRad() - sherd.face.turn_rad,
+                                  2 * std::numbers::pi)) < 0.05);
+    CHECK(found.fit.warp.pose.Scale() == doctest::Approx(sherd.face.scale).epsilon(0.02));
+    CHECK(found.score > 4);
+  }
+}
+
+TEST_CASE("a pair has one score, whichever of the two is the query") {
+  const Pattern design = Describe(DesignPart(1));
+  const Pattern sherd = Describe(ExtractSurface(ClearSherd(1, 0).surface).at(0));
+  CHECK(Fitted(design, sherd).score == Fitted(sherd, design).score);
+}
+
+TEST_CASE("a mirror image matches only on request") {
+  const Pattern design = Describe(DesignPart(kLopsided));
+  const Pattern mirrored = Describe(ExtractSurface(Moved(Joined({ClearSherd(kLopsided, 1).surface}),
+                                                         cv::Matx33d::diag({-1, 1, 1})))
+                                        .at(0));
+  const ScoredFit asked = Fitted(mirrored, design, {.mirror = true});
+  CHECK(asked.fit.warp.mirror_width_mm.has_value());
+  CHECK(asked.score > 5);
+  CHECK(Fitted(mirrored, design).score < asked.score - 3);
+}
+
+TEST_CASE("a wrong size matches on request, or if the drawing's scale is approximate") {
+  const SimulatedSherd sherd = ClearSherd(kLopsided, 1);
+  const Pattern pattern = Describe(ExtractSurface(sherd.surface).at(0));
+  const double mm_per_px = 1.18 * kSimulatedMmPerPx / sherd.face.scale;
+  const Pattern exact = Describe(DesignPart(kLopsided, {.mm_per_px = mm_per_px}));
+  const Pattern approximate =
+      Describe(DesignPart(kLopsided, {.mm_per_px = mm_per_px, .approximate_scale = true}));
+  CHECK(Fitted(pattern, exact).fit.warp.pose.Scale() < 1.08);
+  for (const ScoredFit& wide :
+       {Fitted(pattern, exact, {.scale_range = 0.25}), Fitted(pattern, approximate)}) {
+    CHECK(wide.fit.warp.pose.Scale() == doctest::Approx(1.18).epsilon(0.02));
+    CHECK(wide.score > 5);
+  }
+}
+
+TEST_CASE("wrong designs score near zero, for small sherds and large ones alike") {
+  std::vector<Pattern> designs;
+  for (std::uint64_t design = 20; design < 32; ++design)
+    designs.push_back(Describe(DesignPart(design)));
+  for (const double area_mm2 : {300, 1000, 3000}) {
+    double sum = 0;
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+      const SherdOptions options{.face = {.min_area_mm2 = area_mm2, .max_area_mm2 = area_mm2 + 1}};
+      const Pattern sherd = Describe(
+          ExtractSurface(SimulateSherd(SimulateDesign(seed), seed, options).surface).at(0));
+      for (const Pattern& design : designs) sum += Fitted(sherd, design).score;
+    }
+    CHECK(std::abs(sum / 36) < 0.6);
+  }
+}
+
+TEST_CASE("the band solver agrees with a dense one") {
+  constexpr int kSize = 30;
+  constexpr int kReach = 7;
+  Random random(1);
+  BandMatrix band(kSize, kReach);
+  Eigen::MatrixXf dense = Eigen::MatrixXf::Zero(kSize, kSize);
+  Eigen::VectorXf right(kSize);
+  for (int row = 0; row < kSize; ++row) {
+    right[row] = static_cast<float>(random.Normal(1));
+    for (int column = std::max(0, row - kReach); column <= row; ++column) {
+      band(row, column) =
+          static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * kReach : 0));
+      dense(row, column) = dense(column, row) = band(row, column);
+    }
+  }
+  CHECK(band.Times(right).isApprox(dense * right, 1e-5F));
+  CHECK(std::move(band).Solve(right).isApprox(dense.llt().solve(right), 1e-4F));
+}
+
+}  // namespace ostraca

@@ -1,0 +1,133 @@
+// Real scans and drawings, read in place from the folder that OSTRACA_TEST_DATA names.
+
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <regex>
+
+#include "base/files.h"
+#include "features/picture/png.h"
+#include "features/read/readers.h"
+#include "features/simulate/writers.h"
+#include "indexer/whole_file.h"
+#include "tests/support/forms.h"
+#include "tests/support/samples.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Settings kRealScale{.mm_per_px = 0.1};
+
+std::optional<fs::path> Data() {
+  const char* folder = std::getenv("OSTRACA_TEST_DATA");
+  if (folder != nullptr && fs::exists(folder)) return folder;
+  std::cout << "SKIPPED: no real data; set OSTRACA_TEST_DATA\n";
+  return std::nullopt;
+}
+
+// The points of a scan that faces +z, joined into triangles on a grid of 0.3 mm.
+Surface Meshed(const Surface& points) {
+  std::map<std::pair<int, int>, std::uint64_t> cells;
+  Surface mesh;
+  for (const FilePoint& point : points.points) {
+    if (cells.try_emplace({cvFloor(point[0] / 0.3), cvFloor(point[1] / 0.3)}, mesh.points.size())
+            .second)
+      mesh.AddPoint(point);
+  }
+  for (const auto& [cell, corner] : cells) {
+    const auto [x, y] = cell;
+    if (!cells.contains({x + 1, y}) || !cells.contains({x + 1, y + 1}) ||
+        !cells.contains({x, y + 1}))
+      continue;
+    mesh.AddPolygon(
+        std::array{corner, cells[{x + 1, y}], cells[{x + 1, y + 1}], cells[{x, y + 1}]});
+  }
+  return mesh;
+}
+
+}  // namespace
+
+TEST_CASE("real sherds find their designs, in any orientation and form") {
+  const std::optional<fs::path> data = Data();
+  if (!data) return;
+  const Scratch folder;
+  Service::Init(folder.path());
+  Service service(folder.path(), Archive::Access::kWrite, AllCores());
+  AddFiles(service, ReadFolder(*data / "designs"), {Collection::kDesigns, kRealScale});
+  AddFiles(service, ReadFolder(*data / "sherds/scans"), {Collection::kObjects, kRealScale});
+  int first = 0;
+  int ten = 0;
+  Random random(1);
+  bool has_tried_forms = false;
+  for (const auto& [sherd, design] : ReadLabels(*data / "sherds/labels.csv")) {
+    const std::vector<Match> hits = service.Identify({{sherd}}).hits;
+    first += hits.at(0).design == design ? 1 : 0;
+    ten += static_cast<int>(std::ranges::count(hits, design, &Match::design));
+    const fs::path points = *data / "sherds/scans" / (sherd + ".xyz");
+    if (hits[0].design != design || hits[0].score < hits.at(1).score + 1 || !fs::exists(points))
+      continue;
+
+    const Surface surface = ReadSurface(ReadWholeFile(points, {}, {}));
+    std::vector<Form> forms{
+        {"turned", {"a.ply", EncodePly(Moved(surface, RandomRotation(random)))}},
+        {"face down", {"a.ply", EncodePly(Moved(surface, cv::Matx33d::diag({-1, 1, -1})))}},
+        {"depth image", {"a.png", EncodePng(DepthImage(surface, 0.1))}}};
+    if (!std::exchange(has_tried_forms, true)) {
+      std::ranges::copy(PointForms(surface), std::back_inserter(forms));
+      std::ranges::copy(MeshForms(Meshed(surface)), std::back_inserter(forms));
+    }
+    for (const Form& form : forms) {
+      INFO(points, " ", form.what);
+      CHECK(service.Identify({{form.file.name, form.file, kRealScale}}).hits.at(0).design ==
+            design);
+    }
+  }
+  CHECK(has_tried_forms);
+  CHECK(first >= 12);
+  CHECK(ten >= 16);
+}
+
+TEST_CASE("the real tray gives two sherds") {
+  const std::optional<fs::path> data = Data();
+  if (!data) return;
+  const std::vector<Part> parts =
+      Extract({ReadWholeFile(*data / "tray/two-sherds.xyz", {}, {}), Collection::kObjects});
+  REQUIRE(parts.size() == 2);
+  for (const Part& part : parts) CHECK(part.findings.extent.value().area_mm2 > 2000);
+}
+
+TEST_CASE("public format test files have the counts that their list states") {
+  const std::optional<fs::path> data = Data();
+  if (!data) return;
+  const std::string list(AsText(ReadFile(*data / "formats/README.md")));
+  const std::regex row(R"(\| (\w+/\S+) \|(.*)\|)");
+  int read = 0;
+  for (auto match = std::sregex_iterator(list.begin(), list.end(), row);
+       match != std::sregex_iterator(); ++match) {
+    const fs::path path = *data / "formats" / (*match)[1].str();
+    const std::string content = (*match)[2];
+    if (path.extension() == ".bin" || path.extension() == ".png") continue;
+    CAPTURE(path);
+    const SourceFile file = ReadWholeFile(path, {}, {});
+    if (content.find("meshopt") != std::string::npos) {
+      CHECK_REFUSED(ReadSurface(file), "EXT_meshopt_compression");
+      continue;
+    }
+    CHECK_FALSE(ReadSurface(file).points.empty());
+    ++read;
+    std::smatch count;
+    if (std::regex_search(content, count, std::regex(R"(vertex (\d+))")))
+      CHECK(ReadPly(file.bytes).points.size() == std::stoul(count[1]));
+    if (std::regex_search(content, count, std::regex(R"((\d+) v,)")))
+      CHECK(ReadObj(file.bytes).points.size() == std::stoul(count[1]));
+    if (std::regex_search(content, count, std::regex(R"((?:ascii|binary), (\d+) f)")))
+      CHECK(ReadStl(file.bytes).faces.size() == std::stoul(count[1]));
+  }
+  CHECK(read > 50);
+}
+
+}  // namespace ostraca

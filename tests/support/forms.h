@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "features/read/surface.h"
+#include "features/source.h"
+
+namespace ostraca {
+
+struct Form {
+  std::string what;
+  SourceFile file;
+  double mm_per_unit = 1;
+};
+
+// The points, in every way that people and programs write them as text.
+[[nodiscard]] std::vector<Form> PointForms(const Surface& surface);
+
+// A mesh of triangles, in every mesh format and dialect.
+[[nodiscard]] std::vector<Form> MeshForms(const Surface& mesh);
+
+}  // namespace ostraca

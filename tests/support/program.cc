@@ -1,0 +1,68 @@
+#include "tests/support/program.h"
+
+#include <doctest/doctest.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/files.h"
+#include "base/installation.h"
+
+namespace ostraca {
+namespace {
+
+std::vector<char*> Pointers(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+Program::Program(const std::filesystem::path& folder, std::vector<std::string> words,
+                 std::vector<std::string> environment) {
+  words.insert(words.begin(), WorkerProgram().replace_filename("ostraca"));
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
+  posix_spawn_file_actions_addopen(&actions, 1, (streams_ / "out").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  posix_spawn_file_actions_addopen(&actions, 2, (streams_ / "err").c_str(), O_WRONLY | O_CREAT,
+                                   0600);
+  const int error = posix_spawn(&id_, words[0].c_str(), &actions, nullptr, Pointers(words).data(),
+                                Pointers(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  REQUIRE(error == 0);
+}
+
+std::string Program::OutSoFar() const { return std::string(AsText(ReadFile(streams_ / "out"))); }
+
+void Program::Signal(int signal) const { kill(id_, signal); }
+
+Finished Program::Wait() {
+  int status = 0;
+  rusage usage{};
+  wait4(id_, &status, 0, &usage);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), OutSoFar(),
+          std::string(AsText(ReadFile(streams_ / "err"))), usage.ru_maxrss / 1024};
+}
+
+Desk::Desk() { REQUIRE(Run({"init", "archive"}).status == 0); }
+
+Program Desk::Start(const std::vector<std::string>& words) const {
+  return {path(), words, {"OSTRACA_ARCHIVE=archive"}};
+}
+
+Json Desk::Ask(std::vector<std::string> words) const {
+  words.emplace_back("--json");
+  const Finished finished = Run(words);
+  REQUIRE_MESSAGE(finished.status == 0, finished.err);
+  return finished.Parsed();
+}
+
+}  // namespace ostraca

@@ -1,0 +1,81 @@
+#include "tests/support/samples.h"
+
+#include <opencv2/core/quaternion.hpp>
+
+#include "features/picture/png.h"
+#include "features/simulate/writers.h"
+
+namespace ostraca {
+
+SimulatedSherd ClearSherd(std::uint64_t design, std::uint64_t seed, bool closed) {
+  return SimulateSherd(
+      SimulateDesign(design), 100 * design + seed,
+      {.face = {.wear = 0.2, .min_area_mm2 = 900, .max_area_mm2 = 1100}, .closed = closed});
+}
+
+NamedBytes DesignFile(std::uint64_t design) {
+  return {fmt::format("d{}.png", design), EncodePng(SimulateDesign(design).drawing)};
+}
+
+NamedBytes SherdFile(std::uint64_t design, std::uint64_t seed) {
+  return {fmt::format("s{}.ply", design), EncodePly(ClearSherd(design, seed).surface)};
+}
+
+Surface Moved(Surface surface, const cv::Matx33d& linear, const cv::Vec3d& shift) {
+  for (FilePoint& point : surface.points) {
+    const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + shift;
+    point = {moved[0], moved[1], moved[2]};
+  }
+  return surface;
+}
+
+cv::Matx33d RandomRotation(Random& random) {
+  return cv::Quatd{random.Normal(1), random.Normal(1), random.Normal(1), random.Normal(1)}
+      .toRotMat3x3();
+}
+
+Surface Joined(const std::vector<Surface>& surfaces) {
+  Surface joined;
+  for (const Surface& surface : surfaces) {
+    joined.points.insert(joined.points.end(), surface.points.begin(), surface.points.end());
+  }
+  return joined;
+}
+
+Surface SimulatedTray(int sherds, bool with_floor) {
+  std::vector<Surface> parts;
+  for (int i = 0; i < sherds; ++i) {
+    const int row = i / 2;
+    parts.push_back(Moved(ClearSherd(static_cast<std::uint64_t>(i), 0).surface, cv::Matx33d::eye(),
+                          {70.0 * (i % 2), -70.0 * row, 10.0 + i}));
+  }
+  Surface& floor = parts.emplace_back();
+  for (int y = -70 * ((sherds + 1) / 2) + 30; with_floor && y < 40; ++y) {
+    for (int x = -80; x < 220; ++x) {
+      floor.AddPoint({x / 2.0, 1.0 * y, 0});
+      floor.AddPoint({x / 2.0, y + 0.5, 0});
+    }
+  }
+  return Joined(parts);
+}
+
+std::vector<Part> ExtractSurface(const Surface& surface, const Settings& settings) {
+  return Extract({{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings});
+}
+
+Error ErrorOf(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error;
+  }
+  FAIL_CHECK("nothing was thrown");
+  return {ErrorKind::kInternal, ""};
+}
+
+void CheckHas(const std::string& text, const std::string& part, const char* file, int line) {
+  INFO(std::string(file), ":", line, ": \"", part, "\" should be in: ", text);
+  CHECK(text.find(part) != std::string::npos);
+}
+
+}  // namespace ostraca

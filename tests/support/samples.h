@@ -1,0 +1,50 @@
+#pragma once
+
+// Simulated inputs, and small helpers that many tests share.
+
+#include <doctest/doctest.h>
+
+#include <cstdint>
+#include <functional>
+#include <opencv2/core/matx.hpp>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "features/extract/extract.h"
+#include "features/simulate/sherd.h"
+
+namespace ostraca {
+
+inline const Settings kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
+
+// A lightly worn sherd of about 1000 mm² that carries SimulateDesign(design).
+[[nodiscard]] SimulatedSherd ClearSherd(std::uint64_t design, std::uint64_t seed,
+                                        bool closed = false);
+
+// `dN.png` and `sN.ply`, where the second carries the first.
+[[nodiscard]] NamedBytes DesignFile(std::uint64_t design);
+[[nodiscard]] NamedBytes SherdFile(std::uint64_t design, std::uint64_t seed = 0);
+
+[[nodiscard]] Surface Moved(Surface surface, const cv::Matx33d& linear,
+                            const cv::Vec3d& shift = {});
+[[nodiscard]] cv::Matx33d RandomRotation(Random& random);
+[[nodiscard]] Surface Joined(const std::vector<Surface>& surfaces);
+
+// Sherds of designs 0, 1, ... in rows of two, 70 mm apart, with or without the floor under them.
+[[nodiscard]] Surface SimulatedTray(int sherds, bool with_floor);
+
+[[nodiscard]] std::vector<Part> ExtractSurface(const Surface& surface,
+                                               const Settings& settings = {});
+
+// The Error that `action` throws; fails the test if there is none.
+Error ErrorOf(const std::function<void()>& action);
+
+void CheckHas(const std::string& text, const std::string& part, const char* file, int line);
+
+#define CHECK_HAS(text, part) CheckHas(text, part, __FILE__, __LINE__)
+#define CHECK_REFUSED(expression, reason) \
+  CHECK_HAS(ErrorOf([&] { static_cast<void>(expression); }).what(), reason)
+
+}  // namespace ostraca
