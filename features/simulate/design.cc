@@ -35,7 +35,7 @@ class Carver {
   explicit Carver(std::uint64_t seed)
       : random_(seed),
         period_(random_.Uniform(3.2, 6.4) * kMm),
-        line_(period_ * random_.Uniform(0.33, 0.55)),
+        line_(period_ * random_.Uniform(0.3, 0.52)),
         half_{random_.Uniform(7, 12) * period_, random_.Uniform(8, 13) * period_},
         centre_(half_ + cv::Point2d(6, 6) * kMm),
         lines_(2 * centre_.y + 1, 2 * centre_.x + 1, uchar{0}),
@@ -52,11 +52,11 @@ class Carver {
     for (int i = 0; i < 30 && cv::countNonZero(free_) > left_for_gaps * wood; ++i) {
       // Small motifs come first, and so lie on top.
       const double choice = random_.Uniform(0, 1) + 0.7 * (1 - cv::countNonZero(free_) / wood);
-      if (choice < 0.42) {
+      if (choice < 0.55) {
         Eye();
-      } else if (choice < 0.6) {
+      } else if (choice < 0.7) {
         Spiral();
-      } else if (choice < 1.05) {
+      } else if (choice < 1.1) {
         Loop();
       } else {
         Band();

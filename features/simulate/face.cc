@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "features/pattern/filters.h"
+#include "features/simulate/damage.h"
+#include "features/simulate/impression.h"
 #include "features/simulate/noise.h"
 
 namespace ostraca {
@@ -37,111 +39,90 @@ cv::Mat1b BrokenOutline(double area_mm2, Random& random) {
   return ragged;
 }
 
-struct Impression {
-  cv::Point2d centre_mm;
-  double turn_rad = 0;
-  cv::Mat2f map;     // Each pixel's place in the drawing.
-  cv::Mat1f lines;   // 0 to 1.
-  cv::Mat1f inside;  // 0 to 1: whether the paddle reached here.
-};
+// A stamp counts as there where this much of its full depth is left.
+constexpr double kLegibleDepth = 0.35;
 
-cv::Mat1f Sample(const cv::Mat1b& image, const cv::Mat2f& map) {
-  cv::Mat sampled;
-  cv::remap(image, sampled, map, cv::noArray(), cv::INTER_LINEAR);
-  sampled.convertTo(sampled, CV_32F, 1.0 / 255);
-  return sampled;
-}
-
-// Of a few strokes of the paddle, the first that covers `share` of the sherd, or else the best.
-Impression Stamp(const SimulatedDesign& design, const cv::Mat1b& mask, double scale, double share,
-                 double slip_mm, Random& random) {
-  const cv::Mat2f slipped = WobblyMap(mask.size(), 22 * kMm, slip_mm * kMm, random);
-  Impression best;
-  double covered = -1;
-  for (int attempt = 0; attempt < 12 && covered < share; ++attempt) {
-    Impression tried{.centre_mm = {random.Uniform(0.2, 0.8) * design.paddle.cols / kMm,
-                                   random.Uniform(0.2, 0.8) * design.paddle.rows / kMm},
-                     .turn_rad = random.Angle()};
-    const double c = scale * std::cos(tried.turn_rad);
-    const double s = scale * std::sin(tried.turn_rad);
-    const double middle = (mask.cols - 1) / 2.0;
-    const cv::Point2d shift = tried.centre_mm * kMm - cv::Point2d(c - s, s + c) * middle;
-    cv::transform(slipped, tried.map, cv::Matx23d(c, -s, shift.x - 0.5, s, c, shift.y - 0.5));
-    tried.inside = Sample(design.paddle, tried.map);
-    if (const double cover = cv::mean(tried.inside, mask)[0]; cover > covered) {
-      covered = cover;
-      best = tried;
+// The main stroke comes first in the result, but may have been followed by others. Each presses
+// flat most of what was there before it.
+std::vector<Impression> Strokes(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
+                                double wear, Random& random) {
+  const double share = 1.15 - 0.78 * wear * wear + random.Uniform(-0.1, 0.1);
+  std::vector<Impression> strokes{Strike(design, mask, scale, share, wear, random)};
+  for (int i = 0; i < 2; ++i) {
+    if (!random.Chance(std::min(wear, 0.5 - 0.2 * i))) continue;
+    const double part = random.Uniform(0.1, 0.3);
+    Impression other = Strike(design, mask, scale, part, wear, random);
+    const double flattening = random.Uniform(0.65, 1);
+    const bool is_later = random.Chance(0.6);
+    for (Impression& stroke : strokes) {
+      Impression& earlier = is_later ? stroke : other;
+      earlier.depth =
+          earlier.depth.mul(1 - flattening * cv::min((is_later ? other : stroke).depth, 1));
     }
+    strokes.push_back(other);
   }
-  best.lines = Sample(design.drawing, best.map);
-  return best;
+  return strokes;
 }
 
-// 1 where a later stroke, which came down to one side, wiped out the main one.
-cv::Mat1f Overstamped(const cv::Mat1b& mask, double wear, Random& random) {
-  cv::Mat1f side(SmoothNoise(mask.size(), 15 * kMm, random) * (3 * kMm));
-  const double angle = random.Angle();
-  const double clear_px =
-      std::sqrt(cv::countNonZero(mask)) * random.Uniform(0.5 - 0.6 * wear, 1.1 - 0.7 * wear);
-  for (cv::Point at; at.y < side.rows; ++at.y) {
-    for (at.x = 0; at.x < side.cols; ++at.x) {
-      const cv::Point2d offset = at - cv::Point(side.size()) / 2;
-      side(at) += static_cast<float>(offset.dot({std::cos(angle), std::sin(angle)}) - clear_px);
-    }
+// Fills in the face's truth, and returns the stamp's depth at each pixel.
+cv::Mat1f RecordTruth(const std::vector<Impression>& strokes, SimulatedFace& face) {
+  cv::Mat1f deepest(face.mask.size(), 0);
+  for (const Impression& stroke : strokes) {
+    const cv::Mat1b is_top((stroke.depth > deepest) & face.mask);
+    stroke.depth.copyTo(deepest, is_top);
+    cv::Mat(stroke.ridges & (stroke.depth > kLegibleDepth)).copyTo(face.curves, is_top);
+    cv::Mat((2 * stroke.drawn - 1).mul(cv::min(stroke.depth / kLegibleDepth, 1)))
+        .copyTo(face.lines, is_top);
   }
-  return Logistic(side / (1.5 * kMm));
-}
-
-cv::Mat1f Pits(cv::Size size, double per_cm2, Random& random) {
-  cv::Mat1f pits(size, 0);
-  for (int i = cvRound(per_cm2 * size.area() / (100 * kMm * kMm)); i > 0; --i) {
-    const cv::Point at{random.Between(0, size.width - 1), random.Between(0, size.height - 1)};
-    const int radius = cvRound(std::exp(random.Normal(0.6)) * 0.4 * kMm);
-    cv::circle(pits, at, radius, random.Uniform(-1, 0.4), cv::FILLED);
+  const Impression& main = strokes.front();
+  face.centre_mm = main.centre_mm;
+  face.turn_rad = main.turn_rad;
+  std::vector<cv::Point> shown;
+  cv::findNonZero((main.depth >= deepest) & (main.depth > kLegibleDepth) & face.mask, shown);
+  for (const cv::Point pixel : shown) {
+    const cv::Rect spot(cv::Point(cv::Point2f(main.map(pixel))), cv::Size(2, 2));
+    cv::rectangle(face.footprint, spot, 255, cv::FILLED);
   }
-  return Blur(pits, 0.25 * kMm);
-}
-
-// Uneven pressure, smoothing while wet, and then a thousand years in the ground.
-cv::Mat1f Weather(const cv::Mat1f& lines, double wear, Random& random) {
-  const cv::Size size = lines.size();
-  const double depth_mm = random.Uniform(0.8, 1.2) * (0.75 - 0.35 * wear);
-  const cv::Mat1f pressure =
-      Logistic(2.5 * wear * SmoothNoise(size, 14 * kMm, random) + 3 - 3 * wear);
-  const double blur_mm = 0.3 + wear * random.Uniform(0.1, 0.6);
-  cv::Mat1f height(depth_mm * Blur(cv::Mat1f(lines - 0.45), blur_mm * kMm).mul(pressure));
-  for (const double grain_mm : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0}) {
-    const double roughness_mm = (0.004 + 0.03 * wear) * std::pow(grain_mm, 0.7);
-    height += roughness_mm * SmoothNoise(size, grain_mm * kMm, random);
-  }
-  return cv::Mat1f(height + 0.3 * Pits(size, 2 * wear, random));
+  return deepest;
 }
 
 }  // namespace
 
 SimulatedFace SimulateFace(const SimulatedDesign& design, const FaceOptions& options,
                            Random& random) {
-  const double area_mm2 =
-      std::exp(random.Uniform(std::log(options.min_area_mm2), std::log(options.max_area_mm2)));
-  SimulatedFace face{.mask = BrokenOutline(area_mm2, random),
-                     .scale = 1 + random.Uniform(-options.shrinkage, options.shrinkage)};
-  const double slip_mm = 0.1 + 0.7 * options.wear;
-  const Impression main = Stamp(design, face.mask, face.scale, 0.97, slip_mm, random);
-  const Impression other = Stamp(design, face.mask, face.scale, 0.9, slip_mm, random);
-  const cv::Mat1f shown(
-      Blur(main.inside, 0.5 * kMm).mul(1 - Overstamped(face.mask, options.wear, random)));
-  const cv::Mat1f lines(main.lines.mul(shown) + other.lines.mul(1 - shown));
-  face.height_mm = Weather(lines, options.wear, random);
-  face.curves = (lines > 0.5) & face.mask;
-  face.centre_mm = main.centre_mm;
-  face.turn_rad = main.turn_rad;
-
-  face.footprint = cv::Mat1b(design.paddle.size(), 0);
-  std::vector<cv::Point> pixels;
-  cv::findNonZero((shown > 0.5) & face.mask, pixels);
-  for (const cv::Point pixel : pixels) {
-    cv::circle(face.footprint, cv::Point(cv::Point2f(main.map(pixel))), 1, 255, cv::FILLED);
+  const auto between = [&](double low, double high) {
+    return std::exp(random.Uniform(std::log(low), std::log(high)));
+  };
+  const double wear = options.wear;
+  const cv::Mat1b mask = BrokenOutline(between(options.min_area_mm2, options.max_area_mm2), random);
+  const cv::Size size = mask.size();
+  SimulatedFace face{.height_mm = cv::Mat1f(size, 0),
+                     .mask = mask,
+                     .curves = cv::Mat1b(size, 0),
+                     .lines = cv::Mat1f(size, 0),
+                     .scale = between(options.min_scale, options.max_scale),
+                     .footprint = cv::Mat1b(design.paddle.size(), 0)};
+  const cv::Mat1f chips = Chips(mask, wear, random);
+  cv::Mat1f stamped(size, 0);
+  if (!options.plain) {
+    std::vector<Impression> strokes = Strokes(design, mask, face.scale, wear, random);
+    const double depth_mm = options.depth * between(0.8, 1.25) * (0.72 - 0.15 * wear);
+    for (Impression& stroke : strokes) {
+      stroke.depth = stroke.depth.mul(1 - chips);
+      // The paddle also leaves a flat facet on the round wall.
+      face.height_mm += stroke.depth.mul(stroke.shape - 0.3, depth_mm);
+    }
+    stamped = cv::min(RecordTruth(strokes, face), 1);
   }
+  // Where no paddle packed the clay, and where it has flaked, the wall is rougher.
+  const double bare = options.erosion * random.Uniform(1.5, 2.5) * wear * wear;
+  face.height_mm +=
+      Roughness(size, wear, random).mul(1 + bare * (1 - stamped) + chips) - 0.4 * chips;
+  // What is left of the rounded edge once unrolling has trimmed it.
+  face.height_mm += random.Uniform(0, 0.4) * cv::min(DistanceFromEdge(mask) / (1.5 * kMm), 1);
+  face.height_mm += Blemishes(size, wear, random);
+  face.height_mm = Blur(face.height_mm, random.Uniform(0.05, 0.2) * kMm);
+  face.height_mm += ScannerNoise(size, wear, random);
   return face;
 }
 

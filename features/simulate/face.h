@@ -9,26 +9,43 @@
 
 namespace ostraca {
 
+// The tiers of wear. At the hard one, the best-tuned difference of Gaussians does as badly as Lu et
+// al. found it to do on real scans.
+inline constexpr double kClearWear = 0.15;
+inline constexpr double kModerateWear = 0.5;
+inline constexpr double kHardWear = 1;
+
 struct FaceOptions {
-  // 0 is a crisp single impression. At 1 it is shallow, uneven, smoothed, pitted and overstamped.
-  double wear = 0.5;
+  // 0 is one crisp impression. At 1 there are up to three, which cover only part of the
+  // face, and are smoothed and eroded.
+  double wear = kModerateWear;
   double min_area_mm2 = 500;
   double max_area_mm2 = 2500;
-  // How far the clay's scale may be from the drawing's.
-  double shrinkage = 0.05;
+  // Lengths in the drawing over lengths on the sherd.
+  double min_scale = 0.95;
+  double max_scale = 1.05;
+  // Times the depth that goes with the wear. Below about a half, a hard sherd is lost in its noise.
+  double depth = 1;
+  // Times the extra roughness of the unstamped wall that goes with the wear.
+  double erosion = 1;
+  bool plain = false;  // Never stamped at all.
 };
 
 // Images of kSimulatedMmPerPx, as seen from outside the pot.
 struct SimulatedFace {
   cv::Mat1f height_mm;
   cv::Mat1b mask;
-  cv::Mat1b curves;  // The true ridges, of whichever impression lies on top.
+  cv::Mat1b
+      curves;  // The true ridges: those of the deepest impression, where enough of it is left.
+  // That impression as its drawing shows it, also where little of it is left: positive on the
+  // lines, negative between them, and zero where there is none.
+  cv::Mat1f lines;
 
   // The main impression. The middle of these images lies at `centre_mm` in the drawing, and their x
   // axis is turned by `turn_rad` from the drawing's, clockwise.
   cv::Point2d centre_mm;
   double turn_rad = 0;
-  double scale = 1;     // Lengths in the drawing over lengths on the sherd.
+  double scale = 1;
   cv::Mat1b footprint;  // The part of the drawing that it shows, on the drawing's pixels.
 };
 

@@ -8,6 +8,7 @@
 
 #include "base/random.h"
 #include "features/pattern/filters.h"
+#include "features/simulate/damage.h"
 
 namespace ostraca {
 namespace {
@@ -78,13 +79,11 @@ SimulatedSherd SimulateSherd(const SimulatedDesign& design, std::uint64_t seed,
   // The last millimetre or so before a break is rounded off.
   cv::Mat1f rounding;
   cv::exp(DistanceFromEdge(mask) * (-kSimulatedMmPerPx / 0.5), rounding);
-  const cv::Mat1f scanner_noise(0.008 * random.WhiteNoise(mask.size()));
-  AddSheet(vessel, cv::Mat1f(sherd.face.height_mm - 1.5 * rounding + scanner_noise), mask, true,
-           sherd.surface);
+  AddSheet(vessel, cv::Mat1f(sherd.face.height_mm - 1.5 * rounding), mask, true, sherd.surface);
   if (options.closed) {
     const double thickness_mm = random.Uniform(5, 9);
-    AddSheet(vessel, cv::Mat1f(rounding - thickness_mm - scanner_noise), mask, false,
-             sherd.surface);
+    const cv::Mat1f inside = Roughness(mask.size(), options.face.wear / 2, random);
+    AddSheet(vessel, cv::Mat1f(rounding - thickness_mm + inside), mask, false, sherd.surface);
     AddFracture(sherd.surface);
   }
   return sherd;
