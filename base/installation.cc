@@ -11,6 +11,8 @@ std::filesystem::path ProgramFolder() {
 
 std::filesystem::path WorkerProgram() { return ProgramFolder() / "ostraca-worker"; }
 
+std::filesystem::path TrainerProgram() { return ProgramFolder() / "ostraca-trainer"; }
+
 std::filesystem::path DataFile(std::string_view name) { return ProgramFolder() / "data" / name; }
 
 }  // namespace ostraca

@@ -8,6 +8,7 @@
 namespace ostraca {
 
 [[nodiscard]] std::filesystem::path WorkerProgram();
+[[nodiscard]] std::filesystem::path TrainerProgram();
 [[nodiscard]] std::filesystem::path DataFile(std::string_view name);
 
 }  // namespace ostraca

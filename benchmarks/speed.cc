@@ -94,15 +94,8 @@ struct Tally {
 
 void Measure(const fs::path& data) {
   const Scratch scratch;
-  Service::Init(scratch.path());
+  MakeRealArchive(data, scratch.path());
   std::map<std::string, cv::Mat1f> designs;
-  {
-    Service service(scratch.path(), Archive::Access::kWrite, AllCores());
-    AddFiles(service, ReadFolder(data / "designs"),
-             {Collection::kDesigns, {.mm_per_px = kMmPerPx}});
-    AddFiles(service, ReadFolder(data / "sherds/scans"),
-             {Collection::kObjects, {.mm_per_px = kMmPerPx}});
-  }
   for (const fs::path& path : fs::directory_iterator(data / "designs")) {
     designs[path.stem()] = Coarse(cv::imread(path, cv::IMREAD_GRAYSCALE));
   }

@@ -4,4 +4,7 @@ set_source_files_properties(arguments.cc PROPERTIES
 
 add_executable(ostraca main.cc)
 target_link_libraries(ostraca PRIVATE ostraca_cli)
-add_dependencies(ostraca ostraca-worker)
+
+add_executable(ostraca-trainer trainer_main.cc)
+target_link_libraries(ostraca-trainer PRIVATE ostraca_cli ostraca_learn)
+add_dependencies(ostraca ostraca-worker ostraca-trainer)

@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
   const auto access = arguments.dry_run ? Archive::Access::kRead : Archive::Access::kWrite;
-  Service service(arguments.archive, access, job);
+  Service service(ArchiveOf(arguments), access, job);
   const std::vector<FoundFile> found =
       Walk({arguments.names.begin(), arguments.names.end()}, arguments.prefix);
   std::vector<std::string> paths(found.size());

@@ -41,7 +41,9 @@ void AddNumber(CLI::App* command, const std::string& name, auto& value, double l
 template <class Enum>
 void AddChoice(CLI::App* command, const std::string& name, auto& value,
                const std::vector<std::string>& choices, const std::string& help) {
-  const auto take = [&value](const std::string& word) { value = FromName<Enum>(word).value_or(Enum()); };
+  const auto take = [&value](const std::string& word) {
+    value = FromName<Enum>(word).value_or(Enum());
+  };
   command->add_option_function<std::string>(name, take, help)
       ->transform(CLI::IsMember(choices, CLI::ignore_case))
       ->type_name("");
@@ -84,6 +86,15 @@ void AddDrawingSettings(CLI::App* command, Settings& settings) {
       "Whether to search a drawing over a wider range of sizes");
 }
 
+CLI::Option* AddPath(CLI::App* command, const std::string& name,
+                     std::optional<std::filesystem::path>& path, const std::string& help,
+                     const std::string& type = "DIR") {
+  return command
+      ->add_option_function<std::string>(
+          name, [&path](const std::string& word) { path = word; }, help)
+      ->type_name(type);
+}
+
 enum class Files { kScans, kDrawings, kBoth };
 
 void AddSettings(CLI::App* command, Settings& settings, Files files) {
@@ -114,6 +125,7 @@ class Parser {
         "usage.");
     Keeping();
     Searching();
+    Learning();
   }
 
   std::variant<Arguments, int> Parse(std::vector<std::string> words) {
@@ -121,6 +133,7 @@ class Parser {
       std::cerr << app_.help();
       return 2;
     }
+    arguments_.words = words;
     try {
       std::ranges::reverse(words);
       app_.parse(words);
@@ -142,24 +155,23 @@ class Parser {
 
  private:
   // A command that is followed by the given operands, of which the last may repeat if it ends in
-  // dots.
+  // dots, or be left out if it is in brackets.
   CLI::App* Command(CLI::App& parent, const std::string& name, const std::string& help,
                     const std::vector<std::string>& operands) {
     CLI::App* command = parent.add_subcommand(name, help);
     const auto take = [this](const std::string& word) { arguments_.names.push_back(word); };
     for (const std::string& operand : operands) {
-      CLI::Option* option = command->add_option(operand.substr(0, operand.find('.')))->each(take);
-      option->required(operand != "DIR" || name == "init");
+      const bool is_optional = operand.starts_with('[');
+      const std::string bare =
+          operand.substr(0, operand.find_first_of(".]")).substr(is_optional ? 1 : 0);
+      CLI::Option* option = command->add_option(bare)->each(take)->required(!is_optional);
       if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
     }
     return command;
   }
 
   void AddOut(CLI::App* command, const std::string& help) {
-    command
-        ->add_option_function<std::string>(
-            "--out", [this](const std::string& path) { arguments_.out = path; }, help)
-        ->type_name("DIR");
+    AddPath(command, "--out", arguments_.out, help);
   }
 
   void Adding(CLI::App& parent, const std::string& help, Files files) {
@@ -225,7 +237,7 @@ class Parser {
     AddOut(segment, "Where to (default: the current folder)");
     AddSettings(segment, arguments_.settings, Files::kBoth);
     CLI::App* demo =
-        Command(app_, "demo", "Simulate a collection in DIR, add it and search it", {"DIR"});
+        Command(app_, "demo", "Simulate a collection in DIR, add it and search it", {"[DIR]"});
     CollectionOptions& simulation = arguments_.simulation;
     demo->add_option("--designs", simulation.designs)
         ->capture_default_str()
@@ -236,6 +248,30 @@ class Parser {
     demo->add_option("--seed", simulation.seed)->capture_default_str();
     AddNumber(demo, "--wear", simulation.wear, 0, 1,
               fmt::format("From 0 to 1 (default: {})", simulation.wear));
+  }
+
+  void Learning() {
+    const std::string masks_help =
+        "PNG masks of stored sherds, white on the ridges, named by their ids";
+    CLI::App* evaluate =
+        Command(app_, "evaluate", "Measure searches and curves against your own answers", {});
+    AddPath(evaluate, "--labels", arguments_.labels,
+            "A CSV table with the columns `id` and `design`", "FILE");
+    AddPath(evaluate, "--masks", arguments_.masks, masks_help);
+    AddOut(evaluate, "Write the plot of the match curve here");
+    CLI::App* train =
+        Command(app_, "train", "Train the networks that find curves; run it again to resume", {});
+    AddPath(train, "--out", arguments_.out, "The weights file to write", "FILE")->required();
+    AddPath(train, "--masks", arguments_.masks, "Fine-tune on " + masks_help);
+    AddPath(train, "--from", arguments_.from,
+            "Start from these weights (default: the archive's with --masks, else none)", "FILE");
+    train
+        ->add_option("--steps", arguments_.steps,
+                     "Default: the shipped recipe's, or fewer to fine-tune")
+        ->check(CLI::Range(1, 10'000'000).description(""));
+    train->add_option("--seed", arguments_.simulation.seed)->capture_default_str();
+    Command(app_, "weights", "Show the archive's weights, or give it those in FILE", {"[FILE]"})
+        ->add_flag("--shipped", arguments_.shipped, "Go back to those that came with the program");
   }
 
   Arguments arguments_;

@@ -16,7 +16,8 @@ enum class Style { kTable, kJson, kCsv };
 
 // The command line. Each command reads the members that it has options for.
 struct Arguments {
-  std::string command;  // Such as "identify" or "design add".
+  std::vector<std::string> words;  // As they were typed.
+  std::string command;             // Such as "identify" or "design add".
   std::filesystem::path archive;
   int threads = 1;
   Style style = Style::kTable;
@@ -33,6 +34,11 @@ struct Arguments {
   std::vector<std::string> among;
   SearchOptions search;
   CollectionOptions simulation;
+  std::optional<std::filesystem::path> labels;
+  std::optional<std::filesystem::path> masks;
+  std::optional<std::filesystem::path> from;
+  std::optional<int> steps;
+  bool shipped = false;
 };
 
 // The arguments, or the exit status if there is nothing to run: help or wrong usage was printed.

@@ -1,5 +1,8 @@
 #include "cli/commands.h"
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <exception>
 #include <filesystem>
 #include <iostream>
@@ -7,6 +10,7 @@
 #include <variant>
 
 #include "base/files.h"
+#include "cli/mask_folder.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "indexer/whole_file.h"
@@ -16,6 +20,9 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Far more than any weights or table of labels.
+constexpr std::size_t kLargestSmallFile = std::size_t{64} << 20U;
 
 template <class Result>
 void WriteAndPrint(Result result, const Arguments& arguments) {
@@ -58,7 +65,7 @@ SearchRequest SearchFor(const Subject& subject, const Arguments& arguments) {
 }
 
 int RunReading(const Arguments& arguments, const Job& job) {
-  const Service service(arguments.archive, Archive::Access::kRead, job);
+  const Service service(ArchiveOf(arguments), Archive::Access::kRead, job);
   const std::string& command = arguments.command;
   if (command == "identify") {
     OnIdOrFile(arguments, Collection::kObjects, service, job, [&](const Subject& subject) {
@@ -81,7 +88,7 @@ int RunReading(const Arguments& arguments, const Job& job) {
 }
 
 int RunWriting(const Arguments& arguments, const Job& job) {
-  Service service(arguments.archive, Archive::Access::kWrite, job);
+  Service service(ArchiveOf(arguments), Archive::Access::kWrite, job);
   const std::vector<std::string>& names = arguments.names;
   if (arguments.command == "set") {
     Print(service.Set({names[0], arguments.settings, arguments.flip, arguments.polygon}),
@@ -98,7 +105,49 @@ int RunWriting(const Arguments& arguments, const Job& job) {
   return 0;
 }
 
-int Dispatch(Arguments arguments) {
+int RunWeights(const Arguments& arguments, const Job& job) {
+  if (arguments.names.empty() && !arguments.shipped) {
+    Print(Service(ArchiveOf(arguments), Archive::Access::kRead, job).ShowWeights(),
+          arguments.style);
+    return 0;
+  }
+  std::optional<NamedBytes> file;
+  if (!arguments.names.empty()) {
+    if (arguments.shipped) Fail(ErrorKind::kUsage, "give a file or --shipped, not both");
+    file = {arguments.names[0], ReadFile(arguments.names[0], kLargestSmallFile)};
+  }
+  Print(Service(ArchiveOf(arguments), Archive::Access::kWrite, job).SetWeights(file),
+        arguments.style);
+  return 0;
+}
+
+int RunEvaluate(const Arguments& arguments, const Job& job) {
+  if (!arguments.labels && !arguments.masks)
+    Fail(ErrorKind::kUsage, "give --labels, --masks or both");
+  const Service service(ArchiveOf(arguments), Archive::Access::kRead, job);
+  EvaluateRequest request{.pictures = arguments.out.has_value()};
+  if (arguments.labels) {
+    request.labels = {*arguments.labels, ReadFile(*arguments.labels, kLargestSmallFile)};
+    if (request.labels->bytes.size() == kLargestSmallFile) {
+      Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", request.labels->name,
+           kLargestSmallFile >> 20U);
+    }
+  }
+  if (arguments.masks) request.masks = ReadMaskFolder(*arguments.masks);
+  const EvaluateResult result = service.Evaluate(request);
+  WriteAndPrint(result, arguments);
+  return result.failed.empty() ? 0 : 1;
+}
+
+[[noreturn]] void BecomeTrainer(std::vector<std::string> words) {
+  words.insert(words.begin(), TrainerProgram());
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  execv(pointers[0], pointers.data());
+  FailOnFile("start", words[0]);
+}
+
+int Dispatch(const Arguments& arguments) {
   const Job job = TerminalJob(arguments.threads);
   const std::string& command = arguments.command;
   if (command == "demo") return RunDemo(arguments, job);
@@ -107,18 +156,14 @@ int Dispatch(Arguments arguments) {
     PrintInit(arguments.names[0], arguments.style);
     return 0;
   }
-  if (arguments.archive.empty()) {
-    if (command == "segment" && !IsArchive(".") && fs::exists(arguments.names[0])) {
-      WriteAndPrint(Service::SegmentFile(FileSubject(arguments, std::nullopt, job), job),
-                    arguments);
-      return 0;
-    }
-    if (!IsArchive(".")) {
-      Fail(ErrorKind::kUsage,
-           "name an archive with -C DIR or OSTRACA_ARCHIVE; `ostraca init DIR` makes one");
-    }
-    arguments.archive = ".";
+  if (command == "train") BecomeTrainer(arguments.words);
+  if (command == "segment" && arguments.archive.empty() && !IsArchive(".") &&
+      fs::exists(arguments.names[0])) {
+    WriteAndPrint(Service::SegmentFile(FileSubject(arguments, std::nullopt, job), job), arguments);
+    return 0;
   }
+  if (command == "weights") return RunWeights(arguments, job);
+  if (command == "evaluate") return RunEvaluate(arguments, job);
   if (command == "add") return RunAdd(arguments, Collection::kObjects, job);
   if (command == "design add") return RunAdd(arguments, Collection::kDesigns, job);
   const bool writes =
@@ -128,12 +173,21 @@ int Dispatch(Arguments arguments) {
 
 }  // namespace
 
-int Run(const std::vector<std::string>& words) {
+std::filesystem::path ArchiveOf(const Arguments& arguments) {
+  if (!arguments.archive.empty()) return arguments.archive;
+  if (IsArchive(".")) return ".";
+  Fail(ErrorKind::kUsage,
+       "name an archive with -C DIR or OSTRACA_ARCHIVE; `ostraca init DIR` makes one");
+}
+
+int Run(const std::vector<std::string>& words) { return Run(words, Dispatch); }
+
+int Run(const std::vector<std::string>& words, int (*command)(const Arguments&)) {
   const std::variant<Arguments, int> parsed = ParseArguments(words);
   if (const int* status = std::get_if<int>(&parsed)) return *status;
   const auto& arguments = std::get<Arguments>(parsed);
   try {
-    const int status = Dispatch(arguments);
+    const int status = command(arguments);
     if (!std::cout) Fail(ErrorKind::kStorage, "cannot write to standard output");
     return status;
   } catch (const Error& error) {

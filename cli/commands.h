@@ -12,6 +12,12 @@ namespace ostraca {
 // or partly failed, 2 wrong usage.
 int Run(const std::vector<std::string>& words);
 
+// The same, for a program that has a command of its own.
+int Run(const std::vector<std::string>& words, int (*command)(const Arguments&));
+
+// The archive that was named, or else the current folder if that is one. Throws kUsage.
+[[nodiscard]] std::filesystem::path ArchiveOf(const Arguments& arguments);
+
 // The longer commands, which return the exit status or throw.
 int RunAdd(const Arguments& arguments, Collection collection, const Job& job);
 int RunDemo(const Arguments& arguments, const Job& job);

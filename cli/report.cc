@@ -3,64 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iostream>
 
-#include "base/json.h"
-#include "base/text.h"
+#include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/table.h"
 
 namespace ostraca {
 namespace {
-
-// A column takes its heading from the last step of its JSON pointer.
-struct Column {
-  std::string pointer;
-  int decimals = -1;  // On a terminal; as many as there are if negative.
-};
-
-Cell CellOf(const Json& value, int decimals = -1) {
-  if (value.is_null()) return {};
-  if (value.is_string()) return {value.get<std::string>()};
-  if (value.is_number_float() && decimals >= 0)
-    return {fmt::format("{:.{}f}", value.get<double>(), decimals), true};
-  return {ToText(value), value.is_number()};
-}
-
-Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style) {
-  Table table;
-  for (const Column& column : columns)
-    table.headings.push_back(Json::json_pointer(column.pointer).back());
-  for (const Json& row : rows) {
-    std::vector<Cell>& cells = table.rows.emplace_back();
-    for (const auto& [pointer, decimals] : columns) {
-      const Json::json_pointer place(pointer);
-      cells.push_back(row.contains(place) ? CellOf(row[place], style == Style::kCsv ? -1 : decimals)
-                                          : Cell());
-    }
-  }
-  return table;
-}
-
-void Write(const std::string& text) {
-  ClearProgress();
-  std::cout << text << std::flush;
-}
-
-void Say(const std::string& line) { Write(Printable(line) + "\n"); }
-
-// `json` for programs, or `table` for people and spreadsheets.
-void Write(Json json, const Table& table, Style style) {
-  if (json.contains("pictures")) {
-    for (Json& picture : json["pictures"]) picture = Json(picture["name"]);
-  }
-  if (style == Style::kJson) Write(ToText(json, 2) + "\n");
-  if (style == Style::kCsv) Write(ToCsv(table));
-  if (style != Style::kTable) return;
-  if (!table.rows.empty()) Write(ToColumns(table));
-  for (const Json& path : json.value("pictures", Json::array()))
-    Say("wrote " + path.get<std::string>());
-}
 
 Table SummaryTable(const std::vector<Summary>& summaries, Style style) {
   Json rows = Json::array();

@@ -19,6 +19,10 @@ void Print(const ChangeResult& result, Style style);
 void Print(const RemoveResult& result, Style style);
 void Print(const ReindexResult& result, Style style);
 void Print(const SearchResult& result, Style style);
+void Print(const WeightsResult& result, Style style);
+void Print(const EvaluateResult& result, Style style);
+void PrintTrained(const std::string& file, const std::string& note,
+                  const std::vector<double>& losses, Style style);
 void PrintInit(const std::string& archive, Style style);
 
 // On a terminal `add` reports each file as it is done, and the counts at the end.

@@ -13,7 +13,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(Torch REQUIRED)
 find_package(TIFF REQUIRED COMPONENTS CXX)
+
+find_library(LIBCSV csv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 foreach(package glib-2.0 openblas pangocairo rocksdb tinygltf)

@@ -40,10 +40,12 @@ std::optional<Message> Receive(int socket) {
 
 }  // namespace
 
+bool Send(int socket, const Weights& weights) { return SendMessage(socket, ToBinary(weights)); }
 bool Send(int socket, const ExtractRequest& request) {
   return SendMessage(socket, ToBinary(request));
 }
 bool Send(int socket, const WorkerReply& reply) { return SendMessage(socket, ToBinary(reply)); }
+std::optional<Weights> ReceiveWeights(int socket) { return Receive<Weights>(socket); }
 std::optional<ExtractRequest> ReceiveRequest(int socket) { return Receive<ExtractRequest>(socket); }
 std::optional<WorkerReply> ReceiveReply(int socket) { return Receive<WorkerReply>(socket); }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The messages between the program and its worker, on a socket.
+// The messages between the program and its worker, on a socket: the weights, and then requests
+// and replies in turn.
 
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "base/error.h"
 #include "features/extract/extract.h"
 #include "features/extract/features.h"
+#include "features/pattern/weights.h"
 
 namespace ostraca {
 
@@ -24,8 +26,10 @@ struct WorkerReply {
 };
 
 // False, or none, if the other side has gone.
+[[nodiscard]] bool Send(int socket, const Weights& weights);
 [[nodiscard]] bool Send(int socket, const ExtractRequest& request);
 [[nodiscard]] bool Send(int socket, const WorkerReply& reply);
+[[nodiscard]] std::optional<Weights> ReceiveWeights(int socket);
 [[nodiscard]] std::optional<ExtractRequest> ReceiveRequest(int socket);
 [[nodiscard]] std::optional<WorkerReply> ReceiveReply(int socket);
 

@@ -104,7 +104,7 @@ ReindexResult Reindex(Archive& archive, Workers& workers, bool all, const Job& j
   ReindexResult result;
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     std::vector<Record> records = archive.List(collection);
-    std::erase_if(records, [&](const Record& record) { return !all && !record.IsStale(); });
+    std::erase_if(records, [&](const Record& record) { return !all && !archive.IsStale(record); });
     ParallelThenInOrder(
         job, "extracting", records.size(), [&](std::size_t i) -> std::function<void()> {
           try {

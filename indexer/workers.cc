@@ -21,12 +21,16 @@ namespace ostraca {
 
 class Workers::Process {
  public:
-  explicit Process(const std::filesystem::path& program) {
+  explicit Process(const WorkerOptions& options) : limit_(options.time_limit) {
+    const std::filesystem::path& program = options.program;
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       FailOnFile("start", program);
     socket_ = std::make_unique<FileDescriptor>(ends[0]);
     const FileDescriptor far_end(ends[1]);
+    // A worker that hangs before it reads would otherwise block the sender for good.
+    const timeval patience{std::chrono::ceil<std::chrono::seconds>(limit_).count() / 4 + 1, 0};
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -55,15 +59,18 @@ class Workers::Process {
     waitpid(id_, nullptr, 0);
   }
 
-  WorkerReply Ask(const ExtractRequest& request, std::chrono::milliseconds limit, const Job& job) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    if (!Send(socket_->get(), request)) FailDied();
+  void Tell(const auto& message) {
+    if (Send(socket_->get(), message)) return;
+    if (errno == EAGAIN) FailHung();
+    FailDied();
+  }
+
+  WorkerReply Ask(const ExtractRequest& request, const Job& job) {
+    const auto deadline = std::chrono::steady_clock::now() + limit_;
+    Tell(request);
     for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
       job.ThrowIfCancelled();
-      if (std::chrono::steady_clock::now() > deadline) {
-        Fail(ErrorKind::kBadInput, "took more than {} s to read; thin the scan or export it again",
-             std::chrono::ceil<std::chrono::seconds>(limit).count());
-      }
+      if (std::chrono::steady_clock::now() > deadline) FailHung();
     }
     std::optional<WorkerReply> reply = ReceiveReply(socket_->get());
     if (!reply) FailDied();
@@ -71,6 +78,11 @@ class Workers::Process {
   }
 
  private:
+  [[noreturn]] void FailHung() const {
+    Fail(ErrorKind::kBadInput, "took more than {} s to read; thin the scan or export it again",
+         std::chrono::ceil<std::chrono::seconds>(limit_).count());
+  }
+
   [[noreturn]] void FailDied() {
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
@@ -80,11 +92,14 @@ class Workers::Process {
          WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL ? ", or use more memory" : "");
   }
 
+  std::chrono::milliseconds limit_;
   pid_t id_ = 0;
   std::unique_ptr<FileDescriptor> socket_;
 };
 
-Workers::Workers(WorkerOptions options) : options_(std::move(options)) {}
+Workers::Workers(const NamedBytes& weights_file, WorkerOptions options)
+    : weights_(DecodeWeights(weights_file.name, weights_file.bytes)),
+      options_(std::move(options)) {}
 
 Workers::~Workers() = default;
 
@@ -94,8 +109,11 @@ std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job&
     process = std::move(idle_.back());
     idle_.pop_back();
   }
-  if (!process) process = std::make_unique<Process>(options_.program);
-  WorkerReply reply = process->Ask(request, options_.time_limit, job);
+  if (!process) {
+    process = std::make_unique<Process>(options_);
+    process->Tell(weights_);
+  }
+  WorkerReply reply = process->Ask(request, job);
   if (reply.stamp != kFeatureStamp) {
     Fail(ErrorKind::kInternal, "{} is of another version; install both programs together",
          options_.program.string());

@@ -10,6 +10,7 @@
 #include "base/job.h"
 #include "features/extract/extract.h"
 #include "features/extract/features.h"
+#include "features/pattern/weights.h"
 
 namespace ostraca {
 
@@ -23,7 +24,8 @@ struct WorkerOptions {
 // that calls at once gets a process of its own, and they are kept for the next call.
 class Workers {
  public:
-  explicit Workers(WorkerOptions options = {});
+  // Refuses a weights file that is damaged or does not fit.
+  Workers(const NamedBytes& weights_file, WorkerOptions options);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
@@ -34,6 +36,7 @@ class Workers {
  private:
   class Process;
 
+  Weights weights_;
   WorkerOptions options_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Process>> idle_;

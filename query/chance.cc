@@ -18,33 +18,33 @@ float AmountOn(const Probe& probe, const Pattern& under) {
 }  // namespace
 
 Chance ChanceOnDecoys(const Field& sherd, const Decoys& decoys) {
-  // So few decoys give a noisy spread, which is drawn halfway towards this share of the mean.
-  constexpr double kUsualSpread = 0.27;
+  // The mean of all decoys would say little: most have ridges of the wrong spacing, and it is the
+  // best of a library's wrong designs that the true one has to beat.
+  const std::size_t best = decoys.designs.size() / 8;
   // Keeps a nearly plain sherd from scoring high on a scratch.
-  constexpr double kLeastSpread = 8;
+  constexpr float kLeastRival = 100;
   const Probe probe(sherd, SearchOptions().scale_range);
   std::vector<float> amounts;
   amounts.reserve(decoys.designs.size());
   for (const Pattern& design : decoys.designs) amounts.push_back(AmountOn(probe, design));
-  cv::Scalar mean;
-  cv::Scalar spread;
-  cv::meanStdDev(amounts, mean, spread);
-  return {static_cast<float>(mean[0]),
-          static_cast<float>(std::max(kLeastSpread, (spread[0] + kUsualSpread * mean[0]) / 2))};
+  std::ranges::sort(amounts, std::greater());
+  amounts.resize(best);
+  return {std::max(kLeastRival, static_cast<float>(cv::mean(amounts)[0]))};
 }
 
 float LureOf(const Pattern& under, const Decoys& decoys) {
   float sum = 0;
   for (const Pattern& sherd : decoys.sherds) {
-    sum += AmountOn(Probe(sherd.field, SearchOptions().scale_range), under) / sherd.chance.mean;
+    sum += AmountOn(Probe(sherd.field, SearchOptions().scale_range), under) / sherd.chance.rival;
   }
-  return sum / static_cast<float>(decoys.sherds.size());
+  return sum / static_cast<float>(decoys.sherds.size()) / decoys.usual_lure;
 }
 
-double Score(float evidence, const Chance& sherd, const Chance& under) {
+double Score(const Evidence& evidence, const Chance& sherd, const Chance& under) {
   // The lure counts in part only: it is low for ridges that are spaced unlike the decoys', too.
   const double lure = std::cbrt(std::max(under.lure, 0.1F));
-  return (evidence / lure - sherd.mean) / sherd.spread;
+  return std::max(evidence.amount, 0.0F) / lure / sherd.rival *
+         std::exp((evidence.agreement - 0.6) / 2);
 }
 
 }  // namespace ostraca

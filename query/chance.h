@@ -4,6 +4,7 @@
 
 #include "features/pattern/pattern.h"
 #include "query/decoys.h"
+#include "query/fit/evidence.h"
 
 namespace ostraca {
 
@@ -13,7 +14,8 @@ namespace ostraca {
 // What the decoy sherds gather on a pattern, over what they gather on the decoy designs.
 [[nodiscard]] float LureOf(const Pattern& under, const Decoys& decoys);
 
-// How far the evidence stands above chance, in standard deviations.
-[[nodiscard]] double Score(float evidence, const Chance& sherd, const Chance& under);
+// The evidence over that of the sherd's best rivals among the decoys, a little more if the
+// agreement is close and a little less if it is loose.
+[[nodiscard]] double Score(const Evidence& evidence, const Chance& sherd, const Chance& under);
 
 }  // namespace ostraca

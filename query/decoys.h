@@ -12,7 +12,8 @@ namespace ostraca {
 struct Decoys {
   std::vector<Pattern> designs;
   std::vector<Pattern> sherds;  // Of other designs, each with its own chance on those above.
-  OSTRACA_FIELDS(designs, sherds)
+  float usual_lure = 1;
+  OSTRACA_FIELDS(designs, sherds, usual_lure)
 };
 
 // The file that the build leaves among the program's data.

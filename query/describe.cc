@@ -8,7 +8,7 @@ namespace ostraca {
 Pattern Describe(const Part& part) {
   // Printing, photocopying and scanning a drawing can change its size by this much.
   constexpr double kApproximateScaleRange = 0.15;
-  Pattern pattern{.field = FieldOf(part.tracing.relief),
+  Pattern pattern{.field = FieldOf(part.tracing),
                   .is_drawing = part.findings.kind == Kind::kDesign,
                   .scale_range = part.findings.approximate_scale ? kApproximateScaleRange : 0};
   pattern.patches = CutPatches(pattern.field, {.scale_range = pattern.scale_range});

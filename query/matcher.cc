@@ -19,15 +19,30 @@ std::vector<Probe> ProbesOf(const Pattern& sherd, const SearchOptions& options) 
   return probes;
 }
 
+// What is left of a sherd has to score nearly as well as all of it does by chance, and agree
+// closely.
+std::optional<Warp> SecondStroke(const Probe& probe, const Pattern& sherd, const Pattern& design,
+                                 const Warp& first) {
+  const std::optional<Fit> fit = FindFit(Unexplained(probe, design.field, first), design);
+  if (!fit || fit->evidence.agreement < 0.6F ||
+      Score(fit->evidence, sherd.chance, design.chance) < 0.8)
+    return std::nullopt;
+  return fit->warp;
+}
+
 std::optional<ScoredFit> BestOf(const std::vector<Probe>& probes, const Pattern& sherd,
                                 const Pattern& under) {
   std::optional<ScoredFit> best;
   for (const Probe& probe : probes) {
     std::optional<Fit> fit = FindFit(probe, under);
     if (!fit) continue;
-    if (&probe != &probes.front()) fit->warp.mirror_width_mm = probe.size_mm.width;
-    const double score = Score(fit->evidence.amount, sherd.chance, under.chance);
-    if (!best || score > best->score) best = {*fit, score};
+    const double score = Score(fit->evidence, sherd.chance, under.chance);
+    if (best && score <= best->score) continue;
+    best = {*fit, score};
+    if (under.is_drawing && score > 1) best->second = SecondStroke(probe, sherd, under, fit->warp);
+    if (&probe == &probes.front()) continue;
+    best->fit.warp.mirror_width_mm = probe.size_mm.width;
+    if (best->second) best->second->mirror_width_mm = probe.size_mm.width;
   }
   return best;
 }

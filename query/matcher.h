@@ -12,6 +12,8 @@ namespace ostraca {
 struct ScoredFit {
   Fit fit;
   double score = 0;
+  // Where another stroke of the same design clearly covers the rest of an overstamped sherd.
+  std::optional<Warp> second;
 };
 
 // Compares one query with any number of patterns. A sherd is always laid on a drawing, never the

@@ -8,6 +8,7 @@
 #include "query/chamfer.h"
 #include "query/matcher.h"
 #include "query/shortlist.h"
+#include "query/verdict.h"
 #include "store/patch_index.h"
 
 namespace ostraca {
@@ -93,13 +94,20 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
   }
 
   const Matcher matcher(query, options);
+  // Mirror images and further sizes are as many more chances to match by accident.
+  const double searched = static_cast<double>(InScope(archive, scope, SIZE_MAX).size()) *
+                          (options.mirror ? 2 : 1) *
+                          std::max(1.0, options.scale_range / SearchOptions().scale_range);
   const auto match = [&](const Searchable& other) -> std::optional<Hit> {
     const std::optional<ScoredFit> best = matcher.Match(archive.LoadPattern(other.serial));
     if (!best) return std::nullopt;
+    const Evidence& evidence = best->fit.evidence;
     return Hit{.found = other,
                .score = best->score,
                .warp = best->fit.warp,
-               .agreement = best->fit.evidence.agreement};
+               .agreement = evidence.agreement,
+               .chance_hits = ChanceHits(best->score, evidence, searched),
+               .second = best->second};
   };
   std::vector<Hit> hits =
       Best(Candidates(archive, matcher, scope, options, job), match, options.top, job);

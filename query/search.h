@@ -28,7 +28,10 @@ struct Hit {
   Warp warp;
   double chamfer_mm = 0;
   double overlap_mm2 = 0;
-  std::optional<double> agreement;  // None when ranking by Chamfer distance.
+  // A ranking by Chamfer distance has none of these.
+  std::optional<double> agreement;
+  std::optional<double> chance_hits;
+  std::optional<Warp> second;
 };
 
 // The best matches for a sherd or a drawing, best first, with ties in the order of their keys. The

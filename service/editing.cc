@@ -46,9 +46,10 @@ void Service::Add(const std::vector<std::string>& paths,
                   const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
                   const std::function<void(const AddedFile&)>& report) {
   const auto summarise = [&](std::size_t index, const Ingested& ingested) {
-    report({paths[index], ingested.outcome, ingested.message, Summarise(ingested.records)});
+    report(
+        {paths[index], ingested.outcome, ingested.message, Summarise(archive_, ingested.records)});
   };
-  Ingest(archive_, workers_, {paths.size(), load, summarise}, options, job_);
+  Ingest(archive_, Extractors(), {paths.size(), load, summarise}, options, job_);
 }
 
 std::vector<std::string> Service::NoteMissing(Collection collection, const std::string& folder) {
@@ -62,14 +63,14 @@ ChangeResult Service::Set(const SetRequest& request) {
   if (changes == Settings() && request.outline.empty()) {
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
   }
-  return {Summarise(
-      Revise(archive_, workers_, record, changes, Corners(record, request.outline), job_))};
+  return {Summarise(archive_, Revise(archive_, Extractors(), record, changes,
+                                     Corners(record, request.outline), job_))};
 }
 
 ChangeResult Service::Rename(const RenameRequest& request) {
   Record record = Lookup(archive_, request.name);
   record.id = ValidId(request.new_id);
-  return {Summarise(archive_.Store({{record}}))};
+  return {Summarise(archive_, archive_.Store({{record}}))};
 }
 
 RemoveResult Service::Remove(const std::vector<std::string>& names) {
@@ -93,6 +94,8 @@ RemoveResult Service::Remove(const std::vector<std::string>& names) {
   return result;
 }
 
-ReindexResult Service::Reindex(bool all) { return ostraca::Reindex(archive_, workers_, all, job_); }
+ReindexResult Service::Reindex(bool all) {
+  return ostraca::Reindex(archive_, Extractors(), all, job_);
+}
 
 }  // namespace ostraca

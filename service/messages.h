@@ -9,9 +9,12 @@
 #include <vector>
 
 #include "features/extract/part.h"
+#include "features/pattern/curve_scores.h"
 #include "features/source.h"
 #include "indexer/ingest.h"
+#include "indexer/revise.h"
 #include "query/options.h"
+#include "query/verdict.h"
 #include "store/record.h"
 
 namespace ostraca {
@@ -121,9 +124,6 @@ struct SearchRequest {
   OSTRACA_FIELDS(subject, options, among, region, pictures)
 };
 
-enum class Verdict { kMatch, kUncertain, kNone };
-constexpr auto EnumNames(Verdict /*tag*/) { return std::array{"match", "uncertain", "none"}; }
-
 // Where a sherd lies on a design, or the searched-for sherd on the one that was found. The centre
 // of its face lands at `x_mm`, `y_mm`, measured as a region is. It is mirrored first, then turned.
 struct Placement {
@@ -140,11 +140,14 @@ struct Match {
   std::string object;
   double score = 0;
   Verdict verdict = Verdict::kUncertain;
+  std::optional<double> chance_hits;
   double chamfer_mm = 0;
   double overlap_mm2 = 0;
   std::optional<double> agreement;
   Placement pose;
-  OSTRACA_FIELDS(design, object, score, verdict, chamfer_mm, overlap_mm2, agreement, pose)
+  std::optional<Placement> second_pose;  // Of another stroke of the same design.
+  OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
+                 pose, second_pose)
 };
 
 struct SearchResult {
@@ -154,6 +157,53 @@ struct SearchResult {
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
   OSTRACA_FIELDS(query, verdict, hits, warnings, pictures)
+};
+
+struct WeightsResult {
+  std::string id;
+  bool shipped = true;
+  std::string note;
+  std::size_t stale = 0;  // Sherds that wait for a reindex.
+  OSTRACA_FIELDS(id, shipped, note, stale)
+};
+
+struct EvaluateRequest {
+  std::optional<NamedBytes> labels;  // A table of sherds and their designs.
+  std::vector<NamedBytes> masks;     // See ReadMask.
+  bool pictures = false;
+  OSTRACA_FIELDS(labels, masks, pictures)
+};
+
+struct SherdRank {
+  std::string id;
+  std::string design;
+  std::optional<std::size_t> rank;  // None if it is beyond the curve.
+  Verdict verdict = Verdict::kNone;
+  OSTRACA_FIELDS(id, design, rank, verdict)
+};
+
+struct SearchScores {
+  std::vector<double> cmc;  // The share of sherds whose design is within rank 1, 2 and so on.
+  double map = 0;           // Of finding each design's sherds among the labelled ones.
+  int right_matches = 0;
+  int wrong_matches = 0;
+  std::vector<SherdRank> sherds;
+  OSTRACA_FIELDS(cmc, map, right_matches, wrong_matches, sherds)
+};
+
+struct MaskScores {
+  std::string id;
+  CurveScores scores;
+  OSTRACA_FIELDS(id, scores)
+};
+
+struct EvaluateResult {
+  std::optional<SearchScores> search;
+  std::optional<CurveScores> curves;  // The mean over the masks.
+  std::vector<MaskScores> masks;
+  std::vector<Failure> failed;  // Rows and masks that could not be used.
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(search, curves, masks, failed, pictures)
 };
 
 }  // namespace ostraca

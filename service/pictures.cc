@@ -14,7 +14,16 @@
 namespace ostraca {
 namespace {
 
-// An id as part of one file's name, on any system.
+cv::Mat3b Tile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
+  constexpr double kSidePx = 380;
+  const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
+  cv::Mat3b small;
+  cv::resize(picture, small, {}, factor, factor, cv::INTER_AREA);
+  return Captioned(small, lines, kPictureMmPerPx / factor);
+}
+
+}  // namespace
+
 std::string NamePart(const std::string& id) {
   constexpr std::size_t kLongestBytes = 90;
   std::string name = NormalText(id.substr(id.size() - std::min(id.size(), kLongestBytes)));
@@ -25,16 +34,6 @@ std::string NamePart(const std::string& id) {
   if (name.starts_with('.') || name.starts_with('-')) name.front() = '_';
   return name;
 }
-
-cv::Mat3b Tile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
-  constexpr double kSidePx = 380;
-  const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
-  cv::Mat3b small;
-  cv::resize(picture, small, {}, factor, factor, cv::INTER_AREA);
-  return Captioned(small, lines, kPictureMmPerPx / factor);
-}
-
-}  // namespace
 
 std::vector<NamedBytes> PicturesOf(const NamedPart& object) {
   const auto& [id, part] = object;

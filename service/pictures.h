@@ -11,6 +11,9 @@
 
 namespace ostraca {
 
+// An id as part of one file's name, on any system.
+[[nodiscard]] std::string NamePart(const std::string& id);
+
 // The shaded relief and, unless it is of the kind `relief`, the curves.
 [[nodiscard]] std::vector<NamedBytes> PicturesOf(const NamedPart& object);
 

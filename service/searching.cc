@@ -1,5 +1,6 @@
 // The operations that search.
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
@@ -46,22 +47,29 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
   cv::fillPoly(inside, polygon, 255);
   for (cv::Mat1b* mask : {&tracing.relief.mask, &tracing.curves, &tracing.skeleton})
     *mask &= inside;
+  if (!tracing.lines.empty()) tracing.lines.setTo(0, ~inside);
   features.pattern = Describe(features.part);
 }
 
 // Digits beyond these say nothing.
 double Rounded(double value) { return std::round(value * 1000) / 1000; }
 
+Placement PlacementOf(const Warp& warp, const Findings& sherd, const Findings& under) {
+  const cv::Point2f centre = warp(OriginOf(sherd)) - OriginOf(under);
+  const double turn_deg = warp.pose.TurnRad() * 180 / std::numbers::pi;
+  return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(turn_deg + 360, 360)),
+          Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
+}
+
 Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const Findings& under) {
-  const cv::Point2f centre = hit.warp(OriginOf(sherd)) - OriginOf(under);
-  const double turn_deg = hit.warp.pose.TurnRad() * 180 / std::numbers::pi;
-  Match match{
-      .score = Rounded(hit.score),
-      .chamfer_mm = Rounded(hit.chamfer_mm),
-      .overlap_mm2 = std::round(hit.overlap_mm2),
-      .pose = {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(turn_deg + 360, 360)),
-               Rounded(hit.warp.pose.Scale()), hit.warp.mirror_width_mm.has_value()}};
+  Match match{.score = Rounded(hit.score),
+              .verdict = hit.chance_hits ? VerdictOf(*hit.chance_hits) : Verdict::kUncertain,
+              .chamfer_mm = Rounded(hit.chamfer_mm),
+              .overlap_mm2 = std::round(hit.overlap_mm2),
+              .pose = PlacementOf(hit.warp, sherd, under)};
+  if (hit.chance_hits) match.chance_hits = Rounded(*hit.chance_hits);
   if (hit.agreement) match.agreement = Rounded(*hit.agreement);
+  if (hit.second) match.second_pose = PlacementOf(*hit.second, sherd, under);
   (found.collection == Collection::kDesigns ? match.design : match.object) = found.id;
   return match;
 }
@@ -70,15 +78,16 @@ std::vector<std::string> Warnings(const Archive& archive, Collection among, cons
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
   if (const std::size_t stale = archive.CountStale(among); stale > 0) {
-    warnings.push_back(fmt::format(
-        "{} {}s have features from another version and were not searched; run `ostraca reindex`",
-        stale, NameOf(among)));
+    warnings.push_back(
+        fmt::format("{} {}s have features from another version or other weights, and were not "
+                    "searched; run `ostraca reindex`",
+                    stale, NameOf(among)));
   } else if (archive.Searchables(among, 0, 1).empty()) {
     warnings.emplace_back(among == Collection::kDesigns
                               ? "the archive has no designs; add some with `ostraca design add`"
                               : "the archive has no sherds; add some with `ostraca add`");
   }
-  if (query.features.pattern.value().patches.places.empty()) {
+  if (cv::countNonZero(query.features.part.tracing.curves) == 0) {
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
   }
   return warnings;
@@ -87,18 +96,18 @@ std::vector<std::string> Warnings(const Archive& archive, Collection among, cons
 }  // namespace
 
 SearchResult Service::Identify(const SearchRequest& request) const {
-  return SearchAmong(Collection::kDesigns, request);
+  return SearchAmong(Collection::kDesigns, request, job_);
 }
 
 SearchResult Service::Find(const SearchRequest& request) const {
-  return SearchAmong(Collection::kObjects, request);
+  return SearchAmong(Collection::kObjects, request, job_);
 }
 
-SearchResult Service::SearchAmong(Collection among, const SearchRequest& request) const {
+SearchResult Service::SearchAmong(Collection among, const SearchRequest& request,
+                                  const Job& job) const {
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
-  Loaded query =
-      OnePattern(Load(archive_, workers_, request.subject, only, job_), request.subject.name);
+  Loaded query = OnePattern(Load(request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
   Scope scope{.collection = among, .except = query.record.key};
   for (const std::string& name : request.among)
@@ -106,7 +115,7 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
 
   const Part& asked = query.features.part;
   const std::vector<Hit> hits =
-      Search(archive_, query.features.pattern.value(), asked.tracing, scope, request.options, job_);
+      Search(archive_, query.features.pattern.value(), asked.tracing, scope, request.options, job);
   SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, among, query)};
   const bool asked_is_under = asked.findings.kind == Kind::kDesign;
   for (const Hit& hit : hits) {
@@ -114,11 +123,16 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
     result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
                                          : MatchOf(hit, found, asked.findings, found.findings));
   }
+  // A sherd has one design, so none is surer than one that scores above it.
+  for (std::size_t i = 1; among == Collection::kDesigns && i < result.hits.size(); ++i) {
+    result.hits[i].verdict = std::max(result.hits[i].verdict, result.hits[i - 1].verdict);
+  }
+  result.verdict = result.hits.empty() ? Verdict::kNone : result.hits.front().verdict;
   if (!request.pictures) return result;
 
   std::vector<cv::Mat3b> tiles(hits.size());
   result.pictures.resize(hits.size());
-  ParallelFor(job_, "drawing", hits.size(), [&](std::size_t i) {
+  ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
     const Tracing found = archive_.LoadTracing(hits[i].found.serial);
     const Overlay overlay = asked_is_under ? OverlayOf(found, asked.tracing, hits[i].warp)
                                            : OverlayOf(asked.tracing, found, hits[i].warp);

@@ -2,13 +2,18 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/job.h"
 #include "indexer/revise.h"
 #include "indexer/workers.h"
+#include "service/masks.h"
 #include "service/messages.h"
+#include "service/subject.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -21,7 +26,7 @@ class Service {
 
   Service(const std::filesystem::path& root, Archive::Access access, Job job,
           WorkerOptions workers = {})
-      : job_(std::move(job)), archive_(root, access, job_), workers_(std::move(workers)) {}
+      : job_(std::move(job)), archive_(root, access, job_), worker_options_(std::move(workers)) {}
 
   // See Batch. `paths` name the files in the reports.
   void Add(const std::vector<std::string>& paths, const std::function<Incoming(std::size_t)>& load,
@@ -33,6 +38,8 @@ class Service {
   ChangeResult Rename(const RenameRequest& request);
   RemoveResult Remove(const std::vector<std::string>& names);
   ReindexResult Reindex(bool all);
+  // None goes back to the weights that came with the program. Sherds are stale until a reindex.
+  WeightsResult SetWeights(const std::optional<NamedBytes>& file);
 
   // Whether a name is an id; with `only`, in that collection.
   [[nodiscard]] bool Holds(const std::string& name, std::optional<Collection> only) const;
@@ -47,12 +54,27 @@ class Service {
   // The sherds that carry a design, or that overlap a sherd.
   [[nodiscard]] SearchResult Find(const SearchRequest& request) const;
 
+  [[nodiscard]] Weights CurrentWeights() const;
+  [[nodiscard]] WeightsResult ShowWeights() const;
+  // Those that can be used; `failed` gets the others.
+  [[nodiscard]] std::vector<MaskedSherd> ReadMasks(const std::vector<NamedBytes>& masks,
+                                                   std::vector<Failure>& failed) const;
+  [[nodiscard]] EvaluateResult Evaluate(const EvaluateRequest& request) const;
+
  private:
-  [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request) const;
+  // Started when first needed, since most searches extract nothing.
+  [[nodiscard]] Workers& Extractors() const;
+  [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
+                                         std::optional<Collection> only) const;
+  [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;
+  [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request,
+                                         const Job& job) const;
 
   Job job_;
   Archive archive_;
-  mutable Workers workers_;
+  WorkerOptions worker_options_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Workers> workers_;
 };
 
 }  // namespace ostraca

@@ -24,7 +24,6 @@ std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
   for (Features& features : parts) {
     Record record{.id = NormalText(std::filesystem::path(file.name).stem().string()),
                   .current = {.source = subject.name},
-                  .stamp = std::string(kFeatureStamp),
                   .findings = features.part.findings};
     if (parts.size() > 1) record.id += fmt::format("-{}", loaded.size() + 1);
     loaded.push_back({record, std::move(features)});
@@ -65,16 +64,14 @@ Record Lookup(const Archive& archive, const std::string& name, std::optional<Col
 }
 
 Part LoadPart(const Archive& archive, const Record& record) {
-  if (record.IsStale()) {
-    Fail(ErrorKind::kConflict, "{} has features from another version; run `ostraca reindex`",
-         record.id);
+  if (archive.IsStale(record)) {
+    Fail(ErrorKind::kConflict,
+         "{} has features from another version or other weights; run `ostraca reindex`", record.id);
   }
   return {record.current.place, record.findings, archive.LoadTracing(record.serial)};
 }
 
-std::vector<Loaded> Load(const Archive& archive, Workers& workers, const Subject& subject,
-                         std::optional<Collection> only, const Job& job) {
-  if (subject.file) return LoadFile(workers, subject, only, job);
+Loaded LoadStored(const Archive& archive, const Subject& subject, std::optional<Collection> only) {
   const Record record = Lookup(archive, subject.name, only);
   const Format format = FormatOf(record.current.original.file.name);
   if (!SaysNothingNew(RelevantSettings(subject.settings, record.collection, format), record)) {
@@ -84,7 +81,7 @@ std::vector<Loaded> Load(const Archive& archive, Workers& workers, const Subject
   Loaded loaded{record, {LoadPart(archive, record)}};
   if (record.findings.kind != Kind::kRelief)
     loaded.features.pattern = archive.LoadPattern(record.serial);
-  return {loaded};
+  return loaded;
 }
 
 Summary Summarise(const Record& record) {
@@ -101,14 +98,14 @@ Summary Summarise(const Record& record) {
           .contents = found.contents,
           .source = record.current.source,
           .source_missing = record.current.source_missing,
-          .stale = record.IsStale(),
           .warnings = found.warnings};
 }
 
-std::vector<Summary> Summarise(const std::vector<Record>& records) {
+std::vector<Summary> Summarise(const Archive& archive, const std::vector<Record>& records) {
   std::vector<Summary> summaries;
   summaries.reserve(records.size());
-  for (const Record& record : records) summaries.push_back(Summarise(record));
+  for (const Record& record : records)
+    summaries.emplace_back(Summarise(record)).stale = record.key != 0 && archive.IsStale(record);
   return summaries;
 }
 

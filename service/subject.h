@@ -30,15 +30,15 @@ struct Loaded {
 
 [[nodiscard]] Part LoadPart(const Archive& archive, const Record& record);
 
+// All the parts of a file.
 [[nodiscard]] std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
                                            std::optional<Collection> only, const Job& job);
 
-// A stored record, or all the parts of a file.
-[[nodiscard]] std::vector<Loaded> Load(const Archive& archive, Workers& workers,
-                                       const Subject& subject, std::optional<Collection> only,
-                                       const Job& job);
+[[nodiscard]] Loaded LoadStored(const Archive& archive, const Subject& subject,
+                                std::optional<Collection> only);
 
-[[nodiscard]] Summary Summarise(const Record& record);
-[[nodiscard]] std::vector<Summary> Summarise(const std::vector<Record>& records);
+[[nodiscard]] Summary Summarise(const Record& record);  // Not knowing whether it is stale.
+[[nodiscard]] std::vector<Summary> Summarise(const Archive& archive,
+                                             const std::vector<Record>& records);
 
 }  // namespace ostraca

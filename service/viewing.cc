@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/files.h"
 #include "service/pictures.h"
 #include "service/service.h"
 #include "service/subject.h"
@@ -32,13 +33,13 @@ bool Service::Holds(const std::string& name, std::optional<Collection> only) con
 }
 
 ListResult Service::List() const {
-  return {Summarise(archive_.List(Collection::kObjects)),
-          Summarise(archive_.List(Collection::kDesigns))};
+  return {Summarise(archive_, archive_.List(Collection::kObjects)),
+          Summarise(archive_, archive_.List(Collection::kDesigns))};
 }
 
 ShowResult Service::Show(const ShowRequest& request) const {
   const Record record = Lookup(archive_, request.name);
-  ShowResult result{.summary = Summarise(record),
+  ShowResult result{.summary = Summarise(archive_, {record}).front(),
                     .face = record.findings.face,
                     .stored_at = archive_.PathOf(record.current.original.file),
                     .current = record.current,
@@ -60,11 +61,11 @@ ShowResult Service::Show(const ShowRequest& request) const {
 }
 
 SegmentResult Service::Segment(const Subject& subject) const {
-  return Segmented(Load(archive_, workers_, subject, std::nullopt, job_));
+  return Segmented(Load(subject, std::nullopt));
 }
 
 SegmentResult Service::SegmentFile(const Subject& subject, const Job& job) {
-  Workers workers;
+  Workers workers({DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))}, {});
   return Segmented(LoadFile(workers, subject, std::nullopt, job));
 }
 

@@ -3,21 +3,22 @@
 
 #include <exception>
 #include <new>
-#include <opencv2/core.hpp>
 #include <utility>
 
 #include "base/parallel.h"
 #include "features/extract/extract.h"
+#include "features/learn/segmenter.h"
 #include "indexer/channel.h"
 #include "query/describe.h"
 
 namespace ostraca {
 namespace {
 
-WorkerReply Answer(const ExtractRequest& request) {
+WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
   try {
     WorkerReply reply;
     for (Part& part : Extract(request)) {
+      if (part.findings.kind == Kind::kSherd) part.tracing = segmenter.Trace(part.tracing.relief);
       std::optional<Pattern> pattern;
       if (part.findings.kind != Kind::kRelief) pattern = Describe(part);
       reply.features.push_back({std::move(part), std::move(pattern)});
@@ -37,7 +38,10 @@ WorkerReply Answer(const ExtractRequest& request) {
 
 int main() {  // NOLINT(bugprone-exception-escape): the parent reports a worker that dies.
   ostraca::KeepLibrariesSerial();
+  const std::optional<ostraca::Weights> weights = ostraca::ReceiveWeights(ostraca::kWorkerSocket);
+  if (!weights) return 1;
+  const ostraca::Segmenter segmenter(*weights);
   while (const auto request = ostraca::ReceiveRequest(ostraca::kWorkerSocket)) {
-    if (!ostraca::Send(ostraca::kWorkerSocket, ostraca::Answer(*request))) break;
+    if (!ostraca::Send(ostraca::kWorkerSocket, ostraca::Answer(*request, segmenter))) break;
   }
 }

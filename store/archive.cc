@@ -4,7 +4,10 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/installation.h"
 #include "base/text.h"
+#include "features/pattern/weights.h"
+#include "features/read/format.h"
 #include "store/encoding.h"
 #include "store/keys.h"
 
@@ -24,6 +27,11 @@ std::string Derived(const Database& database, const std::string& key) {
   std::optional<std::string> value = database.Get(Family::kDerived, key);
   if (!value) Fail(ErrorKind::kStorage, "the archive lacks some features; run `ostraca reindex`");
   return std::move(*value);
+}
+
+std::string WeightsIdOf(const Database& database) {
+  const std::optional<std::string> own = database.Get(Family::kRecords, keys::kWeightsId);
+  return own ? *own : WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes));
 }
 
 void EraseLeads(const Record& record, std::vector<Edit>& edits) {
@@ -49,7 +57,8 @@ Archive::Archive(const std::filesystem::path& root, Access access, const Job& jo
     : folder_(root),
       lock_(access == Access::kWrite ? folder_.Lock(job) : nullptr),
       database_(folder_.Records(), lock_ ? Database::Mode::kWrite : Database::Mode::kRead),
-      originals_(folder_.Originals(), folder_.Scratch()) {
+      originals_(folder_.Originals(), folder_.Scratch()),
+      weights_id_(WeightsIdOf(database_)) {
   if (!lock_) return;
   std::filesystem::remove(folder_.Scratch());
   Purge();
@@ -92,6 +101,31 @@ std::vector<Record> Archive::FromSameFile(const Record& record) const {
   return records;
 }
 
+NamedBytes Archive::WeightsFile() const {
+  if (const auto own = database_.Get(Family::kRecords, keys::kWeightsFile))
+    return {"the archive's weights", ToBytes(*own)};
+  return {DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))};
+}
+
+bool Archive::HasOwnWeights() const {
+  return database_.Get(Family::kRecords, keys::kWeightsId).has_value();
+}
+
+std::string Archive::Stamp(Collection collection) const {
+  return std::string(kFeatureStamp) + (collection == Collection::kObjects ? "+" + weights_id_ : "");
+}
+
+void Archive::SetWeights(const std::optional<Bytes>& file) {
+  std::vector<Edit> edits{{Family::kRecords, std::string(keys::kWeightsId)},
+                          {Family::kRecords, std::string(keys::kWeightsFile)}};
+  if (file) {
+    edits[0].value = WeightsId(*file);
+    edits[1].value = AsText(*file);
+  }
+  database_.Commit(edits);
+  weights_id_ = WeightsIdOf(database_);
+}
+
 std::vector<Searchable> Archive::Searchables(Collection collection, std::uint64_t after,
                                              std::size_t at_most) const {
   std::vector<Searchable> found;
@@ -99,21 +133,21 @@ std::vector<Searchable> Archive::Searchables(Collection collection, std::uint64_
     found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
     return found.size() < at_most;
   };
-  database_.Scan(keys::Searchable(collection, kFeatureStamp), visit, keys::Number(after + 1));
+  database_.Scan(keys::Searchable(collection, Stamp(collection)), visit, keys::Number(after + 1));
   return found;
 }
 
 std::optional<Searchable> Archive::FindSearchable(Collection collection,
                                                   std::uint64_t serial) const {
   const auto key = database_.Get(
-      Family::kRecords, keys::Searchable(collection, kFeatureStamp) + keys::Number(serial));
+      Family::kRecords, keys::Searchable(collection, Stamp(collection)) + keys::Number(serial));
   if (!key) return std::nullopt;
   return Searchable{serial, keys::ToNumber(*key)};
 }
 
 std::size_t Archive::CountStale(Collection collection) const {
   // The fresh ones lie together, so the others are counted up to them and then from beyond them.
-  const std::string fresh = fmt::format("{}/", kFeatureStamp);
+  const std::string fresh = fmt::format("{}/", Stamp(collection));
   std::size_t stale = 0;
   const auto count_before = [&](std::string_view rest, std::string_view /*key*/) {
     return rest < fresh && ++stale > 0;
@@ -175,7 +209,7 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries) {
     }
     if (features) {
       record.serial = ++counter;
-      record.stamp = kFeatureStamp;
+      record.stamp = Stamp(record.collection);
       record.findings = features->part.findings;
       PutFeatures(*features, record.serial, edits);
     }

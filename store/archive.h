@@ -53,6 +53,17 @@ class Archive {
   // The record and any others that were cut from the same tray.
   [[nodiscard]] std::vector<Record> FromSameFile(const Record& record) const;
 
+  // The file of the networks' weights: the archive's own if it has been given one, or else the
+  // program's.
+  [[nodiscard]] NamedBytes WeightsFile() const;
+  [[nodiscard]] bool HasOwnWeights() const;
+  // What features must have been made by to be compared: the program's version and, for objects,
+  // the weights.
+  [[nodiscard]] std::string Stamp(Collection collection) const;
+  [[nodiscard]] bool IsStale(const Record& record) const {
+    return record.stamp != Stamp(record.collection);
+  }
+
   // Those with fresh features and a serial above `after`, oldest first.
   [[nodiscard]] std::vector<Searchable> Searchables(Collection collection, std::uint64_t after = 0,
                                                     std::size_t at_most = SIZE_MAX) const;
@@ -66,6 +77,8 @@ class Archive {
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
   [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
 
+  // None goes back to the program's. No other thread may use the archive meanwhile.
+  void SetWeights(const std::optional<Bytes>& file);
   // Call this before storing a record that names it.
   void KeepOriginal(const Original& original, const SourceFile& source);
   // All or none; returns the records as stored. Throws kConflict if another record has an id.
@@ -86,6 +99,7 @@ class Archive {
   std::unique_ptr<FileDescriptor> lock_;
   Database database_;
   FileStore originals_;
+  std::string weights_id_;
 };
 
 }  // namespace ostraca

@@ -12,6 +12,8 @@
 namespace ostraca::keys {
 
 inline constexpr std::string_view kCounter = "counter";
+inline constexpr std::string_view kWeightsId = "weights/id";
+inline constexpr std::string_view kWeightsFile = "weights/file";
 inline constexpr std::string_view kPurge = "purge/";
 
 // Numbers in keys have a fixed width, so that they sort.

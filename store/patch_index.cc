@@ -22,7 +22,7 @@ struct SegmentFile {
 };
 
 struct Manifest {
-  std::string stamp{kFeatureStamp};
+  std::string stamp;
   std::vector<SegmentFile> segments;
   OSTRACA_FIELDS(stamp, segments)
 
@@ -31,11 +31,11 @@ struct Manifest {
   }
 };
 
-Manifest ReadManifest(const Database& database, Collection collection) {
+Manifest ReadManifest(const Database& database, Collection collection, const std::string& stamp) {
   const auto manifest =
       Json::parse(database.Get(Family::kRecords, keys::OfIndex(collection)).value_or("{}"))
           .get<Manifest>();
-  return manifest.stamp == kFeatureStamp ? manifest : Manifest();
+  return manifest.stamp == stamp ? manifest : Manifest{stamp};
 }
 
 FileStore FilesOf(const Archive& archive, Collection collection) {
@@ -67,7 +67,7 @@ Segment Build(const Archive& archive, const std::vector<std::uint64_t>& serials,
 }  // namespace
 
 PatchIndex::PatchIndex(const Archive& archive, Collection collection) {
-  const Manifest manifest = ReadManifest(archive.database_, collection);
+  const Manifest manifest = ReadManifest(archive.database_, collection, archive.Stamp(collection));
   for (const SegmentFile& file : manifest.segments) {
     if (std::optional<Bytes> stored = FilesOf(archive, collection).Get(file.sha256)) {
       segments_.emplace_back(std::move(*stored));
@@ -104,7 +104,7 @@ std::vector<std::vector<Neighbour>> PatchIndex::Nearest(const cv::Mat1f& vectors
 
 void PatchIndex::Update(Archive& archive, Collection collection, Care care, const Job& job) {
   const FileStore files = FilesOf(archive, collection);
-  Manifest manifest = ReadManifest(archive.database_, collection);
+  Manifest manifest = ReadManifest(archive.database_, collection, archive.Stamp(collection));
   auto& segments = manifest.segments;
   if (care == Care::kThorough) {
     const auto is_worn = [&](const SegmentFile& file) {

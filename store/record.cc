@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "features/pattern/pattern.h"
 
 namespace ostraca {
 
@@ -19,8 +18,6 @@ std::string Original::Fingerprint() const {
   for (const StoredFile& companion : companions) digests += companion.sha256;
   return companions.empty() ? digests : Sha256(AsBytes(digests));
 }
-
-bool Record::IsStale() const { return stamp != kFeatureStamp; }
 
 std::string ValidId(const std::string& typed) {
   constexpr std::size_t kLongestBytes = 1000;

@@ -57,9 +57,6 @@ struct Record {
   std::string stamp;
   Findings findings;
   OSTRACA_FIELDS(key, collection, id, current, earlier, serial, stamp, findings)
-
-  // Whether its features were made by another version of the program.
-  [[nodiscard]] bool IsStale() const;
 };
 
 // An id as it is stored. Throws kUsage if `typed` cannot be one.

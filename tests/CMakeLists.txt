@@ -7,7 +7,7 @@ target_link_libraries(ostraca_test_support PUBLIC ostraca_service)
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)
 add_executable(ostraca-tests main.cc support/forms.cc support/program.cc support/samples.cc ${suites})
 target_link_libraries(ostraca-tests PRIVATE
-  ostraca_test_support ostraca_cli doctest::doctest Eigen3::Eigen opencv::imgcodecs)
+  ostraca_test_support ostraca_cli ostraca_learn doctest::doctest Eigen3::Eigen opencv::imgcodecs)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The work is done in the libraries, so optimising the tests would only lengthen the build.
 target_compile_options(ostraca-tests PRIVATE -O0)
@@ -20,6 +20,7 @@ foreach(suite ${suites})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT OSTRACA_TEST_DATA=${OSTRACA_TEST_DATA}
+    TIMEOUT 1500
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
     SKIP_REGULAR_EXPRESSION "SKIPPED: no real data")
 endforeach()

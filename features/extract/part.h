@@ -33,7 +33,8 @@ constexpr auto EnumNames(Basis /*tag*/) {
   return std::array{"unknown", "assumed", "file", "stated"};
 }
 
-// The geometry as it was read. Positions are in the file's frame and units.
+// The geometry as it was read. Positions are in the file's frame and units; a depth image's box is
+// its size in pixels.
 struct Contents {
   std::uint64_t points = 0;
   std::uint64_t faces = 0;
@@ -86,7 +87,8 @@ struct Findings {
 struct Part {
   std::optional<TrayPlace> place;
   Findings findings;
-  // For a relief, a view from the front at no particular scale, with no curves.
+  // A sherd's curves are left for the networks to find. A relief has none, and only a view from the
+  // front at no particular scale.
   Tracing tracing;
   OSTRACA_FIELDS(place, findings, tracing)
 };

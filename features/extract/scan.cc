@@ -100,7 +100,9 @@ Scan ScanOfDepthImage(const Image& image, const Settings& settings) {
                            -levels.height(pixel) * mm_per_level / mm_per_px});
   }
   scan.recentring = {MiddleOf(scan.surface), mm_per_px};
-  scan.findings = {.mm_per_px = mm_per_px, .scale_basis = Basis::kStated};
+  const Contents contents{.points = static_cast<std::uint64_t>(cv::countNonZero(mask)),
+                          .max = {1.0 * mask.cols, 1.0 * mask.rows, 0}};
+  scan.findings = {.mm_per_px = mm_per_px, .scale_basis = Basis::kStated, .contents = contents};
   return scan;
 }
 

@@ -10,7 +10,6 @@
 #include "features/geometry/face.h"
 #include "features/geometry/sheet.h"
 #include "features/geometry/tray.h"
-#include "features/pattern/curves.h"
 #include "features/read/limits.h"
 
 namespace ostraca {
@@ -111,7 +110,7 @@ Part PartOfPoints(const Scan& scan, const Points& points, const Settings& settin
     return relief(Misfit::kSize,
                   fmt::format("its face is under {} mm², too small to search", kSmallestFaceMm2));
   }
-  Part part{place, scan.findings, TraceScan(flat.relief)};
+  Part part{place, scan.findings, {flat.relief}};
   part.findings.kind = Kind::kSherd;
   part.findings.face = {scan.recentring.ToFile(flat.anchor), ToArray(sheet.frame.z),
                         scan.has_true_height};

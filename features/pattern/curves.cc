@@ -30,13 +30,12 @@ bool IsSpare(const cv::Mat1b& mask, cv::Point at) {
 
 }  // namespace
 
-Tracing TraceScan(const Relief& relief, const DogOptions& options) {
+cv::Mat1b DogCurves(const Relief& relief, const DogOptions& options) {
   const cv::Mat1f band(MaskedBlur(relief.height, relief.mask, options.narrow_mm * kPxPerMm) -
                        MaskedBlur(relief.height, relief.mask, options.wide_mm * kPxPerMm));
   const float typical = Quantile(MaskedValues(cv::Mat1f(cv::abs(band)), relief.mask), 0.7);
   const cv::Mat1b raised((band > options.threshold * typical) & relief.mask);
-  const cv::Mat1b curves = WithoutSmallParts(raised, options.min_area_mm2 * kPxPerMm * kPxPerMm);
-  return {relief, curves, Skeleton(curves)};
+  return WithoutSmallParts(raised, options.min_area_mm2 * kPxPerMm * kPxPerMm);
 }
 
 Tracing TraceDrawing(const Relief& relief) {

@@ -16,8 +16,9 @@ struct DogOptions {
   double min_area_mm2 = 3;
 };
 
-// Finds a scan's ridges by a difference of Gaussians.
-[[nodiscard]] Tracing TraceScan(const Relief& relief, const DogOptions& options = {});
+// A scan's ridges by a difference of Gaussians: the baseline that the networks are measured
+// against.
+[[nodiscard]] cv::Mat1b DogCurves(const Relief& relief, const DogOptions& options = {});
 
 // A drawing's ridges are its lines.
 [[nodiscard]] Tracing TraceDrawing(const Relief& relief);

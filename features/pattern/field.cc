@@ -75,7 +75,7 @@ cv::Mat1f Variety(const Band& band, const Structure& structure, float faint) {
 
 }  // namespace
 
-Field FieldOf(const Relief& relief) {
+Field FieldOf(const Relief& relief, float faint_height) {
   constexpr double kEnergyWindowMm = 1.5;
   const Band band(relief);
   const cv::Mat1f k = RadPerMm(band);
@@ -83,7 +83,8 @@ Field FieldOf(const Relief& relief) {
       band.Near(band.height.mul(band.height) + band.slope2 / k.mul(k), kEnergyWindowMm);
   // Levels are set by the pattern's own better-marked part, since a depth image has no height
   // scale.
-  const float faint = std::max(Quantile(MaskedValues(energy, band.mask), 0.75), 1e-9F) / 10;
+  const float faint =
+      std::max(Quantile(MaskedValues(energy, band.mask), 0.75) / 10, faint_height * faint_height);
   const float floor = faint / 10;
   const Structure structure(band);
   const cv::Mat1f variety = Variety(band, structure, faint);
@@ -103,6 +104,22 @@ Field FieldOf(const Relief& relief) {
     }
   }
   return field;
+}
+
+Field FieldOf(const Tracing& tracing) {
+  if (tracing.lines.empty()) return FieldOf(tracing.relief);
+  constexpr float kFaintLines = 0.05F;
+  // A little of the relief itself keeps what the networks overlook. Where they see no stamp at all,
+  // it would be only noise.
+  constexpr double kReliefShare = 0.2;
+  constexpr double kSureCurvesMm2 = 100;
+  const double curves_mm2 = cv::countNonZero(tracing.curves) * kReliefMmPerPx * kReliefMmPerPx;
+  const Band band(tracing.relief);
+  const float usual =
+      std::max(Quantile(MaskedValues(cv::Mat1f(cv::abs(band.height)), band.mask), 0.75), 1e-9F);
+  const double share = kReliefShare * std::min(1.0, curves_mm2 / kSureCurvesMm2) / usual;
+  return FieldOf({cv::Mat1f(tracing.lines + share * tracing.relief.height), tracing.relief.mask},
+                 kFaintLines);
 }
 
 Field Mirrored(const Field& field) {

@@ -52,7 +52,13 @@ struct Field {
   [[nodiscard]] cv::Vec2f DirectionAt(cv::Point2f at_mm) const;
 };
 
-[[nodiscard]] Field FieldOf(const Relief& relief);
+// Waves count fully where they are well above both `faint_height` and the pattern's own usual
+// height.
+[[nodiscard]] Field FieldOf(const Relief& relief, float faint_height = 1e-5F);
+
+// The field that is searched: that of a drawing itself, or of the drawing that the networks see in
+// a scan.
+[[nodiscard]] Field FieldOf(const Tracing& tracing);
 
 // The field as it would be if the pattern were turned over from left to right.
 [[nodiscard]] Field Mirrored(const Field& field);

@@ -10,17 +10,16 @@ namespace ostraca {
 
 // Names the code and defaults that derive data from a scan: extraction, fields, patches, the fit's
 // evidence and the decoys. Change it with any of them; `reindex` then renews what is stored.
-inline constexpr std::string_view kFeatureStamp = "1";
+inline constexpr std::string_view kFeatureStamp = "2";
 
 // How a pattern fares with patterns that have nothing to do with it.
 struct Chance {
-  // Of the evidence that a sherd gathers when it is laid on them.
-  float mean = 0;
-  float spread = 1;
+  // The evidence that a sherd gathers on those that suit it best.
+  float rival = 1;
   // How much they gather when they are laid on it: 1 for an ordinary design, and more for one that
   // is large, dense or varied enough to offer something to any sherd.
   float lure = 1;
-  OSTRACA_FIELDS(mean, spread, lure)
+  OSTRACA_FIELDS(rival, lure)
 };
 
 // All that a search needs of a sherd or a design.

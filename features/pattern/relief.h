@@ -32,7 +32,11 @@ struct Tracing {
   Relief relief;
   cv::Mat1b curves;    // 255 on the ridges, at their full width.
   cv::Mat1b skeleton;  // 255 on their centre lines, one pixel wide.
-  OSTRACA_FIELDS(relief, curves, skeleton)
+  // The drawing that a scan's relief seems to have come from: up to 1 on its lines, down to -1
+  // between them, and nearer zero the more doubt there is. Empty for a drawing, and for the
+  // baseline.
+  cv::Mat1f lines;
+  OSTRACA_FIELDS(relief, curves, skeleton, lines)
 };
 
 // The groove beside a drawing's outermost line is known too, so its relief is larger by this rim.

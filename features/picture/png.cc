@@ -3,6 +3,8 @@
 #include <png.h>
 
 #include "base/error.h"
+#include "base/owned.h"
+#include "features/read/limits.h"
 
 namespace ostraca {
 
@@ -22,6 +24,24 @@ Bytes EncodePng(const cv::Mat& pixels) {
   }
   file.resize(size);
   return file;
+}
+
+cv::Mat1b DecodeGreyPng(ByteView file) {
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  const Owned<png_image, png_image_free> cleanup(&image);
+  const auto check = [&](int succeeded) {
+    if (succeeded == 0)
+      Fail(ErrorKind::kBadInput, "is not a sound PNG file ({})", std::data(image.message));
+  };
+  check(png_image_begin_read_from_memory(&image, file.data(), file.size()));
+  if (std::uint64_t{image.width} * image.height > kMaxPixels) {
+    Fail(ErrorKind::kBadInput, "has more than {} million pixels", kMaxPixels / 1'000'000);
+  }
+  image.format = PNG_FORMAT_GRAY;
+  cv::Mat1b pixels(static_cast<int>(image.height), static_cast<int>(image.width), uchar{0});
+  check(png_image_finish_read(&image, nullptr, pixels.data, 0, nullptr));
+  return pixels;
 }
 
 }  // namespace ostraca

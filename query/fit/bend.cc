@@ -18,7 +18,7 @@ using Index = BandMatrix::Index;
 // Two or three ridges apart: any closer, and the wrong design could be bent to fit.
 constexpr float kNodeSpacingMm = 14;
 // What strain costs against agreement.
-constexpr float kStiffness = 4;
+constexpr float kStiffness = 6;
 
 // The quadratic form of the grid's stretch, shear and curvature. Turning costs nothing.
 BandMatrix StrainForm(cv::Size nodes) {

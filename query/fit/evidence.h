@@ -7,7 +7,7 @@
 namespace ostraca {
 
 struct Evidence {
-  // Roughly the area in mm² over which the ridges agree, counted up to four times where they curl
+  // Roughly the area in mm² over which the ridges agree, counted up to six times where they curl
   // or meet. It is a sum, so a small overlap cannot win by being perfect; and disagreement costs
   // little, since a later stroke of the paddle may have wiped out part of the impression.
   float amount = 0;
@@ -16,5 +16,8 @@ struct Evidence {
 };
 
 [[nodiscard]] Evidence Weigh(const Probe& probe, const Field& under, const Warp& warp);
+
+// The probe without the parts that a placement accounts for.
+[[nodiscard]] Probe Unexplained(const Probe& probe, const Field& under, const Warp& warp);
 
 }  // namespace ostraca

@@ -9,6 +9,8 @@
 namespace ostraca {
 
 std::optional<Fit> FindFit(const Probe& probe, const Pattern& under, const FitOptions& options) {
+  // A wrong design needs more bending than the right one.
+  constexpr float kStrainCost = 5;
   std::vector<Guess> guesses = BestDistinct(Propose(probe, under), options.aligned);
   const auto scale_range = static_cast<float>(probe.scale_range + under.scale_range);
   for (Guess& guess : guesses) guess = Align(probe, under.field, guess, scale_range);
@@ -16,7 +18,7 @@ std::optional<Fit> FindFit(const Probe& probe, const Pattern& under, const FitOp
   for (const Guess& guess : BestDistinct(guesses, options.bent)) {
     const Bent bent = Bend(probe, under.field, guess);
     Evidence evidence = Weigh(probe, under.field, bent.warp);
-    evidence.amount -= bent.strain;
+    evidence.amount -= kStrainCost * bent.strain;
     if (evidence.overlap_mm2 < options.min_overlap_mm2) continue;
     if (!best || evidence.amount > best->evidence.amount) best = {bent.warp, evidence};
   }

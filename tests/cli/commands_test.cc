@@ -11,28 +11,14 @@
 #include "tests/support/samples.h"
 
 namespace ostraca {
-namespace {
 
 namespace fs = std::filesystem;
-
-// Designs d0 to d2 and their sherds s0 to s2.
-struct Stocked : Desk {
-  Stocked() {
-    for (std::uint64_t i = 0; i < 3; ++i) {
-      Write("designs/" + DesignFile(i).name, DesignFile(i).bytes);
-      Write("scans/" + SherdFile(i).name, SherdFile(i).bytes);
-    }
-    Ask({"design", "add", "designs", "--mm-per-px", "0,25"});
-    Ask({"add", "scans"});
-  }
-};
-
-}  // namespace
 
 TEST_CASE_FIXTURE(Stocked, "searches answer in the documented JSON, and write their evidence") {
   CHECK(Ask({"list"})["objects"][1]["id"] == "s1");
   const Json identified = Ask({"identify", "s1", "--top", "2", "--out", "pictures"});
-  CHECK(identified["verdict"] == "uncertain");
+  CHECK(identified["verdict"] == "match");
+  CHECK(identified["hits"][1]["verdict"] == "none");
   REQUIRE(identified["hits"].size() == 2);
   CHECK(identified["hits"][0]["design"] == "d1");
   CHECK(identified["hits"][0]["chamfer_mm"] < 0.5);

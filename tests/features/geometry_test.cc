@@ -143,9 +143,9 @@ TEST_CASE("points on a line or in one place are no sherd, and no crash") {
                 "too small to search");
 }
 
-TEST_CASE("a clear face's curves are its true ridges") {
+TEST_CASE("the baseline finds a clear face's ridges") {
   const SimulatedFace face = ClearSherd(6, 0).face;
-  const cv::Mat1b found = TraceScan({face.height_mm, face.mask}).curves;
+  const cv::Mat1b found = DogCurves({face.height_mm, face.mask});
   CHECK(2.0 * cv::countNonZero(found & face.curves) /
             (cv::countNonZero(found) + cv::countNonZero(face.curves)) >
         0.85);

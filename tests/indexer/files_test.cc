@@ -71,7 +71,12 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
   std::string fault;
   std::string reason;
   SUBCASE("crash") { std::tie(fault, reason) = std::pair("kill -SEGV $$", "Segmentation fault"); }
-  SUBCASE("hang") { std::tie(fault, reason) = std::pair("exec sleep 600", "took more than"); }
+  SUBCASE("hang while reading") {
+    std::tie(fault, reason) = std::pair("exec cat <&3", "took more than");
+  }
+  SUBCASE("hang before reading") {
+    std::tie(fault, reason) = std::pair("exec sleep 600", "took more than");
+  }
   // It fails the first time, and is the real worker after that.
   const fs::path worker = folder.Write(
       "worker",

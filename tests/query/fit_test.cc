@@ -2,9 +2,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "features/pattern/filters.h"
 #include "query/describe.h"
 #include "query/fit/band_matrix.h"
 #include "query/matcher.h"
+#include "query/verdict.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
@@ -45,7 +47,7 @@ TEST_CASE("a planted pose is found again") {
     CHECK(std::abs(std::remainder(found.fit.warp.pose.TurnRad() - sherd.face.turn_rad,
                                   2 * std::numbers::pi)) < 0.05);
     CHECK(found.fit.warp.pose.Scale() == doctest::Approx(sherd.face.scale).epsilon(0.02));
-    CHECK(found.score > 4);
+    CHECK(found.score > 1.3);
   }
 }
 
@@ -62,12 +64,12 @@ TEST_CASE("a mirror image matches only on request") {
                                         .at(0));
   const ScoredFit asked = Fitted(mirrored, design, {.mirror = true});
   CHECK(asked.fit.warp.mirror_width_mm.has_value());
-  CHECK(asked.score > 5);
-  CHECK(Fitted(mirrored, design).score < asked.score - 3);
+  CHECK(asked.score > 1.5);
+  CHECK(Fitted(mirrored, design).score < 0.7 * asked.score);
 }
 
 TEST_CASE("a wrong size matches on request, or if the drawing's scale is approximate") {
-  const SimulatedSherd sherd = ClearSherd(kLopsided, 1);
+  const SimulatedSherd sherd = ClearSherd(kLopsided, 0);
   const Pattern pattern = Describe(ExtractSurface(sherd.surface).at(0));
   const double mm_per_px = 1.18 * kSimulatedMmPerPx / sherd.face.scale;
   const Pattern exact = Describe(DesignPart(kLopsided, {.mm_per_px = mm_per_px}));
@@ -77,11 +79,12 @@ TEST_CASE("a wrong size matches on request, or if the drawing's scale is approxi
   for (const ScoredFit& wide :
        {Fitted(pattern, exact, {.scale_range = 0.25}), Fitted(pattern, approximate)}) {
     CHECK(wide.fit.warp.pose.Scale() == doctest::Approx(1.18).epsilon(0.02));
-    CHECK(wide.score > 5);
+    CHECK(wide.score > 1.5);
   }
 }
 
-TEST_CASE("wrong designs score near zero, for small sherds and large ones alike") {
+TEST_CASE(
+    "the best of a dozen wrong designs scores about 1, for small sherds and large ones alike") {
   std::vector<Pattern> designs;
   for (std::uint64_t design = 20; design < 32; ++design)
     designs.push_back(Describe(DesignPart(design)));
@@ -91,10 +94,39 @@ TEST_CASE("wrong designs score near zero, for small sherds and large ones alike"
       const SherdOptions options{.face = {.min_area_mm2 = area_mm2, .max_area_mm2 = area_mm2 + 1}};
       const Pattern sherd = Describe(
           ExtractSurface(SimulateSherd(SimulateDesign(seed), seed, options).surface).at(0));
-      for (const Pattern& design : designs) sum += Fitted(sherd, design).score;
+      double best = 0;
+      for (const Pattern& design : designs) best = std::max(best, Fitted(sherd, design).score);
+      sum += best;
     }
-    CHECK(std::abs(sum / 36) < 0.6);
+    CHECK(std::abs(sum / 3 - 1) < 0.2);
   }
+}
+
+TEST_CASE("an overstamped sherd reports its second stroke, and a clean one does not") {
+  const Part design = DesignPart(kLopsided);
+  const auto stamped = [&](bool twice) {
+    const cv::Mat1f& drawn = design.tracing.relief.height;
+    const cv::Point middle(drawn.size() / 2);
+    cv::Mat1f height(0.5 * drawn(cv::Rect(middle - cv::Point(110, 70), cv::Size(220, 140))));
+    if (twice)
+      cv::Mat(0.5 * drawn(cv::Rect(middle - cv::Point(70, 140), cv::Size(100, 140))))
+          .copyTo(height.colRange(120, 220));
+    const Relief relief{Blur(height, 1.5), cv::Mat1b(height.size(), 255)};
+    return Describe(
+        {.findings = {.kind = Kind::kSherd}, .tracing = ShippedSegmenter().Trace(relief)});
+  };
+  const Pattern under = Describe(design);
+  CHECK_FALSE(Fitted(stamped(false), under).second);
+  const ScoredFit both = Fitted(stamped(true), under);
+  const double apart_mm = cv::norm(both.second.value()({28, 17}) - both.fit.warp({28, 17}));
+  CHECK(apart_mm == doctest::Approx(std::hypot(80, 70) * kReliefMmPerPx).epsilon(0.05));
+}
+
+TEST_CASE("a verdict takes more in a larger library") {
+  const Evidence evidence{.overlap_mm2 = 1000, .agreement = 0.7F};
+  CHECK(VerdictOf(ChanceHits(1.6, evidence, 100)) == Verdict::kMatch);
+  CHECK(VerdictOf(ChanceHits(1.6, evidence, 100'000)) != Verdict::kMatch);
+  CHECK(VerdictOf(ChanceHits(1, evidence, 1)) == Verdict::kNone);
 }
 
 TEST_CASE("the band solver agrees with a dense one") {

@@ -4,6 +4,8 @@
 #include <opencv2/core.hpp>
 
 #include "base/json.h"
+#include "features/picture/png.h"
+#include "features/simulate/noise.h"
 #include "features/simulate/writers.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -141,6 +143,40 @@ TEST_CASE("ranking by Chamfer distance orders by that alone") {
       Reader().Identify({{"s2"}, {.rank = Rank::kChamfer}, {"d1", "d2", "d3", "d4"}}).hits;
   CHECK(hits.size() == 4);
   CHECK(std::ranges::is_sorted(hits, {}, &Match::chamfer_mm));
+}
+
+TEST_CASE("a clear sherd is a match if its design is there, and seldom if it is not") {
+  const Service service = Reader();
+  int right = 0;
+  int wrong = 0;
+  for (std::uint64_t i = 0; i < 10; ++i) {
+    right += service.Identify({{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
+    wrong +=
+        service.Identify({AsFile(ClearSherd(kCount + i, 0).surface)}).verdict == Verdict::kMatch
+            ? 1
+            : 0;
+  }
+  CHECK(right >= 9);
+  CHECK(wrong <= 1);
+}
+
+TEST_CASE("plain sherds and pure noise get no verdict but none") {
+  const Service service = Reader();
+  Random random(1);
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    CAPTURE(seed);
+    const FaceOptions plain{.wear = 0.2 * static_cast<double>(seed), .plain = true};
+    CHECK(service.Identify({AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
+              .verdict == Verdict::kNone);
+    // From single pixels up to lumps as wide as ridges.
+    cv::Mat1w levels;
+    SmoothNoise({200, 160}, 1 + 2.0 * static_cast<double>(seed), random)
+        .convertTo(levels, CV_16U, 3000, 30'000);
+    CHECK(
+        service
+            .Identify({{"noise.png", SourceFile{"noise.png", EncodePng(levels)}, kSimulatedScale}})
+            .verdict == Verdict::kNone);
+  }
 }
 
 TEST_CASE("a perfectly plain sherd has no hits, and is told why") {

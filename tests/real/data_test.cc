@@ -55,20 +55,23 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
   const std::optional<fs::path> data = Data();
   if (!data) return;
   const Scratch folder;
-  Service::Init(folder.path());
-  Service service(folder.path(), Archive::Access::kWrite, AllCores());
-  AddFiles(service, ReadFolder(*data / "designs"), {Collection::kDesigns, kRealScale});
-  AddFiles(service, ReadFolder(*data / "sherds/scans"), {Collection::kObjects, kRealScale});
+  MakeRealArchive(*data, folder.path());
+  const Service service(folder.path(), Archive::Access::kRead, AllCores());
   int first = 0;
   int ten = 0;
+  int matched = 0;
+  int matched_without_design = 0;
   Random random(1);
   bool has_tried_forms = false;
   for (const auto& [sherd, design] : ReadLabels(*data / "sherds/labels.csv")) {
     const std::vector<Match> hits = service.Identify({{sherd}}).hits;
     first += hits.at(0).design == design ? 1 : 0;
     ten += static_cast<int>(std::ranges::count(hits, design, &Match::design));
+    matched += hits[0].design == design && hits[0].verdict == Verdict::kMatch ? 1 : 0;
+    matched_without_design +=
+        hits.at(hits[0].design == design ? 1 : 0).verdict == Verdict::kMatch ? 1 : 0;
     const fs::path points = *data / "sherds/scans" / (sherd + ".xyz");
-    if (hits[0].design != design || hits[0].score < hits.at(1).score + 1 || !fs::exists(points))
+    if (hits[0].design != design || hits[0].score < 1.15 * hits.at(1).score || !fs::exists(points))
       continue;
 
     const Surface surface = ReadSurface(ReadWholeFile(points, {}, {}));
@@ -87,6 +90,8 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
     }
   }
   CHECK(has_tried_forms);
+  CHECK(matched >= 7);
+  CHECK(matched_without_design <= 1);
   CHECK(first >= 12);
   CHECK(ten >= 16);
 }

@@ -10,6 +10,7 @@
 
 #include "base/files.h"
 #include "base/installation.h"
+#include "tests/support/samples.h"
 
 namespace ostraca {
 namespace {
@@ -63,6 +64,15 @@ Json Desk::Ask(std::vector<std::string> words) const {
   const Finished finished = Run(words);
   REQUIRE_MESSAGE(finished.status == 0, finished.err);
   return finished.Parsed();
+}
+
+Stocked::Stocked() {
+  for (std::uint64_t i = 0; i < 3; ++i) {
+    Write("designs/" + DesignFile(i).name, DesignFile(i).bytes);
+    Write("scans/" + SherdFile(i).name, SherdFile(i).bytes);
+  }
+  Ask({"design", "add", "designs", "--mm-per-px", "0,25"});
+  Ask({"add", "scans"});
 }
 
 }  // namespace ostraca

@@ -45,4 +45,9 @@ class Desk : public Scratch {
   Json Ask(std::vector<std::string> words) const;
 };
 
+// With designs/d0.png to d2.png and their sherds scans/s0.ply to s2.ply, all of them added.
+struct Stocked : Desk {
+  Stocked();
+};
+
 }  // namespace ostraca

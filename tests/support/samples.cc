@@ -2,6 +2,8 @@
 
 #include <opencv2/core/quaternion.hpp>
 
+#include "base/files.h"
+#include "base/installation.h"
 #include "features/picture/png.h"
 #include "features/simulate/writers.h"
 
@@ -59,8 +61,19 @@ Surface SimulatedTray(int sherds, bool with_floor) {
   return Joined(parts);
 }
 
+const Segmenter& ShippedSegmenter() {
+  static const Segmenter kSegmenter(DecodeWeights("", ReadFile(DataFile(kShippedWeights))));
+  return kSegmenter;
+}
+
 std::vector<Part> ExtractSurface(const Surface& surface, const Settings& settings) {
-  return Extract({{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings});
+  std::vector<Part> parts =
+      Extract({{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings});
+  for (Part& part : parts) {
+    if (part.findings.kind == Kind::kSherd)
+      part.tracing = ShippedSegmenter().Trace(part.tracing.relief);
+  }
+  return parts;
 }
 
 Error ErrorOf(const std::function<void()>& action) {

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "features/extract/extract.h"
+#include "features/learn/segmenter.h"
 #include "features/simulate/sherd.h"
 
 namespace ostraca {
@@ -35,6 +36,9 @@ inline const Settings kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 // Sherds of designs 0, 1, ... in rows of two, 70 mm apart, with or without the floor under them.
 [[nodiscard]] Surface SimulatedTray(int sherds, bool with_floor);
 
+[[nodiscard]] const Segmenter& ShippedSegmenter();
+
+// With the curves of any sherds.
 [[nodiscard]] std::vector<Part> ExtractSurface(const Surface& surface,
                                                const Settings& settings = {});
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
-#include <fstream>
 #include <thread>
 
 #include "base/files.h"
+#include "base/text.h"
+#include "features/read/table.h"
 
 namespace ostraca {
 
@@ -46,22 +47,23 @@ std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>&
   return reports;
 }
 
-std::vector<NamedBytes> ReadFolder(const fs::path& folder) {
-  std::vector<NamedBytes> files;
-  for (const fs::path& path : fs::directory_iterator(folder))
-    files.push_back({path.filename(), ReadFile(path)});
-  std::ranges::sort(files, {}, &NamedBytes::name);
-  return files;
+void MakeRealArchive(const fs::path& data, const fs::path& archive) {
+  Service::Init(archive);
+  Service service(archive, Archive::Access::kWrite, AllCores());
+  for (const auto& [folder, collection] :
+       {std::pair("designs", Collection::kDesigns), {"sherds/scans", Collection::kObjects}}) {
+    std::vector<NamedBytes> files;
+    for (const fs::path& path : fs::directory_iterator(data / folder))
+      files.push_back({path.filename(), ReadFile(path)});
+    std::ranges::sort(files, NaturalLess, &NamedBytes::name);
+    AddFiles(service, files, {collection, {.mm_per_px = 0.1}});
+  }
 }
 
 std::vector<std::pair<std::string, std::string>> ReadLabels(const fs::path& table) {
   std::vector<std::pair<std::string, std::string>> labels;
-  std::ifstream rows(table);
-  std::string file;
-  std::string design;
-  for (std::string rest; std::getline(rows, rest) && std::getline(rows, file, ',') &&
-                         std::getline(rows, design, ',');) {
-    labels.emplace_back(fs::path(file).stem(), design);
+  for (const TableRow& row : ReadColumns(ReadFile(table), {{"file"}, {"design"}})) {
+    labels.emplace_back(fs::path(row.cells[0]).stem(), row.cells[1]);
   }
   return labels;
 }

@@ -36,11 +36,10 @@ class Scratch {
 std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,
                                 const IngestOptions& options);
 
-// The files of a folder, in the order of their names.
-[[nodiscard]] std::vector<NamedBytes> ReadFolder(const std::filesystem::path& folder);
+// Makes an archive of the real designs and sherds in `data`, laid out as docs/performance.md says.
+void MakeRealArchive(const std::filesystem::path& data, const std::filesystem::path& archive);
 
-// The first two columns of a table of labels: each scan's file, without folders or ending, and its
-// design.
+// Each scan's file, without folders or ending, and its design.
 [[nodiscard]] std::vector<std::pair<std::string, std::string>> ReadLabels(
     const std::filesystem::path& table);
 

@@ -1,0 +1,140 @@
+// benchmark-calibration [SEED]
+// Fits the constants of query/verdict.cc on simulated sherds and designs, and shows how the
+// constants that are there now do on them.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "features/learn/segmenter.h"
+#include "features/pattern/curves.h"
+#include "features/simulate/face.h"
+#include "query/describe.h"
+#include "query/matcher.h"
+#include "query/verdict.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::size_t kDesigns = 120;
+constexpr std::size_t kSherds = 240;
+
+// fits[sherd][design]. A sherd's own design is its number modulo kDesigns.
+using Fits = std::vector<std::vector<ScoredFit>>;
+
+// Designs of every ridge spacing, and sherds from 250 to 4000 mm² from clear to hard, many of them
+// faint.
+Fits FitAll(std::uint64_t first_seed) {
+  const Segmenter segmenter(DecodeWeights("", ReadFile(DataFile(kShippedWeights))));
+  const auto size_of = [](std::size_t design) {
+    return 0.68 * std::pow(1.2 / 0.68, static_cast<double>(design) / kDesigns);
+  };
+  std::vector<Pattern> designs(kDesigns);
+  ParallelFor(AllCores(), "", kDesigns, [&](std::size_t i) {
+    const cv::Mat1b lines(SimulateDesign(first_seed + i).drawing > 127);
+    designs[i] =
+        Describe({.findings = {.kind = Kind::kDesign},
+                  .tracing = TraceDrawing(ReliefOfDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
+  });
+  Fits fits(kSherds);
+  ParallelFor(AllCores(), "", kSherds, [&](std::size_t i) {
+    Random random(first_seed + i);
+    const double size = size_of(i % kDesigns);
+    const FaceOptions options{random.Uniform(0.1, 1), 250, 4000, 0.95 / size, 1.05 / size,
+                              random.Uniform(0.4, 1), 0.4};
+    const SimulatedFace face =
+        SimulateFace(SimulateDesign(first_seed + i % kDesigns), options, random);
+    const Pattern sherd = Describe({.findings = {.kind = Kind::kSherd},
+                                    .tracing = segmenter.Trace({face.height_mm, face.mask})});
+    const SearchOptions defaults;
+    const Matcher matcher(sherd, defaults);
+    for (const Pattern& design : designs)
+      fits[i].push_back(matcher.Match(design).value_or(ScoredFit()));
+  });
+  return fits;
+}
+
+cv::Vec4d Terms(const ScoredFit& it) {
+  const Evidence& evidence = it.fit.evidence;
+  return {std::log(it.score), std::log(evidence.overlap_mm2 / 1000), evidence.agreement, 1};
+}
+
+void ForEachContender(const Fits& fits, const auto& visit) {
+  for (std::size_t sherd = 0; sherd < kSherds; ++sherd) {
+    for (std::size_t design = 0; design < kDesigns; ++design) {
+      if (fits[sherd][design].score > 0.9)
+        visit(Terms(fits[sherd][design]), sherd % kDesigns == design);
+    }
+  }
+}
+
+// Logistic regression says how to weigh the terms. Then a line through the logarithm of the wrong
+// pairs' upper tail turns their weighted sum into a chance.
+cv::Vec4d FitConstants(const Fits& fits) {
+  cv::Vec4d weights;
+  for (int round = 0; round < 30; ++round) {
+    cv::Matx44d curvature;
+    cv::Vec4d slope;
+    ForEachContender(fits, [&](const cv::Vec4d& terms, bool is_true) {
+      const double chance = 1 / (1 + std::exp(-weights.dot(terms)));
+      curvature += terms * terms.t() * (chance * (1 - chance));
+      slope += terms * ((is_true ? 1 : 0) - chance);
+    });
+    weights += curvature.solve(slope, cv::DECOMP_CHOLESKY);
+  }
+  std::vector<double> wrong;
+  ForEachContender(fits, [&](const cv::Vec4d& terms, bool is_true) {
+    if (!is_true) wrong.push_back(weights.dot(terms));
+  });
+  std::ranges::sort(wrong, std::greater());
+  cv::Matx22d normal;
+  cv::Vec2d right;
+  for (std::size_t rank = 4; rank <= kSherds; ++rank) {
+    const cv::Vec2d row(wrong.at(rank - 1), 1);
+    normal += row * row.t();
+    right += row * std::log(static_cast<double>(rank) / (kSherds * (kDesigns - 1)));
+  }
+  const cv::Vec2d line = normal.solve(right, cv::DECOMP_CHOLESKY);
+  return weights * line[0] + cv::Vec4d(0, 0, 0, line[1]);
+}
+
+void ReportVerdicts(Fits fits) {
+  int right = 0;
+  int wrong = 0;
+  int without = 0;
+  const auto is_match = [](const ScoredFit& it) {
+    return VerdictOf(ChanceHits(it.score, it.fit.evidence, kDesigns)) == Verdict::kMatch;
+  };
+  for (std::size_t sherd = 0; std::vector<ScoredFit> & row : fits) {
+    ScoredFit& own = row[sherd++ % kDesigns];
+    const ScoredFit& best = *std::ranges::max_element(row, {}, &ScoredFit::score);
+    if (is_match(best)) ++(&best == &own ? right : wrong);
+    own = {};
+    if (is_match(*std::ranges::max_element(row, {}, &ScoredFit::score))) ++without;
+  }
+  fmt::print(
+      "As built, of {} simulated sherds among {} designs, `match` is right for {} and wrong for "
+      "{}; with its own design "
+      "taken out, {} are still called one.\n",
+      kSherds, kDesigns, right, wrong, without);
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  using namespace ostraca;
+  KeepLibrariesSerial();
+  const Fits fits = FitAll(argc > 1 ? std::stoull(*std::next(argv)) * 10'000 : 20'000);
+  const cv::Vec4d fitted = FitConstants(fits);
+  fmt::print(
+      "ln chance = {:.2f} ln score {:+.2f} ln (overlap / 1000 mm²) {:+.2f} agreement {:+.2f}\n",
+      fitted[0], fitted[1], fitted[2], fitted[3]);
+  ReportVerdicts(fits);
+}

@@ -1,0 +1,140 @@
+// benchmark-curves [WEIGHTS]
+// Curve segmentation on simulated sherds of designs that were never trained on: the tuned baseline,
+// the three steps and the ablations of Lu et al., and the time against their procedure as written.
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <functional>
+#include <opencv2/core.hpp>
+
+#include "base/files.h"
+#include "base/installation.h"
+#include "base/parallel.h"
+#include "benchmarks/paper_procedure.h"
+#include "features/learn/segmenter.h"
+#include "features/pattern/curve_scores.h"
+#include "features/pattern/curves.h"
+#include "features/pattern/filters.h"
+#include "features/simulate/face.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+constexpr double kPxPerMm = 1 / kReliefMmPerPx;
+
+struct Case {
+  Relief relief;
+  cv::Mat1b truth;
+  Guesses guesses;
+};
+
+using Method = std::function<cv::Mat1b(const Case&)>;
+
+std::vector<Case> Simulate(std::size_t count, std::uint64_t first_seed, const FaceOptions& options,
+                           const Segmenter& segmenter) {
+  std::vector<Case> cases(count);
+  ParallelFor(AllCores(), "", count, [&](std::size_t i) {
+    Random random(first_seed + i);
+    const SimulatedFace face = SimulateFace(SimulateDesign(first_seed + i), options, random);
+    // As unrolling leaves it.
+    const Relief relief{
+        cv::Mat1f(face.height_mm - MaskedTrend(face.height_mm, face.mask, 4 * kPxPerMm)),
+        face.mask};
+    cases[i] = {relief, face.curves, segmenter.Look(relief)};
+  });
+  return cases;
+}
+
+CurveScores Measure(const std::vector<Case>& cases, const Method& method) {
+  std::vector<CurveScores> scores(cases.size());
+  ParallelFor(AllCores(), "", cases.size(), [&](std::size_t i) {
+    scores[i] = CompareCurves(cv::Mat1b(method(cases[i]) & cases[i].relief.mask), cases[i].truth);
+  });
+  return MeanOf(scores);
+}
+
+// A rival is tuned on the very cases that it is measured on, which flatters it.
+void Report(const std::string& name, const std::vector<Case>& cases,
+            const std::vector<Method>& settings) {
+  CurveScores best;
+  for (const Method& method : settings) {
+    if (const CurveScores scores = Measure(cases, method); scores.f > best.f) best = scores;
+  }
+  fmt::print("| {} | {:.3f} | {:.3f} | {:.3f} |\n", name, best.precision, best.recall, best.f);
+}
+
+std::vector<Method> DogSettings() {
+  std::vector<Method> settings;
+  for (const double narrow_mm : {0.35, 0.5, 0.7}) {
+    for (const double wide_mm : {0.9, 1.3, 2.0}) {
+      for (const double threshold : {0.0, 0.2, 0.5, 0.9}) {
+        for (const double area_mm2 : {3, 12}) {
+          settings.emplace_back([=](const Case& it) {
+            return DogCurves(it.relief, {narrow_mm, wide_mm, threshold, area_mm2});
+          });
+        }
+      }
+    }
+  }
+  return settings;
+}
+
+void ReportTier(const std::string& tier, const std::vector<Case>& cases, bool with_ablations) {
+  const auto lines = [](const Case& it) { return Confirmed(CentreLines(it.guesses), it.guesses); };
+  Report(tier + ": difference of Gaussians, tuned", cases, DogSettings());
+  Report(tier + ": the three steps", cases,
+         {[](const Case& it) { return ThreeSteps(it.relief, it.guesses).curves; }});
+  if (!with_ablations) return;
+  Report("Step I draws the curves directly", cases,
+         {[](const Case& it) { return cv::Mat1b(it.guesses.ridge > 0.5); }});
+  Report("without Step II", cases, {[](const Case& it) {
+           return Widened(CentreLines(it.guesses), it.guesses.half_width_mm, it.guesses.ridge);
+         }});
+  std::vector<Method> dilations;
+  for (const double radius_px : {2, 3, 4, 5})
+    dilations.emplace_back([=](const Case& it) { return Grow(lines(it), radius_px); });
+  Report("a dilation for Step III, tuned", cases, dilations);
+  Report("Step III on the raw depth, as in the paper", cases, {[&](const Case& it) {
+           return Widened(lines(it), it.guesses.half_width_mm, it.relief.height);
+         }});
+}
+
+double SecondsFor(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
+  double own = 0;
+  double paper = 0;
+  for (const Case& it : cases) {
+    Tracing tracing;
+    own += SecondsFor([&] { tracing = segmenter.Trace(it.relief); });
+    paper += SecondsFor([&] { RunPaperNetworks(tracing); });
+  }
+  const auto count = static_cast<double>(cases.size());
+  fmt::print(
+      "On one thread, a sherd takes {:.0f} ms; the paper's two networks alone take {:.0f} ms. That "
+      "is {:.1f}%.\n",
+      1000 * own / count, 1000 * paper / count, 100 * own / paper);
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  using namespace ostraca;
+  KeepLibrariesSerial();
+  const std::filesystem::path path = argc > 1 ? *std::next(argv) : DataFile(kShippedWeights);
+  const Segmenter segmenter(DecodeWeights(path, ReadFile(path)));
+  fmt::print("| simulated | precision | recall | F |\n|---|---|---|---|\n");
+  ReportTier("clear", Simulate(40, 9000, {.wear = kClearWear}, segmenter), false);
+  ReportTier("moderate", Simulate(40, 9100, {.wear = kModerateWear}, segmenter), false);
+  ReportTier("hard", Simulate(200, 9200, {.wear = kHardWear}, segmenter), true);
+  ReportTier("hard, at half the depth",
+             Simulate(40, 9400, {.wear = kHardWear, .depth = 0.5}, segmenter), false);
+  ReportTime(Simulate(5, 9500, {.min_area_mm2 = 1000, .max_area_mm2 = 2000}, segmenter), segmenter);
+}

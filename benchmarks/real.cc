@@ -1,0 +1,120 @@
+// benchmark-real DATA
+// On real sherds: what searching with each picture of a sherd is worth, and the verdicts with each
+// sherd's own design in the library and out of it. DATA is as for benchmark-speed.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "base/parallel.h"
+#include "features/pattern/curves.h"
+#include "query/chamfer.h"
+#include "query/describe.h"
+#include "query/matcher.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+using Labels = std::vector<std::pair<std::string, std::string>>;
+// A design's score, given its place in the list of designs.
+using Scorer = std::function<double(std::size_t)>;
+
+void ReportRanks(const std::string& name, const Archive& archive, const Labels& labels,
+                 const std::function<Scorer(const Tracing&)>& prepare) {
+  const std::vector<Record> designs = archive.List(Collection::kDesigns);
+  std::vector<std::ptrdiff_t> ranks(labels.size());
+  ParallelFor(AllCores(), "", labels.size(), [&](std::size_t i) {
+    const Scorer score = prepare(
+        archive.LoadTracing(archive.Find(Collection::kObjects, labels[i].first).value().serial));
+    std::vector<double> scores;
+    double own = 0;
+    for (const Record& design : designs) {
+      scores.push_back(score(scores.size()));
+      if (design.id == labels[i].second) own = scores.back();
+    }
+    ranks[i] = std::ranges::count_if(scores, [&](double other) { return other >= own; });
+  });
+  fmt::print("| {} | {} | {} | {} |\n", name, std::ranges::count(ranks, 1),
+             std::ranges::count_if(ranks, [](auto rank) { return rank <= 10; }),
+             fmt::join(ranks, " "));
+}
+
+void ReportPictures(const Archive& archive, const Labels& labels) {
+  std::vector<Pattern> patterns;
+  std::vector<Tracing> tracings;
+  for (const Record& design : archive.List(Collection::kDesigns)) {
+    patterns.push_back(archive.LoadPattern(design.serial));
+    tracings.push_back(archive.LoadTracing(design.serial));
+  }
+  const auto by_fit = [&](const Tracing& tracing) -> Scorer {
+    const auto sherd = std::make_shared<Pattern>(
+        Describe({.findings = {.kind = Kind::kSherd}, .tracing = tracing}));
+    static const SearchOptions kDefaults;
+    return [&, sherd, matcher = Matcher(*sherd, kDefaults)](std::size_t i) {
+      return matcher.Match(patterns[i]).value_or(ScoredFit()).score;
+    };
+  };
+  const auto as_relief = [](const cv::Mat1b& curves, const Tracing& tracing) {
+    Tracing drawn{{cv::Mat1f(), tracing.relief.mask}};
+    curves.convertTo(drawn.relief.height, CV_32F, 1.0 / 255);
+    return drawn;
+  };
+  fmt::print(
+      "| searched exhaustively with | rank-1 | rank-10 | each sherd's rank |\n|---|---|---|---|\n");
+  ReportRanks("baseline curves", archive, labels,
+              [&](const Tracing& it) { return by_fit(as_relief(DogCurves(it.relief), it)); });
+  ReportRanks("learned curves", archive, labels,
+              [&](const Tracing& it) { return by_fit(as_relief(it.curves, it)); });
+  ReportRanks("the relief alone", archive, labels,
+              [&](const Tracing& it) { return by_fit({it.relief}); });
+  ReportRanks("the learned drawing alone", archive, labels,
+              [&](const Tracing& it) { return by_fit({{it.lines, it.relief.mask}}); });
+  ReportRanks("the learned drawing with some of the relief (the default)", archive, labels, by_fit);
+  ReportRanks("learned curves, by Chamfer distance at the fitted pose", archive, labels,
+              [&](const Tracing& it) -> Scorer {
+                return [&, it,
+                        probe = Probe(FieldOf(it), SearchOptions().scale_range)](std::size_t i) {
+                  const std::optional<Fit> fit = FindFit(probe, patterns[i]);
+                  return fit ? -ChamferAt(it, tracings[i], fit->warp).distance_mm : -1e9;
+                };
+              });
+}
+
+void ReportVerdicts(const Service& service, const Labels& labels) {
+  int right = 0;
+  int wrong = 0;
+  int without = 0;
+  for (const auto& [sherd, design] : labels) {
+    const SearchResult result = service.Identify({{sherd}});
+    if (result.verdict == Verdict::kMatch) ++(result.hits[0].design == design ? right : wrong);
+    SearchRequest others{{sherd}};
+    for (const Summary& other : service.List().designs) {
+      if (other.id != design) others.among.push_back(other.id);
+    }
+    if (service.Identify(others).verdict == Verdict::kMatch) ++without;
+  }
+  fmt::print(
+      "Of {} sherds, `match` is right for {} and wrong for {}; with its own design taken out, {} "
+      "are still called one.\n",
+      labels.size(), right, wrong, without);
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  using namespace ostraca;
+  if (argc != 2) {
+    fmt::print(stderr, "usage: benchmark-real DATA\n");
+    return 2;
+  }
+  KeepLibrariesSerial();
+  const std::filesystem::path data = *std::next(argv);
+  const Scratch scratch;
+  MakeRealArchive(data, scratch.path());
+  const Labels labels = ReadLabels(data / "sherds/labels.csv");
+  ReportVerdicts(Service(scratch.path(), Archive::Access::kRead, AllCores()), labels);
+  ReportPictures(Archive(scratch.path(), Archive::Access::kRead), labels);
+}

@@ -1,0 +1,57 @@
+#include "cli/output.h"
+
+#include <fmt/core.h>
+
+#include <iostream>
+
+#include "base/text.h"
+#include "cli/progress.h"
+
+namespace ostraca {
+namespace {
+
+void Emit(const std::string& text) {
+  ClearProgress();
+  std::cout << text << std::flush;
+}
+
+}  // namespace
+
+Cell CellOf(const Json& value, int decimals) {
+  if (value.is_null()) return {};
+  if (value.is_string()) return {value.get<std::string>()};
+  if (value.is_number_float() && decimals >= 0)
+    return {fmt::format("{:.{}f}", value.get<double>(), decimals), true};
+  return {ToText(value), value.is_number()};
+}
+
+Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style) {
+  Table table;
+  for (const Column& column : columns)
+    table.headings.push_back(Json::json_pointer(column.pointer).back());
+  for (const Json& row : rows) {
+    std::vector<Cell>& cells = table.rows.emplace_back();
+    for (const auto& [pointer, decimals] : columns) {
+      const Json::json_pointer place(pointer);
+      cells.push_back(row.contains(place) ? CellOf(row[place], style == Style::kCsv ? -1 : decimals)
+                                          : Cell());
+    }
+  }
+  return table;
+}
+
+void Say(const std::string& line) { Emit(Printable(line) + "\n"); }
+
+void Write(Json json, const Table& table, Style style) {
+  if (json.contains("pictures")) {
+    for (Json& picture : json["pictures"]) picture = Json(picture["name"]);
+  }
+  if (style == Style::kJson) Emit(ToText(json, 2) + "\n");
+  if (style == Style::kCsv) Emit(ToCsv(table));
+  if (style != Style::kTable) return;
+  if (!table.rows.empty()) Emit(ToColumns(table));
+  for (const Json& path : json.value("pictures", Json::array()))
+    Say("wrote " + path.get<std::string>());
+}
+
+}  // namespace ostraca

@@ -1,0 +1,28 @@
+#pragma once
+
+// What the reports share: from JSON to tables, and to standard output.
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "cli/arguments.h"
+#include "cli/table.h"
+
+namespace ostraca {
+
+// A column takes its heading from the last step of its JSON pointer.
+struct Column {
+  std::string pointer;
+  int decimals = -1;  // On a terminal; as many as there are if negative.
+};
+
+[[nodiscard]] Cell CellOf(const Json& value, int decimals = -1);
+[[nodiscard]] Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style);
+
+void Say(const std::string& line);
+
+// `json` for programs, or `table` for people and spreadsheets.
+void Write(Json json, const Table& table, Style style);
+
+}  // namespace ostraca
