@@ -47,7 +47,7 @@ void PrintTrained(const std::string& file, const std::string& note,
                   const std::vector<double>& losses, Style style) {
   // One step's loss is noisy, so these are the means of the first and last tenth.
   const auto tenth = std::max<std::ptrdiff_t>(1, std::ssize(losses) / 10);
-  const auto mean = [&](auto from) {
+  const auto mean = [&](const auto& from) {
     return std::accumulate(from, from + tenth, 0.0) / static_cast<double>(tenth);
   };
   const Json json{{"weights", file},

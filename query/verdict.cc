@@ -15,8 +15,8 @@ double ChanceHits(double score, const Evidence& evidence, double candidates) {
 }
 
 Verdict VerdictOf(double chance_hits) {
-  // At most one search in ten, for a design that is not there, should end in a match.
-  constexpr double kMostForMatch = 0.1;
+  // About one search in twenty, for a design that is not there, should end in a match.
+  constexpr double kMostForMatch = 0.05;
   // Beyond this a hit is just what chance was expected to bring.
   constexpr double kMostForUncertain = 1;
   if (chance_hits <= kMostForMatch) return Verdict::kMatch;

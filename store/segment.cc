@@ -79,6 +79,7 @@ Segment::Segment(const std::vector<std::uint64_t>& serials,
   for (const std::uint64_t serial : serials) {
     const Patches patches = load(serial);
     std::vector<Id> ids;
+    ids.reserve(patches.places.size());
     for (const Patch& patch : patches.places) ids.push_back(Pack(serial, patch));
     if (!ids.empty()) index_->add_with_ids(std::ssize(ids), patches.Vectors()[0], ids.data());
   }

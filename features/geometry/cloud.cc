@@ -171,19 +171,21 @@ Cloud SampleSurface(const Surface& surface, const Recentring& recentring, float 
     if (is_near(recentring.ToCloud(point))) cloud.push_back(recentring.ToCloud(point));
   }
   double total_area = 0;
-  for_each_large_face(
-      [&](auto /*a*/, auto /*ab*/, auto /*ac*/, double area) { total_area += area; });
+  for_each_large_face([&](const auto& /*a*/, const auto& /*ab*/, const auto& /*ac*/, double area) {
+    total_area += area;
+  });
   const double area_per_point = std::max(kMm2PerPoint, total_area / kMostAdded);
   double owed = 0;
   cv::Vec2f step;
-  for_each_large_face([&](cv::Vec3f a, cv::Vec3f ab, cv::Vec3f ac, double area) {
-    for (owed += area / area_per_point; owed >= 1; --owed) {
-      // Steps of these irrational sizes fill a square evenly; folding it gives the triangle.
-      step = {std::fmod(step[0] + 0.7548777F, 1.0F), std::fmod(step[1] + 0.5698403F, 1.0F)};
-      const cv::Vec2f within = step[0] + step[1] > 1 ? cv::Vec2f(1, 1) - step : step;
-      cloud.push_back(a + within[0] * ab + within[1] * ac);
-    }
-  });
+  for_each_large_face(
+      [&](const cv::Vec3f& a, const cv::Vec3f& ab, const cv::Vec3f& ac, double area) {
+        for (owed += area / area_per_point; owed >= 1; --owed) {
+          // Steps of these irrational sizes fill a square evenly; folding it gives the triangle.
+          step = {std::fmod(step[0] + 0.7548777F, 1.0F), std::fmod(step[1] + 0.5698403F, 1.0F)};
+          const cv::Vec2f within = step[0] + step[1] > 1 ? cv::Vec2f(1, 1) - step : step;
+          cloud.push_back(a + within[0] * ab + within[1] * ac);
+        }
+      });
   return cloud;
 }
 

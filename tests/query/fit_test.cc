@@ -90,7 +90,7 @@ TEST_CASE(
     designs.push_back(Describe(DesignPart(design)));
   for (const double area_mm2 : {300, 1000, 3000}) {
     double sum = 0;
-    for (std::uint64_t seed = 0; seed < 3; ++seed) {
+    for (std::uint64_t seed = 0; seed < 8; ++seed) {
       const SherdOptions options{.face = {.min_area_mm2 = area_mm2, .max_area_mm2 = area_mm2 + 1}};
       const Pattern sherd = Describe(
           ExtractSurface(SimulateSherd(SimulateDesign(seed), seed, options).surface).at(0));
@@ -98,7 +98,8 @@ TEST_CASE(
       for (const Pattern& design : designs) best = std::max(best, Fitted(sherd, design).score);
       sum += best;
     }
-    CHECK(std::abs(sum / 3 - 1) < 0.2);
+    CAPTURE(area_mm2);
+    CHECK(std::abs(sum / 8 - 1) < 0.2);
   }
 }
 
