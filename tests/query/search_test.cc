@@ -151,13 +151,14 @@ TEST_CASE("a clear sherd is a match if its design is there, and seldom if it is 
   int wrong = 0;
   for (std::uint64_t i = 0; i < 10; ++i) {
     right += service.Identify({{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
-    wrong +=
-        service.Identify({AsFile(ClearSherd(kCount + i, 0).surface)}).verdict == Verdict::kMatch
-            ? 1
-            : 0;
   }
   CHECK(right >= 9);
-  CHECK(wrong <= 1);
+  // One in twenty is aimed at. It takes this many to tell that from one in five.
+  for (std::uint64_t i = 0; i < 40; ++i) {
+    const Subject undrawn = AsFile(ClearSherd(kCount + i, 0).surface);
+    wrong += service.Identify({undrawn}).verdict == Verdict::kMatch ? 1 : 0;
+  }
+  CHECK(wrong <= 4);
 }
 
 TEST_CASE("plain sherds and pure noise get no verdict but none") {
