@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -20,6 +21,13 @@ using ByteView = std::span<const std::uint8_t>;
 }
 
 [[nodiscard]] inline Bytes ToBytes(std::string_view text) { return {text.begin(), text.end()}; }
+
+template <std::unsigned_integral Word>
+void AppendLittleEndian(Bytes& bytes, Word word) {
+  for (unsigned shift = 0; shift < 8 * sizeof(Word); shift += 8) {
+    bytes.push_back(static_cast<std::uint8_t>(word >> shift));
+  }
+}
 
 // The SHA-256 digest, as 64 lower-case hexadecimal digits.
 [[nodiscard]] std::string Sha256(ByteView bytes);

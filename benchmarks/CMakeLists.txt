@@ -1,4 +1,4 @@
-foreach(name calibration curves real simulated speed)
+foreach(name calibration curves planted real reliefs simulated speed)
   add_executable(benchmark-${name} ${name}.cc)
   target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support opencv::imgcodecs)
   add_dependencies(benchmark-${name} ostraca-worker)

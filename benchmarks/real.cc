@@ -26,8 +26,8 @@ void ReportRanks(const std::string& name, const Archive& archive, const Labels& 
   const std::vector<Record> designs = archive.List(Collection::kDesigns);
   std::vector<std::ptrdiff_t> ranks(labels.size());
   ParallelFor(AllCores(), "", labels.size(), [&](std::size_t i) {
-    const Scorer score = prepare(
-        archive.LoadTracing(archive.Find(Collection::kObjects, labels[i].first).value().serial));
+    const Scorer score = prepare(archive.features().LoadTracing(
+        archive.Find(Collection::kObjects, labels[i].first).value().serial));
     std::vector<double> scores;
     double own = 0;
     for (const Record& design : designs) {
@@ -45,8 +45,8 @@ void ReportPictures(const Archive& archive, const Labels& labels) {
   std::vector<Pattern> patterns;
   std::vector<Tracing> tracings;
   for (const Record& design : archive.List(Collection::kDesigns)) {
-    patterns.push_back(archive.LoadPattern(design.serial));
-    tracings.push_back(archive.LoadTracing(design.serial));
+    patterns.push_back(archive.features().LoadPattern(design.serial));
+    tracings.push_back(archive.features().LoadTracing(design.serial));
   }
   const auto by_fit = [&](const Tracing& tracing) -> Scorer {
     const auto sherd = std::make_shared<Pattern>(

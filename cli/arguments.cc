@@ -66,6 +66,21 @@ void AddPolygon(CLI::App* command, const std::string& name, Arguments& arguments
   command->add_option_function<std::string>(name, take, help)->type_name("\"X,Y X,Y ...\"");
 }
 
+// Blanks or semicolons between the numbers leave commas free to be decimal.
+FilePoint PointIn(const std::string& option, std::string text) {
+  const bool has_three_words =
+      std::ranges::count(text, ',') != 2 || text.find(';') != std::string::npos;
+  std::ranges::replace(text, has_three_words ? ';' : ',', ' ');
+  std::string_view rest = text;
+  std::vector<std::string_view> words;
+  while (!words.emplace_back(TakeWord(rest)).empty()) continue;
+  if (words.size() != 4)
+    throw CLI::ValidationError(option,
+                               "give a point as x,y,z, or as \"x;y;z\" with decimal commas");
+  const auto number = [&](std::size_t i) { return NumberWithin(option, words[i], -1e12, 1e12); };
+  return {number(0), number(1), number(2)};
+}
+
 void AddScanSettings(CLI::App* command, Settings& settings) {
   AddChoice<Units>(command, "--units", settings.units, {"mm", "cm", "m", "in"},
                    "Of 3D files (default: mm; m for glTF)");
@@ -190,8 +205,10 @@ class Parser {
     Adding(*design, "Add drawings: files, or folders with all below them", Files::kDrawings);
     Command(*design, "list", "List the designs", {});
     Command(app_, "list", "List the objects and designs", {});
-    AddOut(Command(app_, "show", "Describe an object or design", {"ID"}),
-           "Write its pictures here");
+    CLI::App* show = Command(app_, "show", "Describe an object or design", {"ID"});
+    AddOut(show, "Write its pictures here");
+    show->add_flag("--analysis", arguments_.analysis, "Also draw its salient points and segments")
+        ->needs("--out");
     CLI::App* set = Command(app_, "set", "Correct how a file was understood", {"ID"});
     AddSettings(set, arguments_.settings, Files::kBoth);
     set->add_flag("--flip", arguments_.flip, "Use the sherd's other side")->excludes("--face");
@@ -227,11 +244,45 @@ class Parser {
     AddSettings(search, arguments_.settings, files);
   }
 
+  void Similar() {
+    CLI::App* similar =
+        Command(app_, "similar",
+                "Rank the places that are like a marked region, or a fragment (an id or a file)",
+                {"OBJECT"});
+    similar
+        ->add_option("--at",
+                     "The middle of the region, in the file's own coordinates; may be repeated")
+        ->each([this](const std::string& text) { arguments_.at.push_back(PointIn("--at", text)); })
+        ->take_all()
+        ->type_name("X,Y,Z");
+    AddNumber(similar, "--radius", arguments_.radius, 1e-12, 1e12,
+              "Its radius, in the file's own units");
+    AddPath(similar, "--vertices", arguments_.vertices,
+            "Or its vertices: their numbers in the object's file, from 0", "FILE");
+    SimilarOptions& options = arguments_.similar;
+    similar->add_option("--top", options.top, "How many hits")
+        ->capture_default_str()
+        ->check(CLI::Range(std::size_t{1}, kMostSimilarHits).description(""));
+    AddOut(similar, "Write a contact sheet, and a coloured mesh of each hit, here");
+    similar->add_option("--within", arguments_.among, "Search only this id; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("ID");
+    similar->add_flag("--others", arguments_.others, "Leave out the object itself");
+    similar->add_flag("--exhaustive", options.exhaustive,
+                      "Compare every stored patch at every turn, without the index");
+    const auto rankers = EnumNames(Ranker());
+    AddChoice<Ranker>(
+        similar, "--rank", options.rank, {rankers.begin(), rankers.end()},
+        "All but the first two are weak baselines: `bayes` is the fusion of points and segments");
+    AddSettings(similar, arguments_.settings, Files::kScans);
+  }
+
   void Searching() {
     Search("identify", "Rank the designs that a sherd (an id or a file) may carry", "SHERD",
            Files::kScans);
     Search("find", "Rank the sherds that carry a design or overlap a sherd (an id or a file)",
            "PATTERN", Files::kBoth);
+    Similar();
     CLI::App* segment =
         Command(app_, "segment", "Write the relief and curves of an id or a file", {"SCAN"});
     AddOut(segment, "Where to (default: the current folder)");
@@ -245,6 +296,9 @@ class Parser {
     demo->add_option("--sherds", simulation.sherds)
         ->capture_default_str()
         ->check(CLI::Range(1, 100'000));
+    demo->add_option("--reliefs", arguments_.reliefs)
+        ->capture_default_str()
+        ->check(CLI::Range(0, 1000));
     demo->add_option("--seed", simulation.seed)->capture_default_str();
     AddNumber(demo, "--wear", simulation.wear, 0, 1,
               fmt::format("From 0 to 1 (default: {})", simulation.wear));

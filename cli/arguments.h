@@ -6,9 +6,11 @@
 #include <variant>
 #include <vector>
 
+#include "features/read/surface.h"
 #include "features/simulate/collection.h"
 #include "features/source.h"
 #include "query/options.h"
+#include "query/similar/options.h"
 
 namespace ostraca {
 
@@ -33,7 +35,14 @@ struct Arguments {
   std::vector<std::vector<double>> polygon;
   std::vector<std::string> among;
   SearchOptions search;
+  std::vector<FilePoint> at;
+  double radius = 0;
+  std::optional<std::filesystem::path> vertices;
+  bool others = false;
+  bool analysis = false;
+  SimilarOptions similar;
   CollectionOptions simulation;
+  int reliefs = 3;
   std::optional<std::filesystem::path> labels;
   std::optional<std::filesystem::path> masks;
   std::optional<std::filesystem::path> from;

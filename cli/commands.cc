@@ -13,6 +13,7 @@
 #include "cli/mask_folder.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "features/read/vertex_list.h"
 #include "indexer/whole_file.h"
 #include "service/service.h"
 
@@ -21,8 +22,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Far more than any weights or table of labels.
-constexpr std::size_t kLargestSmallFile = std::size_t{64} << 20U;
+NamedBytes ReadSmallFile(const fs::path& path) {
+  // Far more than any weights, table of labels or list of vertices.
+  constexpr std::size_t kLargest = std::size_t{64} << 20U;
+  NamedBytes file{path, ReadFile(path, kLargest + 1)};
+  if (file.bytes.size() > kLargest)
+    Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", file.name, kLargest >> 20U);
+  return file;
+}
 
 template <class Result>
 void WriteAndPrint(Result result, const Arguments& arguments) {
@@ -64,6 +71,20 @@ SearchRequest SearchFor(const Subject& subject, const Arguments& arguments) {
   return request;
 }
 
+SimilarRequest SimilarTo(const Subject& subject, const Arguments& arguments) {
+  SimilarRequest request{
+      subject,           arguments.at,    arguments.radius, {},
+      arguments.similar, arguments.among, arguments.others, arguments.out.has_value()};
+  if (!arguments.vertices) return request;
+  const NamedBytes list = ReadSmallFile(*arguments.vertices);
+  try {
+    request.vertices = ReadVertexList(list.bytes);
+  } catch (const Error& error) {
+    Fail(error.kind(), "{}: {}", list.name, error.what());
+  }
+  return request;
+}
+
 int RunReading(const Arguments& arguments, const Job& job) {
   const Service service(ArchiveOf(arguments), Archive::Access::kRead, job);
   const std::string& command = arguments.command;
@@ -74,11 +95,16 @@ int RunReading(const Arguments& arguments, const Job& job) {
   } else if (command == "find") {
     OnIdOrFile(arguments, std::nullopt, service, job,
                [&](const Subject& subject) { return service.Find(SearchFor(subject, arguments)); });
+  } else if (command == "similar") {
+    OnIdOrFile(arguments, Collection::kObjects, service, job, [&](const Subject& subject) {
+      return service.Similar(SimilarTo(subject, arguments));
+    });
   } else if (command == "segment") {
     OnIdOrFile(arguments, std::nullopt, service, job,
                [&](const Subject& subject) { return service.Segment(subject); });
   } else if (command == "show") {
-    WriteAndPrint(service.Show({arguments.names[0], arguments.out.has_value()}), arguments);
+    WriteAndPrint(service.Show({arguments.names[0], arguments.out.has_value(), arguments.analysis}),
+                  arguments);
   } else {
     ListResult listed = service.List();
     if (command == "design list") listed.objects.clear();
@@ -114,7 +140,7 @@ int RunWeights(const Arguments& arguments, const Job& job) {
   std::optional<NamedBytes> file;
   if (!arguments.names.empty()) {
     if (arguments.shipped) Fail(ErrorKind::kUsage, "give a file or --shipped, not both");
-    file = {arguments.names[0], ReadFile(arguments.names[0], kLargestSmallFile)};
+    file = ReadSmallFile(arguments.names[0]);
   }
   Print(Service(ArchiveOf(arguments), Archive::Access::kWrite, job).SetWeights(file),
         arguments.style);
@@ -126,13 +152,7 @@ int RunEvaluate(const Arguments& arguments, const Job& job) {
     Fail(ErrorKind::kUsage, "give --labels, --masks or both");
   const Service service(ArchiveOf(arguments), Archive::Access::kRead, job);
   EvaluateRequest request{.pictures = arguments.out.has_value()};
-  if (arguments.labels) {
-    request.labels = {*arguments.labels, ReadFile(*arguments.labels, kLargestSmallFile)};
-    if (request.labels->bytes.size() == kLargestSmallFile) {
-      Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", request.labels->name,
-           kLargestSmallFile >> 20U);
-    }
-  }
+  if (arguments.labels) request.labels = ReadSmallFile(*arguments.labels);
   if (arguments.masks) request.masks = ReadMaskFolder(*arguments.masks);
   const EvaluateResult result = service.Evaluate(request);
   WriteAndPrint(result, arguments);

@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "features/simulate/collection.h"
+#include "features/simulate/gallery.h"
 
 namespace ostraca {
 
@@ -25,22 +26,32 @@ int RunDemo(const Arguments& arguments, const Job& job) {
     ClearProgress();
     std::cout << '\n' << Printable(line) << '\n' << std::flush;
   };
-  say(fmt::format("Simulating {} designs and {} worn sherds in {}", arguments.simulation.designs,
-                  arguments.simulation.sherds, folder.string()));
-  const std::vector<SherdTruth> truths = SimulateCollection(
-      arguments.simulation,
-      [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); }, job);
+  const CollectionOptions& options = arguments.simulation;
+  say(fmt::format("Simulating {} designs, {} worn sherds and {} reliefs in {}", options.designs,
+                  options.sherds, arguments.reliefs, folder.string()));
+  const auto write = [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); };
+  const std::vector<SherdTruth> truths = SimulateCollection(options, write, job);
+  const std::vector<MotifTruth> motifs = SimulateGallery(
+      {.reliefs = arguments.reliefs, .wear = options.wear, .seed = options.seed}, write, job);
 
   const std::string archive = folder / "archive";
   const std::string pictures = folder / "pictures";
   const std::string mm_per_px = fmt::format("{}", kSimulatedMmPerPx);
   const SherdTruth& first = truths.front();
-  const std::vector<std::vector<std::string>> steps{
+  std::vector<std::vector<std::string>> steps{
       {"init", archive},
       {"-C", archive, "design", "add", folder / "designs", "--mm-per-px", mm_per_px},
       {"-C", archive, "add", folder / "scans", "--mm-per-px", mm_per_px},
       {"-C", archive, "identify", first.sherd, "--top", "5", "--out", pictures},
       {"-C", archive, "find", first.design, "--top", "5", "--out", pictures}};
+  if (!motifs.empty()) {
+    const auto& [object, planted] = motifs.front();
+    steps.push_back(
+        {"-C", archive, "add", folder / "reliefs", "--units", "mm", "--kind", "relief"});
+    steps.push_back({"-C", archive, "similar", object,
+                     fmt::format("--at={:.0f}", fmt::join(planted.centre, ",")), "--radius",
+                     fmt::format("{:.0f}", planted.radius), "--top", "7", "--out", pictures});
+  }
   for (std::vector<std::string> words : steps) {
     say(fmt::format("$ ostraca {}", fmt::join(words, " ")));
     words.insert(words.end(), {"--threads", std::to_string(job.threads)});
@@ -52,6 +63,13 @@ int RunDemo(const Arguments& arguments, const Job& job) {
   }
   say(fmt::format("The truth: {} was stamped on {}. Open {}/{}-sheet.png to see the evidence.",
                   first.design, fmt::join(stamped, ", "), pictures, first.sherd));
+  if (motifs.empty()) return 0;
+  std::vector<std::string> carved;
+  for (const auto& [object, planted] : motifs) {
+    if (planted.motif == motifs.front().planted.motif) carved.push_back(object);
+  }
+  say(fmt::format("The marked motif, the first of these, is on {}. See {}/{}-sheet.png.",
+                  fmt::join(carved, ", "), pictures, motifs.front().object));
   return 0;
 }
 

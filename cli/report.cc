@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -138,6 +139,42 @@ void Print(const SearchResult& result, Style style) {
                  {"/pose/turn_deg", 0},
                  {"/pose/scale", 2},
                  {"/pose/mirrored"}},
+                style),
+        style);
+  if (result.hits.empty() && style == Style::kTable) Say("No hits.");
+}
+
+void Print(const SimilarResult& result, Style style) {
+  for (const std::string& warning : result.warnings) Complain(warning);
+  Json json = result;
+  Json rows = Json::array();
+  for (const SimilarHit& hit : result.hits) {
+    Json& listed = json["hits"][rows.size()];
+    listed["rank"] = rows.size() + 1;
+    Json& row = rows.emplace_back(listed);
+    // Files' units differ, so on a terminal each hit gets the digits that its own size calls for.
+    const double steps = std::pow(10, 3 - std::floor(std::log10(hit.radius)));
+    const auto& [x, y, z] = hit.center;
+    for (const auto& [name, value] : {std::pair("x", x),
+                                      {"y", y},
+                                      {"z", z},
+                                      {"radius", hit.radius},
+                                      {"residual", hit.residual}}) {
+      row[name] = style == Style::kTable ? std::round(value * steps) / steps : value;
+    }
+  }
+  Write(json,
+        TableOf(rows,
+                {{"/rank"},
+                 {"/object"},
+                 {"/kind"},
+                 {"/score", 2},
+                 {"/x"},
+                 {"/y"},
+                 {"/z"},
+                 {"/radius"},
+                 {"/mirrored"},
+                 {"/residual"}},
                 style),
         style);
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");

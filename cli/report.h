@@ -19,6 +19,7 @@ void Print(const ChangeResult& result, Style style);
 void Print(const RemoveResult& result, Style style);
 void Print(const ReindexResult& result, Style style);
 void Print(const SearchResult& result, Style style);
+void Print(const SimilarResult& result, Style style);
 void Print(const WeightsResult& result, Style style);
 void Print(const EvaluateResult& result, Style style);
 void PrintTrained(const std::string& file, const std::string& note,

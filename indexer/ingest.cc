@@ -10,7 +10,7 @@
 #include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
-#include "store/patch_index.h"
+#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -49,7 +49,10 @@ class Ingester {
                     .source = incoming.source,
                     .added_with = settings,
                     .settings = settings}};
-    pending.request = {std::move(incoming.file), options_.collection, settings};
+    pending.request = {.file = std::move(incoming.file),
+                       .collection = options_.collection,
+                       .settings = settings,
+                       .goal = options_.dry_run ? Goal::kPattern : Goal::kEverything};
     std::unique_lock lock(mutex_);
     const bool is_new = IsNew(Admit(holdings_, pending.version, options_.replace));
     lock.unlock();
@@ -123,7 +126,7 @@ void Ingest(Archive& archive, Workers& workers, const Batch& batch, const Ingest
     }
   });
   if (!options.dry_run)
-    PatchIndex::Update(archive, options.collection, PatchIndex::Care::kQuick, job);
+    VectorIndex::Update(archive, options.collection, VectorIndex::Care::kQuick, job);
 }
 
 }  // namespace ostraca

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
-#include "store/patch_index.h"
+#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -15,7 +15,7 @@ std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers, con
                                    bool split, const Job& job) {
   const Version& version = record.current;
   return workers.Extract({archive.ReadOriginal(version.original), record.collection,
-                          version.settings, split, version.place},
+                          version.settings, split, version.place, Goal::kEverything},
                          job);
 }
 
@@ -79,7 +79,7 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
     }
   }
   std::vector<Record> stored = archive.Store(entries);
-  PatchIndex::Update(archive, record.collection, PatchIndex::Care::kQuick, job);
+  VectorIndex::Update(archive, record.collection, VectorIndex::Care::kQuick, job);
   return stored;
 }
 
@@ -118,7 +118,7 @@ ReindexResult Reindex(Archive& archive, Workers& workers, bool all, const Job& j
             };
           }
         });
-    PatchIndex::Update(archive, collection, PatchIndex::Care::kThorough, job);
+    VectorIndex::Update(archive, collection, VectorIndex::Care::kThorough, job);
     for (const std::string& id : MarkMissingSources(archive, collection, "/")) {
       result.missing_sources.push_back(id);
     }

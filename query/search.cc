@@ -9,7 +9,7 @@
 #include "query/matcher.h"
 #include "query/shortlist.h"
 #include "query/verdict.h"
-#include "store/patch_index.h"
+#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -19,45 +19,26 @@ std::size_t ShortlistSize(const SearchOptions& options) {
   return std::max<std::size_t>(48, 2 * options.top);
 }
 
-// The first of those in scope, in the order of their serials.
-std::vector<Searchable> InScope(const Archive& archive, const Scope& scope, std::size_t at_most) {
-  std::vector<Searchable> found;
-  if (scope.only.empty())
-    found = archive.Searchables(scope.collection, 0, std::max(at_most, at_most + 1));
-  for (const std::uint64_t key : scope.only) {
-    if (const auto one = archive.FindSearchable(scope.collection, archive.Get(key).serial))
-      found.push_back(*one);
-  }
-  std::erase_if(found, [&](const Searchable& it) { return it.key == scope.except; });
-  found.resize(std::min(found.size(), at_most));
-  return found;
-}
-
-std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matcher,
-                                   const Scope& scope, const SearchOptions& options,
+std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matcher, Kind kind,
+                                   const std::vector<Searchable>& all, const SearchOptions& options,
                                    const Job& job) {
-  if (options.exhaustive) return InScope(archive, scope, SIZE_MAX);
   const std::size_t wanted = ShortlistSize(options);
-  std::vector<Searchable> first = InScope(archive, scope, wanted + 1);
-  if (first.size() <= wanted) return first;
+  if (options.exhaustive || all.size() <= wanted) return all;
 
-  const PatchIndex index(archive, scope.collection);
+  const VectorIndex index(archive, {kind, Content::kPattern});
   std::vector<Searchable> candidates;
-  std::set<std::uint64_t> taken{scope.except};
-  const auto consider = [&](const std::optional<Searchable>& it, std::size_t room) {
-    if (!it || candidates.size() >= room || (!scope.only.empty() && !scope.only.contains(it->key)))
-      return;
-    if (taken.insert(it->key).second) candidates.push_back(*it);
+  std::set<std::uint64_t> taken;
+  const auto consider = [&](const Searchable* it, std::size_t room) {
+    if (it && candidates.size() < room && taken.insert(it->key).second) candidates.push_back(*it);
   };
   for (const Patches& side : matcher.Keys()) {
     const std::size_t room = candidates.size() + wanted;
     for (const std::uint64_t serial : Shortlist(index, side, wanted, job)) {
-      if (candidates.size() < room)
-        consider(archive.FindSearchable(scope.collection, serial), room);
+      consider(WithSerial(all, serial), room);
     }
   }
   // If few drew a vote, others make up the number.
-  for (const Searchable& other : first) consider(other, wanted);
+  for (const Searchable& other : all) consider(&other, wanted);
   return candidates;
 }
 
@@ -78,9 +59,11 @@ std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& mat
 }  // namespace
 
 std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Tracing& query_tracing,
-                        const Scope& scope, const SearchOptions& options, const Job& job) {
+                        Kind kind, const Scope& scope, const SearchOptions& options,
+                        const Job& job) {
+  const std::vector<Searchable> all = InScope(archive, kind, scope);
   const auto sherd_and_under = [&](const Searchable& other) {
-    Tracing tracing = archive.LoadTracing(other.serial);
+    Tracing tracing = archive.features().LoadTracing(other.serial);
     return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
   };
   if (options.rank == Rank::kChamfer) {
@@ -90,16 +73,16 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
       if (!fit) return std::nullopt;
       return Hit{other, 1 / (1 + fit->distance_mm), fit->warp, fit->distance_mm, fit->overlap_mm2};
     };
-    return Best(InScope(archive, scope, SIZE_MAX), match, options.top, job);
+    return Best(all, match, options.top, job);
   }
 
   const Matcher matcher(query, options);
   // Mirror images and further sizes are as many more chances to match by accident.
-  const double searched = static_cast<double>(InScope(archive, scope, SIZE_MAX).size()) *
-                          (options.mirror ? 2 : 1) *
+  const double searched = static_cast<double>(all.size()) * (options.mirror ? 2 : 1) *
                           std::max(1.0, options.scale_range / SearchOptions().scale_range);
   const auto match = [&](const Searchable& other) -> std::optional<Hit> {
-    const std::optional<ScoredFit> best = matcher.Match(archive.LoadPattern(other.serial));
+    const std::optional<ScoredFit> best =
+        matcher.Match(archive.features().LoadPattern(other.serial));
     if (!best) return std::nullopt;
     const Evidence& evidence = best->fit.evidence;
     return Hit{.found = other,
@@ -110,7 +93,7 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
                .second = best->second};
   };
   std::vector<Hit> hits =
-      Best(Candidates(archive, matcher, scope, options, job), match, options.top, job);
+      Best(Candidates(archive, matcher, kind, all, options, job), match, options.top, job);
   ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
     const auto [sherd, under] = sherd_and_under(hits[i].found);
     const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);

@@ -2,23 +2,16 @@
 
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "base/job.h"
 #include "features/pattern/pattern.h"
 #include "features/pattern/pose.h"
 #include "query/options.h"
+#include "query/scope.h"
 #include "store/archive.h"
 
 namespace ostraca {
-
-// The records that a search may return, by key.
-struct Scope {
-  Collection collection = Collection::kObjects;
-  std::set<std::uint64_t> only;  // All, if empty.
-  std::uint64_t except = 0;
-};
 
 struct Hit {
   Searchable found;
@@ -34,10 +27,10 @@ struct Hit {
   std::optional<Warp> second;
 };
 
-// The best matches for a sherd or a drawing, best first, with ties in the order of their keys. The
-// result does not depend on the number of threads.
+// The best matches of a kind for a sherd or a drawing, best first, with ties in the order of their
+// keys. The result does not depend on the number of threads.
 [[nodiscard]] std::vector<Hit> Search(const Archive& archive, const Pattern& query,
-                                      const Tracing& query_tracing, const Scope& scope,
+                                      const Tracing& query_tracing, Kind kind, const Scope& scope,
                                       const SearchOptions& options, const Job& job);
 
 }  // namespace ostraca

@@ -50,7 +50,7 @@ float BestSupport(const std::vector<Vote>& votes) {
 
 }  // namespace
 
-std::vector<std::uint64_t> Shortlist(const PatchIndex& index, const Patches& query,
+std::vector<std::uint64_t> Shortlist(const VectorIndex& index, const Patches& query,
                                      std::size_t wanted, const Job& job) {
   const int count = static_cast<int>(std::clamp<std::size_t>(wanted, 64, 512));
   std::map<std::uint64_t, std::vector<Vote>> votes;
@@ -60,8 +60,9 @@ std::vector<std::uint64_t> Shortlist(const PatchIndex& index, const Patches& que
     for (const Neighbour& to : nearest) {
       // A patch that resembles all its neighbours about equally has little to say.
       const float weight = to.similarity - nearest.back().similarity + 0.05F;
-      votes[to.serial].push_back(
-          {voter, from.At(), to.patch.At(), PoseBetween(from, to.patch), weight});
+      const Patch patch = PatchOf(to.id);
+      votes[SerialOf(to.id)].push_back(
+          {voter, from.At(), patch.At(), PoseBetween(from, patch), weight});
     }
     ++voter;
   }

@@ -6,7 +6,7 @@
 
 #include "base/job.h"
 #include "features/pattern/patches.h"
-#include "store/patch_index.h"
+#include "store/vector_index.h"
 
 namespace ostraca {
 
@@ -14,7 +14,7 @@ namespace ostraca {
 // patches retrieves its nearest, and each of those votes for a pose. One patch alone is not
 // distinctive, so a pattern counts for as much as its best-supported pose. `wanted` is about how
 // many the caller will use.
-[[nodiscard]] std::vector<std::uint64_t> Shortlist(const PatchIndex& index, const Patches& query,
+[[nodiscard]] std::vector<std::uint64_t> Shortlist(const VectorIndex& index, const Patches& query,
                                                    std::size_t wanted, const Job& job);
 
 }  // namespace ostraca

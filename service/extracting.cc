@@ -22,7 +22,7 @@ Weights Service::CurrentWeights() const {
 
 WeightsResult Service::ShowWeights() const {
   return {WeightsId(archive_.WeightsFile().bytes), !archive_.HasOwnWeights(), CurrentWeights().note,
-          archive_.CountStale(Collection::kObjects)};
+          archive_.CountStale(Kind::kSherd)};
 }
 
 WeightsResult Service::SetWeights(const std::optional<NamedBytes>& file) {

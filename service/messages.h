@@ -3,6 +3,7 @@
 // The requests and results of the operations. Their members' names are the JSON that users see.
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,10 +15,14 @@
 #include "indexer/ingest.h"
 #include "indexer/revise.h"
 #include "query/options.h"
+#include "query/similar/options.h"
 #include "query/verdict.h"
 #include "store/record.h"
 
 namespace ostraca {
+
+// For a result: digits beyond these say nothing.
+[[nodiscard]] inline double Rounded(double value) { return std::round(value * 1000) / 1000; }
 
 // What an operation is about: an id, with `design:` or `object:` before it if need be, or a file
 // that is not stored.
@@ -64,7 +69,8 @@ struct AddedFile {
 struct ShowRequest {
   std::string name;
   bool pictures = false;
-  OSTRACA_FIELDS(name, pictures)
+  bool analysis = false;  // Adds pictures of an object's salient points and segments.
+  OSTRACA_FIELDS(name, pictures, analysis)
 };
 
 struct ShowResult {
@@ -157,6 +163,46 @@ struct SearchResult {
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
   OSTRACA_FIELDS(query, verdict, hits, warnings, pictures)
+};
+
+struct SimilarRequest {
+  Subject subject;
+  // What is marked: all within `radius` of any of `at`, in the file's frame and units; or these
+  // vertices of the file; or with neither, all of it.
+  std::vector<FilePoint> at;
+  double radius = 0;
+  std::vector<std::uint64_t> vertices;
+  SimilarOptions options;
+  std::vector<std::string> within;  // If not empty, only these ids are searched.
+  bool others = false;              // Leaves out the subject's own object.
+  bool pictures = false;
+  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures)
+};
+
+// Places and lengths are in the frame and units of the found object's file.
+struct SimilarHit {
+  std::string object;
+  Kind kind = Kind::kRelief;
+  FilePoint center{};
+  double radius = 0;
+  FilePoint normal{};
+  double score = 0;
+  bool mirrored = false;
+  double scale = 1;
+  double residual = 0;
+  double fusion = 0;
+  std::array<std::array<double, 4>, 4> transform{};  // From the query's file; by rows.
+  OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
+                 transform)
+};
+
+struct SimilarResult {
+  std::string query;
+  bool featureless = false;
+  std::vector<SimilarHit> hits;
+  std::vector<std::string> warnings;
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(query, featureless, hits, warnings, pictures)
 };
 
 struct WeightsResult {

@@ -14,7 +14,7 @@
 namespace ostraca {
 namespace {
 
-cv::Mat3b Tile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
+cv::Mat3b SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
   constexpr double kSidePx = 380;
   const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
   cv::Mat3b small;
@@ -52,10 +52,8 @@ NamedBytes MaskOf(const NamedPart& object) {
 }
 
 NamedBytes PictureOfTray(const std::string& name, const std::vector<NamedPart>& sherds) {
-  const Findings& found = sherds.at(0).part.findings;
-  const double mm_per_unit =
-      found.mm_per_px.value_or(Millimetres(found.units.value_or(Units::kMm)));
-  return {NamePart(name) + "-tray.png", EncodePng(TrayPicture(sherds, mm_per_unit))};
+  return {NamePart(name) + "-tray.png",
+          EncodePng(TrayPicture(sherds, MmPerUnit(sherds.at(0).part.findings)))};
 }
 
 HitPictures PicturesOfHit(const std::string& query, std::size_t rank, const Match& match,
@@ -73,14 +71,14 @@ HitPictures PicturesOfHit(const std::string& query, std::size_t rank, const Matc
                                        "The sherd's curves: blue on a ridge, orange off one"};
   return {{fmt::format("{}-{:02}-{}.png", NamePart(query), rank, NamePart(found)),
            EncodePng(Captioned(both, lines, kPictureMmPerPx))},
-          Tile(overlay.curves, {fmt::format("{}. {}", rank, found), figures})};
+          SheetTile(overlay.curves, {fmt::format("{}. {}", rank, found), figures})};
 }
 
 NamedBytes ContactSheet(const NamedPart& query, std::vector<cv::Mat3b> tiles) {
   const Tracing& tracing = query.part.tracing;
   const bool is_design = query.part.findings.kind == Kind::kDesign;
-  tiles.insert(tiles.begin(), Tile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
-                                   {query.name, "searched for"}));
+  tiles.insert(tiles.begin(), SheetTile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
+                                        {query.name, "searched for"}));
   const int columns = std::max(4, cvCeil(std::sqrt(tiles.size())));
   return {NamePart(query.name) + "-sheet.png", EncodePng(Tiled(tiles, columns))};
 }

@@ -51,9 +51,6 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
   features.pattern = Describe(features.part);
 }
 
-// Digits beyond these say nothing.
-double Rounded(double value) { return std::round(value * 1000) / 1000; }
-
 Placement PlacementOf(const Warp& warp, const Findings& sherd, const Findings& under) {
   const cv::Point2f centre = warp(OriginOf(sherd)) - OriginOf(under);
   const double turn_deg = warp.pose.TurnRad() * 180 / std::numbers::pi;
@@ -74,7 +71,7 @@ Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const 
   return match;
 }
 
-std::vector<std::string> Warnings(const Archive& archive, Collection among, const Loaded& query) {
+std::vector<std::string> Warnings(const Archive& archive, Kind among, const Loaded& query) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
   if (const std::size_t stale = archive.CountStale(among); stale > 0) {
@@ -83,7 +80,7 @@ std::vector<std::string> Warnings(const Archive& archive, Collection among, cons
                     "searched; run `ostraca reindex`",
                     stale, NameOf(among)));
   } else if (archive.Searchables(among, 0, 1).empty()) {
-    warnings.emplace_back(among == Collection::kDesigns
+    warnings.emplace_back(among == Kind::kDesign
                               ? "the archive has no designs; add some with `ostraca design add`"
                               : "the archive has no sherds; add some with `ostraca add`");
   }
@@ -109,14 +106,15 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
   Loaded query = OnePattern(Load(request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
-  Scope scope{.collection = among, .except = query.record.key};
+  const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
+  Scope scope{.except = query.record.key};
   for (const std::string& name : request.among)
     scope.only.insert(Lookup(archive_, name, among).key);
 
   const Part& asked = query.features.part;
-  const std::vector<Hit> hits =
-      Search(archive_, query.features.pattern.value(), asked.tracing, scope, request.options, job);
-  SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, among, query)};
+  const std::vector<Hit> hits = Search(archive_, query.features.pattern.value(), asked.tracing,
+                                       kind, scope, request.options, job);
+  SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, kind, query)};
   const bool asked_is_under = asked.findings.kind == Kind::kDesign;
   for (const Hit& hit : hits) {
     const Record found = archive_.Get(hit.found.key);
@@ -133,7 +131,7 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   std::vector<cv::Mat3b> tiles(hits.size());
   result.pictures.resize(hits.size());
   ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
-    const Tracing found = archive_.LoadTracing(hits[i].found.serial);
+    const Tracing found = archive_.features().LoadTracing(hits[i].found.serial);
     const Overlay overlay = asked_is_under ? OverlayOf(found, asked.tracing, hits[i].warp)
                                            : OverlayOf(asked.tracing, found, hits[i].warp);
     HitPictures pictures = PicturesOfHit(result.query, i + 1, result.hits[i], overlay);

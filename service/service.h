@@ -15,6 +15,7 @@
 #include "service/messages.h"
 #include "service/subject.h"
 #include "store/archive.h"
+#include "store/vector_index.h"
 
 namespace ostraca {
 
@@ -53,6 +54,8 @@ class Service {
   [[nodiscard]] SearchResult Identify(const SearchRequest& request) const;
   // The sherds that carry a design, or that overlap a sherd.
   [[nodiscard]] SearchResult Find(const SearchRequest& request) const;
+  // The places on reliefs and sherds that are like a marked region or a fragment.
+  [[nodiscard]] SimilarResult Similar(const SimilarRequest& request) const;
 
   [[nodiscard]] Weights CurrentWeights() const;
   [[nodiscard]] WeightsResult ShowWeights() const;
@@ -72,6 +75,7 @@ class Service {
 
   Job job_;
   Archive archive_;
+  mutable IndexCache indexes_{&archive_};
   WorkerOptions worker_options_;
   mutable std::mutex mutex_;
   mutable std::optional<Workers> workers_;

@@ -9,6 +9,20 @@
 #include "indexer/admission.h"
 
 namespace ostraca {
+namespace {
+
+void RefuseStale(const Archive& archive, const Record& record) {
+  if (!archive.IsStale(record)) return;
+  Fail(ErrorKind::kConflict,
+       "{} has features from another version or other weights; run `ostraca reindex`", record.id);
+}
+
+}  // namespace
+
+Record RecordOfFile(const Subject& subject) {
+  return {.id = NormalText(std::filesystem::path(subject.file.value().name).stem().string()),
+          .current = {.source = subject.name}};
+}
 
 std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
                              std::optional<Collection> only, const Job& job) {
@@ -22,9 +36,8 @@ std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
   }
   std::vector<Loaded> loaded;
   for (Features& features : parts) {
-    Record record{.id = NormalText(std::filesystem::path(file.name).stem().string()),
-                  .current = {.source = subject.name},
-                  .findings = features.part.findings};
+    Record record = RecordOfFile(subject);
+    record.findings = features.part.findings;
     if (parts.size() > 1) record.id += fmt::format("-{}", loaded.size() + 1);
     loaded.push_back({record, std::move(features)});
   }
@@ -64,11 +77,13 @@ Record Lookup(const Archive& archive, const std::string& name, std::optional<Col
 }
 
 Part LoadPart(const Archive& archive, const Record& record) {
-  if (archive.IsStale(record)) {
-    Fail(ErrorKind::kConflict,
-         "{} has features from another version or other weights; run `ostraca reindex`", record.id);
-  }
-  return {record.current.place, record.findings, archive.LoadTracing(record.serial)};
+  RefuseStale(archive, record);
+  return {record.current.place, record.findings, archive.features().LoadTracing(record.serial)};
+}
+
+Skin LoadSkin(const Archive& archive, const Record& record) {
+  RefuseStale(archive, record);
+  return archive.features().LoadSkin(record.serial);
 }
 
 Loaded LoadStored(const Archive& archive, const Subject& subject, std::optional<Collection> only) {
@@ -80,7 +95,7 @@ Loaded LoadStored(const Archive& archive, const Subject& subject, std::optional<
   }
   Loaded loaded{record, {LoadPart(archive, record)}};
   if (record.findings.kind != Kind::kRelief)
-    loaded.features.pattern = archive.LoadPattern(record.serial);
+    loaded.features.pattern = archive.features().LoadPattern(record.serial);
   return loaded;
 }
 

@@ -30,6 +30,11 @@ struct Loaded {
 
 [[nodiscard]] Part LoadPart(const Archive& archive, const Record& record);
 
+[[nodiscard]] Skin LoadSkin(const Archive& archive, const Record& record);
+
+// What a file that is not stored goes by.
+[[nodiscard]] Record RecordOfFile(const Subject& subject);
+
 // All the parts of a file.
 [[nodiscard]] std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
                                            std::optional<Collection> only, const Job& job);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "service/pictures.h"
 #include "service/service.h"
+#include "service/similar_pictures.h"
 #include "service/subject.h"
 
 namespace ostraca {
@@ -51,6 +52,12 @@ ShowResult Service::Show(const ShowRequest& request) const {
   }
   if (!request.pictures) return result;
   result.pictures = PicturesOf({record.id, LoadPart(archive_, record)});
+  if (request.analysis) {
+    if (record.collection == Collection::kDesigns)
+      Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
+    std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(archive_, record), record.findings),
+                      std::back_inserter(result.pictures));
+  }
   if (tray.size() > 1) {
     std::vector<NamedPart> sherds;
     sherds.reserve(tray.size());

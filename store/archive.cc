@@ -23,12 +23,6 @@ std::vector<std::uint64_t> KeysUnder(const Database& database, const std::string
   return found;
 }
 
-std::string Derived(const Database& database, const std::string& key) {
-  std::optional<std::string> value = database.Get(Family::kDerived, key);
-  if (!value) Fail(ErrorKind::kStorage, "the archive lacks some features; run `ostraca reindex`");
-  return std::move(*value);
-}
-
 std::string WeightsIdOf(const Database& database) {
   const std::optional<std::string> own = database.Get(Family::kRecords, keys::kWeightsId);
   return own ? *own : WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes));
@@ -37,18 +31,6 @@ std::string WeightsIdOf(const Database& database) {
 void EraseLeads(const Record& record, std::vector<Edit>& edits) {
   for (std::string& key : keys::LeadingTo(record))
     edits.push_back({Family::kRecords, std::move(key)});
-}
-
-void EraseFeatures(std::uint64_t serial, std::vector<Edit>& edits) {
-  edits.push_back({Family::kDerived, keys::OfPattern(serial)});
-  edits.push_back({Family::kDerived, keys::OfTracing(serial)});
-}
-
-void PutFeatures(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
-  edits.push_back({Family::kDerived, keys::OfTracing(serial), Encode(features.part.tracing)});
-  if (features.pattern) {
-    edits.push_back({Family::kDerived, keys::OfPattern(serial), Encode(*features.pattern)});
-  }
 }
 
 }  // namespace
@@ -111,8 +93,8 @@ bool Archive::HasOwnWeights() const {
   return database_.Get(Family::kRecords, keys::kWeightsId).has_value();
 }
 
-std::string Archive::Stamp(Collection collection) const {
-  return std::string(kFeatureStamp) + (collection == Collection::kObjects ? "+" + weights_id_ : "");
+std::string Archive::Stamp(Kind kind) const {
+  return std::string(kFeatureStamp) + (kind == Kind::kSherd ? "+" + weights_id_ : "");
 }
 
 void Archive::SetWeights(const std::optional<Bytes>& file) {
@@ -126,35 +108,37 @@ void Archive::SetWeights(const std::optional<Bytes>& file) {
   weights_id_ = WeightsIdOf(database_);
 }
 
-std::vector<Searchable> Archive::Searchables(Collection collection, std::uint64_t after,
+std::uint64_t Archive::Counter() const {
+  return keys::ToNumber(database_.Get(Family::kRecords, keys::kCounter).value_or("0"));
+}
+
+std::vector<Searchable> Archive::Searchables(Kind kind, std::uint64_t after,
                                              std::size_t at_most) const {
   std::vector<Searchable> found;
   const auto visit = [&](std::string_view serial, std::string_view key) {
     found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
     return found.size() < at_most;
   };
-  database_.Scan(keys::Searchable(collection, Stamp(collection)), visit, keys::Number(after + 1));
+  database_.Scan(keys::Searchable(kind, Stamp(kind)), visit, keys::Number(after + 1));
   return found;
 }
 
-std::optional<Searchable> Archive::FindSearchable(Collection collection,
-                                                  std::uint64_t serial) const {
-  const auto key = database_.Get(
-      Family::kRecords, keys::Searchable(collection, Stamp(collection)) + keys::Number(serial));
+std::optional<Searchable> Archive::FindSearchable(Kind kind, std::uint64_t serial) const {
+  const auto key =
+      database_.Get(Family::kRecords, keys::Searchable(kind, Stamp(kind)) + keys::Number(serial));
   if (!key) return std::nullopt;
   return Searchable{serial, keys::ToNumber(*key)};
 }
 
-std::size_t Archive::CountStale(Collection collection) const {
+std::size_t Archive::CountStale(Kind kind) const {
   // The fresh ones lie together, so the others are counted up to them and then from beyond them.
-  const std::string fresh = fmt::format("{}/", Stamp(collection));
+  const std::string fresh = fmt::format("{}/", Stamp(kind));
   std::size_t stale = 0;
   const auto count_before = [&](std::string_view rest, std::string_view /*key*/) {
     return rest < fresh && ++stale > 0;
   };
-  database_.Scan(keys::Searchable(collection), count_before);
-  database_.Scan(
-      keys::Searchable(collection), [&](auto, auto) { return ++stale > 0; }, fresh + "~");
+  database_.Scan(keys::Searchable(kind), count_before);
+  database_.Scan(keys::Searchable(kind), [&](auto, auto) { return ++stale > 0; }, fresh + "~");
   return stale;
 }
 
@@ -174,14 +158,6 @@ SourceFile Archive::ReadOriginal(const Original& original) const {
   return source;
 }
 
-Pattern Archive::LoadPattern(std::uint64_t serial) const {
-  return DecodePattern(Derived(database_, keys::OfPattern(serial)));
-}
-
-Tracing Archive::LoadTracing(std::uint64_t serial) const {
-  return DecodeTracing(Derived(database_, keys::OfTracing(serial)));
-}
-
 void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
   originals_.Put(original.file.sha256, source.bytes);
   for (std::size_t i = 0; i < source.companions.size(); ++i) {
@@ -190,8 +166,7 @@ void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
 }
 
 std::vector<Record> Archive::Store(const std::vector<Entry>& entries) {
-  std::uint64_t counter =
-      keys::ToNumber(database_.Get(Family::kRecords, keys::kCounter).value_or("0"));
+  std::uint64_t counter = Counter();
   std::vector<Edit> edits;
   std::vector<Record> stored;
   for (const auto& [given, features] : entries) {
@@ -205,13 +180,13 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries) {
     } else {
       const Record before = Get(record.key);
       EraseLeads(before, edits);
-      if (features) EraseFeatures(before.serial, edits);
+      if (features) features_.Erase(before.serial, edits);
     }
     if (features) {
       record.serial = ++counter;
-      record.stamp = Stamp(record.collection);
       record.findings = features->part.findings;
-      PutFeatures(*features, record.serial, edits);
+      record.stamp = Stamp(record.findings.kind);
+      FeatureStore::Put(*features, record.serial, edits);
     }
     edits.push_back({Family::kRecords, keys::OfRecord(record.key), Encode(record)});
     for (std::string& key : keys::LeadingTo(record)) {
@@ -229,7 +204,7 @@ std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records) {
   for (const Record& record : records) {
     edits.push_back({Family::kRecords, keys::OfRecord(record.key)});
     EraseLeads(record, edits);
-    EraseFeatures(record.serial, edits);
+    features_.Erase(record.serial, edits);
     for (const StoredFile& file : keys::FilesOf(record)) {
       edits.push_back({Family::kRecords, std::string(keys::kPurge) + file.sha256, ""});
       files.push_back(file);

@@ -11,6 +11,7 @@
 #include "base/job.h"
 #include "features/extract/features.h"
 #include "store/database.h"
+#include "store/feature_store.h"
 #include "store/file_store.h"
 #include "store/folder.h"
 #include "store/record.h"
@@ -23,7 +24,7 @@ struct Entry {
   std::optional<Features> features;
 };
 
-// A sherd or design that can be searched.
+// An object or design that can be searched.
 struct Searchable {
   std::uint64_t serial = 0;
   std::uint64_t key = 0;
@@ -33,7 +34,7 @@ struct Searchable {
 //   - every file that a record names is on disk, so originals are written before their records and
 //     deleted after them;
 //   - a record, the keys that lead to it and its features change together, in one synced commit;
-//   - the patch index (patch_index.h) may lag behind, and is only ever a way to go faster.
+//   - the vector index (vector_index.h) may lag behind, and is only ever a way to go faster.
 // Any number of threads may read while one writes.
 class Archive {
  public:
@@ -57,25 +58,26 @@ class Archive {
   // program's.
   [[nodiscard]] NamedBytes WeightsFile() const;
   [[nodiscard]] bool HasOwnWeights() const;
-  // What features must have been made by to be compared: the program's version and, for objects,
+  // What features must have been made by to be compared: the program's version and, for sherds,
   // the weights.
-  [[nodiscard]] std::string Stamp(Collection collection) const;
+  [[nodiscard]] std::string Stamp(Kind kind) const;
   [[nodiscard]] bool IsStale(const Record& record) const {
-    return record.stamp != Stamp(record.collection);
+    return record.stamp != Stamp(record.findings.kind);
   }
 
-  // Those with fresh features and a serial above `after`, oldest first.
-  [[nodiscard]] std::vector<Searchable> Searchables(Collection collection, std::uint64_t after = 0,
-                                                    std::size_t at_most = SIZE_MAX) const;
-  [[nodiscard]] std::optional<Searchable> FindSearchable(Collection collection,
-                                                         std::uint64_t serial) const;
-  // How many would be searchable if their features were not stale.
-  [[nodiscard]] std::size_t CountStale(Collection collection) const;
+  // It grows with each new record or extraction.
+  [[nodiscard]] std::uint64_t Counter() const;
 
-  // These throw kStorage if the data is damaged or gone. Features must not be stale.
+  // Those with fresh features and a serial above `after`, oldest first.
+  [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, std::uint64_t after = 0,
+                                                    std::size_t at_most = SIZE_MAX) const;
+  [[nodiscard]] std::optional<Searchable> FindSearchable(Kind kind, std::uint64_t serial) const;
+  // How many would be searchable if their features were not stale.
+  [[nodiscard]] std::size_t CountStale(Kind kind) const;
+
+  // Throws kStorage if it is damaged or gone.
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;
-  [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
-  [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
+  [[nodiscard]] const FeatureStore& features() const { return features_; }
 
   // None goes back to the program's. No other thread may use the archive meanwhile.
   void SetWeights(const std::optional<Bytes>& file);
@@ -90,7 +92,7 @@ class Archive {
   [[nodiscard]] std::filesystem::path PathOf(const StoredFile& file) const;
 
  private:
-  friend class PatchIndex;
+  friend class VectorIndex;
 
   // Deletes the originals that a removal marked, which may have been before a crash.
   std::set<std::string> Purge();
@@ -98,6 +100,7 @@ class Archive {
   ArchiveFolder folder_;
   std::unique_ptr<FileDescriptor> lock_;
   Database database_;
+  FeatureStore features_{&database_};
   FileStore originals_;
   std::string weights_id_;
 };

@@ -2,7 +2,9 @@
 
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
+#include <rocksdb/filter_policy.h>
 #include <rocksdb/options.h>
+#include <rocksdb/table.h>
 #include <rocksdb/write_batch.h>
 
 #include <chrono>
@@ -42,6 +44,12 @@ rocksdb::DBOptions OptionsFor(Database::Mode mode) {
 std::vector<rocksdb::ColumnFamilyDescriptor> Families() {
   rocksdb::ColumnFamilyOptions options;
   options.compression = rocksdb::kLZ4Compression;
+  // Small values are read by the thousand, and lie among large ones. Without these, reading one may
+  // read a large one too: in its own block, or in a newer file that lacks the key.
+  rocksdb::BlockBasedTableOptions table;
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  table.block_size_deviation = 100;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   return {{rocksdb::kDefaultColumnFamilyName, options}, {"derived", options}};
 }
 
@@ -109,6 +117,19 @@ void Database::Scan(const std::string& prefix, const Visit& visit, std::string_v
     if (!visit(key.substr(prefix.size()), entry->value().ToStringView())) break;
   }
   Check(entry->status(), "read");
+}
+
+std::vector<std::string> Database::Keys(Family family, const std::string& prefix) const {
+  rocksdb::ReadOptions options;
+  options.fill_cache = false;
+  const std::unique_ptr<rocksdb::Iterator> entry(
+      handles_->db->NewIterator(options, handles_->Of(family)));
+  std::vector<std::string> keys;
+  for (entry->Seek(prefix); entry->Valid() && entry->key().starts_with(prefix); entry->Next()) {
+    keys.push_back(entry->key().ToString());
+  }
+  Check(entry->status(), "read");
+  return keys;
 }
 
 void Database::Commit(const std::vector<Edit>& edits) {

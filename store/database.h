@@ -41,6 +41,8 @@ class Database {
   using Visit = std::function<bool(std::string_view rest, std::string_view value)>;
   void Scan(const std::string& prefix, const Visit& visit, std::string_view from = {}) const;
 
+  [[nodiscard]] std::vector<std::string> Keys(Family family, const std::string& prefix) const;
+
   // All of the edits or none, in order, and on disk when it returns.
   void Commit(const std::vector<Edit>& edits);
 

@@ -7,10 +7,20 @@ namespace ostraca::keys {
 std::string Number(std::uint64_t number) { return fmt::format("{:012}", number); }
 std::uint64_t ToNumber(std::string_view text) { return std::stoull(std::string(text)); }
 
+std::string_view OfKind(Kind kind) {
+  return std::array{"object", "relief", "design"}.at(static_cast<std::size_t>(kind));
+}
+
 std::string OfRecord(std::uint64_t key) { return "record/" + Number(key); }
-std::string OfPattern(std::uint64_t serial) { return Number(serial) + "/pattern"; }
-std::string OfTracing(std::uint64_t serial) { return Number(serial) + "/tracing"; }
-std::string OfIndex(Collection collection) { return fmt::format("index/{}", NameOf(collection)); }
+std::string OfIndex(std::string_view shelf) { return fmt::format("index/{}", shelf); }
+
+std::string OfFeatures(std::uint64_t serial, std::string_view what) {
+  return fmt::format("{}/{}", Number(serial), what);
+}
+
+std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page) {
+  return fmt::format("{}/{}", OfFeatures(serial, what), Number(page));
+}
 
 std::string Ids(Collection collection) { return fmt::format("id/{}/", NameOf(collection)); }
 
@@ -20,23 +30,19 @@ std::string WithContent(Collection collection, const Original& original) {
 
 std::string UsersOf(const std::string& sha256) { return fmt::format("file/{}/", sha256); }
 
-std::string Searchable(Collection collection) {
-  return fmt::format("searchable/{}/", NameOf(collection));
-}
+std::string Searchable(Kind kind) { return fmt::format("searchable/{}/", OfKind(kind)); }
 
-std::string Searchable(Collection collection, std::string_view stamp) {
-  return fmt::format("{}{}/", Searchable(collection), stamp);
+std::string Searchable(Kind kind, std::string_view stamp) {
+  return fmt::format("{}{}/", Searchable(kind), stamp);
 }
 
 std::vector<std::string> LeadingTo(const Record& record) {
   std::vector<std::string> keys{
       Ids(record.collection) + record.id,
-      WithContent(record.collection, record.current.original) + Number(record.key)};
+      WithContent(record.collection, record.current.original) + Number(record.key),
+      Searchable(record.findings.kind, record.stamp) + Number(record.serial)};
   for (const StoredFile& file : FilesOf(record)) {
     keys.push_back(UsersOf(file.sha256) + Number(record.key));
-  }
-  if (record.findings.kind != Kind::kRelief) {
-    keys.push_back(Searchable(record.collection, record.stamp) + Number(record.serial));
   }
   return keys;
 }

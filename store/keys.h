@@ -20,17 +20,22 @@ inline constexpr std::string_view kPurge = "purge/";
 [[nodiscard]] std::string Number(std::uint64_t number);
 [[nodiscard]] std::uint64_t ToNumber(std::string_view text);
 
+// A kind as part of a key or of an index's name.
+[[nodiscard]] std::string_view OfKind(Kind kind);
+
 [[nodiscard]] std::string OfRecord(std::uint64_t key);
-[[nodiscard]] std::string OfPattern(std::uint64_t serial);
-[[nodiscard]] std::string OfTracing(std::uint64_t serial);
-[[nodiscard]] std::string OfIndex(Collection collection);
+[[nodiscard]] std::string OfIndex(std::string_view shelf);
+
+// Of derived data. All keys of one extraction start with the first.
+[[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});
+[[nodiscard]] std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page);
 
 // Prefixes, whose entries all hold a record's key.
 [[nodiscard]] std::string Ids(Collection collection);
 [[nodiscard]] std::string WithContent(Collection collection, const Original& original);
 [[nodiscard]] std::string UsersOf(const std::string& sha256);
-[[nodiscard]] std::string Searchable(Collection collection);
-[[nodiscard]] std::string Searchable(Collection collection, std::string_view stamp);
+[[nodiscard]] std::string Searchable(Kind kind);
+[[nodiscard]] std::string Searchable(Kind kind, std::string_view stamp);
 
 // All keys that lead to a record.
 [[nodiscard]] std::vector<std::string> LeadingTo(const Record& record);

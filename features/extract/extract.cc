@@ -2,18 +2,39 @@
 
 #include "base/error.h"
 #include "features/extract/design_part.h"
+#include "features/extract/relief_part.h"
 #include "features/extract/scan.h"
 #include "features/extract/scan_parts.h"
 #include "features/read/format.h"
 #include "features/read/image.h"
+#include "features/read/limits.h"
 #include "features/read/readers.h"
 
 namespace ostraca {
 namespace {
 
+bool IsQuery(Goal goal) { return goal == Goal::kFragment || goal == Goal::kSurface; }
+
 std::vector<Part> PartsOf(const Scan& scan, const ExtractRequest& request) {
-  if (request.split) return SplitScan(scan, request.settings);
-  return {PartOfScan(scan, request.settings, request.place)};
+  if (IsQuery(request.goal)) {
+    const Budget budget = request.goal == Goal::kFragment
+                              ? Budget::OfFragment()
+                              : Budget::OfQuery(scan.surface.points.size());
+    Part part = UnjudgedPart(scan);
+    part.shape = ShapeOfPart(scan, part, request.settings, budget);
+    return {part};
+  }
+  std::vector<Part> parts = request.split
+                                ? SplitScan(scan, request.settings)
+                                : std::vector{PartOfScan(scan, request.settings, request.place)};
+  if (request.goal == Goal::kPattern) return parts;
+  for (Part& part : parts) {
+    part.shape = ShapeOfPart(scan, part, request.settings,
+                             part.findings.kind == Kind::kSherd
+                                 ? Budget::OfSherd()
+                                 : Budget::OfRelief(scan.surface.points.size()));
+  }
+  return parts;
 }
 
 std::vector<Part> ExtractImage(const ExtractRequest& request) {
@@ -36,8 +57,11 @@ std::vector<Part> Extract(const ExtractRequest& request) {
   const SourceFile& file = request.file;
   const Format format =
       request.collection ? FormatFor(*request.collection, file.name) : FormatOf(file.name);
-  if (IsImage(format)) return ExtractImage(request);
-  return PartsOf(ScanOfSurface(ReadSurface(file), format, request.settings), request);
+  if (IsImage(format) && request.vertices.empty()) return ExtractImage(request);
+  Surface surface =
+      request.vertices.empty() ? ReadSurface(file) : ReadMarked(file, request.vertices);
+  const std::uint64_t fewest = request.goal == Goal::kFragment ? kMinFragmentPoints : kMinPoints;
+  return PartsOf(ScanOfSurface(std::move(surface), format, request.settings, fewest), request);
 }
 
 }  // namespace ostraca

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -7,6 +8,14 @@
 #include "features/source.h"
 
 namespace ostraca {
+
+enum class Goal {
+  kPattern,     // What `identify` and `find` need.
+  kEverything,  // With each object's shape, to be stored.
+  // Only the skin of the whole file, as a query for `similar`: all of it, or a place on it.
+  kFragment,
+  kSurface,
+};
 
 struct ExtractRequest {
   SourceFile file;
@@ -16,7 +25,9 @@ struct ExtractRequest {
   // Whether to look for several sherds. If not, the one part is at `place`, or is the whole file.
   bool split = true;
   std::optional<TrayPlace> place;
-  OSTRACA_FIELDS(file, collection, settings, split, place)
+  Goal goal = Goal::kPattern;
+  std::vector<std::uint64_t> vertices;  // If there are any, a fragment is these alone.
+  OSTRACA_FIELDS(file, collection, settings, split, place, goal, vertices)
 };
 
 // Reads a file and lays what it shows flat. A pure function that returns at least one part. It

@@ -11,6 +11,7 @@
 #include "base/fields.h"
 #include "features/pattern/relief.h"
 #include "features/read/surface.h"
+#include "features/shape/shape.h"
 #include "features/source.h"
 
 namespace ostraca {
@@ -83,6 +84,20 @@ struct Findings {
                  extent, origin_mm, warnings)
 };
 
+// The length of one of the file's units or pixels, taking millimetres where it is unknown.
+[[nodiscard]] inline double MmPerUnit(const Findings& findings) {
+  return findings.mm_per_px.value_or(Millimetres(findings.units.value_or(Units::kMm)));
+}
+
+// None for `auto`.
+[[nodiscard]] inline std::optional<cv::Vec3f> DirectionOf(Face face) {
+  if (face == Face::kAuto) return std::nullopt;
+  const int number = static_cast<int>(face) - 1;
+  cv::Vec3f direction;
+  direction[number / 2] = number % 2 == 0 ? 1 : -1;
+  return direction;
+}
+
 // One object or design of a file. Only a tray has several.
 struct Part {
   std::optional<TrayPlace> place;
@@ -90,7 +105,8 @@ struct Part {
   // A sherd's curves are left for the networks to find. A relief has none, and only a view from the
   // front at no particular scale.
   Tracing tracing;
-  OSTRACA_FIELDS(place, findings, tracing)
+  std::optional<Shape> shape;  // Of a scan, if it was asked for.
+  OSTRACA_FIELDS(place, findings, tracing, shape)
 };
 
 }  // namespace ostraca

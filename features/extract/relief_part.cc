@@ -33,20 +33,25 @@ Relief FrontView(const Scan& scan) {
 
 }  // namespace
 
-Part ReliefPart(const Scan& scan, const std::optional<TrayPlace>& place, Misfit misfit,
-                const std::string& reason) {
-  Part part{place, scan.findings, {FrontView(scan)}};
+Part UnjudgedPart(const Scan& scan) {
+  Part part{.findings = scan.findings};
   Findings& findings = part.findings;
   findings.kind = Kind::kRelief;
   if (findings.scale_basis == Basis::kAssumed) {
     findings.units.reset();
     findings.scale_basis = Basis::kUnknown;
   }
+  return part;
+}
+
+Part ReliefPart(const Scan& scan, const std::optional<TrayPlace>& place, Misfit misfit,
+                const std::string& reason) {
+  Part part{place, UnjudgedPart(scan).findings, {FrontView(scan)}};
   if (misfit == Misfit::kNone) return part;
   const char* const scale_remedy = scan.is_depth_image
                                        ? "if its pixel size is wrong, use `set --mm-per-px`"
                                        : "if it is a sherd in other units, use `set --units`";
-  findings.warnings.push_back(fmt::format(
+  part.findings.warnings.push_back(fmt::format(
       "taken for a relief, not to be matched against designs: {}; {}", reason,
       misfit == Misfit::kSize ? scale_remedy : "if it is a sherd, use `set --kind sherd`"));
   return part;

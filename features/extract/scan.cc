@@ -50,12 +50,13 @@ double GuessMmPerLevel(const Relief& levels, double mm_per_px) {
 
 }  // namespace
 
-Scan ScanOfSurface(Surface surface, Format format, const Settings& settings) {
-  if (surface.points.size() < kMinPoints) {
+Scan ScanOfSurface(Surface surface, Format format, const Settings& settings,
+                   std::uint64_t fewest_points) {
+  if (surface.points.size() < fewest_points) {
     Fail(ErrorKind::kBadInput,
          "is too small to search: it has {} distinct points and {} triangles, and a scan needs at "
          "least {} points",
-         surface.points.size(), surface.faces.size(), kMinPoints);
+         surface.points.size(), surface.faces.size(), fewest_points);
   }
   if (!(LengthOf(surface) > 1e-20)) {
     Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");

@@ -4,6 +4,7 @@
 #include "features/geometry/cloud.h"
 #include "features/read/format.h"
 #include "features/read/image.h"
+#include "features/read/limits.h"
 #include "features/read/surface.h"
 #include "features/source.h"
 
@@ -20,7 +21,8 @@ struct Scan {
 };
 
 // Throws kBadInput if there is too little of it to search.
-[[nodiscard]] Scan ScanOfSurface(Surface surface, Format format, const Settings& settings);
+[[nodiscard]] Scan ScanOfSurface(Surface surface, Format format, const Settings& settings,
+                                 std::uint64_t fewest_points = kMinPoints);
 
 // Throws kBadInput without a pixel size, and kNotAScan for a picture of another sort.
 [[nodiscard]] Scan ScanOfDepthImage(const Image& image, const Settings& settings);

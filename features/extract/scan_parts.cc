@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/statistics.h"
 #include "features/extract/relief_part.h"
 #include "features/geometry/face.h"
 #include "features/geometry/sheet.h"
 #include "features/geometry/tray.h"
+#include "features/geometry/wall_like.h"
 #include "features/read/limits.h"
 
 namespace ostraca {
@@ -21,9 +23,6 @@ constexpr double kLongestTrayMm = 1500;
 constexpr double kSmallestFaceMm2 = 80;
 // Ridges are lost between points that lie further apart.
 constexpr float kWidestSpacingMm = 1.2F;
-// A stamped wall is thinner than the first, and strays less than the second from a smooth shape.
-constexpr float kThickestSherdMm = 22;
-constexpr float kRoughestWallMm = 1.2F;
 
 // The scan in millimetres, without stray points.
 struct Points {
@@ -38,7 +37,20 @@ std::optional<Points> PointsOf(const Scan& scan, double length_mm) {
   return Points{WithoutSpecks(std::move(cloud), spacing_mm), spacing_mm};
 }
 
-double LengthMm(const Scan& scan) { return LengthOf(scan.surface) * scan.recentring.mm_per_unit; }
+double LengthMm(const Scan& scan) { return LengthOf(scan.surface) * scan.recentring.scale; }
+
+// Filling the faces of a large, coarse mesh with points takes long, and would show no ridges.
+bool IsTooCoarseForTray(const Scan& scan) {
+  std::vector<double> edges(scan.surface.faces.size());
+  std::ranges::transform(scan.surface.faces, edges.begin(), [&](const Triangle& face) {
+    const auto corner = [&](std::size_t i) {
+      return scan.recentring.ToCloud(scan.surface.points[face[i]]);
+    };
+    return cv::norm(corner(0) - corner(1));
+  });
+  return LengthMm(scan) > kLongestSherdMm &&
+         Quantile(std::move(edges), 0.5) > 1.5 * kWidestSpacingMm;
+}
 
 FilePoint ToArray(const cv::Vec3f& vector) { return {vector[0], vector[1], vector[2]}; }
 
@@ -81,10 +93,7 @@ Sheet FaceOf(const Scan& scan, const Points& points, const Settings& settings,
   FaceHints hints{.winding = WindingDirection(scan.surface)};
   if (place && place->on_floor) hints.known = ToVector(place->normal);
   if (scan.is_depth_image) hints.known = out_of_picture;
-  if (const int face = static_cast<int>(settings.face.value_or(Face::kAuto)); face > 0) {
-    hints.known = cv::Vec3f();
-    (*hints.known)[(face - 1) / 2] = face % 2 == 1 ? 1 : -1;
-  }
+  if (const auto stated = DirectionOf(settings.face.value_or(Face::kAuto))) hints.known = stated;
   return FindFace(points.cloud, points.spacing_mm, hints);
 }
 
@@ -98,11 +107,9 @@ Part PartOfPoints(const Scan& scan, const Points& points, const Settings& settin
     return relief(Misfit::kSize, "its points are too far apart to show a stamp's ridges");
   }
   const Sheet sheet = FaceOf(scan, points, settings, place);
-  const cv::Size2d size_mm = cv::Size2d(sheet.mask.size()) * kReliefMmPerPx;
-  if (!is_stated_sherd &&
-      (sheet.wall.scatter_mm() > kRoughestWallMm ||
-       Thickness(points.cloud, sheet.frame, points.spacing_mm) >
-           std::min<double>(kThickestSherdMm, 0.75 * std::min(size_mm.width, size_mm.height)))) {
+  // A depth image's guessed heights say nothing of its shape.
+  if (!is_stated_sherd && scan.has_true_height &&
+      !IsLikeWall(points.cloud, sheet, points.spacing_mm)) {
     return relief(Misfit::kShape, "it is not shaped like a piece of a vessel's wall");
   }
   const Unrolled flat = Unroll(sheet);
@@ -136,7 +143,8 @@ Part PartAt(const Scan& scan, const std::optional<Points>& points, const Setting
 }  // namespace
 
 std::vector<Part> SplitScan(const Scan& scan, const Settings& settings) {
-  if (settings.kind == Kind::kRelief) return {PartAt(scan, std::nullopt, settings, std::nullopt)};
+  if (settings.kind == Kind::kRelief || IsTooCoarseForTray(scan))
+    return {PartAt(scan, std::nullopt, settings, std::nullopt)};
   const std::optional<Points> points = PointsOf(scan, LengthMm(scan));
   std::vector<Part> sherds;
   if (points && points->cloud.size() >= kMinPoints && points->spacing_mm <= kWidestSpacingMm) {
@@ -154,6 +162,21 @@ std::vector<Part> SplitScan(const Scan& scan, const Settings& settings) {
 
 Part PartOfScan(const Scan& scan, const Settings& settings, const std::optional<TrayPlace>& place) {
   return PartAt(scan, PointsOf(scan, LengthMm(scan)), settings, place);
+}
+
+Shape ShapeOfPart(const Scan& scan, const Part& part, const Settings& settings,
+                  const Budget& budget) {
+  std::optional<cv::Vec3f> facing = DirectionOf(settings.face.value_or(Face::kAuto));
+  if (scan.is_depth_image) facing = cv::Vec3f(0, 0, -1);
+  if (part.findings.face) facing = ToVector(part.findings.face->normal);
+  if (!part.place) return ShapeOf(scan.surface, budget, facing);
+  if (!facing && part.place->on_floor) facing = ToVector(part.place->normal);
+  Surface piece;
+  const Cloud all =
+      SampleSurface(scan.surface, scan.recentring, static_cast<float>(1.5 * LengthMm(scan)));
+  for (const cv::Vec3f& point : CloudAt(scan, all, *part.place))
+    piece.points.push_back(scan.recentring.ToFile(point));
+  return ShapeOf(piece, budget, facing);
 }
 
 }  // namespace ostraca

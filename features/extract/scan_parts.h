@@ -17,4 +17,8 @@ namespace ostraca {
 [[nodiscard]] Part PartOfScan(const Scan& scan, const Settings& settings,
                               const std::optional<TrayPlace>& place);
 
+// The shape of a part that was found in the scan.
+[[nodiscard]] Shape ShapeOfPart(const Scan& scan, const Part& part, const Settings& settings,
+                                const Budget& budget);
+
 }  // namespace ostraca

@@ -1,32 +1,16 @@
 #include "features/geometry/cloud.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <nanoflann.hpp>
 #include <numbers>
 #include <opencv2/core.hpp>
 #include <unordered_map>
 
 #include "base/statistics.h"
+#include "features/geometry/kd_tree.h"
 
 namespace ostraca {
 namespace {
-
-// NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
-struct CloudAdaptor {
-  const Cloud* cloud;
-  [[nodiscard]] std::size_t kdtree_get_point_count() const { return cloud->size(); }
-  [[nodiscard]] float kdtree_get_pt(std::size_t index, std::size_t axis) const {
-    return (*cloud)[index][static_cast<int>(axis)];
-  }
-  bool kdtree_get_bbox(auto& /*box*/) const { return false; }
-};
-// NOLINTEND(readability-identifier-naming)
-
-using KdTree =
-    nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, CloudAdaptor>,
-                                        CloudAdaptor, 3>;
 
 // The step that visits at most `wanted` of `count` items. It is odd, so that it does not fall in
 // with the rows of a grid.
@@ -66,16 +50,15 @@ class Cubes {
 
 // For each point, the size of the cluster that it reaches by steps of at most `step_mm`.
 std::vector<std::size_t> ClusterSizes(const Cloud& cloud, float step_mm) {
-  const CloudAdaptor adaptor{&cloud};
-  const KdTree tree(3, adaptor);
+  const KdTree tree(cloud);
   std::vector<std::size_t> sizes(cloud.size(), 0);
-  std::vector<std::pair<std::uint32_t, float>> neighbours;
+  std::vector<KdTree::Found> neighbours;
   for (std::size_t seed = 0; seed < cloud.size(); ++seed) {
     if (sizes[seed] != 0) continue;
     std::vector<std::size_t> cluster{seed};
     sizes[seed] = 1;
     for (std::size_t i = 0; i < cluster.size(); ++i) {
-      tree.radiusSearch(cloud[cluster[i]].val, step_mm * step_mm, neighbours, {32, 0, false});
+      tree.Within(cloud[cluster[i]], step_mm, neighbours);
       for (const auto& [neighbour, distance] : neighbours) {
         if (std::exchange(sizes[neighbour], 1) == 0) cluster.push_back(neighbour);
       }
@@ -85,13 +68,8 @@ std::vector<std::size_t> ClusterSizes(const Cloud& cloud, float step_mm) {
   return sizes;
 }
 
-struct Axes {
-  cv::Vec3d mean;
-  cv::Matx33d rows;  // The longest direction first.
-};
-
 template <class Point>
-Axes PrincipalAxes(const std::vector<Point>& points) {
+Axes AxesOf(const std::vector<Point>& points) {
   Axes axes;
   for (const Point& point : points) axes.mean += cv::Vec3d(point);
   axes.mean /= std::max(1.0, static_cast<double>(points.size()));
@@ -100,8 +78,8 @@ Axes PrincipalAxes(const std::vector<Point>& points) {
     const cv::Vec3d offset = cv::Vec3d(point) - axes.mean;
     scatter += offset * offset.t();
   }
-  cv::Vec3d variances;
-  cv::eigen(scatter, variances, axes.rows);
+  cv::eigen(scatter * (1 / std::max(1.0, static_cast<double>(points.size()))), axes.variances,
+            axes.rows);
   return axes;
 }
 
@@ -143,10 +121,20 @@ double LengthOf(const Surface& surface) {
   }
   const double reach = 3 * Quantile(distances, 0.98);
   std::erase_if(offsets, [&](const cv::Vec3d& offset) { return cv::norm(offset) > reach; });
-  const cv::Vec3d longest(PrincipalAxes(offsets).rows.val);
+  const cv::Vec3d longest(AxesOf(offsets).rows.val);
   std::vector<double> along(offsets.size());
   std::ranges::transform(offsets, along.begin(), [&](const auto& at) { return at.dot(longest); });
   return Quantile(along, 0.998) - Quantile(along, 0.002);
+}
+
+cv::Vec2f WithinTriangle(std::int64_t number) {
+  // Steps of these irrational sizes fill a square evenly; folding it gives the triangle.
+  const auto along = [&](double step) {
+    const double place = 1.0 / 3 + step * static_cast<double>(number);
+    return static_cast<float>(place - std::floor(place));
+  };
+  const cv::Vec2f square(along(0.7548776662466927), along(0.5698402909980532));
+  return square[0] + square[1] > 1 ? cv::Vec2f(1, 1) - square : square;
 }
 
 Cloud SampleSurface(const Surface& surface, const Recentring& recentring, float reach_mm) {
@@ -176,13 +164,10 @@ Cloud SampleSurface(const Surface& surface, const Recentring& recentring, float 
   });
   const double area_per_point = std::max(kMm2PerPoint, total_area / kMostAdded);
   double owed = 0;
-  cv::Vec2f step;
   for_each_large_face(
       [&](const cv::Vec3f& a, const cv::Vec3f& ab, const cv::Vec3f& ac, double area) {
         for (owed += area / area_per_point; owed >= 1; --owed) {
-          // Steps of these irrational sizes fill a square evenly; folding it gives the triangle.
-          step = {std::fmod(step[0] + 0.7548777F, 1.0F), std::fmod(step[1] + 0.5698403F, 1.0F)};
-          const cv::Vec2f within = step[0] + step[1] > 1 ? cv::Vec2f(1, 1) - step : step;
+          const cv::Vec2f within = WithinTriangle(std::ssize(cloud));
           cloud.push_back(a + within[0] * ab + within[1] * ac);
         }
       });
@@ -206,15 +191,12 @@ Cloud Thin(const Cloud& cloud, float cube_mm) { return Cubes(cloud, cube_mm).mea
 float Spacing(const Cloud& cloud) {
   // Enough neighbours to reach across the lines of a scanner that is dense along them.
   constexpr std::size_t kNeighbours = 24;
-  const CloudAdaptor adaptor{&cloud};
-  const KdTree tree(3, adaptor);
-  std::array<std::uint32_t, kNeighbours> found{};
-  std::array<float, kNeighbours> squared_distances{};
+  const KdTree tree(cloud);
+  std::vector<KdTree::Found> found;
   std::vector<float> spacings;
   for (std::size_t i = 0; i < cloud.size(); i += StepFor(cloud.size(), 2000)) {
-    tree.knnSearch(cloud[i].val, kNeighbours, found.data(), squared_distances.data());
-    spacings.push_back(
-        std::sqrt(std::numbers::pi_v<float> * squared_distances.back() / kNeighbours));
+    tree.Nearest(cloud[i], kNeighbours, found);
+    spacings.push_back(std::sqrt(std::numbers::pi_v<float> * found.back().second / kNeighbours));
   }
   return Quantile(spacings, 0.5);
 }
@@ -228,6 +210,8 @@ Cloud WithoutSpecks(Cloud cloud, float spacing_mm) {
                 [&](const auto& point) { return sizes[cubes.NumberOf(point)] < kFewestCubes; });
   return cloud;
 }
+
+Axes PrincipalAxes(const Cloud& cloud) { return AxesOf(cloud); }
 
 Frame FitPlane(const Cloud& cloud) {
   const Axes axes = PrincipalAxes(cloud);

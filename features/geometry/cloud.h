@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// Points in millimetres, near enough to the origin for float.
+// Points near enough to the origin for float; in millimetres, unless their user says otherwise.
 using Cloud = std::vector<cv::Vec3f>;
 
 // A right-handed frame. Its z axis is the normal of a plane.
@@ -35,13 +35,13 @@ struct Frame {
 // How a file's coordinates become a cloud's: recentred in double, then scaled.
 struct Recentring {
   cv::Vec3d centre;
-  double mm_per_unit = 1;
+  double scale = 1;  // The length in the cloud of one of the file's units.
 
   [[nodiscard]] cv::Vec3f ToCloud(const FilePoint& point) const {
-    return (cv::Vec3d(point.data()) - centre) * mm_per_unit;
+    return (cv::Vec3d(point.data()) - centre) * scale;
   }
   [[nodiscard]] FilePoint ToFile(const cv::Vec3f& point) const {
-    const cv::Vec3d moved = cv::Vec3d(point) / mm_per_unit + centre;
+    const cv::Vec3d moved = cv::Vec3d(point) / scale + centre;
     return {moved[0], moved[1], moved[2]};
   }
 };
@@ -51,6 +51,10 @@ struct Recentring {
 
 // The object's length in its file's units, whatever its orientation and stray points.
 [[nodiscard]] double LengthOf(const Surface& surface);
+
+// The shares of two edges that lead to a point of a triangle. Any number of these, counted from 0,
+// cover it evenly; the first is its centre.
+[[nodiscard]] cv::Vec2f WithinTriangle(std::int64_t number);
 
 // The vertices within `reach_mm` of the centre, with more points inside any large faces, so that a
 // coarse mesh leaves no gaps.
@@ -69,6 +73,14 @@ struct Recentring {
 
 // Drops the small clusters that float apart from the rest.
 [[nodiscard]] Cloud WithoutSpecks(Cloud cloud, float spacing_mm);
+
+struct Axes {
+  cv::Vec3d mean;
+  cv::Matx33d rows;  // The longest direction first.
+  cv::Vec3d variances;
+};
+
+[[nodiscard]] Axes PrincipalAxes(const Cloud& cloud);
 
 // The least-squares plane, through the points' mean, with its normal on the side of +z.
 [[nodiscard]] Frame FitPlane(const Cloud& cloud);

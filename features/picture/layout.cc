@@ -4,6 +4,7 @@
 #include <pango/pangocairo.h>
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
 #include "base/owned.h"
@@ -23,13 +24,13 @@ constexpr int kLinePx = 22;
 constexpr int kTextPx = 15;
 
 void DrawScaleBar(cv::Mat3b& picture, cv::Point corner, double mm_per_px) {
-  double length_mm = 5;
-  for (const double longer_mm : {10, 20, 50, 100, 200}) {
-    if (longer_mm / mm_per_px <= picture.cols / 3.0) length_mm = longer_mm;
-  }
+  const double longest_mm = mm_per_px * picture.cols / 3;
+  const double power = std::pow(10, std::floor(std::log10(longest_mm)));
+  const double length_mm = power * (longest_mm >= 5 * power ? 5 : longest_mm >= 2 * power ? 2 : 1);
   const int length_px = cvRound(length_mm / mm_per_px);
   cv::rectangle(picture, cv::Rect(corner.x, corner.y + 7, length_px, 5), kInk, cv::FILLED);
-  DrawText(picture, fmt::format("{} mm", length_mm), corner + cv::Point(length_px + 8, 0), kTextPx);
+  DrawText(picture, fmt::format("{:g} mm", length_mm), corner + cv::Point(length_px + 8, 0),
+           kTextPx);
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "base/bytes.h"
 #include "features/read/format.h"
 #include "features/read/surface.h"
@@ -13,7 +16,11 @@ namespace ostraca {
 // message.
 [[nodiscard]] Surface ReadSurface(const SourceFile& file);
 
-// The readers behind it, whose results are not yet cleaned.
+// The part of that surface whose vertices have these numbers in the file, counted from 0.
+[[nodiscard]] Surface ReadMarked(const SourceFile& file,
+                                 const std::vector<std::uint64_t>& vertices);
+
+// The readers behind them, whose results are not yet cleaned.
 [[nodiscard]] Surface ReadPoints(ByteView bytes, Format format);
 [[nodiscard]] Surface ReadPly(ByteView bytes);
 [[nodiscard]] Surface ReadObj(ByteView bytes);

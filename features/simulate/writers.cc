@@ -10,15 +10,6 @@
 #include "features/pattern/filters.h"
 
 namespace ostraca {
-namespace {
-
-void Append(Bytes& bytes, std::uint32_t word) {
-  for (unsigned shift = 0; shift < 32; shift += 8) {
-    bytes.push_back(static_cast<std::uint8_t>(word >> shift));
-  }
-}
-
-}  // namespace
 
 Bytes EncodeXyz(const Surface& surface) {
   std::string text;
@@ -36,11 +27,11 @@ Bytes EncodePly(const Surface& surface) {
       surface.points.size(), surface.faces.size()));
   for (const FilePoint& point : surface.points) {
     for (const double value : point)
-      Append(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+      AppendLittleEndian(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(value)));
   }
   for (const Triangle& face : surface.faces) {
     bytes.push_back(3);
-    for (const std::uint32_t corner : face) Append(bytes, corner);
+    for (const std::uint32_t corner : face) AppendLittleEndian(bytes, corner);
   }
   return bytes;
 }

@@ -161,9 +161,11 @@ TEST_CASE_FIXTURE(
 
 TEST_CASE("the demo finds the design that it planted") {
   const Scratch folder;
-  const Finished demo = Program(folder.path(), {"demo", "--designs", "3", "--sherds", "6"}).Wait();
+  const Finished demo =
+      Program(folder.path(), {"demo", "--designs", "3", "--sherds", "6", "--reliefs", "2"}).Wait();
   CHECK(demo.status == 0);
   CHECK(fs::exists(folder / "ostraca-demo/pictures/s001-01-d01.png"));
+  CHECK(fs::exists(folder / "ostraca-demo/pictures/slab-01-sheet.png"));
   CHECK(ReadLabels(folder / "ostraca-demo/truth/labels.csv").at(4) ==
         std::pair<std::string, std::string>("s005", "d02"));
 }

@@ -97,7 +97,7 @@ TEST_CASE("an original goes with the last record that needs it") {
   CHECK(archive.ReadOriginal(second.current.original).bytes == tray.bytes);
   CHECK(archive.Remove({second}).at(0).name == "tray.xyz");
   CHECK(FilesIn(folder / "originals").empty());
-  CHECK(archive.Searchables(Collection::kObjects).empty());
+  CHECK(archive.Searchables(Kind::kSherd).empty());
 }
 
 TEST_CASE(
@@ -138,7 +138,7 @@ TEST_CASE("after a crash, commits are whole, and a torn last write is dropped wh
   fs::resize_file(torn.log, fs::file_size(torn.log) - 100);
   const Archive archive(torn.path(), Access::kWrite);
   CHECK(archive.List(Collection::kObjects).size() == 2);
-  CHECK(archive.Searchables(Collection::kObjects).size() == 2);
+  CHECK(archive.Searchables(Kind::kSherd).size() == 2);
 }
 
 TEST_CASE("damage to acknowledged commits is refused, not rolled back in silence") {
@@ -198,7 +198,7 @@ TEST_CASE("readers see every acknowledged commit while writers come and go") {
     const std::vector<Record> records = archive.List(Collection::kObjects);
     CHECK(records.size() >= least);
     for (const Record& record : records)
-      CHECK_NOTHROW(std::ignore = archive.LoadTracing(record.serial));
+      CHECK_NOTHROW(std::ignore = archive.features().LoadTracing(record.serial));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "store/patch_index.h"
+#include "store/vector_index.h"
 
 #include <filesystem>
 
@@ -10,7 +10,7 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
-using Care = PatchIndex::Care;
+using Care = VectorIndex::Care;
 
 struct Indexed {
   // Stores patterns of random patches, each of which lies at (its row, 300).
@@ -24,27 +24,30 @@ struct Indexed {
       const Features features{{.findings = {.kind = Kind::kSherd}}, pattern};
       records.push_back(archive.Store({{{.id = std::to_string(records.size())}, features}}).at(0));
     }
-    PatchIndex::Update(archive, Collection::kObjects, Care::kQuick, {});
+    VectorIndex::Update(archive, Collection::kObjects, Care::kQuick, {});
   }
 
   void CheckEachFindsItself() const {
-    const PatchIndex index(archive, Collection::kObjects);
+    const VectorIndex index(archive, {Kind::kSherd, Content::kPattern});
     for (const Record& record : records) {
       const Neighbour best =
-          index.Nearest(archive.LoadPattern(record.serial).patches.Vectors().row(5), 3, {})
+          index
+              .Nearest(archive.features().LoadPattern(record.serial).patches.Vectors().row(5), 3,
+                       {})
               .at(0)
               .at(0);
-      CHECK(best.serial == record.serial);
-      CHECK(best.patch.At() == cv::Point2f(5, 300));
-      CHECK(std::cos(best.patch.turn_rad + 1) > 0.999);
-      CHECK(best.patch.scale == doctest::Approx(1.15));
+      CHECK(SerialOf(best.id) == record.serial);
+      CHECK(PatchOf(best.id).At() == cv::Point2f(5, 300));
+      CHECK(std::cos(PatchOf(best.id).turn_rad + 1) > 0.999);
+      CHECK(PatchOf(best.id).scale == doctest::Approx(1.15));
     }
   }
 
   [[nodiscard]] std::vector<fs::path> Files() const {
     std::vector<fs::path> files;
     for (const fs::path& path : fs::recursive_directory_iterator(folder / "index")) {
-      if (fs::is_regular_file(path)) files.push_back(path);
+      if (fs::is_regular_file(path) && path.parent_path().parent_path().filename() == "object")
+        files.push_back(path);
     }
     return files;
   }
@@ -57,7 +60,7 @@ struct Indexed {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Indexed, "patches are found in the tail, in flat segments and in trained ones") {
+TEST_CASE_FIXTURE(Indexed, "patches are found in the tail, in flat shards and in trained ones") {
   Add(3, 10);
   CHECK(Files().empty());
   CheckEachFindsItself();
@@ -72,14 +75,14 @@ TEST_CASE_FIXTURE(Indexed, "patches are found in the tail, in flat segments and 
 }
 
 TEST_CASE_FIXTURE(Indexed,
-                  "a damaged or lost segment costs time only, and a thorough update mends it") {
+                  "a damaged or lost shard costs time only, and a thorough update mends it") {
   Add(20, 10);
   const fs::path file = Files().at(0);
   const Bytes sound = ReadFile(file);
   SUBCASE("damaged") { WriteFile(file, Bytes(sound.size(), 7)); }
   SUBCASE("lost") { fs::remove_all(folder / "index"); }
   CheckEachFindsItself();
-  PatchIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
+  VectorIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
   CHECK(ReadFile(file) == sound);
 }
 
@@ -88,8 +91,8 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
   Add(16, 10);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
   archive.Store({{{.id = "last"}, features}});
-  CHECK_REFUSED(PatchIndex::Update(archive, Collection::kObjects, Care::kQuick,
-                                   {.is_cancelled = [] { return true; }}),
+  CHECK_REFUSED(VectorIndex::Update(archive, Collection::kObjects, Care::kQuick,
+                                    {.is_cancelled = [] { return true; }}),
                 "interrupted");
   CheckEachFindsItself();
 }
@@ -99,7 +102,7 @@ TEST_CASE_FIXTURE(Indexed, "a thorough update drops what was removed") {
   const std::uintmax_t before = fs::file_size(Files().at(0));
   archive.Remove({records.begin() + 20, records.end()});
   records.resize(20);
-  PatchIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
+  VectorIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
   CHECK(fs::file_size(Files().at(0)) < before * 6 / 10);
   CheckEachFindsItself();
 }

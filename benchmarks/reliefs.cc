@@ -1,0 +1,122 @@
+// benchmark-reliefs DATA
+// `similar` on the labelled motifs by each ranking, and against --exhaustive, in one run. DATA
+// holds reliefs/{meshes/,motifs.csv}. Each search has one thread, and the index is read once.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <numeric>
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "tests/support/reliefs.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Trial {
+  Instance marked;
+  std::vector<Instance> others;
+};
+
+// The first four instances of each motif are marked in turn.
+std::vector<Trial> TrialsOf(const std::vector<Instance>& all) {
+  std::vector<Trial> trials;
+  std::map<std::string, int> counts;
+  for (const Instance& marked : all) {
+    if (++counts[marked.motif] > 4) continue;
+    Trial& trial = trials.emplace_back(marked);
+    for (const Instance& other : all) {
+      if (other.motif == marked.motif && &other != &marked) trial.others.push_back(other);
+    }
+  }
+  return trials;
+}
+
+double Mean(const std::vector<double>& values) {
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+// Prints a row of the table, and returns the mean time of a search.
+double Report(const Service& service, const std::vector<Trial>& trials,
+              const SimilarOptions& options) {
+  std::vector<std::vector<int>> ranks(trials.size());
+  std::vector<double> seconds(trials.size());
+  ParallelFor(AllCores(), "searching", trials.size(), [&](std::size_t i) {
+    const auto start = std::chrono::steady_clock::now();
+    ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].marked, options)).hits,
+                       trials[i].marked, trials[i].others);
+    seconds[i] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  });
+  std::map<std::string, std::map<std::string, std::vector<double>>> precisions;
+  int across = 0;
+  int across_in_ten = 0;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto& [marked, others] = trials[i];
+    precisions[marked.tier][marked.motif].push_back(AveragePrecision(ranks[i]));
+    for (std::size_t j = 0; j < others.size(); ++j) {
+      if (others[j].object == marked.object) continue;
+      ++across;
+      if (ranks[i][j] > 0 && ranks[i][j] <= 10) ++across_in_ten;
+    }
+  }
+  fmt::print("{:>10}:", options.exhaustive ? "exhaustive" : NameOf(options.rank));
+  for (const auto& [tier, motifs] : precisions) {
+    std::vector<double> means;
+    means.reserve(motifs.size());
+    for (const auto& [motif, own] : motifs) means.push_back(Mean(own));
+    fmt::print(" {} mAP {:.3f},", tier, Mean(means));
+  }
+  fmt::print(" {} of {} pairs in different objects in the top 10, {:.2f} s\n", across_in_ten,
+             across, Mean(seconds));
+  std::fflush(stdout);
+  return Mean(seconds);
+}
+
+void Measure(const fs::path& data) {
+  const Scratch scratch;
+  std::vector<NamedBytes> files;
+  for (const fs::path& path : fs::directory_iterator(data / "reliefs/meshes"))
+    files.push_back({path.filename(), ReadFile(path)});
+  std::ranges::sort(files, {}, &NamedBytes::name);
+  Service::Init(scratch.path());
+  {
+    Service writer(scratch.path(), Archive::Access::kWrite, AllCores());
+    AddFiles(writer, files, {});
+  }
+  for (const char* part : {"index", "db"}) {
+    double bytes = 0;
+    for (const auto& entry : fs::recursive_directory_iterator(scratch / part)) {
+      if (entry.is_regular_file()) bytes += static_cast<double>(entry.file_size());
+    }
+    fmt::print("{}: {:.1f} MiB for each relief\n", part,
+               bytes / 1048576 / static_cast<double>(files.size()));
+  }
+  const Service service(scratch.path(), Archive::Access::kRead, {});
+  const std::vector<Trial> trials = TrialsOf(ReadInstances(data / "reliefs/motifs.csv"));
+  for (const Ranker rank :
+       {Ranker::kPoints, Ranker::kSegments, Ranker::kProduct, Ranker::kBayes, Ranker::kDense}) {
+    Report(service, trials, {.top = 100, .rank = rank});
+  }
+  const double indexed = Report(service, trials, {.top = 100});
+  fmt::print("the index is {:.1f} times as fast\n",
+             Report(service, trials, {.top = 100, .exhaustive = true}) / indexed);
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  if (argc != 2) {
+    fmt::print(stderr, "usage: benchmark-reliefs DATA\n");
+    return 2;
+  }
+  ostraca::KeepLibrariesSerial();
+  ostraca::Measure(*std::next(argv));
+}

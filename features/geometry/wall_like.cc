@@ -1,0 +1,64 @@
+#include "features/geometry/wall_like.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "base/statistics.h"
+#include "features/geometry/face.h"
+#include "features/pattern/filters.h"
+
+namespace ostraca {
+namespace {
+
+constexpr double kPxPerMm = 1 / kReliefMmPerPx;
+
+// The sum of the wall's curvatures at its middle, in 1/mm; positive where it bulges to the viewer.
+double BulgeOf(const Sheet& sheet) { return -cv::trace(sheet.wall.Hessian(0, 0)); }
+
+// A wall's inside is hollow where its outside bulges. A lamp, tablet or boss is thickest in the
+// middle.
+bool IsLens(const Cloud& cloud, const Sheet& sheet, float spacing_mm, float thickness_mm) {
+  if (thickness_mm < 2 + spacing_mm) return false;
+  const double front = BulgeOf(sheet);
+  const double back = BulgeOf(ViewSheet(cloud, sheet.frame.Flipped(), spacing_mm));
+  const double area_mm2 = cv::countNonZero(sheet.mask) / (kPxPerMm * kPxPerMm);
+  const double thinner_at_rim_mm = (front + back) * area_mm2 / (4 * std::numbers::pi);
+  return std::min(front, back) > -0.2 * std::max(front, back) &&
+         thinner_at_rim_mm > thickness_mm / 3;
+}
+
+// Flat, square-cornered, and with figures on a ground that is far smoother than they are. A sherd
+// may be any two of these.
+bool IsPanel(const Sheet& sheet) {
+  constexpr double kWidestPotRadiusMm = 300;
+  constexpr float kFaintestFigureMm = 0.02F;
+  const cv::Mat1b interior = Shrink(sheet.mask, 1.5 * kPxPerMm);
+  if (std::abs(BulgeOf(sheet)) > 1 / kWidestPotRadiusMm || cv::countNonZero(interior) == 0)
+    return false;
+  std::vector<cv::Point> pixels;
+  cv::findNonZero(sheet.mask, pixels);
+  if (static_cast<double>(pixels.size()) < 0.85 * cv::minAreaRect(pixels).size.area()) return false;
+  const cv::Mat1f band(cv::abs(MaskedBlur(sheet.height, interior, 0.5 * kPxPerMm) -
+                               MaskedTrend(sheet.height, interior, 1.5 * kPxPerMm)));
+  const std::vector<float> heights = MaskedValues(band, interior);
+  const float ground = Quantile(heights, 0.3);
+  return ground < kFaintestFigureMm / 2 &&
+         Quantile(heights, 0.97) > std::max(kFaintestFigureMm, 5 * ground);
+}
+
+}  // namespace
+
+bool IsLikeWall(const Cloud& cloud, const Sheet& sheet, float spacing_mm) {
+  // A stamped wall is thinner than the first, and strays less than the second from a smooth shape.
+  constexpr double kThickestMm = 22;
+  constexpr float kRoughestMm = 1.2F;
+  if (sheet.wall.scatter_mm() > kRoughestMm) return false;
+  const float thickness_mm = Thickness(cloud, sheet.frame, spacing_mm);
+  const double narrowest_mm = std::min(sheet.mask.rows, sheet.mask.cols) / kPxPerMm;
+  return thickness_mm <= std::min(kThickestMm, 0.75 * narrowest_mm) &&
+         !IsLens(cloud, sheet, spacing_mm, thickness_mm) && !IsPanel(sheet);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,68 @@
+#pragma once
+
+// An object's surfels at every level of detail, cut into tiles so that a search reads only the
+// places that it looks at.
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <vector>
+
+#include "base/fields.h"
+#include "features/geometry/cloud.h"
+#include "features/read/surface.h"
+#include "features/shape/surfel.h"
+
+namespace ostraca {
+
+// The surfels of one level within one cube, a row for each.
+using Tile = cv::Mat1s;
+
+struct SkinMap {
+  FilePoint centre{};
+  double scale = 1;  // With `centre`, the Recentring from the file.
+  int finest = 0;    // The first level that there is.
+  bool knows_outside = true;
+  std::vector<std::uint64_t> tiles;  // Each one's level and cube, ascending.
+  OSTRACA_FIELDS(centre, scale, finest, knows_outside, tiles)
+};
+
+// Appends the tiles of a level, which must be coarser than any so far.
+void AddTiles(const Surfels& surfels, int level, SkinMap& map, std::vector<Tile>& tiles);
+
+// Safe to use from several threads.
+class Skin {
+ public:
+  // `load` gets a tile's number, once for each that is needed.
+  Skin(SkinMap map, std::function<Tile(std::size_t)> load);
+  Skin(SkinMap map, std::vector<Tile> tiles);
+
+  [[nodiscard]] const SkinMap& map() const { return map_; }
+  [[nodiscard]] Recentring FromFile() const { return {cv::Vec3d(map_.centre.data()), map_.scale}; }
+
+  // The level that exists and comes nearest to a spacing.
+  [[nodiscard]] int LevelFor(float spacing) const {
+    return std::clamp(LevelOf(spacing), map_.finest, kLevels - 1);
+  }
+
+  // With the material on the other side.
+  [[nodiscard]] Skin InsideOut() const;
+
+  [[nodiscard]] Surfels Within(int level, const cv::Vec3f& centre, float radius) const;
+  [[nodiscard]] Surfels All(int level) const;
+
+ private:
+  struct Slot;
+
+  void Unpack(std::size_t tile, const cv::Vec3f& centre, float radius, Surfels& surfels) const;
+
+  SkinMap map_;
+  std::function<Tile(std::size_t)> load_;
+  std::shared_ptr<std::vector<Slot>> slots_;
+  bool is_inside_out_ = false;
+};
+
+}  // namespace ostraca

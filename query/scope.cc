@@ -1,0 +1,24 @@
+#include "query/scope.h"
+
+#include <algorithm>
+
+namespace ostraca {
+
+std::vector<Searchable> InScope(const Archive& archive, Kind kind, const Scope& scope) {
+  std::vector<Searchable> found;
+  if (scope.only.empty()) found = archive.Searchables(kind);
+  for (const std::uint64_t key : scope.only) {
+    if (const auto one = archive.FindSearchable(kind, archive.Get(key).serial))
+      found.push_back(*one);
+  }
+  std::erase_if(found, [&](const Searchable& it) { return it.key == scope.except; });
+  std::ranges::sort(found, {}, &Searchable::serial);
+  return found;
+}
+
+const Searchable* WithSerial(const std::vector<Searchable>& all, std::uint64_t serial) {
+  const auto found = std::ranges::lower_bound(all, serial, {}, &Searchable::serial);
+  return found != all.end() && found->serial == serial ? &*found : nullptr;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include "store/archive.h"
+
+namespace ostraca {
+
+// The records that a search may return, by key.
+struct Scope {
+  std::set<std::uint64_t> only;  // All, if empty.
+  std::uint64_t except = 0;
+};
+
+// Those of a kind that can be searched, in the order of their serials.
+[[nodiscard]] std::vector<Searchable> InScope(const Archive& archive, Kind kind,
+                                              const Scope& scope);
+
+// The one with a serial, among some that are in that order; or null.
+[[nodiscard]] const Searchable* WithSerial(const std::vector<Searchable>& all,
+                                           std::uint64_t serial);
+
+}  // namespace ostraca

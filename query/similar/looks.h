@@ -1,0 +1,23 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <vector>
+
+#include "features/extract/features.h"
+#include "query/similar/marking.h"
+
+namespace ostraca {
+
+// What to ask an index for: descriptors of a marking, a row for each way of looking at it. Rows of
+// one set compete with each other.
+struct Looks {
+  Content content = Content::kPatches;
+  std::vector<Disc> discs;
+  cv::Mat1f rows;
+};
+
+// Patches of the whole, at every turn and in a mirror; patches of its parts, for where one of the
+// two is broken or has other neighbours; and the spectra of its largest segments.
+[[nodiscard]] std::vector<Looks> LooksAt(const Marking& marking);
+
+}  // namespace ostraca

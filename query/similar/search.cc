@@ -1,0 +1,138 @@
+#include "query/similar/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "base/parallel.h"
+#include "query/similar/icp.h"
+#include "query/similar/partial_match.h"
+#include "query/similar/stencil.h"
+
+namespace ostraca {
+namespace {
+
+using Candidates = std::vector<Candidate>;
+
+class Ranking {
+ public:
+  Ranking(const Archive& archive, const SimilarQuery& query, const Candidates& all, const Job& job)
+      : query_(query), job_(job) {
+    for (const Candidate& candidate : all) {
+      const std::uint64_t serial = candidate.found.serial;
+      if (!skins_.contains(serial)) skins_.emplace(serial, archive.features().LoadSkin(serial));
+    }
+    for (const Marking& side : query.sides) {
+      const int level = RegionLevel(side.skin, side.disc);
+      regions_.push_back(RegionOf(side.Marked(level), level, side.disc));
+    }
+  }
+
+  [[nodiscard]] Candidates Elsewhere(Candidates all) const {
+    std::erase_if(all, [&](const Candidate& candidate) {
+      return candidate.found.key == query_.key &&
+             std::ranges::any_of(query_.marked,
+                                 [&](const Disc& it) { return IsSamePlace(it, candidate.disc); });
+    });
+    return all;
+  }
+
+  [[nodiscard]] Candidates Aligned(Candidates all, const StencilOptions& options) const {
+    std::vector<Stencil> stencils;
+    stencils.reserve(query_.sides.size());
+    for (const Marking& side : query_.sides) stencils.emplace_back(side, options);
+    ParallelFor(job_, "aligning", all.size(), [&](std::size_t i) {
+      Candidate& candidate = all[i];
+      const Laid laid =
+          stencils[candidate.side].LayOn(skins_.at(candidate.found.serial), candidate.disc);
+      candidate.disc = laid.disc;
+      candidate.score = candidate.agreement = laid.agreement;
+    });
+    return Elsewhere(std::move(all));
+  }
+
+  [[nodiscard]] Candidates Fused(Candidates all, Ranker rank) const {
+    ParallelFor(job_, "fusing", all.size(), [&](std::size_t i) { Fuse(all[i], rank); });
+    return all;
+  }
+
+  // ICP from where each lies. A dense alignment follows the decoration, which ICP would give up for
+  // the wall where two hands differ, so with one only the residual is kept.
+  [[nodiscard]] Candidates Registered(Candidates all, bool is_aligned) const {
+    ParallelFor(job_, "measuring", all.size(), [&](std::size_t i) {
+      Candidate& candidate = all[i];
+      const Region& marked = regions_[candidate.side];
+      const Region there = RegionAt(candidate);
+      if (marked.surfels.empty() || there.surfels.empty()) return;
+      Registration best = Icp(marked.surfels, there.surfels, {});
+      if (const auto start =
+              is_aligned ? std::nullopt : AlignByPca(MatchRegions(marked, there).pairs)) {
+        const Registration other = Icp(marked.surfels, there.surfels, *start);
+        if (other.residual < best.residual * std::min(1.0F, start->Scale())) best = other;
+      }
+      candidate.residual = best.residual;
+      if (!is_aligned) candidate.disc = best.to_from.Within(candidate.disc);
+    });
+    return Elsewhere(std::move(all));
+  }
+
+ private:
+  [[nodiscard]] Region RegionAt(const Candidate& candidate) const {
+    const Skin& skin = skins_.at(candidate.found.serial);
+    const Disc& disc = candidate.disc;
+    const int level = RegionLevel(skin, disc);
+    return RegionOf(skin.Within(level, disc.frame.origin,
+                                1.05F * query_.sides[candidate.side].reach * disc.radius),
+                    level, disc);
+  }
+
+  void Fuse(Candidate& candidate, Ranker rank) const {
+    // The fusion's share of the score; docs/performance.md shows what it adds.
+    constexpr float kFusionShare = 0.1F;
+    const PartialMatch match = MatchRegions(regions_[candidate.side], RegionAt(candidate));
+    candidate.fusion = static_cast<float>(match.bayes);
+    const std::array<double, 6> scores{
+        std::lerp(candidate.agreement, candidate.fusion, kFusionShare),
+        candidate.agreement,
+        match.bayes,
+        match.product,
+        match.points,
+        match.segments};
+    candidate.score = static_cast<float>(scores.at(static_cast<std::size_t>(rank)));
+  }
+
+  const SimilarQuery& query_;
+  const Job& job_;
+  std::map<std::uint64_t, Skin> skins_;
+  std::vector<Region> regions_;
+};
+
+}  // namespace
+
+std::vector<Candidate> SearchSimilar(const Archive& archive, IndexCache& indexes,
+                                     const SimilarQuery& query, const Scope& scope,
+                                     const SimilarOptions& options, const Job& job) {
+  // Each round looks more closely at fewer places. Up to this many hits, all see the same rounds.
+  constexpr std::size_t kUsualTop = 100;
+  const std::size_t top = std::max(options.top, kUsualTop);
+  Candidates all =
+      FindCandidates(archive, indexes, query.sides, scope, {10 * top, options.exhaustive}, job);
+  const Ranking ranking(archive, query, all, job);
+  all = ranking.Elsewhere(std::move(all));
+  const bool is_dense = options.rank == Ranker::kAll || options.rank == Ranker::kDense;
+  if (is_dense) {
+    all = ranking.Aligned(DistinctPoses(all, 12 * top), {.px_per_radius = 6, .steps = 5});
+    all = ranking.Aligned(DistinctPoses(all, 3 * top),
+                          {.px_per_radius = 11, .node_radii = 0.7F, .steps = 6});
+    all = ranking.Aligned(DistinctPlaces(all, top + top / 4),
+                          {.px_per_radius = 18, .node_radii = 0.45F, .steps = 8});
+  }
+  all = ranking.Fused(DistinctPlaces(all, 3 * top), options.rank);
+  // ICP may bring two to one place.
+  all = ranking.Registered(DistinctPlaces(all, is_dense ? options.top : 2 * options.top), is_dense);
+  return DistinctPlaces(all, options.top);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,79 @@
+#include "store/feature_store.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/binary.h"
+#include "base/error.h"
+#include "store/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr int kPlacesInPage = 64;
+
+template <class T>
+T Load(const Database& database, const std::string& key) {
+  std::optional<std::string> value = database.Get(Family::kDerived, key);
+  if (!value)
+    Fail(ErrorKind::kStorage, "the archive lacks some features; run `ostraca reindex --all`");
+  return FromBinary<T>(std::move(*value));
+}
+
+}  // namespace
+
+Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
+  return Load<Pattern>(*database_, keys::OfFeatures(serial, NameOf(Content::kPattern)));
+}
+
+Tracing FeatureStore::LoadTracing(std::uint64_t serial) const {
+  return Load<Tracing>(*database_, keys::OfFeatures(serial, "tracing"));
+}
+
+Skin FeatureStore::LoadSkin(std::uint64_t serial) const {
+  return {Load<SkinMap>(*database_, keys::OfFeatures(serial, "skin")),
+          [database = database_, serial](std::size_t tile) {
+            return Load<Tile>(*database, keys::OfPage(serial, "tile", tile));
+          }};
+}
+
+Disc FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
+  return PlaceAt(Load<Places>(*database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
+                 static_cast<int>(place % kPlacesInPage));
+}
+
+Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, Content content) const {
+  return Load<Descriptors>(*database_, keys::OfFeatures(serial, NameOf(content)));
+}
+
+void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
+  const auto put = [&](std::string_view what, const auto& value) {
+    edits.push_back({Family::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});
+  };
+  const auto put_page = [&](std::string_view what, std::size_t page, const auto& value) {
+    edits.push_back({Family::kDerived, keys::OfPage(serial, what, page), ToBinary(value)});
+  };
+  put("tracing", features.part.tracing);
+  if (features.pattern) put(NameOf(Content::kPattern), *features.pattern);
+  if (features.part.findings.kind == Kind::kDesign) return;
+  const Shape shape = features.part.shape.value_or(Shape());
+  put("skin", shape.map);
+  put(NameOf(Content::kPatches), shape.patches);
+  put(NameOf(Content::kSpectra), shape.spectra);
+  for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
+    put_page("tile", tile, shape.tiles[tile]);
+  for (int first = 0; first < shape.places.rows; first += kPlacesInPage) {
+    put_page(
+        "places", static_cast<std::size_t>(first / kPlacesInPage),
+        Places(shape.places.rowRange(first, std::min(first + kPlacesInPage, shape.places.rows))));
+  }
+}
+
+void FeatureStore::Erase(std::uint64_t serial, std::vector<Edit>& edits) const {
+  for (std::string& key : database_->Keys(Family::kDerived, keys::OfFeatures(serial))) {
+    edits.push_back({Family::kDerived, std::move(key)});
+  }
+}
+
+}  // namespace ostraca

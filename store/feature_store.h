@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "features/extract/features.h"
+#include "store/database.h"
+
+namespace ostraca {
+
+// What was derived for each extraction, in pieces that a search can read one at a time. Loading
+// throws kStorage if the data is damaged or gone, and must not be tried on what is stale.
+class FeatureStore {
+ public:
+  explicit FeatureStore(const Database* database) : database_(database) {}
+
+  [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
+  [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
+  // It reads its tiles as they are needed, so it must not outlive the archive.
+  [[nodiscard]] Skin LoadSkin(std::uint64_t serial) const;
+  [[nodiscard]] Disc LoadPlace(std::uint64_t serial, std::uint32_t place) const;
+  // Of a shape's patches or spectra.
+  [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, Content content) const;
+
+  // These only add to a commit that is being prepared.
+  static void Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits);
+  void Erase(std::uint64_t serial, std::vector<Edit>& edits) const;
+
+ private:
+  const Database* database_;
+};
+
+}  // namespace ostraca

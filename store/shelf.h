@@ -1,0 +1,43 @@
+#pragma once
+
+// The sets of vectors that are indexed, and what their ids say.
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+#include <string>
+#include <vector>
+
+#include "features/pattern/patches.h"
+#include "features/source.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+// Each has an index of its own, so that a museum's many sherds do not crowd out its few reliefs.
+struct Shelf {
+  Kind kind;
+  Content content;
+
+  [[nodiscard]] std::string Name() const;
+  [[nodiscard]] int Dimensions() const;
+};
+
+[[nodiscard]] std::vector<Shelf> ShelvesOf(Collection collection);
+
+// An extraction's serial, and in the low bits which of its vectors is meant.
+using VectorId = std::int64_t;
+
+struct Vectors {
+  std::vector<VectorId> ids;
+  cv::Mat1f rows;
+};
+
+[[nodiscard]] Vectors LoadVectors(const Archive& archive, Content content, std::uint64_t serial);
+
+[[nodiscard]] std::uint64_t SerialOf(VectorId id);
+// A pattern's patch rides in its id, so that voting reads nothing but the index.
+[[nodiscard]] Patch PatchOf(VectorId id);
+// The number of a shape's place.
+[[nodiscard]] std::uint32_t PlaceOf(VectorId id);
+
+}  // namespace ostraca

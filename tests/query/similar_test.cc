@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/json.h"
+#include "features/read/readers.h"
+#include "features/simulate/writers.h"
+#include "tests/support/reliefs.h"
+#include "tests/support/samples.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+// A slab has motif 2 twice, and motifs 3, 5 and 6. A jar, in metres and far from the origin, has
+// motif 2 larger and mirrored, and motif 6 broken. A lamp that is only a cloud has motif 3 by
+// another hand.
+struct Museum {
+  Museum() {
+    Service::Init(folder.path());
+    Service writer(folder.path(), Archive::Access::kWrite, AllCores());
+    jar.surface = Moved(jar.surface, cv::Matx33d::eye() * 0.001, {40, 0, 0});
+    for (Planted& planted : jar.planted) {
+      for (double& value : planted.centre) value *= 0.001;
+      planted.centre[0] += 40;
+      planted.radius *= 0.001;
+    }
+    AddFiles(writer,
+             {{"slab.ply", EncodePly(slab.surface)},
+              {"jar.ply", EncodePly(jar.surface)},
+              {"lamp.xyz", EncodeXyz(lamp.surface)},
+              SherdFile(1),
+              SherdFile(2)},
+             {});
+  }
+
+  Scratch folder;
+  SimulatedRelief slab =
+      SimulateRelief({Carrier::kSlab, {{2, {}, 0.6}, {3}, {2, {}, 0.9}, {5}, {6}}, 60'000, 0.1}, 1);
+  SimulatedRelief jar = SimulateRelief(
+      {Carrier::kVessel, {{2, {}, 1, true}, {7}, {6, {}, 0.9, false, 1.0 / 3}}, 30'000}, 2);
+  SimulatedRelief lamp = SimulateRelief({Carrier::kLamp, {{9}, {3, {1, 0.4, 0.3}}}, 20'000}, 3);
+};
+
+const Museum& TheMuseum() {
+  static const Museum kMuseum;
+  return kMuseum;
+}
+
+struct Visit {
+  [[nodiscard]] Instance OnSlab(std::size_t i) const {
+    return InstanceOf("slab", museum.slab.planted.at(i));
+  }
+  [[nodiscard]] Instance OnJar(std::size_t i) const {
+    return InstanceOf("jar", museum.jar.planted.at(i));
+  }
+  [[nodiscard]] std::vector<SimilarHit> Hits(const SimilarRequest& request) const {
+    return service.Similar(request).hits;
+  }
+
+  // The numbers of the slab's vertices that a motif covers.
+  [[nodiscard]] std::vector<std::uint64_t> VerticesOf(const Instance& motif) const {
+    std::vector<std::uint64_t> numbers;
+    for (std::size_t i = 0; i < museum.slab.surface.points.size(); ++i) {
+      const cv::Vec3d offset =
+          cv::Vec3d(museum.slab.surface.points[i].data()) - cv::Vec3d(motif.centre.data());
+      if (cv::norm(offset) < motif.radius && std::abs(offset[2]) < 25) numbers.push_back(i);
+    }
+    return numbers;
+  }
+
+  const Museum& museum = TheMuseum();
+  Service service{museum.folder.path(), Archive::Access::kRead, AllCores()};
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Visit, "a marked motif finds its copies, each once, in their files' own units") {
+  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0)));
+  REQUIRE(hits.size() == 10);
+  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(std::ranges::is_sorted(hits, std::greater(), &SimilarHit::score));
+  const auto count_on = [&](const Instance& place) {
+    return std::ranges::count_if(hits,
+                                 [&](const SimilarHit& hit) { return IsOn(hit, place, 0.7); });
+  };
+  CHECK(count_on(OnSlab(0)) == 0);
+  CHECK(count_on(OnSlab(2)) == 1);
+  CHECK(count_on(OnJar(0)) == 1);
+
+  for (const SimilarHit& hit : {hits[0], hits[1]}) {
+    const bool is_jar = hit.object == "jar";
+    const Instance truth = is_jar ? OnJar(0) : OnSlab(2);
+    CHECK(hit.mirrored == is_jar);
+    CHECK(IsOn(hit, truth, 0.15));
+    CHECK(hit.radius / truth.radius == doctest::Approx(1).epsilon(0.04));
+    CHECK(hit.residual < 0.1 * hit.radius);
+    const cv::Matx44d transform(hit.transform[0].data());
+    const auto [x, y, z] = OnSlab(0).centre;
+    CHECK(cv::norm(transform * cv::Vec4d(x, y, z, 1) -
+                   cv::Vec4d(hit.center[0], hit.center[1], hit.center[2], 1)) < 1e-3 * hit.radius);
+    CHECK(std::cbrt(cv::determinant(transform)) / hit.scale ==
+          doctest::Approx(is_jar ? -1 : 1).epsilon(1e-3));
+  }
+}
+
+TEST_CASE_FIXTURE(Visit, "a broken copy, and one by another hand in a point cloud, come first") {
+  CHECK(IsOn(Hits(RequestFor(OnSlab(4))).at(0), OnJar(2)));
+  CHECK(IsOn(Hits(RequestFor(OnJar(2))).at(0), OnSlab(4)));
+  CHECK(IsOn(Hits(RequestFor(OnSlab(1))).at(0), InstanceOf("lamp", museum.lamp.planted[1])));
+}
+
+TEST_CASE_FIXTURE(Visit, "the scope is applied before the top is cut, and earns no bonus") {
+  SimilarRequest request = RequestFor(OnSlab(0));
+  const std::vector<SimilarHit> all = Hits(request);
+  request.others = true;
+  const std::vector<SimilarHit> others = Hits(request);
+  CHECK(others.size() == 10);
+  CHECK(std::ranges::count(others, "slab", &SimilarHit::object) == 0);
+  CHECK(others.at(0).score ==
+        doctest::Approx(std::ranges::find(all, "jar", &SimilarHit::object)->score).epsilon(0.01));
+  request.others = false;
+  request.within = {"lamp"};
+  CHECK(std::ranges::count(Hits(request), "lamp", &SimilarHit::object) == 10);
+}
+
+TEST_CASE_FIXTURE(Visit, "the answer is the same on one thread, and without the index") {
+  const SimilarResult usual = service.Similar(RequestFor(OnSlab(0)));
+  CHECK(Json(usual) == Json(Service(museum.folder.path(), Archive::Access::kRead, {})
+                                .Similar(RequestFor(OnSlab(0)))));
+  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0), {.top = 2, .exhaustive = true}));
+  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+}
+
+TEST_CASE_FIXTURE(Visit, "the fusion alone can rank") {
+  const std::vector<SimilarHit> hits =
+      Hits(RequestFor(OnSlab(0), {.top = 100, .rank = Ranker::kBayes}));
+  CHECK(std::ranges::all_of(hits, [](const SimilarHit& hit) { return hit.score == hit.fusion; }));
+  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) > 0);
+}
+
+TEST_CASE_FIXTURE(Visit, "marked vertices, or several balls, find what one ball finds") {
+  SimilarRequest request{.subject = {"slab"}};
+  SUBCASE("vertices") { request.vertices = VerticesOf(OnSlab(0)); }
+  SUBCASE("balls") {
+    request.radius = 0.7 * OnSlab(0).radius;
+    const auto [x, y, z] = OnSlab(0).centre;
+    request.at = {
+        {x - 15, y - 15, z}, {x - 15, y + 15, z}, {x + 15, y - 15, z}, {x + 15, y + 15, z}};
+  }
+  const std::vector<SimilarHit> hits = Hits(request);
+  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(std::ranges::none_of(hits, [&](const SimilarHit& hit) { return IsOn(hit, OnSlab(0)); }));
+}
+
+TEST_CASE_FIXTURE(Visit, "a fragment in any pose and units lands where it came from") {
+  Random random(1);
+  const Surface cut =
+      ReadMarked({"slab.ply", EncodePly(museum.slab.surface)}, VerticesOf(OnSlab(3)));
+  for (int trial = 0; trial < 2; ++trial) {
+    const Surface piece = Moved(cut, RandomRotation(random) * 0.03, {7, 8, 9});
+    for (const SourceFile& file :
+         {SourceFile{"piece.ply", EncodePly(piece)}, {"piece.xyz", EncodeXyz(piece)}}) {
+      const SimilarHit hit = Hits({.subject = {file.name, file}}).at(0);
+      CHECK(IsOn(hit, OnSlab(3), 0.2));
+      CHECK(hit.scale * 0.03 == doctest::Approx(1).epsilon(0.03));
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Visit, "sherds are searched too") {
+  const Surface sherd = Moved(ClearSherd(2, 0).surface, cv::Matx33d::eye() * 3);
+  const SimilarHit hit = Hits({.subject = {"large.ply", SourceFile{"large.ply", EncodePly(sherd)}},
+                               .at = {{0, 0, 0}},
+                               .radius = 30})
+                             .at(0);
+  CHECK(hit.kind == Kind::kSherd);
+  CHECK(IsOn(hit, {.object = "s2", .radius = 10}, 0.2));
+  CHECK(Hits({.subject = {"s1"}}).size() == 10);
+}
+
+TEST_CASE_FIXTURE(Visit, "a plain wall, flat or curved, gets a message and no hits") {
+  for (const Instance& plain : {Instance{.object = "slab", .centre = {120, 80, 30}, .radius = 50},
+                                {.object = "jar", .centre = {40, -0.139, -0.02}, .radius = 0.06}}) {
+    const SimilarResult result = service.Similar(RequestFor(plain));
+    CHECK(result.featureless);
+    CHECK(result.hits.empty());
+    CHECK_HAS(result.warnings.at(0), "featureless");
+  }
+}
+
+TEST_CASE_FIXTURE(Visit, "a region that misses the object says why") {
+  CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {1e11, 0, 0}, .radius = 40})),
+                "coordinates run from");
+  CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {0, 0, 30}, .radius = 0.05})),
+                "in the units of its file");
+  CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 99'999'999}}), "has no vertex 99999999");
+  CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 2, 3}}), "too small to search");
+  CHECK(Hits(RequestFor({.object = "lamp", .centre = {0, 0, 14}, .radius = 1e9})).size() == 10);
+}
+
+}  // namespace ostraca

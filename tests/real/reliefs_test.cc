@@ -1,0 +1,44 @@
+#include "tests/support/reliefs.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/files.h"
+#include "tests/support/samples.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+
+namespace fs = std::filesystem;
+
+TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find each other") {
+  const char* const data = std::getenv("OSTRACA_TEST_DATA");
+  if (data == nullptr || !fs::exists(fs::path(data) / "reliefs")) {
+    MESSAGE("SKIPPED: no real data");
+    return;
+  }
+  const fs::path folder = fs::path(data) / "reliefs";
+  std::vector<NamedBytes> files;
+  for (const char* name :
+       {"lintel.ply", "huntsmen.ply", "strangford_shield.ply", "tablet_s264.ply"}) {
+    files.push_back({name, ReadFile(folder / "meshes" / name)});
+  }
+  const Scratch scratch;
+  Service::Init(scratch.path());
+  Service service(scratch.path(), Archive::Access::kWrite, AllCores());
+  for (const AddedFile& file : AddFiles(service, files, {}))
+    CHECK(file.objects.at(0).kind == Kind::kRelief);
+
+  for (const char* motif : {"beaded_volute", "palmette", "teardrop_leaf", "hand_with_leash"}) {
+    std::vector<Instance> others = ReadInstances(folder / "motifs.csv");
+    std::erase_if(others, [&](const Instance& it) { return it.motif != motif; });
+    const Instance marked = others.back();
+    others.pop_back();
+    INFO(std::string(motif));
+    CHECK(AveragePrecision(RanksOf(service.Similar(RequestFor(marked)).hits, marked, others)) >=
+          0.75);
+  }
+}
+
+}  // namespace ostraca
