@@ -1,5 +1,5 @@
 // benchmark-planted [SEED]
-// `similar` on simulated reliefs: how often a motif's one copy comes first among 50 motifs, and
+// `similar` on simulated reliefs: how often a motif's one copy comes first among other motifs, and
 // what adding a large mesh costs.
 
 #include <fmt/core.h>
@@ -50,29 +50,38 @@ Carved Carve(std::uint64_t seed, bool is_copy, double broken) {
   return carved;
 }
 
-void CountFirst(std::uint64_t seed, double broken) {
-  const Carved originals = Carve(seed, false, 0);
-  const Carved copies = Carve(seed, true, broken);
-  const Scratch scratch;
-  Service::Init(scratch.path());
-  Service service(scratch.path(), Archive::Access::kWrite, AllCores());
-  std::vector<NamedBytes> files = originals.files;
-  files.insert(files.end(), copies.files.begin(), copies.files.end());
-  AddFiles(service, files, {});
-  const auto count = [&](const Carved& marked, const Carved& wanted) {
-    int first = 0;
-    for (std::size_t i = 0; i < marked.instances.size(); ++i) {
+// How many copies come first, in archives that each hold `together` originals' objects and their
+// copies'.
+int CountFirst(const Carved& originals, const Carved& copies, std::size_t together) {
+  int first = 0;
+  for (std::size_t start = 0; start < kObjects; start += together) {
+    const Scratch scratch;
+    Service::Init(scratch.path());
+    Service service(scratch.path(), Archive::Access::kWrite, AllCores());
+    std::vector<NamedBytes> files;
+    for (std::size_t i = start; i < start + together; ++i)
+      files.insert(files.end(), {originals.files[i], copies.files[i]});
+    AddFiles(service, files, {});
+    for (std::size_t i = start * kMotifsOnEach; i < (start + together) * kMotifsOnEach; ++i) {
       const std::vector<SimilarHit> hits =
-          service.Similar(RequestFor(marked.instances[i], {.top = 1})).hits;
-      if (!hits.empty() && IsOn(hits.front(), wanted.instances[i])) ++first;
+          service.Similar(RequestFor(originals.instances[i], {.top = 1})).hits;
+      if (!hits.empty() && IsOn(hits.front(), copies.instances[i])) ++first;
     }
-    return first;
-  };
-  fmt::print("with {:.0f}% of each copy broken off, the copy is first for {} of {}\n", 100 * broken,
-             count(originals, copies), copies.instances.size());
-  if (broken > 0)
-    fmt::print("marking the broken copy, its original is first for {}\n", count(copies, originals));
-  std::fflush(stdout);
+  }
+  return first;
+}
+
+void ReportCopies(std::uint64_t seed) {
+  const Carved originals = Carve(seed, false, 0);
+  for (const double broken : {1.0 / 3, 0.0}) {
+    const Carved copies = Carve(seed, true, broken);
+    for (const std::size_t together : {std::size_t{1}, kObjects}) {
+      fmt::print("{:.0f}% broken off, among {} other motifs: the copy is first for {} of {}\n",
+                 100 * broken, 2 * together * kMotifsOnEach - 2,
+                 CountFirst(originals, copies, together), copies.instances.size());
+      std::fflush(stdout);
+    }
+  }
 }
 
 double SecondsToAdd(int faces) {
@@ -106,8 +115,7 @@ double SecondsToAdd(int faces) {
 int main(int argc, char** argv) {
   ostraca::KeepLibrariesSerial();
   const std::uint64_t seed = argc > 1 ? std::stoull(*std::next(argv)) : 1;
-  ostraca::CountFirst(seed, 0);
-  ostraca::CountFirst(seed, 1.0 / 3);
+  ostraca::ReportCopies(seed);
   for (double before = 0; const int faces : {50'000, 500'000, 5'000'000}) {
     const double seconds = ostraca::SecondsToAdd(faces);
     if (before > 0) fmt::print("ten times the faces took {:.1f} times as long\n", seconds / before);

@@ -1,71 +1,18 @@
-// The search for similar reliefs, between the files' own coordinates and their skins'.
+// The search for similar reliefs.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "query/similar/search.h"
+#include "service/marked.h"
 #include "service/pictures.h"
 #include "service/service.h"
 #include "service/similar_pictures.h"
 
 namespace ostraca {
 namespace {
-
-// What was named, and the surface that is searched with.
-struct Source {
-  Record record;
-  Skin skin;
-};
-
-Source Extracted(Workers& workers, Record record, const ExtractRequest& request, const Job& job) {
-  try {
-    Part part = std::move(workers.Extract(request, job).front().part);
-    if (record.key == 0) record.findings = part.findings;
-    return {record, Skin(part.shape->map, part.shape->tiles)};
-  } catch (const Error& error) {
-    job.ThrowIfCancelled();
-    Fail(error.kind(), "{}: {}", record.id, error.what());
-  }
-}
-
-std::vector<Marking> MarkingsOf(const Source& source, const SimilarRequest& request) {
-  const Skin& skin = source.skin;
-  if (request.at.empty()) {
-    std::optional<cv::Vec3f> facing =
-        DirectionOf(request.subject.settings.face.value_or(Face::kAuto));
-    const std::optional<FoundFace>& face = source.record.findings.face;
-    if (!facing && face && request.vertices.empty()) facing = cv::Vec3d(face->normal.data());
-    return MarkSides(skin, facing);
-  }
-  const double least = kFewestSpacings * SpacingAt(skin.map().finest) / skin.map().scale;
-  if (request.radius < least) {
-    Fail(ErrorKind::kBadInput,
-         "{} shows nothing within a radius of {:g}; give {:.2g} or more, in the units of its file",
-         source.record.id, request.radius, 1.05 * least);
-  }
-  std::vector<Ball> balls;
-  balls.reserve(request.at.size());
-  for (const FilePoint& centre : request.at) {
-    balls.push_back(
-        {skin.FromFile().ToCloud(centre), static_cast<float>(request.radius * skin.map().scale)});
-  }
-  if (std::optional<Marking> marking = MarkBalls(skin, balls)) return {std::move(*marking)};
-  const Contents& box = source.record.findings.contents.value();
-  Fail(ErrorKind::kBadInput,
-       "{} has no surface within {:g} of {:g}; its file's coordinates run from {:g} to {:g}",
-       source.record.id, request.radius, fmt::join(request.at.front(), ","),
-       fmt::join(box.min, ","), fmt::join(box.max, ","));
-}
-
-// A disc of one skin, in another of the same file.
-Disc Between(Disc disc, const Skin& from, const Skin& to) {
-  disc.frame.origin = to.FromFile().ToCloud(from.FromFile().ToFile(disc.frame.origin));
-  disc.radius *= static_cast<float>(to.map().scale / from.map().scale);
-  return disc;
-}
 
 SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Record& found,
                  const Skin& skin) {
@@ -132,37 +79,14 @@ void Check(const SimilarRequest& request) {
 
 SimilarResult Service::Similar(const SimilarRequest& request) const {
   Check(request);
-  const Subject& subject = request.subject;
-  Record record =
-      subject.file ? RecordOfFile(subject) : Lookup(archive_, subject.name, Collection::kObjects);
-  std::optional<Skin> stored;
-  if (!subject.file) stored = LoadSkin(archive_, record);
-  const auto extracted = [&](SourceFile file, const Settings& settings) {
-    return Extracted(Extractors(), record,
-                     {.file = std::move(file),
-                      .collection = Collection::kObjects,
-                      .settings = settings,
-                      .goal = request.at.empty() ? Goal::kFragment : Goal::kSurface,
-                      .vertices = request.vertices},
-                     job_);
-  };
-  const Source source =
-      subject.file ? extracted(*subject.file, subject.settings)
-      : request.vertices.empty()
-          ? Source{record, *stored}
-          : extracted(archive_.ReadOriginal(record.current.original), record.current.settings);
-
-  SimilarQuery query{MarkingsOf(source, request), record.key};
-  std::erase_if(query.sides, IsFeatureless);
+  const auto [record, query] =
+      MarkedBy(request, archive_, [this]() -> Workers& { return Extractors(); }, job_);
   if (query.sides.empty()) {
     return {.query = record.id,
             .featureless = true,
             .warnings = {fmt::format("{} is featureless there: it shows no relief to search with; "
                                      "mark a decorated region, or a larger one",
                                      record.id)}};
-  }
-  for (const Marking& side : query.sides) {
-    if (stored) query.marked.push_back(Between(side.disc, source.skin, *stored));
   }
   Scope scope{.except = request.others ? record.key : 0};
   for (const std::string& name : request.within)
@@ -177,7 +101,7 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
                                    &shown,
                                    shown.skin,
                                    shown.disc,
-                                   source.record.findings}};
+                                   record.findings}};
   for (const Candidate& candidate : hits) {
     const Record found = archive_.Get(candidate.found.key);
     const Skin skin = archive_.features().LoadSkin(found.serial);

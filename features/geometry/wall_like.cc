@@ -29,11 +29,11 @@ bool IsLens(const Cloud& cloud, const Sheet& sheet, float spacing_mm, float thic
          thinner_at_rim_mm > thickness_mm / 3;
 }
 
-// Flat, square-cornered, and with figures on a ground that is far smoother than they are. A sherd
-// may be any two of these.
+// Flat, square-cornered, and mostly too smooth to be stamped, yet with figures that stand out from
+// the ground. A sherd may be any two of these.
 bool IsPanel(const Sheet& sheet) {
   constexpr double kWidestPotRadiusMm = 300;
-  constexpr float kFaintestFigureMm = 0.02F;
+  constexpr float kFaintestStampMm = 0.04F;
   const cv::Mat1b interior = Shrink(sheet.mask, 1.5 * kPxPerMm);
   if (std::abs(BulgeOf(sheet)) > 1 / kWidestPotRadiusMm || cv::countNonZero(interior) == 0)
     return false;
@@ -43,9 +43,8 @@ bool IsPanel(const Sheet& sheet) {
   const cv::Mat1f band(cv::abs(MaskedBlur(sheet.height, interior, 0.5 * kPxPerMm) -
                                MaskedTrend(sheet.height, interior, 1.5 * kPxPerMm)));
   const std::vector<float> heights = MaskedValues(band, interior);
-  const float ground = Quantile(heights, 0.3);
-  return ground < kFaintestFigureMm / 2 &&
-         Quantile(heights, 0.97) > std::max(kFaintestFigureMm, 5 * ground);
+  return Quantile(heights, 0.8) < kFaintestStampMm &&
+         Quantile(heights, 0.97) > std::max(kFaintestStampMm / 2, 5 * Quantile(heights, 0.3));
 }
 
 }  // namespace

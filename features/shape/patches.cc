@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "features/geometry/kd_tree.h"
@@ -41,7 +42,7 @@ float Roughness(const Surfels& surfels, const Disc& disc) {
     if (along > 0 && near > 0)
       sum += near * surfel.area * std::min(0.2F, std::sqrt(std::max(0.0F, 1 - along * along)));
   }
-  return sum / (1.57F * disc.radius * disc.radius);
+  return sum / (std::numbers::pi_v<float> / 2 * disc.radius * disc.radius);
 }
 
 // The discs of one size that are not plain, those with most relief first.

@@ -6,6 +6,7 @@
 #include "base/job.h"
 #include "query/scope.h"
 #include "query/similar/marking.h"
+#include "query/similar/remnant.h"
 #include "store/vector_index.h"
 
 namespace ostraca {
@@ -18,6 +19,7 @@ struct Candidate {
   float score = 0;
   // What went into the score, as far as it has been measured.
   float agreement = 0;
+  Remnant remnant;
   float fusion = 0;
   float residual = 0;  // In the marking's radii.
 };

@@ -73,9 +73,9 @@ Looks Spectra(const Marking& marking) {
 }  // namespace
 
 std::vector<Looks> LooksAt(const Marking& marking) {
-  constexpr float kPartRadii = 0.62F;
+  constexpr float kPartRadii = 0.5F;
   std::vector<Looks> all{PatchesAround(marking, 1, 0, 0.17F),
-                         PatchesAround(marking, kPartRadii, 0.15F, marking.reach - 0.55F),
+                         PatchesAround(marking, kPartRadii, 0.35F, marking.reach - 0.45F),
                          Spectra(marking)};
   std::erase_if(all, [](const Looks& looks) { return looks.discs.empty(); });
   return all;

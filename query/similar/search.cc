@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/parallel.h"
@@ -39,16 +40,29 @@ class Ranking {
     return all;
   }
 
-  [[nodiscard]] Candidates Aligned(Candidates all, const StencilOptions& options) const {
-    std::vector<Stencil> stencils;
-    stencils.reserve(query_.sides.size());
-    for (const Marking& side : query_.sides) stencils.emplace_back(side, options);
+  // A round that does not seek breaks tries each place whole, and as the remnant found before.
+  [[nodiscard]] Candidates Aligned(Candidates all, StencilOptions options) const {
+    const auto remnants_of = [&](const Candidate& candidate) {
+      return std::set<unsigned>{0, options.seeks_break ? 0 : candidate.remnant.number};
+    };
+    std::map<std::pair<std::size_t, unsigned>, Stencil> stencils;
+    for (const Candidate& candidate : all) {
+      for (const unsigned number : remnants_of(candidate)) {
+        options.remnant = {number};
+        stencils.try_emplace({candidate.side, number}, query_.sides[candidate.side], options);
+      }
+    }
     ParallelFor(job_, "aligning", all.size(), [&](std::size_t i) {
       Candidate& candidate = all[i];
-      const Laid laid =
-          stencils[candidate.side].LayOn(skins_.at(candidate.found.serial), candidate.disc);
-      candidate.disc = laid.disc;
-      candidate.score = candidate.agreement = laid.agreement;
+      Laid best{.agreement = -1e9F};
+      for (const unsigned number : remnants_of(candidate)) {
+        const Laid laid = stencils.at({candidate.side, number})
+                              .LayOn(skins_.at(candidate.found.serial), candidate.disc);
+        if (laid.agreement > best.agreement) best = laid;
+      }
+      candidate.disc = best.disc;
+      candidate.remnant = best.remnant;
+      candidate.score = candidate.agreement = best.agreement;
     });
     return Elsewhere(std::move(all));
   }
@@ -123,9 +137,11 @@ std::vector<Candidate> SearchSimilar(const Archive& archive, IndexCache& indexes
   all = ranking.Elsewhere(std::move(all));
   const bool is_dense = options.rank == Ranker::kAll || options.rank == Ranker::kDense;
   if (is_dense) {
-    all = ranking.Aligned(DistinctPoses(all, 12 * top), {.px_per_radius = 6, .steps = 5});
-    all = ranking.Aligned(DistinctPoses(all, 3 * top),
-                          {.px_per_radius = 11, .node_radii = 0.7F, .steps = 6});
+    all = ranking.Aligned(DistinctPoses(all, 12 * top),
+                          {.px_per_radius = 6, .steps = 5, .seeks_break = true});
+    all =
+        ranking.Aligned(DistinctPoses(all, 3 * top),
+                        {.px_per_radius = 11, .node_radii = 0.7F, .steps = 6, .seeks_break = true});
     all = ranking.Aligned(DistinctPlaces(all, top + top / 4),
                           {.px_per_radius = 18, .node_radii = 0.45F, .steps = 8});
   }

@@ -13,6 +13,26 @@ constexpr float kMargin = 0.3F;
 // The weights of the slopes and the bend in the fit.
 constexpr Quad kCompared{1, 1, 0.8F, 0};
 
+// The view as if its surface ended at a remnant's break.
+View Cut(View view, Remnant remnant, float reach) {
+  for (int row = 0; row < view.side && !remnant.IsWhole(); ++row) {
+    for (int column = 0; column < view.side; ++column) {
+      if (remnant.Towards(view.Coordinate(column), view.Coordinate(row)) > 0.22F * reach)
+        view.At(column, row) = Quad{};
+    }
+  }
+  return view;
+}
+
+// A bit for each remnant that holds a place well clear of its break.
+unsigned RemnantsAt(const cv::Vec3f& at, float reach) {
+  unsigned bits = 0;
+  for (unsigned number = 0; number < Remnant::kCount; ++number) {
+    if (Remnant{number}.Towards(at[0], at[1]) < 0.1F * reach) bits |= 1U << number;
+  }
+  return bits;
+}
+
 }  // namespace
 
 Stencil::Stencil(const Marking& marking, const StencilOptions& options)
@@ -22,7 +42,7 @@ Stencil::Stencil(const Marking& marking, const StencilOptions& options)
   const View marked = Render(marking.Marked(level), SpacingAt(level), marking.disc, px, reach_);
   const View view =
       Render(marking.Around(level, kMargin), SpacingAt(level), marking.disc, px, reach_);
-  const Decoration decoration(view);
+  const Decoration decoration(Cut(view, options.remnant, marking.reach));
   depth_ = decoration.depth;
   float total = 0;
   float energy = 1e-9F;
@@ -43,6 +63,11 @@ Stencil::Stencil(const Marking& marking, const StencilOptions& options)
       total += weight;
       energy += weight * Sum(near(0, 0) * near(0, 0));
     }
+  }
+  for (Pixel& pixel : pixels_) {
+    const unsigned bits = options.seeks_break ? RemnantsAt(pixel.at, marking.reach) : 1;
+    pixel.cell = static_cast<std::size_t>(std::ranges::find(cells_, bits) - cells_.begin());
+    if (pixel.cell == cells_.size()) cells_.push_back(bits);
   }
   std::vector<WarpModel::Point> points;
   points.reserve(pixels_.size());
@@ -65,41 +90,64 @@ std::vector<Quad> Stencil::Seen(const Square& square, const WarpModel::Warp& war
   return seen;
 }
 
+Stencil::Overlap Stencil::BestOverlap(const std::vector<Quad>& seen) const {
+  // A remnant must show this share of the decoration. It has a head start, since a break pulls the
+  // fit off its place until it is left out.
+  constexpr float kLeastShare = 0.3F;
+  constexpr float kHeadStart = 0.1F;
+  // Of the product, and of the square of each.
+  std::vector<Quad> sums(cells_.size());
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    const Quad own = pixels_[i].value;
+    const Quad other = seen[i] * kCompared;
+    sums[pixels_[i].cell] +=
+        pixels_[i].weight * Quad{Sum(own * other), Sum(own * own), Sum(other * other), 0};
+  }
+  Overlap best;
+  float best_worth = -1e9F;
+  for (Remnant remnant; remnant.number < Remnant::kCount; ++remnant.number) {
+    Quad sum{};
+    for (std::size_t cell = 0; cell < sums.size(); ++cell) {
+      if (Holds(remnant, cell)) sum += sums[cell];
+    }
+    const float correlation = sum[0] / std::sqrt(sum[1] * sum[2] + 1e-12F);
+    const float worth = remnant.WorthOf(correlation) + (remnant.IsWhole() ? 0 : kHeadStart);
+    if (sum[1] < kLeastShare || worth <= best_worth) continue;
+    best_worth = worth;
+    best = {remnant, correlation, std::sqrt(sum[1] / (sum[2] + 1e-9F))};
+  }
+  return best;
+}
+
 // Gauss-Newton on the correlation. The stencil's own gradients stand in for the other's, so that
 // one matrix serves every step on every place.
 WarpModel::Warp Stencil::Fit(const Decoration& decoration) const {
   WarpModel::Warp warp = model_.Identity();
-  WarpModel::Warp best;
+  WarpModel::Warp best = warp;
   float best_value = -1e9F;
   std::vector<cv::Vec2f> pulls(pixels_.size());
   for (int step = 0; step <= options_.steps; ++step) {
     const std::vector<Quad> seen = Seen(decoration, warp);
-    Quad cross{};
-    Quad energy{};
-    for (std::size_t i = 0; i < seen.size(); ++i) {
-      cross += pixels_[i].weight * seen[i] * pixels_[i].value;
-      energy += pixels_[i].weight * seen[i] * seen[i];
-    }
-    const Quad gain = kCompared / std::sqrt(Sum(energy * kCompared * kCompared) + 1e-9F);
-    const float correlation = Sum(cross * gain);
-    if (correlation - warp.strain > best_value) {
-      best_value = correlation - warp.strain;
+    const auto [remnant, correlation, gain] = BestOverlap(seen);
+    if (const float value = remnant.WorthOf(correlation) - warp.strain; value > best_value) {
+      best_value = value;
       best = warp;
     }
     if (step == options_.steps) break;
     for (std::size_t i = 0; i < seen.size(); ++i) {
       const Pixel& pixel = pixels_[i];
-      const Quad error = (seen[i] * gain - pixel.value * correlation) * pixel.weight;
+      const float weight = Holds(remnant, pixel.cell) ? pixel.weight : 0;
+      const Quad error = (seen[i] * kCompared * gain - pixel.value * correlation) * weight;
       pulls[i] = {Sum(error * pixel.along_x), Sum(error * pixel.along_y)};
     }
     // Where the two agree only in part, the pulls are weaker by as much.
-    warp = model_.Step(warp, pulls, 1 / std::max(correlation, 0.5F));
+    warp = model_.Step(warp, pulls, (remnant.IsWhole() ? 1 : 1.2F) / std::max(correlation, 0.5F));
   }
   return best;
 }
 
 // Of the slopes, of the bends, and of where the edges are, in equal parts.
-float Stencil::Correlation(const std::vector<Quad>& seen) const {
+float Stencil::Correlation(const std::vector<Quad>& seen, Remnant remnant) const {
   struct Moments {
     Quad a{}, b{}, ab{}, aa{}, bb{};
     void Add(Quad own, Quad other, float weight) {
@@ -117,9 +165,12 @@ float Stencil::Correlation(const std::vector<Quad>& seen) const {
   };
   Moments values;
   Moments edges;
+  float total = 0;
+  for (const Pixel& pixel : pixels_) total += Holds(remnant, pixel.cell) ? pixel.weight : 0;
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    values.Add(pixels_[i].value, seen[i], pixels_[i].weight);
-    edges.Add(EdgeOf(pixels_[i].value), EdgeOf(seen[i]), pixels_[i].weight);
+    if (!Holds(remnant, pixels_[i].cell)) continue;
+    values.Add(pixels_[i].value, seen[i], pixels_[i].weight / total);
+    edges.Add(EdgeOf(pixels_[i].value), EdgeOf(seen[i]), pixels_[i].weight / total);
   }
   return (values.Correlation(Quad{1, 1, 0, 0}) + values.Correlation(Quad{0, 0, 1, 0}) +
           edges.Correlation(Quad{1, 1, 1, 0})) /
@@ -129,17 +180,20 @@ float Stencil::Correlation(const std::vector<Quad>& seen) const {
 Laid Stencil::LayOn(const Skin& skin, const Disc& disc) const {
   // For each factor of e by which one relief is deeper than the other.
   constexpr float kDepthCost = 0.03F;
+  // Dearer than in the fit: another hand should be aligned, but a cast should come first.
+  constexpr float kStrainCost = 3;
   if (pixels_.empty()) return {disc};
   const int level = skin.LevelFor(disc.radius / options_.px_per_radius);
   const View view = Render(skin.Within(level, disc.frame.origin, BallAround(disc, reach_)),
                            SpacingAt(level), disc, options_.px_per_radius, reach_);
-  const Decoration decoration(view);
+  const Decoration decoration(Cut(view, options_.remnant, reach_ - kMargin));
   const WarpModel::Warp warp = Fit(decoration);
   const std::vector<Quad> seen = Seen(decoration, warp);
   const std::vector<Quad> under = Seen(view, warp);
+  const Remnant remnant = BestOverlap(seen).remnant;
   std::vector<PointPair> pairs;
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    if (seen[i][kKnown] < 0.9F) continue;
+    if (seen[i][kKnown] < 0.9F || !Holds(remnant, pixels_[i].cell)) continue;
     pairs.push_back({pixels_[i].at,
                      {warp.places[i][0], warp.places[i][1], under[i][kHeight]},
                      pixels_[i].weight});
@@ -147,10 +201,13 @@ Laid Stencil::LayOn(const Skin& skin, const Disc& disc) const {
   // With the heights, the fit also corrects the tilt from which the place was seen.
   const std::optional<Similarity> fit = FitSimilarity(pairs);
   const bool is_sound =
-      fit && 3 * pairs.size() > seen.size() && std::abs(std::log(fit->Scale())) < 0.4F;
+      fit && 4 * pairs.size() > seen.size() && std::abs(std::log(fit->Scale())) < 0.4F;
   const float deeper = std::abs(std::log((decoration.depth + 1e-4F) / (depth_ + 1e-4F)));
+  const Remnant compared = options_.seeks_break ? remnant : options_.remnant;
   return {is_sound ? fit->Within(disc) : disc,
-          Correlation(seen) - warp.strain - kDepthCost * deeper};
+          compared.WorthOf(Correlation(seen, remnant)) - kStrainCost * warp.strain -
+              kDepthCost * deeper,
+          compared};
 }
 
 }  // namespace ostraca

@@ -24,8 +24,11 @@ struct Museum {
       planted.centre[0] += 40;
       planted.radius *= 0.001;
     }
+    // Some programs wind a whole mesh inwards.
+    Surface inwards = slab.surface;
+    for (Triangle& face : inwards.faces) std::swap(face[0], face[1]);
     AddFiles(writer,
-             {{"slab.ply", EncodePly(slab.surface)},
+             {{"slab.ply", EncodePly(inwards)},
               {"jar.ply", EncodePly(jar.surface)},
               {"lamp.xyz", EncodeXyz(lamp.surface)},
               SherdFile(1),
