@@ -112,7 +112,7 @@ double SecondsToAdd(int faces) {
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   ostraca::KeepLibrariesSerial();
   const std::uint64_t seed = argc > 1 ? std::stoull(*std::next(argv)) : 1;
   ostraca::ReportCopies(seed);

@@ -39,7 +39,7 @@ void Leaders::Compare(const Vectors& stored, const cv::Mat1f& rows, std::span<co
       if (heap_.size() == count_ && best(i) < heap_.front().similarity) continue;
       int row = 0;
       while (products(row, i) < best(i)) ++row;
-      Offer({stored.ids[static_cast<std::size_t>(first + i)], best(i),
+      Offer({*std::next(stored.ids.begin(), first + i), best(i),
              numbers[static_cast<std::size_t>(row)]});
     }
   }

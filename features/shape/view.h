@@ -21,10 +21,10 @@ struct Square {
   Square(float pixels_per_radius, float reach_radii);
 
   [[nodiscard]] Quad& At(int column, int row) {
-    return pixels[static_cast<std::size_t>(row * side + column)];
+    return pixels[static_cast<std::size_t>(row * side + column)];  // NOLINT(*-widening-cast)
   }
   [[nodiscard]] const Quad& At(int column, int row) const {
-    return pixels[static_cast<std::size_t>(row * side + column)];
+    return pixels[static_cast<std::size_t>(row * side + column)];  // NOLINT(*-widening-cast)
   }
   // In radii.
   [[nodiscard]] float Coordinate(int column_or_row) const {

@@ -83,7 +83,7 @@ Strokes Branching(Random& random, double curl) {
     const Stroke parent =
         strokes[static_cast<std::size_t>(random.Between(0, static_cast<int>(strokes.size()) / 2))];
     const double width = random.Uniform(0.05, 0.11);
-    const Stroke limb{parent.Path()[static_cast<std::size_t>(20 * random.Between(0, 2))],
+    const Stroke limb{parent.Path()[20 * static_cast<std::size_t>(random.Between(0, 2))],
                       random.Angle(),
                       random.Uniform(0.35, 0.7) * (1 + curl / 6),
                       random.Normal(curl),

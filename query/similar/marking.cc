@@ -89,6 +89,7 @@ std::optional<Marking> MarkBalls(const Skin& skin, const std::vector<Ball>& ball
 std::vector<Marking> MarkSides(const Skin& skin, const std::optional<cv::Vec3f>& facing) {
   const Surfels surfels = skin.All(skin.LevelFor(0.02F));
   std::vector<cv::Vec3f> seeds;
+  seeds.reserve(6);
   const Axes axes = PrincipalAxes(PositionsOf(surfels));
   for (int i = 0; i < 6; ++i)
     seeds.emplace_back(cv::Vec3d(axes.rows.row(i / 2).val) * (i % 2 == 0 ? 1 : -1));
