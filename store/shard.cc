@@ -139,7 +139,7 @@ void Shard::Probe(const cv::Mat1f& query, const SerialFilter& is_wanted, Leaders
   }
   // The pairs of a row and a list that are compared. Rows at turns that no stored vector has suit
   // no list, and so leave their share to the others.
-  const double pairs = 12.0 * query.rows;
+  const double pairs = 4.0 * query.rows;
   const auto& index = dynamic_cast<const ListIndex&>(*index_);
   const cv::Mat1f suits = DotProducts(RowsOf(index.quantizer), query);
   const float least = Quantile(std::vector<float>(suits[0], suits[0] + suits.total()),
