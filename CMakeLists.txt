@@ -11,6 +11,7 @@ add_subdirectory(store)
 add_subdirectory(query)
 add_subdirectory(indexer)
 add_subdirectory(service)
+add_subdirectory(server)
 add_subdirectory(cli)
 
 enable_testing()

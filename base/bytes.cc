@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 #include <glib.h>
+#include <openssl/rand.h>
 #include <openssl/sha.h>
 
 #include <array>
 
+#include "base/error.h"
 #include "base/owned.h"
 
 namespace ostraca {
@@ -16,11 +18,27 @@ std::string Sha256(ByteView bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
+std::string Secret() {
+  std::array<std::uint8_t, 32> bytes{};
+  if (RAND_bytes(bytes.data(), bytes.size()) != 1)
+    Fail(ErrorKind::kInternal, "the system gives no random numbers");
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
 std::string ToBase64(ByteView bytes) {
   return Owned<char, g_free>(g_base64_encode(bytes.data(), bytes.size())).get();
 }
 
 Bytes FromBase64(std::string text) {
+  // GLib passes over what does not belong, and would turn any text into other bytes.
+  const auto belongs = [](char c) {
+    return g_ascii_isalnum(c) || c == '+' || c == '/' || c == '=' || c == '\r' || c == '\n';
+  };
+  std::erase_if(text, [&](char c) {
+    if (!belongs(c)) Fail(ErrorKind::kUsage, "a file's bytes must be given in Base64");
+    return c == '\r' || c == '\n';
+  });
+  if (text.size() % 4 != 0) Fail(ErrorKind::kUsage, "Base64 must be padded with =");
   gsize size = 0;
   if (text.size() > 1) g_base64_decode_inplace(text.data(), &size);
   return ToBytes(std::string_view(text).substr(0, size));

@@ -32,7 +32,11 @@ void AppendLittleEndian(Bytes& bytes, Word word) {
 // The SHA-256 digest, as 64 lower-case hexadecimal digits.
 [[nodiscard]] std::string Sha256(ByteView bytes);
 
+// 64 hexadecimal digits that nobody can guess.
+[[nodiscard]] std::string Secret();
+
 [[nodiscard]] std::string ToBase64(ByteView bytes);
+// Throws kUsage if it is not Base64.
 [[nodiscard]] Bytes FromBase64(std::string text);
 
 }  // namespace ostraca

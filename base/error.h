@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -17,7 +18,13 @@ enum class ErrorKind {
   kStorage,
   kCancelled,
   kInternal,
+  kForbidden,    // Not for this caller, or restricted material.
+  kUnavailable,  // The same request may succeed later.
 };
+constexpr auto EnumNames(ErrorKind /*tag*/) {
+  return std::array{"usage",   "bad_input", "not_a_scan", "not_found", "conflict",
+                    "storage", "cancelled", "internal",   "forbidden", "unavailable"};
+}
 
 // The one failure type. Its message gives the cause and, where there is one, the remedy.
 class Error : public std::runtime_error {

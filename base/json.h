@@ -21,7 +21,7 @@ using Json = nlohmann::ordered_json;
 template <class T, class Visit>
 void ForEachField(T& value, const Visit& visit) {
   std::string_view names = T::kFieldNames;
-  const auto next_name = [&names] {
+  [[maybe_unused]] const auto next_name = [&names] {
     const std::string_view name = names.substr(0, names.find(", "));
     names.remove_prefix(std::min(names.size(), name.size() + 2));
     return std::string(name);
@@ -29,9 +29,15 @@ void ForEachField(T& value, const Visit& visit) {
   std::apply([&](auto&... members) { (visit(next_name(), members), ...); }, value.Fields());
 }
 
-[[nodiscard]] inline std::string ToText(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
-}
+// Bytes become Base64.
+[[nodiscard]] std::string ToText(Json json, int indent = -1);
+
+// Of text that anyone may have sent. Throws kUsage.
+[[nodiscard]] Json ParseJson(std::string_view text);
+
+// CBOR carries bytes as they are. It is for the program's own messages only.
+[[nodiscard]] Bytes ToCbor(const Json& json);
+[[nodiscard]] Json FromCbor(ByteView bytes);
 
 }  // namespace ostraca
 
@@ -73,10 +79,14 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 template <>
 struct nlohmann::adl_serializer<ostraca::Bytes> {
   static void to_json(ostraca::Json& json, const ostraca::Bytes& bytes) {
-    json = ostraca::ToBase64(bytes);
+    json = ostraca::Json::binary(bytes);
   }
   static void from_json(const ostraca::Json& json, ostraca::Bytes& bytes) {
-    bytes = ostraca::FromBase64(json.get<std::string>());
+    if (json.is_binary()) {
+      bytes = json.get_binary();
+    } else {
+      bytes = ostraca::FromBase64(json.get<std::string>());
+    }
   }
 };
 // NOLINTEND(readability-identifier-naming)

@@ -15,8 +15,10 @@ extern "C" void omp_set_num_threads(int threads);  // NOLINT(readability-identif
 
 namespace ostraca {
 
+void KeepThreadSerial() { omp_set_num_threads(1); }
+
 void KeepLibrariesSerial() {
-  omp_set_num_threads(1);
+  KeepThreadSerial();
   openblas_set_num_threads(1);
   cv::setNumThreads(0);
 }
@@ -28,7 +30,7 @@ void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
   std::size_t done = 0;
   std::exception_ptr failure;
   const auto run = [&] {
-    omp_set_num_threads(1);  // OpenMP keeps this setting for each thread.
+    KeepThreadSerial();
     std::unique_lock lock(mutex);
     try {
       while (next < count && !failure) {

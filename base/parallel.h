@@ -12,6 +12,9 @@ namespace ostraca {
 // results merge in a fixed order. Call it once as a program starts.
 void KeepLibrariesSerial();
 
+// OpenMP keeps that setting for each thread, so a new thread that may call FAISS starts with this.
+void KeepThreadSerial();
+
 // Runs `work(0)` to `work(count - 1)` on the job's threads, starting them in order, and reports
 // progress as `stage`. The first exception, cancelling included, stops the rest and is rethrown.
 void ParallelFor(const Job& job, std::string_view stage, std::size_t count,

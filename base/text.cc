@@ -46,6 +46,27 @@ std::string AsciiLower(std::string_view text) {
   return lower;
 }
 
+std::string Folded(std::string_view text) {
+  const GlibText lower(g_utf8_strdown(NormalText(text).c_str(), -1));
+  return g_strstrip(lower.get());
+}
+
+bool IsUtf8(std::string_view text) {
+  return text.empty() || g_utf8_validate_len(text.data(), text.size(), nullptr) != 0;
+}
+
+std::string ShellWord(const std::string& text) {
+  const auto is_plain = [](char c) {
+    return g_ascii_isalnum(c) || std::string_view("/._-:").find(c) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return text;
+  return GlibText(g_shell_quote(text.c_str())).get();
+}
+
+std::string EscapeUri(const std::string& text) {
+  return GlibText(g_uri_escape_string(text.c_str(), nullptr, 0)).get();
+}
+
 std::string UnescapeUri(const std::string& uri) {
   const GlibText plain(g_uri_unescape_string(uri.c_str(), nullptr));
   return plain ? plain.get() : "";

@@ -16,6 +16,17 @@ namespace ostraca {
 
 [[nodiscard]] std::string AsciiLower(std::string_view text);
 
+// Composed, in lower case in any script, and without blanks at its ends.
+[[nodiscard]] std::string Folded(std::string_view text);
+
+[[nodiscard]] bool IsUtf8(std::string_view text);
+
+// One word of a shell command that a message suggests.
+[[nodiscard]] std::string ShellWord(const std::string& text);
+
+// All but letters, digits and `-._~` become %20 and the like.
+[[nodiscard]] std::string EscapeUri(const std::string& text);
+
 // Undoes %20 and the like. Empty if the escapes are malformed.
 [[nodiscard]] std::string UnescapeUri(const std::string& uri);
 

@@ -2,19 +2,64 @@
 #include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/door.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
-#include "service/service.h"
+#include "service/adding.h"
 
 namespace ostraca {
+namespace {
 
 namespace fs = std::filesystem;
+using Load = std::function<Incoming(std::size_t)>;
+using Report = std::function<void(const AddedFile&)>;
+
+// A few files to a call: enough to keep the daemon's workers busy, and in the order of the walk.
+void AddThroughDaemon(Door& door, const std::vector<std::string>& paths, const Load& load,
+                      const IngestOptions& options, const Report& report, const Job& job) {
+  constexpr std::size_t kEnoughBytes = std::size_t{64} << 20U;
+  const auto most = 4 * static_cast<std::size_t>(job.threads);
+  for (std::size_t first = 0; first < paths.size();) {
+    job.Report("adding", first, paths.size());
+    job.ThrowIfCancelled();
+    AddRequest request{.options = options};
+    std::vector<std::optional<Error>> refusals;
+    for (std::size_t bytes = 0; first + refusals.size() < paths.size() &&
+                                request.files.size() < most && bytes < kEnoughBytes;) {
+      try {
+        bytes += request.files.emplace_back(load(first + refusals.size())).file.bytes.size();
+        refusals.emplace_back();
+      } catch (const Error& error) {
+        job.ThrowIfCancelled();
+        refusals.emplace_back(error);
+      }
+    }
+    const auto result = door.Call("add", request).get<AddResult>();
+    for (auto sent = result.files.begin(); const std::optional<Error>& refusal : refusals) {
+      AddedFile file = !refusal
+                           ? *sent++
+                           : AddedFile{.outcome = OutcomeOf(*refusal), .message = refusal->what()};
+      file.path = paths[first++];
+      report(file);
+    }
+  }
+}
+
+}  // namespace
 
 int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
-  const auto access = arguments.dry_run ? Archive::Access::kRead : Archive::Access::kWrite;
-  Service service(ArchiveOf(arguments), access, job);
+  const fs::path root = ArchiveOf(arguments);
+  // The daemon's progress is that of a few files only.
+  Door door(root, {job.threads,
+                   [&](auto stage, auto done, auto total) {
+                     if (stage != "adding") job.Report(stage, done, total);
+                   },
+                   job.is_cancelled});
+  std::optional<Service> own;
+  if (arguments.dry_run) own.emplace(root, Archive::Access::kRead, job);
+  const Service* const host = own ? &*own : door.Open(Archive::Access::kWrite);
   const std::vector<FoundFile> found =
       Walk({arguments.names.begin(), arguments.names.end()}, arguments.prefix);
   std::vector<std::string> paths(found.size());
@@ -27,14 +72,19 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
   };
   std::vector<AddedFile> files;
   const auto report = [&](AddedFile file) {
-    if (file.outcome == Outcome::kNotAScan && found[files.size()].is_named)
+    if ((file.outcome == Outcome::kNotAScan || file.outcome == Outcome::kHeld) &&
+        found[files.size()].is_named)
       file.outcome = Outcome::kFailed;
     PrintAdded(file, arguments.dry_run, arguments.style);
     files.push_back(std::move(file));
   };
+  const IngestOptions options{collection, arguments.settings, arguments.replace, arguments.dry_run};
   try {
-    service.Add(paths, load, {collection, arguments.settings, arguments.replace, arguments.dry_run},
-                report);
+    if (host == nullptr) {
+      AddThroughDaemon(door, paths, load, options, report, job);
+    } else {
+      host->For({}, job, Archive::Access::kWrite).Add(paths, load, options, report);
+    }
   } catch (const Error& error) {
     Fail(error.kind(),
          "{}, after {} of {} files; those stay as reported, and the same command carries on",
@@ -43,10 +93,9 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
   for (const fs::path folder : arguments.names) {
     if (std::error_code unreadable; arguments.dry_run || !fs::is_directory(folder, unreadable))
       continue;
-    for (const std::string& id :
-         service.NoteMissing(collection, (fs::absolute(folder) / "").lexically_normal())) {
+    const MissingRequest request{collection, (fs::absolute(folder) / "").lexically_normal()};
+    for (const std::string& id : door.Call("missing", request).get<MissingResult>().ids)
       Complain(id + ": its source file is gone; the archive keeps its own copy");
-    }
   }
   PrintAddResult(files, arguments.dry_run, arguments.style);
   return std::ranges::count(files, Outcome::kFailed, &AddedFile::outcome) > 0 ? 1 : 0;

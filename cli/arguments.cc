@@ -67,18 +67,25 @@ void AddPolygon(CLI::App* command, const std::string& name, Arguments& arguments
 }
 
 // Blanks or semicolons between the numbers leave commas free to be decimal.
-FilePoint PointIn(const std::string& option, std::string text) {
-  const bool has_three_words =
-      std::ranges::count(text, ',') != 2 || text.find(';') != std::string::npos;
-  std::ranges::replace(text, has_three_words ? ';' : ',', ' ');
+std::vector<double> NumbersIn(const std::string& option, std::string text, std::size_t fewest,
+                              std::size_t most, const std::string& form) {
+  const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
+  const bool has_blanks =
+      text.find(' ') != std::string::npos && text.find(", ") == std::string::npos &&
+      text.find(" ,") == std::string::npos && text.front() != ' ' && text.back() != ' ';
+  const bool is_by_commas =
+      commas + 1 >= fewest && commas < most && !has_blanks && text.find(';') == std::string::npos;
+  std::ranges::replace(text, is_by_commas ? ',' : ';', ' ');
   std::string_view rest = text;
   std::vector<std::string_view> words;
   while (!words.emplace_back(TakeWord(rest)).empty()) continue;
-  if (words.size() != 4)
-    throw CLI::ValidationError(option,
-                               "give a point as x,y,z, or as \"x;y;z\" with decimal commas");
-  const auto number = [&](std::size_t i) { return NumberWithin(option, words[i], -1e12, 1e12); };
-  return {number(0), number(1), number(2)};
+  words.pop_back();
+  if (words.size() < fewest || words.size() > most) throw CLI::ValidationError(option, form);
+  std::vector<double> numbers;
+  numbers.reserve(words.size());
+  for (const std::string_view word : words)
+    numbers.push_back(NumberWithin(option, word, -1e12, 1e12));
+  return numbers;
 }
 
 void AddScanSettings(CLI::App* command, Settings& settings) {
@@ -140,6 +147,8 @@ class Parser {
         "usage.");
     Keeping();
     Searching();
+    Curating();
+    Operating();
     Learning();
   }
 
@@ -180,13 +189,51 @@ class Parser {
       const std::string bare =
           operand.substr(0, operand.find_first_of(".]")).substr(is_optional ? 1 : 0);
       CLI::Option* option = command->add_option(bare)->each(take)->required(!is_optional);
-      if (operand.ends_with("...")) option->expected(1, -1)->allow_extra_args();
+      if (operand.find("...") != std::string::npos) option->expected(1, -1)->allow_extra_args();
     }
     return command;
   }
 
   void AddOut(CLI::App* command, const std::string& help) {
     AddPath(command, "--out", arguments_.out, help);
+  }
+
+  CLI::App* Group(const std::string& name, const std::string& help) {
+    return app_.add_subcommand(name, help)->require_subcommand(1);
+  }
+
+  static void AddList(CLI::App* command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& type, const std::string& help) {
+    command->add_option(name, values, help + "; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name(type);
+  }
+
+  void AddWhere(CLI::App* command) {
+    AddList(command, "--where", arguments_.where, "COLUMN=VALUE",
+            "Only what the catalogue says this of");
+  }
+
+  void AddSignature(CLI::App* command) {
+    command->add_option("--by", arguments_.by, "Who (default: your user name)")->type_name("NAME");
+  }
+
+  void AddMarking(CLI::App* command) {
+    const auto take = [this](const std::string& text) {
+      const std::vector<double> at = NumbersIn(
+          "--at", text, 3, 3, "give a point as x,y,z, or as \"x;y;z\" with decimal commas");
+      arguments_.at.push_back({at[0], at[1], at[2]});
+    };
+    command
+        ->add_option("--at",
+                     "The middle of the region, in the file's own coordinates; may be repeated")
+        ->each(take)
+        ->take_all()
+        ->type_name("X,Y,Z");
+    AddNumber(command, "--radius", arguments_.radius, 1e-12, 1e12,
+              "Its radius, in the file's own units");
+    AddPath(command, "--vertices", arguments_.vertices,
+            "Or its vertices: their numbers in the object's file, from 0", "FILE");
   }
 
   void Adding(CLI::App& parent, const std::string& help, Files files) {
@@ -200,11 +247,10 @@ class Parser {
   void Keeping() {
     Command(app_, "init", "Make an empty archive", {"DIR"});
     Adding(app_, "Add scans: files, or folders with all below them", Files::kScans);
-    CLI::App* design =
-        app_.add_subcommand("design", "Add or list design drawings")->require_subcommand(1);
+    CLI::App* design = Group("design", "Add or list design drawings");
     Adding(*design, "Add drawings: files, or folders with all below them", Files::kDrawings);
-    Command(*design, "list", "List the designs", {});
-    Command(app_, "list", "List the objects and designs", {});
+    AddWhere(Command(*design, "list", "List the designs", {}));
+    AddWhere(Command(app_, "list", "List the objects and designs", {}));
     CLI::App* show = Command(app_, "show", "Describe an object or design", {"ID"});
     AddOut(show, "Write its pictures here");
     show->add_flag("--analysis", arguments_.analysis, "Also draw its salient points and segments")
@@ -215,8 +261,9 @@ class Parser {
     AddPolygon(set, "--outline", arguments_,
                "The sherd's outline on its tray, in the file's own coordinates");
     Command(app_, "rename", "Change an id", {"ID", "NEW_ID"});
-    Command(app_, "remove", "Remove objects or designs, and their originals", {"ID..."});
-    Command(app_, "reindex", "Renew stale features and mend the index", {})
+    Command(app_, "remove", "Purge objects or designs, with their originals and all else",
+            {"ID..."});
+    Command(app_, "reindex", "Renew stale features, mend the index, and propose matches", {})
         ->add_flag("--all", arguments_.all, "Extract everything again");
   }
 
@@ -236,9 +283,8 @@ class Parser {
     search->add_flag("--exhaustive", options.exhaustive, "Fit every candidate, without the index");
     AddChoice<Rank>(search, "--rank", options.rank, {"fit", "chamfer"},
                     "`chamfer` is a slow baseline: the least rigid Chamfer distance");
-    search->add_option("--among", arguments_.among, "Search only this id; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("ID");
+    AddList(search, "--among", arguments_.among, "ID", "Search only this id");
+    AddWhere(search);
     AddPolygon(search, "--region", arguments_,
                "Search with this part only: mm from a sherd's centre or a drawing's corner");
     AddSettings(search, arguments_.settings, files);
@@ -249,24 +295,14 @@ class Parser {
         Command(app_, "similar",
                 "Rank the places that are like a marked region, or a fragment (an id or a file)",
                 {"OBJECT"});
-    similar
-        ->add_option("--at",
-                     "The middle of the region, in the file's own coordinates; may be repeated")
-        ->each([this](const std::string& text) { arguments_.at.push_back(PointIn("--at", text)); })
-        ->take_all()
-        ->type_name("X,Y,Z");
-    AddNumber(similar, "--radius", arguments_.radius, 1e-12, 1e12,
-              "Its radius, in the file's own units");
-    AddPath(similar, "--vertices", arguments_.vertices,
-            "Or its vertices: their numbers in the object's file, from 0", "FILE");
+    AddMarking(similar);
     SimilarOptions& options = arguments_.similar;
     similar->add_option("--top", options.top, "How many hits")
         ->capture_default_str()
         ->check(CLI::Range(std::size_t{1}, kMostSimilarHits).description(""));
     AddOut(similar, "Write a contact sheet, and a coloured mesh of each hit, here");
-    similar->add_option("--within", arguments_.among, "Search only this id; may be repeated")
-        ->allow_extra_args(false)
-        ->type_name("ID");
+    AddList(similar, "--within", arguments_.among, "ID", "Search only this id");
+    AddWhere(similar);
     similar->add_flag("--others", arguments_.others, "Leave out the object itself");
     similar->add_flag("--exhaustive", options.exhaustive,
                       "Compare every stored patch at every turn, without the index");
@@ -302,6 +338,96 @@ class Parser {
     demo->add_option("--seed", simulation.seed)->capture_default_str();
     AddNumber(demo, "--wear", simulation.wear, 0, 1,
               fmt::format("From 0 to 1 (default: {})", simulation.wear));
+  }
+
+  CLI::App* Deciding(const std::string& name, const std::string& help, Ruling ruling) {
+    CLI::App* decide = Command(app_, name, help, {"FIRST", "SECOND"});
+    decide->preparse_callback([this, ruling](std::size_t) { arguments_.ruling = ruling; });
+    AddSignature(decide);
+    decide->add_option("--note", arguments_.note);
+    if (ruling == Ruling::kWithdrawn) return decide;
+    const auto relations = EnumNames(Relation());
+    AddChoice<Relation>(decide, "--relation", arguments_.relation,
+                        {relations.begin(), relations.end()}, "What is the same (default: design)");
+    const auto take = [this](const std::string& text) {
+      std::vector<double> it =
+          NumbersIn("--pose", text, 3, 4, "give x_mm,y_mm,turn_deg and, if need be, scale");
+      it.resize(4, 1);
+      arguments_.pose = Placement{it[0], it[1], it[2], it[3]};
+    };
+    decide->add_option_function<std::string>("--pose", take, "As in a hit (default: the best fit)")
+        ->type_name("X,Y,TURN[,SCALE]");
+    decide->add_flag("--mirror", arguments_.search.mirror, "That pose is mirrored")
+        ->needs("--pose");
+    return decide;
+  }
+
+  void Curating() {
+    CLI::App* catalog = Group("catalog", "Import or export the catalogue");
+    CLI::App* taking = Command(*catalog, "import", "Join a CSV file's rows to the ids", {"FILE"});
+    taking->add_option("--id-column", arguments_.id_column,
+                       "The column with the ids (default: id)");
+    taking->add_flag("--dry-run", arguments_.dry_run, "Read and report, but store nothing");
+    AddWhere(
+        Command(*catalog, "export", "Write it as CSV, to FILE or standard output", {"[FILE]"}));
+
+    Deciding("confirm", "Confirm a link: a sherd and a design, two sherds, or two regions",
+             Ruling::kConfirmed)
+        ->add_flag_callback(
+            "--reject", [this] { arguments_.ruling = Ruling::kRejected; }, "The same as `reject`");
+    Deciding("reject", "Reject such a link, which is then not proposed again", Ruling::kRejected);
+    Deciding("withdraw", "Leave a link undecided again; the history stays", Ruling::kWithdrawn);
+    Command(app_, "decisions", "List the history of decisions, or those on one id", {"[ID]"})
+        ->add_flag("--standing", arguments_.standing, "Only those that still hold");
+    AddWhere(Command(app_, "proposals", "List the proposed matches that await a decision", {}));
+
+    CLI::App* region = Group("region", "Save, list or delete named regions");
+    CLI::App* save =
+        Command(*region, "save", "Name a region, which is then region:NAME", {"NAME", "OBJECT"});
+    AddMarking(save);
+    AddSignature(save);
+    Command(*region, "list", "List the regions, or those on one object", {"[OBJECT]"});
+    Command(*region, "remove", "Delete a region that no decision names", {"NAME"});
+
+    CLI::App* hold =
+        Command(app_, "hold", "Put ids on hold, stored or not; or list the holds", {"[ID...]"});
+    hold->add_flag("--release", arguments_.release, "Lift their holds");
+    AddSignature(hold);
+    hold->add_option("--note", arguments_.note);
+  }
+
+  void Operating() {
+    CLI::App* serve = Command(app_, "serve", "Watch folders, reindex nightly and answer HTTP", {});
+    AddPath(serve, "--settings", arguments_.settings_file, "Default: settings.toml in the archive",
+            "FILE");
+    serve->add_option("--port", arguments_.port, "0 takes a free one")
+        ->check(CLI::Range(0, 65535).description(""));
+    serve->add_option("--address", arguments_.address, "Any but loopback needs a token");
+    AddList(serve, "--watch", arguments_.watch, "DIR",
+            "A folder of scans, added with the options below");
+    AddList(serve, "--watch-designs", arguments_.watch_designs, "DIR", "A folder of drawings");
+    serve->add_option("--prefix", arguments_.prefix, "Goes before each id");
+    AddSettings(serve, arguments_.settings, Files::kBoth);
+    Command(app_, "status", "Show the queue, failures, and the last and next reindex and backup",
+            {});
+    Command(app_, "report", "Show the report of the last reindex", {})
+        ->add_option("--number", arguments_.report, "Or of this earlier one");
+    Command(app_, "check", "Verify originals, records and indexes, and name the repairs", {});
+    CLI::App* backup = Command(app_, "backup", "Add what is new to a folder of backups", {"DEST"});
+    backup->add_option("--keep", arguments_.backup.keep, "Then delete all but this many backups")
+        ->check(CLI::Range(1, 1'000'000).description(""));
+    backup->add_flag("--verify", arguments_.backup.verify, "Read what is there, and mend it");
+    Command(app_, "restore", "Make a new archive from the last backup in a folder",
+            {"BACKUP", "DIR"})
+        ->add_option("--at", arguments_.backup_name,
+                     "Or from the last with this in its name, such as a date");
+
+    CLI::App* token = Group("token", "Say who may use the HTTP API");
+    Command(*token, "add", "Make a token that may only read, and print it once", {"NAME"})
+        ->add_flag("--edit", arguments_.may_edit, "It may edit too");
+    Command(*token, "list", "List the tokens", {});
+    Command(*token, "revoke", "Stop a token from working", {"NAME"});
+    Command(*token, "reset", "Forget all tokens, so that loopback needs none again", {});
   }
 
   void Learning() {

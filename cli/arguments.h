@@ -11,6 +11,8 @@
 #include "features/source.h"
 #include "query/options.h"
 #include "query/similar/options.h"
+#include "store/backup.h"
+#include "store/decisions.h"
 
 namespace ostraca {
 
@@ -48,6 +50,26 @@ struct Arguments {
   std::optional<std::filesystem::path> from;
   std::optional<int> steps;
   bool shipped = false;
+
+  std::vector<std::string> where;
+  std::string id_column;
+  Ruling ruling = Ruling::kConfirmed;
+  Relation relation = Relation::kDesign;
+  std::optional<Placement> pose;
+  std::string by;
+  std::string note;
+  bool standing = false;
+  bool release = false;
+
+  std::optional<std::filesystem::path> settings_file;
+  std::optional<std::string> address;
+  std::optional<int> port;
+  std::vector<std::string> watch;
+  std::vector<std::string> watch_designs;
+  BackupOptions backup;
+  std::string backup_name;
+  std::uint64_t report = 0;
+  bool may_edit = false;
 };
 
 // The arguments, or the exit status if there is nothing to run: help or wrong usage was printed.

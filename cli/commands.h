@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,7 +20,11 @@ int Run(const std::vector<std::string>& words, int (*command)(const Arguments&))
 // The archive that was named, or else the current folder if that is one. Throws kUsage.
 [[nodiscard]] std::filesystem::path ArchiveOf(const Arguments& arguments);
 
-// The longer commands, which return the exit status or throw.
+// Each returns the exit status, or throws.
+using Commands = std::map<std::string, std::function<int(const Arguments&, const Job&)>>;
+[[nodiscard]] Commands ScanCommands();
+[[nodiscard]] Commands CuratingCommands();
+[[nodiscard]] Commands OperatingCommands();
 int RunAdd(const Arguments& arguments, Collection collection, const Job& job);
 int RunDemo(const Arguments& arguments, const Job& job);
 

@@ -10,12 +10,25 @@
 namespace ostraca {
 namespace {
 
-void Emit(const std::string& text) {
-  ClearProgress();
-  std::cout << text << std::flush;
+// A row for each value that is set, named by its path.
+// NOLINTNEXTLINE(misc-no-recursion)
+void AddFields(const std::string& name, const Json& value, Table& table) {
+  if (value.is_object() || (value.is_array() && !value.empty() && value[0].is_object())) {
+    for (const auto& [key, member] : value.items())
+      AddFields(name.empty() ? key : name + "." + key, member, table);
+  } else if (!value.empty()) {
+    table.rows.push_back({{name},
+                          {name.ends_with("outline") ? fmt::format("{} corners", value.size())
+                                                     : CellOf(value).text}});
+  }
 }
 
 }  // namespace
+
+void Emit(std::string_view text) {
+  ClearProgress();
+  std::cout << text << std::flush;
+}
 
 Cell CellOf(const Json& value, int decimals) {
   if (value.is_null()) return {};
@@ -36,6 +49,14 @@ Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style)
       cells.push_back(row.contains(place) ? CellOf(row[place], style == Style::kCsv ? -1 : decimals)
                                           : Cell());
     }
+  }
+  return table;
+}
+
+Table FieldsOf(const Json& object) {
+  Table table{{"field", "value"}};
+  for (const auto& [key, value] : object.items()) {
+    if (key != "pictures") AddFields(key, value, table);
   }
   return table;
 }

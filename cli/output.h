@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/table.h"
 #include "cli/arguments.h"
-#include "cli/table.h"
 
 namespace ostraca {
 
@@ -19,7 +19,11 @@ struct Column {
 
 [[nodiscard]] Cell CellOf(const Json& value, int decimals = -1);
 [[nodiscard]] Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style);
+// A row for each value that is set.
+[[nodiscard]] Table FieldsOf(const Json& object);
 
+void Emit(std::string_view text);
+// One line, with control characters made visible.
 void Say(const std::string& line);
 
 // `json` for programs, or `table` for people and spreadsheets.

@@ -40,17 +40,12 @@ void Warn(const std::vector<Summary>& summaries) {
   }
 }
 
-// A row for each value that is set, named by its path.
-// NOLINTNEXTLINE(misc-no-recursion)
-void AddFields(const std::string& name, const Json& value, Table& table) {
-  if (value.is_object() || (value.is_array() && !value.empty() && value[0].is_object())) {
-    for (const auto& [key, member] : value.items())
-      AddFields(name.empty() ? key : name + "." + key, member, table);
-  } else if (!value.empty()) {
-    table.rows.push_back({{name},
-                          {name.ends_with("outline") ? fmt::format("{} corners", value.size())
-                                                     : CellOf(value).text}});
-  }
+// A terminal has no room for a column that is empty.
+Table WithRulings(const Json& hits, std::vector<Column> columns, Style style) {
+  const auto is_decided = [](const Json& hit) { return !hit["decision"].is_null(); };
+  if (style == Style::kCsv || std::any_of(hits.begin(), hits.end(), is_decided))
+    columns.insert(columns.end(), {{"/decision/ruling"}, {"/decision/by"}});
+  return TableOf(hits, columns, style);
 }
 
 std::string Describe(const Summary& object) {
@@ -72,18 +67,14 @@ void Print(const ListResult& result, Style style) {
   all.insert(all.end(), result.designs.begin(), result.designs.end());
   Write(result, SummaryTable(all, style), style);
   if (all.empty() && style == Style::kTable)
-    Say("Nothing yet: use `ostraca add` and `ostraca design add`.");
+    Say("Nothing to list. `ostraca add` and `ostraca design add` take files in.");
 }
 
 void Print(const ShowResult& result, Style style) {
   Json json = result.summary;
   json.update(Json(result));
   json.erase("summary");
-  Table table{{"field", "value"}};
-  for (const auto& [key, value] : json.items()) {
-    if (key != "pictures") AddFields(key, value, table);
-  }
-  Write(json, table, style);
+  Write(json, FieldsOf(json), style);
 }
 
 void Print(const SegmentResult& result, Style style) {
@@ -106,16 +97,7 @@ void Print(const RemoveResult& result, Style style) {
     table.rows.push_back({{"kept the original, which others need"}, {file.name}});
   }
   Write(result, table, style);
-}
-
-void Print(const ReindexResult& result, Style style) {
-  for (const auto& [id, message] : result.failed) Complain(fmt::format("{}: {}", id, message));
-  const auto count = [](std::size_t number) { return Cell{std::to_string(number), true}; };
-  Write(result,
-        {{"renewed", "failed", "missing_sources"},
-         {{count(result.renewed), count(result.failed.size()),
-           count(result.missing_sources.size())}}},
-        style);
+  if (style == Style::kTable) Say(result.note);
 }
 
 void Print(const SearchResult& result, Style style) {
@@ -127,19 +109,19 @@ void Print(const SearchResult& result, Style style) {
     hit["rank"] = rank++;
   }
   Write(json,
-        TableOf(json["hits"],
-                {{"/rank"},
-                 {has_designs ? "/design" : "/object"},
-                 {"/score", 2},
-                 {"/verdict"},
-                 {"/chamfer_mm", 2},
-                 {"/overlap_mm2", 0},
-                 {"/pose/x_mm", 1},
-                 {"/pose/y_mm", 1},
-                 {"/pose/turn_deg", 0},
-                 {"/pose/scale", 2},
-                 {"/pose/mirrored"}},
-                style),
+        WithRulings(json["hits"],
+                    {{"/rank"},
+                     {has_designs ? "/design" : "/object"},
+                     {"/score", 2},
+                     {"/verdict"},
+                     {"/chamfer_mm", 2},
+                     {"/overlap_mm2", 0},
+                     {"/pose/x_mm", 1},
+                     {"/pose/y_mm", 1},
+                     {"/pose/turn_deg", 0},
+                     {"/pose/scale", 2},
+                     {"/pose/mirrored"}},
+                    style),
         style);
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");
 }
@@ -164,18 +146,18 @@ void Print(const SimilarResult& result, Style style) {
     }
   }
   Write(json,
-        TableOf(rows,
-                {{"/rank"},
-                 {"/object"},
-                 {"/kind"},
-                 {"/score", 2},
-                 {"/x"},
-                 {"/y"},
-                 {"/z"},
-                 {"/radius"},
-                 {"/mirrored"},
-                 {"/residual"}},
-                style),
+        WithRulings(rows,
+                    {{"/rank"},
+                     {"/object"},
+                     {"/kind"},
+                     {"/score", 2},
+                     {"/x"},
+                     {"/y"},
+                     {"/z"},
+                     {"/radius"},
+                     {"/mirrored"},
+                     {"/residual"}},
+                    style),
         style);
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");
 }
@@ -190,7 +172,8 @@ void PrintInit(const std::string& archive, Style style) {
 
 void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
   const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
-  if (file.outcome == Outcome::kFailed) Complain(file.path + ": " + file.message);
+  if (file.outcome == Outcome::kFailed || file.outcome == Outcome::kHeld)
+    Complain(file.path + ": " + file.message);
   if (style == Style::kTable) {
     for (const Summary& object : file.objects) {
       Say(fmt::format("{}{:<9}  {}  ({})", dry_run && is_new ? "would be " : "",

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "indexer/revise.h"
 #include "service/messages.h"
 
 namespace ostraca {
@@ -17,7 +16,6 @@ void Print(const ShowResult& result, Style style);
 void Print(const SegmentResult& result, Style style);
 void Print(const ChangeResult& result, Style style);
 void Print(const RemoveResult& result, Style style);
-void Print(const ReindexResult& result, Style style);
 void Print(const SearchResult& result, Style style);
 void Print(const SimilarResult& result, Style style);
 void Print(const WeightsResult& result, Style style);

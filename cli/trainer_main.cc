@@ -6,9 +6,9 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "cli/commands.h"
-#include "cli/mask_folder.h"
 #include "cli/progress.h"
 #include "cli/report.h"
+#include "cli/user_files.h"
 #include "features/learn/training.h"
 #include "service/service.h"
 

@@ -3,6 +3,7 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED)  # Before FAISS, whose own file does not look for it.
 find_package(faiss REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(doctest REQUIRED)
@@ -19,7 +20,7 @@ find_package(TIFF REQUIRED COMPONENTS CXX)
 find_library(LIBCSV csv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-foreach(package glib-2.0 openblas pangocairo rocksdb tinygltf)
+foreach(package glib-2.0 openblas pangocairo rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 

@@ -1,6 +1,6 @@
 # How everything is compiled and linked.
 
-option(OSTRACA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(OSTRACA_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -28,9 +28,11 @@ add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initia
 add_link_options(LINKER:--as-needed)
 
 if(OSTRACA_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+  add_compile_options(-fsanitize=${OSTRACA_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${OSTRACA_SANITIZE})
+  # Asio has fences, which ThreadSanitizer does not model; it also locks wherever it has them.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 endif()
 
 # ostraca_layer(NAME PUBLIC ... PRIVATE ...) makes the library `ostraca_NAME` from every source

@@ -1,11 +1,13 @@
 #include "indexer/admission.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <opencv2/core.hpp>
 #include <utility>
 
 #include "base/error.h"
+#include "store/holds.h"
 
 namespace ostraca {
 namespace {
@@ -53,7 +55,7 @@ bool SaysNothingNew(const Settings& stated, const Record& record) {
 
 std::optional<Record> Holdings::Find(const std::string& id) const {
   const auto found = std::ranges::find(pretended, id, &Record::id);
-  return found != pretended.end() ? *found : archive->Find(collection, id);
+  return found != pretended.end() ? *found : archive->Find(collection, id, Held::kToo);
 }
 
 std::vector<Record> Holdings::WithContent(const Original& original) const {
@@ -66,12 +68,12 @@ std::vector<Record> Holdings::WithContent(const Original& original) const {
 
 std::vector<Record> Holdings::Under(const std::string& id) const {
   if (const std::optional<Record> record = Find(id)) return {*record};
-  std::vector<Record> records = archive->List(collection, id + "-");
+  std::vector<Record> records = archive->List(collection, id + "-", Held::kToo);
   records.insert(records.end(), pretended.begin(), pretended.end());
   std::erase_if(records, [&](const Record& record) { return record.current.added_as != id; });
   // Some of the tray's sherds may have been renamed since.
   for (const Record& numbered : std::vector(records)) {
-    for (const Record& sibling : archive->FromSameFile(numbered)) {
+    for (const Record& sibling : archive->FromSameFile(numbered, Held::kToo)) {
       if (std::ranges::count(records, sibling.key, &Record::key) == 0) records.push_back(sibling);
     }
   }
@@ -79,24 +81,28 @@ std::vector<Record> Holdings::Under(const std::string& id) const {
 }
 
 Admission Admit(const Holdings& holdings, const Version& version, bool replace) {
-  const std::vector<Record> same_bytes = holdings.WithContent(version.original);
+  if (IsOnHold(*holdings.archive, holdings.collection, version.added_as)) return {Outcome::kHeld};
+  std::vector<Record> same_bytes = holdings.WithContent(version.original);
+  if (std::erase_if(same_bytes, std::mem_fn(&Record::held)) > 0 && same_bytes.empty())
+    return {Outcome::kHeld};
   std::vector<Record> same_name = same_bytes;
   std::erase_if(same_name, [&](const Record& record) {
     return record.current.added_as != version.added_as && record.id != version.added_as;
   });
   if (same_name.empty()) {
     if (std::vector<Record> holders = holdings.Under(version.added_as); !holders.empty()) {
+      if (std::ranges::any_of(holders, &Record::held)) return {Outcome::kHeld};
       if (!replace && same_bytes.empty()) FailTaken(version.added_as);
       if (replace) return {Outcome::kReplaced, holders};
     }
     if (same_bytes.empty()) return {Outcome::kAdded};
   }
-  const std::vector<Record>& held = same_name.empty() ? same_bytes : same_name;
-  if (!SaysNothingNew(version.settings, held.front())) {
+  const std::vector<Record>& same = same_name.empty() ? same_bytes : same_name;
+  if (!SaysNothingNew(version.settings, same.front())) {
     Fail(ErrorKind::kConflict, "is stored as {} with other options; change them with `ostraca set`",
-         held.front().id);
+         same.front().id);
   }
-  return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, held};
+  return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, same};
 }
 
 std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
@@ -126,6 +132,7 @@ std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
     record.current = version;
     record.current.place = place;
     record.findings = features.part.findings;
+    record.held = IsOnHold(*holdings.archive, record);
     entries.push_back({record, std::move(features)});
   }
   if (!replaced.empty() && std::ranges::all_of(entries, [](const Entry& entry) {

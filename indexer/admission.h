@@ -12,7 +12,7 @@
 
 namespace ostraca {
 
-// The archive, with what a dry run would have stored by now.
+// The archive, with what is on hold and what a dry run would have stored by now.
 struct Holdings {
   const Archive* archive;
   Collection collection;
@@ -29,7 +29,7 @@ struct Holdings {
 
 struct Admission {
   Outcome outcome;
-  std::vector<Record> held;  // The records that it repeats or replaces.
+  std::vector<Record> records;  // Those that it repeats or replaces.
 };
 
 // What is to become of a file, judged before it is read. Throws kConflict.

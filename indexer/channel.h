@@ -20,7 +20,7 @@ inline constexpr int kWorkerSocket = 3;
 struct WorkerReply {
   std::string stamp{kFeatureStamp};
   std::vector<Features> features;  // Empty if it failed.
-  ErrorKind error_kind = ErrorKind::kInternal;
+  ErrorKind error_kind = ErrorKind::kBadInput;
   std::string error;
   OSTRACA_FIELDS(stamp, features, error_kind, error)
 };

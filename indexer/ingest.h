@@ -28,15 +28,20 @@ struct IngestOptions {
   OSTRACA_FIELDS(collection, settings, replace, dry_run)
 };
 
-enum class Outcome { kAdded, kReplaced, kUnchanged, kDuplicate, kNotAScan, kFailed };
+enum class Outcome { kAdded, kReplaced, kUnchanged, kDuplicate, kNotAScan, kFailed, kHeld };
 constexpr auto EnumNames(Outcome /*tag*/) {
-  return std::array{"added", "replaced", "unchanged", "duplicate", "skipped", "failed"};
+  return std::array{"added", "replaced", "unchanged", "duplicate", "skipped", "failed", "held"};
+}
+
+[[nodiscard]] inline Outcome OutcomeOf(const Error& refusal) {
+  return refusal.kind() == ErrorKind::kNotAScan ? Outcome::kNotAScan : Outcome::kFailed;
 }
 
 struct Ingested {
   Outcome outcome = Outcome::kFailed;
   std::vector<Record> records;  // Those that were stored, or that hold the same bytes already.
   std::string message;          // Why not, to follow the file's name.
+  ErrorKind error = ErrorKind::kBadInput;
 };
 
 // A batch of files, which are loaded as they are needed so that few are in memory at once.
@@ -46,10 +51,12 @@ struct Batch {
   std::function<Incoming(std::size_t)> load;
   // Called in order, and only after what it reports is on disk.
   std::function<void(std::size_t, const Ingested&)> report;
+  // If given, it may refuse a file by throwing: before it is extracted, and again as it is stored.
+  std::function<void(const Version&)> vet;
 };
 
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only
-// cancelling or a failure of the archive itself stops the batch.
+// cancelling or a failure of the archive itself stops the batch. Other threads may write meanwhile.
 void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
             const Job& job);
 

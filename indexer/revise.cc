@@ -1,11 +1,15 @@
 #include "indexer/revise.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <utility>
 
 #include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "store/encoding.h"
+#include "store/holds.h"
 #include "store/vector_index.h"
 
 namespace ostraca {
@@ -55,14 +59,25 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
              ? "a drawing, which takes --mm-per-px, --polarity and --approximate-scale"
              : for_scan);
   }
+  if (!outline.empty() && IsWithheld(archive, record.current.original.file)) {
+    Fail(
+        ErrorKind::kForbidden,
+        "{} lies on a tray with a sherd that is on hold or removed, so its outline cannot be moved",
+        record.id);
+  }
   const Settings of_file{
       .units = changes.units, .mm_per_px = changes.mm_per_px, .mm_per_level = changes.mm_per_level};
   std::vector<Entry> entries;
-  for (Record revised : archive.FromSameFile(record)) {
+  const std::vector<Record> read = archive.FromSameFile(record, Held::kToo);
+  for (Record revised : read) {
     const bool is_named = revised.key == record.key;
     if (!is_named && of_file == Settings()) continue;
     Version& version = revised.current;
     version.settings = Overridden(version.settings, is_named ? changes : of_file);
+    if (revised.held) {
+      entries.push_back({revised});
+      continue;
+    }
     if (is_named && !outline.empty()) {
       const FilePoint normal = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}}).normal;
       version.place = version.place.value_or(TrayPlace{.number = 1, .normal = normal});
@@ -78,52 +93,80 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
       entries.push_back({revised, std::move(parts.front())});
     }
   }
+  auto turn = archive.Turn();
+  const auto is_as_read = [&](const Record& before) {
+    const std::optional<Record> now = archive.Find(before.key, Held::kToo);
+    return now && Encode(*now) == Encode(before);
+  };
+  if (!is_as_read(record) || !std::ranges::all_of(read, is_as_read))
+    Fail(ErrorKind::kConflict, "{} was changed by another command meanwhile; try again", record.id);
+  for (Entry& entry : entries) entry.record.held = IsOnHold(archive, entry.record);
   std::vector<Record> stored = archive.Store(entries);
+  turn.unlock();
+  std::erase_if(stored, std::mem_fn(&Record::held));
   VectorIndex::Update(archive, record.collection, VectorIndex::Care::kQuick, job);
   return stored;
 }
 
 std::vector<std::string> MarkMissingSources(Archive& archive, Collection collection,
                                             const std::string& folder) {
-  std::vector<Entry> changed;
+  std::vector<Record> changed;
   std::vector<std::string> missing;
   for (Record& record : archive.List(collection)) {
     Version& version = record.current;
     if (version.source.empty() || !version.source.starts_with(folder)) continue;
-    std::error_code unreadable;
-    const bool is_missing = !std::filesystem::exists(version.source, unreadable);
-    if (is_missing) missing.push_back(record.id);
-    if (std::exchange(version.source_missing, is_missing) != is_missing)
-      changed.push_back({record});
+    // The daemon may not be allowed to look where its users are.
+    std::error_code unknown;
+    const bool is_there = std::filesystem::exists(version.source, unknown);
+    if (!unknown && std::exchange(version.source_missing, !is_there) == is_there)
+      changed.push_back(record);
+    if (version.source_missing) missing.push_back(record.id);
   }
-  if (!changed.empty()) archive.Store(changed);
+  const auto turn = archive.Turn();
+  std::vector<Entry> entries;
+  for (const Record& seen : changed) {
+    std::optional<Record> now = archive.Find(seen.key);
+    if (!now || now->current.source != seen.current.source) continue;
+    now->current.source_missing = seen.current.source_missing;
+    entries.push_back({*now});
+  }
+  if (!entries.empty()) archive.Store(entries);
   return missing;
 }
 
-ReindexResult Reindex(Archive& archive, Workers& workers, bool all, const Job& job) {
-  ReindexResult result;
-  for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
-    std::vector<Record> records = archive.List(collection);
-    std::erase_if(records, [&](const Record& record) { return !all && !archive.IsStale(record); });
-    ParallelThenInOrder(
-        job, "extracting", records.size(), [&](std::size_t i) -> std::function<void()> {
-          try {
-            const Entry entry{records[i],
-                              ExtractAgain(archive, workers, records[i], false, job).front()};
-            return [&, entry] { result.renewed += archive.Store({entry}).size(); };
-          } catch (const Error& error) {
-            job.ThrowIfCancelled();
-            return [&, failure = Failure{records[i].id, error.what()}] {
-              result.failed.push_back(failure);
-            };
-          }
-        });
-    VectorIndex::Update(archive, collection, VectorIndex::Care::kThorough, job);
-    for (const std::string& id : MarkMissingSources(archive, collection, "/")) {
-      result.missing_sources.push_back(id);
+void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
+           ReindexRun* run, const Job& job) {
+  IndexPacer pacer;
+  const auto store = [&](const Record& read, std::optional<Features> features,
+                         const std::string& failure) {
+    auto turn = archive.Turn();
+    const std::optional<Record> now = archive.Find(read.key);
+    if (!now || now->serial != read.serial) return;
+    std::vector<Edit> edits{NoteFailure(read.key, failure)};
+    if (!features) {
+      if (run != nullptr) run->failed.push_back(read.key);
+      return archive.database().Commit(edits);
     }
-  }
-  return result;
+    if (run != nullptr) {
+      ++run->renewed;
+      edits.push_back(NoteProgress(*run));
+    }
+    const std::vector<Record> stored = archive.Store({{*now, std::move(features)}}, edits);
+    turn.unlock();
+    pacer.NoteStored(archive, stored, job);
+  };
+  ParallelThenInOrder(job, "extracting", keys.size(), [&](std::size_t i) -> std::function<void()> {
+    const std::optional<Record> record = archive.Find(keys[i]);
+    if (!record) return [] {};
+    try {
+      return [&, record, parts = ExtractAgain(archive, workers, *record, false, job)]() mutable {
+        store(*record, std::move(parts.front()), "");
+      };
+    } catch (const Error& error) {
+      job.ThrowIfCancelled();
+      return [&, record, failure = std::string(error.what())] { store(*record, {}, failure); };
+    }
+  });
 }
 
 }  // namespace ostraca

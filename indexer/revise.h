@@ -2,14 +2,14 @@
 
 // Extracting again from stored originals.
 
-#include <cstddef>
-#include <optional>
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "base/job.h"
 #include "indexer/workers.h"
 #include "store/archive.h"
+#include "store/runs.h"
 
 namespace ostraca {
 
@@ -25,21 +25,10 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
 std::vector<std::string> MarkMissingSources(Archive& archive, Collection collection,
                                             const std::string& folder);
 
-struct Failure {
-  std::string id;
-  std::string message;
-  OSTRACA_FIELDS(id, message)
-};
-
-struct ReindexResult {
-  std::size_t renewed = 0;
-  std::vector<Failure> failed;
-  std::vector<std::string> missing_sources;
-  OSTRACA_FIELDS(renewed, failed, missing_sources)
-};
-
-// Renews stale features, or all of them, and mends the indexes. People's work is not touched. Each
-// record is committed as it is done, so a run that is stopped is carried on by the next.
-ReindexResult Reindex(Archive& archive, Workers& workers, bool all, const Job& job);
+// Extracts records again, each in a commit of its own, so that work which is stopped is not lost.
+// People's work is not touched, and a record that somebody changes meanwhile is left as they made
+// it. `run`, if given, counts them and takes the keys of those that fail; FailureOf says why.
+void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
+           ReindexRun* run, const Job& job);
 
 }  // namespace ostraca

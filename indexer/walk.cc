@@ -46,10 +46,11 @@ bool IsTexture(const fs::path& path, const std::string& lists) {
 // `above` holds the folders on the way here, which a link may lead back to.
 // NOLINTNEXTLINE(misc-no-recursion)
 void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::path> above,
-                std::vector<FoundFile>& found) {
+                const OnFolder& on_folder, std::vector<FoundFile>& found) {
   std::vector<fs::path> entries;
   try {
     if (!above.insert(fs::canonical(folder)).second || IsArchive(folder)) return;
+    if (on_folder) on_folder(folder);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
       entries.push_back(entry);
   } catch (const fs::filesystem_error& error) {
@@ -69,14 +70,15 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
     } else if (name.starts_with('.')) {
       found.push_back({.path = path, .refusal = Error(ErrorKind::kNotAScan, "is a hidden folder")});
     } else {
-      WalkFolder(path, prefix + name + "/", above, found);
+      WalkFolder(path, prefix + name + "/", above, on_folder, found);
     }
   }
 }
 
 }  // namespace
 
-std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix) {
+std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix,
+                            const OnFolder& on_folder) {
   if (!prefix.empty() && std::string_view("/-_.: ").find(prefix.back()) == std::string_view::npos) {
     prefix += '/';
   }
@@ -84,7 +86,7 @@ std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string pref
   for (const fs::path& path : paths) {
     std::error_code unreadable;
     if (fs::is_directory(path, unreadable)) {
-      WalkFolder(path, prefix, {}, found);
+      WalkFolder(path, prefix, {}, on_folder, found);
     } else {
       found.push_back({path, prefix + path.stem().string(), true});
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,11 +17,13 @@ struct FoundFile {
   std::optional<Error> refusal;  // If the walk itself can tell that it is no scan, or unreadable.
 };
 
+using OnFolder = std::function<void(const std::filesystem::path&)>;
+
 // The files that are named, and those below the folders that are, in a stable order. An id is the
 // prefix, then the path below the named folder or the bare name, without its ending. A slash
 // follows a prefix that does not end in a separator of its own. Hidden folders and archives are not
-// entered.
+// entered; `on_folder` hears of each of the others before it is listed.
 [[nodiscard]] std::vector<FoundFile> Walk(const std::vector<std::filesystem::path>& paths,
-                                          std::string prefix);
+                                          std::string prefix, const OnFolder& on_folder = {});
 
 }  // namespace ostraca

@@ -37,7 +37,7 @@ struct State {
 State StateOf(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
-    Fail(ErrorKind::kBadInput, "cannot be read: {}", std::generic_category().message(errno));
+    Fail(ErrorKind::kNotFound, "cannot be read: {}", std::generic_category().message(errno));
   }
   if (!S_ISREG(status.st_mode)) Fail(ErrorKind::kNotAScan, "is not an ordinary file");
   const auto time = [](const timespec& at) {
@@ -61,7 +61,7 @@ bool IsOpenForWriting(const fs::path& path) {
 }
 
 [[noreturn]] void FailUnfinished() {
-  Fail(ErrorKind::kBadInput, "is still being written or copied; add it when it is whole");
+  Fail(ErrorKind::kUnavailable, "is still being written or copied; add it when it is whole");
 }
 
 State WaitUntilQuiet(const fs::path& path, const Job& job) {
@@ -95,7 +95,8 @@ Bytes ReadCompanion(const fs::path& folder, const std::string& name, const Job& 
     return ReadUnchanged(folder / name, state);
   } catch (const Error& error) {
     job.ThrowIfCancelled();
-    Fail(ErrorKind::kBadInput, "needs {} beside it, which {}", name, error.what());
+    Fail(error.kind() == ErrorKind::kUnavailable ? error.kind() : ErrorKind::kNotFound,
+         "needs {} beside it, which {}", name, error.what());
   }
 }
 

@@ -11,7 +11,8 @@ namespace ostraca {
 // Reads a user's file with its companions. Half of a point file looks like a whole one, so a file
 // that has just changed is first watched for a moment, and one that is open for writing, goes on
 // changing, or changes while it is read is refused. So is one whose name or first bytes rule it
-// out, without the rest being read. The caller puts the file's name before the message.
+// out, without the rest being read. The caller puts the file's name before the message. Its kind is
+// kUnavailable for a file that is unfinished, and kNotFound if it or a companion cannot be had.
 [[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
                                        std::optional<Collection> collection, const Job& job);
 

@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "base/files.h"
@@ -18,10 +19,22 @@
 #include "indexer/channel.h"
 
 namespace ostraca {
+namespace {
+
+std::uint64_t PagesToMib(std::uint64_t pages) {
+  return pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) >> 20U;
+}
+
+}  // namespace
+
+std::uint64_t MachineMemoryMib() {
+  return PagesToMib(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)));
+}
 
 class Workers::Process {
  public:
-  explicit Process(const WorkerOptions& options) : limit_(options.time_limit) {
+  explicit Process(const WorkerOptions& options)
+      : limit_(options.time_limit), limit_mib_(options.memory_limit_mib) {
     const std::filesystem::path& program = options.program;
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
@@ -71,13 +84,33 @@ class Workers::Process {
     for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
       job.ThrowIfCancelled();
       if (std::chrono::steady_clock::now() > deadline) FailHung();
+      if (ResidentMib() > limit_mib_) {
+        Fail(ErrorKind::kBadInput, "needs more than the limit of {} MiB of memory; thin the scan",
+             limit_mib_);
+      }
     }
     std::optional<WorkerReply> reply = ReceiveReply(socket_->get());
     if (!reply) FailDied();
     return std::move(*reply);
   }
 
+  // One that was killed while idle, or that a large file left swollen, must not be held against
+  // the next file.
+  [[nodiscard]] bool IsFit() const {
+    pollfd closed{socket_->get(), POLLIN, 0};
+    return poll(&closed, 1, 0) == 0 &&
+           ResidentMib() < std::min<std::uint64_t>(1024, limit_mib_ / 2);
+  }
+
  private:
+  // A limit on address space would not do: the libraries reserve far more than they use.
+  [[nodiscard]] std::uint64_t ResidentMib() const {
+    std::uint64_t reserved = 0;
+    std::uint64_t resident = 0;
+    std::ifstream(fmt::format("/proc/{}/statm", id_)) >> reserved >> resident;
+    return PagesToMib(resident);
+  }
+
   [[noreturn]] void FailHung() const {
     Fail(ErrorKind::kBadInput, "took more than {} s to read; thin the scan or export it again",
          std::chrono::ceil<std::chrono::seconds>(limit_).count());
@@ -93,23 +126,26 @@ class Workers::Process {
   }
 
   std::chrono::milliseconds limit_;
+  std::uint64_t limit_mib_;
   pid_t id_ = 0;
   std::unique_ptr<FileDescriptor> socket_;
 };
 
 Workers::Workers(const NamedBytes& weights_file, WorkerOptions options)
     : weights_(DecodeWeights(weights_file.name, weights_file.bytes)),
-      options_(std::move(options)) {}
+      options_(std::move(options)),
+      slots_(options_.most_at_once) {}
 
 Workers::~Workers() = default;
 
 std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job& job) {
+  const Slots::Slot slot = slots_.Take(job, "waiting for a worker");
   std::unique_ptr<Process> process;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     process = std::move(idle_.back());
     idle_.pop_back();
   }
-  if (!process) {
+  if (!process || !process->IsFit()) {
     process = std::make_unique<Process>(options_);
     process->Tell(weights_);
   }
@@ -119,7 +155,7 @@ std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job&
          options_.program.string());
   }
   const std::scoped_lock lock(mutex_);
-  idle_.push_back(std::move(process));
+  if (process->IsFit()) idle_.push_back(std::move(process));
   if (reply.features.empty()) throw Error(reply.error_kind, reply.error);
   return std::move(reply.features);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -8,20 +9,25 @@
 
 #include "base/installation.h"
 #include "base/job.h"
+#include "base/slots.h"
 #include "features/extract/extract.h"
 #include "features/extract/features.h"
 #include "features/pattern/weights.h"
 
 namespace ostraca {
 
+[[nodiscard]] std::uint64_t MachineMemoryMib();
+
 struct WorkerOptions {
   std::filesystem::path program = WorkerProgram();
   // Several times what the largest allowed file takes.
   std::chrono::milliseconds time_limit = std::chrono::minutes(30);
+  std::uint64_t memory_limit_mib = MachineMemoryMib() / 2;
+  std::size_t most_at_once = SIZE_MAX;
 };
 
-// Extracts in other processes, so that a reader that crashes or hangs costs one file. Each thread
-// that calls at once gets a process of its own, and they are kept for the next call.
+// Extracts in other processes, so that a reader that crashes, hangs or swells costs one file. Each
+// thread that calls at once gets a process of its own, and they are kept for the next call.
 class Workers {
  public:
   // Refuses a weights file that is damaged or does not fit.
@@ -30,14 +36,18 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  // The features of each part. Throws what Extract throws, and kBadInput if the worker dies.
+  // The features of each part. Throws what Extract throws, and kBadInput if the worker dies
+  // or passes a limit.
   [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request, const Job& job);
+
+  [[nodiscard]] const WorkerOptions& options() const { return options_; }
 
  private:
   class Process;
 
   Weights weights_;
   WorkerOptions options_;
+  Slots slots_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Process>> idle_;
 };

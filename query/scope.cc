@@ -6,12 +6,19 @@ namespace ostraca {
 
 std::vector<Searchable> InScope(const Archive& archive, Kind kind, const Scope& scope) {
   std::vector<Searchable> found;
-  if (scope.only.empty()) found = archive.Searchables(kind);
-  for (const std::uint64_t key : scope.only) {
-    if (const auto one = archive.FindSearchable(kind, archive.Get(key).serial))
-      found.push_back(*one);
+  // Reading a record costs as much as listing a hundred.
+  constexpr std::size_t kFew = 100;
+  if (scope.only && scope.only->size() <= kFew) {
+    for (const std::uint64_t key : *scope.only) {
+      if (const auto one = archive.FindSearchable(kind, archive.Get(key).serial))
+        found.push_back(*one);
+    }
+  } else {
+    found = archive.Searchables(kind);
   }
-  std::erase_if(found, [&](const Searchable& it) { return it.key == scope.except; });
+  std::erase_if(found, [&](const Searchable& it) {
+    return it.key == scope.except || (scope.only && !scope.only->contains(it.key));
+  });
   std::ranges::sort(found, {}, &Searchable::serial);
   return found;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace ostraca {
 
 // The records that a search may return, by key.
 struct Scope {
-  std::set<std::uint64_t> only;  // All, if empty.
+  std::optional<std::set<std::uint64_t>> only;  // All, if none.
   std::uint64_t except = 0;
 };
 

@@ -26,6 +26,7 @@ std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matche
   if (options.exhaustive || all.size() <= wanted) return all;
 
   const VectorIndex index(archive, {kind, Content::kPattern});
+  const auto is_wanted = [&](std::uint64_t serial) { return WithSerial(all, serial) != nullptr; };
   std::vector<Searchable> candidates;
   std::set<std::uint64_t> taken;
   const auto consider = [&](const Searchable* it, std::size_t room) {
@@ -33,7 +34,7 @@ std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matche
   };
   for (const Patches& side : matcher.Keys()) {
     const std::size_t room = candidates.size() + wanted;
-    for (const std::uint64_t serial : Shortlist(index, side, wanted, job)) {
+    for (const std::uint64_t serial : Shortlist(index, side, wanted, is_wanted, job)) {
       consider(WithSerial(all, serial), room);
     }
   }

@@ -51,11 +51,13 @@ float BestSupport(const std::vector<Vote>& votes) {
 }  // namespace
 
 std::vector<std::uint64_t> Shortlist(const VectorIndex& index, const Patches& query,
-                                     std::size_t wanted, const Job& job) {
+                                     std::size_t wanted, const SerialFilter& is_wanted,
+                                     const Job& job) {
   const int count = static_cast<int>(std::clamp<std::size_t>(wanted, 64, 512));
   std::map<std::uint64_t, std::vector<Vote>> votes;
   std::size_t voter = 0;
-  for (const std::vector<Neighbour>& nearest : index.Nearest(query.Vectors(), count, job)) {
+  for (const std::vector<Neighbour>& nearest :
+       index.Nearest(query.Vectors(), count, is_wanted, job)) {
     const Patch& from = query.places[voter];
     for (const Neighbour& to : nearest) {
       // A patch that resembles all its neighbours about equally has little to say.

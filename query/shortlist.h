@@ -15,6 +15,7 @@ namespace ostraca {
 // distinctive, so a pattern counts for as much as its best-supported pose. `wanted` is about how
 // many the caller will use.
 [[nodiscard]] std::vector<std::uint64_t> Shortlist(const VectorIndex& index, const Patches& query,
-                                                   std::size_t wanted, const Job& job);
+                                                   std::size_t wanted,
+                                                   const SerialFilter& is_wanted, const Job& job);
 
 }  // namespace ostraca

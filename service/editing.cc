@@ -3,8 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "indexer/revise.h"
 #include "service/service.h"
 #include "service/subject.h"
+#include "service/validation.h"
+#include "store/holds.h"
+#include "store/removal.h"
 
 namespace ostraca {
 namespace {
@@ -42,47 +46,46 @@ std::vector<FilePoint> Corners(const Record& record,
 
 }  // namespace
 
-void Service::Add(const std::vector<std::string>& paths,
-                  const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
-                  const std::function<void(const AddedFile&)>& report) {
-  const auto summarise = [&](std::size_t index, const Ingested& ingested) {
-    report(
-        {paths[index], ingested.outcome, ingested.message, Summarise(archive_, ingested.records)});
-  };
-  Ingest(archive_, Extractors(), {paths.size(), load, summarise}, options, job_);
-}
-
-std::vector<std::string> Service::NoteMissing(Collection collection, const std::string& folder) {
-  return MarkMissingSources(archive_, collection, folder);
-}
-
 ChangeResult Service::Set(const SetRequest& request) {
+  Validate(request);
   const Record record = Lookup(archive_, request.name);
   Settings changes = request.changes;
   if (request.flip) changes.face = Opposite(record);
   if (changes == Settings() && request.outline.empty()) {
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
   }
-  return {Summarise(archive_, Revise(archive_, Extractors(), record, changes,
-                                     Corners(record, request.outline), job_))};
+  return {Summaries(
+      Revise(archive_, Extractors(), record, changes, Corners(record, request.outline), job_))};
 }
 
 ChangeResult Service::Rename(const RenameRequest& request) {
+  const auto turn = archive_.Turn();
   Record record = Lookup(archive_, request.name);
   record.id = ValidId(request.new_id);
-  return {Summarise(archive_, archive_.Store({{record}}))};
+  if (IsOnHold(archive_, record)) Fail(ErrorKind::kConflict, "the id {} is on hold", record.id);
+  return {Summaries(archive_.Store({{record}}))};
 }
 
-RemoveResult Service::Remove(const std::vector<std::string>& names) {
-  RemoveResult result;
+RemoveResult Service::Remove(const RemoveRequest& request) {
+  if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
+  RemoveResult result{.note = "Backups keep their copies, and source files are never touched."};
+  auto turn = archive_.Turn();
   std::vector<Record> records;
-  for (const std::string& name : names) {
-    const Record record = Lookup(archive_, name);
+  for (const std::string& name : request.names) {
+    const Record record = Lookup(archive_, name, std::nullopt, Held::kToo);
     if (std::ranges::count(records, record.key, &Record::key) > 0) continue;
     records.push_back(record);
     result.removed.push_back(record.id);
   }
-  result.deleted_originals = archive_.Remove(records);
+  result.deleted_originals = RemoveRecords(archive_, records);
+  turn.unlock();
+  try {
+    Scrub(archive_, job_);
+  } catch (const Error& error) {
+    Fail(error.kind(),
+         "removed, but not yet purged from old files ({}); `ostraca reindex` finishes it",
+         error.what());
+  }
   for (const Record& record : records) {
     const StoredFile& file = record.current.original.file;
     const auto lists = [&](const std::vector<StoredFile>& files) {
@@ -92,10 +95,6 @@ RemoveResult Service::Remove(const std::vector<std::string>& names) {
       result.kept_originals.push_back(file);
   }
   return result;
-}
-
-ReindexResult Service::Reindex(bool all) {
-  return ostraca::Reindex(archive_, Extractors(), all, job_);
 }
 
 }  // namespace ostraca

@@ -101,10 +101,10 @@ Marked MarkedBy(const SimilarRequest& request, const Archive& archive,
   Skin skin = whole;
   if (!request.vertices.empty()) {
     const Version& version = record.current;
-    skin = FacingAsWhole(
-        Extracted(archive.ReadOriginal(version.original), version.settings, request, workers(), job)
-            .shape.value(),
-        whole);
+    skin = FacingAsWhole(Extracted(ReadUnrestricted(archive, record, version), version.settings,
+                                   request, workers(), job)
+                             .shape.value(),
+                         whole);
   }
   Marked marked = MarkedOn(record, skin, request);
   for (const Marking& side : marked.query.sides)

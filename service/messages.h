@@ -11,18 +11,53 @@
 
 #include "features/extract/part.h"
 #include "features/pattern/curve_scores.h"
+#include "features/pattern/placement.h"
 #include "features/source.h"
 #include "indexer/ingest.h"
-#include "indexer/revise.h"
 #include "query/options.h"
 #include "query/similar/options.h"
 #include "query/verdict.h"
+#include "store/catalog.h"
+#include "store/decisions.h"
 #include "store/record.h"
 
 namespace ostraca {
 
 // For a result: digits beyond these say nothing.
 [[nodiscard]] inline double Rounded(double value) { return std::round(value * 1000) / 1000; }
+
+struct Nothing {
+  OSTRACA_FIELDS()
+};
+
+struct NameRequest {
+  std::string name;
+  OSTRACA_FIELDS(name)
+};
+
+struct Failure {
+  std::string id;
+  std::string message;
+  OSTRACA_FIELDS(id, message)
+};
+
+// A decision as it is shown. Its ends are ids with `object:`, `design:` or `region:` before them.
+struct Decided {
+  std::uint64_t number = 0;
+  std::string first;
+  std::string second;
+  Ruling ruling = Ruling::kConfirmed;
+  Relation relation = Relation::kDesign;
+  std::optional<Placement> pose;
+  std::optional<Transform> transform;
+  std::string by;
+  std::string at;
+  std::string note;
+  bool stands = false;        // No later one has taken its place.
+  bool needs_review = false;  // An end has been replaced by a new version since.
+  OSTRACA_FIELDS(number, first, second, ruling, relation, pose, transform, by, at, note, stands,
+                 needs_review)
+};
 
 // What an operation is about: an id, with `design:` or `object:` before it if need be, or a file
 // that is not stored.
@@ -48,14 +83,26 @@ struct Summary {
   bool source_missing = false;
   bool stale = false;
   std::vector<std::string> warnings;
+  CatalogEntry catalog;
   OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
-                 contents, source, source_missing, stale, warnings)
+                 contents, source, source_missing, stale, warnings, catalog)
+};
+
+struct ListRequest {
+  std::optional<Collection> collection;  // Objects and then designs, if none.
+  std::string prefix;
+  std::vector<std::string> where;  // See KeysMeeting.
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  OSTRACA_FIELDS(collection, prefix, where, offset, limit)
 };
 
 struct ListResult {
   std::vector<Summary> objects;
   std::vector<Summary> designs;
-  OSTRACA_FIELDS(objects, designs)
+  std::size_t total = 0;
+  std::optional<std::size_t> next;
+  OSTRACA_FIELDS(objects, designs, total, next)
 };
 
 struct AddedFile {
@@ -63,6 +110,7 @@ struct AddedFile {
   Outcome outcome = Outcome::kFailed;
   std::string message;
   std::vector<Summary> objects;
+  ErrorKind error = ErrorKind::kBadInput;
   OSTRACA_FIELDS(path, outcome, message, objects)
 };
 
@@ -80,8 +128,9 @@ struct ShowResult {
   Version current;
   std::vector<Version> earlier;
   std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
+  std::vector<Decided> decisions;
   std::vector<NamedBytes> pictures;
-  OSTRACA_FIELDS(summary, face, stored_at, current, earlier, tray, pictures)
+  OSTRACA_FIELDS(summary, face, stored_at, current, earlier, tray, decisions, pictures)
 };
 
 struct SegmentResult {
@@ -111,11 +160,17 @@ struct ChangeResult {
   OSTRACA_FIELDS(objects)
 };
 
+struct RemoveRequest {
+  std::vector<std::string> names;
+  OSTRACA_FIELDS(names)
+};
+
 struct RemoveResult {
   std::vector<std::string> removed;
   std::vector<StoredFile> deleted_originals;
   std::vector<StoredFile> kept_originals;  // Other records need them.
-  OSTRACA_FIELDS(removed, deleted_originals, kept_originals)
+  std::string note;
+  OSTRACA_FIELDS(removed, deleted_originals, kept_originals, note)
 };
 
 struct SearchRequest {
@@ -127,18 +182,8 @@ struct SearchRequest {
   // from the centre of a sherd's face, or from the corner of a drawing's picture.
   std::vector<std::array<double, 2>> region;
   bool pictures = false;
-  OSTRACA_FIELDS(subject, options, among, region, pictures)
-};
-
-// Where a sherd lies on a design, or the searched-for sherd on the one that was found. The centre
-// of its face lands at `x_mm`, `y_mm`, measured as a region is. It is mirrored first, then turned.
-struct Placement {
-  double x_mm = 0;
-  double y_mm = 0;
-  double turn_deg = 0;  // Clockwise.
-  double scale = 1;
-  bool mirrored = false;
-  OSTRACA_FIELDS(x_mm, y_mm, turn_deg, scale, mirrored)
+  std::vector<std::string> where;  // Of what is found; see KeysMeeting.
+  OSTRACA_FIELDS(subject, options, among, region, pictures, where)
 };
 
 struct Match {
@@ -152,8 +197,9 @@ struct Match {
   std::optional<double> agreement;
   Placement pose;
   std::optional<Placement> second_pose;  // Of another stroke of the same design.
+  std::optional<Decided> decision;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
-                 pose, second_pose)
+                 pose, second_pose, decision)
 };
 
 struct SearchResult {
@@ -176,7 +222,8 @@ struct SimilarRequest {
   std::vector<std::string> within;  // If not empty, only these ids are searched.
   bool others = false;              // Leaves out the subject's own object.
   bool pictures = false;
-  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures)
+  std::vector<std::string> where;
+  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where)
 };
 
 // Places and lengths are in the frame and units of the found object's file.
@@ -191,9 +238,10 @@ struct SimilarHit {
   double scale = 1;
   double residual = 0;
   double fusion = 0;
-  std::array<std::array<double, 4>, 4> transform{};  // From the query's file; by rows.
+  Transform transform{};            // From the query's file.
+  std::optional<Decided> decision;  // If it is a saved region, and so is the query.
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
-                 transform)
+                 transform, decision)
 };
 
 struct SimilarResult {
@@ -203,6 +251,12 @@ struct SimilarResult {
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
   OSTRACA_FIELDS(query, featureless, hits, warnings, pictures)
+};
+
+struct WeightsRequest {
+  std::optional<NamedBytes> file;
+  bool shipped = false;  // Goes back to those that came with the program.
+  OSTRACA_FIELDS(file, shipped)
 };
 
 struct WeightsResult {

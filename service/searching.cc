@@ -9,9 +9,12 @@
 #include "base/parallel.h"
 #include "query/describe.h"
 #include "query/search.h"
+#include "service/decisions.h"
 #include "service/pictures.h"
+#include "service/scoping.h"
 #include "service/service.h"
 #include "service/subject.h"
+#include "service/validation.h"
 
 namespace ostraca {
 namespace {
@@ -102,14 +105,13 @@ SearchResult Service::Find(const SearchRequest& request) const {
 
 SearchResult Service::SearchAmong(Collection among, const SearchRequest& request,
                                   const Job& job) const {
+  Validate(request);
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
   Loaded query = OnePattern(Load(request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
-  Scope scope{.except = query.record.key};
-  for (const std::string& name : request.among)
-    scope.only.insert(Lookup(archive_, name, among).key);
+  const Scope scope{KeysInScope(*this, among, request.among, request.where), query.record.key};
 
   const Part& asked = query.features.part;
   const std::vector<Hit> hits = Search(archive_, query.features.pattern.value(), asked.tracing,
@@ -120,12 +122,22 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
     const Record found = archive_.Get(hit.found.key);
     result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
                                          : MatchOf(hit, found, asked.findings, found.findings));
+    if (const auto decision = StandingDecision(archive_, query.record.key, found.key))
+      result.hits.back().decision = AsShown(archive_, *decision);
   }
+  if (!request.where.empty() && InScope(archive_, kind, scope).empty())
+    result.warnings.push_back(fmt::format("no {} in the catalogue meets --where", NameOf(kind)));
   // A sherd has one design, so none is surer than one that scores above it.
   for (std::size_t i = 1; among == Collection::kDesigns && i < result.hits.size(); ++i) {
     result.hits[i].verdict = std::max(result.hits[i].verdict, result.hits[i - 1].verdict);
   }
-  result.verdict = result.hits.empty() ? Verdict::kNone : result.hits.front().verdict;
+  // What people have rejected keeps its place, and is no longer claimed.
+  const auto is_rejected = [](const Match& hit) {
+    return hit.decision && hit.decision->ruling == Ruling::kRejected;
+  };
+  for (Match& hit : result.hits) hit.verdict = is_rejected(hit) ? Verdict::kNone : hit.verdict;
+  const auto best = std::ranges::find_if_not(result.hits, is_rejected);
+  result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
   if (!request.pictures) return result;
 
   std::vector<cv::Mat3b> tiles(hits.size());

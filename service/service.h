@@ -3,48 +3,76 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/job.h"
-#include "indexer/revise.h"
 #include "indexer/workers.h"
+#include "service/locations.h"
 #include "service/masks.h"
 #include "service/messages.h"
 #include "service/subject.h"
 #include "store/archive.h"
-#include "store/vector_index.h"
+#include "store/backup.h"
+#include "store/tokens.h"
 
 namespace ostraca {
 
-// Every operation on an archive. Requests and results carry bytes, never users' paths to open. All
-// throw Error; kNotFound means that a name is no id. Those that are not const need a writer.
+struct DaemonStatus;
+
+struct Caller {
+  Role role = Role::kOwner;
+  std::string name;  // Of its token, if it has one.
+
+  // A token's name stands, whatever is claimed.
+  [[nodiscard]] std::string Signature(const std::string& claimed) const;
+};
+
+struct ServiceOptions {
+  WorkerOptions workers;
+  ColumnPolicy columns;
+  std::optional<std::filesystem::path> backup_folder;
+  BackupOptions backup;
+  std::function<DaemonStatus()> daemon;  // Empty unless one holds the archive.
+};
+
+// An archive as one caller uses it, and the operations on scans; the other headers here have the
+// rest, and operations.h lists them all. Requests and results carry bytes, never users' paths to
+// open. All throw Error; kNotFound means that a name is no id. Those that are not const need a
+// writer.
 class Service {
  public:
   static void Init(const std::filesystem::path& root) { ArchiveFolder::Create(root); }
 
   Service(const std::filesystem::path& root, Archive::Access access, Job job,
-          WorkerOptions workers = {})
-      : job_(std::move(job)), archive_(root, access, job_), worker_options_(std::move(workers)) {}
+          ServiceOptions options = {});
+
+  // Another on the same open archive and workers, which may be used at the same time. One for
+  // reading sees the archive as it is now, throughout.
+  [[nodiscard]] Service For(Caller caller, Job job, Archive::Access access) const;
+
+  [[nodiscard]] Archive& archive() { return archive_; }
+  [[nodiscard]] const Archive& archive() const { return archive_; }
+  [[nodiscard]] const Job& job() const { return job_; }
+  [[nodiscard]] const Caller& caller() const { return caller_; }
+  [[nodiscard]] const ServiceOptions& options() const { return shared_->options; }
+  // Started when first needed, since most searches extract nothing.
+  [[nodiscard]] Workers& Extractors() const;
 
   // See Batch. `paths` name the files in the reports.
   void Add(const std::vector<std::string>& paths, const std::function<Incoming(std::size_t)>& load,
            const IngestOptions& options, const std::function<void(const AddedFile&)>& report);
-  // The ids whose source files have gone from below a folder, which are marked so.
-  std::vector<std::string> NoteMissing(Collection collection, const std::string& folder);
 
   ChangeResult Set(const SetRequest& request);
   ChangeResult Rename(const RenameRequest& request);
-  RemoveResult Remove(const std::vector<std::string>& names);
-  ReindexResult Reindex(bool all);
-  // None goes back to the weights that came with the program. Sherds are stale until a reindex.
-  WeightsResult SetWeights(const std::optional<NamedBytes>& file);
+  RemoveResult Remove(const RemoveRequest& request);
+  // Sherds are then stale until a reindex.
+  WeightsResult SetWeights(const WeightsRequest& request);
 
-  // Whether a name is an id; with `only`, in that collection.
-  [[nodiscard]] bool Holds(const std::string& name, std::optional<Collection> only) const;
-  [[nodiscard]] ListResult List() const;
+  [[nodiscard]] ListResult List(const ListRequest& request = {}) const;
   [[nodiscard]] ShowResult Show(const ShowRequest& request) const;
   [[nodiscard]] SegmentResult Segment(const Subject& subject) const;
   // A file needs no archive to be segmented.
@@ -65,20 +93,28 @@ class Service {
   [[nodiscard]] EvaluateResult Evaluate(const EvaluateRequest& request) const;
 
  private:
-  // Started when first needed, since most searches extract nothing.
-  [[nodiscard]] Workers& Extractors() const;
+  struct Shared {
+    ServiceOptions options;
+    std::mutex mutex;
+    std::string weights_id;
+    std::shared_ptr<Workers> workers;
+  };
+
+  Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job);
+
   [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
                                          std::optional<Collection> only) const;
+  // With as much of the catalogue, and of where files lie, as the caller may see.
+  [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
   [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;
   [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request,
                                          const Job& job) const;
 
+  std::shared_ptr<Shared> shared_;
   Job job_;
   Archive archive_;
-  mutable IndexCache indexes_{&archive_};
-  WorkerOptions worker_options_;
-  mutable std::mutex mutex_;
-  mutable std::optional<Workers> workers_;
+  Caller caller_;
+  mutable std::shared_ptr<Workers> workers_;  // Under the shared mutex.
 };
 
 }  // namespace ostraca

@@ -6,10 +6,14 @@
 #include <cmath>
 
 #include "query/similar/search.h"
+#include "service/decisions.h"
 #include "service/marked.h"
 #include "service/pictures.h"
+#include "service/regions.h"
+#include "service/scoping.h"
 #include "service/service.h"
 #include "service/similar_pictures.h"
+#include "service/validation.h"
 
 namespace ostraca {
 namespace {
@@ -66,21 +70,42 @@ std::vector<std::string> Warnings(const Archive& archive) {
   return {};
 }
 
-void Check(const SimilarRequest& request) {
-  if (request.at.empty() == (request.radius > 0))
-    Fail(ErrorKind::kUsage, "--at and --radius go together");
-  if (!request.at.empty() && !request.vertices.empty())
-    Fail(ErrorKind::kUsage, "give --at or --vertices, not both");
-  if (request.options.top > kMostSimilarHits)
-    Fail(ErrorKind::kUsage, "--top may be up to {}", kMostSimilarHits);
+SimilarRequest MarkedAs(const SavedRegion& region, SimilarRequest request, const Archive& archive) {
+  const Record object = archive.Get(region.object);
+  if (!request.at.empty() || !request.vertices.empty())
+    Fail(ErrorKind::kUsage, "{} is marked already; name its object to mark anew", region.name);
+  if (region.version != object.current.original.Fingerprint()) {
+    Fail(ErrorKind::kConflict, "{} was marked on an earlier version of {}; mark it anew",
+         region.name, object.id);
+  }
+  request.subject.name = FullName(object);
+  request.at = region.at;
+  request.radius = region.radius;
+  request.vertices = region.vertices;
+  return request;
+}
+
+std::optional<Decided> DecisionAt(const SimilarHit& hit, std::uint64_t object,
+                                  const SavedRegion& query, const Archive& archive) {
+  for (const Decision& decision : LastDecisionsOn(archive, query.key)) {
+    const std::optional<SavedRegion> other = FindRegion(
+        archive, decision.first.key == query.key ? decision.second.key : decision.first.key);
+    if (other && other->object == object && IsAt(*other, hit) &&
+        decision.ruling != Ruling::kWithdrawn)
+      return AsShown(archive, decision);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 SimilarResult Service::Similar(const SimilarRequest& request) const {
-  Check(request);
-  const auto [record, query] =
-      MarkedBy(request, archive_, [this]() -> Workers& { return Extractors(); }, job_);
+  Validate(request);
+  const std::optional<SavedRegion> saved =
+      request.subject.file ? std::nullopt : RegionNamed(archive_, request.subject.name);
+  const auto [record, query] = MarkedBy(
+      saved ? MarkedAs(*saved, request, archive_) : request, archive_,
+      [this]() -> Workers& { return Extractors(); }, job_);
   if (query.sides.empty()) {
     return {.query = record.id,
             .featureless = true,
@@ -88,12 +113,10 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
                                      "mark a decorated region, or a larger one",
                                      record.id)}};
   }
-  Scope scope{.except = request.others ? record.key : 0};
-  for (const std::string& name : request.within)
-    scope.only.insert(Lookup(archive_, name, Collection::kObjects).key);
+  const Scope scope{KeysInScope(*this, Collection::kObjects, request.within, request.where),
+                    request.others ? record.key : 0};
 
-  const std::vector<Candidate> hits =
-      SearchSimilar(archive_, indexes_, query, scope, request.options, job_);
+  const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
   SimilarResult result{.query = record.id, .warnings = Warnings(archive_)};
   const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
   std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",
@@ -106,7 +129,8 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
     const Record found = archive_.Get(candidate.found.key);
     const Skin skin = archive_.features().LoadSkin(found.serial);
     const Marking& side = query.sides[candidate.side];
-    const SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
+    SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
+    if (saved) hit.decision = DecisionAt(hit, found.key, *saved, archive_);
     sightings.push_back(
         {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
          {fmt::format("{}. {}", result.hits.size(), found.id),

@@ -1,5 +1,6 @@
 #include "service/subject.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
@@ -7,6 +8,7 @@
 #include "base/text.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "store/holds.h"
 
 namespace ostraca {
 namespace {
@@ -45,28 +47,30 @@ std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
 }
 
 std::vector<Record> Candidates(const Archive& archive, const std::string& name,
-                               std::optional<Collection> only) {
+                               std::optional<Collection> only, Held held) {
   std::vector<Record> found;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
     if (only.value_or(collection) != collection) continue;
     const std::string prefix = fmt::format("{}:", NameOf(collection));
     if (name.starts_with(prefix)) {
-      if (auto record = archive.Find(collection, name.substr(prefix.size()))) return {*record};
+      if (auto record = archive.Find(collection, name.substr(prefix.size()), held))
+        return {*record};
     }
-    if (auto record = archive.Find(collection, name)) found.push_back(*record);
+    if (auto record = archive.Find(collection, name, held)) found.push_back(*record);
   }
   return found;
 }
 
-Record Lookup(const Archive& archive, const std::string& name, std::optional<Collection> only) {
-  const std::vector<Record> found = Candidates(archive, name, only);
+Record Lookup(const Archive& archive, const std::string& name, std::optional<Collection> only,
+              Held held) {
+  const std::vector<Record> found = Candidates(archive, name, only, held);
   if (found.size() > 1) {
     Fail(ErrorKind::kUsage,
          "both a design and an object are called {0}; say design:{0} or object:{0}", name);
   }
   if (!found.empty()) return found.front();
   if (only != Collection::kDesigns) {
-    for (const Record& sherd : archive.List(Collection::kObjects, NormalText(name) + "-")) {
+    for (const Record& sherd : archive.List(Collection::kObjects, NormalText(name) + "-", held)) {
       if (sherd.current.added_as != NormalText(name)) continue;
       Fail(ErrorKind::kNotFound, "{} is a tray; name one of its sherds, such as {}", name,
            sherd.id);
@@ -74,6 +78,20 @@ Record Lookup(const Archive& archive, const std::string& name, std::optional<Col
   }
   Fail(ErrorKind::kNotFound, "no {} is called {}; `ostraca list` shows the ids",
        only ? NameOf(*only) : "object or design", name);
+}
+
+std::string FullName(const Record& record) {
+  return fmt::format("{}:{}", NameOf(record.collection), record.id);
+}
+
+SourceFile ReadUnrestricted(const Archive& archive, const Record& record, const Version& version) {
+  const auto is_withheld = [&](const StoredFile& file) { return IsWithheld(archive, file); };
+  if (is_withheld(version.original.file) ||
+      std::ranges::any_of(version.original.companions, is_withheld)) {
+    Fail(ErrorKind::kForbidden, "the original of {} also shows a sherd that is on hold or removed",
+         record.id);
+  }
+  return archive.ReadOriginal(version.original);
 }
 
 Part LoadPart(const Archive& archive, const Record& record) {
@@ -114,14 +132,6 @@ Summary Summarise(const Record& record) {
           .source = record.current.source,
           .source_missing = record.current.source_missing,
           .warnings = found.warnings};
-}
-
-std::vector<Summary> Summarise(const Archive& archive, const std::vector<Record>& records) {
-  std::vector<Summary> summaries;
-  summaries.reserve(records.size());
-  for (const Record& record : records)
-    summaries.emplace_back(Summarise(record)).stale = record.key != 0 && archive.IsStale(record);
-  return summaries;
 }
 
 }  // namespace ostraca

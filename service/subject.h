@@ -15,12 +15,22 @@ namespace ostraca {
 
 // The records that a name may stand for: two if both a design and an object have the id.
 [[nodiscard]] std::vector<Record> Candidates(const Archive& archive, const std::string& name,
-                                             std::optional<Collection> only);
+                                             std::optional<Collection> only,
+                                             Held held = Held::kHidden);
 
 // The record that a name stands for; with `only`, in that collection. Throws kNotFound, or kUsage
 // if both a design and an object have the id.
 [[nodiscard]] Record Lookup(const Archive& archive, const std::string& name,
-                            std::optional<Collection> only = std::nullopt);
+                            std::optional<Collection> only = std::nullopt,
+                            Held held = Held::kHidden);
+
+// A name that stands for it whatever else there is.
+[[nodiscard]] std::string FullName(const Record& record);
+
+// The original of one of a record's versions. Throws kForbidden if it also shows a sherd that is on
+// hold or removed.
+[[nodiscard]] SourceFile ReadUnrestricted(const Archive& archive, const Record& record,
+                                          const Version& version);
 
 // A record with its features. That of a file which is not stored has no key.
 struct Loaded {
@@ -43,7 +53,5 @@ struct Loaded {
                                 std::optional<Collection> only);
 
 [[nodiscard]] Summary Summarise(const Record& record);  // Not knowing whether it is stale.
-[[nodiscard]] std::vector<Summary> Summarise(const Archive& archive,
-                                             const std::vector<Record>& records);
 
 }  // namespace ostraca

@@ -1,7 +1,9 @@
 #include "store/archive.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/installation.h"
@@ -10,75 +12,125 @@
 #include "features/read/format.h"
 #include "store/encoding.h"
 #include "store/keys.h"
+#include "store/upgrade.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<std::uint64_t> KeysUnder(const Database& database, const std::string& prefix) {
-  std::vector<std::uint64_t> found;
-  database.Scan(prefix, [&](std::string_view /*rest*/, std::string_view key) {
-    found.push_back(keys::ToNumber(key));
-    return true;
-  });
-  return found;
-}
-
-std::string WeightsIdOf(const Database& database) {
-  const std::optional<std::string> own = database.Get(Family::kRecords, keys::kWeightsId);
-  return own ? *own : WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes));
-}
-
 void EraseLeads(const Record& record, std::vector<Edit>& edits) {
-  for (std::string& key : keys::LeadingTo(record))
-    edits.push_back({Family::kRecords, std::move(key)});
+  for (const std::string& key : keys::LeadingTo(record)) edits.push_back(keys::Erase(key));
+}
+
+// What the next reindex has to report, and to search with.
+void MarkNews(const Record& record, const std::optional<Record>& before, std::vector<Edit>& edits) {
+  if (!before || before->earlier.size() != record.earlier.size())
+    edits.push_back(keys::Put(keys::Numbered(keys::kNew, record.key)));
+  if (!before || ExtractionDigest(*before) != ExtractionDigest(record))
+    edits.push_back(keys::Put(keys::Numbered(keys::kUnmatched, record.key)));
+}
+
+Database::Mode ModeFor(Archive::Access access) {
+  using enum Database::Mode;
+  return std::array{kRead, kWrite, kReadRecords}.at(static_cast<std::size_t>(access));
 }
 
 }  // namespace
 
+Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const Job& job)
+    : lock(access == Access::kWrite ? folder.Lock(job) : nullptr),
+      database(folder.Records(), ModeFor(access)),
+      shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes))) {}
+
 Archive::Archive(const std::filesystem::path& root, Access access, const Job& job)
     : folder_(root),
-      lock_(access == Access::kWrite ? folder_.Lock(job) : nullptr),
-      database_(folder_.Records(), lock_ ? Database::Mode::kWrite : Database::Mode::kRead),
-      originals_(folder_.Originals(), folder_.Scratch()),
-      weights_id_(WeightsIdOf(database_)) {
-  if (!lock_) return;
+      shared_(std::make_shared<Shared>(folder_, access, job)),
+      database_(shared_->database),
+      originals_(folder_.Originals(), folder_.Scratch()) {
+  weights_id_ = Latest().weights_id_;
+  if (access != Access::kWrite) return;
   std::filesystem::remove(folder_.Scratch());
+  std::filesystem::remove(folder_.IndexScratch());
+  // The writer that was waited for may have been of a newer version.
+  folder_ = ArchiveFolder(root);
+  Upgrade(folder_, database_);
   Purge();
 }
 
-std::optional<Record> Archive::Find(Collection collection, const std::string& id) const {
+Archive Archive::Through(const Database& database) const {
+  Archive copy = *this;
+  copy.database_ = database;
+  copy.features_ = FeatureStore(database);
+  copy.weights_id_ =
+      database.Get(Family::kRecords, keys::kWeightsId).value_or(shared_->shipped_weights_id);
+  return copy;
+}
+
+Archive Archive::Snapshot() const { return Through(shared_->database.Snapshot()); }
+
+Archive Archive::Latest() const { return Through(shared_->database); }
+
+std::unique_lock<std::recursive_mutex> Archive::Turn() const {
+  return std::unique_lock(shared_->turn);
+}
+
+std::optional<Record> Archive::Find(Collection collection, const std::string& id, Held held) const {
   const auto key = database_.Get(Family::kRecords, keys::Ids(collection) + NormalText(id));
-  if (!key) return std::nullopt;
-  return Get(keys::ToNumber(*key));
+  return key ? Find(keys::ToNumber(*key), held) : std::nullopt;
+}
+
+std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
+  const auto stored = database_.Get(Family::kRecords, keys::Numbered(keys::kRecord, key));
+  if (!stored) return std::nullopt;
+  Record record = DecodeRecord(*stored);
+  if (record.held && held == Held::kHidden) return std::nullopt;
+  return record;
 }
 
 Record Archive::Get(std::uint64_t key) const {
-  const std::optional<std::string> stored = database_.Get(Family::kRecords, keys::OfRecord(key));
-  if (!stored) Fail(ErrorKind::kStorage, "the archive has no record with key {}", key);
-  return DecodeRecord(*stored);
+  std::optional<Record> record = Find(key, Held::kToo);
+  if (!record) Fail(ErrorKind::kStorage, "the archive has no record with key {}", key);
+  return std::move(*record);
 }
 
-std::vector<Record> Archive::List(Collection collection, const std::string& prefix) const {
+std::vector<Listed> Archive::Ids(Collection collection, const std::string& prefix,
+                                 Held held) const {
+  std::vector<std::uint64_t> hidden;
+  if (held == Held::kHidden) hidden = keys::NumbersAfter(database_, keys::kHeld);
+  std::vector<Listed> listed;
+  const auto visit = [&](std::string_view rest, std::string_view number) {
+    const std::uint64_t key = keys::ToNumber(number);
+    if (!std::ranges::binary_search(hidden, key))
+      listed.push_back({prefix + std::string(rest), key});
+    return true;
+  };
+  database_.Scan(Family::kRecords, keys::Ids(collection) + prefix, visit);
+  std::ranges::sort(listed, NaturalLess, &Listed::id);
+  return listed;
+}
+
+std::vector<Record> Archive::List(Collection collection, const std::string& prefix,
+                                  Held held) const {
   std::vector<Record> records;
-  for (const std::uint64_t key : KeysUnder(database_, keys::Ids(collection) + prefix)) {
-    records.push_back(Get(key));
+  for (const Listed& listed : Ids(collection, prefix, held)) {
+    if (auto record = Find(listed.key, held)) records.push_back(std::move(*record));
   }
-  std::ranges::sort(records, NaturalLess, &Record::id);
   return records;
 }
 
 std::vector<Record> Archive::WithContent(Collection collection, const Original& original) const {
   std::vector<Record> records;
-  for (const std::uint64_t key : KeysUnder(database_, keys::WithContent(collection, original))) {
-    records.push_back(Get(key));
+  for (const std::uint64_t key :
+       keys::NumbersAfter(database_, keys::WithContent(collection, original))) {
+    if (auto record = Find(key, Held::kToo)) records.push_back(std::move(*record));
   }
   return records;
 }
 
-std::vector<Record> Archive::FromSameFile(const Record& record) const {
+std::vector<Record> Archive::FromSameFile(const Record& record, Held held) const {
   std::vector<Record> records = WithContent(record.collection, record.current.original);
   std::erase_if(records, [&](const Record& other) {
-    return other.current.added_as != record.current.added_as;
+    return other.current.added_as != record.current.added_as ||
+           (other.held && held == Held::kHidden);
   });
   return records;
 }
@@ -98,18 +150,21 @@ std::string Archive::Stamp(Kind kind) const {
 }
 
 void Archive::SetWeights(const std::optional<Bytes>& file) {
-  std::vector<Edit> edits{{Family::kRecords, std::string(keys::kWeightsId)},
-                          {Family::kRecords, std::string(keys::kWeightsFile)}};
+  std::vector<Edit> edits{keys::Erase(keys::kWeightsId), keys::Erase(keys::kWeightsFile)};
   if (file) {
     edits[0].value = WeightsId(*file);
     edits[1].value = AsText(*file);
   }
   database_.Commit(edits);
-  weights_id_ = WeightsIdOf(database_);
+  weights_id_ = edits[0].value.value_or(shared_->shipped_weights_id);
 }
 
 std::uint64_t Archive::Counter() const {
   return keys::ToNumber(database_.Get(Family::kRecords, keys::kCounter).value_or("0"));
+}
+
+std::string Archive::Restrictions() const {
+  return database_.Get(Family::kRecords, keys::kRestrictions).value_or("");
 }
 
 std::vector<Searchable> Archive::Searchables(Kind kind, std::uint64_t after,
@@ -119,7 +174,8 @@ std::vector<Searchable> Archive::Searchables(Kind kind, std::uint64_t after,
     found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
     return found.size() < at_most;
   };
-  database_.Scan(keys::Searchable(kind, Stamp(kind)), visit, keys::Number(after + 1));
+  database_.Scan(Family::kRecords, keys::Searchable(kind, Stamp(kind)), visit,
+                 keys::Number(after + 1));
   return found;
 }
 
@@ -137,8 +193,10 @@ std::size_t Archive::CountStale(Kind kind) const {
   const auto count_before = [&](std::string_view rest, std::string_view /*key*/) {
     return rest < fresh && ++stale > 0;
   };
-  database_.Scan(keys::Searchable(kind), count_before);
-  database_.Scan(keys::Searchable(kind), [&](auto, auto) { return ++stale > 0; }, fresh + "~");
+  database_.Scan(Family::kRecords, keys::Searchable(kind), count_before);
+  database_.Scan(
+      Family::kRecords, keys::Searchable(kind), [&](auto, auto) { return ++stale > 0; },
+      fresh + "~");
   return stale;
 }
 
@@ -165,48 +223,51 @@ void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
   }
 }
 
-std::vector<Record> Archive::Store(const std::vector<Entry>& entries) {
+std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vector<Edit> edits) {
+  const auto turn = Turn();
   std::uint64_t counter = Counter();
-  std::vector<Edit> edits;
   std::vector<Record> stored;
   for (const auto& [given, features] : entries) {
     Record& record = stored.emplace_back(given);
-    const std::optional<Record> holder = Find(record.collection, record.id);
+    const std::optional<Record> holder = Find(record.collection, record.id, Held::kToo);
     if (holder && holder->key != record.key) {
       Fail(ErrorKind::kConflict, "the id {} is taken", record.id);
     }
+    std::optional<Record> before;
     if (record.key == 0) {
       record.key = ++counter;
     } else {
-      const Record before = Get(record.key);
-      EraseLeads(before, edits);
-      if (features) features_.Erase(before.serial, edits);
+      before = Get(record.key);
+      EraseLeads(*before, edits);
     }
-    if (features) {
+    if (features) record.findings = features->part.findings;
+    if (features || record.held) {
+      if (before) features_.Erase(before->serial, edits);
       record.serial = ++counter;
-      record.findings = features->part.findings;
-      record.stamp = Stamp(record.findings.kind);
-      FeatureStore::Put(*features, record.serial, edits);
+      record.stamp = record.held ? "" : Stamp(record.findings.kind);
+      if (!record.held) FeatureStore::Put(*features, record.serial, edits);
+      MarkNews(record, before, edits);
     }
-    edits.push_back({Family::kRecords, keys::OfRecord(record.key), Encode(record)});
-    for (std::string& key : keys::LeadingTo(record)) {
-      edits.push_back({Family::kRecords, std::move(key), keys::Number(record.key)});
-    }
+    edits.push_back(keys::Put(keys::Numbered(keys::kRecord, record.key), Encode(record)));
+    for (const std::string& key : keys::LeadingTo(record))
+      edits.push_back(keys::Put(key, keys::Number(record.key)));
   }
-  edits.push_back({Family::kRecords, std::string(keys::kCounter), keys::Number(counter)});
+  edits.push_back(keys::Put(keys::kCounter, keys::Number(counter)));
   database_.Commit(edits);
   return stored;
 }
 
-std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records) {
-  std::vector<Edit> edits;
+std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records,
+                                        std::vector<Edit> edits) {
+  const auto turn = Turn();
   std::vector<StoredFile> files;
   for (const Record& record : records) {
-    edits.push_back({Family::kRecords, keys::OfRecord(record.key)});
+    for (const std::string_view prefix : {keys::kRecord, keys::kNew, keys::kUnmatched})
+      edits.push_back(keys::Erase(keys::Numbered(prefix, record.key)));
     EraseLeads(record, edits);
     features_.Erase(record.serial, edits);
     for (const StoredFile& file : keys::FilesOf(record)) {
-      edits.push_back({Family::kRecords, std::string(keys::kPurge) + file.sha256, ""});
+      edits.push_back(keys::Put(std::string(keys::kPurge) + file.sha256));
       files.push_back(file);
     }
   }
@@ -223,16 +284,15 @@ std::filesystem::path Archive::PathOf(const StoredFile& file) const {
 std::set<std::string> Archive::Purge() {
   std::set<std::string> gone;
   std::vector<Edit> edits;
-  database_.Scan(std::string(keys::kPurge), [&](std::string_view name, std::string_view /*empty*/) {
-    const std::string sha256(name);
-    if (KeysUnder(database_, keys::UsersOf(sha256)).empty()) {
+  for (const std::string& sha256 : database_.Keys(Family::kRecords, keys::kPurge)) {
+    if (keys::NumbersAfter(database_, keys::UsersOf(sha256)).empty()) {
       originals_.Remove(sha256);
       gone.insert(sha256);
+      edits.push_back(keys::Erase(std::string(keys::kWithheld) + sha256));
     }
-    edits.push_back({Family::kRecords, std::string(keys::kPurge) + sha256});
-    return true;
-  });
-  if (!edits.empty()) database_.Commit(edits);
+    edits.push_back(keys::Erase(std::string(keys::kPurge) + sha256));
+  }
+  database_.Commit(edits);
   return gone;
 }
 

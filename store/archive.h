@@ -3,18 +3,21 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "base/job.h"
+#include "base/slots.h"
 #include "features/extract/features.h"
 #include "store/database.h"
 #include "store/feature_store.h"
 #include "store/file_store.h"
 #include "store/folder.h"
 #include "store/record.h"
+#include "store/shard_cache.h"
 
 namespace ostraca {
 
@@ -30,34 +33,58 @@ struct Searchable {
   std::uint64_t key = 0;
 };
 
+struct Listed {
+  std::string id;
+  std::uint64_t key = 0;
+};
+
+// Whether to include the records that are on hold.
+enum class Held { kHidden, kToo };
+
 // Originals, records and features. The invariants, from which the order of writes follows:
 //   - every file that a record names is on disk, so originals are written before their records and
 //     deleted after them;
 //   - a record, the keys that lead to it and its features change together, in one synced commit;
 //   - the vector index (vector_index.h) may lag behind, and is only ever a way to go faster.
-// Any number of threads may read while one writes.
+// Copies share the open archive, and threads may use them at once. To read, take a Snapshot. To
+// write what depends on something read, hold a Turn across both.
 class Archive {
  public:
-  enum class Access { kRead, kWrite };
+  enum class Access { kRead, kWrite, kReadRecords };  // See Database::Mode.
 
   // A writer waits for any other. A reader does not, and sees the archive as it was when opened.
   Archive(const std::filesystem::path& root, Access access, const Job& job = {});
 
-  [[nodiscard]] std::optional<Record> Find(Collection collection, const std::string& id) const;
+  // A copy for reading, which later commits do not change.
+  [[nodiscard]] Archive Snapshot() const;
+  // A copy that follows each commit, and stamps features with the weights that are in use now.
+  [[nodiscard]] Archive Latest() const;
+
+  // Keeps other threads' changes out. Hold it briefly: never while extracting.
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> Turn() const;
+
+  [[nodiscard]] std::optional<Record> Find(Collection collection, const std::string& id,
+                                           Held held = Held::kHidden) const;
+  [[nodiscard]] std::optional<Record> Find(std::uint64_t key, Held held = Held::kHidden) const;
+  // Of one that is known to be there, held or not.
   [[nodiscard]] Record Get(std::uint64_t key) const;
   // Those whose ids start with `prefix`, in the order in which people count.
-  [[nodiscard]] std::vector<Record> List(Collection collection,
-                                         const std::string& prefix = {}) const;
-  // Those whose current version has these bytes, oldest first.
+  [[nodiscard]] std::vector<Listed> Ids(Collection collection, const std::string& prefix = {},
+                                        Held held = Held::kHidden) const;
+  [[nodiscard]] std::vector<Record> List(Collection collection, const std::string& prefix = {},
+                                         Held held = Held::kHidden) const;
+  // Those whose current version has these bytes, held or not, oldest first.
   [[nodiscard]] std::vector<Record> WithContent(Collection collection,
                                                 const Original& original) const;
   // The record and any others that were cut from the same tray.
-  [[nodiscard]] std::vector<Record> FromSameFile(const Record& record) const;
+  [[nodiscard]] std::vector<Record> FromSameFile(const Record& record,
+                                                 Held held = Held::kHidden) const;
 
   // The file of the networks' weights: the archive's own if it has been given one, or else the
   // program's.
   [[nodiscard]] NamedBytes WeightsFile() const;
   [[nodiscard]] bool HasOwnWeights() const;
+  [[nodiscard]] const std::string& weights_id() const { return weights_id_; }
   // What features must have been made by to be compared: the program's version and, for sherds,
   // the weights.
   [[nodiscard]] std::string Stamp(Kind kind) const;
@@ -65,8 +92,10 @@ class Archive {
     return record.stamp != Stamp(record.findings.kind);
   }
 
-  // It grows with each new record or extraction.
+  // It grows with each new record, extraction or saved region.
   [[nodiscard]] std::uint64_t Counter() const;
+  // It changes with each hold or removal, so that an answer from before one can be told.
+  [[nodiscard]] std::string Restrictions() const;
 
   // Those with fresh features and a serial above `after`, oldest first.
   [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, std::uint64_t after = 0,
@@ -79,28 +108,50 @@ class Archive {
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;
   [[nodiscard]] const FeatureStore& features() const { return features_; }
 
-  // None goes back to the program's. No other thread may use the archive meanwhile.
+  // None goes back to the program's. Other copies go on stamping with the weights that they know.
   void SetWeights(const std::optional<Bytes>& file);
-  // Call this before storing a record that names it.
+  // Call this before storing a record that names it, in the same turn.
   void KeepOriginal(const Original& original, const SourceFile& source);
-  // All or none; returns the records as stored. Throws kConflict if another record has an id.
-  std::vector<Record> Store(const std::vector<Entry>& entries);
-  // All or none; returns the files that went with them, since no other record names them.
-  std::vector<StoredFile> Remove(const std::vector<Record>& records);
+  // All or none, `edits` among them; returns the records as stored. Throws kConflict if another
+  // record has an id.
+  std::vector<Record> Store(const std::vector<Entry>& entries, std::vector<Edit> edits = {});
+  // All or none; returns the files that went with them, since no other record names them. This is
+  // the first step of a purge; see removal.h.
+  std::vector<StoredFile> Remove(const std::vector<Record>& records, std::vector<Edit> edits = {});
 
   [[nodiscard]] const ArchiveFolder& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path PathOf(const StoredFile& file) const;
 
- private:
-  friend class VectorIndex;
+  // For the other parts of store/.
+  [[nodiscard]] const Database& database() const { return database_; }
+  [[nodiscard]] Database& database() { return database_; }
+  [[nodiscard]] const FileStore& originals() const { return originals_; }
+  [[nodiscard]] ShardCache& shards() const { return shared_->shards; }
+  // One thread at a time updates the indexes, and one reindexes.
+  [[nodiscard]] Slots& indexing() const { return shared_->indexing; }
+  [[nodiscard]] Slots& reindexing() const { return shared_->reindexing; }
 
+ private:
+  struct Shared {
+    Shared(const ArchiveFolder& folder, Access access, const Job& job);
+
+    std::unique_ptr<FileDescriptor> lock;
+    Database database;
+    std::string shipped_weights_id;
+    std::recursive_mutex turn;
+    Slots indexing{1};
+    Slots reindexing{1};
+    ShardCache shards;
+  };
+
+  [[nodiscard]] Archive Through(const Database& database) const;
   // Deletes the originals that a removal marked, which may have been before a crash.
   std::set<std::string> Purge();
 
   ArchiveFolder folder_;
-  std::unique_ptr<FileDescriptor> lock_;
+  std::shared_ptr<Shared> shared_;
   Database database_;
-  FeatureStore features_{&database_};
+  FeatureStore features_{database_};
   FileStore originals_;
   std::string weights_id_;
 };

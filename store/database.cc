@@ -1,147 +1,242 @@
 #include "store/database.h"
 
 #include <rocksdb/db.h>
-#include <rocksdb/env.h>
-#include <rocksdb/filter_policy.h>
-#include <rocksdb/options.h>
-#include <rocksdb/table.h>
 #include <rocksdb/write_batch.h>
 
 #include <chrono>
+#include <mutex>
+#include <set>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
+#include "store/instance.h"
+#include "store/receipt.h"
 
 namespace ostraca {
 namespace {
 
-void Check(const rocksdb::Status& status, std::string_view doing) {
-  if (status.ok()) return;
-  Fail(ErrorKind::kStorage, "cannot {} the archive's database: {}", doing, status.ToString());
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+std::set<std::string> TablesOf(rocksdb::DB& db) {
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db.GetLiveFilesMetaData(&files);
+  std::set<std::string> names;
+  for (const rocksdb::LiveFileMetaData& file : files) names.insert(file.relative_filename);
+  return names;
 }
 
-// A reader must leave no files behind, and may not be allowed to.
-struct SilentLogger : rocksdb::Logger {
-  using Logger::Logv;
-  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
-};
-
-rocksdb::DBOptions OptionsFor(Database::Mode mode) {
-  rocksdb::DBOptions options;
-  options.create_if_missing = mode == Database::Mode::kCreate;
-  options.create_missing_column_families = options.create_if_missing;
-  options.error_if_exists = options.create_if_missing;
-  // By default a lost or damaged log silently rolls back what was committed. With these, only a
-  // torn last write, which was never acknowledged, is dropped; anything else refuses to open.
-  options.track_and_verify_wals_in_manifest = true;
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.keep_log_file_num = 3;
-  options.max_file_opening_threads = 1;
-  if (mode == Database::Mode::kRead) options.info_log = std::make_shared<SilentLogger>();
-  return options;
-}
-
-std::vector<rocksdb::ColumnFamilyDescriptor> Families() {
-  rocksdb::ColumnFamilyOptions options;
-  options.compression = rocksdb::kLZ4Compression;
-  // Small values are read by the thousand, and lie among large ones. Without these, reading one may
-  // read a large one too: in its own block, or in a newer file that lacks the key.
-  rocksdb::BlockBasedTableOptions table;
-  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
-  table.block_size_deviation = 100;
-  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
-  return {{rocksdb::kDefaultColumnFamilyName, options}, {"derived", options}};
+void WaitUntil(const std::function<bool()>& is_over, const Job& job) {
+  while (!is_over()) {
+    job.Report("waiting for searches to finish", 0, 0);
+    job.ThrowIfCancelled();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 }  // namespace
 
-struct Database::Handles {
-  Handles(const std::string& folder, Mode mode) : is_writer(mode != Mode::kRead) {
-    rocksdb::DB* opened = nullptr;
-    // RocksDB's read-only mode is undefined beside a writer; its secondary mode is made for it.
-    status = is_writer ? rocksdb::DB::Open(OptionsFor(mode), folder, Families(), &families, &opened)
-                       : rocksdb::DB::OpenAsSecondary(OptionsFor(mode), folder, folder, Families(),
-                                                      &families, &opened);
-    db.reset(opened);
-    // This picks up a log that the writer turned into a table while the others were being read.
-    if (status.ok() && !is_writer) status = db->TryCatchUpWithPrimary();
-  }
-  Handles(const Handles&) = delete;
-  Handles& operator=(const Handles&) = delete;
-
-  ~Handles() {
-    if (!db) return;
-    // The log already has everything; flushing spares each later reader from replaying it.
-    if (is_writer) db->Flush({}, families).PermitUncheckedError();
-    for (auto* family : families) db->DestroyColumnFamilyHandle(family).PermitUncheckedError();
+// RocksDB 7 cannot always resume after a failed write, such as on a full disk. So a writer that has
+// failed gives way to a reader of what is on the disk, and the next write opens a new one.
+class Database::Keeper {
+ public:
+  Keeper(fs::path folder, Mode mode) : folder_(std::move(folder)) {
+    // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
+    if (mode == Mode::kWrite) std::ignore = Instance::Open(folder_, Mode::kReadRecords);
+    current_ = Instance::Open(folder_, mode);
   }
 
-  [[nodiscard]] rocksdb::ColumnFamilyHandle* Of(Family family) const {
-    return families[static_cast<std::size_t>(family)];
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] std::unique_lock<std::mutex> Writing() { return std::unique_lock(writing_); }
+
+  std::shared_ptr<Instance> Current() {
+    const std::scoped_lock lock(swapping_);
+    return current_;
   }
 
-  bool is_writer;
-  rocksdb::Status status;
-  std::unique_ptr<rocksdb::DB> db;
-  std::vector<rocksdb::ColumnFamilyHandle*> families;
+  // Call these two while Writing.
+  std::shared_ptr<Instance> Writer() {
+    if (failure_.empty()) return Current();
+    if (Current()->is_writer()) {
+      // What the caller has read may not be what the disk holds, so this write fails too.
+      Swap(Instance::Open(folder_, Mode::kRead));
+    } else if (failed_.expired() && Clock::now() >= next_try_) {
+      next_try_ = Clock::now() + std::chrono::seconds(1);
+      Swap(Instance::Open(folder_, Mode::kWrite));
+      failure_.clear();
+      return Current();
+    }
+    throw Error(ErrorKind::kStorage, failure_);
+  }
+
+  void CheckWrite(const std::shared_ptr<Instance>& writer, const rocksdb::Status& status) {
+    try {
+      CheckStatus(status, "write");
+    } catch (const Error& error) {
+      if (!writer->is_writer() || writer->has_failed()) throw;
+      writer->NoteFailure();
+      failure_ = error.what();
+      failed_ = writer;
+      Swap(Instance::Open(folder_, Mode::kRead));
+      throw;
+    }
+  }
+
+ private:
+  void Swap(std::shared_ptr<Instance> next) {
+    const std::scoped_lock lock(swapping_);
+    current_.swap(next);
+  }
+
+  fs::path folder_;
+  std::mutex swapping_;
+  std::shared_ptr<Instance> current_;
+  std::mutex writing_;
+  std::string failure_;
+  std::weak_ptr<Instance> failed_;  // Snapshots keep it open, and so keep another writer out.
+  Clock::time_point next_try_;
 };
 
-Database::Database(const std::filesystem::path& folder, Mode mode)
-    : handles_(std::make_unique<Handles>(folder, mode)) {
-  // A writer may delete a file between a reader's learning of it and opening it.
-  for (int retry = 0; retry < 10 && mode == Mode::kRead && !handles_->status.ok(); ++retry) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(30));
-    handles_ = std::make_unique<Handles>(folder, mode);
-  }
-  Check(handles_->status, "open");
+Database::Database(const fs::path& folder, Mode mode)
+    : keeper_(std::make_shared<Keeper>(folder, mode)) {}
+
+std::shared_ptr<Instance> Database::Reader() const {
+  return pinned_ ? pinned_ : keeper_->Current();
 }
 
-Database::~Database() = default;
+Database Database::Snapshot() const {
+  Database copy = *this;
+  copy.pinned_ = keeper_->Current();
+  copy.snapshot_.reset();
+  if (!copy.pinned_->is_writer()) return copy;
+  copy.snapshot_ = {copy.pinned_->db().GetSnapshot(),
+                    [instance = copy.pinned_](const auto* snapshot) {
+                      instance->db().ReleaseSnapshot(snapshot);
+                    }};
+  return copy;
+}
 
 std::optional<std::string> Database::Get(Family family, std::string_view key) const {
+  const std::shared_ptr<Instance> reader = Reader();
   rocksdb::ReadOptions options;
+  options.snapshot = snapshot_.get();
   options.fill_cache = family == Family::kRecords;
   std::string value;
-  const rocksdb::Status status = handles_->db->Get(options, handles_->Of(family), key, &value);
+  const rocksdb::Status status = reader->db().Get(options, reader->Of(family), key, &value);
   if (status.IsNotFound()) return std::nullopt;
-  Check(status, "read");
+  CheckStatus(status, "read");
   return value;
 }
 
-void Database::Scan(const std::string& prefix, const Visit& visit, std::string_view from) const {
+void Database::Scan(Family family, std::string_view prefix, const Visit& visit,
+                    std::string_view from) const {
+  // Without an end, it would step over all that has been deleted beyond the prefix. No UTF-8 has
+  // this byte.
+  const std::string beyond = std::string(prefix) + '\xFF';
+  const rocksdb::Slice end(beyond);
+  const std::shared_ptr<Instance> reader = Reader();
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_.get();
+  options.fill_cache = family == Family::kRecords;
+  options.iterate_upper_bound = &end;
   const std::unique_ptr<rocksdb::Iterator> entry(
-      handles_->db->NewIterator({}, handles_->Of(Family::kRecords)));
-  for (entry->Seek(prefix + std::string(from)); entry->Valid(); entry->Next()) {
-    const std::string_view key = entry->key().ToStringView();
-    if (!key.starts_with(prefix)) break;
-    if (!visit(key.substr(prefix.size()), entry->value().ToStringView())) break;
+      reader->db().NewIterator(options, reader->Of(family)));
+  for (entry->Seek(std::string(prefix).append(from)); entry->Valid(); entry->Next()) {
+    if (!visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView()))
+      break;
   }
-  Check(entry->status(), "read");
+  CheckStatus(entry->status(), "read");
 }
 
-std::vector<std::string> Database::Keys(Family family, const std::string& prefix) const {
-  rocksdb::ReadOptions options;
-  options.fill_cache = false;
-  const std::unique_ptr<rocksdb::Iterator> entry(
-      handles_->db->NewIterator(options, handles_->Of(family)));
+std::vector<std::string> Database::Keys(Family family, std::string_view prefix) const {
   std::vector<std::string> keys;
-  for (entry->Seek(prefix); entry->Valid() && entry->key().starts_with(prefix); entry->Next()) {
-    keys.push_back(entry->key().ToString());
-  }
-  Check(entry->status(), "read");
+  Scan(family, prefix, [&](std::string_view rest, std::string_view /*value*/) {
+    keys.emplace_back(rest);
+    return true;
+  });
   return keys;
 }
 
 void Database::Commit(const std::vector<Edit>& edits) {
+  const auto lock = keeper_->Writing();
+  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  if (edits.empty()) return;
   rocksdb::WriteBatch batch;
   for (const auto& [family, key, value] : edits) {
-    Check(value ? batch.Put(handles_->Of(family), key, *value)
-                : batch.Delete(handles_->Of(family), key),
-          "write");
+    CheckStatus(
+        value ? batch.Put(writer->Of(family), key, *value) : batch.Delete(writer->Of(family), key),
+        "write");
   }
   rocksdb::WriteOptions options;
   options.sync = true;
-  Check(handles_->db->Write(options, &batch), "write");
+  keeper_->CheckWrite(writer, writer->db().Write(options, &batch));
+  WriteReceipt(keeper_->folder(), writer->db().GetLatestSequenceNumber());
+}
+
+bool Database::CanWrite() {
+  const auto lock = keeper_->Writing();
+  try {
+    return keeper_->Writer()->is_writer();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void Database::Flush() {
+  auto lock = keeper_->Writing();
+  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  lock.unlock();
+  const rocksdb::Status status = writer->Flush();
+  lock.lock();
+  keeper_->CheckWrite(writer, status);
+}
+
+void Database::Scrub(const std::vector<KeyRange>& ranges, const Job& job) {
+  auto lock = keeper_->Writing();
+  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  lock.unlock();
+  rocksdb::DB& db = writer->db();
+  const std::uint64_t now = db.GetLatestSequenceNumber();
+  WaitUntil(
+      [&] {
+        std::uint64_t oldest = 0;  // Stays so if there are none.
+        db.GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
+        return oldest == 0 || oldest >= now;
+      },
+      job);
+  Flush();
+  std::set<std::string> retired = TablesOf(db);
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  for (std::size_t done = 0; const KeyRange& range : ranges) {
+    job.Report("compacting", done++, ranges.size());
+    job.ThrowIfCancelled();
+    const rocksdb::Slice first(range.first);
+    const rocksdb::Slice last(range.last);
+    CheckStatus(db.CompactRange(options, writer->Of(range.family), first.empty() ? nullptr : &first,
+                                last.empty() ? nullptr : &last),
+                "compact");
+  }
+  for (const std::string& name : TablesOf(db)) retired.erase(name);
+  // A table is deleted once nothing reads it. Turning deletions off and on tries again any that
+  // failed, old logs among them.
+  const auto patience = Clock::now() + std::chrono::minutes(1);
+  WaitUntil(
+      [&] {
+        CheckStatus(db.DisableFileDeletions(), "compact");
+        CheckStatus(db.EnableFileDeletions(false), "compact");
+        std::erase_if(retired, [&](const auto& it) { return !fs::exists(keeper_->folder() / it); });
+        if (!retired.empty() && Clock::now() > patience)
+          CheckStatus(rocksdb::Status::IOError("cannot delete " + *retired.begin()), "compact");
+        return retired.empty();
+      },
+      job);
+}
+
+void Database::Verify() const {
+  CheckStatus(Reader()->db().VerifyChecksum(), "verify");
+  CheckStatus(Reader()->db().VerifyFileChecksums({}), "verify");
 }
 
 }  // namespace ostraca

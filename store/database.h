@@ -8,7 +8,15 @@
 #include <string_view>
 #include <vector>
 
+#include "base/job.h"
+
+namespace rocksdb {
+class Snapshot;
+}
+
 namespace ostraca {
+
+class Instance;
 
 // Records are small and cannot be made again; derived data is large and can.
 enum class Family { kRecords, kDerived };
@@ -19,36 +27,62 @@ struct Edit {
   std::optional<std::string> value;  // None deletes.
 };
 
-// RocksDB, set up so that what was committed outlasts a power cut. Safe to use from several
-// threads. Everything throws kStorage.
+// Both ends are included, and an empty one is open.
+struct KeyRange {
+  Family family;
+  std::string first;
+  std::string last;
+};
+
+// RocksDB, set up so that what was committed outlasts a power cut. Copies share the one database,
+// which closes with the last. Safe to use from several threads. Everything throws kStorage.
 class Database {
  public:
   enum class Mode {
     kCreate,
-    kWrite,  // The caller keeps other writers out.
-    kRead,   // Sees the database as it was when opened, even while another process writes.
+    kWrite,        // The caller keeps other writers out.
+    kRead,         // Sees the database as it was when opened, even while another process writes.
+    kReadRecords,  // The same without the derived data, which may be too damaged to open.
   };
 
   Database(const std::filesystem::path& folder, Mode mode);
-  Database(const Database&) = delete;
-  Database& operator=(const Database&) = delete;
-  ~Database();
+
+  // A copy that reads what there is now, whatever is committed later.
+  [[nodiscard]] Database Snapshot() const;
 
   [[nodiscard]] std::optional<std::string> Get(Family family, std::string_view key) const;
 
-  // Visits the records whose keys start with `prefix`, in order, from the one that
-  // goes on with `from`, for as long as `visit` returns true. It gets the rest of the key.
+  // Visits the entries whose keys start with `prefix`, in order, from the one that goes on with
+  // `from`, for as long as `visit` returns true. It gets the rest of the key.
   using Visit = std::function<bool(std::string_view rest, std::string_view value)>;
-  void Scan(const std::string& prefix, const Visit& visit, std::string_view from = {}) const;
+  void Scan(Family family, std::string_view prefix, const Visit& visit,
+            std::string_view from = {}) const;
 
-  [[nodiscard]] std::vector<std::string> Keys(Family family, const std::string& prefix) const;
+  // The rest of each key that starts with `prefix`.
+  [[nodiscard]] std::vector<std::string> Keys(Family family, std::string_view prefix) const;
 
   // All of the edits or none, in order, and on disk when it returns.
   void Commit(const std::vector<Edit>& edits);
+  // False after a write has failed, unless its cause has gone and the database has recovered.
+  [[nodiscard]] bool CanWrite();
+
+  // Moves the log into tables, which spares each reader from replaying it.
+  void Flush();
+  // When it returns, no file holds what was deleted from these ranges before the call. It waits for
+  // the snapshots that could still read that, so the caller must hold none.
+  void Scrub(const std::vector<KeyRange>& ranges, const Job& job);
+
+  // Reads every table against its checksums.
+  void Verify() const;
 
  private:
-  struct Handles;
-  std::unique_ptr<Handles> handles_;
+  class Keeper;
+
+  [[nodiscard]] std::shared_ptr<Instance> Reader() const;
+
+  std::shared_ptr<Keeper> keeper_;
+  std::shared_ptr<Instance> pinned_;  // The one that the snapshot is of.
+  std::shared_ptr<const rocksdb::Snapshot> snapshot_;
 };
 
 }  // namespace ostraca

@@ -11,4 +11,7 @@ namespace ostraca {
 [[nodiscard]] std::string Encode(const Record& record);
 [[nodiscard]] Record DecodeRecord(const std::string& stored);
 
+// Equal for records whose features were made from the same file, in the same way.
+[[nodiscard]] std::string ExtractionDigest(const Record& record);
+
 }  // namespace ostraca

@@ -24,27 +24,27 @@ T Load(const Database& database, const std::string& key) {
 }  // namespace
 
 Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
-  return Load<Pattern>(*database_, keys::OfFeatures(serial, NameOf(Content::kPattern)));
+  return Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(Content::kPattern)));
 }
 
 Tracing FeatureStore::LoadTracing(std::uint64_t serial) const {
-  return Load<Tracing>(*database_, keys::OfFeatures(serial, "tracing"));
+  return Load<Tracing>(database_, keys::OfFeatures(serial, "tracing"));
 }
 
 Skin FeatureStore::LoadSkin(std::uint64_t serial) const {
-  return {Load<SkinMap>(*database_, keys::OfFeatures(serial, "skin")),
+  return {Load<SkinMap>(database_, keys::OfFeatures(serial, "skin")),
           [database = database_, serial](std::size_t tile) {
-            return Load<Tile>(*database, keys::OfPage(serial, "tile", tile));
+            return Load<Tile>(database, keys::OfPage(serial, "tile", tile));
           }};
 }
 
 Disc FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
-  return PlaceAt(Load<Places>(*database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
+  return PlaceAt(Load<Places>(database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
                  static_cast<int>(place % kPlacesInPage));
 }
 
 Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, Content content) const {
-  return Load<Descriptors>(*database_, keys::OfFeatures(serial, NameOf(content)));
+  return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(content)));
 }
 
 void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
@@ -57,7 +57,8 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vect
   put("tracing", features.part.tracing);
   if (features.pattern) put(NameOf(Content::kPattern), *features.pattern);
   if (features.part.findings.kind == Kind::kDesign) return;
-  const Shape shape = features.part.shape.value_or(Shape());
+  const Shape none;
+  const Shape& shape = features.part.shape ? *features.part.shape : none;
   put("skin", shape.map);
   put(NameOf(Content::kPatches), shape.patches);
   put(NameOf(Content::kSpectra), shape.spectra);
@@ -71,9 +72,10 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vect
 }
 
 void FeatureStore::Erase(std::uint64_t serial, std::vector<Edit>& edits) const {
-  for (std::string& key : database_->Keys(Family::kDerived, keys::OfFeatures(serial))) {
-    edits.push_back({Family::kDerived, std::move(key)});
+  for (const std::string& what : database_.Keys(Family::kDerived, keys::OfFeatures(serial))) {
+    edits.push_back({Family::kDerived, keys::OfFeatures(serial, what)});
   }
+  edits.push_back(keys::Put(keys::Numbered(keys::kErased, serial)));
 }
 
 }  // namespace ostraca

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "features/extract/features.h"
@@ -12,11 +13,11 @@ namespace ostraca {
 // throws kStorage if the data is damaged or gone, and must not be tried on what is stale.
 class FeatureStore {
  public:
-  explicit FeatureStore(const Database* database) : database_(database) {}
+  explicit FeatureStore(Database database) : database_(std::move(database)) {}
 
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
   [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
-  // It reads its tiles as they are needed, so it must not outlive the archive.
+  // It reads its tiles as they are needed, and keeps the database open until it goes.
   [[nodiscard]] Skin LoadSkin(std::uint64_t serial) const;
   [[nodiscard]] Disc LoadPlace(std::uint64_t serial, std::uint32_t place) const;
   // Of a shape's patches or spectra.
@@ -27,7 +28,7 @@ class FeatureStore {
   void Erase(std::uint64_t serial, std::vector<Edit>& edits) const;
 
  private:
-  const Database* database_;
+  Database database_;
 };
 
 }  // namespace ostraca

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/error.h"
 #include "base/files.h"
 
 namespace ostraca {
@@ -23,14 +24,26 @@ void FileStore::Put(const std::string& sha256, ByteView bytes) const {
 }
 
 std::optional<Bytes> FileStore::Get(const std::string& sha256) const {
-  if (!fs::exists(PathOf(sha256))) return std::nullopt;
-  Bytes bytes = ReadFile(PathOf(sha256));
-  if (Sha256(bytes) != sha256) return std::nullopt;
-  return bytes;
+  try {
+    Bytes bytes = ReadFile(PathOf(sha256));
+    if (Sha256(bytes) == sha256) return bytes;
+  } catch (const Error&) {
+    // Asking beforehand would miss a writer that deletes it just then.
+    if (fs::exists(PathOf(sha256))) throw;
+  }
+  return std::nullopt;
+}
+
+bool FileStore::Has(const std::string& sha256, std::uint64_t bytes) const {
+  std::error_code absent;
+  return fs::file_size(PathOf(sha256), absent) == bytes;
 }
 
 void FileStore::Remove(const std::string& sha256) const {
-  if (fs::remove(PathOf(sha256))) SyncFolder(PathOf(sha256).parent_path());
+  const fs::path path = PathOf(sha256);
+  fs::remove(path);
+  // Whoever deleted it may have died before that was synced.
+  if (fs::exists(path.parent_path())) SyncFolder(path.parent_path());
 }
 
 std::vector<std::string> FileStore::List() const {

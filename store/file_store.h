@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -19,6 +20,9 @@ class FileStore {
 
   // None if the file is missing or no longer matches its name.
   [[nodiscard]] std::optional<Bytes> Get(const std::string& sha256) const;
+
+  // Whether it is there at its full size, without reading it.
+  [[nodiscard]] bool Has(const std::string& sha256, std::uint64_t bytes) const;
 
   void Remove(const std::string& sha256) const;
 

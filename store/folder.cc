@@ -36,23 +36,26 @@ bool IsArchive(const fs::path& folder) {
   return fs::is_regular_file(folder / kFormatFile, unreadable);
 }
 
-void ArchiveFolder::Create(const fs::path& root) {
+void ArchiveFolder::Create(const fs::path& root) { Begin(root).SetFormat(kArchiveFormat); }
+
+ArchiveFolder ArchiveFolder::Begin(const fs::path& root) {
   if (IsArchive(root)) Fail(ErrorKind::kConflict, "{} is an archive already", root.string());
   if (fs::exists(root) && !(fs::is_directory(root) && fs::is_empty(root))) {
     Fail(ErrorKind::kConflict, "{} is not an empty folder; name a new one", root.string());
   }
   RefuseNetworkFileSystem(root);
   ArchiveFolder folder;
-  folder.root_ = root;
+  folder.root_ = fs::absolute(root);
   for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()}) {
     MakeFolderDurably(part);
   }
-  {
-    const Database made(folder.Records(), Database::Mode::kCreate);
-  }
-  // Last, so that a folder that has it has the rest.
-  WriteFileDurably(root / kFormatFile, AsBytes(fmt::format("{}\n", kArchiveFormat)),
-                   folder.Scratch());
+  const Database made(folder.Records(), Database::Mode::kCreate);
+  return folder;
+}
+
+void ArchiveFolder::SetFormat(int format) {
+  WriteFileDurably(root_ / kFormatFile, AsBytes(fmt::format("{}\n", format)), Scratch());
+  format_ = format;
 }
 
 ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
@@ -60,24 +63,28 @@ ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
     Fail(ErrorKind::kStorage, "{} is not an archive; make one with `ostraca init`", root.string());
   }
   const std::string text(AsText(ReadFile(root / kFormatFile, 64)));
-  int format = 0;
-  std::from_chars(text.data(), std::to_address(text.end()), format);
-  if (format < 1) {
+  std::from_chars(text.data(), std::to_address(text.end()), format_);
+  if (format_ < 1) {
     Fail(ErrorKind::kStorage, "{} should hold the archive's format number, and is damaged",
          (root / kFormatFile).string());
   }
-  if (format > kArchiveFormat) {
+  if (format_ > kArchiveFormat) {
     Fail(ErrorKind::kStorage,
          "{} has archive format {}, and this program knows only up to {}; use a newer Ostraca",
-         root.string(), format, kArchiveFormat);
+         root.string(), format_, kArchiveFormat);
   }
 }
 
 std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const Job& job) const {
-  auto lock = std::make_unique<FileDescriptor>(root_ / "lock", O_RDWR | O_CREAT);
+  return LockFile(root_ / "lock", job, "waiting for another command to finish with the archive");
+}
+
+std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const Job& job,
+                                         std::string_view waiting) {
+  auto lock = std::make_unique<FileDescriptor>(path, O_RDWR | O_CREAT);
   while (flock(lock->get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) FailOnFile("lock", root_);
-    job.Report("waiting for another command to finish with the archive", 0, 0);
+    if (errno != EWOULDBLOCK) FailOnFile("lock", path);
+    job.Report(waiting, 0, 0);
     job.ThrowIfCancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }

@@ -8,7 +8,7 @@
 
 namespace ostraca {
 
-inline constexpr int kArchiveFormat = 1;
+inline constexpr int kArchiveFormat = 2;
 
 // An archive's folder: where its parts lie, which format they have, and who may write them.
 class ArchiveFolder {
@@ -16,23 +16,38 @@ class ArchiveFolder {
   // Makes an empty archive in a folder that is new or empty, on a local file system.
   static void Create(const std::filesystem::path& root);
 
+  // The same in two steps, for a caller that fills it. It is no archive until SetFormat.
+  [[nodiscard]] static ArchiveFolder Begin(const std::filesystem::path& root);
+  void SetFormat(int format);
+
   // Touches nothing. Refuses a folder that is no archive, or has a newer format.
   explicit ArchiveFolder(const std::filesystem::path& root);
 
   // Waits, reporting and cancellable, until no other process writes. Holds until the result goes.
   [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const Job& job) const;
 
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
+  [[nodiscard]] int format() const { return format_; }
   [[nodiscard]] std::filesystem::path Originals() const { return root_ / "originals"; }
   [[nodiscard]] std::filesystem::path Indexes() const { return root_ / "index"; }
   [[nodiscard]] std::filesystem::path Records() const { return root_ / "db"; }
-  // The one file that the writer may leave half written.
+  [[nodiscard]] std::filesystem::path Socket() const { return root_ / "socket"; }
+  [[nodiscard]] std::filesystem::path SettingsFile() const { return root_ / "settings.toml"; }
+  [[nodiscard]] std::filesystem::path BackupNote() const { return root_ / "last-backup"; }
+  // The files that the writer may leave half written.
   [[nodiscard]] std::filesystem::path Scratch() const { return root_ / "incoming"; }
+  [[nodiscard]] std::filesystem::path IndexScratch() const { return root_ / "incoming-index"; }
 
  private:
   ArchiveFolder() = default;
 
   std::filesystem::path root_;
+  int format_ = 0;
 };
+
+// Waits for flock(2) on a file, reporting `waiting`. The lock holds until the result goes.
+[[nodiscard]] std::unique_ptr<FileDescriptor> LockFile(const std::filesystem::path& path,
+                                                       const Job& job, std::string_view waiting);
 
 // Whether a folder is the root of an archive, which a walk for scans must keep out of.
 [[nodiscard]] bool IsArchive(const std::filesystem::path& folder);

@@ -2,16 +2,34 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace ostraca::keys {
 
 std::string Number(std::uint64_t number) { return fmt::format("{:012}", number); }
 std::uint64_t ToNumber(std::string_view text) { return std::stoull(std::string(text)); }
 
+std::string Numbered(std::string_view prefix, std::uint64_t number) {
+  return std::string(prefix) + Number(number);
+}
+
+std::vector<std::uint64_t> NumbersAfter(const Database& database, std::string_view prefix) {
+  std::vector<std::uint64_t> numbers;
+  database.Scan(Family::kRecords, prefix, [&](std::string_view number, std::string_view /*value*/) {
+    numbers.push_back(ToNumber(number));
+    return true;
+  });
+  return numbers;
+}
+
+std::string Digested(std::string_view prefix, std::string_view text) {
+  return std::string(prefix) + Sha256(AsBytes(text));
+}
+
 std::string_view OfKind(Kind kind) {
   return std::array{"object", "relief", "design"}.at(static_cast<std::size_t>(kind));
 }
 
-std::string OfRecord(std::uint64_t key) { return "record/" + Number(key); }
 std::string OfIndex(std::string_view shelf) { return fmt::format("index/{}", shelf); }
 
 std::string OfFeatures(std::uint64_t serial, std::string_view what) {
@@ -40,7 +58,8 @@ std::vector<std::string> LeadingTo(const Record& record) {
   std::vector<std::string> keys{
       Ids(record.collection) + record.id,
       WithContent(record.collection, record.current.original) + Number(record.key),
-      Searchable(record.findings.kind, record.stamp) + Number(record.serial)};
+      record.held ? Numbered(kHeld, record.key)
+                  : Searchable(record.findings.kind, record.stamp) + Number(record.serial)};
   for (const StoredFile& file : FilesOf(record)) {
     keys.push_back(UsersOf(file.sha256) + Number(record.key));
   }
@@ -58,5 +77,11 @@ std::vector<StoredFile> FilesOf(const Record& record) {
   }
   return files;
 }
+
+Edit Put(std::string_view key, std::string value) {
+  return {Family::kRecords, std::string(key), std::move(value)};
+}
+
+Edit Erase(std::string_view key) { return {Family::kRecords, std::string(key)}; }
 
 }  // namespace ostraca::keys

@@ -51,12 +51,13 @@ struct Record {
   std::string id;
   Version current;
   std::vector<Version> earlier;  // Oldest first.
+  bool held = false;             // It is then shown to nobody, and has no features.
 
   // Derived from `current`. Each extraction has a new serial number, which names its features.
   std::uint64_t serial = 0;
   std::string stamp;
   Findings findings;
-  OSTRACA_FIELDS(key, collection, id, current, earlier, serial, stamp, findings)
+  OSTRACA_FIELDS(key, collection, id, current, earlier, held, serial, stamp, findings)
 };
 
 // An id as it is stored. Throws kUsage if `typed` cannot be one.

@@ -3,8 +3,10 @@
 #include <faiss/IndexFlat.h>
 #include <faiss/IndexIDMap.h>
 #include <faiss/IndexScalarQuantizer.h>
+#include <faiss/impl/IDSelector.h>
 #include <faiss/impl/io.h>
 #include <faiss/index_io.h>
+#include <faiss/utils/distances.h>
 
 #include <algorithm>
 #include <cmath>
@@ -75,6 +77,22 @@ Vectors ListOf(const ListIndex& index, std::size_t list, const SerialFilter& is_
                 index.sq.trained.at(0) + step / 2, is_wanted);
 }
 
+// For one thread. A list holds each extraction's vectors together.
+class Selector : public faiss::IDSelector {
+ public:
+  explicit Selector(const SerialFilter& is_wanted) : is_wanted_(is_wanted) {}
+
+  [[nodiscard]] bool is_member(idx_t id) const override {
+    if (std::exchange(serial_, SerialOf(id)) != SerialOf(id)) wanted_ = is_wanted_(serial_);
+    return wanted_;
+  }
+
+ private:
+  const SerialFilter& is_wanted_;
+  mutable std::uint64_t serial_ = 0;
+  mutable bool wanted_ = false;
+};
+
 }  // namespace
 
 Shard::Shard(const Shelf& shelf, const std::vector<std::uint64_t>& serials,
@@ -116,13 +134,42 @@ Bytes Shard::ToStored() const {
   return std::move(writer.data);
 }
 
-std::vector<std::vector<Neighbour>> Shard::Nearest(const cv::Mat1f& query, int count) const {
+std::map<std::uint64_t, std::size_t> Shard::Census() const {
+  std::map<std::uint64_t, std::size_t> census;
+  if (const auto* flat = dynamic_cast<const faiss::IndexIDMap*>(index_.get())) {
+    for (const VectorId id : flat->id_map) ++census[SerialOf(id)];
+    return census;
+  }
+  const faiss::InvertedLists& lists = *dynamic_cast<const ListIndex&>(*index_).invlists;
+  for (std::size_t list = 0; list < lists.nlist; ++list) {
+    for (const VectorId id : std::span(lists.get_ids(list), lists.list_size(list)))
+      ++census[SerialOf(id)];
+  }
+  return census;
+}
+
+std::vector<std::vector<Neighbour>> Shard::Nearest(const cv::Mat1f& query, int count,
+                                                   const SerialFilter& is_wanted) const {
   const auto rows = static_cast<std::size_t>(query.rows);
   const auto columns = static_cast<std::size_t>(count);
   std::vector<VectorId> ids(rows * columns, -1);
   std::vector<float> similarities(ids.size());
-  if (index_->ntotal > 0)
-    index_->search(query.rows, query[0], count, similarities.data(), ids.data());
+  if (const auto* lists = dynamic_cast<const ListIndex*>(index_.get())) {
+    Selector selector(is_wanted);
+    faiss::SearchParametersIVF parameters;
+    parameters.nprobe = lists->nprobe;
+    parameters.sel = &selector;
+    lists->search(query.rows, query[0], count, similarities.data(), ids.data(), &parameters);
+  } else if (index_->ntotal > 0) {
+    // FAISS gives up BLAS if it has to filter, so it gets the wanted rows alone.
+    const auto& flat = dynamic_cast<const faiss::IndexIDMap&>(*index_);
+    const Vectors stored = Wanted(flat.id_map, RowsOf(flat.index), 1, 0, is_wanted);
+    if (!stored.ids.empty()) {
+      faiss::knn_inner_product(query[0], stored.rows[0], static_cast<std::size_t>(query.cols), rows,
+                               stored.ids.size(), columns, similarities.data(), ids.data());
+    }
+    for (VectorId& id : ids) id = id < 0 ? id : stored.ids[static_cast<std::size_t>(id)];
+  }
   std::vector<std::vector<Neighbour>> nearest(rows);
   for (std::size_t i = 0; i < ids.size(); ++i) {
     if (ids[i] >= 0) nearest[i / columns].push_back({ids[i], similarities[i]});

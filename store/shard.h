@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <vector>
@@ -34,9 +35,12 @@ class Shard {
 
   [[nodiscard]] Bytes ToStored() const;
 
+  // How many vectors it holds of each extraction.
+  [[nodiscard]] std::map<std::uint64_t, std::size_t> Census() const;
+
   // For each row, up to `count` of its nearest.
-  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const cv::Mat1f& query,
-                                                            int count) const;
+  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const cv::Mat1f& query, int count,
+                                                            const SerialFilter& is_wanted) const;
 
   // Offers `leaders` the vectors of the lists that some row comes nearest to. Each list is compared
   // with only the rows that suit it.

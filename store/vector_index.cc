@@ -1,55 +1,22 @@
 #include "store/vector_index.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string>
 #include <utility>
 
-#include "base/json.h"
 #include "base/parallel.h"
-#include "store/keys.h"
+#include "store/index_manifest.h"
 
 namespace ostraca {
 namespace {
 
-// A tail of up to this many objects is read at each search. One relief has the vectors of a hundred
-// sherds.
+using Care = VectorIndex::Care;
+
+// A tail of up to this many objects is left out of the files. One relief has the vectors of a
+// hundred sherds.
 std::size_t LongestTail(const Shelf& shelf) { return shelf.kind == Kind::kRelief ? 0 : 16; }
-
-struct ShardFile {
-  std::string sha256;
-  std::uint64_t after = 0;  // It covers the serials above this, up to `through`.
-  std::uint64_t through = 0;
-  std::size_t objects = 0;
-  OSTRACA_FIELDS(sha256, after, through, objects)
-};
-
-struct Manifest {
-  std::string stamp;
-  std::vector<ShardFile> shards;
-  OSTRACA_FIELDS(stamp, shards)
-
-  [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
-};
-
-Manifest ReadManifest(const Database& database, const Shelf& shelf, const std::string& stamp) {
-  const auto manifest =
-      Json::parse(database.Get(Family::kRecords, keys::OfIndex(shelf.Name())).value_or("{}"))
-          .get<Manifest>();
-  return manifest.stamp == stamp ? manifest : Manifest{stamp};
-}
-
-FileStore FilesOf(const Archive& archive, const Shelf& shelf) {
-  return {archive.folder().Indexes() / shelf.Name(), archive.folder().Scratch()};
-}
-
-std::vector<std::uint64_t> SerialsIn(const Archive& archive, const Shelf& shelf,
-                                     std::uint64_t after, std::uint64_t through = UINT64_MAX) {
-  std::vector<std::uint64_t> serials;
-  for (const Searchable& searchable : archive.Searchables(shelf.kind, after)) {
-    if (searchable.serial <= through) serials.push_back(searchable.serial);
-  }
-  return serials;
-}
 
 Shard Build(const Archive& archive, const Shelf& shelf, const std::vector<std::uint64_t>& serials,
             bool may_train, const Job& job) {
@@ -64,23 +31,66 @@ Shard Build(const Archive& archive, const Shelf& shelf, const std::vector<std::u
   return {shelf, serials, load, may_train};
 }
 
+void UpdateShelf(Archive& archive, const Shelf& shelf, Care care, const Job& job) {
+  const Archive now = archive.Snapshot();
+  const FileStore files = ShardFiles(now.folder(), shelf.Name());
+  IndexManifest manifest = ReadManifest(now, shelf);
+  auto& shards = manifest.shards;
+  if (care != Care::kQuick) {
+    const auto is_worn = [&](const ShardFile& file) {
+      const std::size_t left = SerialsIn(now, shelf, file.after, file.through).size();
+      return care == Care::kPurge ? left < file.objects
+                                  : 4 * left < 3 * file.objects || !files.Get(file.sha256);
+    };
+    shards.erase(std::ranges::find_if(shards, is_worn), shards.end());
+  }
+  std::vector<std::uint64_t> serials = SerialsIn(now, shelf, manifest.Through());
+  if (serials.size() > LongestTail(shelf)) {
+    while (!shards.empty() && shards.back().objects < 2 * serials.size()) {
+      shards.pop_back();
+      serials = SerialsIn(now, shelf, manifest.Through());
+    }
+    const Bytes stored = Build(now, shelf, serials, true, job).ToStored();
+    shards.push_back({Sha256(stored), manifest.Through(), serials.back(), serials.size()});
+    files.Put(shards.back().sha256, stored);
+  } else if (care == Care::kQuick) {
+    return;
+  }
+  WriteManifest(archive, shelf, manifest);
+}
+
 }  // namespace
 
 VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf) {
-  const Manifest manifest = ReadManifest(archive.database_, shelf, archive.Stamp(shelf.kind));
+  ShardCache& cache = archive.shards();
+  const auto built = [&](const std::vector<std::uint64_t>& serials, bool may_train) {
+    return cache.Get(shelf.Name(), fmt::format("{} {}", may_train, fmt::join(serials, " ")),
+                     [&] { return Build(archive, shelf, serials, may_train, {}); });
+  };
+  const IndexManifest manifest = ReadManifest(archive, shelf);
   for (const ShardFile& file : manifest.shards) {
-    if (std::optional<Bytes> stored = FilesOf(archive, shelf).Get(file.sha256)) {
-      shards_.emplace_back(std::move(*stored));
-    } else {
-      shards_.push_back(
-          Build(archive, shelf, SerialsIn(archive, shelf, file.after, file.through), true, {}));
+    struct Unreadable : std::exception {};
+    try {
+      shards_.push_back(cache.Get(shelf.Name(), file.sha256, [&] {
+        std::optional<Bytes> stored = ShardFiles(archive.folder(), shelf.Name()).Get(file.sha256);
+        return stored ? Shard(std::move(*stored)) : throw Unreadable();
+      }));
+    } catch (const Unreadable&) {
+      shards_.push_back(built(SerialsIn(archive, shelf, file.after, file.through), true));
     }
   }
-  shards_.push_back(
-      Build(archive, shelf, SerialsIn(archive, shelf, manifest.Through()), false, {}));
+  // In groups, so that a tail which grows at its end is not read again from its start.
+  const std::vector<std::uint64_t> tail = SerialsIn(archive, shelf, manifest.Through());
+  const auto group = static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, LongestTail(shelf)));
+  for (auto first = tail.begin(); first != tail.end();) {
+    const auto last = std::ranges::next(first, group, tail.end());
+    shards_.push_back(built({std::exchange(first, last), last}, false));
+  }
+  cache.Trim(shelf.Name());
 }
 
 std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const cv::Mat1f& query, int count,
+                                                         const SerialFilter& is_wanted,
                                                          const Job& job) const {
   // Blocks of a fixed size, since BLAS rounds differently in blocks of another.
   constexpr int kBlockRows = 64;
@@ -89,9 +99,9 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const cv::Mat1f& query,
       job, "looking up", (nearest.size() + kBlockRows - 1) / kBlockRows, [&](std::size_t block) {
         const int first = static_cast<int>(block) * kBlockRows;
         const cv::Mat1f rows = query.rowRange(first, std::min(query.rows, first + kBlockRows));
-        for (const Shard& shard : shards_) {
+        for (const auto& shard : shards_) {
           for (auto best = nearest.begin() + first;
-               const auto& found : shard.Nearest(rows, count)) {
+               const auto& found : shard->Nearest(rows, count, is_wanted)) {
             best->insert(best->end(), found.begin(), found.end());
             std::ranges::stable_sort(*best, std::greater(), &Neighbour::similarity);
             best->resize(std::min(best->size(), static_cast<std::size_t>(count)));
@@ -106,50 +116,24 @@ std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1f& query, std::si
                                                  const SerialFilter& is_wanted,
                                                  const Job& job) const {
   Leaders leaders(count);
-  for (const Shard& shard : shards_) shard.Probe(query, is_wanted, leaders, job);
+  for (const auto& shard : shards_) shard->Probe(query, is_wanted, leaders, job);
   return leaders.Sorted();
 }
 
-const VectorIndex& IndexCache::Of(const Shelf& shelf) {
-  const std::scoped_lock lock(mutex_);
-  if (const std::uint64_t counter = archive_->Counter();
-      counter != std::exchange(counter_, counter)) {
-    indexes_.clear();
-  }
-  return indexes_.try_emplace(shelf.Name(), *archive_, shelf).first->second;
-}
-
 void VectorIndex::Update(Archive& archive, Collection collection, Care care, const Job& job) {
-  for (const Shelf& shelf : ShelvesOf(collection)) Update(archive, shelf, care, job);
+  const Slots::Slot slot = care == Care::kQuick
+                               ? archive.indexing().TryTake()
+                               : archive.indexing().Take(job, "waiting for the index");
+  if (!slot) return;
+  for (const Shelf& shelf : ShelvesOf(collection)) UpdateShelf(archive, shelf, care, job);
 }
 
-void VectorIndex::Update(Archive& archive, const Shelf& shelf, Care care, const Job& job) {
-  const FileStore files = FilesOf(archive, shelf);
-  Manifest manifest = ReadManifest(archive.database_, shelf, archive.Stamp(shelf.kind));
-  auto& shards = manifest.shards;
-  if (care == Care::kThorough) {
-    const auto is_worn = [&](const ShardFile& file) {
-      return 4 * SerialsIn(archive, shelf, file.after, file.through).size() < 3 * file.objects ||
-             !files.Get(file.sha256);
-    };
-    shards.erase(std::ranges::find_if(shards, is_worn), shards.end());
-  }
-  std::vector<std::uint64_t> serials = SerialsIn(archive, shelf, manifest.Through());
-  if (serials.size() > LongestTail(shelf)) {
-    while (!shards.empty() && shards.back().objects < 2 * serials.size()) {
-      shards.pop_back();
-      serials = SerialsIn(archive, shelf, manifest.Through());
-    }
-    const Bytes stored = Build(archive, shelf, serials, true, job).ToStored();
-    shards.push_back({Sha256(stored), manifest.Through(), serials.back(), serials.size()});
-    files.Put(shards.back().sha256, stored);
-  } else if (care == Care::kQuick) {
-    return;
-  }
-  archive.database_.Commit({{Family::kRecords, keys::OfIndex(shelf.Name()), ToText(manifest)}});
-  for (const std::string& name : files.List()) {
-    if (std::ranges::count(shards, name, &ShardFile::sha256) == 0) files.Remove(name);
-  }
+void IndexPacer::NoteStored(Archive& archive, const std::vector<Record>& records, const Job& job) {
+  constexpr std::size_t kHeaviest = 512;
+  for (const Record& record : records) weight_ += record.findings.kind == Kind::kRelief ? 16 : 1;
+  if (weight_ < kHeaviest) return;
+  weight_ = 0;
+  VectorIndex::Update(archive, records.back().collection, Care::kQuick, job);
 }
 
 }  // namespace ostraca

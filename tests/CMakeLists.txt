@@ -1,17 +1,21 @@
 set(OSTRACA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real scans and drawings; the tests in tests/real are skipped without them")
 
-add_library(ostraca_test_support STATIC support/reliefs.cc support/scratch.cc)
+add_library(ostraca_test_support STATIC support/client.cc support/reliefs.cc support/scratch.cc)
 target_link_libraries(ostraca_test_support PUBLIC ostraca_service)
 
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)
-add_executable(ostraca-tests main.cc support/forms.cc support/program.cc support/samples.cc ${suites})
+add_executable(ostraca-tests main.cc support/daemon.cc support/forms.cc support/program.cc
+               support/samples.cc ${suites})
 target_link_libraries(ostraca-tests PRIVATE
   ostraca_test_support ostraca_cli ostraca_learn doctest::doctest Eigen3::Eigen opencv::imgcodecs)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The work is done in the libraries, so optimising the tests would only lengthen the build.
 target_compile_options(ostraca-tests PRIVATE -O0)
-add_dependencies(ostraca-tests ostraca)
+
+add_library(ostraca-faults MODULE support/faults.cc)
+set_target_properties(ostraca-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(ostraca-tests ostraca ostraca-faults)
 
 # A process for each file, so that its cases can share what they simulate.
 foreach(suite ${suites})

@@ -77,9 +77,9 @@ std::vector<Candidate> DistinctPlaces(std::vector<Candidate> all, std::size_t co
   return Distinct(std::move(all), count, IsSamePlace);
 }
 
-std::vector<Candidate> FindCandidates(const Archive& archive, IndexCache& indexes,
-                                      const std::vector<Marking>& sides, const Scope& scope,
-                                      const CandidateOptions& options, const Job& job) {
+std::vector<Candidate> FindCandidates(const Archive& archive, const std::vector<Marking>& sides,
+                                      const Scope& scope, const CandidateOptions& options,
+                                      const Job& job) {
   constexpr std::size_t kSpectra = 3;
   std::vector<std::vector<Looks>> looks_at(sides.size());
   std::ranges::transform(sides, looks_at.begin(), LooksAt);
@@ -87,7 +87,7 @@ std::vector<Candidate> FindCandidates(const Archive& archive, IndexCache& indexe
   for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
     const std::vector<Searchable> all = InScope(archive, kind, scope);
     // A few named objects are read sooner than the index of them all.
-    const bool is_few = !scope.only.empty() && all.size() <= (kind == Kind::kRelief ? 2 : 200);
+    const bool is_few = scope.only && all.size() <= (kind == Kind::kRelief ? 2 : 200);
     const auto is_wanted = [&](std::uint64_t serial) { return WithSerial(all, serial) != nullptr; };
     for (std::size_t side = 0; side < sides.size() && !all.empty(); ++side) {
       for (const Looks& looks : looks_at[side]) {
@@ -95,9 +95,9 @@ std::vector<Candidate> FindCandidates(const Archive& archive, IndexCache& indexe
                                       ? kSpectra
                                       : options.patches / (kind == Kind::kSherd ? 2 : 1);
         const std::vector<Neighbour> nearest =
-            options.exhaustive || is_few
-                ? NearestOfAll(archive, all, looks, count, job)
-                : indexes.Of({kind, looks.content}).NearestToAny(looks.rows, count, is_wanted, job);
+            options.exhaustive || is_few ? NearestOfAll(archive, all, looks, count, job)
+                                         : VectorIndex(archive, {kind, looks.content})
+                                               .NearestToAny(looks.rows, count, is_wanted, job);
         for (float rank = 0; const auto& [id, similarity, row] : nearest) {
           for (const Disc& pose :
                PosesOf(archive.features().LoadPlace(SerialOf(id), PlaceOf(id)), looks.content)) {

@@ -39,7 +39,7 @@ struct CandidateOptions {
 
 // The places whose stored vectors are nearest to the markings' looks. Similarities of different
 // looks cannot be compared, so a score says only how early a place came in its own list.
-[[nodiscard]] std::vector<Candidate> FindCandidates(const Archive& archive, IndexCache& indexes,
+[[nodiscard]] std::vector<Candidate> FindCandidates(const Archive& archive,
                                                     const std::vector<Marking>& sides,
                                                     const Scope& scope,
                                                     const CandidateOptions& options,

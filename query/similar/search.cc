@@ -125,14 +125,13 @@ class Ranking {
 
 }  // namespace
 
-std::vector<Candidate> SearchSimilar(const Archive& archive, IndexCache& indexes,
-                                     const SimilarQuery& query, const Scope& scope,
-                                     const SimilarOptions& options, const Job& job) {
+std::vector<Candidate> SearchSimilar(const Archive& archive, const SimilarQuery& query,
+                                     const Scope& scope, const SimilarOptions& options,
+                                     const Job& job) {
   // Each round looks more closely at fewer places. Up to this many hits, all see the same rounds.
   constexpr std::size_t kUsualTop = 100;
   const std::size_t top = std::max(options.top, kUsualTop);
-  Candidates all =
-      FindCandidates(archive, indexes, query.sides, scope, {10 * top, options.exhaustive}, job);
+  Candidates all = FindCandidates(archive, query.sides, scope, {10 * top, options.exhaustive}, job);
   const Ranking ranking(archive, query, all, job);
   all = ranking.Elsewhere(std::move(all));
   const bool is_dense = options.rank == Ranker::kAll || options.rank == Ranker::kDense;

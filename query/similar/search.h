@@ -20,7 +20,7 @@ struct SimilarQuery {
 
 // The places on reliefs and sherds that are most like a query, best first and each once. Scores are
 // at most 1. The result does not depend on the number of threads.
-[[nodiscard]] std::vector<Candidate> SearchSimilar(const Archive& archive, IndexCache& indexes,
+[[nodiscard]] std::vector<Candidate> SearchSimilar(const Archive& archive,
                                                    const SimilarQuery& query, const Scope& scope,
                                                    const SimilarOptions& options, const Job& job);
 

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "features/simulate/writers.h"
+#include "service/reindexing.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -83,7 +84,7 @@ TEST_CASE_FIXTURE(
   CHECK(std::filesystem::exists(before.stored_at));
   CHECK(service->Identify({{"a"}}).hits.at(0).design == "d2");
   CHECK(service->Find({{"d1"}}).hits.size() == 1);
-  CHECK(service->Remove({"a"}).deleted_originals.size() == 2);
+  CHECK(service->Remove({{"a"}}).deleted_originals.size() == 2);
 }
 
 TEST_CASE_FIXTURE(Open, "nothing renumbers a tray") {
@@ -91,10 +92,10 @@ TEST_CASE_FIXTURE(Open, "nothing renumbers a tray") {
   Add("tray.ply", tray);
   REQUIRE(Listed() == Ids{"tray-1", "tray-2", "tray-3"});
   const FilePoint third = Show("tray-3").face->centre;
-  CHECK(service->Remove({"tray-1"}).kept_originals.size() == 1);
+  CHECK(service->Remove({{"tray-1"}}).kept_originals.size() == 1);
   service->Rename({"tray-2", "1931.7"});
   CHECK(Add("tray.ply", tray).outcome == Outcome::kUnchanged);
-  CHECK(service->Reindex(true).renewed == 2);
+  CHECK(Reindex(*service, {true}).renewed == 2);
   CHECK(Listed() == Ids{"1931.7", "tray-3"});
   CHECK(cv::norm(cv::Vec3d(Show("tray-3").face->centre.data()) - cv::Vec3d(third.data())) < 0.01);
 
@@ -125,7 +126,7 @@ TEST_CASE_FIXTURE(Open, "corrections take effect, and outlast a reindex") {
   const ShowResult corrected = Show("a");
   CHECK(corrected.face->normal[2] < -0.9);
   CHECK(corrected.summary.extent->area_mm2 == doctest::Approx(360).epsilon(0.1));
-  service->Reindex(true);
+  Reindex(*service, {true});
   CHECK(Json(Show("a")) == Json(corrected));
   CHECK_REFUSED(service->Set({.name = "a", .outline = {{500, 0}, {510, 0}, {510, 10}}}),
                 "within the sherd's outline");
@@ -149,7 +150,7 @@ TEST_CASE_FIXTURE(Open, "features of another version are never compared, and rei
   CHECK(stale.hits.empty());
   CHECK_HAS(stale.warnings.at(0), "ostraca reindex");
   CHECK_REFUSED(service->Identify({{"a"}}), "ostraca reindex");
-  CHECK(service->Reindex(false).renewed == 1);
+  CHECK(Reindex(*service).renewed == 1);
   CHECK(service->Find({{"d1"}}).hits.size() == 1);
   CHECK(service->Find({{"d1"}}).warnings.empty());
 }

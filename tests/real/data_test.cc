@@ -2,15 +2,18 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <map>
 #include <regex>
+#include <thread>
 
 #include "base/files.h"
 #include "features/picture/png.h"
 #include "features/read/readers.h"
 #include "features/simulate/writers.h"
 #include "indexer/whole_file.h"
+#include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -50,6 +53,28 @@ Surface Meshed(const Surface& points) {
 }
 
 }  // namespace
+
+TEST_CASE("a real sherd that is copied slowly into a watched folder is found by its design") {
+  const std::optional<fs::path> data = Data();
+  if (!data) return;
+  const Desk desk;
+  desk.Ask({"design", "add", *data / "designs/48.png", "--mm-per-px", "0.1"});
+  desk.Ask({"add", *data / "sherds/scans/s01.xyz"});
+  fs::create_directory(desk / "in");
+  const Daemon daemon(desk, "", {"--watch", "in"});
+  const Bytes scan = ReadFile(*data / "sherds/scans/s09.xyz");
+  const std::size_t piece = scan.size() / 4 + 1;
+  for (std::size_t at = 0; at < scan.size(); at += piece) {
+    std::ofstream(desk / "in/s09.xyz", std::ios::app) << AsText(scan).substr(at, piece);
+    std::this_thread::sleep_for(std::chrono::seconds(3));
+  }
+  REQUIRE(Eventually([&] { return daemon.Get("/api/objects/s09").status == 200; }));
+  CHECK(Sha256(AsBytes(daemon.Get("/api/originals/s09").body)) == Sha256(scan));
+  CHECK(desk.Ask({"check"})["originals"] == 3);
+  const Json best = desk.Ask({"find", "48"})["hits"][0];
+  CHECK(best["object"] == "s09");
+  CHECK(best["verdict"] == "match");
+}
 
 TEST_CASE("real sherds find their designs, in any orientation and form") {
   const std::optional<fs::path> data = Data();

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "store/keys.h"
+#include "store/receipt.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -44,7 +45,10 @@ struct Crashed : Scratch {
   Crashed() {
     const EmptyArchive live;
     Archive archive(live.path(), Access::kWrite);
-    for (const char* id : {"a", "b", "c"}) Put(archive, id);
+    for (const char* id : {"a", "b", "c"}) {
+      before_last = ReadReceipt(live / "db");
+      Put(archive, id);
+    }
     fs::copy(live.path(), path(), fs::copy_options::recursive);
     for (const fs::path& file : fs::directory_iterator(path() / "db")) {
       if (file.extension() == ".log") log = std::max(log, file);
@@ -52,6 +56,7 @@ struct Crashed : Scratch {
   }
 
   fs::path log;
+  std::uint64_t before_last = 0;
 };
 
 }  // namespace
@@ -135,6 +140,7 @@ TEST_CASE("after a crash, commits are whole, and a torn last write is dropped wh
   CHECK(Archive(whole.path(), Access::kRead).List(Collection::kObjects).size() == 3);
   CHECK(Archive(whole.path(), Access::kWrite).List(Collection::kObjects).size() == 3);
   const Crashed torn;
+  WriteReceipt(torn / "db", torn.before_last);
   fs::resize_file(torn.log, fs::file_size(torn.log) - 100);
   const Archive archive(torn.path(), Access::kWrite);
   CHECK(archive.List(Collection::kObjects).size() == 2);
@@ -144,10 +150,42 @@ TEST_CASE("after a crash, commits are whole, and a torn last write is dropped wh
 TEST_CASE("damage to acknowledged commits is refused, not rolled back in silence") {
   const Crashed crashed;
   Bytes log = ReadFile(crashed.log);
-  log.at(100) ^= 1U;
+  SUBCASE("a flipped bit") { log.at(100) ^= 1U; }
+  SUBCASE("a lost end") { log.resize(log.size() - 100); }
   WriteFile(crashed.log, log);
   CHECK_REFUSED(Archive(crashed.path(), Access::kRead), "Corruption");
   CHECK_REFUSED(Archive(crashed.path(), Access::kWrite), "Corruption");
+}
+
+TEST_CASE("a table that is lost or damaged is refused, not taken for an earlier state") {
+  const EmptyArchive folder;
+  for (const char* id : {"a", "b"}) {
+    Archive archive(folder.path(), Access::kWrite);
+    Put(archive, id);
+  }
+  for (const auto& [path, bytes] : FilesIn(folder / "db")) {
+    if (path.extension() != ".sst") continue;
+    WriteFile(path, Bytes(bytes.size()));
+    CHECK_REFUSED(Archive(folder.path(), Access::kRead), "Corruption");
+    fs::remove(path);
+    CHECK_REFUSED(Archive(folder.path(), Access::kRead), path.stem().string());
+    WriteFile(path, bytes);
+  }
+  CHECK(Archive(folder.path(), Access::kRead).List(Collection::kObjects).size() == 2);
+}
+
+TEST_CASE("a snapshot keeps its view, and a scrub waits for it") {
+  const EmptyArchive folder;
+  Archive archive(folder.path(), Access::kWrite);
+  const Record record = Put(archive, "qxzvkw");
+  std::optional<Archive> before = archive.Snapshot();
+  archive.Remove({record});
+  const auto let_go = [&](auto...) {
+    if (before) CHECK(before->Find(Collection::kObjects, "qxzvkw"));
+    before.reset();
+  };
+  archive.database().Scrub({{Family::kRecords}}, {.on_progress = let_go});
+  CHECK(FilesHolding(folder.path(), "qxzvkw").empty());
 }
 
 TEST_CASE("a newer format is refused untouched, and a reader changes nothing") {

@@ -33,7 +33,7 @@ struct Indexed {
       const Neighbour best =
           index
               .Nearest(archive.features().LoadPattern(record.serial).patches.Vectors().row(5), 3,
-                       {})
+                       [](std::uint64_t) { return true; }, {})
               .at(0)
               .at(0);
       CHECK(SerialOf(best.id) == record.serial);
@@ -95,6 +95,21 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
                                     {.is_cancelled = [] { return true; }}),
                 "interrupted");
   CheckEachFindsItself();
+}
+
+TEST_CASE_FIXTURE(Indexed,
+                  "a filter applies before the nearest are taken, in every sort of shard") {
+  Add(50, 400);
+  Add(17, 10);
+  Add(2, 10);
+  const VectorIndex index(archive, {Kind::kSherd, Content::kPattern});
+  const cv::Mat1f query = archive.features().LoadPattern(records[0].serial).patches.Vectors();
+  for (const std::size_t wanted : {7U, 55U, 68U}) {
+    const auto is_wanted = [&](std::uint64_t serial) { return serial == records[wanted].serial; };
+    const std::vector<Neighbour> nearest = index.Nearest(query, 3, is_wanted, {}).at(0);
+    CHECK(nearest.size() == 3);
+    for (const Neighbour& neighbour : nearest) CHECK(is_wanted(SerialOf(neighbour.id)));
+  }
 }
 
 TEST_CASE_FIXTURE(Indexed, "a thorough update drops what was removed") {

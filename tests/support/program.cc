@@ -7,6 +7,9 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <cstdlib>
+#include <thread>
+#include <utility>
 
 #include "base/files.h"
 #include "base/installation.h"
@@ -28,6 +31,8 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
 Program::Program(const std::filesystem::path& folder, std::vector<std::string> words,
                  std::vector<std::string> environment) {
   words.insert(words.begin(), WorkerProgram().replace_filename("ostraca"));
+  if (const char* options = std::getenv("TSAN_OPTIONS"))
+    environment.push_back(std::string("TSAN_OPTIONS=") + options);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
@@ -41,6 +46,14 @@ Program::Program(const std::filesystem::path& folder, std::vector<std::string> w
   REQUIRE(error == 0);
 }
 
+Program::~Program() {
+  if (id_ == 0) return;
+  kill(id_, SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+std::string Program::ErrSoFar() const { return std::string(AsText(ReadFile(streams_ / "err"))); }
+
 std::string Program::OutSoFar() const { return std::string(AsText(ReadFile(streams_ / "out"))); }
 
 void Program::Signal(int signal) const { kill(id_, signal); }
@@ -48,15 +61,17 @@ void Program::Signal(int signal) const { kill(id_, signal); }
 Finished Program::Wait() {
   int status = 0;
   rusage usage{};
-  wait4(id_, &status, 0, &usage);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), OutSoFar(),
-          std::string(AsText(ReadFile(streams_ / "err"))), usage.ru_maxrss / 1024};
+  wait4(std::exchange(id_, 0), &status, 0, &usage);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), OutSoFar(), ErrSoFar(),
+          usage.ru_maxrss / 1024};
 }
 
 Desk::Desk() { REQUIRE(Run({"init", "archive"}).status == 0); }
 
-Program Desk::Start(const std::vector<std::string>& words) const {
-  return {path(), words, {"OSTRACA_ARCHIVE=archive"}};
+Program Desk::Start(const std::vector<std::string>& words,
+                    std::vector<std::string> environment) const {
+  environment.emplace_back("OSTRACA_ARCHIVE=archive");
+  return {path(), words, environment};
 }
 
 Json Desk::Ask(std::vector<std::string> words) const {
@@ -73,6 +88,31 @@ Stocked::Stocked() {
   }
   Ask({"design", "add", "designs", "--mm-per-px", "0,25"});
   Ask({"add", "scans"});
+}
+
+Restocked::Restocked() {
+  static const struct Model : Stocked {
+    Model() { Ask({"add", Write("r0.ply", SmallRelief(0).bytes), "--kind", "relief"}); }
+  } kModel;
+  std::filesystem::remove_all(*this / "archive");
+  std::filesystem::copy(kModel.path(), path(), std::filesystem::copy_options::recursive);
+  for (const auto& file : std::filesystem::recursive_directory_iterator(path()))
+    last_write_time(file, file.last_write_time() - std::chrono::hours(1));
+}
+
+bool Eventually(const std::function<bool()>& is_so) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  for (; std::chrono::steady_clock::now() < deadline;
+       std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
+    if (is_so()) return true;
+  }
+  return false;
+}
+
+Texts Each(const Json& list, const char* member) {
+  Texts texts;
+  for (const Json& item : list) texts.push_back(item.at(member));
+  return texts;
 }
 
 }  // namespace ostraca

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,7 +25,12 @@ class Program {
  public:
   Program(const std::filesystem::path& folder, std::vector<std::string> words,
           std::vector<std::string> environment = {});
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program();  // Kills it, if it has not been waited for.
 
+  [[nodiscard]] pid_t id() const { return id_; }
+  [[nodiscard]] std::string ErrSoFar() const;
   [[nodiscard]] std::string OutSoFar() const;
   void Signal(int signal) const;
   Finished Wait();
@@ -39,7 +45,8 @@ class Desk : public Scratch {
  public:
   Desk();
 
-  [[nodiscard]] Program Start(const std::vector<std::string>& words) const;
+  [[nodiscard]] Program Start(const std::vector<std::string>& words,
+                              std::vector<std::string> environment = {}) const;
   Finished Run(const std::vector<std::string>& words) const { return Start(words).Wait(); }
   // Runs with --json, and requires success.
   Json Ask(std::vector<std::string> words) const;
@@ -49,5 +56,17 @@ class Desk : public Scratch {
 struct Stocked : Desk {
   Stocked();
 };
+
+// A copy of one that is stocked once for the process, with a small relief `r0` too.
+struct Restocked : Desk {
+  Restocked();
+};
+
+// Waits up to a minute for it to be true.
+[[nodiscard]] bool Eventually(const std::function<bool()>& is_so);
+
+// A member of each of a list's objects.
+using Texts = std::vector<std::string>;
+[[nodiscard]] Texts Each(const Json& list, const char* member);
 
 }  // namespace ostraca

@@ -23,6 +23,31 @@ NamedBytes SherdFile(std::uint64_t design, std::uint64_t seed) {
   return {fmt::format("s{}.ply", design), EncodePly(ClearSherd(design, seed).surface)};
 }
 
+NamedBytes SmallRelief(std::uint64_t seed) {
+  Random random(seed);
+  std::vector<cv::Point2d> bosses(7);
+  for (cv::Point2d& boss : bosses) boss = {random.Uniform(6, 18), random.Uniform(6, 18)};
+  Surface plate;
+  for (int row = 0; row < 48; ++row) {
+    for (int column = 0; column < 96; ++column) {
+      const cv::Point2d at(column % 48 / 2.0, row / 2.0);
+      double height = 0;
+      for (const cv::Point2d& boss : bosses) height += std::exp(-(at - boss).dot(at - boss) / 4);
+      plate.AddPoint({column / 2.0, at.y, height});
+    }
+  }
+  return {fmt::format("r{}.ply", seed), EncodePly(plate)};
+}
+
+std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::string_view bytes) {
+  std::vector<std::string> found;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
+    if (file.is_regular_file() && AsText(ReadFile(file)).find(bytes) != std::string_view::npos)
+      found.push_back(file.path());
+  }
+  return found;
+}
+
 Surface Moved(Surface surface, const cv::Matx33d& linear, const cv::Vec3d& shift) {
   for (FilePoint& point : surface.points) {
     const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + shift;

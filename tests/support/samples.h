@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <opencv2/core/matx.hpp>
 #include <ostream>
@@ -27,6 +28,14 @@ inline const Settings kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 // `dN.png` and `sN.ply`, where the second carries the first.
 [[nodiscard]] NamedBytes DesignFile(std::uint64_t design);
 [[nodiscard]] NamedBytes SherdFile(std::uint64_t design, std::uint64_t seed = 0);
+
+// `rN.ply`, which is quick to extract: a plate of 48 by 24 with one motif at 12,12 and again at
+// 36,12.
+[[nodiscard]] NamedBytes SmallRelief(std::uint64_t seed);
+
+// The files below a folder that have these bytes in them.
+[[nodiscard]] std::vector<std::string> FilesHolding(const std::filesystem::path& folder,
+                                                    std::string_view bytes);
 
 [[nodiscard]] Surface Moved(Surface surface, const cv::Matx33d& linear,
                             const cv::Vec3d& shift = {});

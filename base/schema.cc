@@ -1,0 +1,117 @@
+#include "base/schema.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace ostraca {
+namespace schema {
+
+Json Of(const char* type) { return {{"type", type}}; }
+
+Json OfBytes() { return {{"type", "string"}, {"contentEncoding", "base64"}}; }
+
+Json OfInteger(std::int64_t least, std::int64_t most) {
+  return {{"type", "integer"}, {"minimum", std::max(least, -most)}, {"maximum", most}};
+}
+
+Json OfChoice(const std::vector<std::string>& names) {
+  return {{"type", "string"}, {"enum", names}};
+}
+
+Json OrNull(Json schema) {
+  schema["type"] = Json::array({schema["type"], "null"});
+  if (schema.contains("enum")) schema["enum"].push_back(nullptr);
+  return schema;
+}
+
+Json OfList(Json items, std::optional<std::size_t> size) {
+  Json list{{"type", "array"}, {"items", std::move(items)}};
+  if (size) list.update({{"minItems", *size}, {"maxItems", *size}});
+  return list;
+}
+
+Json OfMap(Json values) {
+  return {{"type", "object"}, {"additionalProperties", std::move(values)}};
+}
+
+Json OfObject() {
+  return {{"type", "object"}, {"additionalProperties", false}, {"properties", Json::object()}};
+}
+
+void AddMember(Json& object, const std::string& name, Json member, Members members) {
+  object["properties"][name] = std::move(member);
+  if (members == Members::kRequired) object["required"].push_back(name);
+}
+
+}  // namespace schema
+
+namespace {
+
+[[noreturn]] void Refuse(const std::string& path, const std::string& problem) {
+  Fail(ErrorKind::kUsage, "{:.200} {}", path.empty() ? "the whole" : path, problem);
+}
+
+void ConformScalar(const Json& value, const Json& schema, const std::string& path) {
+  const std::string type = TypeIn(schema);
+  if (schema.contains("enum")) {
+    const Json& names = schema["enum"];
+    if (std::find(names.begin(), names.end(), value) == names.end())
+      Refuse(path, "must be one of " + names.dump());
+  } else if (type == "integer") {
+    const auto least = schema["minimum"].get<double>();
+    const auto most = schema["maximum"].get<double>();
+    if (!value.is_number_integer() || value.get<double>() < least || value.get<double>() > most)
+      Refuse(path, least < 0 ? "must be a whole number" : "must be a whole number, 0 or more");
+  } else if (type == "number") {
+    if (!value.is_number() || !std::isfinite(value.get<double>())) Refuse(path, "must be a number");
+  } else if (type == "boolean") {
+    if (!value.is_boolean()) Refuse(path, "must be true or false");
+  } else if (!value.is_string() && !(value.is_binary() && schema.contains("contentEncoding"))) {
+    Refuse(path, "must be text in quotes");
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the schema.
+void ConformAt(const Json& value, const Json& schema, const std::string& path) {
+  if (value.is_null() && schema["type"].is_array()) return;
+  const std::string type = TypeIn(schema);
+  if (type == "array") {
+    if (!value.is_array()) Refuse(path, "must be a list");
+    if (schema.value("minItems", value.size()) != value.size())
+      Refuse(path, fmt::format("must have {} members", schema["minItems"].get<int>()));
+    for (std::size_t i = 0; i < value.size(); ++i)
+      ConformAt(value[i], schema["items"], fmt::format("{}[{}]", path, i));
+    return;
+  }
+  if (type != "object") return ConformScalar(value, schema, path);
+  if (!value.is_object()) Refuse(path, "must be an object");
+  const std::string before = path.empty() ? "" : path + ".";
+  for (const std::string name : schema.value("required", Json::array())) {
+    if (!value.contains(name)) Refuse(before + name, "is absent");
+  }
+  for (const auto& [name, member] : value.items()) {
+    if (!schema.contains("properties")) {
+      ConformAt(member, schema["additionalProperties"], before + name);
+    } else if (schema["properties"].contains(name)) {
+      ConformAt(member, schema["properties"][name], before + name);
+    } else {
+      std::vector<std::string> known;
+      for (const auto& property : schema["properties"].items()) known.push_back(property.key());
+      Refuse(before + name, fmt::format("is not known; there are: {}", fmt::join(known, ", ")));
+    }
+  }
+}
+
+}  // namespace
+
+std::string TypeIn(const Json& schema) {
+  const Json& type = schema.at("type");
+  return type.is_array() ? type[0] : type;
+}
+
+void Conform(const Json& value, const Json& schema) { ConformAt(value, schema, ""); }
+
+}  // namespace ostraca

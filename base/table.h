@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ostraca {
+
+struct Cell {
+  std::string text;
+  bool is_number = false;
+};
+
+struct Table {
+  std::vector<std::string> headings;
+  std::vector<std::vector<Cell>> rows;
+};
+
+// In aligned columns, for a terminal.
+[[nodiscard]] std::string ToColumns(const Table& table);
+
+// RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it.
+[[nodiscard]] std::string ToCsv(const Table& table);
+
+// The same as a file, with the byte-order mark without which Excel misreads accents.
+[[nodiscard]] std::string ToCsvFile(const Table& table);
+
+// A cell of such a file, without the apostrophe that was put before it.
+[[nodiscard]] std::string Unguarded(std::string cell);
+
+}  // namespace ostraca

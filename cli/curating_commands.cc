@@ -1,0 +1,164 @@
+// The commands for people's own work: the catalogue, decisions, regions and holds.
+
+#include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/files.h"
+#include "cli/commands.h"
+#include "cli/door.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "cli/user_files.h"
+#include "service/catalog.h"
+#include "service/decisions.h"
+#include "service/regions.h"
+#include "service/restricting.h"
+
+namespace ostraca {
+namespace {
+
+std::string Who(const Arguments& arguments) {
+  const passwd* const user = getpwuid(getuid());
+  return arguments.by.empty() && user != nullptr ? user->pw_name : arguments.by;
+}
+
+std::string FirstName(const Arguments& arguments) {
+  return arguments.names.empty() ? "" : arguments.names[0];
+}
+
+// Programs that read a pipe do not expect a byte-order mark.
+void EmitCsv(const Json& file) { Emit(AsText(file["bytes"].get_binary()).substr(3)); }
+
+int RunImport(const Arguments& arguments, const Job& job) {
+  NamedBytes file = ReadSmallFile(arguments.names[0]);
+  const ImportRequest request{file.name, std::move(file.bytes), arguments.id_column,
+                              arguments.dry_run};
+  const Json json = Door(ArchiveOf(arguments), job).Call("import_catalog", request);
+  const auto result = json.get<ImportResult>();
+  for (const std::string& warning : result.warnings) Complain(warning);
+  Json rows = json["failed"];
+  rows.insert(rows.end(), json["unmatched"].begin(), json["unmatched"].end());
+  Write(json, TableOf(rows, {{"/row"}, {"/id"}, {"/message"}}, arguments.style), arguments.style);
+  if (arguments.style == Style::kTable) {
+    Say(fmt::format("Rows: {} matched, of which {} changed something; {} unmatched, {} failed{}",
+                    result.matched, result.changed, result.unmatched.size(), result.failed.size(),
+                    arguments.dry_run ? " (a dry run: nothing was stored)" : ""));
+    Say(fmt::format("Columns: {}", fmt::join(result.columns, ", ")));
+    Say(fmt::format("Withheld from read-only tokens: {}{}", fmt::join(result.withheld, ", "),
+                    result.withheld.empty() ? "none" : ""));
+  }
+  return result.failed.empty() ? 0 : 1;
+}
+
+int RunExport(const Arguments& arguments, const Job& job) {
+  Door door(ArchiveOf(arguments), job);
+  const CatalogRequest request{arguments.where};
+  if (!arguments.names.empty()) {
+    const std::string& path = arguments.names[0];
+    WriteFile(path, door.Call("export_catalog", request)["bytes"].get_binary());
+    if (arguments.style == Style::kTable) Say("wrote " + path);
+    if (arguments.style == Style::kJson) Write({{"file", path}}, {}, arguments.style);
+  } else if (arguments.style == Style::kJson) {
+    Write(door.Call("catalog", request), {}, arguments.style);
+  } else {
+    EmitCsv(door.Call("export_catalog", request));
+  }
+  return 0;
+}
+
+Table DecisionsTable(const Json& decisions, Style style) {
+  return TableOf(decisions,
+                 {{"/number"},
+                  {"/first"},
+                  {"/second"},
+                  {"/ruling"},
+                  {"/relation"},
+                  {"/by"},
+                  {"/at"},
+                  {"/stands"},
+                  {"/needs_review"},
+                  {"/note"}},
+                 style);
+}
+
+int RunDecide(const Arguments& arguments, const Job& job) {
+  DecideRequest request{arguments.names[0], arguments.names[1], arguments.ruling,
+                        arguments.relation, arguments.pose,     {},
+                        Who(arguments),     arguments.note};
+  if (request.pose) request.pose->mirrored = arguments.search.mirror;
+  const Json decided = Door(ArchiveOf(arguments), job).Call("decide", request);
+  Write(decided, DecisionsTable(Json::array({decided}), arguments.style), arguments.style);
+  return 0;
+}
+
+int RunDecisions(const Arguments& arguments, const Job& job) {
+  Door door(ArchiveOf(arguments), job);
+  const DecisionsRequest request{FirstName(arguments), arguments.standing};
+  if (arguments.style == Style::kCsv) {
+    EmitCsv(door.Call("export_decisions", request));
+    return 0;
+  }
+  const Json result = door.Call("decisions", request);
+  Write(result, DecisionsTable(result["decisions"], arguments.style), arguments.style);
+  if (result["total"] == 0 && arguments.style == Style::kTable) Say("No decisions.");
+  return 0;
+}
+
+int RunRegion(const Arguments& arguments, const Job& job) {
+  Door door(ArchiveOf(arguments), job);
+  const std::vector<std::string>& names = arguments.names;
+  Json result;
+  if (arguments.command == "region save") {
+    result = door.Call("save_region",
+                       SaveRegionRequest{names[0], names[1], arguments.at, arguments.radius,
+                                         ReadVertices(arguments), Who(arguments)});
+  } else if (arguments.command == "region remove") {
+    result = door.Call("remove_region", NameRequest{names[0]});
+  } else {
+    result = door.Call("regions", RegionsRequest{FirstName(arguments)});
+  }
+  Write(
+      result,
+      TableOf(result["regions"],
+              {{"/name"}, {"/object"}, {"/by"}, {"/saved_at"}, {"/needs_review"}}, arguments.style),
+      arguments.style);
+  if (result["total"] == 0 && arguments.style == Style::kTable) Say("No regions.");
+  return 0;
+}
+
+int RunHold(const Arguments& arguments, const Job& job) {
+  Door door(ArchiveOf(arguments), job);
+  const bool only_lists = arguments.names.empty() && !arguments.release;
+  const Json json = only_lists
+                        ? door.Call("holds")
+                        : door.Call(arguments.release ? "release" : "hold",
+                                    HoldRequest{arguments.names, Who(arguments), arguments.note});
+  const auto result = json.get<HoldsResult>();
+  for (const auto& [id, message] : result.failed) Complain(fmt::format("{}: {}", id, message));
+  Write(json,
+        TableOf(json["holds"], {{"/id"}, {"/collection"}, {"/by"}, {"/at"}, {"/note"}},
+                arguments.style),
+        arguments.style);
+  if (arguments.style == Style::kTable && only_lists && result.holds.empty()) Say("No holds.");
+  if (arguments.style == Style::kTable && !only_lists) {
+    Say(fmt::format("{}: {}{}", arguments.release ? "Back in the collection" : "Hidden from now on",
+                    fmt::join(result.records, ", "),
+                    result.records.empty() ? "nothing that is stored" : ""));
+  }
+  return result.failed.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+Commands CuratingCommands() {
+  return {{"catalog import", RunImport}, {"catalog export", RunExport},
+          {"confirm", RunDecide},        {"reject", RunDecide},
+          {"withdraw", RunDecide},       {"decisions", RunDecisions},
+          {"region save", RunRegion},    {"region list", RunRegion},
+          {"region remove", RunRegion},  {"hold", RunHold}};
+}
+
+}  // namespace ostraca

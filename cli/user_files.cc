@@ -1,0 +1,43 @@
+#include "cli/user_files.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "features/read/vertex_list.h"
+#include "indexer/walk.h"
+
+namespace ostraca {
+
+NamedBytes ReadSmallFile(const std::filesystem::path& path) {
+  // Far more than any weights, table or list of vertices.
+  constexpr std::size_t kLargest = std::size_t{64} << 20U;
+  NamedBytes file{path, ReadFile(path, kLargest + 1)};
+  if (file.bytes.size() > kLargest)
+    Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", file.name, kLargest >> 20U);
+  return file;
+}
+
+std::vector<std::uint64_t> ReadVertices(const Arguments& arguments) {
+  if (!arguments.vertices) return {};
+  const NamedBytes list = ReadSmallFile(*arguments.vertices);
+  try {
+    return ReadVertexList(list.bytes);
+  } catch (const Error& error) {
+    Fail(error.kind(), "{}: {}", list.name, error.what());
+  }
+}
+
+std::vector<NamedBytes> ReadMaskFolder(const std::filesystem::path& folder) {
+  std::vector<NamedBytes> masks;
+  for (const FoundFile& file : Walk({folder}, "")) {
+    const bool is_png = AsciiLower(file.path.extension().string()) == ".png" &&
+                        !file.path.filename().string().starts_with('.');
+    // `segment` writes these pictures beside its masks.
+    const bool is_picture =
+        file.id.ends_with("-relief") || file.id.ends_with("-curves") || file.id.ends_with("-tray");
+    if (is_png && !is_picture) masks.push_back({file.id, ReadFile(file.path)});
+  }
+  if (masks.empty()) Fail(ErrorKind::kBadInput, "there are no PNG masks in {}", folder.string());
+  return masks;
+}
+
+}  // namespace ostraca

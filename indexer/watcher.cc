@@ -1,0 +1,176 @@
+#include "indexer/watcher.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "indexer/folder_events.h"
+
+namespace ostraca {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::chrono::milliseconds Seconds(double seconds) {
+  return std::chrono::milliseconds(static_cast<std::int64_t>(seconds * 1000));
+}
+
+}  // namespace
+
+Watcher::Watcher(std::vector<Intake> intakes, const WatchOptions& options, int threads, Take take,
+                 Log log)
+    : options_(options), take_(std::move(take)), log_(std::move(log)) {
+  for (Intake& intake : intakes) {
+    Folder& folder = folders_.emplace_back(Folder{std::move(intake)});
+    folder.status.path = folder.intake.folder().path;
+    threads_.emplace_back(
+        [this, &folder](const std::stop_token& stop) { KeepWalking(folder, stop); });
+  }
+  for (int i = 0; i < threads && !folders_.empty(); ++i)
+    threads_.emplace_back([this](const std::stop_token& stop) { KeepTaking(stop); });
+}
+
+Watcher::~Watcher() {
+  for (std::jthread& thread : threads_) thread.request_stop();
+}
+
+std::vector<FolderStatus> Watcher::Status() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<FolderStatus> all;
+  for (const Folder& folder : folders_) {
+    FolderStatus& status = all.emplace_back(folder.status);
+    for (const auto& [path, file] : folder.waiting)
+      ++(file.is_queued ? status.queued : status.settling);
+    if (status.problem.empty()) status.problem = folder.take_problem;
+  }
+  return all;
+}
+
+void Watcher::NoteProblem(std::string& last, const std::string& problem) {
+  if (std::exchange(last, problem) != problem && !problem.empty()) log_(problem);
+}
+
+void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
+  const FolderEvents events;
+  Clock::time_point due;
+  Clock::time_point earliest;
+  Clock::duration settle = Seconds(options_.settle_seconds);
+  bool has_changed = false;
+  for (; !stop.stop_requested(); has_changed = events.Wait(100ms) || has_changed) {
+    if (const std::scoped_lock lock(mutex_); std::exchange(folder.wants_walk, false))
+      has_changed = true;
+    const Clock::time_point start = Clock::now();
+    if (start >= due || (has_changed && start >= earliest)) {
+      has_changed = false;
+      try {
+        WalkOnce(folder, [&](const std::filesystem::path& path) {
+          if (stop.stop_requested()) Fail(ErrorKind::kCancelled, "stopped");
+          events.Watch(path);
+        });
+        settle = Seconds(options_.settle_seconds) *
+                 (IsOnNetworkFileSystem(folder.intake.folder().path) ? 6 : 1);
+      } catch (const std::exception& error) {
+        const std::scoped_lock lock(mutex_);
+        if (!stop.stop_requested()) NoteProblem(folder.status.problem, error.what());
+      }
+      // However busy the folder, walking takes a tenth of the time at most.
+      earliest = start + 10 * (Clock::now() - start);
+      due = std::max(earliest, Clock::now() + Seconds(options_.walk_seconds));
+    }
+    QueueSettled(folder, settle);
+  }
+}
+
+void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
+  const WatchedFolder& watched = folder.intake.folder();
+  if (std::error_code unreadable; !std::filesystem::is_directory(watched.path, unreadable)) {
+    Fail(ErrorKind::kNotFound, "{} is not there, or not mounted; nothing is removed",
+         watched.path.string());
+  }
+  const std::vector<FoundFile> found = Walk({watched.path}, watched.prefix, on_folder);
+  std::string problem;
+  std::size_t beyond_queue = 0;
+  for (const FoundFile& file : found) {
+    if (file.refusal && file.refusal->kind() == ErrorKind::kStorage)
+      problem = fmt::format("{} {}", file.path.string(), file.refusal->what());
+    const std::optional<std::string> signature = SignatureOf(file.path);
+    if (!signature || !folder.intake.Wants(file, *signature)) continue;
+    const std::scoped_lock lock(mutex_);
+    if (folder.waiting.size() < options_.queue_limit) {
+      folder.waiting.try_emplace(file.path, Waiting{file, *signature, Clock::now()});
+    } else if (!folder.waiting.contains(file.path)) {
+      ++beyond_queue;
+    }
+  }
+  folder.intake.NoteWalk(found);
+  const std::scoped_lock lock(mutex_);
+  folder.status.beyond_queue = beyond_queue;
+  folder.status.walked_at = UtcText();
+  NoteProblem(folder.status.problem, problem);
+}
+
+void Watcher::QueueSettled(Folder& folder, Clock::duration settle) {
+  std::unique_lock lock(mutex_);
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : folder.waiting) {
+    if (!file.is_queued && Clock::now() - file.since >= settle) paths.push_back(path);
+  }
+  std::ranges::sort(paths, NaturalLess);
+  for (const std::string& path : paths) {
+    lock.unlock();
+    const std::optional<std::string> signature = SignatureOf(path);
+    lock.lock();
+    Waiting& file = folder.waiting.at(path);
+    if (!signature) {
+      folder.waiting.erase(path);
+    } else if (std::exchange(file.signature, *signature) != *signature) {
+      file.since = Clock::now();
+    } else {
+      file.is_queued = true;
+      queue_.emplace_back(&folder, file);
+      queue_changed_.notify_one();
+    }
+  }
+}
+
+void Watcher::KeepTaking(const std::stop_token& stop) {
+  KeepThreadSerial();
+  const Job job{.is_cancelled = [&] { return stop.stop_requested(); }};
+  std::unique_lock lock(mutex_);
+  while (queue_changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
+         !stop.stop_requested()) {
+    const auto [folder, taken] = queue_.front();
+    queue_.pop_front();
+    lock.unlock();
+    std::string problem;
+    bool is_unfinished = false;
+    try {
+      if (folder->intake.Wants(taken.file, taken.signature)) {
+        const std::string line = take_(folder->intake, taken.file, taken.signature, job);
+        if (!line.empty()) log_(line);
+      }
+    } catch (const std::exception& failure) {
+      const auto* error = dynamic_cast<const Error*>(&failure);
+      is_unfinished = error != nullptr && error->kind() == ErrorKind::kUnavailable;
+      if (!is_unfinished && !stop.stop_requested())
+        problem = fmt::format("files wait for the next walk: {}", failure.what());
+    }
+    is_unfinished = is_unfinished || SignatureOf(taken.file.path) != taken.signature;
+    lock.lock();
+    NoteProblem(folder->take_problem, problem);
+    if (is_unfinished) {
+      folder->waiting.at(taken.file.path) = {taken.file, taken.signature, Clock::now()};
+    } else {
+      folder->waiting.erase(taken.file.path);
+    }
+    // While the archive cannot store, filling the queue again would only extract in vain.
+    if (problem.empty() && folder->status.beyond_queue > 0 &&
+        folder->waiting.size() <= options_.queue_limit / 2)
+      folder->wants_walk = true;
+  }
+}
+
+}  // namespace ostraca

@@ -1,0 +1,122 @@
+#include "server/daemon.h"
+
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <optional>
+#include <thread>
+
+#include "base/clock.h"
+#include "base/parallel.h"
+#include "server/api.h"
+#include "server/command_socket.h"
+#include "server/connection.h"
+#include "server/guard.h"
+#include "server/listener.h"
+#include "server/night_shift.h"
+
+namespace ostraca {
+namespace {
+
+using namespace std::chrono_literals;
+
+void PrepareProcess() {
+  // A log that nobody reads any more must not end it.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  // Each table of the database and each connection keeps some open.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  // Threads come and go, and each of the allocator's pools would grow to the largest search.
+  mallopt(M_ARENA_MAX, 4);
+}
+
+ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
+  ServiceOptions options{.columns = settings.catalog,
+                         .backup_folder = settings.backup.folder,
+                         .backup = {.keep = settings.backup.keep}};
+  WorkerOptions& workers = options.workers;
+  if (const auto seconds = settings.workers.time_limit_seconds)
+    workers.time_limit = std::chrono::milliseconds(static_cast<std::int64_t>(*seconds * 1000));
+  workers.memory_limit_mib = settings.workers.memory_limit_mib.value_or(workers.memory_limit_mib);
+  // One more, so that a search with a file need not wait behind a reindex or a reader that hangs.
+  workers.most_at_once = static_cast<std::size_t>(threads) + 1;
+  return options;
+}
+
+std::vector<Intake> IntakesFor(const Service& host, const DaemonSettings& settings) {
+  std::vector<Intake> intakes;
+  intakes.reserve(settings.folders.size());
+  for (const WatchedFolder& folder : settings.folders)
+    intakes.emplace_back(host.archive(), folder, host.options().workers);
+  return intakes;
+}
+
+}  // namespace
+
+void Serve(const std::filesystem::path& root, const DaemonSettings& settings, const Job& job,
+           const Log& log, const std::function<void(const std::string&)>& on_ready) {
+  Validate(settings);
+  PrepareProcess();
+  Job opening = job;
+  opening.is_cancelled = [&] {
+    if (ConnectToDaemon(ArchiveFolder(root)))
+      Fail(ErrorKind::kConflict, "a daemon holds {} already; `ostraca status` says where",
+           root.string());
+    return job.is_cancelled();
+  };
+  std::function<DaemonStatus()> status;
+  ServiceOptions options = OptionsFrom(settings, job.threads);
+  options.daemon = [&status] { return status(); };
+  const Service host(root, Archive::Access::kWrite, opening, options);
+  if (!IsLocalOnly(settings.server) && !HasTokens(host.archive())) {
+    Fail(ErrorKind::kUsage,
+         "other machines could reach it, and there are no tokens; make one with `ostraca token add "
+         "NAME`, or serve on 127.0.0.1 without `hosts`");
+  }
+
+  // Each of these may use those before it, and they stop in the opposite order.
+  Runner runner(host, log);
+  HttpContext http{settings.server};
+  Api api(runner, settings.server);
+  http.server = [&api](const HttpHead& head) { return api.Admit(head); };
+  NightShift night(host, settings, log, job.is_cancelled, std::time(nullptr));
+  std::optional<Watcher> watcher;
+  DaemonStatus constant{.started_at = UtcText()};
+  Listener listener;
+  constant.address =
+      listener.ListenForHttp(settings.server.address, settings.server.port,
+                             settings.server.max_connections, [&](int it) { ServeHttp(it, http); });
+  listener.ListenAt(host.archive().folder().Socket(), [&](int it) { ServeCommand(it, runner); });
+  watcher.emplace(
+      IntakesFor(host, settings), settings.watch, std::max(2, job.threads),
+      [&host](const Intake& intake, const FoundFile& file, const std::string& signature,
+              const Job& own) {
+        Service service = host.For({}, own, Archive::Access::kWrite);
+        return intake.Take(file, signature, service.archive(), service.Extractors(), own);
+      },
+      log);
+  status = [&] {
+    DaemonStatus now = constant;
+    now.folders = watcher->Status();
+    for (const FolderStatus& it : now.folders)
+      now.queue += it.settling + it.queued + it.beyond_queue;
+    night.Describe(now, std::time(nullptr));
+    return now;
+  };
+  const std::jthread shift([&](const std::stop_token& stop) {
+    KeepThreadSerial();
+    night.FinishWhatWasLeft();
+    for (; !stop.stop_requested() && !job.is_cancelled(); std::this_thread::sleep_for(200ms))
+      night.Poll(std::time(nullptr));
+  });
+  on_ready(constant.address);
+  listener.RunUntil(job.is_cancelled);
+  log("stopping");
+}
+
+}  // namespace ostraca

@@ -1,0 +1,55 @@
+#pragma once
+
+// HTTP as the API sees it, without the library that speaks it.
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "base/error.h"
+
+namespace ostraca {
+
+struct HttpHead {
+  std::string method;
+  std::string path;   // Still escaped.
+  std::string query;  // Likewise.
+  // By names in lower case. The values of one that comes twice are joined by a comma.
+  std::map<std::string, std::string> headers;
+
+  [[nodiscard]] std::string Header(const std::string& name) const;
+};
+
+// The room that it takes counts against the server's limit for as long as this is kept.
+using HttpBody = std::shared_ptr<std::string>;
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string body;
+  std::map<std::string, std::string> headers{{"Content-Type", "application/json"}};
+};
+
+// A failure that has a status of its own.
+class Refusal : public Error {
+ public:
+  Refusal(unsigned status, ErrorKind kind, const std::string& message)
+      : Error(kind, message), status_(status) {}
+
+  [[nodiscard]] unsigned status() const { return status_; }
+
+ private:
+  unsigned status_;
+};
+
+// `{"error": ..., "kind": ...}`, with the status that goes with it.
+[[nodiscard]] HttpResponse ResponseTo(const std::exception& failure);
+
+// A server judges each request by its head, and throws to refuse it before the body is read. What
+// it returns gets the body, and a way to tell that the client has gone.
+using HttpResponder = std::function<HttpResponse(const HttpBody&, const std::function<bool()>&)>;
+using HttpServer = std::function<HttpResponder(const HttpHead&)>;
+
+}  // namespace ostraca

@@ -1,0 +1,156 @@
+#include "server/listener.h"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <atomic>
+#include <boost/asio/basic_socket_acceptor.hpp>
+#include <boost/asio/generic/stream_protocol.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/local/stream_protocol.hpp>
+#include <chrono>
+#include <list>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "base/parallel.h"
+#include "server/command_socket.h"
+
+namespace ostraca {
+namespace {
+
+namespace asio = boost::asio;
+using namespace std::chrono_literals;
+using Protocol = asio::generic::stream_protocol;
+
+void TurnAway(int socket) {
+  constexpr std::string_view kBody =
+      R"({"error":"too many connections at once; try again","kind":"unavailable"})";
+  const std::string response = fmt::format(
+      "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: "
+      "application/json\r\nContent-Length: {}\r\n\r\n{}",
+      kBody.size(), kBody);
+  send(socket, response.data(), response.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  shutdown(socket, SHUT_WR);
+}
+
+class Session {
+ public:
+  Session(int socket, const Listener::Serve& serve)
+      : socket_(socket), thread_([this, &serve] {
+          KeepThreadSerial();
+          try {
+            serve(socket_.get());
+          } catch (
+              const std::exception&) {  // NOLINT(bugprone-empty-catch): it costs this connection.
+          }
+          ShutDown(SHUT_RDWR);
+          is_over_ = true;
+        }) {}
+
+  void ShutDown(int how) const { shutdown(socket_.get(), how); }
+  [[nodiscard]] bool IsOver() const { return is_over_; }
+
+ private:
+  FileDescriptor socket_;
+  std::atomic<bool> is_over_ = false;
+  std::jthread thread_;
+};
+
+struct Port {
+  asio::basic_socket_acceptor<Protocol> acceptor;
+  std::size_t most;
+  Listener::Serve serve;
+  bool is_accepting = false;
+  std::list<Session> sessions;
+};
+
+}  // namespace
+
+class Listener::Parts {
+ public:
+  Port& Open(const Protocol::endpoint& endpoint, std::size_t most, Serve serve) {
+    return ports.emplace_back(Port{{io, endpoint}, most, std::move(serve)});
+  }
+
+  static void Accept(Port& port) {
+    if (std::exchange(port.is_accepting, true)) return;
+    port.acceptor.async_accept([&port](boost::system::error_code error, Protocol::socket socket) {
+      port.is_accepting = false;
+      // Such as for want of descriptors, which trying again at once would not mend.
+      if (error) return std::this_thread::sleep_for(50ms);
+      port.sessions.remove_if(std::mem_fn(&Session::IsOver));
+      if (port.sessions.size() >= port.most) return TurnAway(socket.native_handle());
+      try {
+        port.sessions.emplace_back(socket.release(), port.serve);
+      } catch (
+          const std::system_error&) {  // NOLINT(bugprone-empty-catch): no thread, so it is closed.
+      }
+    });
+  }
+
+  asio::io_context io{1};
+  std::list<Port> ports;
+  std::filesystem::path socket_file;
+};
+
+Listener::Listener() : parts_(std::make_unique<Parts>()) {}
+
+Listener::~Listener() {
+  std::error_code ignored;
+  std::filesystem::remove(parts_->socket_file, ignored);
+  for (Port& port : parts_->ports) {
+    shutdown(port.acceptor.native_handle(), SHUT_RDWR);
+    for (const Session& session : port.sessions) session.ShutDown(SHUT_RD);
+  }
+  // Long enough to say that work was cancelled, but not for a slow download.
+  const auto patience = std::chrono::steady_clock::now() + 5s;
+  for (Port& port : parts_->ports) {
+    for (const Session& session : port.sessions) {
+      while (!session.IsOver() && std::chrono::steady_clock::now() < patience)
+        std::this_thread::sleep_for(5ms);
+      session.ShutDown(SHUT_RDWR);
+    }
+  }
+}
+
+std::string Listener::ListenForHttp(const std::string& address, int port, std::size_t most,
+                                    Serve serve) {
+  try {
+    asio::ip::tcp::endpoint endpoint(asio::ip::make_address(address),
+                                     static_cast<std::uint16_t>(port));
+    auto& acceptor = parts_->Open(endpoint, most, std::move(serve)).acceptor;
+    // Connections inherit it. An answer's last piece would otherwise wait for the client.
+    acceptor.set_option(asio::ip::tcp::no_delay(true));
+    auto size = static_cast<socklen_t>(endpoint.capacity());
+    getsockname(acceptor.native_handle(), endpoint.data(), &size);
+    return fmt::format("http://{}:{}", endpoint.address().is_v6() ? "[" + address + "]" : address,
+                       endpoint.port());
+  } catch (const boost::system::system_error& error) {
+    Fail(ErrorKind::kUnavailable, "cannot listen on {} port {}: {}; see --address and --port",
+         address, port, error.code().message());
+  }
+}
+
+void Listener::ListenAt(const std::filesystem::path& socket, Serve serve) {
+  std::filesystem::remove(socket);
+  const SocketName name(socket);
+  parts_->Open(asio::local::stream_protocol::endpoint(name.text()), SIZE_MAX, std::move(serve));
+  parts_->socket_file = socket;
+}
+
+void Listener::RunUntil(const std::function<bool()>& is_over) {
+  while (!is_over()) {
+    for (Port& port : parts_->ports) {
+      port.sessions.remove_if(std::mem_fn(&Session::IsOver));
+      Parts::Accept(port);
+    }
+    parts_->io.restart();
+    parts_->io.run_one_for(100ms);
+  }
+}
+
+}  // namespace ostraca

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace ostraca {
+
+// Accepts connections, and gives each a thread: requests are few and long, and spend their time in
+// work that blocks.
+class Listener {
+ public:
+  using Serve = std::function<void(int socket)>;
+
+  Listener();
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  // Stops listening, shuts each connection down for reading, and waits for their threads.
+  ~Listener();
+
+  // Returns the server's URL; a port of 0 takes a free one. A connection beyond the `most` gets
+  // 503.
+  std::string ListenForHttp(const std::string& address, int port, std::size_t most, Serve serve);
+  // It takes the place of any socket that was left there.
+  void ListenAt(const std::filesystem::path& socket, Serve serve);
+
+  void RunUntil(const std::function<bool()>& is_over);
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ostraca

@@ -1,0 +1,103 @@
+#include "server/night_shift.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "base/clock.h"
+#include "service/reindexing.h"
+#include "store/removal.h"
+#include "store/runs.h"
+
+namespace ostraca {
+namespace {
+
+std::string RunReindex(Service& service) {
+  const ReindexResult it = Reindex(service);
+  return fmt::format("report {}: {} new, {} renewed, {} failed, {} proposed", it.number,
+                     it.new_objects.size() + it.new_designs.size(), it.renewed, it.failed.size(),
+                     it.proposals.size());
+}
+
+std::string RunBackup(Service& service) {
+  const BackupResult it = BackUpAsSet(service, {});
+  if (!it.failed.empty()) Fail(ErrorKind::kStorage, "{}", it.failed.front());
+  return fmt::format("{}: copied {} of {} files", it.name, it.copied_files, it.files);
+}
+
+}  // namespace
+
+NightShift::NightShift(const Service& host, const DaemonSettings& settings, Log log,
+                       std::function<bool()> is_stopping, std::time_t now)
+    : host_(host), log_(std::move(log)), is_stopping_(std::move(is_stopping)), flushed_at_(now) {
+  if (settings.reindex.enabled) {
+    reindex_.emplace(
+        host.archive(), "reindex", MinutesOfDay(settings.reindex.at),
+        [this] { Do("reindex", RunReindex); }, now);
+  }
+  if (settings.backup.folder) {
+    backup_.emplace(
+        host.archive(), "backup", MinutesOfDay(settings.backup.at),
+        [this] { Do("backup", RunBackup); }, now);
+  }
+}
+
+void NightShift::Do(const std::string& what, const std::function<std::string(Service&)>& work) {
+  const auto note = [this](std::string text) {
+    const std::scoped_lock lock(mutex_);
+    working_on_ = std::move(text);
+  };
+  const auto report = [&](std::string_view stage, std::size_t done, std::size_t total) {
+    note(fmt::format("{}: {}{}", what, stage,
+                     total > 0 ? fmt::format(", {} of {}", done, total) : ""));
+  };
+  note(what);
+  try {
+    Service service =
+        host_.For({}, {host_.job().threads, report, is_stopping_}, Archive::Access::kWrite);
+    log_(fmt::format("{} done, {}", what, work(service)));
+    note("");
+  } catch (const std::exception& error) {
+    log_(fmt::format("{} did not finish: {}", what, error.what()));
+    note("");
+    throw;
+  }
+}
+
+void NightShift::FinishWhatWasLeft() {
+  try {
+    if (UnfinishedRun(host_.archive())) Do("reindex", RunReindex);
+    if (!IsScrubOwed(host_.archive())) return;
+    Do("purge", [](Service& service) {
+      Scrub(service.archive(), service.job());
+      return "of a removal that was cut short";
+    });
+  } catch (
+      const std::exception&) {  // NOLINT(bugprone-empty-catch): logged, and left for the night.
+  }
+}
+
+void NightShift::Poll(std::time_t now) {
+  if (reindex_) reindex_->Poll(now);
+  if (backup_ && !is_stopping_()) backup_->Poll(now);
+  if (std::abs(now - flushed_at_) < 60) return;
+  flushed_at_ = now;
+  try {
+    host_.archive().Latest().database().Flush();
+  } catch (const Error& error) {
+    log_(error.what());
+  }
+}
+
+void NightShift::Describe(DaemonStatus& status, std::time_t now) const {
+  for (const auto& [task, name, next] : {std::tuple(&reindex_, "reindex", &status.next_reindex),
+                                         {&backup_, "backup", &status.next_backup}}) {
+    if (!*task) continue;
+    *next = UtcText((*task)->Next(now));
+    if (const std::string error = (*task)->LastError(); !error.empty())
+      status.problems.push_back(fmt::format("the last {} failed: {}", name, error));
+  }
+  const std::scoped_lock lock(mutex_);
+  status.working_on = working_on_;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,129 @@
+#include "service/operations.h"
+
+#include <algorithm>
+#include <type_traits>
+#include <vector>
+
+#include "base/schema.h"
+#include "service/adding.h"
+#include "service/catalog.h"
+#include "service/decisions.h"
+#include "service/operating.h"
+#include "service/regions.h"
+#include "service/reindexing.h"
+#include "service/restricting.h"
+#include "service/viewing.h"
+
+namespace ostraca {
+namespace {
+
+// `function` is a member of Service, or takes one first.
+template <class Request>
+Operation Of(std::string_view name, Role role, Operation::Work work, auto function) {
+  using Result = std::invoke_result_t<decltype(function), Service&, Request>;
+  return {name,
+          role,
+          work,
+          SchemaOf<Request>(Members::kOptional),
+          [] { return SchemaOf<Result>(Members::kRequired); },
+          [function](Service& service, const Json& request) {
+            return Json(std::invoke(function, service, request.get<Request>()));
+          }};
+}
+
+std::vector<Operation> AllOperations() {
+  using enum Role;
+  using enum Operation::Work;
+  const auto weights = [](const Service& service, Nothing) { return service.ShowWeights(); };
+  return {
+      Of<ListRequest>("list", kRead, kLook, &Service::List),
+      Of<KnownRequest>("known", kOwner, kLook, IsKnown),
+      Of<ShowRequest>("show", kRead, kSearch, &Service::Show),
+      Of<PictureRequest>("picture", kRead, kSearch, Picture),
+      Of<OriginalRequest>("original", kRead, kSearch, DownloadOriginal),
+      Of<Subject>("segment", kRead, kSearch, &Service::Segment),
+      Of<SearchRequest>("identify", kRead, kSearch, &Service::Identify),
+      Of<SearchRequest>("find", kRead, kSearch, &Service::Find),
+      Of<SimilarRequest>("similar", kRead, kSearch, &Service::Similar),
+      Of<EvaluateRequest>("evaluate", kRead, kSearch, &Service::Evaluate),
+
+      Of<AddRequest>("add", kEdit, kChange, AddFiles),
+      Of<UploadRequest>("upload", kEdit, kChange, Upload),
+      Of<MissingRequest>("missing", kOwner, kChange, NoteMissing),
+      Of<SetRequest>("set", kEdit, kChange, &Service::Set),
+      Of<RenameRequest>("rename", kEdit, kChange, &Service::Rename),
+      Of<RemoveRequest>("remove", kEdit, kChange, &Service::Remove),
+      Of<Nothing>("weights", kRead, kLook, weights),
+      Of<WeightsRequest>("set_weights", kEdit, kChange, &Service::SetWeights),
+
+      Of<CatalogRequest>("catalog", kRead, kLook, ListCatalog),
+      Of<CatalogRequest>("export_catalog", kRead, kSearch, ExportCatalog),
+      Of<ImportRequest>("import_catalog", kEdit, kChange, ImportCatalog),
+      Of<DecisionsRequest>("decisions", kRead, kLook, ListDecisions),
+      Of<DecisionsRequest>("export_decisions", kRead, kSearch, ExportDecisions),
+      Of<DecideRequest>("decide", kEdit, kChange, Decide),
+      Of<RegionsRequest>("regions", kRead, kLook, ShowRegions),
+      Of<SaveRegionRequest>("save_region", kEdit, kChange, SaveRegion),
+      Of<NameRequest>("remove_region", kEdit, kChange, RemoveRegion),
+      Of<Nothing>("holds", kEdit, kLook, ShowHolds),
+      Of<HoldRequest>("hold", kEdit, kChange, PutOnHold),
+      Of<HoldRequest>("release", kEdit, kChange, Release),
+
+      Of<Nothing>("status", kRead, kLook, Status),
+      Of<ReindexRequest>("reindex", kEdit, kChange, Reindex),
+      Of<ReportRequest>("report", kRead, kLook, ShowReport),
+      Of<ProposalsRequest>("proposals", kRead, kLook, ShowProposals),
+      // These two open the archive for themselves, and a snapshot would only hold up removals.
+      Of<Nothing>("check", kEdit, kChange, Check),
+      Of<Nothing>("backup", kEdit, kChange, BackUpAsSet),
+      Of<Nothing>("tokens", kOwner, kLook, ShowTokens),
+      Of<TokenRequest>("add_token", kOwner, kChange, AddToken),
+      Of<NameRequest>("revoke_token", kOwner, kChange, Revoke),
+      Of<Nothing>("reset_tokens", kOwner, kChange, ResetTokens),
+  };
+}
+
+}  // namespace
+
+const Operation& OperationNamed(std::string_view name) {
+  static const std::vector<Operation> kAll = AllOperations();
+  const auto found = std::ranges::find(kAll, name, &Operation::name);
+  if (found == kAll.end()) {
+    Fail(ErrorKind::kNotFound, "the daemon cannot {}; restart it, so that it is of this version",
+         name);
+  }
+  return *found;
+}
+
+void Authorise(const Operation& operation, const Caller& caller) {
+  if (caller.role < operation.role)
+    Fail(ErrorKind::kForbidden, "this token may only read; ask for one that may edit");
+}
+
+Json Perform(const Service& host, const Operation& operation, const Caller& caller, const Job& job,
+             const Json& request) {
+  Authorise(operation, caller);
+  Conform(request, operation.request_schema);
+  if (operation.work == Operation::Work::kChange) {
+    Service service = host.For(caller, job, operation.Access());
+    return operation.run(service, request);
+  }
+  while (true) {
+    const std::string restrictions = host.archive().Restrictions();
+    const auto is_outdated = [&] { return host.archive().Restrictions() != restrictions; };
+    Job watchful = job;
+    watchful.is_cancelled = [&] {
+      return (job.is_cancelled && job.is_cancelled()) || is_outdated();
+    };
+    try {
+      Service service = host.For(caller, watchful, operation.Access());
+      Json result = operation.run(service, request);
+      if (!is_outdated()) return result;
+    } catch (const Error&) {
+      if (!is_outdated()) throw;
+    }
+    job.ThrowIfCancelled();
+  }
+}
+
+}  // namespace ostraca

@@ -1,0 +1,43 @@
+#pragma once
+
+// Every operation by name, from JSON to JSON: what the command line and HTTP both go through.
+
+#include <functional>
+#include <string_view>
+
+#include "base/json.h"
+#include "service/service.h"
+
+namespace ostraca {
+
+struct Operation {
+  enum class Work {
+    kLook,    // Reads a snapshot, briefly.
+    kSearch,  // Reads a snapshot, and keeps cores busy.
+    kChange,  // Needs the writer.
+  };
+
+  std::string_view name;
+  Role role;
+  Work work;
+  Json request_schema;
+  std::function<Json()> result_schema;
+  std::function<Json(Service&, const Json&)> run;
+
+  [[nodiscard]] Archive::Access Access() const {
+    return work == Work::kChange ? Archive::Access::kWrite : Archive::Access::kRead;
+  }
+};
+
+// Throws kNotFound.
+[[nodiscard]] const Operation& OperationNamed(std::string_view name);
+
+// Refuses a caller whose role is too low.
+void Authorise(const Operation& operation, const Caller& caller);
+
+// Runs it on the archive that `host` has open. One that only reads is begun again if something is
+// held or removed meanwhile, so that its answer cannot show that.
+[[nodiscard]] Json Perform(const Service& host, const Operation& operation, const Caller& caller,
+                           const Job& job, const Json& request);
+
+}  // namespace ostraca

@@ -1,0 +1,100 @@
+#include "service/reindexing.h"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+
+#include "indexer/revise.h"
+#include "service/catalog.h"
+#include "service/paging.h"
+#include "service/proposing.h"
+#include "store/decisions.h"
+#include "store/proposals.h"
+#include "store/removal.h"
+#include "store/sources.h"
+#include "store/vector_index.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::array kCollections{Collection::kDesigns, Collection::kObjects};
+
+std::vector<Proposed> OpenProposals(const Archive& archive,
+                                    const std::function<bool(const Proposal&)>& is_wanted) {
+  std::vector<Proposed> open;
+  for (const Proposal& it : AllProposals(archive)) {
+    if (!is_wanted(it) || StandingDecision(archive, it.sherd, it.design)) continue;
+    const std::optional<Record> sherd = archive.Find(it.sherd);
+    const std::optional<Record> design = archive.Find(it.design);
+    if (!sherd || !design || BasisOf(*sherd, *design) != it.basis) continue;
+    open.push_back({sherd->id, design->id, it.score,
+                    it.is_match ? Verdict::kMatch : Verdict::kUncertain, it.pose, it.run});
+  }
+  std::ranges::stable_sort(open, {},
+                           [](const Proposed& it) { return std::tuple(it.verdict, -it.score); });
+  return open;
+}
+
+}  // namespace
+
+ReindexResult Reindex(Service& service, const ReindexRequest& request) {
+  Archive& archive = service.archive();
+  const Job& job = service.job();
+  const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
+  ReindexRun run = BeginRun(archive, request.all);
+  for (const Collection collection : kCollections) {
+    std::vector<std::uint64_t> keys;
+    for (const Record& record : archive.List(collection)) {
+      if (archive.IsStale(record) || record.serial <= run.redo_through) keys.push_back(record.key);
+    }
+    if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, job);
+    VectorIndex::Update(archive, collection, VectorIndex::Care::kThorough, job);
+    MarkMissingSources(archive, collection, "/");
+  }
+  Scrub(archive, job);
+  ProposeMatches(service, run);
+  const std::uint64_t number = FinishRun(archive, run).number;
+  return ShowReport(service.For(service.caller(), job, Archive::Access::kRead), {number});
+}
+
+ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
+  const Archive& archive = service.archive();
+  const std::optional<ReindexRun> run = FinishedRun(archive, request.number);
+  if (!run) Fail(ErrorKind::kNotFound, "there is no such report; `ostraca reindex` makes one");
+  ReindexResult result{run->number, run->started_at, run->finished_at, run->renewed};
+  for (const std::uint64_t key : run->added) {
+    const std::optional<Record> record = archive.Find(key);
+    if (!record) continue;
+    (record->collection == Collection::kDesigns ? result.new_designs : result.new_objects)
+        .push_back(record->id);
+  }
+  // Messages name paths on the server.
+  const bool sees_paths = service.caller().role != Role::kRead;
+  for (const std::uint64_t key : run->failed) {
+    const std::optional<Record> record = archive.Find(key);
+    if (!record) continue;
+    result.failed.push_back(
+        {record->id, sees_paths ? FailureOf(archive, key).value_or("mended since") : ""});
+  }
+  for (const SetAside& aside : OpenSetAside(archive)) {
+    if (sees_paths) result.set_aside.push_back({aside.path, aside.reason});
+  }
+  for (const Collection collection : kCollections) {
+    for (const Record& record : archive.List(collection)) {
+      if (record.current.source_missing) result.missing_sources.push_back(record.id);
+    }
+  }
+  result.proposals =
+      OpenProposals(archive, [&](const Proposal& it) { return it.run == run->number; });
+  return result;
+}
+
+ProposalsResult ShowProposals(const Service& service, const ProposalsRequest& request) {
+  const auto keys = KeysMeeting(service, request.where);
+  ProposalsResult result{OpenProposals(
+      service.archive(), [&](const Proposal& it) { return !keys || keys->contains(it.sherd); })};
+  CutPage(result.proposals, request, result);
+  return result;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,73 @@
+// What callers share: the archive, the workers, and the weights that those use.
+
+#include "service/service.h"
+
+#include <utility>
+
+#include "service/validation.h"
+
+namespace ostraca {
+
+std::string Caller::Signature(const std::string& claimed) const {
+  if (!name.empty()) return name;
+  return claimed.empty() ? "unnamed" : ValidText("a name", claimed, 200);
+}
+
+Service::Service(const std::filesystem::path& root, Archive::Access access, Job job,
+                 ServiceOptions options)
+    : shared_(std::make_shared<Shared>()), job_(std::move(job)), archive_(root, access, job_) {
+  shared_->options = std::move(options);
+}
+
+Service::Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job)
+    : shared_(std::move(shared)),
+      job_(std::move(job)),
+      archive_(std::move(archive)),
+      caller_(std::move(caller)) {}
+
+Service Service::For(Caller caller, Job job, Archive::Access access) const {
+  return {shared_, access == Archive::Access::kWrite ? archive_.Latest() : archive_.Snapshot(),
+          std::move(caller), std::move(job)};
+}
+
+Workers& Service::Extractors() const {
+  const std::scoped_lock lock(shared_->mutex);
+  if (workers_) return *workers_;
+  if (shared_->weights_id != archive_.weights_id()) {
+    const NamedBytes file = archive_.WeightsFile();
+    if (WeightsId(file.bytes) != archive_.weights_id())
+      Fail(ErrorKind::kUnavailable, "the weights were changed meanwhile; try again");
+    shared_->workers = std::make_shared<Workers>(file, shared_->options.workers);
+    shared_->weights_id = archive_.weights_id();
+  }
+  workers_ = shared_->workers;
+  return *workers_;
+}
+
+std::vector<Loaded> Service::Load(const Subject& subject, std::optional<Collection> only) const {
+  Validate(subject.settings);
+  if (subject.file) return LoadFile(Extractors(), subject, only, job_);
+  return {LoadStored(archive_, subject, only)};
+}
+
+Weights Service::CurrentWeights() const {
+  const NamedBytes file = archive_.WeightsFile();
+  return DecodeWeights(file.name, file.bytes);
+}
+
+WeightsResult Service::ShowWeights() const {
+  return {archive_.weights_id(), !archive_.HasOwnWeights(), CurrentWeights().note,
+          archive_.CountStale(Kind::kSherd)};
+}
+
+WeightsResult Service::SetWeights(const WeightsRequest& request) {
+  const std::optional<NamedBytes>& file = request.file;
+  if (file.has_value() == request.shipped)
+    Fail(ErrorKind::kUsage, "give either a file or --shipped");
+  if (file) std::ignore = DecodeWeights(file->name, file->bytes);
+  archive_.SetWeights(file ? std::optional(file->bytes) : std::nullopt);
+  workers_.reset();
+  return ShowWeights();
+}
+
+}  // namespace ostraca

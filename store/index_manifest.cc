@@ -1,0 +1,39 @@
+#include "store/index_manifest.h"
+
+#include <algorithm>
+
+#include "store/documents.h"
+#include "store/keys.h"
+
+namespace ostraca {
+
+IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf) {
+  const std::string stamp = archive.Stamp(shelf.kind);
+  const auto stored = LoadDocument<IndexManifest>(archive.database(), keys::OfIndex(shelf.Name()));
+  return stored && stored->stamp == stamp ? *stored : IndexManifest{stamp};
+}
+
+void WriteManifest(Archive& archive, const Shelf& shelf, const IndexManifest& manifest) {
+  const Edit edit = PutDocument(keys::OfIndex(shelf.Name()), manifest);
+  if (archive.database().Get(edit.family, edit.key) != edit.value)
+    archive.database().Commit({edit});
+  const FileStore files = ShardFiles(archive.folder(), shelf.Name());
+  for (const std::string& name : files.List()) {
+    if (std::ranges::count(manifest.shards, name, &ShardFile::sha256) == 0) files.Remove(name);
+  }
+}
+
+FileStore ShardFiles(const ArchiveFolder& folder, const std::string& shelf) {
+  return {folder.Indexes() / shelf, folder.IndexScratch()};
+}
+
+std::vector<std::uint64_t> SerialsIn(const Archive& archive, const Shelf& shelf,
+                                     std::uint64_t after, std::uint64_t through) {
+  std::vector<std::uint64_t> serials;
+  for (const Searchable& searchable : archive.Searchables(shelf.kind, after)) {
+    if (searchable.serial <= through) serials.push_back(searchable.serial);
+  }
+  return serials;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,44 @@
+#pragma once
+
+// Which files make up the index of a shelf.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "store/archive.h"
+#include "store/shelf.h"
+
+namespace ostraca {
+
+struct ShardFile {
+  std::string sha256;
+  std::uint64_t after = 0;  // It covers the serials above this, up to `through`.
+  std::uint64_t through = 0;
+  std::size_t objects = 0;
+  OSTRACA_FIELDS(sha256, after, through, objects)
+};
+
+struct IndexManifest {
+  std::string stamp;
+  std::vector<ShardFile> shards;
+  OSTRACA_FIELDS(stamp, shards)
+
+  [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
+};
+
+// It has no shards if they were made from features of another stamp.
+[[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf);
+// Swaps it in, and deletes the files that it does not name.
+void WriteManifest(Archive& archive, const Shelf& shelf, const IndexManifest& manifest);
+
+[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& shelf);
+
+// The searchable serials above `after`, up to `through`.
+[[nodiscard]] std::vector<std::uint64_t> SerialsIn(const Archive& archive, const Shelf& shelf,
+                                                   std::uint64_t after,
+                                                   std::uint64_t through = UINT64_MAX);
+
+}  // namespace ostraca

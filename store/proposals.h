@@ -1,0 +1,43 @@
+#pragma once
+
+// The matches that reindexing has proposed. They are derived data, apart from people's decisions.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "features/pattern/placement.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+struct Proposal {
+  std::uint64_t sherd = 0;
+  std::uint64_t design = 0;
+  std::string basis;      // See BasisOf. It is void once that has changed.
+  std::uint64_t run = 0;  // The reindex that first proposed it.
+  double score = 0;
+  bool is_match = false;  // Otherwise it is uncertain.
+  Placement pose;
+  OSTRACA_FIELDS(sherd, design, basis, run, score, is_match, pose)
+};
+
+// Stands for the features that were compared.
+[[nodiscard]] std::string BasisOf(const Record& sherd, const Record& design);
+
+// Void ones and decided ones too.
+[[nodiscard]] std::vector<Proposal> AllProposals(const Archive& archive);
+
+// The keys of the records that have not been searched with since their features last changed.
+[[nodiscard]] std::vector<std::uint64_t> Unmatched(const Archive& archive);
+
+// Stores what a search with `searched` found, unless that has changed or gone meanwhile. A pair
+// that was proposed before keeps its run.
+void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals);
+
+// Only adds to a commit that is being prepared.
+void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
+                      std::vector<Edit>& edits);
+
+}  // namespace ostraca

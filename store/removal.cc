@@ -1,0 +1,82 @@
+#include "store/removal.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "store/catalog.h"
+#include "store/keys.h"
+#include "store/proposals.h"
+#include "store/regions.h"
+#include "store/runs.h"
+#include "store/sources.h"
+#include "store/vector_index.h"
+
+namespace ostraca {
+namespace {
+
+std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
+  // Neighbours share tables, which are better rewritten once.
+  constexpr std::uint64_t kNear = 200;
+  if (!serials.empty() && serials.front() == 0) return {{Family::kDerived}};
+  std::vector<KeyRange> ranges;
+  for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
+    if (ranges.empty() || serial > last + kNear)
+      ranges.push_back({Family::kDerived, keys::OfFeatures(serial)});
+    ranges.back().last = keys::OfFeatures(serial, "~");
+    last = serial;
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records) {
+  const auto turn = archive.Turn();
+  const std::string mark = Secret();
+  std::vector<Edit> edits{keys::Put(keys::kScrubOwed, mark), keys::Put(keys::kRestrictions, mark)};
+  for (const Record& record : records) {
+    PutCatalogEntry(archive, record.key, {}, edits);
+    edits.push_back(NoteFailure(record.key, ""));
+    // Those that stay are trays. The mark goes when the file does.
+    for (const StoredFile& file : keys::FilesOf(record)) {
+      if (record.current.place)
+        edits.push_back(keys::Put(std::string(keys::kWithheld) + file.sha256));
+    }
+  }
+  for (const SavedRegion& region : ListRegions(archive)) {
+    if (std::ranges::count(records, region.object, &Record::key) > 0) EraseRegion(region, edits);
+  }
+  EraseProposalsOf(archive, records, edits);
+  NoteRemoved(archive, records, edits);
+  return archive.Remove(records, std::move(edits));
+}
+
+bool IsScrubOwed(const Archive& archive) {
+  return archive.database().Get(Family::kRecords, keys::kScrubOwed).has_value();
+}
+
+void Scrub(Archive& archive, const Job& job) {
+  Database& database = archive.database();
+  const std::optional<std::string> owed = database.Get(Family::kRecords, keys::kScrubOwed);
+  const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);
+  std::vector<KeyRange> ranges = RangesOf(erased);
+  if (owed) {
+    for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
+      VectorIndex::Update(archive, collection, VectorIndex::Care::kPurge, job);
+    ranges.push_back({Family::kRecords});
+  }
+  if (ranges.empty()) return;
+  database.Scrub(ranges, job);
+
+  const auto turn = archive.Turn();
+  std::vector<Edit> edits;
+  edits.reserve(erased.size() + 1);
+  for (const std::uint64_t serial : erased)
+    edits.push_back(keys::Erase(keys::Numbered(keys::kErased, serial)));
+  // Another removal may have come since.
+  if (owed && database.Get(Family::kRecords, keys::kScrubOwed) == owed)
+    edits.push_back(keys::Erase(keys::kScrubOwed));
+  database.Commit(edits);
+}
+
+}  // namespace ostraca

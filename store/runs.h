@@ -1,0 +1,49 @@
+#pragma once
+
+// What each reindex did. It names records by key, so that what is held or removed later drops out
+// of its report.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+struct ReindexRun {
+  std::uint64_t number = 0;
+  std::string started_at;
+  std::string finished_at;  // Empty while it runs, or if it was interrupted.
+  // Features with serials up to this are extracted again even if they are fresh.
+  std::uint64_t redo_through = 0;
+  std::size_t renewed = 0;
+  std::vector<std::uint64_t> added;
+  std::vector<std::uint64_t> failed;
+  OSTRACA_FIELDS(number, started_at, finished_at, redo_through, renewed, added, failed)
+};
+
+// The one that was begun and not finished, and the finished ones; 0 is the last of those.
+[[nodiscard]] std::optional<ReindexRun> UnfinishedRun(const Archive& archive);
+[[nodiscard]] std::optional<ReindexRun> FinishedRun(const Archive& archive,
+                                                    std::uint64_t number = 0);
+
+// The unfinished one, or else a new one, which is stored as unfinished.
+[[nodiscard]] ReindexRun BeginRun(Archive& archive, bool all);
+// For the commit that renews a record.
+[[nodiscard]] Edit NoteProgress(const ReindexRun& run);
+// Takes in the records that are new since the last.
+ReindexRun FinishRun(Archive& archive, ReindexRun run);
+
+// Why a record could not be extracted when that was last tried. Empty erases.
+[[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::string& message);
+[[nodiscard]] std::optional<std::string> FailureOf(const Archive& archive, std::uint64_t key);
+
+// The local day, counted from 1970, for which a daily task was last done.
+[[nodiscard]] std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task);
+void NoteDayDone(Archive& archive, const std::string& task, std::int64_t day);
+
+}  // namespace ostraca

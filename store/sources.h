@@ -1,0 +1,59 @@
+#pragma once
+
+// What the archive remembers of the files in watched folders.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
+#include "store/archive.h"
+
+namespace ostraca {
+
+// A file that has been dealt with. Its path is kept as a digest only.
+struct Seen {
+  std::string signature;    // It is left alone for as long as this stays the same.
+  bool was_stored = false;  // Under its own name, in this or an earlier state.
+  OSTRACA_FIELDS(signature, was_stored)
+};
+
+enum class Trouble {
+  kFailed,      // Tried again when it changes.
+  kUnreadable,  // Tried again at each walk.
+  kChanged,     // It waits for a person to replace what was stored.
+};
+constexpr auto EnumNames(Trouble /*tag*/) { return std::array{"failed", "unreadable", "changed"}; }
+
+struct SetAside {
+  std::string path;
+  Collection collection = Collection::kObjects;
+  std::string id;
+  Trouble trouble = Trouble::kFailed;
+  std::string reason;
+  std::string since;
+  std::optional<Original> original;  // If it could be read.
+  bool is_gone = false;              // It was not there at the last walk.
+  OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone)
+};
+
+[[nodiscard]] std::optional<Seen> SeenAt(const Archive& archive, const std::string& path);
+[[nodiscard]] std::optional<SetAside> SetAsideAt(const Archive& archive, const std::string& path);
+[[nodiscard]] std::vector<SetAside> AllSetAside(const Archive& archive);
+// Those that somebody should look at: not gone, on hold, or stored by hand since.
+[[nodiscard]] std::vector<SetAside> OpenSetAside(const Archive& archive);
+
+// Whether a record with this id, or with these bytes, has been removed and not added again.
+[[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection, const std::string& id);
+[[nodiscard]] bool WasRemoved(const Archive& archive, const Original& original);
+
+// These only add to a commit that is being prepared.
+void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits);
+void NoteSetAside(const std::string& path, const std::optional<SetAside>& aside,
+                  std::vector<Edit>& edits);
+void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
+                 std::vector<Edit>& edits);
+void NoteAddedAgain(Collection collection, const Version& version, std::vector<Edit>& edits);
+
+}  // namespace ostraca

@@ -1,0 +1,316 @@
+// The HTTP API and the commands, through a running daemon.
+
+#include <csignal>
+#include <filesystem>
+#include <set>
+#include <sstream>
+#include <thread>
+
+#include "base/schema.h"
+#include "base/text.h"
+#include "tests/support/daemon.h"
+#include "tests/support/samples.h"
+
+namespace ostraca {
+namespace {
+
+std::string Text(const Bytes& bytes) { return std::string(AsText(bytes)); }
+
+// Holds each request and each answer to the served description, and remembers which it has seen.
+class Tour {
+ public:
+  explicit Tour(const Daemon& daemon) : daemon_(daemon), api_(daemon.Read("/api/openapi.json")) {}
+
+  Json Call(const std::string& method, const std::string& path, const std::string& slot = {},
+            const Json& body = {}, const std::string& query = {}) {
+    INFO(method, " ", path);
+    const Json& described = api_.at("paths").at(path).at(AsciiLower(method));
+    seen_.insert(described["operationId"].get<std::string>());
+    std::string target = path;
+    if (const std::size_t open = path.find('{'); open != std::string::npos)
+      target.replace(open, path.find('}') + 1 - open, slot);
+    if (body.is_object())
+      Conform(body, described.at("requestBody").at("content").at("application/json")["schema"]);
+    const Reply reply = daemon_.Send(method, target + query,
+                                     body.is_string() ? body.get<std::string>()
+                                     : body.is_null() ? ""
+                                                      : ToText(body));
+    REQUIRE_MESSAGE(reply.status == 200, reply.body);
+    const auto content = described["responses"]["200"]["content"].begin();
+    CHECK_HAS(reply.head, "Content-Type: " + content.key());
+    if (content.key() != "application/json") return reply.body;
+    if (content->at("schema").contains("properties"))
+      CHECK_NOTHROW(Conform(reply.Parsed(), content->at("schema")));
+    return reply.Parsed();
+  }
+
+  void CheckNoneIsLeftOut() const {
+    for (const Json& path : api_["paths"]) {
+      for (const Json& described : path)
+        CHECK_MESSAGE(seen_.contains(described["operationId"].get<std::string>()),
+                      described["summary"]);
+    }
+  }
+
+ private:
+  const Daemon& daemon_;
+  Json api_;
+  std::set<std::string> seen_;
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as it says") {
+  const Daemon daemon(*this, "backup.folder = 'backups'");
+  Tour tour(daemon);
+  CHECK(tour.Call("GET", "/health")["status"] == "ok");
+  CHECK(tour.Call("GET", "/api/openapi.json")["openapi"] == "3.1.0");
+  CHECK(tour.Call("POST", "/api/objects", "", Text(SherdFile(3).bytes),
+                  "?name=Site+A%2Fs3.ply&units=mm")["outcome"] == "added");
+  CHECK(tour.Call("POST", "/api/designs", "", Text(DesignFile(3).bytes),
+                  "?name=d3.png&mm_per_px=0.25")["outcome"] == "added");
+  const Json file{{"name", "s0.ply"}, {"bytes", ToBase64(SherdFile(0).bytes)}};
+  CHECK(tour.Call("POST", "/api/add", "", {{"files", {{{"file", file}}}}})["files"][0]["outcome"] ==
+        "unchanged");
+  CHECK(tour.Call("GET", "/api/objects")["objects"][0]["id"] == "Site A/s3");
+  CHECK(tour.Call("GET", "/api/designs")["total"] == 4);
+  CHECK(tour.Call("GET", "/api/objects/{name}", "Site%20A/s3")["summary"]["scale_basis"] ==
+        "stated");
+  CHECK(tour.Call("GET", "/api/designs/{name}", "d3", {}, "?pictures=true")["pictures"].size() ==
+        2);
+  CHECK(tour.Call("PATCH", "/api/objects/{name}", "r0",
+                  {{"changes", {{"units", "cm"}}}})["objects"][0]["units"] == "cm");
+  CHECK(tour.Call("PATCH", "/api/designs/{name}", "d3",
+                  {{"changes",
+                    {{"approximate_scale", true}}}})["objects"][0]["approximate_scale"] == true);
+  CHECK(tour.Call("POST", "/api/rename", "",
+                  {{"name", "Site A/s3"}, {"new_id", "s3"}})["objects"][0]["id"] == "s3");
+  CHECK(tour.Call("GET", "/api/pictures/{name}", "s3", {}, "?of=curves")
+            .get<std::string>()
+            .starts_with("\x89PNG"));
+  CHECK(tour.Call("GET", "/api/originals/{name}", "s3") == Text(SherdFile(3).bytes));
+
+  CHECK(tour.Call("POST", "/api/catalog", "", "id,site\ns1,9TF2\ns9,9TF2")["unmatched"][0]["id"] ==
+        "s9");
+  CHECK(tour.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
+  CHECK_HAS(tour.Call("GET", "/api/catalog.csv"), "s1,9TF2");
+  CHECK(tour.Call("POST", "/api/reindex")["proposals"].size() == 4);
+  CHECK(tour.Call("POST", "/api/decisions", "", {{"first", "s3"}, {"second", "d3"}})["ruling"] ==
+        "confirmed");
+  CHECK(tour.Call("GET", "/api/decisions")["total"] == 1);
+  CHECK_HAS(tour.Call("GET", "/api/decisions.csv"), "object:s3,design:d3");
+  CHECK(tour.Call("GET", "/api/report")["new_designs"].size() == 4);
+  CHECK(tour.Call("GET", "/api/proposals")["total"] == 3);
+
+  CHECK(tour.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decision"]["by"] ==
+        "unnamed");
+  CHECK(tour.Call("POST", "/api/find", "",
+                  {{"subject", {{"file", file}}}, {"pictures", true}})["hits"][0]["object"] ==
+        "s0");
+  CHECK(tour.Call(
+            "POST", "/api/regions", "",
+            {{"name", "left"}, {"object", "r0"}, {"at", {{12, 12, 0}}}, {"radius", 8}})["total"] ==
+        1);
+  CHECK(tour.Call("POST", "/api/similar", "", About("region:left"))["hits"][0]["object"] == "r0");
+  CHECK(tour.Call("GET", "/api/regions")["regions"][0]["name"] == "left");
+  CHECK(tour.Call("DELETE", "/api/regions/{name}", "left")["total"] == 1);
+  CHECK(tour.Call("POST", "/api/segment", "", {{"name", "s0"}})["pictures"].size() == 3);
+  const Json labels{{"name", "labels.csv"}, {"bytes", ToBase64(AsBytes("id,design\ns0,d0"))}};
+  CHECK(tour.Call("POST", "/api/evaluate", "", {{"labels", labels}})["search"]["map"] == 1);
+  CHECK(tour.Call("PUT", "/api/weights", "", {{"shipped", true}}) ==
+        tour.Call("GET", "/api/weights"));
+
+  CHECK(tour.Call("POST", "/api/holds", "", {{"names", {"later"}}})["records"].empty());
+  CHECK(tour.Call("GET", "/api/holds")["holds"][0]["id"] == "later");
+  CHECK(tour.Call("POST", "/api/release", "", {{"names", {"later"}}})["holds"].size() == 1);
+  CHECK(tour.Call("DELETE", "/api/objects/{name}", "s3")["removed"][0] == "s3");
+  CHECK(tour.Call("DELETE", "/api/designs/{name}", "d3")["removed"][0] == "d3");
+  CHECK(tour.Call("POST", "/api/remove", "", {{"names", {"s2", "d2"}}})["removed"].size() == 2);
+  CHECK(tour.Call("POST", "/api/check")["ok"] == true);
+  CHECK(tour.Call("POST", "/api/backup")["records"] == 5);
+  CHECK(tour.Call("GET", "/api/status")["daemon"]["next_backup"].is_string());
+
+  const Reply started =
+      daemon.With({{"Prefer", "respond-async"}}).Post("/api/identify", About("s1"));
+  REQUIRE(started.status == 202);
+  const std::string job = started.Parsed()["id"];
+  CHECK_HAS(started.head, "Location: /api/jobs/" + job);
+  CHECK(tour.Call("GET", "/api/jobs/{id}", job, {}, "?wait=60")["state"] == "done");
+  CHECK(tour.Call("GET", "/api/jobs/{id}/result", job) == daemon.Ask("/api/identify", About("s1")));
+  CHECK(tour.Call("GET", "/api/jobs")["jobs"].size() == 1);
+  CHECK(tour.Call("DELETE", "/api/jobs/{id}", job)["state"] == "done");
+  tour.CheckNoneIsLeftOut();
+}
+
+TEST_CASE_FIXTURE(Restocked,
+                  "pages add up to the whole, and wrong requests are told what is wrong") {
+  const Daemon daemon(*this);
+  Texts ids;
+  for (Json next = 0; !next.is_null();) {
+    const Json page = daemon.Read("/api/objects?limit=3&offset=" + next.dump());
+    std::ranges::copy(Each(page["objects"], "id"), std::back_inserter(ids));
+    next = page["next"];
+  }
+  CHECK(ids == Texts{"r0", "s0", "s1", "s2"});
+
+  const auto refuses = [&](int status, const std::string& reason, const Reply& reply) {
+    CHECK_MESSAGE(reply.status == status, reply.body);
+    CHECK_HAS(reply.Parsed()["error"], reason);
+  };
+  refuses(400, "limit", daemon.Get("/api/objects?limit=1001"));
+  refuses(400, "offset", daemon.Get("/api/objects?offset=-1"));
+  refuses(400, "wher is not a parameter", daemon.Get("/api/objects?wher=a"));
+  refuses(400, "stray %", daemon.Get("/api/objects/%zz"));
+  refuses(400, "options.tpo is not known",
+          daemon.Post("/api/identify", {{"options", {{"tpo", 1}}}}));
+  refuses(400, "top must be", daemon.Post("/api/identify", {{"options", {{"top", 0}}}}));
+  refuses(400, "scale_range", daemon.Post("/api/find", {{"options", {{"scale_range", 1e9}}}}));
+  refuses(400, "not JSON", daemon.Send("POST", "/api/find", "{"));
+  refuses(400, "nested too deeply", daemon.Send("POST", "/api/find", std::string(100'000, '[')));
+  refuses(400, "Base64", daemon.Post("/api/segment", {{"file", {{"bytes", "1.5 2 3"}}}}));
+  refuses(400, "mm_per_px", daemon.Send("POST", "/api/objects?name=a.png&mm_per_px=0", "x"));
+  refuses(404, "no object is called s9", daemon.Post("/api/identify", About("s9")));
+  refuses(404, "nothing is at", daemon.Get("/api/nothing"));
+  refuses(405, "POST", daemon.Get("/api/identify"));
+  refuses(409, "--replace",
+          daemon.Send("POST", "/api/objects?name=s1.ply", Text(SherdFile(4).bytes)));
+  refuses(409, "no folder for backups", daemon.Post("/api/backup"));
+  refuses(422, "does not start as a PLY", daemon.Send("POST", "/api/objects?name=a.ply", "words"));
+  const Line line(daemon.port);
+  line.Send("words\r\n\r\n");
+  refuses(400, "not HTTP", line.Receive());
+}
+
+TEST_CASE_FIXTURE(
+    Restocked,
+    "a long job shows its progress, can be cancelled, and is carried on by the next start") {
+  std::optional<Daemon> daemon(std::in_place, *this, "", Texts{"--threads", "1"});
+  const std::string job = "/api/jobs/" + daemon->With({{"Prefer", "respond-async"}})
+                                             .Post("/api/reindex", {{"all", true}})
+                                             .Parsed()["id"]
+                                             .get<std::string>();
+  REQUIRE(Eventually([&] { return daemon->Read(job)["done"] > 0; }));
+  CHECK(daemon->Read(job)["stage"] == "extracting");
+  CHECK(daemon->Get(job + "/result").status == 409);
+  daemon->Send("DELETE", job);
+  CHECK(daemon->Read(job + "?wait=60")["state"] == "cancelled");
+  CHECK(daemon->Read("/api/status")["reindex_unfinished"] == true);
+  daemon.emplace(*this);
+  REQUIRE(Eventually([&] { return daemon->Get("/api/report").status == 200; }));
+  CHECK(daemon->Read("/api/report")["renewed"] == 7);
+}
+
+TEST_CASE_FIXTURE(Restocked, "commands print the same with the daemon as without") {
+  Write("in/a.ply", SherdFile(3).bytes);
+  Write("in/b.ply", SherdFile(3).bytes);
+  Write("in/c.ply", AsBytes("words"));
+  Write("in/notes.doc", AsBytes("words"));
+  Write("labels.csv", AsBytes("id,design\ns0,d0"));
+  const std::vector<Texts> commands{
+      {"add", "in", "--dry-run"},
+      {"add", "in", "--json"},
+      {"design", "add", "designs", "--mm-per-px", "0.25"},
+      {"list", "--csv"},
+      {"identify", "scans/s1.ply", "--out", "out"},
+      {"find", "d2", "--json"},
+      {"similar", "r0", "--at=12,12,0", "--radius", "8", "--top", "2"},
+      {"segment", "s0", "--out", "out"},
+      {"evaluate", "--labels", "labels.csv"},
+      {"set", "a", "--flip"},
+      {"rename", "a", "z"},
+      {"remove", "z"},
+      {"weights"},
+      {"check"},
+      {"show", "nothing"},
+      {"set", "s0"}};
+  const auto transcript = [&] {
+    Texts all;
+    for (const Texts& words : commands) {
+      const Finished it = Run(words);
+      all.push_back(fmt::format("{}\n{}", it.status, it.out));
+      // Progress, which depends on timing, has no such start.
+      std::istringstream lines(it.err);
+      for (std::string line; std::getline(lines, line);)
+        all.back() += line.starts_with("ostraca: ") ? line : "";
+    }
+    all.push_back(Sha256(ReadFile(*this / "out/s1-sheet.png")));
+    std::filesystem::remove_all(*this / "out");
+    return all;
+  };
+  std::filesystem::copy(*this / "archive", *this / "before",
+                        std::filesystem::copy_options::recursive);
+  const Texts alone = transcript();
+  std::filesystem::remove_all(*this / "archive");
+  std::filesystem::rename(*this / "before", *this / "archive");
+  const Daemon daemon(*this);
+  const Texts through = transcript();
+  for (std::size_t i = 0; i < alone.size(); ++i) CHECK(through[i] == alone[i]);
+  CHECK_HAS(Run({"serve", "--port", "0"}).err, "a daemon holds");
+}
+
+TEST_CASE_FIXTURE(Restocked,
+                  "Ctrl-C in a command, or SIGTERM in the daemon, stops the work cleanly") {
+  Daemon daemon(*this, "", {"--threads", "1"});
+  Program reindexing = Start({"reindex", "--all"});
+  REQUIRE(Eventually([&] { return daemon.Read("/api/status")["reindex_unfinished"] == true; }));
+  std::string reason = "interrupted";
+  SUBCASE("command") { reindexing.Signal(SIGINT); }
+  SUBCASE("daemon") {
+    CHECK(daemon.Stop(SIGTERM).status == 0);
+    reason = "the daemon stopped";
+  }
+  const Finished stopped = reindexing.Wait();
+  CHECK(stopped.status == 1);
+  CHECK_HAS(stopped.err, reason);
+  CHECK(Ask({"reindex"})["renewed"] == 7);
+}
+
+TEST_CASE_FIXTURE(Restocked,
+                  "eight clients miss nothing throughout a full reindex and other writers") {
+  const Daemon daemon(*this);
+  const Json request{{"subject", {{"name", "d1"}}}, {"among", {"s0", "s1", "s2"}}};
+  const Json found = daemon.Ask("/api/find", request)["hits"];
+  const Json marking{{"subject", {{"name", "r0"}}},
+                     {"at", {{12, 12, 0}}},
+                     {"radius", 8},
+                     {"options", {{"top", 1}}}};
+  std::atomic<int> wrong = 0;
+  std::atomic<int> asked = 0;
+  {
+    std::vector<std::jthread> clients;
+    clients.reserve(8);
+    for (int i = 0; i < 8; ++i) {
+      clients.emplace_back([&, i](const std::stop_token& stop) {
+        for (; !stop.stop_requested();
+             ++asked, std::this_thread::sleep_for(std::chrono::milliseconds(300))) {
+          const Reply reply =
+              i == 0   ? daemon.Post("/api/similar", marking)
+              : i <= 2 ? daemon.Post("/api/find", request)
+                       : daemon.Get(i % 2 == 0 ? "/api/objects?prefix=s" : "/api/status");
+          const bool is_right =
+              reply.status == 200 &&
+              (i == 0   ? reply.Parsed()["hits"][0]["object"] == "r0"
+               : i <= 2 ? reply.Parsed()["hits"] == found
+                        : reply.Parsed().value("total", reply.Parsed().value("sherds", 0)) == 3);
+          wrong += is_right ? 0 : 1;
+        }
+      });
+    }
+    Program reindexing = Start({"reindex", "--all"});
+    Program adding = Start({"add", Write("new.ply", SmallRelief(1).bytes), "--kind", "relief"});
+    Ask({"backup", "backups"});
+    Ask({"confirm", "s0", "d0"});
+    CHECK(adding.Wait().status == 0);
+    Ask({"hold", "new"});
+    CHECK(Ask({"check"})["ok"] == true);
+    Ask({"remove", "new"});
+    CHECK(reindexing.Wait().status == 0);
+  }
+  CHECK(asked > 8);
+  CHECK(wrong == 0);
+  CHECK(Ask({"check"})["ok"] == true);
+  Ask({"restore", "backups", "restored"});
+  CHECK(Ask({"-C", "restored", "check"})["ok"] == true);
+}
+
+}  // namespace ostraca

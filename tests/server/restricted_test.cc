@@ -1,0 +1,202 @@
+// Each way by which what is held, removed or withheld could get out.
+
+#include <filesystem>
+
+#include "features/simulate/writers.h"
+#include "store/index_manifest.h"
+#include "store/keys.h"
+#include "store/shard.h"
+#include "tests/support/daemon.h"
+#include "tests/support/samples.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+// `secret` is a sherd and `secret-relief` a relief, and all that can name them does.
+struct Entangled : Restocked {
+  Entangled() {
+    Ask({"rename", "s1", "secret"});
+    Ask({"add", Write("secret-relief.ply", SmallRelief(1).bytes), "--kind", "relief"});
+    Ask({"catalog", "import",
+         Write("c.csv", AsBytes("id,site,context\nsecret,9TF2,qxzburial\ns0,9TF2,pit"))});
+    Ask({"reindex"});
+    Ask({"confirm", "secret", "s0", "--relation", "vessel"});
+    Ask({"region", "save", "open", "r0", "--at=12,12,0", "--radius", "8"});
+    Ask({"region", "save", "secret-motif", "secret-relief", "--at=12,12,0", "--radius", "8"});
+    Ask({"reject", "region:open", "region:secret-motif"});
+  }
+
+  // All that the API says of the collection.
+  [[nodiscard]] std::vector<Json> Everything() const {
+    std::vector<Json> all;
+    for (const char* target :
+         {"/api/objects", "/api/objects?where=site%3D9TF2", "/api/objects/s0", "/api/catalog",
+          "/api/decisions", "/api/regions", "/api/report", "/api/proposals"})
+      all.push_back(daemon.Read(target));
+    for (const char* target : {"/api/catalog.csv", "/api/decisions.csv"})
+      all.emplace_back(daemon.Get(target).body);
+    for (const char* name : {"d1", "s0"}) all.push_back(daemon.Ask("/api/find", About(name)));
+    Json marking = About("region:open");
+    marking["options"]["top"] = 30;
+    all.push_back(daemon.Ask("/api/similar", marking));
+    return all;
+  }
+
+  void CheckOutOfSight() const {
+    for (const Json& answer : Everything())
+      CHECK_MESSAGE(answer.dump().find("secret") == std::string::npos, answer);
+    for (const char* target : {"/api/objects/secret", "/api/pictures/secret",
+                               "/api/originals/secret", "/api/decisions?name=secret"})
+      CHECK(daemon.Get(target).status == 404);
+    CHECK(daemon.Post("/api/identify", About("secret")).status == 404);
+    CHECK(daemon.Post("/api/segment", {{"name", "secret"}}).status == 404);
+    CHECK(daemon.Post("/api/similar", About("region:secret-motif")).status == 404);
+    CHECK(daemon.Post("/api/find", {{"subject", {{"name", "d1"}}}, {"among", {"secret"}}}).status ==
+          404);
+    CHECK(daemon.Read("/api/status")["sherds"] == 2);
+    CHECK(Run({"show", "secret"}).status == 1);
+  }
+
+  Daemon daemon{*this};
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(
+    Entangled, "what is held is absent from everything, is not processed, and comes back whole") {
+  const std::vector<Json> before = Everything();
+  for (const Json& answer : before) CHECK_HAS(answer.dump(), "secret");
+  const std::string job =
+      daemon.With({{"Prefer", "respond-async"}}).Post("/api/find", About("d1")).Parsed()["id"];
+  REQUIRE(daemon.Read("/api/jobs/" + job + "?wait=60")["state"] == "done");
+
+  CHECK(Ask({"hold", "secret", "secret-relief", "--note", "awaiting consultation"})["records"]
+            .size() == 2);
+  CheckOutOfSight();
+  CHECK(daemon.Get("/api/jobs/" + job + "/result").status == 409);
+  CHECK(Ask({"add", "scans"})["held"] == 1);
+  CHECK_HAS(Run({"add", "scans/s1.ply"}).err, "on hold");
+  CHECK(Run({"add", Write("secret.ply", SherdFile(4).bytes), "--replace"}).status == 1);
+  CHECK(Run({"rename", "s2", "secret"}).status == 1);
+  CHECK(Run({"set", "secret", "--flip"}).status == 1);
+  CHECK(Ask({"check"})["ok"] == true);
+  CHECK(Ask({"hold"})["holds"][0]["note"] == "awaiting consultation");
+
+  SUBCASE("reindex") { CHECK(Ask({"reindex", "--all"})["renewed"] == 6); }
+  SUBCASE("release") {
+    Ask({"hold", "--release", "secret", "secret-relief"});
+    const std::vector<Json> after = Everything();
+    CHECK(std::equal(before.begin(), before.end() - 1, after.begin()));
+    CHECK_HAS(after.back().dump(), "secret-relief");
+  }
+}
+
+TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive") {
+  // What earlier extractions left behind has to go too.
+  std::vector<std::uint64_t> serials;
+  Texts traces{"secret", "qxzburial", std::string(AsText(SherdFile(1).bytes).substr(5000, 200))};
+  for (const char* units : {"cm", "mm"}) {
+    const Archive archive(*this / "archive", Archive::Access::kRead);
+    serials.push_back(archive.Find(Collection::kObjects, "secret-relief")->serial);
+    serials.push_back(archive.Find(Collection::kObjects, "secret")->serial);
+    // Bytes that do not compress lie in the tables as they are.
+    const std::string stored =
+        archive.database()
+            .Get(Family::kDerived, keys::OfFeatures(serials.back(), "pattern"))
+            .value();
+    traces.push_back(stored.substr(stored.size() / 2, 24));
+    Ask({"set", "secret-relief", "--units", units});
+  }
+  for (const std::string& trace : traces)
+    REQUIRE_FALSE(FilesHolding(*this / "archive", trace).empty());
+  SUBCASE("held first") { Ask({"hold", "secret-relief"}); }
+  SUBCASE("straight away") {}
+
+  CHECK_HAS(Run({"remove", "secret", "secret-relief"}).out, "Backups keep their copies");
+  if (!Ask({"hold"})["holds"].empty()) {
+    // The hold itself stays, and names its id.
+    CHECK(Ask({"hold"})["holds"][0]["id"] == "secret-relief");
+    traces.erase(traces.begin());
+  }
+  for (const std::string& trace : traces) CHECK(FilesHolding(*this / "archive", trace) == Texts());
+  const Archive archive(*this / "archive", Archive::Access::kRead);
+  for (const Shelf& shelf : ShelvesOf(Collection::kObjects)) {
+    const FileStore files = ShardFiles(archive.folder(), shelf.Name());
+    for (const std::string& name : files.List()) {
+      for (const auto& [serial, count] : Shard(files.Get(name).value()).Census())
+        CHECK(archive.FindSearchable(shelf.kind, serial));
+    }
+  }
+  CheckOutOfSight();
+  CHECK(Each(Ask({"decisions"})["decisions"], "first") == Texts{"(removed)", "region:open"});
+  CHECK(Ask({"check"})["ok"] == true);
+}
+
+TEST_CASE_FIXTURE(Desk, "a tray gives nothing away of a sherd that is held or removed") {
+  const Daemon daemon(*this);
+  Write("tray.ply", EncodePly(SimulatedTray(3, true)));
+  std::string numbers;
+  for (int i = 0; i < 3000; ++i) numbers += fmt::format("{}\n", i);
+  Write("vertices.txt", AsBytes(numbers));
+  const auto check_withheld = [&] {
+    CHECK(daemon.Get("/api/originals/tray-1").status == 403);
+    const Json shown = Ask({"show", "tray-1"});
+    CHECK(shown["tray"] == Json{"tray-1", "tray-3"});
+    CHECK(shown["stored_at"] == "");
+    CHECK_HAS(Run({"similar", "tray-1", "--vertices", "vertices.txt"}).err, "on hold or removed");
+    CHECK_HAS(Run({"set", "tray-1", "--outline", "40,-30 100,-30 100,30 40,30"}).err,
+              "on hold or removed");
+  };
+  Ask({"hold", "tray-2"});
+  CHECK(Each(Ask({"add", "tray.ply"})["files"][0]["objects"], "id") == Texts{"tray-1", "tray-3"});
+  check_withheld();
+  const std::string without = daemon.Get("/api/pictures/tray-1?of=tray").body;
+  CHECK(Ask({"set", "tray-1", "--units", "mm"})["objects"].size() == 2);
+
+  Ask({"hold", "--release", "tray-2"});
+  CHECK(daemon.Get("/api/originals/tray-1").status == 200);
+  CHECK(daemon.Get("/api/pictures/tray-1?of=tray").body != without);
+  CHECK(Ask({"find", "tray-1"})["hits"].size() == 2);
+  CHECK(Ask({"hold", "tray"})["records"].size() == 3);
+  CHECK(Ask({"hold", "--release", "tray"})["records"].size() == 3);
+
+  Ask({"remove", "tray-2"});
+  check_withheld();
+  CHECK(daemon.Get("/api/pictures/tray-1?of=tray").body == without);
+  Ask({"add",
+       Write("new/tray.ply",
+             EncodePly(Moved(SimulatedTray(2, true), cv::Matx33d::eye(), {1, 0, 0}))),
+       "--replace"});
+  CHECK(daemon.Get("/api/originals/tray-1?version=1").status == 403);
+}
+
+TEST_CASE_FIXTURE(
+    Restocked, "a site's location is withheld from read-only tokens unless the settings open it") {
+  Write("c.csv", AsBytes("ID,Site,Latitude,UTM E,Remarks,Finder,Plate\n"
+                         "s0,9TF2,31.9876,298765,\"near 31.9876, -83.1234\",qxz,4\n"));
+  CHECK(Ask({"catalog", "import", "c.csv"})["withheld"] == Json{"latitude", "utm_e", "remarks"});
+  std::optional<Daemon> daemon(std::in_place, *this, "catalog.withheld = ['Finder']");
+  Client reader = Holder(*this, *daemon, "visitor");
+  for (const Reply& reply :
+       {reader.Get("/api/objects"), reader.Get("/api/objects/s0"), reader.Get("/api/catalog"),
+        reader.Get("/api/catalog.csv"), reader.Post("/api/segment", {{"name", "s0"}})}) {
+    CHECK_HAS(reply.body, "9TF2");
+    for (const char* hidden : {"31.9876", "298765", "\"qxz\"", ",qxz", "latitude"})
+      CHECK(reply.body.find(hidden) == std::string::npos);
+  }
+  // A right guess is answered as a wrong one is.
+  CHECK(reader.Get("/api/objects?where=latitude%3D31.9876").body ==
+        reader.Get("/api/objects?where=latitude%3D1").body);
+  CHECK(reader.Post("/api/find", {{"subject", {{"name", "d0"}}}, {"where", {"latitude=31.9876"}}})
+            .status == 400);
+  CHECK_HAS(Holder(*this, *daemon, "curator", true).Get("/api/catalog.csv").body, "31.9876");
+
+  daemon.emplace(*this, "catalog.open = ['UTM E']");
+  reader.port = daemon->port;
+  CHECK(reader.Get("/api/objects/s0").Parsed()["summary"]["catalog"] ==
+        Json{{"finder", "qxz"}, {"plate", "4"}, {"site", "9TF2"}, {"utm_e", "298765"}});
+}
+
+}  // namespace ostraca

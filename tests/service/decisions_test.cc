@@ -1,0 +1,108 @@
+// People's decisions, and the proposals that await them.
+
+#include "tests/support/program.h"
+#include "tests/support/samples.h"
+
+namespace ostraca {
+
+TEST_CASE_FIXTURE(
+    Restocked, "a decision keeps its pose, relation, author and note, and the history only grows") {
+  const Json hit = Ask({"identify", "s1"})["hits"][0];
+  const Json first =
+      Ask({"confirm", "d1", "s1", "--relation", "paddle", "--by", "curator", "--note", "=crack"});
+  CHECK(first["first"] == "object:s1");
+  CHECK(first["pose"] == hit["pose"]);
+  CHECK(Ask({"identify", "s1"})["hits"][0]["decision"] == first);
+  CHECK(Ask({"find", "d1"})["hits"][0]["decision"]["relation"] == "paddle");
+  CHECK(Ask({"show", "d1"})["decisions"] == Json::array({first}));
+
+  Ask({"reject", "s1", "d1"});
+  const Json rejected = Ask({"identify", "s1"});
+  CHECK(rejected["hits"][0]["decision"]["ruling"] == "rejected");
+  CHECK(rejected["verdict"] == "none");
+  Ask({"withdraw", "s1", "d1"});
+  CHECK(Ask({"identify", "s1"})["hits"][0] == hit);
+  CHECK(Run({"withdraw", "s1", "d1"}).status == 1);
+
+  const Json own =
+      Ask({"confirm", "s0", "s2", "--relation", "vessel", "--pose=-3,5;4;90", "--mirror"});
+  CHECK(own["pose"] ==
+        Json{{"x_mm", -3.5}, {"y_mm", 4}, {"turn_deg", 90}, {"scale", 1}, {"mirrored", true}});
+  CHECK(Ask({"find", "s2", "--among", "s0"})["hits"][0]["decision"] == own);
+  Ask({"reindex", "--all"});
+  Ask({"rename", "s1", "moved"});
+  CHECK(Each(Ask({"decisions", "moved"})["decisions"], "ruling") ==
+        Texts{"confirmed", "rejected", "withdrawn"});
+  CHECK(Ask({"decisions", "--standing"})["decisions"] == Json::array({own}));
+  CHECK_HAS(Run({"decisions", "--csv"}).out,
+            fmt::format("1,object:moved,design:d1,confirmed,paddle,curator,{},'=crack,false,false,",
+                        first["at"].get<std::string>()));
+
+  Ask({"add", Write("new/s0.ply", SherdFile(0, 1).bytes), "--replace"});
+  CHECK(Ask({"decisions", "s0"})["decisions"][0]["needs_review"] == true);
+  for (const Texts& words : std::vector<Texts>{{"confirm", "d0", "d1"},
+                                               {"confirm", "s0", "s0"},
+                                               {"confirm", "s0", "r0"},
+                                               {"confirm", "s0", "d0", "--relation", "vessel"}})
+    CHECK(Run(words).status == 2);
+}
+
+TEST_CASE_FIXTURE(Restocked,
+                  "two saved regions are linked by their transform, which their searches show") {
+  Ask({"region", "save", "left", "r0", "--at=12,12,0.5", "--radius", "8"});
+  Ask({"region", "save", "right", "r0", "--at=36,12,0.5", "--radius", "8"});
+  CHECK(Run({"region", "save", "left", "r0", "--at=36,12,0", "--radius", "8"}).status == 1);
+  const Json link = Ask({"confirm", "region:left", "right", "--relation", "mould"});
+  CHECK(link["transform"][0][3].get<double>() == doctest::Approx(24).epsilon(0.03));
+  CHECK(Ask({"similar", "region:right", "--top", "1"})["hits"][0]["decision"] == link);
+  CHECK_HAS(Run({"region", "remove", "left"}).err, "history");
+  CHECK(Run({"confirm", "region:left", "s0"}).status == 2);
+  Ask({"add", Write("new/r0.ply", SmallRelief(1).bytes), "--replace", "--kind", "relief"});
+  CHECK(Ask({"region", "list"})["regions"][0]["needs_review"] == true);
+  CHECK_HAS(Run({"similar", "region:left"}).err, "earlier version");
+}
+
+TEST_CASE_FIXTURE(Restocked, "a reindex reports what is new, and proposes no pair twice") {
+  const auto matches = [](const Json& report) {
+    Texts pairs;
+    for (const Json& it : report["proposals"]) {
+      if (it["verdict"] == "match")
+        pairs.push_back(it["object"].get<std::string>() + it["design"].get<std::string>());
+    }
+    std::ranges::sort(pairs);
+    return pairs;
+  };
+  Ask({"add", Write("s3.ply", SherdFile(3).bytes)});
+  const Json first = Ask({"reindex"});
+  CHECK(first["new_objects"].size() == 5);
+  CHECK(first["renewed"] == 0);
+  CHECK(matches(first) == Texts{"s0d0", "s1d1", "s2d2"});
+  const Json idle = Ask({"reindex"});
+  CHECK(idle["new_objects"].empty());
+  CHECK(idle["proposals"].empty());
+  CHECK(Ask({"report", "--number", "1"}) == first);
+
+  // A new design meets the old sherds, and a new sherd the old designs.
+  Ask({"design", "add", Write("d3.png", DesignFile(3).bytes), "--mm-per-px", "0.25"});
+  Ask({"add", Write("later.ply", SherdFile(1, 1).bytes)});
+  CHECK(matches(Ask({"reindex"})) == Texts{"laterd1", "s3d3"});
+
+  Ask({"reject", "s0", "d0"});
+  Ask({"confirm", "s1", "d1"});
+  Ask({"set", "d0", "--approximate-scale"});
+  Ask({"add", Write("new/s0.ply", SherdFile(0, 1).bytes), "--replace"});
+  Ask({"add", Write("new/s2.ply", SherdFile(3, 1).bytes), "--replace"});
+  CHECK(matches(Ask({"reindex", "--all"})) == Texts{"s2d3"});
+  CHECK(matches(Ask({"proposals"})) == Texts{"laterd1", "s2d3", "s3d3"});
+}
+
+TEST_CASE_FIXTURE(Restocked, "a reindex names what it could not extract, and goes on") {
+  std::filesystem::remove(Ask({"show", "s1"})["stored_at"].get<std::string>());
+  const Finished finished = Run({"reindex", "--all", "--json"});
+  CHECK(finished.status == 1);
+  CHECK(finished.Parsed()["renewed"] == 6);
+  CHECK(Each(Ask({"report"})["failed"], "id") == Texts{"s1"});
+  CHECK(Ask({"identify", "s1"})["hits"][0]["design"] == "d1");
+}
+
+}  // namespace ostraca

@@ -1,0 +1,57 @@
+#include "tests/support/daemon.h"
+
+#include <doctest/doctest.h>
+
+#include <csignal>
+
+namespace ostraca {
+namespace {
+
+std::vector<std::string> Words(const Desk& desk, const std::string& settings,
+                               std::vector<std::string> options) {
+  options.insert(options.begin(), {"serve", "--port", "0", "--settings",
+                                   desk.Write("settings.toml", AsBytes(settings))});
+  return options;
+}
+
+}  // namespace
+
+Daemon::Daemon(const Desk& desk, const std::string& settings,
+               const std::vector<std::string>& options, const std::vector<std::string>& environment)
+    : program_(desk.Start(Words(desk, settings, options), environment)) {
+  REQUIRE_MESSAGE(Eventually([&] { return program_.OutSoFar().ends_with('\n'); }),
+                  program_.ErrSoFar());
+  const std::string address = program_.OutSoFar();
+  port = std::stoi(address.substr(address.rfind(':') + 1));
+}
+
+Daemon::~Daemon() {  // NOLINT(bugprone-exception-escape)
+  if (program_.id() == 0) return;
+  const Finished stopped = Stop(SIGTERM);
+  CHECK_MESSAGE(stopped.status == 0, stopped.err);
+}
+
+Finished Daemon::Stop(int signal) {
+  program_.Signal(signal);
+  return program_.Wait();
+}
+
+Json Daemon::Read(const std::string& target) const {
+  const Reply reply = Get(target);
+  REQUIRE_MESSAGE(reply.status == 200, target, ": ", reply.body);
+  return reply.Parsed();
+}
+
+Json Daemon::Ask(const std::string& target, const Json& body) const {
+  const Reply reply = Post(target, body);
+  REQUIRE_MESSAGE(reply.status == 200, target, ": ", reply.body);
+  return reply.Parsed();
+}
+
+Client Holder(const Desk& desk, const Client& client, const std::string& name, bool may_edit) {
+  std::vector<std::string> words{"token", "add", name};
+  if (may_edit) words.emplace_back("--edit");
+  return client.With({{"Authorization", "Bearer " + desk.Ask(words)["token"].get<std::string>()}});
+}
+
+}  // namespace ostraca

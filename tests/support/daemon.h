@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/support/client.h"
+#include "tests/support/program.h"
+
+namespace ostraca {
+
+// `ostraca serve` on a desk's archive and a free port, and a client of it. Unless it has been
+// stopped or killed, it must stop cleanly when this goes.
+class Daemon : public Client {
+ public:
+  explicit Daemon(const Desk& desk, const std::string& settings = {},
+                  const std::vector<std::string>& options = {},
+                  const std::vector<std::string>& environment = {});
+  Daemon(const Daemon&) = delete;
+  Daemon& operator=(const Daemon&) = delete;
+  ~Daemon();
+
+  [[nodiscard]] const Program& program() const { return program_; }
+  Finished Stop(int signal);
+
+  // These require 200.
+  [[nodiscard]] Json Read(const std::string& target) const;
+  Json Ask(const std::string& target, const Json& body = Json::object()) const;
+
+ private:
+  Program program_;
+};
+
+// With a new token of the desk's.
+[[nodiscard]] Client Holder(const Desk& desk, const Client& client, const std::string& name,
+                            bool may_edit = false);
+
+[[nodiscard]] inline Json About(const std::string& name) { return {{"subject", {{"name", name}}}}; }
+
+}  // namespace ostraca
