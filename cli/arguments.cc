@@ -367,6 +367,7 @@ class Parser {
     CLI::App* taking = Command(*catalog, "import", "Join a CSV file's rows to the ids", {"FILE"});
     taking->add_option("--id-column", arguments_.id_column,
                        "The column with the ids (default: id)");
+    taking->add_flag("--designs", arguments_.of_designs, "The ids are those of designs");
     taking->add_flag("--dry-run", arguments_.dry_run, "Read and report, but store nothing");
     AddWhere(
         Command(*catalog, "export", "Write it as CSV, to FILE or standard output", {"[FILE]"}));
@@ -420,7 +421,7 @@ class Parser {
     Command(app_, "restore", "Make a new archive from the last backup in a folder",
             {"BACKUP", "DIR"})
         ->add_option("--at", arguments_.backup_name,
-                     "Or from the last with this in its name, such as a date");
+                     "Or from the one with this number, or the last of this date");
 
     CLI::App* token = Group("token", "Say who may use the HTTP API");
     Command(*token, "add", "Make a token that may only read, and print it once", {"NAME"})

@@ -53,6 +53,7 @@ struct Arguments {
 
   std::vector<std::string> where;
   std::string id_column;
+  bool of_designs = false;
   Ruling ruling = Ruling::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;

@@ -12,6 +12,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/user_files.h"
+#include "server/settings.h"
 #include "service/catalog.h"
 #include "service/decisions.h"
 #include "service/regions.h"
@@ -35,8 +36,12 @@ void EmitCsv(const Json& file) { Emit(AsText(file["bytes"].get_binary()).substr(
 int RunImport(const Arguments& arguments, const Job& job) {
   NamedBytes file = ReadSmallFile(arguments.names[0]);
   const ImportRequest request{file.name, std::move(file.bytes), arguments.id_column,
-                              arguments.dry_run};
-  const Json json = Door(ArchiveOf(arguments), job).Call("import_catalog", request);
+                              arguments.of_designs, arguments.dry_run};
+  const ArchiveFolder folder(ArchiveOf(arguments));
+  ServiceOptions options;
+  if (std::filesystem::exists(folder.SettingsFile()))
+    options.columns = ReadSettings(folder.SettingsFile()).catalog;
+  const Json json = Door(folder.root(), job, options).Call("import_catalog", request);
   const auto result = json.get<ImportResult>();
   for (const std::string& warning : result.warnings) Complain(warning);
   Json rows = json["failed"];

@@ -33,7 +33,7 @@ Service* Door::Open(Archive::Access access) {
   Job opening = job_;
   opening.is_cancelled = [this, finds_daemon] { return job_.is_cancelled() || finds_daemon(); };
   try {
-    service_.emplace(root_, access, opening);
+    service_.emplace(root_, access, opening, options_);
   } catch (const Error&) {
     if (daemon_) return nullptr;
     throw;

@@ -14,7 +14,9 @@ namespace ostraca {
 // opening the archive itself.
 class Door {
  public:
-  Door(std::filesystem::path root, Job job) : root_(std::move(root)), job_(std::move(job)) {}
+  // A daemon has options of its own.
+  Door(std::filesystem::path root, Job job, ServiceOptions options = {})
+      : root_(std::move(root)), job_(std::move(job)), options_(std::move(options)) {}
 
   // See service/operations.cc for their names.
   Json Call(std::string_view operation, Json request = Json::object());
@@ -25,6 +27,7 @@ class Door {
  private:
   std::filesystem::path root_;
   Job job_;
+  ServiceOptions options_;
   std::optional<Service> service_;
   Archive::Access access_ = Archive::Access::kRead;
   std::unique_ptr<FileDescriptor> daemon_;

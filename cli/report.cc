@@ -41,10 +41,16 @@ void Warn(const std::vector<Summary>& summaries) {
 }
 
 // A terminal has no room for a column that is empty.
-Table WithRulings(const Json& hits, std::vector<Column> columns, Style style) {
-  const auto is_decided = [](const Json& hit) { return !hit["decision"].is_null(); };
-  if (style == Style::kCsv || std::any_of(hits.begin(), hits.end(), is_decided))
-    columns.insert(columns.end(), {{"/decision/ruling"}, {"/decision/by"}});
+Table WithDecisions(Json hits, std::vector<Column> columns, Style style) {
+  bool any = style == Style::kCsv;
+  for (Json& hit : hits) {
+    std::vector<std::string> texts;
+    for (const Decided& it : hit["decisions"].get<std::vector<Decided>>())
+      texts.push_back(fmt::format("{} {} ({})", NameOf(it.relation), NameOf(it.ruling), it.by));
+    any = any || !texts.empty();
+    hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
+  }
+  if (any) columns.push_back({"/decisions"});
   return TableOf(hits, columns, style);
 }
 
@@ -109,19 +115,19 @@ void Print(const SearchResult& result, Style style) {
     hit["rank"] = rank++;
   }
   Write(json,
-        WithRulings(json["hits"],
-                    {{"/rank"},
-                     {has_designs ? "/design" : "/object"},
-                     {"/score", 2},
-                     {"/verdict"},
-                     {"/chamfer_mm", 2},
-                     {"/overlap_mm2", 0},
-                     {"/pose/x_mm", 1},
-                     {"/pose/y_mm", 1},
-                     {"/pose/turn_deg", 0},
-                     {"/pose/scale", 2},
-                     {"/pose/mirrored"}},
-                    style),
+        WithDecisions(json["hits"],
+                      {{"/rank"},
+                       {has_designs ? "/design" : "/object"},
+                       {"/score", 2},
+                       {"/verdict"},
+                       {"/chamfer_mm", 2},
+                       {"/overlap_mm2", 0},
+                       {"/pose/x_mm", 1},
+                       {"/pose/y_mm", 1},
+                       {"/pose/turn_deg", 0},
+                       {"/pose/scale", 2},
+                       {"/pose/mirrored"}},
+                      style),
         style);
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");
 }
@@ -146,18 +152,18 @@ void Print(const SimilarResult& result, Style style) {
     }
   }
   Write(json,
-        WithRulings(rows,
-                    {{"/rank"},
-                     {"/object"},
-                     {"/kind"},
-                     {"/score", 2},
-                     {"/x"},
-                     {"/y"},
-                     {"/z"},
-                     {"/radius"},
-                     {"/mirrored"},
-                     {"/residual"}},
-                    style),
+        WithDecisions(rows,
+                      {{"/rank"},
+                       {"/object"},
+                       {"/kind"},
+                       {"/score", 2},
+                       {"/x"},
+                       {"/y"},
+                       {"/z"},
+                       {"/radius"},
+                       {"/mirrored"},
+                       {"/residual"}},
+                      style),
         style);
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");
 }

@@ -24,16 +24,8 @@ namespace {
 bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
   if (!a || !b) return false;
   const auto box = [](const TrayPlace& place) {
-    cv::Matx23d corners;
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto along = [&](const FilePoint& point) {
-        return point[static_cast<std::size_t>(axis)];
-      };
-      const auto [low, high] = std::ranges::minmax(place.outline, {}, along);
-      corners(0, axis) = along(low);
-      corners(1, axis) = along(high);
-    }
-    return corners;
+    const auto [low, high] = BoxOf(place);
+    return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
   };
   return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
 }
@@ -103,6 +95,18 @@ Admission Admit(const Holdings& holdings, const Version& version, bool replace) 
          same.front().id);
   }
   return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, same};
+}
+
+std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive, const std::vector<Record>& replaced,
+                                       std::vector<Features>& parts) {
+  std::vector<TrayPlace> left_out;
+  for (const Record& record : replaced) {
+    for (const TrayPlace& removed : RemovedFrom(archive, record.current.original.file)) {
+      const auto is_there = [&](const Features& it) { return IsSamePlace(removed, it.part.place); };
+      if (std::erase_if(parts, is_there) > 0) left_out.push_back(removed);
+    }
+  }
+  return left_out;
 }
 
 std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,

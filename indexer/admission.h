@@ -35,6 +35,12 @@ struct Admission {
 // What is to become of a file, judged before it is read. Throws kConflict.
 [[nodiscard]] Admission Admit(const Holdings& holdings, const Version& version, bool replace);
 
+// Takes the sherds that have been removed out of a new version of their tray, and says where they
+// lie.
+[[nodiscard]] std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive,
+                                                     const std::vector<Record>& replaced,
+                                                     std::vector<Features>& parts);
+
 // The records for a file's parts. A new version of a tray keeps each sherd's key and id, by where
 // it lies, and gives new numbers to the others. Throws kConflict if an id is taken.
 [[nodiscard]] std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,

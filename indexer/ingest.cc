@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "store/holds.h"
 #include "store/sources.h"
 #include "store/vector_index.h"
 
@@ -61,6 +62,7 @@ class Ingester {
     if (!options_.dry_run) archive_.database().Commit({});
     Admission admission;
     std::vector<Entry> entries;
+    std::vector<Edit> edits;
     try {
       admission = Judge(pending.version);
       if (IsNew(admission) && pending.parts.empty()) {
@@ -72,6 +74,9 @@ class Ingester {
       if (admission.outcome == Outcome::kHeld)
         return {Outcome::kHeld, {}, "is on hold, and was not stored; see `ostraca hold`"};
       if (IsNew(admission)) {
+        const std::vector<TrayPlace> gone =
+            LeaveOutRemoved(archive_, admission.records, pending.parts);
+        if (!gone.empty()) NoteRemovedFrom(pending.version.original.file, gone, edits);
         entries =
             EntriesFor(holdings_, pending.version, admission.records, std::move(pending.parts));
       }
@@ -90,7 +95,6 @@ class Ingester {
     // Also for bytes that are held already, which mends a damaged copy.
     archive_.KeepOriginal(pending.version.original, pending.request.file);
     if (IsNew(admission)) {
-      std::vector<Edit> edits;
       NoteAddedAgain(options_.collection, pending.version, edits);
       result.records = archive_.Store(entries, std::move(edits));
       std::erase_if(result.records, std::mem_fn(&Record::held));

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -29,13 +30,13 @@ bool HasScanName(const FoundFile& file, Collection collection) {
   }
 }
 
-// A glTF's buffer may have been only half there.
-bool CompanionHasGrown(const SetAside& aside) {
-  return aside.original && std::ranges::any_of(aside.original->companions, [&](const auto& file) {
-           std::error_code absent;
-           const auto size = fs::file_size(fs::path(aside.path).parent_path() / file.name, absent);
-           return !absent && size != file.bytes;
-         });
+constexpr const char* kUnreadable = " unreadable";
+
+std::optional<std::string> StateOf(const fs::path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return fmt::format("{} {}.{} {}.{}", status.st_size, status.st_mtim.tv_sec,
+                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 // The command that stores a file under the id that the watch would give it.
@@ -64,13 +65,14 @@ struct Attempt {
   bool was_removed = false;
 };
 
-Attempt Try(const FoundFile& file, const std::string& signature, bool was_stored,
-            const WatchedFolder& folder, Archive& archive, Workers& workers, const Job& job) {
+Attempt Try(const FoundFile& file, const std::function<void(const SourceFile&)>& check_whole,
+            bool was_stored, const WatchedFolder& folder, Archive& archive, Workers& workers,
+            const Job& job) {
   Attempt attempt;
   const auto load = [&](std::size_t /*index*/) {
     try {
       SourceFile source = ReadWholeFile(file.path, folder.collection, job);
-      if (SignatureOf(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
+      check_whole(source);
       return Incoming{file.id, file.path, std::move(source)};
     } catch (const Error& error) {
       if (error.kind() == ErrorKind::kStorage || error.kind() == ErrorKind::kNotFound)
@@ -81,7 +83,7 @@ Attempt Try(const FoundFile& file, const std::string& signature, bool was_stored
   const auto vet = [&](const Version& version) {
     attempt.original = version.original;
     if (!archive.WithContent(folder.collection, version.original).empty()) return;
-    attempt.was_removed = WasRemoved(archive, version.original);
+    attempt.was_removed = WasRemoved(archive, folder.collection, version.original);
     if (attempt.was_removed) Fail(ErrorKind::kConflict, "was removed");
     const bool is_taken = !Holdings{&archive, folder.collection}.Under(version.added_as).empty();
     if (!is_taken && WasRemoved(archive, folder.collection, version.added_as)) {
@@ -106,13 +108,6 @@ Attempt Try(const FoundFile& file, const std::string& signature, bool was_stored
 
 }  // namespace
 
-std::optional<std::string> SignatureOf(const fs::path& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return fmt::format("{} {}.{} {}.{}", status.st_size, status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
 Intake::Intake(Archive archive, WatchedFolder folder, const WorkerOptions& limits)
     : archive_(std::move(archive)), folder_(std::move(folder)) {
   const Json terms =
@@ -121,19 +116,42 @@ Intake::Intake(Archive archive, WatchedFolder folder, const WorkerOptions& limit
   terms_ = " " + Sha256(AsBytes(ToText(terms))).substr(0, 16);
 }
 
-bool Intake::Wants(const FoundFile& file, const std::string& signature) const {
-  if (!HasScanName(file, folder_.collection)) return false;
+std::optional<std::string> Intake::SignatureOf(const fs::path& path) const {
+  std::optional<std::string> signature = StateOf(path);
+  if (!signature) return std::nullopt;
+  for (const std::string& name : SeenAt(archive_, path).value_or(Seen()).companions)
+    *signature += ", " + StateOf(path.parent_path() / name).value_or("gone");
+  return signature;
+}
+
+Intake::Want Intake::Wants(const FoundFile& file, const std::string& signature) const {
+  if (!HasScanName(file, folder_.collection)) return Want::kNo;
   const std::string seen = SeenAt(archive_, file.path).value_or(Seen()).signature;
-  if (seen == signature || IsOnHold(archive_, folder_.collection, file.id)) return false;
-  return seen != signature + terms_ ||
-         CompanionHasGrown(SetAsideAt(archive_, file.path).value_or(SetAside()));
+  if (seen == signature || seen == signature + terms_ ||
+      IsOnHold(archive_, folder_.collection, file.id) ||
+      std::ranges::any_of(Holdings{&archive_, folder_.collection}.Under(NormalText(file.id)),
+                          &Record::held))
+    return Want::kNo;
+  return seen == signature + kUnreadable ? Want::kAgain : Want::kYes;
 }
 
 std::string Intake::Take(const FoundFile& file, const std::string& signature, Archive& archive,
                          Workers& workers, const Job& job) const {
-  const bool was_stored = SeenAt(archive, file.path).value_or(Seen()).was_stored;
+  Seen seen = SeenAt(archive, file.path).value_or(Seen());
+  const auto check_whole = [&](const SourceFile& source) {
+    std::vector<std::string> names(source.companions.size());
+    std::ranges::transform(source.companions, names.begin(), &NamedBytes::name);
+    // Companions that were not known have not been seen to settle.
+    if (names != seen.companions &&
+        !WasRemoved(archive, folder_.collection, Original::Of(source))) {
+      std::vector<Edit> edits;
+      NoteSeen(file.path, {"", seen.was_stored, names}, edits);
+      archive.database().Commit(edits);
+    }
+    if (SignatureOf(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
+  };
   auto [ingested, original, trouble, was_removed] =
-      Try(file, signature, was_stored, folder_, archive, workers, job);
+      Try(file, check_whole, seen.was_stored, folder_, archive, workers, job);
   const auto turn = archive.Turn();
   std::vector<Record> same;
   if (original) same = archive.WithContent(folder_.collection, *original);
@@ -144,7 +162,8 @@ std::string Intake::Take(const FoundFile& file, const std::string& signature, Ar
   const std::optional<SetAside> before = SetAsideAt(archive, file.path);
   std::optional<SetAside> aside;
   if (trouble) {
-    if (trouble == Trouble::kUnreadable && before && before->reason == NormalText(ingested.message))
+    if (seen.signature == signature + kUnreadable && before &&
+        before->reason == NormalText(ingested.message))
       return {};
     aside = {file.path,        folder_.collection, file.id, *trouble,
              ingested.message, UtcText(),          original};
@@ -153,11 +172,15 @@ std::string Intake::Take(const FoundFile& file, const std::string& signature, Ar
       same, [&](const Record& record) { return record.current.added_as == NormalText(file.id); });
   const bool is_settled = !same.empty() || was_removed;
   std::vector<Edit> edits;
-  if (trouble != Trouble::kUnreadable)
-    NoteSeen(file.path, {is_settled ? signature : signature + terms_, was_stored || is_own}, edits);
+  seen.signature = signature + (is_settled                        ? ""
+                                : trouble == Trouble::kUnreadable ? kUnreadable
+                                                                  : terms_);
+  seen.was_stored = seen.was_stored || is_own;
+  NoteSeen(file.path, seen, edits);
   if (aside || before) NoteSetAside(file.path, aside, edits);
   archive.database().Commit(edits);
   if (trouble) return fmt::format("set aside {}: {}", file.path.string(), ingested.message);
+  if (was_removed) return fmt::format("left alone, since it was removed: {}", file.path.string());
   if (ingested.outcome == Outcome::kNotAScan)
     return fmt::format("skipped {}: {}", file.path.string(), ingested.message);
   if (ingested.outcome != Outcome::kAdded && ingested.outcome != Outcome::kDuplicate) return {};

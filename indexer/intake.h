@@ -21,17 +21,22 @@ struct WatchedFolder {
   Settings settings;
 };
 
-// Its size and times, which change when it does. None if it is no ordinary file.
-[[nodiscard]] std::optional<std::string> SignatureOf(const std::filesystem::path& path);
-
 class Intake {
  public:
   Intake(Archive archive, WatchedFolder folder, const WorkerOptions& limits);
 
   [[nodiscard]] const WatchedFolder& folder() const { return folder_; }
 
-  // False for one that has been dealt with as it is, is on hold, or is no scan by its name.
-  [[nodiscard]] bool Wants(const FoundFile& file, const std::string& signature) const;
+  // Its size and times, with those of the companions that it is known to have. None if it is no
+  // ordinary file.
+  [[nodiscard]] std::optional<std::string> SignatureOf(const std::filesystem::path& path) const;
+
+  enum class Want {
+    kNo,     // It has been dealt with as it is, is on hold, or is no scan by its name.
+    kAgain,  // It could not be read before, and looks the same.
+    kYes,
+  };
+  [[nodiscard]] Want Wants(const FoundFile& file, const std::string& signature) const;
 
   // Stores it as `add` would, or sets it aside, and remembers which. Returns a line for the log, or
   // nothing. Throws kUnavailable if it is not whole after all, and others if the fault is not the

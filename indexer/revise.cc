@@ -115,6 +115,8 @@ std::vector<std::string> MarkMissingSources(Archive& archive, Collection collect
   for (Record& record : archive.List(collection)) {
     Version& version = record.current;
     if (version.source.empty() || !version.source.starts_with(folder)) continue;
+    // A path that was not UTF-8 is not stored as it was.
+    if (version.source.find("\uFFFD") != std::string::npos) continue;
     // The daemon may not be allowed to look where its users are.
     std::error_code unknown;
     const bool is_there = std::filesystem::exists(version.source, unknown);
@@ -138,7 +140,7 @@ void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>&
            ReindexRun* run, const Job& job) {
   IndexPacer pacer;
   const auto store = [&](const Record& read, std::optional<Features> features,
-                         const std::string& failure) {
+                         const std::optional<RecordFailure>& failure) {
     auto turn = archive.Turn();
     const std::optional<Record> now = archive.Find(read.key);
     if (!now || now->serial != read.serial) return;
@@ -160,11 +162,13 @@ void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>&
     if (!record) return [] {};
     try {
       return [&, record, parts = ExtractAgain(archive, workers, *record, false, job)]() mutable {
-        store(*record, std::move(parts.front()), "");
+        store(*record, std::move(parts.front()), std::nullopt);
       };
     } catch (const Error& error) {
       job.ThrowIfCancelled();
-      return [&, record, failure = std::string(error.what())] { store(*record, {}, failure); };
+      const bool is_own = error.kind() == ErrorKind::kBadInput;
+      const RecordFailure failure{error.what(), is_own ? archive.Stamp(record->findings.kind) : ""};
+      return [&, record, failure] { store(*record, {}, failure); };
     }
   });
 }

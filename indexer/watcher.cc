@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "indexer/folder_events.h"
+#include "indexer/whole_file.h"
 
 namespace ostraca {
 namespace {
@@ -53,11 +53,15 @@ void Watcher::NoteProblem(std::string& last, const std::string& problem) {
   if (std::exchange(last, problem) != problem && !problem.empty()) log_(problem);
 }
 
+Watcher::Clock::time_point Watcher::SettledAt(const std::filesystem::path& path) const {
+  return Clock::now() +
+         Seconds(options_.settle_seconds) * (IsOpenForWriting(path).has_value() ? 1 : 6);
+}
+
 void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
   const FolderEvents events;
   Clock::time_point due;
   Clock::time_point earliest;
-  Clock::duration settle = Seconds(options_.settle_seconds);
   bool has_changed = false;
   for (; !stop.stop_requested(); has_changed = events.Wait(100ms) || has_changed) {
     if (const std::scoped_lock lock(mutex_); std::exchange(folder.wants_walk, false))
@@ -70,8 +74,6 @@ void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
           if (stop.stop_requested()) Fail(ErrorKind::kCancelled, "stopped");
           events.Watch(path);
         });
-        settle = Seconds(options_.settle_seconds) *
-                 (IsOnNetworkFileSystem(folder.intake.folder().path) ? 6 : 1);
       } catch (const std::exception& error) {
         const std::scoped_lock lock(mutex_);
         if (!stop.stop_requested()) NoteProblem(folder.status.problem, error.what());
@@ -80,7 +82,12 @@ void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
       earliest = start + 10 * (Clock::now() - start);
       due = std::max(earliest, Clock::now() + Seconds(options_.walk_seconds));
     }
-    QueueSettled(folder, settle);
+    try {
+      QueueSettled(folder);
+    } catch (const std::exception& error) {
+      const std::scoped_lock lock(mutex_);
+      NoteProblem(folder.status.problem, error.what());
+    }
   }
 }
 
@@ -93,18 +100,26 @@ void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
   const std::vector<FoundFile> found = Walk({watched.path}, watched.prefix, on_folder);
   std::string problem;
   std::size_t beyond_queue = 0;
+  const auto take_in = [&](const FoundFile& file, const std::string& signature) {
+    std::unique_lock lock(mutex_);
+    if (folder.waiting.contains(file.path)) return true;
+    if (folder.waiting.size() >= options_.queue_limit) return false;
+    lock.unlock();
+    const Waiting waiting{file, signature, SettledAt(file.path)};
+    lock.lock();
+    return folder.waiting.emplace(file.path, waiting).second;
+  };
+  std::vector<std::pair<const FoundFile*, std::string>> again;
   for (const FoundFile& file : found) {
     if (file.refusal && file.refusal->kind() == ErrorKind::kStorage)
       problem = fmt::format("{} {}", file.path.string(), file.refusal->what());
-    const std::optional<std::string> signature = SignatureOf(file.path);
-    if (!signature || !folder.intake.Wants(file, *signature)) continue;
-    const std::scoped_lock lock(mutex_);
-    if (folder.waiting.size() < options_.queue_limit) {
-      folder.waiting.try_emplace(file.path, Waiting{file, *signature, Clock::now()});
-    } else if (!folder.waiting.contains(file.path)) {
-      ++beyond_queue;
-    }
+    const std::optional<std::string> signature = folder.intake.SignatureOf(file.path);
+    const Intake::Want want = signature ? folder.intake.Wants(file, *signature) : Intake::Want::kNo;
+    if (want == Intake::Want::kAgain) again.emplace_back(&file, *signature);
+    if (want == Intake::Want::kYes && !take_in(file, *signature)) ++beyond_queue;
   }
+  // They get the room that is left, so that files which stay unreadable keep no others out.
+  for (const auto& [file, signature] : again) take_in(*file, signature);
   folder.intake.NoteWalk(found);
   const std::scoped_lock lock(mutex_);
   folder.status.beyond_queue = beyond_queue;
@@ -112,22 +127,23 @@ void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
   NoteProblem(folder.status.problem, problem);
 }
 
-void Watcher::QueueSettled(Folder& folder, Clock::duration settle) {
+void Watcher::QueueSettled(Folder& folder) {
   std::unique_lock lock(mutex_);
   std::vector<std::string> paths;
   for (const auto& [path, file] : folder.waiting) {
-    if (!file.is_queued && Clock::now() - file.since >= settle) paths.push_back(path);
+    if (!file.is_queued && Clock::now() >= file.settled_at) paths.push_back(path);
   }
   std::ranges::sort(paths, NaturalLess);
   for (const std::string& path : paths) {
     lock.unlock();
-    const std::optional<std::string> signature = SignatureOf(path);
+    const std::optional<std::string> signature = folder.intake.SignatureOf(path);
+    const Clock::time_point settled_at = SettledAt(path);
     lock.lock();
     Waiting& file = folder.waiting.at(path);
     if (!signature) {
       folder.waiting.erase(path);
     } else if (std::exchange(file.signature, *signature) != *signature) {
-      file.since = Clock::now();
+      file.settled_at = settled_at;
     } else {
       file.is_queued = true;
       queue_.emplace_back(&folder, file);
@@ -148,21 +164,21 @@ void Watcher::KeepTaking(const std::stop_token& stop) {
     std::string problem;
     bool is_unfinished = false;
     try {
-      if (folder->intake.Wants(taken.file, taken.signature)) {
+      if (folder->intake.Wants(taken.file, taken.signature) != Intake::Want::kNo) {
         const std::string line = take_(folder->intake, taken.file, taken.signature, job);
         if (!line.empty()) log_(line);
       }
+      is_unfinished = folder->intake.SignatureOf(taken.file.path) != taken.signature;
     } catch (const std::exception& failure) {
       const auto* error = dynamic_cast<const Error*>(&failure);
       is_unfinished = error != nullptr && error->kind() == ErrorKind::kUnavailable;
       if (!is_unfinished && !stop.stop_requested())
         problem = fmt::format("files wait for the next walk: {}", failure.what());
     }
-    is_unfinished = is_unfinished || SignatureOf(taken.file.path) != taken.signature;
     lock.lock();
     NoteProblem(folder->take_problem, problem);
     if (is_unfinished) {
-      folder->waiting.at(taken.file.path) = {taken.file, taken.signature, Clock::now()};
+      folder->waiting.at(taken.file.path) = {taken.file, "", Clock::now()};
     } else {
       folder->waiting.erase(taken.file.path);
     }

@@ -23,7 +23,7 @@ using Log = std::function<void(const std::string&)>;
 
 struct WatchOptions {
   // A file counts as whole once it has stayed the same for this long and nothing has it open for
-  // writing. A share cannot tell the second, so there it has to stay the same six times as long.
+  // writing. Where the second cannot be told, it has to stay the same six times as long.
   double settle_seconds = 10;
   double walk_seconds = 300;
   // Files of a folder that are kept in mind at once. A later walk finds the others.
@@ -63,7 +63,7 @@ class Watcher {
   struct Waiting {
     FoundFile file;
     std::string signature;
-    Clock::time_point since;
+    Clock::time_point settled_at;
     bool is_queued = false;
   };
 
@@ -75,9 +75,10 @@ class Watcher {
     std::string take_problem;
   };
 
+  [[nodiscard]] Clock::time_point SettledAt(const std::filesystem::path& path) const;
   void KeepWalking(Folder& folder, const std::stop_token& stop);
   void WalkOnce(Folder& folder, const OnFolder& on_folder);
-  void QueueSettled(Folder& folder, Clock::duration settle);
+  void QueueSettled(Folder& folder);
   void KeepTaking(const std::stop_token& stop);
   void NoteProblem(std::string& last, const std::string& problem);
 

@@ -49,17 +49,6 @@ State StateOf(const fs::path& path) {
           modified <= Clock::now() ? modified : time(status.st_ctim)};
 }
 
-// Linux refuses a read lease while any process has the file open for writing. It answers only the
-// file's owner and root, and knows nothing of other machines, so waiting for quiet is needed too.
-bool IsOpenForWriting(const fs::path& path) {
-  const FileDescriptor file(path, O_RDONLY);
-  // Should a writer come in the instant that the lease is held, this signal is ignored by default.
-  fcntl(file.get(), F_SETSIG, SIGURG);
-  // Network file systems give the same refusal for reasons of their own.
-  return fcntl(file.get(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN &&
-         !IsOnNetworkFileSystem(path);
-}
-
 [[noreturn]] void FailUnfinished() {
   Fail(ErrorKind::kUnavailable, "is still being written or copied; add it when it is whole");
 }
@@ -68,7 +57,7 @@ State WaitUntilQuiet(const fs::path& path, const Job& job) {
   const Clock::time_point start = Clock::now();
   State state = StateOf(path);
   Clock::time_point quiet_since = std::min(start, state.changed);
-  while (Clock::now() - quiet_since < kQuietTime || IsOpenForWriting(path)) {
+  while (Clock::now() - quiet_since < kQuietTime || IsOpenForWriting(path) == true) {
     if (Clock::now() - start > kLongestWait) FailUnfinished();
     job.ThrowIfCancelled();
     std::this_thread::sleep_for(50ms);
@@ -101,6 +90,18 @@ Bytes ReadCompanion(const fs::path& folder, const std::string& name, const Job& 
 }
 
 }  // namespace
+
+// Linux refuses a read lease while any process has the file open for writing.
+std::optional<bool> IsOpenForWriting(const fs::path& path) {
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  // What cannot be opened is reported when it is read.
+  if (file.get() < 0) return false;
+  if (IsOnNetworkFileSystem(path)) return std::nullopt;
+  // Should a writer come in the instant that the lease is held, this signal is ignored by default.
+  fcntl(file.get(), F_SETSIG, SIGURG);
+  if (fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) return false;
+  return errno == EAGAIN ? std::optional(true) : std::nullopt;
+}
 
 SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
                          const Job& job) {

@@ -8,6 +8,10 @@
 
 namespace ostraca {
 
+// None if the system will not say: it answers only the file's owner, root and those with CAP_LEASE,
+// and knows nothing of other machines.
+[[nodiscard]] std::optional<bool> IsOpenForWriting(const std::filesystem::path& path);
+
 // Reads a user's file with its companions. Half of a point file looks like a whole one, so a file
 // that has just changed is first watched for a moment, and one that is open for writing, goes on
 // changing, or changes while it is read is refused. So is one whose name or first bytes rule it

@@ -31,6 +31,17 @@ constexpr double kSlowestBytesPerSecond = 32 << 10U;
 
 struct Gone : std::exception {};
 
+struct Room {
+  explicit Room(HttpContext& server) : context(server) {}
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() { context.body_bytes -= charged; }
+
+  HttpContext& context;
+  std::uint64_t charged = 0;
+  std::string body;
+};
+
 Clock::duration Seconds(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
@@ -116,22 +127,17 @@ class Connection {
     Fail(ErrorKind::kUsage, "not HTTP: {}", error.message());
   }
 
-  HttpBody Room(const Parser& parser) {
-    const std::uint64_t largest = context_.limits.max_body_mib * kMib;
-    const std::uint64_t size = parser.is_done() ? 0 : parser.content_length().value_or(largest);
-    const std::uint64_t counted = size < kMib ? 0 : size;
-    const std::uint64_t total = context_.body_bytes += counted;
-    HttpBody body(new std::string, [&context = context_, counted](const std::string* text) {
-      context.body_bytes -= counted;
-      delete text;
-    });
-    if (counted > 0 && total > 2 * largest)
+  // Makes the body's share of the server's room `size`. Small bodies always have room.
+  void Charge(Room& room, std::uint64_t size) const {
+    if (size < kMib || size <= room.charged) return;
+    const std::uint64_t more = size - std::exchange(room.charged, size);
+    if ((context_.body_bytes += more) > 2 * context_.limits.max_body_mib * kMib)
       Fail(ErrorKind::kUnavailable, "too many large requests at once; try again");
-    return body;
   }
 
   HttpBody ReadBody(Parser& parser) {
-    HttpBody body = Room(parser);
+    const auto room = std::make_shared<Room>(context_);
+    Charge(*room, parser.content_length().value_or(0));
     if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
       send(stream_.socket().native_handle(), kGoOn.data(), kGoOn.size(), MSG_NOSIGNAL);
@@ -139,9 +145,10 @@ class Connection {
     for (const Clock::time_point start = Clock::now(); !parser.is_done();) {
       Expire(DeadlineAfter(start, parser.get().body().size()));
       Receive([&](auto done) { http::async_read_some(stream_, buffer_, parser, done); });
+      Charge(*room, parser.get().body().size());
     }
-    *body = std::move(parser.get().body());
-    return body;
+    room->body = std::move(parser.get().body());
+    return {room, &room->body};
   }
 
   bool Send(HttpResponse response, bool goes_on, bool head_only) {

@@ -12,7 +12,7 @@ namespace ostraca {
 namespace {
 
 std::string RunReindex(Service& service) {
-  const ReindexResult it = Reindex(service);
+  const ReindexResult it = Reindex(service, {.retry = false});
   return fmt::format("report {}: {} new, {} renewed, {} failed, {} proposed", it.number,
                      it.new_objects.size() + it.new_designs.size(), it.renewed, it.failed.size(),
                      it.proposals.size());

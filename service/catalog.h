@@ -17,8 +17,9 @@ struct ImportRequest {
   std::string name = "the catalogue";
   Bytes bytes;
   std::string id_column;  // If it is not called `id` or the like.
+  bool designs = false;   // Its ids are designs', even without `design:`.
   bool dry_run = false;
-  OSTRACA_FIELDS(name, bytes, id_column, dry_run)
+  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run)
 };
 
 struct RowNote {

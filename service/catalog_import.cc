@@ -11,6 +11,7 @@ namespace ostraca {
 namespace {
 
 constexpr std::size_t kLargestBytes = std::size_t{64} << 20U;
+constexpr std::size_t kMostRows = 1'000'000;
 constexpr std::size_t kMostColumns = 200;
 constexpr std::size_t kLongestName = 200;
 constexpr std::size_t kLongestCell = 32'767;  // As in Excel.
@@ -49,19 +50,29 @@ std::string WhyUnmatched(const Archive& archive, const std::string& id) {
   }
   const std::optional<Record> first = archive.Find(Collection::kObjects, id + "-1");
   if (first && first->current.place) return "is a tray; give each of its sherds a row";
-  return "no object or design has this id";
+  if (archive.Find(Collection::kDesigns, id))
+    return fmt::format("only a design has this id; write design:{}, or use --designs", id);
+  return "nothing has this id";
 }
 
-// The rows that name each record. An id that both have is the object's.
-std::map<std::uint64_t, std::vector<TableRow>> Joined(const Archive& archive, WholeTable& table,
-                                                      ImportResult& result) {
+// The rows that name each record. Designs' ids are often numbers, which a row for a sherd that has
+// not been scanned yet would match by chance, so they have to be asked for.
+std::map<std::uint64_t, std::vector<TableRow>> Joined(const Service& service, WholeTable& table,
+                                                      bool designs, ImportResult& result) {
+  if (table.rows.size() > kMostRows)
+    Fail(ErrorKind::kBadInput, "is past the limit of a million rows");
   std::map<std::uint64_t, std::vector<TableRow>> rows;
+  const Archive& archive = service.archive();
   for (TableRow& row : table.rows) {
+    service.job().ThrowIfCancelled();
     const bool is_too_wide = row.cells.size() > table.header.size();
     row.cells.resize(table.header.size());
     for (std::string& cell : row.cells) cell = Unguarded(std::move(cell));
     const std::string id = row.cells[table.key].substr(0, 2000);
-    const std::vector<Record> found = Candidates(archive, id, std::nullopt, Held::kToo);
+    const std::vector<Record> found = Candidates(
+        archive, id,
+        designs || id.starts_with("design:") ? Collection::kDesigns : Collection::kObjects,
+        Held::kToo);
     if (found.empty()) {
       result.unmatched.push_back(
           {row.number, id, id.empty() ? "has no id" : WhyUnmatched(archive, id)});
@@ -83,6 +94,7 @@ ImportResult Import(Service& service, const ImportRequest& request) {
   const std::vector<std::string> names = ColumnsOf(table);
   ImportResult result;
   Archive& archive = service.archive();
+  const auto joined = Joined(service, table, request.designs, result);
   const auto turn = archive.Turn();
   std::vector<CatalogColumn> columns = CatalogColumns(archive);
   for (const std::string& name : names) {
@@ -94,8 +106,9 @@ ImportResult Import(Service& service, const ImportRequest& request) {
     result.warnings.emplace_back("columns without a heading were passed over");
 
   std::vector<Edit> edits;
-  for (const auto& [key, rows] : Joined(archive, table, result)) {
+  for (const auto& [key, rows] : joined) {
     service.job().ThrowIfCancelled();
+    if (!archive.Find(key, Held::kToo)) continue;
     const TableRow& row = rows.front();
     const auto differs = [&](const TableRow& other) { return other.cells != row.cells; };
     if (const auto other = std::ranges::find_if(rows, differs); other != rows.end()) {
@@ -111,7 +124,7 @@ ImportResult Import(Service& service, const ImportRequest& request) {
       entry.erase(names[i]);
       if (names[i].empty() || row.cells[i].empty()) continue;
       entry[names[i]] = row.cells[i];
-      if (HasCoordinates(row.cells[i]))
+      if (HasCoordinates(names[i], row.cells[i]))
         std::ranges::find(columns, names[i], &CatalogColumn::name)->has_coordinates = true;
     }
     if (entry == before) continue;

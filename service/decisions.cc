@@ -74,11 +74,12 @@ void Place(const Service& service, const End& first, const End& second, Decision
   if (!found.hits.empty()) decision.pose = found.hits.front().pose;
 }
 
-}  // namespace
+constexpr const char* kRemoved = "(removed)";
 
+// None if either end is on hold.
 std::optional<Decided> AsShown(const Archive& archive, const Decision& decision) {
-  Decided shown{decision.number,   "(removed)",   "(removed)",        decision.ruling,
-                decision.relation, decision.pose, decision.transform, decision.by,
+  Decided shown{decision.number,   kRemoved,     kRemoved, decision.ruling,
+                decision.relation, {},           {},       decision.by,
                 decision.at,       decision.note};
   for (const auto& [stored, name] :
        {std::pair(&decision.first, &shown.first), {&decision.second, &shown.second}}) {
@@ -88,17 +89,30 @@ std::optional<Decided> AsShown(const Archive& archive, const Decision& decision)
     *name = end->Name();
     shown.needs_review = shown.needs_review || end->Version() != stored->version;
   }
-  const auto standing = StandingDecision(archive, decision.first.key, decision.second.key);
-  shown.stands = standing && standing->number == decision.number;
+  if (shown.first == kRemoved || shown.second == kRemoved) return shown;
+  shown.pose = decision.pose;
+  shown.transform = decision.transform;
+  shown.stands =
+      std::ranges::count(StandingDecisions(archive, decision.first.key, decision.second.key),
+                         decision.number, &Decision::number) > 0;
   return shown;
+}
+
+}  // namespace
+
+std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+  std::vector<Decided> all;
+  for (const Decision& decision : StandingDecisions(archive, a, b)) {
+    if (const auto shown = AsShown(archive, decision); shown && shown->stands)
+      all.push_back(*shown);
+  }
+  return all;
 }
 
 std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t key) {
   std::vector<Decided> all;
-  for (const Decision& decision : LastDecisionsOn(archive, key)) {
-    if (const auto shown = AsShown(archive, decision); shown && shown->stands)
-      all.push_back(*shown);
-  }
+  for (const std::uint64_t other : LinkedWith(archive, key))
+    std::ranges::move(DecidedOn(archive, key, other), std::back_inserter(all));
   return all;
 }
 
@@ -124,11 +138,11 @@ Decided Decide(Service& service, const DecideRequest& request) {
   // Either may have been held or removed while it was being placed.
   for (const End& end : {first, second}) std::ignore = Named(archive, end.Name());
   if (request.ruling == Ruling::kWithdrawn) {
-    const auto standing = StandingDecision(archive, first.Key(), second.Key());
-    if (!standing)
+    const auto standing = StandingDecisions(archive, first.Key(), second.Key());
+    if (standing.empty())
       Fail(ErrorKind::kConflict, "nothing stands decided on {} and {}", first.Name(),
            second.Name());
-    decision.relation = standing->relation;
+    decision.relation = standing.back().relation;
   }
   return AsShown(archive, AppendDecision(archive, decision)).value();
 }
@@ -140,7 +154,12 @@ DecisionsResult ListDecisions(const Service& service, const DecisionsRequest& re
   for (const Decision& decision : AllDecisions(archive)) {
     if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
     const std::optional<Decided> shown = AsShown(archive, decision);
-    if (shown && (shown->stands || !request.standing)) result.decisions.push_back(*shown);
+    if (!shown) continue;
+    // Its note may say what was removed, and why.
+    if (service.caller().role == Role::kRead &&
+        (shown->first == kRemoved || shown->second == kRemoved))
+      continue;
+    if (shown->stands || !request.standing) result.decisions.push_back(*shown);
   }
   CutPage(result.decisions, request, result);
   return result;

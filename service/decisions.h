@@ -46,9 +46,9 @@ Decided Decide(Service& service, const DecideRequest& request);
                                             const DecisionsRequest& request);
 [[nodiscard]] NamedBytes ExportDecisions(const Service& service, const DecisionsRequest& request);
 
-// None if either end is on hold.
-[[nodiscard]] std::optional<Decided> AsShown(const Archive& archive, const Decision& decision);
-// Those that stand on a record or region, as they are shown.
+// Those that stand on a record or region, or on a pair, unless the other end is held or removed.
 [[nodiscard]] std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t key);
+[[nodiscard]] std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t a,
+                                             std::uint64_t b);
 
 }  // namespace ostraca

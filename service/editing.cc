@@ -77,6 +77,9 @@ RemoveResult Service::Remove(const RemoveRequest& request) {
     records.push_back(record);
     result.removed.push_back(record.id);
   }
+  const auto is_decided = [&](const Record& it) { return !LinkedWith(archive_, it.key).empty(); };
+  if (std::ranges::any_of(records, is_decided))
+    result.note += " The history of decisions keeps people's notes, for editors only.";
   result.deleted_originals = RemoveRecords(archive_, records);
   turn.unlock();
   try {

@@ -14,9 +14,13 @@ namespace ostraca {
 namespace {
 
 constexpr std::size_t kDeepestRank = 20;
+constexpr std::size_t kLongestPath = 2000;
+constexpr std::size_t kMostRows = 200'000;
 
 // A label may give an id, or the path of the file that it came from.
 Record Labelled(const Archive& archive, Collection collection, const std::string& cell) {
+  if (cell.size() > kLongestPath)
+    Fail(ErrorKind::kBadInput, "has a cell too long for an id or a path");
   if (const auto record = archive.Find(collection, cell)) return *record;
   std::string path = cell;
   std::ranges::replace(path, '\\', '/');
@@ -29,15 +33,18 @@ Record Labelled(const Archive& archive, Collection collection, const std::string
 
 // Each sherd's design.
 std::map<std::string, std::string> ReadLabels(const Archive& archive, const NamedBytes& table,
-                                              std::vector<Failure>& failed) {
+                                              std::vector<Failure>& failed, const Job& job) {
   std::vector<TableRow> rows;
   try {
     rows = ReadColumns(table.bytes, {{"id", "sherd", "object", "file", "scan"}, {"design"}});
+    if (rows.size() > kMostRows)
+      Fail(ErrorKind::kBadInput, "is past the limit of {} rows", kMostRows);
   } catch (const Error& error) {
     Fail(error.kind(), "{}: {}", table.name, error.what());
   }
   std::map<std::string, std::string> labels;
   for (const auto& [number, cells] : rows) {
+    job.ThrowIfCancelled();
     if (cells[1].empty()) continue;
     try {
       const Record sherd = Labelled(archive, Collection::kObjects, cells[0]);
@@ -128,7 +135,7 @@ EvaluateResult Service::Evaluate(const EvaluateRequest& request) const {
   if (!all.empty()) result.curves = MeanOf(all);
   if (!request.labels) return result;
   const std::map<std::string, std::string> labels =
-      ReadLabels(archive_, *request.labels, result.failed);
+      ReadLabels(archive_, *request.labels, result.failed, job_);
   if (labels.empty()) {
     result.failed.push_back(
         {request.labels->name, "no row names both a stored sherd and a stored design"});

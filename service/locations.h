@@ -17,8 +17,8 @@ struct ColumnPolicy {
   OSTRACA_FIELDS(open, withheld)
 };
 
-// Whether some text holds a pair of degrees, or of map grid references.
-[[nodiscard]] bool HasCoordinates(const std::string& value);
+// Whether a value in a column holds degrees, or a reference to a map's grid.
+[[nodiscard]] bool HasCoordinates(const std::string& column, const std::string& value);
 
 // From read-only tokens.
 [[nodiscard]] bool IsWithheld(const CatalogColumn& column, const ColumnPolicy& policy);

@@ -197,9 +197,9 @@ struct Match {
   std::optional<double> agreement;
   Placement pose;
   std::optional<Placement> second_pose;  // Of another stroke of the same design.
-  std::optional<Decided> decision;
+  std::vector<Decided> decisions;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
-                 pose, second_pose, decision)
+                 pose, second_pose, decisions)
 };
 
 struct SearchResult {
@@ -238,10 +238,10 @@ struct SimilarHit {
   double scale = 1;
   double residual = 0;
   double fusion = 0;
-  Transform transform{};            // From the query's file.
-  std::optional<Decided> decision;  // If it is a saved region, and so is the query.
+  Transform transform{};           // From the query's file.
+  std::vector<Decided> decisions;  // If it is a saved region, and so is the query.
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
-                 transform, decision)
+                 transform, decisions)
 };
 
 struct SimilarResult {

@@ -3,7 +3,6 @@
 #include <ctime>
 
 #include "base/clock.h"
-#include "store/backup_folder.h"
 #include "store/holds.h"
 #include "store/removal.h"
 #include "store/runs.h"
@@ -43,15 +42,9 @@ CheckResult Check(const Service& service, const Nothing& /*request*/) {
 BackupResult BackUpAsSet(const Service& service, const Nothing& /*request*/) {
   const std::optional<std::filesystem::path>& folder = service.options().backup_folder;
   if (!folder) Fail(ErrorKind::kConflict, "the daemon's settings name no folder for backups");
-  // Starting afresh below an empty mount point would put the backup on the archive's own disk.
-  const std::optional<BackupNote> last = LastBackup(service.archive().folder());
-  if (last && last->folder == *folder && !BackupFolder::Is(*folder)) {
-    Fail(ErrorKind::kUnavailable,
-         "the backups in {} are gone; mount it, or run `ostraca backup` to start there anew",
-         folder->string());
-  }
-  return BackUp(service.archive().folder().root(), *folder, service.options().backup,
-                service.job());
+  BackupOptions options = service.options().backup;
+  options.is_unattended = true;
+  return BackUp(service.archive().folder().root(), *folder, options, service.job());
 }
 
 TokensResult AddToken(Service& service, const TokenRequest& request) {

@@ -74,7 +74,7 @@ void ProposeMatches(Service& service, ReindexRun& run) {
       job.ThrowIfCancelled();
       return [&, key = record->key, message = std::string(error.what())] {
         run.failed.push_back(key);
-        archive.database().Commit({NoteFailure(key, message)});
+        archive.database().Commit({NoteFailure(key, RecordFailure{message})});
       };
     }
     return [&, record, found] { StoreProposals(archive, *record, found); };

@@ -82,7 +82,7 @@ RegionsResult RemoveRegion(Service& service, const NameRequest& request) {
   const std::optional<SavedRegion> region =
       RegionNamed(archive, std::string(kPrefix) + Bare(request.name));
   if (!region) Fail(ErrorKind::kNotFound, "no region is called {}", request.name);
-  if (!LastDecisionsOn(archive, region->key).empty())
+  if (!LinkedWith(archive, region->key).empty())
     Fail(ErrorKind::kConflict, "{} stays, since the history of decisions names it", region->name);
   std::vector<Edit> edits;
   EraseRegion(*region, edits);

@@ -23,7 +23,7 @@ std::vector<Proposed> OpenProposals(const Archive& archive,
                                     const std::function<bool(const Proposal&)>& is_wanted) {
   std::vector<Proposed> open;
   for (const Proposal& it : AllProposals(archive)) {
-    if (!is_wanted(it) || StandingDecision(archive, it.sherd, it.design)) continue;
+    if (!is_wanted(it) || !StandingDecisions(archive, it.sherd, it.design).empty()) continue;
     const std::optional<Record> sherd = archive.Find(it.sherd);
     const std::optional<Record> design = archive.Find(it.design);
     if (!sherd || !design || BasisOf(*sherd, *design) != it.basis) continue;
@@ -45,7 +45,11 @@ ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   for (const Collection collection : kCollections) {
     std::vector<std::uint64_t> keys;
     for (const Record& record : archive.List(collection)) {
-      if (archive.IsStale(record) || record.serial <= run.redo_through) keys.push_back(record.key);
+      if (!archive.IsStale(record) && record.serial > run.redo_through) continue;
+      const bool is_hopeless =
+          !request.retry && FailureOf(archive, record.key).value_or(RecordFailure()).stamp ==
+                                archive.Stamp(record.findings.kind);
+      (is_hopeless ? run.failed : keys).push_back(record.key);
     }
     if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, job);
     VectorIndex::Update(archive, collection, VectorIndex::Care::kThorough, job);
@@ -74,7 +78,9 @@ ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
     const std::optional<Record> record = archive.Find(key);
     if (!record) continue;
     result.failed.push_back(
-        {record->id, sees_paths ? FailureOf(archive, key).value_or("mended since") : ""});
+        {record->id, sees_paths
+                         ? FailureOf(archive, key).value_or(RecordFailure{"mended since"}).message
+                         : ""});
   }
   for (const SetAside& aside : OpenSetAside(archive)) {
     if (sees_paths) result.set_aside.push_back({aside.path, aside.reason});

@@ -14,7 +14,9 @@ namespace ostraca {
 
 struct ReindexRequest {
   bool all = false;  // Extracts again what is not stale too.
-  OSTRACA_FIELDS(all)
+  // Also tries the files that this version has failed on before, which the nightly run does not.
+  bool retry = true;
+  OSTRACA_FIELDS(all, retry)
 };
 
 struct ReportRequest {

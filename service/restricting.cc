@@ -11,23 +11,34 @@
 namespace ostraca {
 namespace {
 
-Hold Target(const Archive& archive, const std::string& name) {
-  if (!Candidates(archive, name, std::nullopt, Held::kToo).empty()) {
-    const Record record = Lookup(archive, name, std::nullopt, Held::kToo);
-    return {record.collection, record.id};
-  }
+// A bare name that nothing has yet may turn out to be a scan's or a drawing's.
+std::vector<Hold> Meanings(const std::string& name) {
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
     const std::string prefix = fmt::format("{}:", NameOf(collection));
-    if (name.starts_with(prefix)) return {collection, ValidId(name.substr(prefix.size()))};
+    if (name.starts_with(prefix)) return {{collection, ValidId(name.substr(prefix.size()))}};
   }
-  return {Collection::kObjects, ValidId(name)};
+  return {{Collection::kObjects, ValidId(name)}, {Collection::kDesigns, ValidId(name)}};
 }
 
-std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request) {
+std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request, bool releases) {
   if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
   std::vector<Hold> holds;
-  holds.reserve(request.names.size());
-  for (const std::string& name : request.names) holds.push_back(Target(archive, name));
+  for (const std::string& name : request.names) {
+    std::vector<Hold> meant = Meanings(name);
+    if (!Candidates(archive, name, std::nullopt, Held::kToo).empty()) {
+      // This refuses a name that two records have.
+      const Record record = Lookup(archive, name, std::nullopt, Held::kToo);
+      if (!releases) meant.clear();
+      if (std::ranges::count(meant, record.id, &Hold::id) == 0)
+        meant.push_back({record.collection, record.id});
+    }
+    std::erase_if(meant, [&](const Hold& it) {
+      return releases && !IsOnHold(archive, it.collection, it.id);
+    });
+    if (meant.empty())
+      Fail(ErrorKind::kNotFound, "there is no hold on {}; `ostraca hold` lists them", name);
+    holds.insert(holds.end(), meant.begin(), meant.end());
+  }
   return holds;
 }
 
@@ -35,7 +46,7 @@ std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request) {
 
 HoldsResult PutOnHold(Service& service, const HoldRequest& request) {
   const auto turn = service.archive().Turn();
-  HoldsResult result{Targets(service.archive(), request)};
+  HoldsResult result{Targets(service.archive(), request, false)};
   for (Hold& hold : result.holds) {
     hold.by = service.caller().Signature(request.by);
     hold.at = UtcText();
@@ -48,12 +59,7 @@ HoldsResult PutOnHold(Service& service, const HoldRequest& request) {
 
 HoldsResult Release(Service& service, const HoldRequest& request) {
   Archive& archive = service.archive();
-  HoldsResult result{Targets(archive, request)};
-  for (const Hold& hold : result.holds) {
-    if (IsOnHold(archive, hold.collection, hold.id)) continue;
-    Fail(ErrorKind::kNotFound, "there is no hold on {}:{}; `ostraca hold` lists them",
-         NameOf(hold.collection), hold.id);
-  }
+  HoldsResult result{Targets(archive, request, true)};
   const std::vector<Record> back = LiftHolds(archive, result.holds);
   std::vector<std::uint64_t> keys(back.size());
   std::ranges::transform(back, keys.begin(), &Record::key);
@@ -61,7 +67,7 @@ HoldsResult Release(Service& service, const HoldRequest& request) {
   for (const Record& record : back) {
     result.records.push_back(FullName(record));
     if (const auto failure = FailureOf(archive, record.key))
-      result.failed.push_back({record.id, *failure});
+      result.failed.push_back({record.id, failure->message});
     VectorIndex::Update(archive, record.collection, VectorIndex::Care::kQuick, service.job());
   }
   return result;
@@ -73,12 +79,11 @@ HoldsResult ShowHolds(const Service& service, const Nothing& /*request*/) {
 
 NamedBytes DownloadOriginal(const Service& service, const OriginalRequest& request) {
   const Record record = Lookup(service.archive(), request.name);
-  const std::size_t versions = record.earlier.size() + 1;
-  const std::size_t number = request.version.value_or(versions);
-  if (number < 1 || number > versions)
-    Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions);
-  SourceFile file = ReadUnrestricted(
-      service.archive(), record, number == versions ? record.current : record.earlier[number - 1]);
+  const std::vector<Version> versions = record.Versions();
+  const std::size_t number = request.version.value_or(versions.size());
+  if (number < 1 || number > versions.size())
+    Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions.size());
+  SourceFile file = ReadUnrestricted(service.archive(), record, versions[number - 1]);
   if (request.companion.empty()) return {file.name, std::move(file.bytes)};
   const auto found = std::ranges::find(file.companions, request.companion, &NamedBytes::name);
   if (found == file.companions.end())

@@ -13,7 +13,7 @@
 namespace ostraca {
 
 struct HoldRequest {
-  // An id that nothing has yet is an object's, unless `design:` comes before it.
+  // An id that nothing has yet is held for objects and designs alike, unless a prefix says which.
   std::vector<std::string> names;
   std::string by;
   std::string note;

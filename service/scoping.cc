@@ -11,6 +11,7 @@ std::optional<std::set<std::uint64_t>> KeysInScope(const Service& service, Colle
   if (names.empty()) return meeting;
   std::set<std::uint64_t> keys;
   for (const std::string& name : names) {
+    service.job().ThrowIfCancelled();
     const std::uint64_t key = Lookup(service.archive(), name, collection).key;
     if (!meeting || meeting->contains(key)) keys.insert(key);
   }

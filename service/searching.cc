@@ -122,8 +122,7 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
     const Record found = archive_.Get(hit.found.key);
     result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
                                          : MatchOf(hit, found, asked.findings, found.findings));
-    if (const auto decision = StandingDecision(archive_, query.record.key, found.key))
-      result.hits.back().decision = AsShown(archive_, *decision);
+    result.hits.back().decisions = DecidedOn(archive_, query.record.key, found.key);
   }
   if (!request.where.empty() && InScope(archive_, kind, scope).empty())
     result.warnings.push_back(fmt::format("no {} in the catalogue meets --where", NameOf(kind)));
@@ -133,7 +132,9 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   }
   // What people have rejected keeps its place, and is no longer claimed.
   const auto is_rejected = [](const Match& hit) {
-    return hit.decision && hit.decision->ruling == Ruling::kRejected;
+    return std::ranges::any_of(hit.decisions, [](const Decided& it) {
+      return it.ruling == Ruling::kRejected && it.relation == Relation::kDesign;
+    });
   };
   for (Match& hit : result.hits) hit.verdict = is_rejected(hit) ? Verdict::kNone : hit.verdict;
   const auto best = std::ranges::find_if_not(result.hits, is_rejected);

@@ -85,16 +85,15 @@ SimilarRequest MarkedAs(const SavedRegion& region, SimilarRequest request, const
   return request;
 }
 
-std::optional<Decided> DecisionAt(const SimilarHit& hit, std::uint64_t object,
-                                  const SavedRegion& query, const Archive& archive) {
-  for (const Decision& decision : LastDecisionsOn(archive, query.key)) {
-    const std::optional<SavedRegion> other = FindRegion(
-        archive, decision.first.key == query.key ? decision.second.key : decision.first.key);
-    if (other && other->object == object && IsAt(*other, hit) &&
-        decision.ruling != Ruling::kWithdrawn)
-      return AsShown(archive, decision);
+std::vector<Decided> DecidedAt(const SimilarHit& hit, std::uint64_t object,
+                               const SavedRegion& query, const Archive& archive) {
+  std::vector<Decided> all;
+  for (const std::uint64_t key : LinkedWith(archive, query.key)) {
+    const std::optional<SavedRegion> other = FindRegion(archive, key);
+    if (other && other->object == object && IsAt(*other, hit))
+      std::ranges::move(DecidedOn(archive, query.key, key), std::back_inserter(all));
   }
-  return std::nullopt;
+  return all;
 }
 
 }  // namespace
@@ -130,7 +129,7 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
     const Skin skin = archive_.features().LoadSkin(found.serial);
     const Marking& side = query.sides[candidate.side];
     SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
-    if (saved) hit.decision = DecisionAt(hit, found.key, *saved, archive_);
+    if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive_);
     sightings.push_back(
         {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
          {fmt::format("{}. {}", result.hits.size(), found.id),

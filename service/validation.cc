@@ -37,7 +37,7 @@ void Validate(const SetRequest& request) {
 void Validate(const SearchRequest& request) {
   Within("top", static_cast<double>(request.options.top), 1, 1e6);
   Within("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
-  ValidateCorners(request.region, 1e9);
+  ValidateCorners(request.region, 1e4);
 }
 
 void Validate(const SimilarRequest& request) {

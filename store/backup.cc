@@ -1,12 +1,9 @@
 #include "store/backup.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
 #include <functional>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "base/clock.h"
@@ -32,10 +29,12 @@ Archive OpenAsFarAsItGoes(const fs::path& root) {
 
 class Copier {
  public:
-  Copier(const fs::path& root, const BackupFolder& folder, bool verify, const Job& job)
-      : archive_(OpenAsFarAsItGoes(root)), folder_(folder), verify_(verify), job_(job) {
+  Copier(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
+         const Job& job)
+      : archive_(OpenAsFarAsItGoes(root)), folder_(folder), options_(options), job_(job) {
     manifest_.archive_format = archive_.folder().format();
     manifest_.identity = archive_.database().Get(Family::kRecords, keys::kIdentity).value_or("");
+    manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
     LearnWhatIsThere();
   }
@@ -86,6 +85,11 @@ class Copier {
     }
     if (!last.identity.empty() && last.identity != manifest_.identity)
       Fail(ErrorKind::kConflict, "that folder holds another archive's backups; name a new one");
+    if (options_.is_unattended && !last.copy.empty() && last.copy != manifest_.copy) {
+      Fail(ErrorKind::kConflict,
+           "the last backup there is of another copy of this archive; if this one has taken its "
+           "place, run `ostraca backup` to that folder once");
+    }
   }
 
   template <class Entry>
@@ -110,8 +114,8 @@ class Copier {
     if (contents_.contains(key)) return true;
     const auto earlier = earlier_.find(key);
     if (earlier != earlier_.end() &&
-        (verify_ ? folder_.files().Get(earlier->second.sha256).has_value()
-                 : folder_.files().Has(earlier->second.sha256, earlier->second.bytes))) {
+        (options_.verify ? folder_.files().Get(earlier->second.sha256).has_value()
+                         : folder_.files().Has(earlier->second.sha256, earlier->second.bytes))) {
       ++result_.files;
       contents_.insert(*earlier);
       return true;
@@ -163,7 +167,7 @@ class Copier {
   std::time_t time_ = std::time(nullptr);
   Archive archive_;
   const BackupFolder& folder_;
-  bool verify_;
+  BackupOptions options_;
   const Job& job_;
   BackupManifest manifest_;
   std::map<std::string, BackedFile> earlier_;
@@ -183,19 +187,25 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   const fs::path root = (fs::absolute(folder) / "").lexically_normal().parent_path();
   if (IsWithin(root, archive))
     Fail(ErrorKind::kUsage, "{} is inside the archive, and would be lost with it", root.string());
+  const fs::path note = source.BackupNotes() / Sha256(AsBytes(root.string()));
+  if (options.is_unattended && fs::exists(note) && !BackupFolder::Is(root)) {
+    Fail(ErrorKind::kUnavailable,
+         "the backups in {} are gone; mount it, or run `ostraca backup` to start there anew",
+         root.string());
+  }
   BackupFolder::Prepare(root);
   const BackupFolder backups(root);
   const auto lock = backups.Lock(job);
   std::optional<Copier> copier;
-  while (!copier.emplace(archive, backups, options.verify, job).Run()) continue;
+  while (!copier.emplace(archive, backups, options, job).Run()) continue;
   BackupResult result = copier->result();
   result.folder = root;
   // The earlier ones may have what this one lacks.
   if (!result.failed.empty()) return result;
   if (options.keep > 0) backups.KeepLast(options.keep);
   try {
-    WriteFileDurably(source.BackupNote(), AsBytes(ToText(BackupNote{root, copier->time()})),
-                     fmt::format("{}.{}", source.BackupNote().string(), gettid()));
+    WriteFileDurably(note, AsBytes(ToText(BackupNote{root, copier->time()})),
+                     note.string() + ".new");
   } catch (const Error& error) {
     result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));
   }
@@ -203,11 +213,14 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
 }
 
 std::optional<BackupNote> LastBackup(const ArchiveFolder& archive) {
-  try {
-    return Json::parse(std::ifstream(archive.BackupNote())).get<BackupNote>();
-  } catch (const Json::exception&) {
-    return std::nullopt;
+  std::optional<BackupNote> last;
+  std::error_code absent;
+  for (const fs::path& path : fs::directory_iterator(archive.BackupNotes(), absent)) {
+    const Json json = Json::parse(std::ifstream(path), nullptr, false);
+    if (json.is_object() && (!last || json.value("time", last->time) > last->time))
+      last = json.get<BackupNote>();
   }
+  return last;
 }
 
 fs::path FileInBackup(const fs::path& folder, const std::string& sha256) {

@@ -16,6 +16,9 @@ namespace ostraca {
 struct BackupOptions {
   std::size_t keep = 0;  // How many backups stay in the folder; 0 keeps all.
   bool verify = false;   // Reads what is there already, and replaces what is damaged.
+  // Refuses a folder whose backups have vanished, as below an empty mount point, or whose last was
+  // made by another copy of the archive, such as the one that this was restored from.
+  bool is_unattended = false;
 };
 
 struct BackupResult {
@@ -35,7 +38,8 @@ struct BackupResult {
 BackupResult BackUp(const std::filesystem::path& archive, const std::filesystem::path& folder,
                     const BackupOptions& options, const Job& job);
 
-// Makes a new archive from the last backup in a folder, or from the last whose name has `at` in it.
+// Makes a new archive from the last backup in a folder, or from the last that has `at` as its
+// number, or as the start of its time or name.
 // What is damaged there costs only itself, unless that is the records.
 BackupResult Restore(const std::filesystem::path& folder, const std::filesystem::path& archive,
                      const std::string& at, const Job& job);

@@ -36,11 +36,12 @@ struct BackedFile {
 struct BackupManifest {
   int archive_format = 0;
   std::string identity;  // Of the archive.
+  std::string copy;      // Of its database, which a restored archive does not share.
   std::string made_at;
   // Files that each hold a run of Pairs, or of BackedFiles.
   std::vector<BackedFile> records;
   std::vector<BackedFile> contents;
-  OSTRACA_FIELDS(archive_format, identity, made_at, records, contents)
+  OSTRACA_FIELDS(archive_format, identity, copy, made_at, records, contents)
 };
 
 class BackupFolder {

@@ -234,6 +234,12 @@ void Database::Scrub(const std::vector<KeyRange>& ranges, const Job& job) {
       job);
 }
 
+std::string Database::Name() const {
+  std::string name;
+  CheckStatus(Reader()->db().GetDbIdentity(name), "name");
+  return name;
+}
+
 void Database::Verify() const {
   CheckStatus(Reader()->db().VerifyChecksum(), "verify");
   CheckStatus(Reader()->db().VerifyFileChecksums({}), "verify");

@@ -72,6 +72,9 @@ class Database {
   // the snapshots that could still read that, so the caller must hold none.
   void Scrub(const std::vector<KeyRange>& ranges, const Job& job);
 
+  // A random name that RocksDB gave it when it was made.
+  [[nodiscard]] std::string Name() const;
+
   // Reads every table against its checksums.
   void Verify() const;
 

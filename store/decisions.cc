@@ -1,5 +1,7 @@
 #include "store/decisions.h"
 
+#include <sstream>
+
 #include "store/documents.h"
 #include "store/keys.h"
 
@@ -11,10 +13,15 @@ constexpr std::string_view kCount = "decisions";
 
 std::string LinksOf(std::uint64_t key) { return keys::Numbered("link/", key) + "/"; }
 
-std::optional<Decision> LastDecision(const Archive& archive, std::uint64_t a, std::uint64_t b) {
-  const auto number = archive.database().Get(Family::kRecords, keys::Numbered(LinksOf(a), b));
-  if (!number) return std::nullopt;
-  return LoadDocument<Decision>(archive.database(), std::string(kDecision) + *number);
+// Two that share a paddle or a mould share a design.
+bool Contradicts(const Decision& confirmed, const Decision& rejected) {
+  return confirmed.ruling == Ruling::kConfirmed && rejected.ruling == Ruling::kRejected &&
+         rejected.relation == Relation::kDesign && confirmed.relation != Relation::kVessel;
+}
+
+bool TakesPlaceOf(const Decision& later, const Decision& earlier) {
+  return later.ruling == Ruling::kWithdrawn || later.relation == earlier.relation ||
+         Contradicts(later, earlier) || Contradicts(earlier, later);
 }
 
 }  // namespace
@@ -23,17 +30,18 @@ std::vector<Decision> AllDecisions(const Archive& archive) {
   return LoadDocuments<Decision>(archive.database(), kDecision);
 }
 
-std::vector<Decision> LastDecisionsOn(const Archive& archive, std::uint64_t key) {
-  std::vector<Decision> decisions;
-  for (const std::uint64_t other : keys::NumbersAfter(archive.database(), LinksOf(key)))
-    decisions.push_back(LastDecision(archive, key, other).value());
-  return decisions;
+std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key) {
+  return keys::NumbersAfter(archive.database(), LinksOf(key));
 }
 
-std::optional<Decision> StandingDecision(const Archive& archive, std::uint64_t a, std::uint64_t b) {
-  std::optional<Decision> last = LastDecision(archive, a, b);
-  if (last && last->ruling == Ruling::kWithdrawn) last.reset();
-  return last;
+std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+  std::istringstream numbers(
+      archive.database().Get(Family::kRecords, keys::Numbered(LinksOf(a), b)).value_or(""));
+  std::vector<Decision> standing;
+  for (std::uint64_t number = 0; numbers >> number;)
+    standing.push_back(
+        LoadDocument<Decision>(archive.database(), keys::Numbered(kDecision, number)).value());
+  return standing;
 }
 
 Decision AppendDecision(Archive& archive, Decision decision) {
@@ -43,9 +51,14 @@ Decision AppendDecision(Archive& archive, Decision decision) {
   const std::string number = keys::Number(decision.number);
   const std::uint64_t a = decision.first.key;
   const std::uint64_t b = decision.second.key;
+  std::string standing;
+  for (const Decision& earlier : StandingDecisions(archive, a, b)) {
+    if (!TakesPlaceOf(decision, earlier)) standing += keys::Number(earlier.number) + " ";
+  }
+  if (decision.ruling != Ruling::kWithdrawn) standing += number;
   archive.database().Commit({PutDocument(std::string(kDecision) + number, decision),
-                             keys::Put(keys::Numbered(LinksOf(a), b), number),
-                             keys::Put(keys::Numbered(LinksOf(b), a), number),
+                             keys::Put(keys::Numbered(LinksOf(a), b), standing),
+                             keys::Put(keys::Numbered(LinksOf(b), a), standing),
                              keys::Put(kCount, number)});
   return decision;
 }

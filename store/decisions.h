@@ -1,7 +1,7 @@
 #pragma once
 
 // What people have decided about pairs. The history only grows: a later decision on a pair takes
-// the place of an earlier one without erasing it.
+// the place of those that it repeats or contradicts, without erasing them.
 
 #include <array>
 #include <cstdint>
@@ -50,11 +50,11 @@ struct Decision {
 
 // Oldest first.
 [[nodiscard]] std::vector<Decision> AllDecisions(const Archive& archive);
-// The last on each pair that a record or region is one of.
-[[nodiscard]] std::vector<Decision> LastDecisionsOn(const Archive& archive, std::uint64_t key);
-// The last on a pair, in either order, unless that withdrew the one before.
-[[nodiscard]] std::optional<Decision> StandingDecision(const Archive& archive, std::uint64_t a,
-                                                       std::uint64_t b);
+// The keys of all that a record or region has ever been decided on with.
+[[nodiscard]] std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key);
+// Those on a pair, in either order, that no later one has taken the place of. Oldest first.
+[[nodiscard]] std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a,
+                                                      std::uint64_t b);
 
 // Gives it its number.
 Decision AppendDecision(Archive& archive, Decision decision);

@@ -33,7 +33,7 @@ class ArchiveFolder {
   [[nodiscard]] std::filesystem::path Records() const { return root_ / "db"; }
   [[nodiscard]] std::filesystem::path Socket() const { return root_ / "socket"; }
   [[nodiscard]] std::filesystem::path SettingsFile() const { return root_ / "settings.toml"; }
-  [[nodiscard]] std::filesystem::path BackupNote() const { return root_ / "last-backup"; }
+  [[nodiscard]] std::filesystem::path BackupNotes() const { return root_ / "last-backups"; }
   // The files that the writer may leave half written.
   [[nodiscard]] std::filesystem::path Scratch() const { return root_ / "incoming"; }
   [[nodiscard]] std::filesystem::path IndexScratch() const { return root_ / "incoming-index"; }

@@ -77,10 +77,25 @@ std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) 
   return Apply(archive, std::move(edits));
 }
 
+std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file) {
+  return LoadDocument<std::vector<TrayPlace>>(archive.database(),
+                                              std::string(keys::kWithheld) + file.sha256)
+      .value_or(std::vector<TrayPlace>());
+}
+
+void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
+                     std::vector<Edit>& edits) {
+  std::vector<TrayPlace> boxes;
+  for (const TrayPlace& place : places) {
+    const std::array<FilePoint, 2> box = BoxOf(place);
+    boxes.push_back({place.number, {box.begin(), box.end()}});
+  }
+  edits.push_back(PutDocument(std::string(keys::kWithheld) + file.sha256, boxes));
+}
+
 bool IsWithheld(const Archive& archive, const StoredFile& file) {
-  const Database& database = archive.database();
-  return database.Get(Family::kRecords, std::string(keys::kWithheld) + file.sha256) ||
-         std::ranges::any_of(keys::NumbersAfter(database, keys::UsersOf(file.sha256)),
+  return !RemovedFrom(archive, file).empty() ||
+         std::ranges::any_of(keys::NumbersAfter(archive.database(), keys::UsersOf(file.sha256)),
                              [&](std::uint64_t key) { return !archive.Find(key); });
 }
 

@@ -29,6 +29,12 @@ struct Hold {
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds);
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds);
 
+// Where the sherds that have been removed lie in a tray's file, each as two corners of its box.
+[[nodiscard]] std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file);
+// Only adds to a commit that is being prepared. The note goes when the file does.
+void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
+                     std::vector<Edit>& edits);
+
 // Whether a file also shows something that is on hold, or a sherd that has been removed.
 [[nodiscard]] bool IsWithheld(const Archive& archive, const StoredFile& file);
 

@@ -67,10 +67,8 @@ std::vector<std::string> LeadingTo(const Record& record) {
 }
 
 std::vector<StoredFile> FilesOf(const Record& record) {
-  std::vector<Version> versions = record.earlier;
-  versions.push_back(record.current);
   std::vector<StoredFile> files;
-  for (const Version& version : versions) {
+  for (const Version& version : record.Versions()) {
     const Original& original = version.original;
     files.push_back(original.file);
     files.insert(files.end(), original.companions.begin(), original.companions.end());

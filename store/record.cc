@@ -1,5 +1,7 @@
 #include "store/record.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -17,6 +19,23 @@ std::string Original::Fingerprint() const {
   std::string digests = file.sha256;
   for (const StoredFile& companion : companions) digests += companion.sha256;
   return companions.empty() ? digests : Sha256(AsBytes(digests));
+}
+
+std::vector<Version> Record::Versions() const {
+  std::vector<Version> versions = earlier;
+  versions.push_back(current);
+  return versions;
+}
+
+std::array<FilePoint, 2> BoxOf(const TrayPlace& place) {
+  std::array box{place.outline.at(0), place.outline.at(0)};
+  for (const FilePoint& corner : place.outline) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      box[0][axis] = std::min(box[0][axis], corner[axis]);
+      box[1][axis] = std::max(box[1][axis], corner[axis]);
+    }
+  }
+  return box;
 }
 
 std::string ValidId(const std::string& typed) {

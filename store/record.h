@@ -3,6 +3,7 @@
 // What the archive knows of an object or design. These are stored as JSON, so their members' names
 // are part of the archive format (docs/archive-format.md).
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -58,7 +59,13 @@ struct Record {
   std::string stamp;
   Findings findings;
   OSTRACA_FIELDS(key, collection, id, current, earlier, held, serial, stamp, findings)
+
+  // Oldest first, and the current one last.
+  [[nodiscard]] std::vector<Version> Versions() const;
 };
+
+// The least and the greatest corner of its outline's box.
+[[nodiscard]] std::array<FilePoint, 2> BoxOf(const TrayPlace& place);
 
 // An id as it is stored. Throws kUsage if `typed` cannot be one.
 [[nodiscard]] std::string ValidId(const std::string& typed);

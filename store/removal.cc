@@ -1,9 +1,11 @@
 #include "store/removal.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "store/catalog.h"
+#include "store/holds.h"
 #include "store/keys.h"
 #include "store/proposals.h"
 #include "store/regions.h"
@@ -34,15 +36,18 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   const auto turn = archive.Turn();
   const std::string mark = Secret();
   std::vector<Edit> edits{keys::Put(keys::kScrubOwed, mark), keys::Put(keys::kRestrictions, mark)};
+  std::map<std::string, std::vector<TrayPlace>> trays;
   for (const Record& record : records) {
     PutCatalogEntry(archive, record.key, {}, edits);
-    edits.push_back(NoteFailure(record.key, ""));
-    // Those that stay are trays. The mark goes when the file does.
-    for (const StoredFile& file : keys::FilesOf(record)) {
-      if (record.current.place)
-        edits.push_back(keys::Put(std::string(keys::kWithheld) + file.sha256));
+    edits.push_back(NoteFailure(record.key, std::nullopt));
+    for (const Version& version : record.Versions()) {
+      if (!version.place) continue;
+      const StoredFile& file = version.original.file;
+      trays.try_emplace(file.sha256, RemovedFrom(archive, file))
+          .first->second.push_back(*version.place);
     }
   }
+  for (const auto& [sha256, places] : trays) NoteRemovedFrom({.sha256 = sha256}, places, edits);
   for (const SavedRegion& region : ListRegions(archive)) {
     if (std::ranges::count(records, region.object, &Record::key) > 0) EraseRegion(region, edits);
   }

@@ -16,10 +16,16 @@ namespace fs = std::filesystem;
 
 std::string Chosen(const BackupFolder& backups, const fs::path& folder, const std::string& at) {
   std::vector<std::string> names = backups.Names();
-  std::erase_if(names, [&](const std::string& name) { return name.find(at) == std::string::npos; });
+  const bool is_number = !at.empty() && at.find_first_not_of("0123456789") == std::string::npos;
+  std::string start = is_number ? fmt::format("{:0>6}-", at) : at;
+  std::erase(start, ':');
+  std::erase_if(names, [&](const std::string& name) {
+    return !name.starts_with(start) &&
+           (is_number || !name.substr(name.find('-') + 1).starts_with(start));
+  });
   if (names.empty()) {
     Fail(ErrorKind::kNotFound, "{} has no finished backup{}", (folder / "backups").string(),
-         at.empty() ? "" : " with " + at + " in its name");
+         at.empty() ? "" : " with the number or date " + at);
   }
   return names.back();
 }

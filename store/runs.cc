@@ -55,13 +55,13 @@ ReindexRun FinishRun(Archive& archive, ReindexRun run) {
   return run;
 }
 
-Edit NoteFailure(std::uint64_t key, const std::string& message) {
+Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure) {
   const std::string own = keys::Numbered(kFailure, key);
-  return message.empty() ? keys::Erase(own) : keys::Put(own, message);
+  return failure ? PutDocument(own, *failure) : keys::Erase(own);
 }
 
-std::optional<std::string> FailureOf(const Archive& archive, std::uint64_t key) {
-  return archive.database().Get(Family::kRecords, keys::Numbered(kFailure, key));
+std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key) {
+  return LoadDocument<RecordFailure>(archive.database(), keys::Numbered(kFailure, key));
 }
 
 std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task) {

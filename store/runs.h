@@ -38,9 +38,16 @@ struct ReindexRun {
 // Takes in the records that are new since the last.
 ReindexRun FinishRun(Archive& archive, ReindexRun run);
 
-// Why a record could not be extracted when that was last tried. Empty erases.
-[[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::string& message);
-[[nodiscard]] std::optional<std::string> FailureOf(const Archive& archive, std::uint64_t key);
+// Why a record could not be extracted, or searched with, when that was last tried.
+struct RecordFailure {
+  std::string message;
+  std::string stamp;  // Of the features that were to be made, if the fault is the file's own.
+  OSTRACA_FIELDS(message, stamp)
+};
+
+// None erases.
+[[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure);
+[[nodiscard]] std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key);
 
 // The local day, counted from 1970, for which a daily task was last done.
 [[nodiscard]] std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task);

@@ -19,8 +19,8 @@ std::string RemovedId(Collection collection, const std::string& id) {
   return keys::Digested(kRemoved, keys::Ids(collection) + NormalText(id));
 }
 
-std::string RemovedBytes(const Original& original) {
-  return keys::Digested(kRemoved, original.Fingerprint());
+std::string RemovedBytes(Collection collection, const Original& original) {
+  return keys::Digested(kRemoved, keys::WithContent(collection, original));
 }
 
 // A path that is not UTF-8 does not come back from JSON as it went in.
@@ -59,8 +59,8 @@ bool WasRemoved(const Archive& archive, Collection collection, const std::string
   return archive.database().Get(Family::kRecords, RemovedId(collection, id)).has_value();
 }
 
-bool WasRemoved(const Archive& archive, const Original& original) {
-  return archive.database().Get(Family::kRecords, RemovedBytes(original)).has_value();
+bool WasRemoved(const Archive& archive, Collection collection, const Original& original) {
+  return archive.database().Get(Family::kRecords, RemovedBytes(collection, original)).has_value();
 }
 
 void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits) {
@@ -77,23 +77,24 @@ void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
   std::set<std::string> marks;
   for (const Record& record : records) {
     marks.insert(RemovedId(record.collection, record.id));
-    std::vector<Version> versions = record.earlier;
-    versions.push_back(record.current);
-    for (const Version& version : versions) {
-      marks.insert(
-          {RemovedId(record.collection, version.added_as), RemovedBytes(version.original)});
+    for (const Version& version : record.Versions()) {
+      marks.insert({RemovedId(record.collection, version.added_as),
+                    RemovedBytes(record.collection, version.original)});
+      edits.push_back(keys::Erase(keys::Digested(kSeen, version.source)));
     }
   }
   for (const std::string& mark : marks) edits.push_back(keys::Put(mark));
   for (const SetAside& aside : AllSetAside(archive)) {
-    if (marks.contains(RemovedId(aside.collection, aside.id)))
-      NoteSetAside(aside.path, std::nullopt, edits);
+    if (!marks.contains(RemovedId(aside.collection, aside.id))) continue;
+    // The watch then judges it anew.
+    NoteSetAside(aside.path, std::nullopt, edits);
+    edits.push_back(keys::Erase(keys::Digested(kSeen, aside.path)));
   }
 }
 
 void NoteAddedAgain(Collection collection, const Version& version, std::vector<Edit>& edits) {
   edits.push_back(keys::Erase(RemovedId(collection, version.added_as)));
-  edits.push_back(keys::Erase(RemovedBytes(version.original)));
+  edits.push_back(keys::Erase(RemovedBytes(collection, version.original)));
 }
 
 }  // namespace ostraca

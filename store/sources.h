@@ -16,7 +16,8 @@ namespace ostraca {
 struct Seen {
   std::string signature;    // It is left alone for as long as this stays the same.
   bool was_stored = false;  // Under its own name, in this or an earlier state.
-  OSTRACA_FIELDS(signature, was_stored)
+  std::vector<std::string> companions;
+  OSTRACA_FIELDS(signature, was_stored, companions)
 };
 
 enum class Trouble {
@@ -46,7 +47,8 @@ struct SetAside {
 
 // Whether a record with this id, or with these bytes, has been removed and not added again.
 [[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection, const std::string& id);
-[[nodiscard]] bool WasRemoved(const Archive& archive, const Original& original);
+[[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection,
+                              const Original& original);
 
 // These only add to a commit that is being prepared.
 void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits);

@@ -17,6 +17,10 @@ add_library(ostraca-faults MODULE support/faults.cc)
 set_target_properties(ostraca-faults PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(ostraca-tests ostraca ostraca-faults)
 
+# tools/fuzz builds it with Clang. This keeps it compiling.
+add_library(ostraca-fuzz OBJECT fuzz/readers.cc)
+target_link_libraries(ostraca-fuzz PRIVATE ostraca_features)
+
 # A process for each file, so that its cases can share what they simulate.
 foreach(suite ${suites})
   string(REPLACE "_test.cc" "" name ${suite})

@@ -126,6 +126,8 @@ std::string ColumnKey(std::string_view name) {
 
 WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
   constexpr std::size_t kMostTitleRows = 50;
+  if (std::ranges::count(key_names, "") > 0)
+    Fail(ErrorKind::kUsage, "a column's name needs a letter or a digit");
   std::string storage;
   const std::string_view text = DecodeText(bytes, storage);
   if (!IsUtf8(text)) {

@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Open, "nothing renumbers a tray") {
   const Bytes rescanned = EncodePly(Moved(SimulatedTray(4, true), cv::Matx33d::eye(), {1, 1, 0}));
   CHECK_HAS(Add("tray.ply", rescanned).message, "--replace");
   Add("tray.ply", rescanned, {.replace = true});
-  CHECK(Listed() == Ids{"1931.7", "tray-3", "tray-4", "tray-5"});
+  CHECK(Listed() == Ids{"1931.7", "tray-3", "tray-4"});
   CHECK(Show("1931.7").earlier.size() == 1);
   CHECK(Show("tray-3").face->centre[1] == doctest::Approx(third[1] + 1).epsilon(0.01));
   CHECK_HAS(Add("tray.ply", first, {.replace = true}).message, "cannot be a new version");

@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
   CHECK(tour.Call("GET", "/api/report")["new_designs"].size() == 4);
   CHECK(tour.Call("GET", "/api/proposals")["total"] == 3);
 
-  CHECK(tour.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decision"]["by"] ==
+  CHECK(tour.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
         "unnamed");
   CHECK(tour.Call("POST", "/api/find", "",
                   {{"subject", {{"file", file}}}, {"pictures", true}})["hits"][0]["object"] ==
@@ -122,7 +122,7 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
 
   CHECK(tour.Call("POST", "/api/holds", "", {{"names", {"later"}}})["records"].empty());
   CHECK(tour.Call("GET", "/api/holds")["holds"][0]["id"] == "later");
-  CHECK(tour.Call("POST", "/api/release", "", {{"names", {"later"}}})["holds"].size() == 1);
+  CHECK(tour.Call("POST", "/api/release", "", {{"names", {"later"}}})["holds"].size() == 2);
   CHECK(tour.Call("DELETE", "/api/objects/{name}", "s3")["removed"][0] == "s3");
   CHECK(tour.Call("DELETE", "/api/designs/{name}", "d3")["removed"][0] == "d3");
   CHECK(tour.Call("POST", "/api/remove", "", {{"names", {"s2", "d2"}}})["removed"].size() == 2);
@@ -169,6 +169,8 @@ TEST_CASE_FIXTURE(Restocked,
   refuses(400, "nested too deeply", daemon.Send("POST", "/api/find", std::string(100'000, '[')));
   refuses(400, "Base64", daemon.Post("/api/segment", {{"file", {{"bytes", "1.5 2 3"}}}}));
   refuses(400, "mm_per_px", daemon.Send("POST", "/api/objects?name=a.png&mm_per_px=0", "x"));
+  refuses(400, "a letter or a digit", daemon.Send("POST", "/api/catalog?id_column=-", "a,\n1\n"));
+  refuses(400, "coordinate", daemon.Post("/api/find", {{"region", {{0, 0}, {1e9, 0}, {0, 1e9}}}}));
   refuses(404, "no object is called s9", daemon.Post("/api/identify", About("s9")));
   refuses(404, "nothing is at", daemon.Get("/api/nothing"));
   refuses(405, "POST", daemon.Get("/api/identify"));

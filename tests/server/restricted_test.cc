@@ -131,6 +131,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
   }
   CheckOutOfSight();
   CHECK(Each(Ask({"decisions"})["decisions"], "first") == Texts{"(removed)", "region:open"});
+  CHECK(Holder(*this, daemon, "visitor").Get("/api/decisions").Parsed()["total"] == 0);
   CHECK(Ask({"check"})["ok"] == true);
 }
 
@@ -169,7 +170,25 @@ TEST_CASE_FIXTURE(Desk, "a tray gives nothing away of a sherd that is held or re
        Write("new/tray.ply",
              EncodePly(Moved(SimulatedTray(2, true), cv::Matx33d::eye(), {1, 0, 0}))),
        "--replace"});
-  CHECK(daemon.Get("/api/originals/tray-1?version=1").status == 403);
+  CHECK(Each(Ask({"list"})["objects"], "id") == Texts{"tray-1", "tray-3"});
+  for (const char* version : {"1", "2"})
+    CHECK(daemon.Get(std::string("/api/originals/tray-1?version=") + version).status == 403);
+}
+
+TEST_CASE_FIXTURE(Desk, "nor of one that was scanned again on its own before it was removed") {
+  Ask({"add", Write("tray.ply", EncodePly(SimulatedTray(2, true)))});
+  Ask({"add", Write("tray-2.ply", SherdFile(1).bytes), "--replace"});
+  Ask({"remove", "tray-2"});
+  CHECK(Daemon(*this).Get("/api/originals/tray-1").status == 403);
+}
+
+TEST_CASE_FIXTURE(Desk, "a hold waits for a drawing as for a scan") {
+  Ask({"hold", "d1"});
+  const Texts adding{"design", "add", Write("d1.png", DesignFile(1).bytes), "--mm-per-px", "0.25"};
+  CHECK_HAS(Run(adding).err, "on hold");
+  Ask({"hold", "--release", "d1"});
+  CHECK(Ask(adding)["added"] == 1);
+  CHECK(Ask({"hold"})["holds"].empty());
 }
 
 TEST_CASE_FIXTURE(

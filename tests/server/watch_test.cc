@@ -149,7 +149,24 @@ TEST_CASE_FIXTURE(Watched, "a model waits for its companion") {
   Write("in/" + buffer.name, ByteView(buffer.bytes).first(1000));
   REQUIRE(Eventually([&] { return Failures()[0]["trouble"] == "failed"; }));
   Write("in/" + buffer.name, buffer.bytes);
-  CHECK(Eventually([&] { return Ids().size() == 2; }));
+  REQUIRE(Eventually([&] { return Ids().size() == 2; }));
+  Bytes other = buffer.bytes;
+  other.at(100) ^= 1U;
+  Write("in/" + buffer.name, other);
+  CHECK(Eventually([&] { return Failures()[0]["trouble"] == "changed"; }));
+  // It is another scan, so it stays in sight when the stored one goes.
+  Ask({"remove", fs::path(model.name).stem()});
+  Settle();
+  CHECK(Eventually([&] { return Failures()[0]["trouble"] == "failed"; }));
+}
+
+TEST_CASE_FIXTURE(Watched, "files that stay unreadable keep no others out of a full queue") {
+  for (const char* name : {"in/a.gltf", "in/b.gltf"})
+    Write(name, AsBytes(R"({"buffers": [{"uri": "a.bin"}]})"));
+  Write("in/r0.ply", SmallRelief(0).bytes);
+  Serve("settle_seconds = 0.1, queue_limit = 1");
+  CHECK(Eventually([&] { return Ids() == Texts{"r0"}; }));
+  CHECK(Each(Failures(), "trouble") == Texts{"unreadable", "unreadable"});
 }
 
 TEST_CASE_FIXTURE(Watched,

@@ -48,12 +48,14 @@ TEST_CASE_FIXTURE(Catalogued, "what is unmatched or ambiguous is named, and the 
       Import("id,type\ns0,id\ns9,b\ns1,c\ns1,d\ns2,e,f\n,g\ndesign:d0,3\" rim\ns0,id");
   CHECK(result.matched == 2);
   CHECK(Json(result.unmatched)[0] ==
-        Json{{"row", 3}, {"id", "s9"}, {"message", "no object or design has this id"}});
+        Json{{"row", 3}, {"id", "s9"}, {"message", "nothing has this id"}});
   CHECK(result.unmatched.at(1).row == 7);
   CHECK(Each(result.failed, "id") == Texts{"s1", "s2"});
   CHECK(Exported() ==
         "\xEF\xBB\xBFid,type\r\nr0,\r\ns0,id\r\ns1,\r\ns2,\r\ndesign:d0,\"3\"\" rim\"\r\n");
 
+  CHECK_HAS(Import("id,type\nd1,a").unmatched.at(0).message, "only a design");
+  CHECK(ImportCatalog(service, {.bytes = ToBytes("id,type\nd1,a"), .designs = true}).matched == 1);
   CHECK_REFUSED(Import("name,site\ns0,a"), "column called id");
   CHECK_REFUSED(Import("id,site,Site\ns0,a,b"), "two columns called site");
   CHECK_REFUSED(Import("id,site\ns0,S\xFC"
@@ -79,7 +81,7 @@ TEST_CASE_FIXTURE(Catalogued, "an export is safe in a spreadsheet, and comes bac
 }
 
 TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are taken") {
-  Import("id,site,context\ns0,9TF2,pit\ns1,9ME21,pit\ns2,9tf2,mound\nr0,9ME21,\nd2,9TF2,");
+  Import("id,site,context\ns0,9TF2,pit\ns1,9ME21,pit\ns2,9tf2,mound\nr0,9ME21,\ndesign:d2,9TF2,");
   const auto found = [&](const Texts& where, std::size_t top = 10) {
     Texts ids = Each(
         service.Find({.subject = {"d1"}, .options = {.top = top}, .where = where}).hits, "object");
@@ -115,19 +117,20 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
 }
 
 TEST_CASE("locations are told by a column's name or by its values") {
-  for (const char* name :
-       {"Lat", "LONG.", "decimalLatitude", "UTM Easting", "x", "Site location", "GPS", "Grid ref",
-        "Koordinaten", "lat/lon", "Site_Y", "WKT", "Findspot", "lat1"})
+  for (const char* name : {"Lat", "LONG.", "decimalLatitude", "UTM Easting", "x", "Site location",
+                           "GPS", "Grid ref", "Koordinaten", "lat/lon", "Site_Y", "WKT", "Findspot",
+                           "lat1", "LatDD", "N", "Legal Description"})
     CHECK_MESSAGE(IsWithheld({ColumnKey(name)}, {}), name);
   for (const char* name :
        {"site", "context", "accession number", "plate", "type", "material", "length_mm", "box"})
     CHECK_MESSAGE(!IsWithheld({ColumnKey(name)}, {}), name);
-  for (const char* value : {"31.987, -83.123", "31,987 N 83,123 W", "31°59'15\"N",
-                            "17S 298765 3541234", "POINT(-83.1234 31.9876)"})
-    CHECK_MESSAGE(HasCoordinates(value), value);
+  for (const char* value :
+       {"31.987, -83.123", "31,987 N 83,123 W", "31°59'15\"N", "17S 298765 3541234",
+        "POINT(-83.1234 31.9876)", "-83.1234", "lat 31.2 long -83.1", "T5N R3E S12"})
+    CHECK_MESSAGE(HasCoordinates("remarks", value), value);
   for (const char* value :
        {"1931.123.456", "85.1234", "9TF2", "rim at 45°", "0011379", "2031-05-04", "12.5, 14.25"})
-    CHECK_MESSAGE(!HasCoordinates(value), value);
+    CHECK_MESSAGE(!HasCoordinates("accession_no", value), value);
 }
 
 }  // namespace ostraca

@@ -1,5 +1,6 @@
 // People's decisions, and the proposals that await them.
 
+#include "service/reindexing.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -12,13 +13,13 @@ TEST_CASE_FIXTURE(
       Ask({"confirm", "d1", "s1", "--relation", "paddle", "--by", "curator", "--note", "=crack"});
   CHECK(first["first"] == "object:s1");
   CHECK(first["pose"] == hit["pose"]);
-  CHECK(Ask({"identify", "s1"})["hits"][0]["decision"] == first);
-  CHECK(Ask({"find", "d1"})["hits"][0]["decision"]["relation"] == "paddle");
+  CHECK(Ask({"identify", "s1"})["hits"][0]["decisions"][0] == first);
+  CHECK(Ask({"find", "d1"})["hits"][0]["decisions"][0]["relation"] == "paddle");
   CHECK(Ask({"show", "d1"})["decisions"] == Json::array({first}));
 
   Ask({"reject", "s1", "d1"});
   const Json rejected = Ask({"identify", "s1"});
-  CHECK(rejected["hits"][0]["decision"]["ruling"] == "rejected");
+  CHECK(rejected["hits"][0]["decisions"][0]["ruling"] == "rejected");
   CHECK(rejected["verdict"] == "none");
   Ask({"withdraw", "s1", "d1"});
   CHECK(Ask({"identify", "s1"})["hits"][0] == hit);
@@ -28,7 +29,7 @@ TEST_CASE_FIXTURE(
       Ask({"confirm", "s0", "s2", "--relation", "vessel", "--pose=-3,5;4;90", "--mirror"});
   CHECK(own["pose"] ==
         Json{{"x_mm", -3.5}, {"y_mm", 4}, {"turn_deg", 90}, {"scale", 1}, {"mirrored", true}});
-  CHECK(Ask({"find", "s2", "--among", "s0"})["hits"][0]["decision"] == own);
+  CHECK(Ask({"find", "s2", "--among", "s0"})["hits"][0]["decisions"][0] == own);
   Ask({"reindex", "--all"});
   Ask({"rename", "s1", "moved"});
   CHECK(Each(Ask({"decisions", "moved"})["decisions"], "ruling") ==
@@ -47,6 +48,21 @@ TEST_CASE_FIXTURE(
     CHECK(Run(words).status == 2);
 }
 
+TEST_CASE_FIXTURE(Restocked, "a pair may share its design and not its paddle") {
+  const auto standing = [&] {
+    return Each(Ask({"identify", "s1"})["hits"][0]["decisions"], "relation");
+  };
+  Ask({"confirm", "s1", "d1"});
+  Ask({"reject", "s1", "d1", "--relation", "paddle"});
+  CHECK(standing() == Texts{"design", "paddle"});
+  CHECK_HAS(Run({"identify", "s1"}).out, "paddle rejected");
+  CHECK(Ask({"identify", "s1"})["verdict"] == "match");
+  Ask({"confirm", "s1", "d1", "--reject"});
+  CHECK(standing() == Texts{"paddle", "design"});
+  Ask({"confirm", "s1", "d1", "--relation", "paddle"});
+  CHECK(standing() == Texts{"paddle"});
+}
+
 TEST_CASE_FIXTURE(Restocked,
                   "two saved regions are linked by their transform, which their searches show") {
   Ask({"region", "save", "left", "r0", "--at=12,12,0.5", "--radius", "8"});
@@ -54,7 +70,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK(Run({"region", "save", "left", "r0", "--at=36,12,0", "--radius", "8"}).status == 1);
   const Json link = Ask({"confirm", "region:left", "right", "--relation", "mould"});
   CHECK(link["transform"][0][3].get<double>() == doctest::Approx(24).epsilon(0.03));
-  CHECK(Ask({"similar", "region:right", "--top", "1"})["hits"][0]["decision"] == link);
+  CHECK(Ask({"similar", "region:right", "--top", "1"})["hits"][0]["decisions"][0] == link);
   CHECK_HAS(Run({"region", "remove", "left"}).err, "history");
   CHECK(Run({"confirm", "region:left", "s0"}).status == 2);
   Ask({"add", Write("new/r0.ply", SmallRelief(1).bytes), "--replace", "--kind", "relief"});
@@ -103,6 +119,21 @@ TEST_CASE_FIXTURE(Restocked, "a reindex names what it could not extract, and goe
   CHECK(finished.Parsed()["renewed"] == 6);
   CHECK(Each(Ask({"report"})["failed"], "id") == Texts{"s1"});
   CHECK(Ask({"identify", "s1"})["hits"][0]["design"] == "d1");
+}
+
+TEST_CASE_FIXTURE(Restocked, "a file that stops its reader is not tried again each night") {
+  const auto crashing = Write("worker", AsBytes("#!/bin/sh\nkill -SEGV $$\n"));
+  std::filesystem::permissions(crashing, std::filesystem::perms::owner_all);
+  {
+    Service service(*this / "archive", Archive::Access::kWrite, {}, {{crashing}});
+    Record record = service.archive().Find(Collection::kObjects, "r0").value();
+    record.stamp = "older";
+    service.archive().Store({{record}});
+    CHECK_HAS(Reindex(service, {.retry = false}).failed.at(0).message, "Segmentation");
+  }
+  Service service(*this / "archive", Archive::Access::kWrite, {});
+  CHECK(Reindex(service, {.retry = false}).failed.size() == 1);
+  CHECK(Reindex(service).renewed == 1);
 }
 
 }  // namespace ostraca

@@ -129,7 +129,7 @@ class Trial : public Desk {
     }
     if (command_ == "add" && finished.status == 0) CHECK(has("r2"));
     if (!has_all) return;
-    CHECK(service.Identify({{"s0"}}).hits.at(0).decision.has_value());
+    CHECK(service.Identify({{"s0"}}).hits.at(0).decisions.size() == 1);
   }
 
   std::string command_;

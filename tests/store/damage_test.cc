@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(
   Ask({"restore", "backups", "last"});
   CHECK(Answers(*this / "last") == Answers(*this / "archive"));
   CHECK(ReadFile(*this / "last/settings.toml") == ReadFile(*this / "archive/settings.toml"));
-  Ask({"restore", "backups", "earlier", "--at", first["name"]});
+  Ask({"restore", "backups", "earlier", "--at", "1"});
   CHECK(Answers(*this / "earlier") == before);
   CHECK(Ask({"-C", "earlier", "check"})["ok"] == true);
 
@@ -164,6 +164,21 @@ TEST_CASE_FIXTURE(Restocked,
   Ask({"restore", "backups", "second"});
   Flip(*this / "backups/backups" / Ask({"backup", "backups"})["name"].get<std::string>(), 0.5);
   CHECK_HAS(Run({"restore", "backups", "third"}).err, "--at");
+}
+
+TEST_CASE_FIXTURE(Restocked,
+                  "a restored copy that is served does not take over the backups by itself") {
+  Ask({"backup", "backups"});
+  std::filesystem::remove_all(*this / "archive");
+  Ask({"restore", "backups", "archive"});
+  const Daemon daemon(*this, "backup = {folder = 'backups', keep = 1}");
+  CHECK_HAS(daemon.Post("/api/backup").body, "another copy");
+  Ask({"backup", "backups"});
+  CHECK(daemon.Post("/api/backup").status == 200);
+  // Nor does a backup elsewhere make it forget that this folder should be there.
+  Ask({"backup", "elsewhere"});
+  std::filesystem::remove_all(*this / "backups");
+  CHECK_HAS(daemon.Post("/api/backup").body, "mount it");
 }
 
 TEST_CASE_FIXTURE(Restocked, "backup and restore leave alone what is not theirs") {

@@ -17,7 +17,7 @@ fs::path Kept(const std::string& name) {
 
 void CheckScans(const Desk& desk) {
   CHECK(desk.Ask({"check"})["ok"] == true);
-  CHECK(Each(desk.Ask({"list"})["objects"], "id") == Texts{"plate", "Süd/0011379"});
+  CHECK(Each(desk.Ask({"list"})["objects"], "id") == Texts{"Süd/0011379", "plate"});
   const Json plate = desk.Ask({"show", "plate"});
   CHECK(plate["units"] == "cm");
   CHECK(plate["earlier"].size() == 1);

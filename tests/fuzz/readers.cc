@@ -1,0 +1,44 @@
+// libFuzzer's way into the readers of users' files; see tools/fuzz. An input's first byte chooses
+// the reader, and the rest is the file. Anything but an Error is a fault.
+
+#include "features/read/readers.h"
+
+#include <array>
+#include <tuple>
+
+#include "base/error.h"
+#include "features/read/image_header.h"
+#include "features/read/table.h"
+#include "features/read/vertex_list.h"
+
+namespace ostraca {
+namespace {
+
+void Read(std::size_t reader, ByteView bytes) {
+  constexpr std::array kNames{"a.xyz", "a.csv", "a.ply",  "a.obj",
+                              "a.stl", "a.off", "a.gltf", "a.glb"};
+  if (reader < kNames.size()) {
+    const SourceFile file{kNames.at(reader), {bytes.begin(), bytes.end()}};
+    std::ignore = CompanionNames(FormatOf(file.name), bytes);
+    std::ignore = ReadSurface(file);
+  } else if (reader == 8) {
+    std::ignore = ReadImageHeader(bytes);
+  } else if (reader == 9) {
+    std::ignore = ReadWholeTable(bytes, {"id"});
+    std::ignore = ReadColumns(bytes, {{"id"}, {"design"}});
+  } else {
+    std::ignore = ReadVertexList(bytes);
+  }
+}
+
+}  // namespace
+}  // namespace ostraca
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return -1;
+  try {
+    ostraca::Read(data[0] % 11U, {data + 1, size - 1});
+  } catch (const ostraca::Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
+  }
+  return 0;
+}
