@@ -10,6 +10,7 @@
 #include <chrono>
 #include <csignal>
 #include <fstream>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -77,12 +78,14 @@ struct Question {
   Json answer;
 };
 
-// What each hit is and scores, which the layout of the index has no say in.
-Json Gist(const Json& answer) {
-  const Json& hits = answer["hits"];
-  return hits.empty()
-             ? Json()
-             : Json::array({hits[0]["design"], hits[0]["object"], hits[0]["score"], hits.size()});
+Json BestOf(const Json& answer) {
+  return Json::array({answer["hits"][0]["design"], answer["hits"][0]["object"]});
+}
+
+// `find` asks for every sherd, so it has fewer hits if one is missing.
+bool LacksAny(const Json& answer, const Json& usual) {
+  return answer["hits"].size() != usual["hits"].size() ||
+         (usual["verdict"] == "match" && BestOf(answer) != BestOf(usual));
 }
 
 // The 95th percentile, of eight clients that ask without a pause for as long as `meanwhile` takes.
@@ -91,7 +94,8 @@ double Latency(const char* name, const Client& client, const std::vector<Questio
   std::mutex mutex;
   std::vector<double> seconds;
   int errors = 0;
-  int changed = 0;
+  int lacking = 0;
+  std::map<std::string, int> changed;
   {
     std::vector<std::jthread> clients;
     clients.reserve(8);
@@ -105,16 +109,21 @@ double Latency(const char* name, const Client& client, const std::vector<Questio
           const std::scoped_lock lock(mutex);
           seconds.push_back(took);
           errors += reply.status != 200 ? 1 : 0;
-          changed += reply.status == 200 && Gist(reply.Parsed()) != Gist(question.answer) ? 1 : 0;
+          if (reply.status != 200) continue;
+          lacking += LacksAny(reply.Parsed(), question.answer) ? 1 : 0;
+          if (BestOf(reply.Parsed()) != BestOf(question.answer))
+            ++changed[question.answer["query"]];
         }
       });
     }
     meanwhile();
   }
   fmt::print(
-      "{}: {} searches, {} errors, {} with another best hit or number of hits; median {:.2f} s, "
+      "{}: {} searches, {} errors, {} lacking a hit or a match; median {:.2f} s, "
       "95th percentile {:.2f} s\n",
-      name, seconds.size(), errors, changed, Quantile(seconds, 0.5), Quantile(seconds, 0.95));
+      name, seconds.size(), errors, lacking, Quantile(seconds, 0.5), Quantile(seconds, 0.95));
+  for (const auto& [query, count] : changed)
+    fmt::print("  {} had another first hit {} times\n", query, count);
   return Quantile(seconds, 0.95);
 }
 

@@ -10,15 +10,8 @@
 #include "indexer/whole_file.h"
 
 namespace ostraca {
-namespace {
 
 using namespace std::chrono_literals;
-
-std::chrono::milliseconds Seconds(double seconds) {
-  return std::chrono::milliseconds(static_cast<std::int64_t>(seconds * 1000));
-}
-
-}  // namespace
 
 Watcher::Watcher(std::vector<Intake> intakes, const WatchOptions& options, int threads, Take take,
                  Log log)

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "server/guard.h"
 #include "server/openapi.h"
@@ -13,7 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
 
 // No page of another site can send JSON's type without asking first, which is never granted.
 void CheckMediaType(const Route& route, const HttpHead& head) {

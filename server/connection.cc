@@ -12,6 +12,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/clock.h"
 #include "base/frames.h"
 #include "base/text.h"
 
@@ -41,10 +42,6 @@ struct Room {
   std::uint64_t charged = 0;
   std::string body;
 };
-
-Clock::duration Seconds(double seconds) {
-  return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
-}
 
 HttpHead HeadOf(const http::request_header<>& header) {
   const std::string target(header.target());

@@ -41,7 +41,7 @@ ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
                          .backup = {.keep = settings.backup.keep}};
   WorkerOptions& workers = options.workers;
   if (const auto seconds = settings.workers.time_limit_seconds)
-    workers.time_limit = std::chrono::milliseconds(static_cast<std::int64_t>(*seconds * 1000));
+    workers.time_limit = Seconds(*seconds);
   workers.memory_limit_mib = settings.workers.memory_limit_mib.value_or(workers.memory_limit_mib);
   // One more, so that a search with a file need not wait behind a reindex or a reader that hangs.
   workers.most_at_once = static_cast<std::size_t>(threads) + 1;
