@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 template <class Result>
-int WriteAndPrint(Result result, const Arguments& arguments) {
+int WriteAndPrint(Result&& result, const Arguments& arguments) {
   if constexpr (requires { result.pictures; }) {
     for (NamedBytes& picture : result.pictures) {
       picture.name = (arguments.out.value_or("") / fs::path(picture.name).filename()).string();

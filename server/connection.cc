@@ -127,8 +127,8 @@ class Connection {
   // Makes the body's share of the server's room `size`. Small bodies always have room.
   void Charge(Room& room, std::uint64_t size) const {
     if (size < kMib || size <= room.charged) return;
-    const std::uint64_t more = size - std::exchange(room.charged, size);
-    if ((context_.body_bytes += more) > 2 * context_.limits.max_body_mib * kMib)
+    const std::uint64_t total = context_.body_bytes += size - std::exchange(room.charged, size);
+    if (total > 2 * context_.limits.max_body_mib * kMib)
       Fail(ErrorKind::kUnavailable, "too many large requests at once; try again");
   }
 

@@ -44,8 +44,8 @@ class Session {
           KeepThreadSerial();
           try {
             serve(socket_.get());
-          } catch (
-              const std::exception&) {  // NOLINT(bugprone-empty-catch): it costs this connection.
+          } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+            // It costs this connection alone.
           }
           ShutDown(SHUT_RDWR);
           is_over_ = true;
@@ -86,8 +86,8 @@ class Listener::Parts {
       if (port.sessions.size() >= port.most) return TurnAway(socket.native_handle());
       try {
         port.sessions.emplace_back(socket.release(), port.serve);
-      } catch (
-          const std::system_error&) {  // NOLINT(bugprone-empty-catch): no thread, so it is closed.
+      } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+        // There is no thread for it, so it is closed.
       }
     });
   }

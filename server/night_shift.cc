@@ -71,8 +71,8 @@ void NightShift::FinishWhatWasLeft() {
       Scrub(service.archive(), service.job());
       return "of a removal that was cut short";
     });
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): logged, and left for the night.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    // It has been logged, and is left for the night.
   }
 }
 

@@ -38,7 +38,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size == 0) return -1;
   try {
     ostraca::Read(data[0] % 11U, {data + 1, size - 1});
-  } catch (const ostraca::Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
+  } catch (const ostraca::Error&) {  // NOLINT(bugprone-empty-catch)
+    // A refusal is a right answer.
   }
   return 0;
 }

@@ -62,7 +62,8 @@ TEST_CASE_FIXTURE(Catalogued, "what is unmatched or ambiguous is named, and the 
                        "d"),
                 "CSV UTF-8");
   CHECK_REFUSED(Import("id,site\ns0,\"a\ns1,b"), "row 2 opens a quotation");
-  CHECK_REFUSED(Import("id" + std::string(11'000'000, ',')), "ten million cells");
+  CHECK_REFUSED(Import("id" + std::string(6'000'000, ',') + std::string(6'000'000, '\n')),
+                "ten million cells");
   CHECK(ImportCatalog(service, {.bytes = ToBytes("ID,Scan name\n7,s0"), .id_column = "scan name"})
             .matched == 1);
   CHECK(service.Show({"s0"}).summary.catalog == CatalogEntry{{"catalog_id", "7"}, {"type", "id"}});
