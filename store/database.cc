@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/instance.h"
+#include "store/opened_database.h"
 #include "store/receipt.h"
 
 namespace ostraca {
@@ -43,34 +43,34 @@ class Database::Keeper {
  public:
   Keeper(fs::path folder, Mode mode) : folder_(std::move(folder)) {
     // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
-    if (mode == Mode::kWrite) std::ignore = Instance::Open(folder_, Mode::kReadRecords);
-    current_ = Instance::Open(folder_, mode);
+    if (mode == Mode::kWrite) std::ignore = OpenedDatabase::Open(folder_, Mode::kReadRecords);
+    current_ = OpenedDatabase::Open(folder_, mode);
   }
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] std::unique_lock<std::mutex> Writing() { return std::unique_lock(writing_); }
 
-  std::shared_ptr<Instance> Current() {
+  std::shared_ptr<OpenedDatabase> Current() {
     const std::scoped_lock lock(swapping_);
     return current_;
   }
 
   // Call these two while Writing.
-  std::shared_ptr<Instance> Writer() {
+  std::shared_ptr<OpenedDatabase> Writer() {
     if (failure_.empty()) return Current();
     if (Current()->is_writer()) {
       // What the caller has read may not be what the disk holds, so this write fails too.
-      Swap(Instance::Open(folder_, Mode::kRead));
+      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
     } else if (failed_.expired() && Clock::now() >= next_try_) {
       next_try_ = Clock::now() + std::chrono::seconds(1);
-      Swap(Instance::Open(folder_, Mode::kWrite));
+      Swap(OpenedDatabase::Open(folder_, Mode::kWrite));
       failure_.clear();
       return Current();
     }
     throw Error(ErrorKind::kStorage, failure_);
   }
 
-  void CheckWrite(const std::shared_ptr<Instance>& writer, const rocksdb::Status& status) {
+  void CheckWrite(const std::shared_ptr<OpenedDatabase>& writer, const rocksdb::Status& status) {
     try {
       CheckStatus(status, "write");
     } catch (const Error& error) {
@@ -78,30 +78,30 @@ class Database::Keeper {
       writer->NoteFailure();
       failure_ = error.what();
       failed_ = writer;
-      Swap(Instance::Open(folder_, Mode::kRead));
+      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
       throw;
     }
   }
 
  private:
-  void Swap(std::shared_ptr<Instance> next) {
+  void Swap(std::shared_ptr<OpenedDatabase> next) {
     const std::scoped_lock lock(swapping_);
     current_.swap(next);
   }
 
   fs::path folder_;
   std::mutex swapping_;
-  std::shared_ptr<Instance> current_;
+  std::shared_ptr<OpenedDatabase> current_;
   std::mutex writing_;
   std::string failure_;
-  std::weak_ptr<Instance> failed_;  // Snapshots keep it open, and so keep another writer out.
+  std::weak_ptr<OpenedDatabase> failed_;  // Snapshots keep it open, and so keep another writer out.
   Clock::time_point next_try_;
 };
 
 Database::Database(const fs::path& folder, Mode mode)
     : keeper_(std::make_shared<Keeper>(folder, mode)) {}
 
-std::shared_ptr<Instance> Database::Reader() const {
+std::shared_ptr<OpenedDatabase> Database::Reader() const {
   return pinned_ ? pinned_ : keeper_->Current();
 }
 
@@ -110,15 +110,14 @@ Database Database::Snapshot() const {
   copy.pinned_ = keeper_->Current();
   copy.snapshot_.reset();
   if (!copy.pinned_->is_writer()) return copy;
-  copy.snapshot_ = {copy.pinned_->db().GetSnapshot(),
-                    [instance = copy.pinned_](const auto* snapshot) {
-                      instance->db().ReleaseSnapshot(snapshot);
-                    }};
+  copy.snapshot_ = {
+      copy.pinned_->db().GetSnapshot(),
+      [opening = copy.pinned_](const auto* snapshot) { opening->db().ReleaseSnapshot(snapshot); }};
   return copy;
 }
 
 std::optional<std::string> Database::Get(Family family, std::string_view key) const {
-  const std::shared_ptr<Instance> reader = Reader();
+  const std::shared_ptr<OpenedDatabase> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
   options.fill_cache = family == Family::kRecords;
@@ -135,7 +134,7 @@ void Database::Scan(Family family, std::string_view prefix, const Visit& visit,
   // this byte.
   const std::string beyond = std::string(prefix) + '\xFF';
   const rocksdb::Slice end(beyond);
-  const std::shared_ptr<Instance> reader = Reader();
+  const std::shared_ptr<OpenedDatabase> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
   options.fill_cache = family == Family::kRecords;
@@ -160,7 +159,7 @@ std::vector<std::string> Database::Keys(Family family, std::string_view prefix) 
 
 void Database::Commit(const std::vector<Edit>& edits) {
   const auto lock = keeper_->Writing();
-  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
   if (edits.empty()) return;
   rocksdb::WriteBatch batch;
   for (const auto& [family, key, value] : edits) {
@@ -185,7 +184,7 @@ bool Database::CanWrite() {
 
 void Database::Flush() {
   auto lock = keeper_->Writing();
-  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
   lock.unlock();
   const rocksdb::Status status = writer->Flush();
   lock.lock();
@@ -194,7 +193,7 @@ void Database::Flush() {
 
 void Database::Scrub(const std::vector<KeyRange>& ranges, const Job& job) {
   auto lock = keeper_->Writing();
-  const std::shared_ptr<Instance> writer = keeper_->Writer();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
   lock.unlock();
   rocksdb::DB& db = writer->db();
   const std::uint64_t now = db.GetLatestSequenceNumber();

@@ -16,7 +16,7 @@ class Snapshot;
 
 namespace ostraca {
 
-class Instance;
+class OpenedDatabase;
 
 // Records are small and cannot be made again; derived data is large and can.
 enum class Family { kRecords, kDerived };
@@ -81,10 +81,10 @@ class Database {
  private:
   class Keeper;
 
-  [[nodiscard]] std::shared_ptr<Instance> Reader() const;
+  [[nodiscard]] std::shared_ptr<OpenedDatabase> Reader() const;
 
   std::shared_ptr<Keeper> keeper_;
-  std::shared_ptr<Instance> pinned_;  // The one that the snapshot is of.
+  std::shared_ptr<OpenedDatabase> pinned_;  // The one that the snapshot is of.
   std::shared_ptr<const rocksdb::Snapshot> snapshot_;
 };
 

@@ -1,4 +1,4 @@
-#include "store/instance.h"
+#include "store/opened_database.h"
 
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
@@ -87,27 +87,27 @@ void CheckStatus(const rocksdb::Status& status, std::string_view doing) {
        status.IsCorruption() ? "; `ostraca check` names the repair" : "");
 }
 
-Instance::Instance() = default;
+OpenedDatabase::OpenedDatabase() = default;
 
-Instance::~Instance() {
+OpenedDatabase::~OpenedDatabase() {
   if (!db_) return;
   if (is_writer_ && !has_failed_) Flush().PermitUncheckedError();
   for (auto* family : families_) db_->DestroyColumnFamilyHandle(family).PermitUncheckedError();
 }
 
-std::shared_ptr<Instance> Instance::Open(const fs::path& folder, Mode mode) {
+std::shared_ptr<OpenedDatabase> OpenedDatabase::Open(const fs::path& folder, Mode mode) {
   for (int attempt = 0;; ++attempt) {
-    std::shared_ptr<Instance> instance(new Instance);
-    const rocksdb::Status status = instance->TryOpen(folder, mode);
+    std::shared_ptr<OpenedDatabase> opening(new OpenedDatabase);
+    const rocksdb::Status status = opening->TryOpen(folder, mode);
     if (!status.IsTryAgain() || attempt == 200) {
       CheckStatus(status, "open");
-      return instance;
+      return opening;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 }
 
-rocksdb::Status Instance::TryOpen(const fs::path& folder, Mode mode) {
+rocksdb::Status OpenedDatabase::TryOpen(const fs::path& folder, Mode mode) {
   is_writer_ = mode == Mode::kCreate || mode == Mode::kWrite;
   const std::uint64_t acknowledged = ReadReceipt(folder);
   const std::string before = ManifestState(folder);
@@ -126,12 +126,12 @@ rocksdb::Status Instance::TryOpen(const fs::path& folder, Mode mode) {
       ReceiptPath(folder).string() + ")");
 }
 
-rocksdb::ColumnFamilyHandle* Instance::Of(Family family) const {
+rocksdb::ColumnFamilyHandle* OpenedDatabase::Of(Family family) const {
   const auto number = static_cast<std::size_t>(family);
   if (number >= families_.size()) Fail(ErrorKind::kStorage, "the derived data cannot be opened");
   return families_[number];
 }
 
-rocksdb::Status Instance::Flush() const { return db_->Flush({}, families_); }
+rocksdb::Status OpenedDatabase::Flush() const { return db_->Flush({}, families_); }
 
 }  // namespace ostraca

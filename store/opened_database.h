@@ -21,14 +21,14 @@ namespace ostraca {
 // Throws kStorage: "cannot <doing> the archive's database".
 void CheckStatus(const rocksdb::Status& status, std::string_view doing);
 
-class Instance {
+class OpenedDatabase {
  public:
   // Refuses a database that has lost anything acknowledged.
-  [[nodiscard]] static std::shared_ptr<Instance> Open(const std::filesystem::path& folder,
-                                                      Database::Mode mode);
-  Instance(const Instance&) = delete;
-  Instance& operator=(const Instance&) = delete;
-  ~Instance();
+  [[nodiscard]] static std::shared_ptr<OpenedDatabase> Open(const std::filesystem::path& folder,
+                                                            Database::Mode mode);
+  OpenedDatabase(const OpenedDatabase&) = delete;
+  OpenedDatabase& operator=(const OpenedDatabase&) = delete;
+  ~OpenedDatabase();
 
   [[nodiscard]] rocksdb::DB& db() const { return *db_; }
   [[nodiscard]] rocksdb::ColumnFamilyHandle* Of(Family family) const;
@@ -40,7 +40,7 @@ class Instance {
   void NoteFailure() { has_failed_ = true; }
 
  private:
-  Instance();
+  OpenedDatabase();
 
   rocksdb::Status TryOpen(const std::filesystem::path& folder, Database::Mode mode);
 
