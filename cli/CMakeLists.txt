@@ -9,4 +9,4 @@ target_link_libraries(ostraca PRIVATE ostraca_cli)
 
 add_executable(ostraca-trainer trainer_main.cc)
 target_link_libraries(ostraca-trainer PRIVATE ostraca_cli ostraca_learn)
-add_dependencies(ostraca ostraca-worker ostraca-trainer)
+add_dependencies(ostraca ostraca-worker ostraca-trainer workbench)

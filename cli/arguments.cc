@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "cli/progress.h"
-#include "features/read/text_cursor.h"
+#include "cli/values.h"
 #include "store/folder.h"
 
 namespace ostraca {
@@ -20,16 +20,7 @@ int AvailableCores() {
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-double NumberWithin(const std::string& option, std::string_view word, double low, double high) {
-  const std::optional<double> number = ParseNumber(word);
-  if (!number || !(*number >= low && *number <= high)) {
-    throw CLI::ValidationError(option,
-                               fmt::format("{} is not a number from {} to {}", word, low, high));
-  }
-  return *number;
-}
-
-// Unlike CLI11's own, these take a decimal comma and refuse NaN. `unit` scales what was typed.
+// `unit` scales what was typed.
 void AddNumber(CLI::App* command, const std::string& name, auto& value, double low, double high,
                const std::string& help, double unit = 1) {
   const auto take = [=, &value](const std::string& word) {
@@ -51,41 +42,19 @@ void AddChoice(CLI::App* command, const std::string& name, auto& value,
 
 void AddPolygon(CLI::App* command, const std::string& name, Arguments& arguments,
                 const std::string& help) {
-  const auto take = [name, &arguments](const std::string& corners) {
-    for (std::string_view rest = corners; !rest.empty();) {
-      std::vector<double> corner;
-      const std::string_view word = TakeWord(rest);
-      if (word.empty()) break;
-      for (const std::string& number : CLI::detail::split(std::string(word), ',')) {
-        corner.push_back(NumberWithin(name, number, -1e9, 1e9));
-      }
-      if (corner.size() < 2) throw CLI::ValidationError(name, "give corners as \"x,y x,y x,y\"");
-      arguments.polygon.push_back(corner);
-    }
+  const auto take = [name, &arguments](const std::string& text) {
+    arguments.polygon = CornersIn(name, text);
   };
   command->add_option_function<std::string>(name, take, help)->type_name("\"X,Y X,Y ...\"");
 }
 
-// Blanks or semicolons between the numbers leave commas free to be decimal.
-std::vector<double> NumbersIn(const std::string& option, std::string text, std::size_t fewest,
-                              std::size_t most, const std::string& form) {
-  const auto commas = static_cast<std::size_t>(std::ranges::count(text, ','));
-  const bool has_blanks =
-      text.find(' ') != std::string::npos && text.find(", ") == std::string::npos &&
-      text.find(" ,") == std::string::npos && text.front() != ' ' && text.back() != ' ';
-  const bool is_by_commas =
-      commas + 1 >= fewest && commas < most && !has_blanks && text.find(';') == std::string::npos;
-  std::ranges::replace(text, is_by_commas ? ',' : ';', ' ');
-  std::string_view rest = text;
-  std::vector<std::string_view> words;
-  while (!words.emplace_back(TakeWord(rest)).empty()) continue;
-  words.pop_back();
-  if (words.size() < fewest || words.size() > most) throw CLI::ValidationError(option, form);
-  std::vector<double> numbers;
-  numbers.reserve(words.size());
-  for (const std::string_view word : words)
-    numbers.push_back(NumberWithin(option, word, -1e12, 1e12));
-  return numbers;
+CLI::Option* AddPath(CLI::App* command, const std::string& name,
+                     std::optional<std::filesystem::path>& path, const std::string& help,
+                     const std::string& type = "DIR") {
+  return command
+      ->add_option_function<std::string>(
+          name, [&path](const std::string& word) { path = word; }, help)
+      ->type_name(type);
 }
 
 void AddScanSettings(CLI::App* command, Settings& settings) {
@@ -106,15 +75,6 @@ void AddDrawingSettings(CLI::App* command, Settings& settings) {
       "--approximate-scale,!--exact-scale",
       [&settings](std::int64_t count) { settings.approximate_scale = count > 0; },
       "Whether to search a drawing over a wider range of sizes");
-}
-
-CLI::Option* AddPath(CLI::App* command, const std::string& name,
-                     std::optional<std::filesystem::path>& path, const std::string& help,
-                     const std::string& type = "DIR") {
-  return command
-      ->add_option_function<std::string>(
-          name, [&path](const std::string& word) { path = word; }, help)
-      ->type_name(type);
 }
 
 enum class Files { kScans, kDrawings, kBoth };
@@ -335,6 +295,8 @@ class Parser {
     demo->add_option("--reliefs", arguments_.reliefs)
         ->capture_default_str()
         ->check(CLI::Range(0, 1000));
+    demo->add_flag("--serve,!--exit", arguments_.serve,
+                   "Whether to end by serving the workbench, on a free port (default: exit)");
     demo->add_option("--seed", simulation.seed)->capture_default_str();
     AddNumber(demo, "--wear", simulation.wear, 0, 1,
               fmt::format("From 0 to 1 (default: {})", simulation.wear));
@@ -398,7 +360,8 @@ class Parser {
   }
 
   void Operating() {
-    CLI::App* serve = Command(app_, "serve", "Watch folders, reindex nightly and answer HTTP", {});
+    CLI::App* serve = Command(
+        app_, "serve", "Serve the workbench and the API, watch folders and reindex nightly", {});
     AddPath(serve, "--settings", arguments_.settings_file, "Default: settings.toml in the archive",
             "FILE");
     serve->add_option("--port", arguments_.port, "0 takes a free one")

@@ -45,6 +45,7 @@ struct Arguments {
   SimilarOptions similar;
   CollectionOptions simulation;
   int reliefs = 3;
+  bool serve = false;
   std::optional<std::filesystem::path> labels;
   std::optional<std::filesystem::path> masks;
   std::optional<std::filesystem::path> from;

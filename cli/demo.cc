@@ -11,8 +11,65 @@
 #include "features/simulate/gallery.h"
 
 namespace ostraca {
+namespace {
 
 namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+void Narrate(const std::string& line) {
+  ClearProgress();
+  std::cout << '\n' << Printable(line) << '\n' << std::flush;
+}
+
+std::vector<Words> StepsIn(const fs::path& folder, const SherdTruth& first,
+                           const std::vector<MotifTruth>& motifs) {
+  const std::string archive = folder / "archive";
+  const std::string pictures = folder / "pictures";
+  const std::string mm_per_px = fmt::format("{}", kSimulatedMmPerPx);
+  std::vector<Words> steps{
+      {"init", archive},
+      {"-C", archive, "design", "add", folder / "designs", "--mm-per-px", mm_per_px},
+      {"-C", archive, "add", folder / "scans", "--mm-per-px", mm_per_px},
+      {"-C", archive, "catalog", "import", folder / "catalog.csv"},
+      {"-C", archive, "identify", first.sherd, "--top", "5", "--out", pictures},
+      {"-C", archive, "find", first.design, "--top", "5", "--out", pictures}};
+  if (motifs.empty()) return steps;
+  const auto& [object, planted] = motifs.front();
+  steps.push_back({"-C", archive, "add", folder / "reliefs", "--units", "mm", "--kind", "relief"});
+  steps.push_back({"-C", archive, "similar", object,
+                   fmt::format("--at={:.0f}", fmt::join(planted.centre, ",")), "--radius",
+                   fmt::format("{:.0f}", planted.radius), "--top", "7", "--out", pictures});
+  return steps;
+}
+
+void TellTruth(const std::string& pictures, const std::vector<SherdTruth>& truths,
+               const std::vector<MotifTruth>& motifs) {
+  const SherdTruth& first = truths.front();
+  Words stamped;
+  for (const SherdTruth& truth : truths) {
+    if (truth.design == first.design) stamped.push_back(truth.sherd);
+  }
+  Narrate(fmt::format("The truth: {} was stamped on {}. Open {}/{}-sheet.png to see the evidence.",
+                      first.design, fmt::join(stamped, ", "), pictures, first.sherd));
+  if (motifs.empty()) return;
+  Words carved;
+  for (const auto& [object, planted] : motifs) {
+    if (planted.motif == motifs.front().planted.motif) carved.push_back(object);
+  }
+  Narrate(fmt::format("The marked motif, the first of these, is on {}. See {}/{}-sheet.png.",
+                      fmt::join(carved, ", "), pictures, motifs.front().object));
+}
+
+int RunSteps(const std::vector<Words>& steps, const Job& job) {
+  for (Words words : steps) {
+    Narrate(fmt::format("$ ostraca {}", fmt::join(words, " ")));
+    words.insert(words.end(), {"--threads", std::to_string(job.threads)});
+    if (const int status = Run(words); status != 0) return status;
+  }
+  return 0;
+}
+
+}  // namespace
 
 int RunDemo(const Arguments& arguments, const Job& job) {
   if (arguments.style != Style::kTable)
@@ -22,55 +79,19 @@ int RunDemo(const Arguments& arguments, const Job& job) {
     Fail(ErrorKind::kConflict, "{} is not empty; delete it, or name another folder",
          folder.string());
   }
-  const auto say = [](const std::string& line) {
-    ClearProgress();
-    std::cout << '\n' << Printable(line) << '\n' << std::flush;
-  };
   const CollectionOptions& options = arguments.simulation;
-  say(fmt::format("Simulating {} designs, {} worn sherds and {} reliefs in {}", options.designs,
-                  options.sherds, arguments.reliefs, folder.string()));
+  Narrate(fmt::format("Simulating {} designs, {} worn sherds and {} reliefs in {}", options.designs,
+                      options.sherds, arguments.reliefs, folder.string()));
   const auto write = [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); };
   const std::vector<SherdTruth> truths = SimulateCollection(options, write, job);
   const std::vector<MotifTruth> motifs = SimulateGallery(
       {.reliefs = arguments.reliefs, .wear = options.wear, .seed = options.seed}, write, job);
-
+  if (const int status = RunSteps(StepsIn(folder, truths.front(), motifs), job); status != 0)
+    return status;
+  TellTruth(folder / "pictures", truths, motifs);
+  if (!arguments.serve) return 0;
   const std::string archive = folder / "archive";
-  const std::string pictures = folder / "pictures";
-  const std::string mm_per_px = fmt::format("{}", kSimulatedMmPerPx);
-  const SherdTruth& first = truths.front();
-  std::vector<std::vector<std::string>> steps{
-      {"init", archive},
-      {"-C", archive, "design", "add", folder / "designs", "--mm-per-px", mm_per_px},
-      {"-C", archive, "add", folder / "scans", "--mm-per-px", mm_per_px},
-      {"-C", archive, "identify", first.sherd, "--top", "5", "--out", pictures},
-      {"-C", archive, "find", first.design, "--top", "5", "--out", pictures}};
-  if (!motifs.empty()) {
-    const auto& [object, planted] = motifs.front();
-    steps.push_back(
-        {"-C", archive, "add", folder / "reliefs", "--units", "mm", "--kind", "relief"});
-    steps.push_back({"-C", archive, "similar", object,
-                     fmt::format("--at={:.0f}", fmt::join(planted.centre, ",")), "--radius",
-                     fmt::format("{:.0f}", planted.radius), "--top", "7", "--out", pictures});
-  }
-  for (std::vector<std::string> words : steps) {
-    say(fmt::format("$ ostraca {}", fmt::join(words, " ")));
-    words.insert(words.end(), {"--threads", std::to_string(job.threads)});
-    if (const int status = Run(words); status != 0) return status;
-  }
-  std::vector<std::string> stamped;
-  for (const SherdTruth& truth : truths) {
-    if (truth.design == first.design) stamped.push_back(truth.sherd);
-  }
-  say(fmt::format("The truth: {} was stamped on {}. Open {}/{}-sheet.png to see the evidence.",
-                  first.design, fmt::join(stamped, ", "), pictures, first.sherd));
-  if (motifs.empty()) return 0;
-  std::vector<std::string> carved;
-  for (const auto& [object, planted] : motifs) {
-    if (planted.motif == motifs.front().planted.motif) carved.push_back(object);
-  }
-  say(fmt::format("The marked motif, the first of these, is on {}. See {}/{}-sheet.png.",
-                  fmt::join(carved, ", "), pictures, motifs.front().object));
-  return 0;
+  return RunSteps({{"-C", archive, "reindex"}, {"-C", archive, "serve", "--port", "0"}}, job);
 }
 
 }  // namespace ostraca

@@ -28,6 +28,12 @@ void CheckMediaType(const Route& route, const HttpHead& head) {
                   "send the file's own bytes as the body, not a form or an archive");
 }
 
+// Before it is read, since for some addresses it may come from anybody.
+void RefuseBody(const HttpHead& head) {
+  if (head.headers.contains("transfer-encoding") || head.Header("content-length") > "0")
+    Fail(ErrorKind::kUsage, "this request takes no body");
+}
+
 HttpResponse AsFile(const Route& route, const Json& file) {
   const bool is_picture = route.media_type.starts_with("image/");
   return {200,
@@ -42,6 +48,12 @@ HttpResponse AsFile(const Route& route, const Json& file) {
 
 HttpResponder Api::Admit(const HttpHead& head) {
   CheckHost(head, settings_);
+  if (std::optional<HttpResponse> file = page_.Answer(head)) {
+    RefuseBody(head);
+    return [file = std::move(*file)](const HttpBody& /*body*/, const IsGone& /*is_gone*/) {
+      return file;
+    };
+  }
   CheckOrigin(head, settings_);
   Caller caller{Role::kRead};
   if (head.path != "/health") caller = CallerOf(head, settings_, runner_.host().archive());
@@ -50,10 +62,7 @@ HttpResponder Api::Admit(const HttpHead& head) {
   const bool is_own = route.operation.starts_with('/');
   if (!is_own) Authorise(OperationNamed(route.operation), caller);
   CheckMediaType(route, head);
-  // Before the body is read, which for this one may come from anybody.
-  if (route.takes == Route::Takes::kQuery &&
-      (head.headers.contains("transfer-encoding") || head.Header("content-length") > "0"))
-    Fail(ErrorKind::kUsage, "this request takes no body");
+  if (route.takes == Route::Takes::kQuery) RefuseBody(head);
   return [=, this, &route](const HttpBody& body, const IsGone& is_gone) {
     Json request = RequestFrom(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
     if (is_own) return AnswerOwn(route, caller, request, is_gone);

@@ -1,14 +1,16 @@
 #pragma once
 
+#include "base/installation.h"
 #include "server/http.h"
 #include "server/jobs.h"
+#include "server/page.h"
 #include "server/routes.h"
 #include "server/runner.h"
 #include "server/settings.h"
 
 namespace ostraca {
 
-// From HTTP to operations and back. Any number of threads may call it.
+// From HTTP to operations and back, and the page that uses them. Any number of threads may call it.
 class Api {
  public:
   Api(Runner& runner, HttpSettings settings)
@@ -27,6 +29,7 @@ class Api {
 
   Runner& runner_;
   HttpSettings settings_;
+  Page page_{DataFile("web")};
   Jobs jobs_;
 };
 

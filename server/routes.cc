@@ -73,6 +73,8 @@ const std::vector<Route>& Routes() {
     {"GET", "/api/openapi.json", kQuery, "/openapi", "This description."},
     {"GET", "/api/status", kQuery, "status", "Counts, the queue, failures, and the last and next reindex and backup."},
 
+    {"GET", "/api/browse", kQuery, "browse", "The ids of all that a text and conditions find, by kind."},
+    {"GET", "/api/browse.csv", kQuery, "export_browsed", "The same with their catalogue fields, for a spreadsheet.", "", kCsv},
     {"GET", "/api/objects", kQuery, "list", "A page of the objects, in counting order.", "object"},
     {"POST", "/api/objects", kFile, "upload", "Adds one scan.", "object"},
     {"GET", "/api/objects/{name}", kQuery, "show", "Describes an object.", "object"},
@@ -87,6 +89,9 @@ const std::vector<Route>& Routes() {
     {"POST", "/api/rename", kJson, "rename", "Changes an id."},
     {"POST", "/api/remove", kJson, "remove", "Purges several objects or designs at the cost of one."},
     {"GET", "/api/pictures/{name}", kQuery, "picture", "A picture of an object or design.", "", "image/png"},
+    {"GET", "/api/thumbnails/{name}", kQuery, "thumbnail", "A small picture, with no caption.", "", "image/png"},
+    {"GET", "/api/meshes/{name}", kQuery, "mesh", "A lighter copy of a scan, in the frame and units of its file.", "", "model/gltf-binary"},
+    {"POST", "/api/pattern", kJson, "pattern", "The heights, outline and ridges of a sherd or drawing, which may be a file."},
     {"GET", "/api/originals/{name}", kQuery, "original", "A file as it was added.", "", "application/octet-stream"},
 
     {"POST", "/api/identify", kJson, "identify", "Ranks the designs that a sherd may carry."},
@@ -99,6 +104,7 @@ const std::vector<Route>& Routes() {
 
     {"GET", "/api/catalog", kQuery, "catalog", "A page of the catalogue."},
     {"POST", "/api/catalog", kFile, "import_catalog", "Takes in a CSV file."},
+    {"GET", "/api/catalog/values", kQuery, "catalog_values", "A page of one column's values, the commonest first."},
     {"GET", "/api/catalog.csv", kQuery, "export_catalog", "The catalogue for a spreadsheet.", "", kCsv},
     {"GET", "/api/decisions", kQuery, "decisions", "A page of the history of decisions."},
     {"POST", "/api/decisions", kJson, "decide", "Confirms or rejects a link, or withdraws a decision."},

@@ -29,6 +29,14 @@ CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
   return entry;
 }
 
+std::string VisibleColumn(const std::vector<std::string>& columns, const std::string& heading) {
+  std::string column = ColumnKey(heading);
+  if (std::ranges::count(columns, column) > 0) return column;
+  Fail(ErrorKind::kUsage, "the catalogue has no column {:.100} to filter by; {}", column,
+       columns.empty() ? "`ostraca catalog import` takes one in"
+                       : fmt::format("there are: {}", fmt::join(columns, ", ")));
+}
+
 std::optional<std::set<std::uint64_t>> KeysMeeting(const Service& service,
                                                    const std::vector<std::string>& where) {
   if (where.empty()) return std::nullopt;
@@ -39,12 +47,7 @@ std::optional<std::set<std::uint64_t>> KeysMeeting(const Service& service,
     const std::size_t sign = condition.find('=');
     if (sign == std::string::npos || sign + 1 == condition.size())
       Fail(ErrorKind::kUsage, "a condition is COLUMN=VALUE, such as site=9TF2");
-    const std::string column = ColumnKey(condition.substr(0, sign));
-    if (std::ranges::count(columns, column) == 0) {
-      Fail(ErrorKind::kUsage, "the catalogue has no column {:.100} to filter by; {}", column,
-           columns.empty() ? "`ostraca catalog import` takes one in"
-                           : fmt::format("there are: {}", fmt::join(columns, ", ")));
-    }
+    const std::string column = VisibleColumn(columns, condition.substr(0, sign));
     by_column[column].merge(KeysWhere(service.archive(), column, condition.substr(sign + 1)));
   }
   std::set<std::uint64_t> keys = by_column.begin()->second;

@@ -73,9 +73,13 @@ ImportResult ImportCatalog(Service& service, const ImportRequest& request);
 [[nodiscard]] CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
                                          const std::vector<std::string>& columns);
 
+// Which of them a heading stands for. One that is withheld is refused as one that is unknown, since
+// guessing its values would reveal them.
+[[nodiscard]] std::string VisibleColumn(const std::vector<std::string>& columns,
+                                        const std::string& heading);
+
 // The keys of the records that meet conditions such as `site=9TF2`: for each column, any of its
-// values. None if there are no conditions. A column that is withheld is refused as one that is
-// unknown, since guessing its values would reveal them.
+// values. None if there are no conditions.
 [[nodiscard]] std::optional<std::set<std::uint64_t>> KeysMeeting(
     const Service& service, const std::vector<std::string>& where);
 

@@ -12,6 +12,7 @@
 #include "features/extract/part.h"
 #include "features/pattern/curve_scores.h"
 #include "features/pattern/placement.h"
+#include "features/picture/tracery.h"
 #include "features/source.h"
 #include "indexer/ingest.h"
 #include "query/options.h"
@@ -183,7 +184,8 @@ struct SearchRequest {
   std::vector<std::array<double, 2>> region;
   bool pictures = false;
   std::vector<std::string> where;  // Of what is found; see KeysMeeting.
-  OSTRACA_FIELDS(subject, options, among, region, pictures, where)
+  bool laid = false;               // Gives each hit what it takes to draw the fit.
+  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid)
 };
 
 struct Match {
@@ -198,8 +200,10 @@ struct Match {
   Placement pose;
   std::optional<Placement> second_pose;  // Of another stroke of the same design.
   std::vector<Decided> decisions;
+  CatalogEntry catalog;  // Of what was found.
+  std::optional<LaidSherd> laid;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
-                 pose, second_pose, decisions)
+                 pose, second_pose, decisions, catalog, laid)
 };
 
 struct SearchResult {
@@ -223,7 +227,27 @@ struct SimilarRequest {
   bool others = false;              // Leaves out the subject's own object.
   bool pictures = false;
   std::vector<std::string> where;
-  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where)
+  bool thumbnails = false;
+  std::optional<FilePoint> up;  // The direction in the query's file that is up in the pictures.
+  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where,
+                 thumbnails, up)
+};
+
+// A place seen square on, turned as the query is, with what is marked in colour.
+struct PlacePicture {
+  Bytes png;
+  double units_per_px = 0;          // Those of the object's file.
+  std::optional<double> mm_per_px;  // None where nobody has stated a relief's units.
+  OSTRACA_FIELDS(png, units_per_px, mm_per_px)
+};
+
+// The disc that stands for what was marked, in the frame and units of the query's file.
+struct MarkedPlace {
+  FilePoint center{};
+  double radius = 0;
+  FilePoint normal{};
+  std::optional<PlacePicture> thumbnail;
+  OSTRACA_FIELDS(center, radius, normal, thumbnail)
 };
 
 // Places and lengths are in the frame and units of the found object's file.
@@ -240,8 +264,9 @@ struct SimilarHit {
   double fusion = 0;
   Transform transform{};           // From the query's file.
   std::vector<Decided> decisions;  // If it is a saved region, and so is the query.
+  std::optional<PlacePicture> thumbnail;
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
-                 transform, decisions)
+                 transform, decisions, thumbnail)
 };
 
 struct SimilarResult {
@@ -250,7 +275,8 @@ struct SimilarResult {
   std::vector<SimilarHit> hits;
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
-  OSTRACA_FIELDS(query, featureless, hits, warnings, pictures)
+  std::optional<MarkedPlace> marked;
+  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures)
 };
 
 struct WeightsRequest {

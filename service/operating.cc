@@ -16,7 +16,8 @@ StatusResult Status(const Service& service, const Nothing& /*request*/) {
                       .designs = archive.Searchables(Kind::kDesign).size(),
                       .reindex_unfinished = UnfinishedRun(archive).has_value(),
                       .purge_unfinished = IsScrubOwed(archive),
-                      .role = service.caller().role};
+                      .role = service.caller().role,
+                      .token_name = service.caller().name};
   for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign})
     result.stale += archive.CountStale(kind);
   if (const auto run = FinishedRun(archive)) result.last_reindex = run->finished_at;

@@ -57,9 +57,10 @@ struct StatusResult {
   bool purge_unfinished = false;
   std::optional<BackupAge> last_backup;
   std::optional<DaemonStatus> daemon;
-  Role role = Role::kOwner;  // The caller's.
+  Role role = Role::kOwner;  // The caller's, and the name of its token if it has one.
+  std::string token_name;
   OSTRACA_FIELDS(sherds, reliefs, designs, stale, holds, failures, last_reindex, reindex_unfinished,
-                 purge_unfinished, last_backup, daemon, role)
+                 purge_unfinished, last_backup, daemon, role, token_name)
 };
 
 struct TokenRequest {

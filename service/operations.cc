@@ -6,8 +6,10 @@
 
 #include "base/schema.h"
 #include "service/adding.h"
+#include "service/browsing.h"
 #include "service/catalog.h"
 #include "service/decisions.h"
+#include "service/displaying.h"
 #include "service/operating.h"
 #include "service/regions.h"
 #include "service/reindexing.h"
@@ -37,9 +39,14 @@ std::vector<Operation> AllOperations() {
   const auto weights = [](const Service& service, Nothing) { return service.ShowWeights(); };
   return {
       Of<ListRequest>("list", kRead, kLook, &Service::List),
+      Of<BrowseRequest>("browse", kRead, kLook, Browse),
+      Of<BrowseRequest>("export_browsed", kRead, kSearch, ExportBrowsed),
       Of<KnownRequest>("known", kOwner, kLook, IsKnown),
       Of<ShowRequest>("show", kRead, kSearch, &Service::Show),
       Of<PictureRequest>("picture", kRead, kSearch, Picture),
+      Of<NameRequest>("thumbnail", kRead, kLook, Thumbnail),
+      Of<Subject>("pattern", kRead, kSearch, ShowPattern),
+      Of<MeshRequest>("mesh", kRead, kSearch, LightMesh),
       Of<OriginalRequest>("original", kRead, kSearch, DownloadOriginal),
       Of<Subject>("segment", kRead, kSearch, &Service::Segment),
       Of<SearchRequest>("identify", kRead, kSearch, &Service::Identify),
@@ -58,6 +65,7 @@ std::vector<Operation> AllOperations() {
 
       Of<CatalogRequest>("catalog", kRead, kLook, ListCatalog),
       Of<CatalogRequest>("export_catalog", kRead, kSearch, ExportCatalog),
+      Of<ValuesRequest>("catalog_values", kRead, kLook, ColumnValues),
       Of<ImportRequest>("import_catalog", kEdit, kChange, ImportCatalog),
       Of<DecisionsRequest>("decisions", kRead, kLook, ListDecisions),
       Of<DecisionsRequest>("export_decisions", kRead, kSearch, ExportDecisions),

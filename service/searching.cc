@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "query/describe.h"
 #include "query/search.h"
+#include "service/catalog.h"
 #include "service/decisions.h"
 #include "service/pictures.h"
 #include "service/scoping.h"
@@ -18,25 +19,6 @@
 
 namespace ostraca {
 namespace {
-
-cv::Point2f OriginOf(const Findings& findings) {
-  return cv::Point2d(findings.origin_mm[0], findings.origin_mm[1]);
-}
-
-Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
-  if (parts.size() > 1) {
-    Fail(ErrorKind::kBadInput, "{} is a tray of {} sherds; add it, then name one of them", name,
-         parts.size());
-  }
-  const Findings& findings = parts.front().record.findings;
-  if (findings.kind == Kind::kRelief) {
-    Fail(ErrorKind::kBadInput, "{} is {}", name,
-         findings.warnings.empty()
-             ? "stored as a relief, which is not matched against designs; see `set --kind`"
-             : findings.warnings.back());
-  }
-  return std::move(parts.front());
-}
 
 void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& features) {
   if (region.size() < 3) Fail(ErrorKind::kUsage, "a region is three or more corners");
@@ -118,11 +100,20 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
                                        kind, scope, request.options, job);
   SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, kind, query)};
   const bool asked_is_under = asked.findings.kind == Kind::kDesign;
+  const std::vector<std::string> columns = VisibleColumns(*this);
   for (const Hit& hit : hits) {
     const Record found = archive_.Get(hit.found.key);
     result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
                                          : MatchOf(hit, found, asked.findings, found.findings));
     result.hits.back().decisions = DecidedOn(archive_, query.record.key, found.key);
+    result.hits.back().catalog = VisibleFields(archive_, found.key, columns);
+  }
+  if (request.laid) {
+    ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
+      const Part found = LoadPart(archive_, archive_.Get(hits[i].found.key));
+      result.hits[i].laid = asked_is_under ? Lay(found.tracing, asked, hits[i].warp)
+                                           : Lay(asked.tracing, found, hits[i].warp);
+    });
   }
   if (!request.where.empty() && InScope(archive_, kind, scope).empty())
     result.warnings.push_back(fmt::format("no {} in the catalogue meets --where", NameOf(kind)));

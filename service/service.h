@@ -62,6 +62,10 @@ class Service {
   // Started when first needed, since most searches extract nothing.
   [[nodiscard]] Workers& Extractors() const;
 
+  // What is stored under a name, or all the parts of a file.
+  [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
+                                         std::optional<Collection> only) const;
+
   // See Batch. `paths` name the files in the reports.
   void Add(const std::vector<std::string>& paths, const std::function<Incoming(std::size_t)>& load,
            const IngestOptions& options, const std::function<void(const AddedFile&)>& report);
@@ -102,8 +106,6 @@ class Service {
 
   Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job);
 
-  [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
-                                         std::optional<Collection> only) const;
   // With as much of the catalogue, and of where files lie, as the caller may see.
   [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
   [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;

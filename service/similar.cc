@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "query/similar/search.h"
 #include "service/decisions.h"
 #include "service/marked.h"
@@ -52,6 +53,13 @@ SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Recor
   }
   hit.transform[3] = {0, 0, 0, 1};
   return hit;
+}
+
+MarkedPlace PlaceOf(const Marking& marking) {
+  const cv::Vec3f& normal = marking.disc.frame.z;
+  return {marking.skin.FromFile().ToFile(marking.middle),
+          marking.disc.radius / marking.skin.map().scale,
+          {normal[0], normal[1], normal[2]}};
 }
 
 std::vector<std::string> Warnings(const Archive& archive) {
@@ -118,12 +126,14 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
   const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
   SimilarResult result{.query = record.id, .warnings = Warnings(archive_)};
   const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
+  result.marked = PlaceOf(shown);
   std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",
                                    {record.id, "searched for"},
                                    &shown,
                                    shown.skin,
                                    shown.disc,
-                                   record.findings}};
+                                   record.findings,
+                                   request.up}};
   for (const Candidate& candidate : hits) {
     const Record found = archive_.Get(candidate.found.key);
     const Skin skin = archive_.features().LoadSkin(found.serial);
@@ -137,7 +147,14 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
          &side,
          skin,
          candidate.disc,
-         found.findings});
+         found.findings,
+         request.up});
+  }
+  if (request.thumbnails) {
+    ParallelFor(job_, "drawing", sightings.size(), [&](std::size_t i) {
+      (i == 0 ? result.marked->thumbnail : result.hits[i - 1].thumbnail) =
+          ThumbnailOf(sightings[i]);
+    });
   }
   if (request.pictures) result.pictures = PicturesOfSightings(record.id, sightings, job_);
   return result;

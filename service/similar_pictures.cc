@@ -35,10 +35,14 @@ Portrait PortraitOf(const Sighting& sighting) {
   const float reach = 1.25F * marking.reach;
   const int level = sighting.skin.LevelFor(3 * reach * disc.radius / kSidePx);
   Surfels surfels = sighting.skin.Within(level, disc.frame.origin, 1.75F * reach * disc.radius);
-  return {surfels, SpacingAt(level), disc, reach, kSidePx, [&](const Surfel& surfel) {
-            const cv::Vec3f at = disc.ToLocal(surfel.at);
-            return footprint.Sample(at[0], at[1])[kKnown] > 0.5F ? kClay : kUnmarked;
-          }};
+  const cv::Vec3f up =
+      sighting.up ? cv::Vec3f(cv::Vec3d(sighting.up->data())) : marking.disc.frame.y;
+  const float turn_rad = std::atan2(-up.dot(marking.disc.frame.x), up.dot(marking.disc.frame.y));
+  return {
+      surfels, SpacingAt(level), disc.Turned(turn_rad), reach, kSidePx, [&](const Surfel& surfel) {
+        const cv::Vec3f at = disc.ToLocal(surfel.at);
+        return footprint.Sample(at[0], at[1])[kKnown] > 0.5F ? kClay : kUnmarked;
+      }};
 }
 
 cv::Vec3b ColourOfSegment(const Surfel& surfel) {
@@ -60,6 +64,12 @@ void DrawSalientPoints(const Surfels& surfels, const Portrait& portrait, const c
 }
 
 }  // namespace
+
+PlacePicture ThumbnailOf(const Sighting& sighting) {
+  const Portrait portrait = PortraitOf(sighting);
+  return {EncodePng(portrait.Shaded()), 1 / (sighting.skin.map().scale * portrait.px_per_unit()),
+          MmPerPx(portrait, sighting.skin, sighting.findings)};
+}
 
 std::vector<NamedBytes> PicturesOfSightings(const std::string& query,
                                             const std::vector<Sighting>& sightings,

@@ -2,6 +2,7 @@
 
 // The evidence for similar reliefs, and what was found on a surface.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "features/extract/part.h"
 #include "features/source.h"
 #include "query/similar/marking.h"
+#include "service/messages.h"
 
 namespace ostraca {
 
@@ -20,7 +22,10 @@ struct Sighting {
   Skin skin;
   Disc disc;
   Findings findings;
+  std::optional<FilePoint> up;  // In the file that the marking is of.
 };
+
+[[nodiscard]] PlacePicture ThumbnailOf(const Sighting& sighting);
 
 // A coloured mesh of each, and a contact sheet of them all, each turned to its marking's view.
 [[nodiscard]] std::vector<NamedBytes> PicturesOfSightings(const std::string& query,

@@ -117,6 +117,21 @@ Loaded LoadStored(const Archive& archive, const Subject& subject, std::optional<
   return loaded;
 }
 
+Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
+  if (parts.size() > 1) {
+    Fail(ErrorKind::kBadInput, "{} is a tray of {} sherds; add it, then name one of them", name,
+         parts.size());
+  }
+  const Findings& findings = parts.front().record.findings;
+  if (findings.kind == Kind::kRelief) {
+    Fail(ErrorKind::kBadInput, "{} is {}", name,
+         findings.warnings.empty()
+             ? "stored as a relief, which is not matched against designs; see `set --kind`"
+             : findings.warnings.back());
+  }
+  return std::move(parts.front());
+}
+
 Summary Summarise(const Record& record) {
   const Findings& found = record.findings;
   return {.id = record.id,

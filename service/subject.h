@@ -52,6 +52,9 @@ struct Loaded {
 [[nodiscard]] Loaded LoadStored(const Archive& archive, const Subject& subject,
                                 std::optional<Collection> only);
 
+// Refuses a tray, and a relief.
+[[nodiscard]] Loaded OnePattern(std::vector<Loaded> parts, const std::string& name);
+
 [[nodiscard]] Summary Summarise(const Record& record);  // Not knowing whether it is stale.
 
 }  // namespace ostraca

@@ -43,6 +43,7 @@ void Validate(const SearchRequest& request) {
 void Validate(const SimilarRequest& request) {
   Validate(request.subject.settings);
   ValidateCorners(request.at, 1e12);
+  for (const double along : request.up.value_or(FilePoint())) Within("up", along, -1e12, 1e12);
   Within("radius", request.radius, 0, 1e12);
   if (request.at.empty() == (request.radius > 0))
     Fail(ErrorKind::kUsage, "--at and --radius go together");

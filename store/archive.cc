@@ -186,6 +186,15 @@ std::optional<Searchable> Archive::FindSearchable(Kind kind, std::uint64_t seria
   return Searchable{serial, keys::ToNumber(*key)};
 }
 
+std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
+  std::vector<std::uint64_t> found;
+  database_.Scan(Family::kRecords, keys::Searchable(kind), [&](auto /*rest*/, auto key) {
+    found.push_back(keys::ToNumber(key));
+    return true;
+  });
+  return found;
+}
+
 std::size_t Archive::CountStale(Kind kind) const {
   // The fresh ones lie together, so the others are counted up to them and then from beyond them.
   const std::string fresh = fmt::format("{}/", Stamp(kind));

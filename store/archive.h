@@ -101,6 +101,8 @@ class Archive {
   [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, std::uint64_t after = 0,
                                                     std::size_t at_most = SIZE_MAX) const;
   [[nodiscard]] std::optional<Searchable> FindSearchable(Kind kind, std::uint64_t serial) const;
+  // The keys of all that are not on hold, stale or not.
+  [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
   // How many would be searchable if their features were not stale.
   [[nodiscard]] std::size_t CountStale(Kind kind) const;
 

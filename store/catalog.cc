@@ -27,6 +27,14 @@ CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key) {
       .value_or(CatalogEntry());
 }
 
+void ForEachCatalogEntry(const Archive& archive,
+                         const std::function<void(std::uint64_t, const CatalogEntry&)>& visit) {
+  archive.database().Scan(Family::kRecords, kCatalog, [&](auto key, auto text) {
+    visit(keys::ToNumber(key), Json::parse(text).template get<CatalogEntry>());
+    return true;
+  });
+}
+
 std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
                                   const std::string& value) {
   const std::vector<std::uint64_t> found =

@@ -3,6 +3,7 @@
 // What a museum's catalogue says of each record. It is kept by key, so it follows a rename.
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -25,6 +26,9 @@ struct CatalogColumn {
 // In the order in which they were first imported.
 [[nodiscard]] std::vector<CatalogColumn> CatalogColumns(const Archive& archive);
 [[nodiscard]] CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key);
+// Those of held records too.
+void ForEachCatalogEntry(const Archive& archive,
+                         const std::function<void(std::uint64_t, const CatalogEntry&)>& visit);
 // The keys of the records that have this value in a column, in any case of letters.
 [[nodiscard]] std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
                                                 const std::string& value);

@@ -84,6 +84,10 @@ struct Findings {
                  extent, origin_mm, warnings)
 };
 
+[[nodiscard]] inline cv::Point2f OriginOf(const Findings& findings) {
+  return cv::Point2d(findings.origin_mm[0], findings.origin_mm[1]);
+}
+
 // The length of one of the file's units or pixels, taking millimetres where it is unknown.
 [[nodiscard]] inline double MmPerUnit(const Findings& findings) {
   return findings.mm_per_px.value_or(Millimetres(findings.units.value_or(Units::kMm)));

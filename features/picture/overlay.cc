@@ -4,9 +4,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "features/geometry/cloud.h"
-#include "features/pattern/filters.h"
 #include "features/picture/layout.h"
 #include "features/picture/shading.h"
+#include "features/picture/tracery.h"
 
 namespace ostraca {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr auto kPxPerMm = static_cast<float>(1 / kPictureMmPerPx);
 
 // Draws the sherd's shaded relief with each of its pattern coordinates at `place(at_mm)` pixels.
-void Lay(const Relief& relief, const auto& place, cv::Mat3b& picture) {
+void DrawAt(const Relief& relief, const auto& place, cv::Mat3b& picture) {
   const std::vector<cv::Point2f> from{{0, 0}, {kPxPerMm, 0}, {0, kPxPerMm}};
   const std::vector<cv::Point2f> to{place({0, 0}), place({1, 0}), place({0, 1})};
   const cv::Mat transform = cv::getAffineTransform(from, to);
@@ -28,7 +28,6 @@ void Lay(const Relief& relief, const auto& place, cv::Mat3b& picture) {
 }  // namespace
 
 Overlay OverlayOf(const Tracing& sherd, const Tracing& under, const Warp& under_from_sherd) {
-  constexpr double kOnRidgeMm = 0.5;
   const auto land = [&](cv::Point pixel) { return under_from_sherd(CentreMm(pixel)) * kPxPerMm; };
   const cv::Mat1f known = Enlarged(under.relief.mask);
   std::vector<std::vector<cv::Point>> outlines;
@@ -46,20 +45,18 @@ Overlay OverlayOf(const Tracing& sherd, const Tracing& under, const Warp& under_
   Overlay overlay{picture, picture.clone()};
   const Warp unbent{.pose = under_from_sherd.pose,
                     .mirror_width_mm = under_from_sherd.mirror_width_mm};
-  Lay(
+  DrawAt(
       sherd.relief, [&](cv::Point2f at) { return unbent(at) * kPxPerMm - cv::Point2f(box.tl()); },
       overlay.sherd);
 
   cv::drawContours(picture, outlines, -1, kInk, 1, cv::LINE_AA, {}, INT_MAX, -box.tl());
-  const cv::Mat1b on_ridge = Grow(under.curves, kOnRidgeMm / kReliefMmPerPx);
+  const auto [on_ridge, off_ridge, unknown] = AgreementOf(sherd, under, under_from_sherd);
   std::vector<cv::Point> pixels;
   cv::findNonZero(sherd.skeleton, pixels);
   for (const cv::Point pixel : pixels) {
-    const cv::Point below = PixelAt(under_from_sherd(CentreMm(pixel)));
-    cv::Vec3b colour(160, 135, 110);
-    if (cv::Rect({}, on_ridge.size()).contains(below) && under.relief.mask(below) != 0) {
-      colour = on_ridge(below) != 0 ? cv::Vec3b(0, 94, 184) : cv::Vec3b(230, 110, 0);
-    }
+    const cv::Vec3b colour = on_ridge(pixel) != 0    ? cv::Vec3b(0, 94, 184)
+                             : off_ridge(pixel) != 0 ? cv::Vec3b(230, 110, 0)
+                                                     : cv::Vec3b(160, 135, 110);
     cv::circle(picture, cv::Point(land(pixel)) - box.tl(), 2, colour, cv::FILLED, cv::LINE_AA);
   }
   return overlay;
@@ -87,9 +84,8 @@ cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit) 
   cv::Mat3b picture(cv::Size(cv::Point(to_pixel(box.br()))) + cv::Size(30, 30), kPaper);
   for (const auto& [name, part] : sherds) {
     if (const std::optional<FoundFace>& face = part.findings.face) {
-      const cv::Point2f origin_mm =
-          cv::Point2d(part.findings.origin_mm[0], part.findings.origin_mm[1]);
-      Lay(
+      const cv::Point2f origin_mm = OriginOf(part.findings);
+      DrawAt(
           part.tracing.relief,
           [&](cv::Point2f at) { return to_pixel(flat_mm(face->centre) + at - origin_mm); },
           picture);

@@ -3,11 +3,25 @@
 #include <numbers>
 
 #include "base/parallel.h"
+#include "base/random.h"
 #include "features/picture/png.h"
 #include "features/simulate/sherd.h"
 #include "features/simulate/writers.h"
 
 namespace ostraca {
+namespace {
+
+std::string CatalogOf(const std::vector<SherdTruth>& truths, std::uint64_t seed) {
+  Random random(seed);
+  std::string table = "id,site,level\n";
+  for (const SherdTruth& truth : truths) {
+    const char site = static_cast<char>('A' + random.Between(0, 3));
+    table += fmt::format("{},Site {},{}\n", truth.sherd, site, random.Between(1, 5));
+  }
+  return table;
+}
+
+}  // namespace
 
 std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
                                            const std::function<void(const NamedBytes&)>& write,
@@ -45,6 +59,7 @@ std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
           truths.push_back(truth);
         };
       });
+  write({"catalog.csv", ToBytes(CatalogOf(truths, options.seed))});
   write({"truth/labels.csv", ToBytes(labels)});
   return truths;
 }

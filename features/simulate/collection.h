@@ -28,6 +28,7 @@ struct SherdTruth {
 // Makes a collection as ordinary files, and hands them to `write` one at a time, in order:
 //   designs/dNN.png      drawings, at kSimulatedMmPerPx
 //   scans/sNNN.*         in turn a point file, a closed mesh and a depth image at that pixel size
+//   catalog.csv          a made-up site and level for each sherd
 //   truth/sNNN.png       each sherd's true ridges, laid flat
 //   truth/labels.csv     each sherd's design and pose
 std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,

@@ -1,0 +1,136 @@
+// Sends one file, and says what became of it.
+
+import { explain } from "../api/advice";
+import { toBase64 } from "../api/base64";
+import { ApiError, runJob } from "../api/client";
+import type { AddedFile, Settings, Summary } from "../api/types";
+import type { Chosen } from "./drop";
+
+export interface Options {
+  as: "scans" | "drawings" | "catalogue";
+  settings: Settings;
+  prefix: string;
+  replace: boolean;
+  /** Of a catalogue. */
+  idColumn: string;
+}
+
+export interface Fate {
+  chosen: Chosen;
+  outcome: AddedFile["outcome"];
+  notes: string[];
+  records: Summary[];
+}
+
+/** The daemon judges each file. This only spares sending it videos, notes and the like. */
+const ENDINGS = {
+  scans: /\.(xyz|asc|pts|txt|csv|ply|obj|stl|off|gltf|glb|png|tiff?)$/i,
+  drawings: /\.(png|tiff?|jpe?g)$/i,
+  catalogue: /\.(csv|tsv|txt)$/i,
+};
+
+function isPassedOver({ path, isNamed }: Chosen, as: Options["as"]): boolean {
+  if (isNamed) return /\.bin$/i.test(path);
+  return !ENDINGS[as].test(path) || /(^|\/)(\.|~\$|__MACOSX\/)/.test(path);
+}
+
+/** The buffers that a glTF file names, as far as they were chosen with it. */
+async function companionsOf(
+  { file, path }: Chosen,
+  all: Chosen[],
+): Promise<{ name: string; bytes: string }[]> {
+  let uris: string[];
+  try {
+    const { buffers } = JSON.parse(await file.text()) as { buffers: { uri: string }[] };
+    uris = buffers
+      .filter(({ uri }) => !uri.startsWith("data:"))
+      .map(({ uri }) => decodeURIComponent(uri));
+  } catch {
+    return []; // The daemon says what is wrong with it.
+  }
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
+  const found = uris.flatMap((name) => {
+    const beside = all.find((it) => it.path === folder + name.replace(/^\.\//, ""));
+    return beside ? [toBase64(beside.file).then((bytes) => ({ name, bytes }))] : [];
+  });
+  return Promise.all(found);
+}
+
+async function addFile(
+  chosen: Chosen,
+  all: Chosen[],
+  options: Options,
+  signal: AbortSignal,
+): Promise<AddedFile> {
+  const { as, settings, prefix, replace } = options;
+  const name = prefix + chosen.path;
+  const companions = /\.gltf$/i.test(name) ? await companionsOf(chosen, all) : [];
+  if (companions.length === 0) {
+    const path = as === "scans" ? "/api/objects" : "/api/designs";
+    return runJob("post", path, {
+      query: { ...settings, name, replace },
+      body: chosen.file,
+      signal,
+    });
+  }
+  const file = { name, bytes: await toBase64(chosen.file), companions };
+  const body = { files: [{ file }], options: { settings, replace } };
+  return (await runJob("post", "/api/add", { body, signal })).files[0] as AddedFile;
+}
+
+async function importCatalogue(
+  chosen: Chosen,
+  { idColumn }: Options,
+  signal: AbortSignal,
+): Promise<Fate> {
+  const query = { name: chosen.file.name, id_column: idColumn };
+  const result = await runJob("post", "/api/catalog", { query, body: chosen.file, signal });
+  const { matched, unmatched, failed, withheld, warnings } = result;
+  const some = unmatched.slice(0, 5).map((it) => it.id);
+  const notes = [
+    `Rows joined to their objects: ${matched}.`,
+    unmatched.length > 0 &&
+      `Rows that match nothing: ${unmatched.length}, such as ${some.join(", ")}. Add the file again once their scans are in.`,
+    withheld.length > 0 && `Kept from read-only users, as locations: ${withheld.join(", ")}.`,
+    ...warnings,
+    ...failed.slice(0, 20).map((it) => `Row ${it.row} (${it.id}): ${it.message}.`),
+    failed.length > 20 && `Further rows that failed: ${failed.length - 20}.`,
+  ].filter((it) => it !== false);
+  return {
+    chosen,
+    outcome: failed.length > 0 || matched === 0 ? "failed" : "added",
+    notes,
+    records: [],
+  };
+}
+
+/** Throws only if it is cancelled before the file is stored. */
+export async function upload(
+  chosen: Chosen,
+  all: Chosen[],
+  options: Options,
+  signal: AbortSignal,
+): Promise<Fate> {
+  const fate = (outcome: Fate["outcome"], notes: string[] = [], records: Summary[] = []): Fate => ({
+    chosen,
+    outcome: outcome === "skipped" && chosen.isNamed && notes.length > 0 ? "failed" : outcome,
+    notes,
+    records,
+  });
+  if (isPassedOver(chosen, options.as)) return fate("skipped");
+  try {
+    if (options.as === "catalogue") return await importCatalogue(chosen, options, signal);
+    const { outcome, message, objects } = await addFile(chosen, all, options, signal);
+    const said = [message, ...objects.flatMap((it) => it.warnings)].filter(Boolean);
+    return fate(
+      outcome,
+      said.map((it) => explain(new Error(it))),
+      objects,
+    );
+  } catch (error) {
+    signal.throwIfAborted();
+    const isNoScan = error instanceof ApiError && error.kind === "not_a_scan";
+    const reason = explain(error as Error).replace(`${options.prefix}${chosen.path}: `, "");
+    return fate(isNoScan ? "skipped" : "failed", [reason]);
+  }
+}

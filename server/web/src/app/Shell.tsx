@@ -1,0 +1,99 @@
+import { Badge, Button, Popover, Stack, Text, TextInput } from "@mantine/core";
+import { useLocalStorage } from "@mantine/hooks";
+import { Plus, User } from "lucide-react";
+import { useState, type JSX } from "react";
+import { Link, NavLink, Outlet } from "react-router";
+import { Adding, AddingContext } from "../adding/Adding";
+import { SIGNATURE_KEY } from "../api/deciding";
+import { forgetToken } from "../api/token";
+import type { Status } from "../api/types";
+import { useProposalCount } from "../review/proposals";
+import logo from "./sherd.svg";
+
+function Signature(): JSX.Element {
+  const [name, setName] = useLocalStorage({
+    key: SIGNATURE_KEY,
+    defaultValue: "",
+    serialize: (it) => it,
+    deserialize: (it) => it ?? "",
+  });
+  return (
+    <Who name={name || "Your name"}>
+      <TextInput
+        label="Your name"
+        description="It goes on your decisions and regions."
+        value={name}
+        maxLength={50}
+        onChange={(event) => setName(event.currentTarget.value)}
+      />
+    </Who>
+  );
+}
+
+function SignedIn({ status }: { status: Status }): JSX.Element {
+  const signOut = (): void => {
+    forgetToken();
+    location.reload();
+  };
+  return (
+    <Who name={status.token_name}>
+      <Stack gap="xs">
+        <Text size="sm">
+          {status.role === "read" ? "You may search and look." : "You may also add and decide."}
+        </Text>
+        <Button variant="default" onClick={signOut}>
+          Sign out
+        </Button>
+      </Stack>
+    </Who>
+  );
+}
+
+function Who({ name, children }: { name: string; children: JSX.Element }): JSX.Element {
+  return (
+    <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
+      <Popover.Target>
+        <Button variant="subtle" color="gray" maw={180} leftSection={<User size={16} />}>
+          {name}
+        </Button>
+      </Popover.Target>
+      <Popover.Dropdown>{children}</Popover.Dropdown>
+    </Popover>
+  );
+}
+
+export function Shell({ status }: { status: Status }): JSX.Element {
+  const [isAdding, setAdding] = useState(false);
+  const mayEdit = status.role !== "read";
+  const toReview = useProposalCount();
+  return (
+    <div className="shell">
+      <header className="masthead">
+        <Link to="/" className="brand">
+          <img src={logo} alt="" width={28} height={28} />
+          Ostraca
+        </Link>
+        <nav aria-label="Main">
+          <NavLink to="/">Collection</NavLink>
+          <NavLink to="/drawing">New drawing</NavLink>
+          <NavLink to="/review">
+            Review {toReview > 0 && <Badge size="sm">{toReview.toLocaleString()}</Badge>}
+          </NavLink>
+          <NavLink to="/status">Status</NavLink>
+        </nav>
+        {mayEdit && (
+          <Button leftSection={<Plus size={16} />} onClick={() => setAdding(true)}>
+            Add
+          </Button>
+        )}
+        {status.token_name ? <SignedIn status={status} /> : <Signature />}
+      </header>
+      <main className="page">
+        <AddingContext value={setAdding}>
+          <Outlet />
+        </AddingContext>
+      </main>
+      {mayEdit && <Adding isOpen={isAdding} setOpen={setAdding} />}
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+import { Button, Center, Loader, Tabs, Text, TextInput, VisuallyHidden } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Search } from "lucide-react";
+import { useEffect, useState, type JSX } from "react";
+import { call, fetchFile } from "../api/client";
+import { useAddress } from "../app/address";
+import { ExportMenu } from "../export/ExportMenu";
+import { save } from "../export/files";
+import { Filters } from "../parts/Filters";
+import { Heading } from "../parts/Heading";
+import { Problem } from "../parts/Problem";
+import { Grid } from "./Grid";
+import { Welcome } from "./Welcome";
+
+const KINDS = ["sherd", "relief", "design"] as const;
+
+function SearchBox(): JSX.Element {
+  const { params, go, amend } = useAddress();
+  const text = params.get("text") ?? "";
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => setTyped((it) => (it === text ? undefined : it)), [text]);
+  // A whole spell of typing is one step in the history.
+  const search = useDebouncedCallback((it: string) => {
+    if (it === text) setTyped(undefined);
+    else (text ? amend : go)({ text: it || null });
+  }, 250);
+  return (
+    <TextInput
+      type="search"
+      aria-label="Search ids and the catalogue"
+      placeholder="Search ids and the catalogue"
+      leftSection={<Search size={16} />}
+      flex="0 1 20rem"
+      maxLength={50}
+      value={typed ?? text}
+      onChange={({ target: { value } }) => {
+        setTyped(value);
+        search(value);
+      }}
+    />
+  );
+}
+
+export function CollectionPage(): JSX.Element {
+  const { params, go } = useAddress();
+  const query = { text: params.get("text") ?? "", where: params.getAll("where") };
+  const { data, error, refetch, isPlaceholderData } = useQuery({
+    queryKey: ["browse", query],
+    queryFn: ({ signal }) => call("get", "/api/browse", { query, signal }),
+    placeholderData: keepPreviousData,
+  });
+  const isNarrowed = query.text !== "" || query.where.length > 0;
+  const filled = KINDS.find((it) => data?.[`${it}s`].length);
+  if (data && !filled && !isNarrowed && !isPlaceholderData) return <Welcome />;
+  const kind = KINDS.find((it) => it === params.get("kind")) ?? filled ?? "sherd";
+  const ids = data?.[`${kind}s`];
+  const exportAll = async (): Promise<void> =>
+    save(await fetchFile("/api/browse.csv", { query }), "collection.csv");
+  return (
+    <Tabs className="collection" value={kind} onChange={(it) => go({ kind: it })}>
+      <VisuallyHidden>
+        <Heading>Collection</Heading>
+      </VisuallyHidden>
+      <div className="titlebar">
+        <Tabs.List flex={1}>
+          {KINDS.map((it) => (
+            <Tabs.Tab key={it} value={it} fz="md" tt="capitalize">
+              {it}s{" "}
+              <Text span size="sm" c="dimmed">
+                {data?.[`${it}s`].length.toLocaleString()}
+              </Text>
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <SearchBox />
+        <Filters size="sm" />
+        <ExportMenu size="sm" actions={{ "Table of all that is listed (CSV)": exportAll }} />
+      </div>
+      <Tabs.Panel value={kind} className="collection">
+        <Problem error={error} onRetry={() => void refetch()} />
+        {!error && !ids && (
+          <Center flex={1}>
+            <Loader />
+          </Center>
+        )}
+        {ids?.length === 0 && (
+          <div className="welcome">
+            <Text role="status">
+              {isNarrowed ? `No ${kind} fits this search.` : `There are no ${kind}s yet.`}
+            </Text>
+            {isNarrowed && (
+              <Button variant="default" onClick={() => go({ text: null, where: null })}>
+                Show everything
+              </Button>
+            )}
+          </div>
+        )}
+        {!error && ids && ids.length > 0 && <Grid kind={kind} ids={ids} />}
+      </Tabs.Panel>
+    </Tabs>
+  );
+}

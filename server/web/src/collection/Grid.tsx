@@ -1,0 +1,75 @@
+import { useElementSize } from "@mantine/hooks";
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { useLayoutEffect, useRef, type JSX } from "react";
+import { Link, useLocation } from "react-router";
+import type { Kind } from "../api/types";
+import { addressOf } from "../app/address";
+import { Thumbnail } from "../parts/Thumbnail";
+
+const CARD_PX = 170;
+const ROW_PX = 216;
+
+/** How far each step in the history was scrolled, for Back. */
+const offsets = new Map<string, number>();
+
+interface Props {
+  kind: Kind;
+  ids: string[];
+}
+
+function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element {
+  const { key } = useLocation();
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useVirtualizer({
+    count: Math.ceil(ids.length / columns),
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_PX,
+    initialOffset: offsets.get(key),
+    overscan: 1,
+  });
+  useLayoutEffect(() => {
+ scroller.current?.scrollTo(0, offsets.get(key) ?? 0);
+}, [key]);
+  return (
+    <div
+      ref={scroller}
+      className="grid"
+      onScroll={(event) => offsets.set(key, event.currentTarget.scrollTop)}
+    >
+      <ul style={{ height: rows.getTotalSize() }} aria-label={`${kind}s`}>
+        {rows.getVirtualItems().flatMap(({ index, start }) =>
+          ids.slice(index * columns, (index + 1) * columns).map((id, column) => (
+            <li
+              key={id}
+              aria-setsize={ids.length}
+              aria-posinset={index * columns + column + 1}
+              style={{
+                top: start,
+                left: `${(100 * column) / columns}%`,
+                width: `${100 / columns}%`,
+                height: ROW_PX,
+              }}
+            >
+              <Link className="card" to={addressOf({ kind, id })} title={id}>
+                <Thumbnail kind={kind} id={id} />
+                <span className="card-name">
+                  <bdi>{id}</bdi>
+                </span>
+              </Link>
+            </li>
+          )),
+        )}
+      </ul>
+    </div>
+  );
+}
+
+/** Only the rows in sight exist, so a hundred thousand cost what a hundred do. */
+export function Grid(props: Props): JSX.Element {
+  const { ref, width } = useElementSize<HTMLDivElement>();
+  return (
+    <div ref={ref} className="grid-frame">
+      {width > 0 && <Rows {...props} columns={Math.max(1, Math.floor(width / CARD_PX))} />}
+    </div>
+  );
+}

@@ -1,0 +1,129 @@
+import { ActionIcon, Button, Group, Popover, Radio, Stack, Text, Textarea } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Check, Ellipsis, X } from "lucide-react";
+import { useState, type JSX } from "react";
+import { rulingOf } from "../api/deciding";
+import { useMayEdit } from "../api/queries";
+import type { Decision } from "../api/types";
+import { Problem } from "./Problem";
+
+export type Ruling = Pick<Decision, "ruling" | "relation" | "note">;
+
+interface Props {
+  /** Those that stand on the pair. */
+  decisions: Decision[];
+  relations: Decision["relation"][];
+  onDecide: (ruling: Ruling) => Promise<unknown>;
+}
+
+function Said({ decision }: { decision: Decision }): JSX.Element {
+  const { ruling, relation, by, at, note, needs_review } = decision;
+  return (
+    <Text size="sm" className="wrapping">
+      <b>
+        {ruling === "confirmed" ? `Confirmed: same ${relation}` : `Rejected: another ${relation}`}
+      </b>
+      {by !== "unnamed" && `, by ${by}`}, {new Date(at).toLocaleDateString()}
+      {note && `. “${note}”`}
+      {needs_review && " One of the two was replaced since, so look again."}
+    </Text>
+  );
+}
+
+interface FormProps {
+  relations: Decision["relation"][];
+  onSubmit: (ruling: Ruling) => void;
+}
+
+function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
+  const [relation, setRelation] = useState<Decision["relation"]>("design");
+  const [note, setNote] = useState("");
+  return (
+    <Stack gap="xs">
+      <Radio.Group
+        label="The two share a"
+        value={relation}
+        onChange={(value) => setRelation(value as Decision["relation"])}
+      >
+        <Group mt={4}>
+          {relations.map((it) => (
+            <Radio key={it} value={it} label={it} />
+          ))}
+        </Group>
+      </Radio.Group>
+      <Textarea label="Note" value={note} onChange={(it) => setNote(it.currentTarget.value)} />
+      <Group gap="xs" grow>
+        <Button color="green" onClick={() => onSubmit({ ruling: "confirmed", relation, note })}>
+          Confirm this
+        </Button>
+        <Button variant="default" onClick={() => onSubmit({ ruling: "rejected", relation, note })}>
+          Reject this
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+/** What people have said of a pair and, for editors, the buttons to say more. */
+export function Decide({ decisions, relations, onDecide }: Props): JSX.Element {
+  const mayEdit = useMayEdit();
+  const [isFormOpen, setFormOpen] = useState(false);
+  const { mutate, isPending, error } = useMutation({ mutationFn: onDecide });
+  const submit = (ruling: Ruling): void => {
+    setFormOpen(false);
+    if (!isPending) mutate(ruling);
+  };
+  const plainly = (ruling: Decision["ruling"]) => (): void =>
+    submit({ ruling, relation: "design", note: "" });
+  const isOpen = rulingOf(decisions) === undefined;
+  return (
+    <Stack gap={6}>
+      <div role="status">
+        {decisions.map((it) => (
+          <Said key={it.number} decision={it} />
+        ))}
+      </div>
+      {mayEdit && (
+        <Group gap="xs" aria-busy={isPending}>
+          {isOpen && (
+            <>
+              <Button
+                color="green"
+                leftSection={<Check size={16} />}
+                onClick={plainly("confirmed")}
+              >
+                Confirm
+              </Button>
+              <Button variant="default" leftSection={<X size={16} />} onClick={plainly("rejected")}>
+                Reject
+              </Button>
+            </>
+          )}
+          {decisions.length > 0 && (
+            <Button variant="default" onClick={plainly("withdrawn")}>
+              Withdraw
+            </Button>
+          )}
+          <Popover opened={isFormOpen} onChange={setFormOpen} shadow="md" trapFocus returnFocus>
+            <Popover.Target>
+              <ActionIcon
+                variant="default"
+                size={36}
+                aria-label="Decide with a relation or a note"
+                title="Decide with a relation or a note"
+                onClick={() => setFormOpen(!isFormOpen)}
+              >
+                <Ellipsis size={16} />
+              </ActionIcon>
+            </Popover.Target>
+            <Popover.Dropdown>
+              <FullForm relations={relations} onSubmit={submit} />
+            </Popover.Dropdown>
+          </Popover>
+          {isPending && <Text size="sm">Saving…</Text>}
+        </Group>
+      )}
+      <Problem error={error} />
+    </Stack>
+  );
+}

@@ -1,0 +1,112 @@
+import { ActionIcon, SegmentedControl, Text } from "@mantine/core";
+import { Maximize, Sun, ZoomIn, ZoomOut, type LucideIcon } from "lucide-react";
+import type { JSX, ReactNode, Ref } from "react";
+import { scaleBar, type Scale } from "./scale";
+
+export interface Controls {
+  zoom: (factor: number) => void;
+  fit: () => void;
+  turnLight?: () => void;
+}
+
+interface Props {
+  /** What the picture shows, for those who cannot see it. */
+  label: string;
+  canvas: Ref<HTMLCanvasElement>;
+  controls: Controls;
+  scale: Scale | null;
+  isDark: boolean;
+  isMarking: boolean;
+  /** Further buttons, after the usual ones. */
+  buttons?: ReactNode;
+  children?: ReactNode;
+}
+
+interface ButtonProps {
+  label: string;
+  icon: LucideIcon;
+  onClick: () => void;
+}
+
+export function StageButton({ label, icon: Icon, onClick }: ButtonProps): JSX.Element {
+  return (
+    <ActionIcon variant="default" size="lg" aria-label={label} title={label} onClick={onClick}>
+      <Icon size={17} />
+    </ActionIcon>
+  );
+}
+
+/** The frame of a picture that can be moved: its canvas, buttons and scale bar. */
+export function Stage(props: Props): JSX.Element {
+  const { label, canvas, controls, scale, isDark, isMarking, buttons, children } = props;
+  const bar = scale && scale.perPx > 0 && Number.isFinite(scale.perPx) && scaleBar(scale, 130);
+  return (
+    <div className="stage" data-dark={isDark} data-marking={isMarking}>
+      <canvas
+        ref={canvas}
+        role="application"
+        tabIndex={0}
+        aria-label={label}
+        aria-description="Arrow keys move it, plus and minus zoom, L turns the light, and Enter marks its middle."
+      />
+      <ActionIcon.Group orientation="vertical" className="stage-buttons">
+        <StageButton label="Zoom in" icon={ZoomIn} onClick={() => controls.zoom(1.4)} />
+        <StageButton label="Zoom out" icon={ZoomOut} onClick={() => controls.zoom(1 / 1.4)} />
+        <StageButton label="Show it all" icon={Maximize} onClick={controls.fit} />
+        {controls.turnLight && (
+          <StageButton label="Turn the light" icon={Sun} onClick={controls.turnLight} />
+        )}
+        {buttons}
+      </ActionIcon.Group>
+      {bar && (
+        <div className="scale-bar">
+          <span style={{ width: bar.px }} />
+          {bar.label}
+        </div>
+      )}
+      {children}
+    </div>
+  );
+}
+
+interface ToolsProps<Tool extends string> {
+  tools: Record<Tool, { label: string; icon: LucideIcon }>;
+  tool: Tool;
+  onChange: (tool: Tool) => void;
+}
+
+/** Chooses what dragging does. */
+export function Tools<Tool extends string>({
+  tools,
+  tool,
+  onChange,
+}: ToolsProps<Tool>): JSX.Element {
+  const data = Object.entries<(typeof tools)[Tool]>(tools).map(
+    ([value, { label, icon: Icon }]) => ({
+      value,
+      label: (
+        <span className="tool">
+          <Icon size={15} /> {label}
+        </span>
+      ),
+    }),
+  );
+  return (
+    <SegmentedControl
+      aria-label="Tool"
+      size="xs"
+      color="clay"
+      data={data}
+      value={tool}
+      onChange={(value) => onChange(value as Tool)}
+    />
+  );
+}
+
+export function Hint({ children }: { children: ReactNode }): JSX.Element {
+  return (
+    <Text size="sm" c="dimmed">
+      {children}
+    </Text>
+  );
+}

@@ -1,0 +1,169 @@
+import { Anchor, Button, Group, Kbd, Text, Title } from "@mantine/core";
+import { useWindowEvent } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
+import { ListChecks } from "lucide-react";
+import type { JSX } from "react";
+import { Link } from "react-router";
+import { fetchFile } from "../api/client";
+import { useMayEdit } from "../api/queries";
+import type { Proposal } from "../api/types";
+import { addressOf, useAddress } from "../app/address";
+import { ExportMenu } from "../export/ExportMenu";
+import { save, saveCsv } from "../export/files";
+import { Awaited } from "../parts/Awaited";
+import { Filters } from "../parts/Filters";
+import { Heading } from "../parts/Heading";
+import { Problem } from "../parts/Problem";
+import { StandingBadge } from "../parts/Standing";
+import { saveMatch } from "../pattern/exports";
+import { Pair } from "./Pair";
+import { allProposals } from "./proposals";
+import { keyOf, useQueue, type Queue } from "./useQueue";
+
+const DONE = { confirmed: "Confirmed", rejected: "Rejected", skipped: "Skipped" };
+
+function Keys({ queue }: { queue: Queue }): JSX.Element {
+  const mayEdit = useMayEdit();
+  const isOver = queue.waiting.length === 0;
+  const keys = [
+    { key: "C", label: "Confirm", run: () => queue.act("confirmed"), edits: true, color: "green" },
+    { key: "R", label: "Reject", run: () => queue.act("rejected"), edits: true },
+    { key: "S", label: "Skip", run: () => queue.act("skipped") },
+    { key: "U", label: "Undo", run: queue.undo },
+  ].filter(({ edits }) => mayEdit || !edits);
+  useWindowEvent("keydown", (event) => {
+    const isTyping = (event.target as Element).closest(
+      "input:not([type=checkbox]), [role=dialog], [role=menu]",
+    );
+    // A key that is held down would decide on the whole queue.
+    if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    keys.find(({ key }) => key === event.key.toUpperCase())?.run();
+  });
+  return (
+    <div className="keys">
+      {keys.map(({ key, label, run, color }) => (
+        <Button
+          key={key}
+          color={color}
+          variant={color ? "filled" : "default"}
+          disabled={key === "U" ? queue.steps.length === 0 : isOver}
+          aria-keyshortcuts={key}
+          rightSection={
+            <Kbd size="xs" aria-hidden>
+              {key}
+            </Kbd>
+          }
+          onClick={run}
+        >
+          {label}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function Finished({ queue }: { queue: Queue }): JSX.Element {
+  const skipped = queue.steps.filter((it) => it.action === "skipped").length;
+  return (
+    <div className="welcome two-panes">
+      <ListChecks size={44} />
+      <Title order={2}>
+        {skipped > 0 ? "Only what you skipped is left" : "Nothing waits for review"}
+      </Title>
+      {skipped > 0 ? (
+        <Button onClick={queue.revisitSkipped}>Go through the {skipped} again</Button>
+      ) : (
+        <Text>
+          Each night&apos;s reindex proposes matches for what is new. The{" "}
+          <Anchor component={Link} to="/status" underline="always">
+            Status page
+          </Anchor>{" "}
+          says when the next one is.
+        </Text>
+      )}
+    </div>
+  );
+}
+
+function Review({ proposals }: { proposals: Proposal[] }): JSX.Element {
+  const queue = useQueue(proposals, useMayEdit());
+  const { waiting, steps, evidence } = queue;
+  const [current] = waiting;
+  const last = steps.at(-1);
+  const open = [
+    ...waiting,
+    ...steps.filter((it) => it.action === "skipped").map((it) => it.proposal),
+  ];
+  const rows = open.map(({ object, design, score, verdict, pose }) => ({
+    sherd: object,
+    design,
+    score,
+    verdict,
+    ...pose,
+  }));
+  const { data: candidate } = evidence;
+  return (
+    <div className="bench">
+      {current ? <Pair proposal={current} evidence={evidence} /> : <Finished queue={queue} />}
+      <aside className="results" aria-label="Queue">
+        <Group justify="space-between" className="over-stage">
+          <Title order={2}>{waiting.length.toLocaleString()} to review</Title>
+          <ExportMenu
+            actions={{
+              "Table of the open proposals (CSV)":
+                rows.length > 0 && (() => saveCsv(rows, "proposals")),
+              "Table of all decisions (CSV)": async () =>
+                save(await fetchFile("/api/decisions.csv", {}), "decisions.csv"),
+              "Figure of this pair (PNG)": !!candidate && (() => saveMatch(candidate)),
+            }}
+          />
+        </Group>
+        <Keys queue={queue} />
+        <Text size="sm" role="status" mih="1.5em" className="wrapping">
+          {last &&
+            `${DONE[last.action]} ${last.proposal.object} and design ${last.proposal.design}.`}
+        </Text>
+        <Problem error={queue.error} />
+        <ol className="scrolling queue" aria-label="Next in the queue">
+          {waiting.slice(0, 50).map((it) => (
+            <li key={keyOf(it)} aria-current={it === current}>
+              <Anchor
+                component={Link}
+                to={addressOf({ kind: "sherd", id: it.object }, { hit: it.design })}
+                size="sm"
+                c="black"
+                className="wrapping"
+              >
+                {it.object} and design {it.design}
+              </Anchor>
+              <StandingBadge standing={it.verdict} />
+            </li>
+          ))}
+        </ol>
+      </aside>
+    </div>
+  );
+}
+
+export function ReviewPage(): JSX.Element {
+  const where = useAddress().params.getAll("where");
+  const proposals = useQuery({
+    queryKey: ["proposals", "all", where],
+    queryFn: ({ signal }) => allProposals(where, signal),
+    // The queue must not change under a finger that is about to press a key.
+    staleTime: "static",
+    gcTime: 0,
+  });
+  return (
+    <>
+      <div className="titlebar">
+        <Heading>Review</Heading>
+        <Text size="sm" c="dimmed" flex={1}>
+          Proposed matches that nobody has decided on, the surest first
+        </Text>
+        <Filters />
+      </div>
+      <Awaited query={proposals}>{(it) => <Review key={where.join()} proposals={it} />}</Awaited>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+// What a client needs to draw objects and designs for itself.
+
+#include <cstddef>
+#include <string>
+
+#include "features/picture/tracery.h"
+#include "service/service.h"
+
+namespace ostraca {
+
+struct PatternResult {
+  Kind kind = Kind::kSherd;
+  FlatPoint corner{};  // The top left one of its picture.
+  double mm_per_px = kReliefMmPerPx;
+  int columns = 0;
+  int rows = 0;
+  // A sherd's heights by rows, as little-endian 16-bit numbers at no particular scale. They run on
+  // a little beyond the outline.
+  Bytes heights;
+  Rings outline;
+  Rings ridges;
+  OSTRACA_FIELDS(kind, corner, mm_per_px, columns, rows, heights, outline, ridges)
+};
+
+struct MeshRequest {
+  std::string name;
+  std::size_t vertices = 500'000;  // It has no more than about this many.
+  OSTRACA_FIELDS(name, vertices)
+};
+
+// A PNG file of up to 256 pixels each way, with no caption.
+[[nodiscard]] NamedBytes Thumbnail(const Service& service, const NameRequest& request);
+
+// A sherd or a drawing, laid flat.
+[[nodiscard]] PatternResult ShowPattern(const Service& service, const Subject& subject);
+
+// A GLB file of an object's stored skin, so that its cost does not grow with the original.
+[[nodiscard]] NamedBytes LightMesh(const Service& service, const MeshRequest& request);
+
+}  // namespace ostraca
