@@ -90,7 +90,10 @@ NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
   const double most = std::min(static_cast<double>(request.vertices), enough);
   int level = skin.map().finest;
   while (level + 1 < kLevels && kCubesPerSquare / std::pow(SpacingAt(level), 2) > most) ++level;
-  const Surfels surfels = skin.All(level);
+  Surfels surfels = skin.All(level);
+  // A sliver takes its normal from one face, which may be folded, and would show as a speck.
+  const float sliver = 0.05F * SpacingAt(level) * SpacingAt(level);
+  std::erase_if(surfels, [&](const Surfel& it) { return it.area < sliver; });
   const std::vector<Triangle> faces = Triangulate(surfels, SpacingAt(level), service.job());
   if (faces.empty())
     Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);

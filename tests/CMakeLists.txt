@@ -33,5 +33,10 @@ foreach(suite ${suites})
     SKIP_REGULAR_EXPRESSION "SKIPPED: no real data")
 endforeach()
 
+add_test(NAME workbench COMMAND ${NPM} test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/server/web)
+set_tests_properties(workbench PROPERTIES
+  ENVIRONMENT OSTRACA_BUILD=${PROJECT_BINARY_DIR}
+  TIMEOUT 1500)
+
 add_test(NAME tools/check_layers
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.sh ${PROJECT_SOURCE_DIR})

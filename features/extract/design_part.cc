@@ -34,7 +34,7 @@ Part DesignPart(const Image& image, const Settings& settings) {
   const double length_mm = length_px * mm_per_px;
   if (length_mm < kSmallestDesignMm || length_mm > kLargestDesignMm) {
     Fail(ErrorKind::kBadInput,
-         "would be {:.3g} mm long at {:g} mm a pixel, and a design is {} to {} mm; check "
+         "would be {:.4g} mm long at {:g} mm a pixel, and a design is {} to {} mm; check "
          "--mm-per-px",
          length_mm, mm_per_px, kSmallestDesignMm, kLargestDesignMm);
   }

@@ -63,12 +63,30 @@ TEST_CASE_FIXTURE(Desk, "another address, or a proxy, needs tokens") {
   CHECK(daemon.Get("/api/objects").status == 401);
 }
 
+TEST_CASE_FIXTURE(Desk, "a link from anywhere opens the page, which is all that it opens") {
+  const Daemon daemon(*this);
+  Ask({"token", "add", "visitor"});
+  const Client linked = daemon.With({{"Sec-Fetch-Site", "cross-site"}});
+  const Reply page = linked.Get("/");
+  CHECK_HAS(page.head, "Content-Type: text/html");
+  CHECK_HAS(page.head, "script-src 'self'; connect-src 'self'");
+  CHECK_HAS(page.head, "frame-ancestors 'none'");
+  const std::size_t script = page.body.find("/assets/index-");
+  REQUIRE(script != std::string::npos);
+  CHECK(daemon.Get(page.body.substr(script, page.body.find('"', script) - script)).status == 200);
+  CHECK(linked.Get("/api/status").status == 403);
+  CHECK(daemon.With({{"Host", "elsewhere.example"}}).Get("/").status == 403);
+  CHECK(daemon.Send("GET", "/", "a body").status == 400);
+  for (const char* target : {"/assets/../../decoys.bin", "/assets/", "/%2e%2e/decoys.bin"})
+    CHECK(daemon.Get(target).status == 401);
+}
+
 TEST_CASE_FIXTURE(Restocked,
                   "once a token exists loopback needs one, and a read-only one changes nothing") {
   const Daemon daemon(*this);
   const Client reader = Holder(*this, daemon, "visitor");
   const Client editor = Holder(*this, daemon, "curator", true);
-  const Texts searches{"identify", "find", "similar", "segment", "evaluate"};
+  const Texts searches{"identify", "find", "similar", "segment", "evaluate", "pattern"};
   for (const Route& route : Routes()) {
     const std::string method(route.method);
     const std::string path(route.path);

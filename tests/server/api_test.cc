@@ -88,12 +88,25 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
   CHECK(tour.Call("GET", "/api/pictures/{name}", "s3", {}, "?of=curves")
             .get<std::string>()
             .starts_with("\x89PNG"));
+  for (const char* name : {"s3", "d3", "r0"})
+    CHECK(
+        tour.Call("GET", "/api/thumbnails/{name}", name).get<std::string>().starts_with("\x89PNG"));
+  CHECK(tour.Call("GET", "/api/meshes/{name}", "r0").get<std::string>().starts_with("glTF"));
+  const Json pattern = tour.Call("POST", "/api/pattern", "", {{"file", file}});
+  CHECK(FromBase64(pattern["heights"]).size() ==
+        2 * pattern["columns"].get<std::size_t>() * pattern["rows"].get<std::size_t>());
   CHECK(tour.Call("GET", "/api/originals/{name}", "s3") == Text(SherdFile(3).bytes));
 
   CHECK(tour.Call("POST", "/api/catalog", "", "id,site\ns1,9TF2\ns9,9TF2")["unmatched"][0]["id"] ==
         "s9");
   CHECK(tour.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
   CHECK_HAS(tour.Call("GET", "/api/catalog.csv"), "s1,9TF2");
+  CHECK(tour.Call("GET", "/api/catalog/values", "", {}, "?column=Site")["values"] ==
+        Json{{{"value", "9TF2"}, {"count", 1}}});
+  CHECK(tour.Call("GET", "/api/browse")["reliefs"] == Json{"r0"});
+  CHECK(tour.Call("GET", "/api/browse", "", {}, "?text=tf2+S")["sherds"] == Json{"s1"});
+  CHECK_HAS(tour.Call("GET", "/api/browse.csv", "", {}, "?text=1"),
+            "s1,sherd,9TF2\r\nd1,design,\r\n");
   CHECK(tour.Call("POST", "/api/reindex")["proposals"].size() == 4);
   CHECK(tour.Call("POST", "/api/decisions", "", {{"first", "s3"}, {"second", "d3"}})["ruling"] ==
         "confirmed");
@@ -105,13 +118,21 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
   CHECK(tour.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
         "unnamed");
   CHECK(tour.Call("POST", "/api/find", "",
-                  {{"subject", {{"file", file}}}, {"pictures", true}})["hits"][0]["object"] ==
-        "s0");
+                  {{"subject", {{"file", file}}},
+                   {"pictures", true},
+                   {"laid", true}})["hits"][0]["object"] == "s0");
   CHECK(tour.Call(
             "POST", "/api/regions", "",
             {{"name", "left"}, {"object", "r0"}, {"at", {{12, 12, 0}}}, {"radius", 8}})["total"] ==
         1);
   CHECK(tour.Call("POST", "/api/similar", "", About("region:left"))["hits"][0]["object"] == "r0");
+  Json upright = About("region:left");
+  upright.update({{"thumbnails", true}, {"up", {0, 1, 0}}});
+  const Json pictured = tour.Call("POST", "/api/similar", "", upright);
+  CHECK(pictured["hits"][0]["thumbnail"]["mm_per_px"] > 0);
+  upright["up"] = {1, 0, 0};
+  CHECK(daemon.Ask("/api/similar", upright)["marked"]["thumbnail"] !=
+        pictured["marked"]["thumbnail"]);
   CHECK(tour.Call("GET", "/api/regions")["regions"][0]["name"] == "left");
   CHECK(tour.Call("DELETE", "/api/regions/{name}", "left")["total"] == 1);
   CHECK(tour.Call("POST", "/api/segment", "", {{"name", "s0"}})["pictures"].size() == 3);
@@ -158,6 +179,9 @@ TEST_CASE_FIXTURE(Restocked,
     CHECK_HAS(reply.Parsed()["error"], reason);
   };
   refuses(400, "limit", daemon.Get("/api/objects?limit=1001"));
+  refuses(400, "vertices must be", daemon.Get("/api/meshes/r0?vertices=5"));
+  refuses(404, "no object is called", daemon.Get("/api/meshes/d0"));
+  refuses(422, "relief", daemon.Post("/api/pattern", {{"name", "r0"}}));
   refuses(400, "offset", daemon.Get("/api/objects?offset=-1"));
   refuses(400, "wher is not a parameter", daemon.Get("/api/objects?wher=a"));
   refuses(400, "stray %", daemon.Get("/api/objects/%zz"));

@@ -31,11 +31,11 @@ struct Entangled : Restocked {
   // All that the API says of the collection.
   [[nodiscard]] std::vector<Json> Everything() const {
     std::vector<Json> all;
-    for (const char* target :
-         {"/api/objects", "/api/objects?where=site%3D9TF2", "/api/objects/s0", "/api/catalog",
-          "/api/decisions", "/api/regions", "/api/report", "/api/proposals"})
+    for (const char* target : {"/api/objects", "/api/objects?where=site%3D9TF2", "/api/objects/s0",
+                               "/api/catalog", "/api/decisions", "/api/regions", "/api/report",
+                               "/api/proposals", "/api/browse", "/api/browse?text=qxz"})
       all.push_back(daemon.Read(target));
-    for (const char* target : {"/api/catalog.csv", "/api/decisions.csv"})
+    for (const char* target : {"/api/catalog.csv", "/api/decisions.csv", "/api/browse.csv"})
       all.emplace_back(daemon.Get(target).body);
     for (const char* name : {"d1", "s0"}) all.push_back(daemon.Ask("/api/find", About(name)));
     Json marking = About("region:open");
@@ -47,10 +47,14 @@ struct Entangled : Restocked {
   void CheckOutOfSight() const {
     for (const Json& answer : Everything())
       CHECK_MESSAGE(answer.dump().find("secret") == std::string::npos, answer);
-    for (const char* target : {"/api/objects/secret", "/api/pictures/secret",
-                               "/api/originals/secret", "/api/decisions?name=secret"})
+    for (const char* target :
+         {"/api/objects/secret", "/api/pictures/secret", "/api/originals/secret",
+          "/api/decisions?name=secret", "/api/thumbnails/secret", "/api/meshes/secret-relief"})
       CHECK(daemon.Get(target).status == 404);
     CHECK(daemon.Post("/api/identify", About("secret")).status == 404);
+    CHECK(Each(daemon.Read("/api/catalog/values?column=context")["values"], "value") ==
+          Texts{"pit"});
+    CHECK(daemon.Post("/api/pattern", {{"name", "secret"}}).status == 404);
     CHECK(daemon.Post("/api/segment", {{"name", "secret"}}).status == 404);
     CHECK(daemon.Post("/api/similar", About("region:secret-motif")).status == 404);
     CHECK(daemon.Post("/api/find", {{"subject", {{"name", "d1"}}}, {"among", {"secret"}}}).status ==
@@ -200,7 +204,8 @@ TEST_CASE_FIXTURE(
   Client reader = Holder(*this, *daemon, "visitor");
   for (const Reply& reply :
        {reader.Get("/api/objects"), reader.Get("/api/objects/s0"), reader.Get("/api/catalog"),
-        reader.Get("/api/catalog.csv"), reader.Post("/api/segment", {{"name", "s0"}})}) {
+        reader.Get("/api/catalog.csv"), reader.Get("/api/browse.csv"),
+        reader.Post("/api/find", About("d0")), reader.Post("/api/segment", {{"name", "s0"}})}) {
     CHECK_HAS(reply.body, "9TF2");
     for (const char* hidden : {"31.9876", "298765", "\"qxz\"", ",qxz", "latitude"})
       CHECK(reply.body.find(hidden) == std::string::npos);
@@ -208,6 +213,8 @@ TEST_CASE_FIXTURE(
   // A right guess is answered as a wrong one is.
   CHECK(reader.Get("/api/objects?where=latitude%3D31.9876").body ==
         reader.Get("/api/objects?where=latitude%3D1").body);
+  CHECK(reader.Get("/api/browse?text=31.98").Parsed()["sherds"].empty());
+  CHECK(reader.Get("/api/catalog/values?column=latitude").status == 400);
   CHECK(reader.Post("/api/find", {{"subject", {{"name", "d0"}}}, {"where", {"latitude=31.9876"}}})
             .status == 400);
   CHECK_HAS(Holder(*this, *daemon, "curator", true).Get("/api/catalog.csv").body, "31.9876");

@@ -18,7 +18,7 @@ import { SettingsFields } from "../parts/SettingsFields";
 import { Working } from "../parts/Working";
 import { chosenOf, useDrop, type Chosen } from "./drop";
 import { Fates } from "./Fates";
-import type { Options } from "./upload";
+import { isPassedOver, type Options } from "./upload";
 import { useUploads } from "./useUploads";
 
 /** Opens and closes the dialogue. */
@@ -59,7 +59,6 @@ function OptionFields({
           names={as === "scans" ? ["units", "kind", "mm_per_px"] : ["mm_per_px", "polarity"]}
           settings={settings}
           onChange={(it) => change({ settings: it })}
-          unsaid="Let Ostraca judge"
         />
         <TextInput
           label="Prefix for the ids"
@@ -114,7 +113,9 @@ export function Adding({
   const done = new Set(
     fates.filter((it) => !["failed", "skipped"].includes(it.outcome)).map((it) => it.chosen),
   );
-  const left = files.filter((it) => !done.has(it));
+  const left = files.filter(
+    (it) => !done.has(it) && !(fates.length > 0 && isPassedOver(it, options.as)),
+  );
 
   const pick = (chosen: Chosen[]): void => {
     const sorted = chosen.toSorted((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));

@@ -29,7 +29,7 @@ const ENDINGS = {
   catalogue: /\.(csv|tsv|txt)$/i,
 };
 
-function isPassedOver({ path, isNamed }: Chosen, as: Options["as"]): boolean {
+export function isPassedOver({ path, isNamed }: Chosen, as: Options["as"]): boolean {
   if (isNamed) return /\.bin$/i.test(path);
   return !ENDINGS[as].test(path) || /(^|\/)(\.|~\$|__MACOSX\/)/.test(path);
 }

@@ -22,6 +22,8 @@ export interface Request<M extends Method, P extends Path<M>> {
   signal?: AbortSignal;
 }
 
+type Plain = string | number | boolean;
+
 async function refusalIn(response: Response): Promise<ApiError> {
   // A proxy's own refusals are not JSON.
   const { error, kind } = (await response.json().catch(() => ({}))) as Record<string, string>;
@@ -36,7 +38,7 @@ async function send<M extends Method, P extends Path<M>>(
   headers: Record<string, string> = {},
 ): Promise<Response> {
   const url = new URL(`.${path.replace(/{.*}/, encodeURIComponent(name))}`, location.href);
-  for (const [key, values] of Object.entries<unknown>(query ?? {})) {
+  for (const [key, values] of Object.entries<Plain | Plain[] | null | undefined>(query ?? {})) {
     for (const value of [values ?? []].flat()) url.searchParams.append(key, String(value));
   }
   const token = storedToken();

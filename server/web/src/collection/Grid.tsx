@@ -28,8 +28,8 @@ function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element 
     overscan: 1,
   });
   useLayoutEffect(() => {
- scroller.current?.scrollTo(0, offsets.get(key) ?? 0);
-}, [key]);
+    scroller.current?.scrollTo(0, offsets.get(key) ?? 0);
+  }, [key]);
   return (
     <div
       ref={scroller}

@@ -43,6 +43,8 @@ interface Props {
 /** A sherd laid on a drawing, or on another sherd, with the means to judge it by eye. */
 export function Comparison({ sherd, under, laid }: Props): JSX.Element {
   const above = useQuery(flatOf(sherd));
+  // Read here, since a query redraws only those who read it while they were being drawn.
+  const lifted = above.data;
   const below = useQuery(flatOf(under));
   const [percent, setPercent] = useState(35);
   const [blinks, setBlinks] = useState(false);
@@ -59,9 +61,7 @@ export function Comparison({ sherd, under, laid }: Props): JSX.Element {
             key={`${sherd.key} on ${under.key}`}
             label={`${sherd.id} laid on ${under.id}`}
             box={grown(boxAround(laid.outline.flat()), 1.15)}
-            paint={(easel) =>
-              paintOverlay(easel, { under: flat, sherd: above.data, laid, ...look })
-            }
+            paint={(easel) => paintOverlay(easel, { under: flat, sherd: lifted, laid, ...look })}
             isLit
           >
             {look.hasAgreement && <Legend />}

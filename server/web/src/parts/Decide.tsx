@@ -23,7 +23,8 @@ function Said({ decision }: { decision: Decision }): JSX.Element {
       <b>
         {ruling === "confirmed" ? `Confirmed: same ${relation}` : `Rejected: another ${relation}`}
       </b>
-      {by !== "unnamed" && `, by ${by}`}, {new Date(at).toLocaleDateString()}
+      {by !== "unnamed" && `, by ${by}`},{" "}
+      {new Date(at).toLocaleDateString([], { dateStyle: "medium" })}
       {note && `. “${note}”`}
       {needs_review && " One of the two was replaced since, so look again."}
     </Text>

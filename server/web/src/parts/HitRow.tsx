@@ -4,12 +4,16 @@ import { StandingBadge, type Standing } from "./Standing";
 
 interface Props {
   title: string;
-  detail: string;
+  details: string[];
   standing: Standing | undefined;
   isChosen: boolean;
   onChoose: () => void;
   /** Its pictures. */
   children: ReactNode;
+}
+
+export function scoreOf(score: number, isMirrored: boolean): string {
+  return `Score ${score.toFixed(2)}${isMirrored ? " · mirrored" : ""}`;
 }
 
 /** Up and down choose the neighbouring hit, as in a list of files. */
@@ -25,7 +29,7 @@ function stepThrough(event: KeyboardEvent<HTMLElement>): void {
 
 export function HitRow({
   title,
-  detail,
+  details,
   standing,
   isChosen,
   onChoose,
@@ -39,9 +43,11 @@ export function HitRow({
           <Text span fw={600} size="sm" className="wrapping">
             {title}
           </Text>
-          <Text span size="xs" c="dimmed" className="wrapping">
-            {detail}
-          </Text>
+          {details.map((detail, index) => (
+            <Text key={index} span size="xs" c="dimmed" className="wrapping">
+              {detail}
+            </Text>
+          ))}
           {standing && <StandingBadge standing={standing} />}
         </span>
       </button>

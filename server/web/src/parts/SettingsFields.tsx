@@ -1,4 +1,4 @@
-import { NativeSelect, NumberInput } from "@mantine/core";
+import { NativeSelect, TextInput } from "@mantine/core";
 import { useState, type JSX } from "react";
 import type { Settings } from "../api/types";
 
@@ -7,40 +7,54 @@ interface Props {
   names: ("kind" | "units" | "mm_per_px" | "polarity")[];
   settings: Settings;
   onChange: (settings: Settings) => void;
-  /** What it means to leave one unsaid. */
-  unsaid: string;
+  /** What it means to leave one unsaid, if not what it means for a new file. */
+  unsaid?: string;
 }
 
 const CHOICES = {
-  kind: { label: "Treat as", values: { sherd: "Sherd", relief: "Relief" } },
+  kind: {
+    label: "Treat as",
+    unsaid: "Judge by size and shape",
+    values: { sherd: "Sherd", relief: "Relief" },
+  },
   units: {
     label: "Units of 3D files",
+    unsaid: "Not stated (mm for sherds)",
     values: { mm: "Millimetres", cm: "Centimetres", m: "Metres", in: "Inches" },
   },
-  polarity: { label: "Raised on the sherd", values: { light: "Light tone", dark: "Dark tone" } },
+  polarity: {
+    label: "Raised on the sherd",
+    unsaid: "The drawing's lines",
+    values: { light: "Light tone", dark: "Dark tone" },
+  },
 };
 
 interface LengthProps {
   label: string;
-  description?: string;
   placeholder?: string;
   initial?: number | null;
   onChange: (length: number | undefined) => void;
 }
 
-/** It takes a decimal point or comma. */
+function lengthIn(typed: string): number | undefined {
+  const length = Number(typed.replace(",", ".").replace(/mm\s*$/i, ""));
+  return length > 0 && Number.isFinite(length) ? length : undefined;
+}
+
+/** It takes a decimal point or comma. A widget for numbers drops a comma that is pasted in. */
 export function LengthInput({ initial, onChange, ...labels }: LengthProps): JSX.Element {
-  const [typed, setTyped] = useState<string | number>(initial ?? "");
+  const [typed, setTyped] = useState(initial ? String(initial) : "");
   return (
-    <NumberInput
+    <TextInput
       {...labels}
-      hideControls
-      allowNegative={false}
-      allowedDecimalSeparators={[".", ","]}
+      inputMode="decimal"
       value={typed}
-      onChange={(value) => {
+      error={
+        !/^[\s0.,]*$/.test(typed) && !lengthIn(typed) && "Give a number of millimetres, such as 0.1"
+      }
+      onChange={({ target: { value } }) => {
         setTyped(value);
-        onChange(Number(value) || undefined);
+        onChange(lengthIn(value));
       }}
     />
   );
@@ -62,7 +76,7 @@ export function SettingsFields({ names, settings, onChange, unsaid }: Props): JS
         key={name}
         label={CHOICES[name].label}
         data={[
-          { value: "", label: unsaid },
+          { value: "", label: unsaid ?? CHOICES[name].unsaid },
           ...Object.entries(CHOICES[name].values).map(([value, label]) => ({ value, label })),
         ]}
         value={settings[name] ?? ""}

@@ -6,7 +6,7 @@ import { boxAround, centreOf, cornersOf } from "../flat/geometry";
 import { paintOn, paintOverlay } from "../flat/painting";
 import { USUAL_LIGHT } from "../flat/relief";
 import { siteColumn } from "../parts/Filters";
-import { HitRow } from "../parts/HitRow";
+import { HitRow, scoreOf } from "../parts/HitRow";
 import { Thumbnail } from "../parts/Thumbnail";
 import { contextOf } from "../parts/useCanvas";
 import { nameOf, type Candidate } from "./candidates";
@@ -45,11 +45,9 @@ function Pictures({ candidate }: { candidate: Candidate }): JSX.Element {
   );
 }
 
-function detailOf({ match }: Candidate): string {
+function detailsOf({ match }: Candidate): string[] {
   const site = match.catalog[siteColumn(Object.keys(match.catalog)) ?? ""];
-  return [`Score ${match.score.toFixed(2)}`, match.pose.mirrored && "mirrored", site]
-    .filter(Boolean)
-    .join(" · ");
+  return [scoreOf(match.score, match.pose.mirrored), ...(site ? [site] : [])];
 }
 
 interface Props {
@@ -65,7 +63,7 @@ export function CandidateList({ candidates, chosen, onChoose }: Props): JSX.Elem
         <HitRow
           key={candidate.found.key}
           title={`${index + 1}. ${nameOf(candidate.found)}`}
-          detail={detailOf(candidate)}
+          details={detailsOf(candidate)}
           standing={candidate.standing}
           isChosen={candidate === chosen}
           onChoose={() => onChoose(candidate)}

@@ -73,7 +73,6 @@ export function Measuring({ picture, initial, onDone }: Props): JSX.Element {
           names={["polarity"]}
           settings={{ polarity }}
           onChange={(it) => setMeasurement({ ...measurement, polarity: it.polarity })}
-          unsaid="Its lines"
         />
         <div role="status">
           <Hint>

@@ -29,7 +29,7 @@ function panelsOf(sketches: Sketch[]): Panel[] {
 }
 
 function load(source: Source): Promise<Flat> {
-  return cache.fetchQuery(flatOf(source));
+  return cache.query(flatOf(source));
 }
 
 async function plain(source: Source, note: string, part: Point[] = []): Promise<Sketch> {

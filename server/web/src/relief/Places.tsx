@@ -66,7 +66,7 @@ export function Places({
             <HitRow
               key={index}
               title={`${index + 1}. ${place.object}`}
-              detail={detailOf(place)}
+              details={[detailOf(place)]}
               standing={rulingOf(place.decisions)}
               isChosen={place === chosen}
               onChoose={() => (chosen ? amend : go)({ hit: String(index + 1) })}

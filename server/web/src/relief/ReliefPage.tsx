@@ -37,7 +37,11 @@ function Bench({ summary, model, isRough }: Props): JSX.Element {
   const likeness = useLikeness(summary, model.front);
   const chosen = likeness.search?.result?.hits[Number(params.get("hit")) - 1];
   const wanted = viewWanted(likeness, model.front, chosen !== undefined);
-  const [look, setLook] = useState<Look>({ view: wanted ?? model.front, light: USUAL_LIGHT, wantsFit: !wanted });
+  const [look, setLook] = useState<Look>({
+    view: wanted ?? model.front,
+    light: USUAL_LIGHT,
+    wantsFit: !wanted,
+  });
   // As text, so that only a change of the address takes the camera out of the user's hands.
   const wantedText = wanted && JSON.stringify(viewToNumbers(wanted));
   useEffect(() => {

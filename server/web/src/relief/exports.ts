@@ -3,9 +3,10 @@ import { rulingOf } from "../api/deciding";
 import type { Place, PlacePicture, Similar } from "../api/types";
 import { MOST_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
+import { scoreOf } from "../parts/HitRow";
 
 export function detailOf({ score, mirrored }: Place): string {
-  return `Score ${score.toFixed(2)}${mirrored ? " · mirrored" : ""}`;
+  return scoreOf(score, mirrored);
 }
 
 async function panelOf(

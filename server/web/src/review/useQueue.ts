@@ -1,4 +1,5 @@
 import {
+  noop,
   queryOptions,
   useMutation,
   useQuery,
@@ -65,7 +66,8 @@ export function useQueue(proposals: Proposal[], mayEdit: boolean): Queue {
   const waiting = [...all.values()];
   const [current, next] = waiting;
   const evidence = useQuery(evidenceOf(current));
-  useEffect(() => void cache.prefetchQuery(evidenceOf(next)), [next]);
+  // If it fails, it is tried again and reported when its turn comes.
+  useEffect(() => void cache.query(evidenceOf(next)).catch(noop), [next]);
 
   // Keys can come faster than the page is drawn, so this is no state.
   const isBusy = useRef(false);

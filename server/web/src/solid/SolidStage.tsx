@@ -1,5 +1,12 @@
 import { RotateCw } from "lucide-react";
-import { useEffect, useLayoutEffect, useState, type JSX, type ReactNode, type RefObject } from "react";
+import {
+  useEffect,
+  useLayoutEffect,
+  useState,
+  type JSX,
+  type ReactNode,
+  type RefObject,
+} from "react";
 import { Ray, type Matrix4, type Vector3 } from "three";
 import { turnedLight, type Light } from "../flat/relief";
 import { useGestures, type Drag, type Pixel } from "../parts/gestures";
@@ -56,7 +63,6 @@ interface Props {
   isMarking?: boolean;
   children?: ReactNode;
 }
-
 
 function useStudio(canvas: RefObject<HTMLCanvasElement | null>): Studio | Error | undefined {
   const [studio, setStudio] = useState<Studio | Error>();

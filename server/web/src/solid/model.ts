@@ -53,7 +53,11 @@ export class Model {
   /** The view from the same side in which all of it just shows. */
   fitted(view: View, { width, height }: Size, stageFromFile = new Matrix4()): View {
     const stageFromView = new Matrix4().makeRotationFromQuaternion(view.rotation);
-    const viewFromArrays = stageFromView.clone().invert().multiply(stageFromFile).multiply(this.fileFromArrays);
+    const viewFromArrays = stageFromView
+      .clone()
+      .invert()
+      .multiply(stageFromFile)
+      .multiply(this.fileFromArrays);
     const { positions } = this.arrays;
     const box = new Box3();
     const vertex = new Vector3();

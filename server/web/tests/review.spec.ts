@@ -1,0 +1,70 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { readCsv, simulated } from "./archive";
+import { expect, test } from "./bench";
+
+test("the queue is confirmed, rejected, skipped and undone from the keyboard", async ({
+  bench,
+  page,
+  archive,
+}) => {
+  const proposals = archive.run("proposals").proposals as { object: string; design: string }[];
+  const pair = (index: number) => proposals[index] ?? { object: "", design: "" };
+  const said = (index: number, ruling: string) =>
+    `object:${pair(index).object} design:${pair(index).design} ${ruling}`;
+  const expectShown = (index: number) =>
+    expect(bench.stage(`${pair(index).object} laid on ${pair(index).design}`)).toBeVisible();
+  await bench.open("/review");
+  for (const [index, key] of ["c", "r", "s"].entries()) {
+    await expectShown(index);
+    await page.keyboard.press(key);
+  }
+  await expectShown(3);
+  await bench.expectAccessible();
+  expect(archive.standing()).toEqual([said(0, "confirmed"), said(1, "rejected")]);
+  expect(readCsv(await bench.export(/open proposals/))).toHaveLength(proposals.length - 2);
+  expect(readCsv(await bench.export(/all decisions/))).toHaveLength(2);
+
+  for (const index of [2, 1]) {
+    await page.keyboard.press("u");
+    await expectShown(index);
+  }
+  expect(archive.standing()).toEqual([said(0, "confirmed")]);
+  // A key that is held down counts once.
+  await page.keyboard.down("c");
+  await expectShown(2);
+  await page.keyboard.down("c");
+  await page.keyboard.up("c");
+  await page.keyboard.press("s");
+  await expectShown(3);
+  expect(archive.standing()).toEqual([said(0, "confirmed"), said(1, "confirmed")]);
+  await page.reload();
+  await expect(
+    page.getByRole("heading", { name: `${proposals.length - 2} to review` }),
+  ).toBeVisible();
+});
+
+test("the status has the set-aside files and the report, and starts a reindex", async ({
+  bench,
+  page,
+  archive,
+}) => {
+  const watched = join(archive.folder, "scanner");
+  mkdirSync(watched);
+  writeFileSync(join(watched, "<i>torn.ply"), "words");
+  writeFileSync(join(archive.root, "settings.toml"), "watch.settle_seconds = 0.1");
+  await archive.stop();
+  archive.run("remove", "s001");
+  archive.run("add", simulated("scans/s001.xyz"), "--prefix", "again/");
+  await archive.start("--watch", watched);
+
+  await bench.open("/status");
+  await expect(page.getByRole("region", { name: "Files set aside" })).toContainText(
+    /<i>torn\.ply.*does not start as a PLY/,
+  );
+  await expect(page.getByRole("region", { name: "Queue" })).toContainText(watched);
+  await bench.button("Reindex now").click();
+  await page.getByText("New objects: 1").click();
+  await expect(page.getByRole("link", { name: "again/s001" })).toBeVisible();
+  await bench.expectAccessible();
+});
