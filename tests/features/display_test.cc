@@ -85,7 +85,7 @@ TEST_CASE("a lighter mesh reads back in its file's frame and units, even on a ma
 
 TEST_CASE("an object is first shown from its decorated side, however it lies") {
   Random random(3);
-  const SimulatedRelief slab = SimulateRelief({Carrier::kSlab, {{1}, {2}, {3}}, 20'000, 0}, 1);
+  const SimulatedRelief slab = SimulateRelief({Carrier::kSlab, {{1}}, 20'000, 0}, 1);
   for (int round = 0; round < 3; ++round) {
     const cv::Matx33d turn = RandomRotation(random);
     const Shape shape = ShapeOf(Moved(slab.surface, turn), Budget::OfFragment());

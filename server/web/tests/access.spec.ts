@@ -29,7 +29,7 @@ test("a shared address asks for a token first, and a revoked one is asked for ag
   await expect(bench.hits.first()).toContainText("Confirmed");
 
   archive.run("token", "revoke", "curator");
-  await page.getByRole("link", { name: "Collection" }).click();
+  await bench.open("/status");
   await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
 });
 

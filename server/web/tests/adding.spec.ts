@@ -68,20 +68,21 @@ test("each file of a folder has its own fate, and the failed ones can be tried a
     join(folder, "cut.ply"),
     readFileSync(simulated("scans/s002.ply")).subarray(0, 9000),
   );
-  writeFileSync(join(folder, "notes.docx"), "notes");
+  cpSync(simulated("scans/s005.png"), join(folder, "skin.png"));
+  writeFileSync(join(folder, "pot.mtl"), "newmtl clay\nmap_Kd skin.png\n");
   writeFileSync(join(folder, "notes.txt"), "Found in the second week.");
   await bench.open("/");
   await bench.button("Add the first files").click();
   await page.getByLabel("Choose a folder").setInputFiles(folder);
-  await bench.button("Add 5 files").click();
-  await expect(page.getByText("2 failed, 1 added, 2 passed over")).toBeVisible();
+  await bench.button("Add 6 files").click();
+  await expect(page.getByText("2 failed, 1 added, 3 passed over")).toBeVisible();
   const fate = (name: string) => page.getByRole("listitem").filter({ hasText: name });
   await expect(fate("cut.ply")).toContainText("export");
   await expect(fate("depth.png")).toContainText("give its pixel size");
 
   await page.getByLabel("Pixel size").fill("0.25");
   await bench.button(/^Try again/).click();
-  await expect(page.getByText("1 failed, 2 added, 2 passed over")).toBeVisible();
+  await expect(page.getByText("1 failed, 2 added, 3 passed over")).toBeVisible();
   await bench.button("Close").click();
   await expect(page.getByRole("list", { name: "sherds" }).getByRole("link")).toHaveText([
     "depth",

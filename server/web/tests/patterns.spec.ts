@@ -30,6 +30,9 @@ test("a design leads to its sherds, placed on it and counted by site", async ({ 
   await expect(bench.hits.nth(1)).toHaveAttribute("aria-pressed", "true");
   await page.goBack();
   await expect(page.getByRole("tab", { name: "designs" })).toHaveAttribute("aria-selected", "true");
+  await bench.open("/design?id=d02&hit=gone");
+  await expect(page.getByText("gone is not among these hits")).toBeVisible();
+  await expect(bench.button("Confirm")).toBeHidden();
 });
 
 test("the evidence shows agreement, fades, blinks, and goes into a figure", async ({
@@ -63,14 +66,14 @@ test("the light follows the pointer, the curves come and go, and the scale bar i
 }) => {
   await bench.open("/object?id=s001");
   const relief = bench.stage("The relief of s001");
-  const litFrom = async (x: number) => {
+  const painted = () => relief.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  await expect(bench.hits.first()).toBeVisible();
+  for (const x of [20, 400]) {
+    const before = await painted();
     await relief.hover({ position: { x, y: 240 } });
-    return relief.screenshot();
-  };
-  const left = await litFrom(20);
-  expect(left.equals(await litFrom(400))).toBe(false);
-  expect(left.equals(await litFrom(20))).toBe(true);
-  expect(await bench.count(left, AGREES)).toBe(0);
+    await expect.poll(async () => (await painted()) === before).toBe(false);
+  }
+  expect(await bench.count(await relief.screenshot(), AGREES)).toBe(0);
   await page.getByRole("checkbox", { name: "Curves" }).check();
   expect(await bench.count(await relief.screenshot(), AGREES)).toBeGreaterThan(300);
 

@@ -38,9 +38,16 @@ test("the queue is confirmed, rejected, skipped and undone from the keyboard", a
   await page.keyboard.press("s");
   await expectShown(3);
   expect(archive.standing()).toEqual([said(0, "confirmed"), said(1, "confirmed")]);
+  // What a colleague has decided meanwhile is neither overruled nor withdrawn.
+  archive.run("confirm", pair(3).object, pair(3).design);
+  await page.keyboard.press("r");
+  await expect(page.getByText("somebody has just decided")).toBeVisible();
+  await page.keyboard.press("u");
+  await expectShown(3);
+  expect(archive.standing()).toContain(said(3, "confirmed"));
   await page.reload();
   await expect(
-    page.getByRole("heading", { name: `${proposals.length - 2} to review` }),
+    page.getByRole("heading", { name: `${proposals.length - 3} to review` }),
   ).toBeVisible();
 });
 

@@ -62,7 +62,7 @@ function OptionFields({
         />
         <TextInput
           label="Prefix for the ids"
-          placeholder="Such as 2026/"
+          placeholder="Such as a site or season"
           value={prefix}
           onChange={(event) => change({ prefix: event.target.value })}
         />
@@ -117,9 +117,13 @@ export function Adding({
     (it) => !done.has(it) && !(fates.length > 0 && isPassedOver(it, options.as)),
   );
 
+  const tried = new Set(fates.map((it) => it.chosen));
+  const isRetry = left.every((it) => tried.has(it));
+  const behind = run ? files.length - run.total : 0;
+
   const pick = (chosen: Chosen[]): void => {
     const sorted = chosen.toSorted((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
-    const isNewBatch = fates.length > 0 && !run;
+    const isNewBatch = fates.length > 0 && isRetry && !run;
     if (isNewBatch) clear();
     setFiles(isNewBatch ? sorted : [...files, ...sorted]);
     setOpen(true);
@@ -132,7 +136,7 @@ export function Adding({
     setOptions(FRESH);
     clear();
   };
-  const isOver = useDrop(pick, true);
+  const isOver = useDrop(pick, !isOpen);
   const progress = run && (
     <Working
       doing="Adding"
@@ -176,13 +180,16 @@ export function Adding({
           {progress ??
             (left.length > 0 && (
               <Button
-                variant={fates.length > 0 ? "default" : "filled"}
+                variant={isRetry ? "default" : "filled"}
                 onClick={() => void start(left, files, options)}
               >
-                {fates.length > 0 ? "Try again with " : "Add "}
+                {isRetry ? "Try again with " : "Add "}
                 {left.length === 1 ? left[0]?.path : `${left.length.toLocaleString()} files`}
               </Button>
             ))}
+          {behind > 0 && (
+            <Text size="sm">Further files, to add once these are done: {behind}.</Text>
+          )}
           {fates.length > 0 && <Fates fates={fates} onLeave={close} />}
         </Stack>
       </Modal>
@@ -191,7 +198,11 @@ export function Adding({
           <Paper component="section" aria-label="Adding" p="sm" shadow="md" w={340} withBorder>
             {progress}
             <Button variant="subtle" size="xs" fullWidth onClick={() => setOpen(true)}>
-              {run ? "Show the files" : "Adding has ended: see how it went"}
+              {run
+                ? "Show the files"
+                : isRetry
+                  ? "Adding has ended: see how it went"
+                  : "Some files are not added yet"}
             </Button>
           </Paper>
         </Affix>

@@ -6,6 +6,8 @@ export interface Chosen {
   file: File;
   /** Below the folder that was chosen, as the command takes it; or the bare name. */
   path: string;
+  /** With the name of the one that was chosen, and a slash at its end unless it is empty. */
+  folder: string;
   /** Whether it was chosen by itself, rather than with its folder. */
   isNamed: boolean;
 }
@@ -13,8 +15,9 @@ export interface Chosen {
 export function chosenOf(file: FileWithPath): Chosen {
   const path = file.webkitRelativePath || file.relativePath || file.name;
   const parts = path.replace(/^\.?\//, "").split("/");
+  const folder = [...parts.slice(0, -1), ""].join("/");
   const isNamed = parts.length === 1;
-  return { file, path: isNamed ? file.name : parts.slice(1).join("/"), isNamed };
+  return { file, path: isNamed ? file.name : parts.slice(1).join("/"), folder, isNamed };
 }
 
 /** Whoever asked last gets a drop, so that a view can take it from the dialogue for adding. */

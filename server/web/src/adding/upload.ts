@@ -4,6 +4,7 @@ import { explain } from "../api/advice";
 import { toBase64 } from "../api/base64";
 import { ApiError, runJob } from "../api/client";
 import type { AddedFile, Settings, Summary } from "../api/types";
+import type { Company } from "./companions";
 import type { Chosen } from "./drop";
 
 export interface Options {
@@ -30,41 +31,24 @@ const ENDINGS = {
 };
 
 export function isPassedOver({ path, isNamed }: Chosen, as: Options["as"]): boolean {
-  if (isNamed) return /\.bin$/i.test(path);
+  if (isNamed) return /\.(bin|mtl)$/i.test(path);
   return !ENDINGS[as].test(path) || /(^|\/)(\.|~\$|__MACOSX\/)/.test(path);
 }
 
-/** The buffers that a glTF file names, as far as they were chosen with it. */
-async function companionsOf(
-  { file, path }: Chosen,
-  all: Chosen[],
-): Promise<{ name: string; bytes: string }[]> {
-  let uris: string[];
-  try {
-    const { buffers } = JSON.parse(await file.text()) as { buffers: { uri: string }[] };
-    uris = buffers
-      .filter(({ uri }) => !uri.startsWith("data:"))
-      .map(({ uri }) => decodeURIComponent(uri));
-  } catch {
-    return []; // The daemon says what is wrong with it.
-  }
-  const folder = path.slice(0, path.lastIndexOf("/") + 1);
-  const found = uris.flatMap((name) => {
-    const beside = all.find((it) => it.path === folder + name.replace(/^\.\//, ""));
-    return beside ? [toBase64(beside.file).then((bytes) => ({ name, bytes }))] : [];
-  });
-  return Promise.all(found);
+/** As with the command, a prefix is a folder unless it ends in something that parts names. */
+function nameOf({ path }: Chosen, { prefix }: Options): string {
+  return /(^|[/\-_.: ])$/.test(prefix) ? prefix + path : `${prefix}/${path}`;
 }
 
 async function addFile(
   chosen: Chosen,
-  all: Chosen[],
+  company: Company,
   options: Options,
   signal: AbortSignal,
 ): Promise<AddedFile> {
-  const { as, settings, prefix, replace } = options;
-  const name = prefix + chosen.path;
-  const companions = /\.gltf$/i.test(name) ? await companionsOf(chosen, all) : [];
+  const { as, settings, replace } = options;
+  const name = nameOf(chosen, options);
+  const companions = await company.buffersOf(chosen);
   if (companions.length === 0) {
     const path = as === "scans" ? "/api/objects" : "/api/designs";
     return runJob("post", path, {
@@ -107,7 +91,7 @@ async function importCatalogue(
 /** Throws only if it is cancelled before the file is stored. */
 export async function upload(
   chosen: Chosen,
-  all: Chosen[],
+  company: Company,
   options: Options,
   signal: AbortSignal,
 ): Promise<Fate> {
@@ -117,10 +101,10 @@ export async function upload(
     notes,
     records,
   });
-  if (isPassedOver(chosen, options.as)) return fate("skipped");
+  if (isPassedOver(chosen, options.as) || (await company.isTexture(chosen))) return fate("skipped");
   try {
     if (options.as === "catalogue") return await importCatalogue(chosen, options, signal);
-    const { outcome, message, objects } = await addFile(chosen, all, options, signal);
+    const { outcome, message, objects } = await addFile(chosen, company, options, signal);
     const said = [message, ...objects.flatMap((it) => it.warnings)].filter(Boolean);
     return fate(
       outcome,
@@ -130,7 +114,7 @@ export async function upload(
   } catch (error) {
     signal.throwIfAborted();
     const isNoScan = error instanceof ApiError && error.kind === "not_a_scan";
-    const reason = explain(error as Error).replace(`${options.prefix}${chosen.path}: `, "");
+    const reason = explain(error as Error).replace(`${nameOf(chosen, options)}: `, "");
     return fate(isNoScan ? "skipped" : "failed", [reason]);
   }
 }

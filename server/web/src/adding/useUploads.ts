@@ -2,6 +2,7 @@ import { useWindowEvent } from "@mantine/hooks";
 import pLimit from "p-limit";
 import { useState } from "react";
 import { refreshEverything } from "../api/cache";
+import { Company } from "./companions";
 import type { Chosen } from "./drop";
 import { upload, type Fate, type Options } from "./upload";
 
@@ -20,6 +21,7 @@ export function useUploads(): Uploads {
   useWindowEvent("beforeunload", (event) => run && event.preventDefault());
 
   const start: Uploads["start"] = async (files, all, options) => {
+    const company = new Company(all);
     const stop = new AbortController();
     const kept = fates.filter((it) => !files.includes(it.chosen));
     setFates(kept);
@@ -28,7 +30,7 @@ export function useUploads(): Uploads {
     const inTurn = pLimit(options.as === "catalogue" ? 1 : 2);
     const send = async (chosen: Chosen): Promise<void> => {
       stop.signal.throwIfAborted();
-      const fate = await upload(chosen, all, options, stop.signal);
+      const fate = await upload(chosen, company, options, stop.signal);
       setFates((before) => [...before, fate]);
     };
     await Promise.allSettled(files.map((chosen) => inTurn(send, chosen)));

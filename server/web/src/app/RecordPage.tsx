@@ -1,6 +1,7 @@
 import { Anchor, Center, Loader, Stack } from "@mantine/core";
 import { lazy, Suspense, type JSX } from "react";
 import { Link } from "react-router";
+import { ApiError } from "../api/client";
 import { useShown } from "../api/queries";
 import { Heading } from "../parts/Heading";
 import { Problem } from "../parts/Problem";
@@ -24,7 +25,8 @@ export function RecordPage({ collection }: { collection: "objects" | "designs" }
   const { params } = useAddress();
   const id = params.get("id") ?? "";
   const { data: shown, error, refetch } = useShown(collection, id);
-  if (error) {
+  // A dropped connection must not cost what is marked on the page.
+  if (error && !(shown && error instanceof ApiError && error.kind === "unreachable")) {
     return (
       <Stack p="md" maw={640}>
         <Heading>{id || "No id"}</Heading>

@@ -2,12 +2,13 @@ import { Badge, Button, Popover, Stack, Text, TextInput } from "@mantine/core";
 import { useLocalStorage } from "@mantine/hooks";
 import { Plus, User } from "lucide-react";
 import { useState, type JSX } from "react";
-import { Link, NavLink, Outlet } from "react-router";
+import { Link, NavLink, Outlet, useLocation } from "react-router";
 import { Adding, AddingContext } from "../adding/Adding";
 import { SIGNATURE_KEY } from "../api/deciding";
 import { forgetToken } from "../api/token";
 import type { Status } from "../api/types";
 import { useProposalCount } from "../review/proposals";
+import { Boundary } from "./Boundary";
 import logo from "./sherd.svg";
 
 function Signature(): JSX.Element {
@@ -53,7 +54,15 @@ function Who({ name, children }: { name: string; children: JSX.Element }): JSX.E
   return (
     <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
-        <Button variant="subtle" color="gray" maw={180} leftSection={<User size={16} />}>
+        <Button
+          className="who"
+          aria-label={name}
+          variant="subtle"
+          color="gray"
+          px="xs"
+          maw={180}
+          leftSection={<User size={16} />}
+        >
           {name}
         </Button>
       </Popover.Target>
@@ -65,6 +74,7 @@ function Who({ name, children }: { name: string; children: JSX.Element }): JSX.E
 export function Shell({ status }: { status: Status }): JSX.Element {
   const [isAdding, setAdding] = useState(false);
   const mayEdit = status.role !== "read";
+  const { pathname } = useLocation();
   const toReview = useProposalCount();
   return (
     <div className="shell">
@@ -90,7 +100,9 @@ export function Shell({ status }: { status: Status }): JSX.Element {
       </header>
       <main className="page">
         <AddingContext value={setAdding}>
-          <Outlet />
+          <Boundary key={pathname}>
+            <Outlet />
+          </Boundary>
         </AddingContext>
       </main>
       {mayEdit && <Adding isOpen={isAdding} setOpen={setAdding} />}

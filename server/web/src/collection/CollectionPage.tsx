@@ -15,7 +15,7 @@ import { Welcome } from "./Welcome";
 
 const KINDS = ["sherd", "relief", "design"] as const;
 
-function SearchBox(): JSX.Element {
+function SearchBox({ isBusy }: { isBusy: boolean }): JSX.Element {
   const { params, go, amend } = useAddress();
   const text = params.get("text") ?? "";
   const [typed, setTyped] = useState<string>();
@@ -30,7 +30,7 @@ function SearchBox(): JSX.Element {
       type="search"
       aria-label="Search ids and the catalogue"
       placeholder="Search ids and the catalogue"
-      leftSection={<Search size={16} />}
+      leftSection={isBusy ? <Loader size={16} /> : <Search size={16} />}
       flex="0 1 20rem"
       maxLength={50}
       value={typed ?? text}
@@ -73,7 +73,7 @@ export function CollectionPage(): JSX.Element {
             </Tabs.Tab>
           ))}
         </Tabs.List>
-        <SearchBox />
+        <SearchBox isBusy={isPlaceholderData} />
         <Filters size="sm" />
         <ExportMenu size="sm" actions={{ "Table of all that is listed (CSV)": exportAll }} />
       </div>

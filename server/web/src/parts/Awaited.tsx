@@ -14,7 +14,7 @@ interface Props<T> {
 
 /** Holds a stage's place until what it shows has come. */
 export function Awaited<T>({ query, children }: Props<T>): JSX.Element {
-  if (query.data !== undefined && !query.error) return children(query.data);
+  if (query.data !== undefined) return children(query.data);
   return (
     <EmptyStage>
       {query.error ? (

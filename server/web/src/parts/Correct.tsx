@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from "@mantine/core";
-import { useMutation, type UseMutationResult } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState, type JSX } from "react";
-import { refreshEverything } from "../api/cache";
+import { cache } from "../api/cache";
 import { runJob } from "../api/client";
 import type { Body, Settings, Shown, Summary } from "../api/types";
 import { useAddress } from "../app/address";
@@ -10,20 +10,33 @@ import { SettingsFields } from "./SettingsFields";
 
 type Correction = Body<"patch", "/api/objects/{name}">;
 
-export function useCorrection({
-  kind,
-  id,
-}: Summary): UseMutationResult<unknown, Error, Correction> {
+export interface Correcting {
+  correct: (correction: Correction, onDone?: () => void) => void;
+  isPending: boolean;
+  error: Error | null;
+}
+
+export function useCorrection({ kind, id }: Summary): Correcting {
   const { amend } = useAddress();
   const path = kind === "design" ? "/api/designs/{name}" : "/api/objects/{name}";
-  return useMutation({
+  const { mutate, isPending, error } = useMutation({
     mutationFn: (body: Correction) => runJob("patch", path, { name: id, body }),
     onSuccess: () => {
-      // What was marked on the flat pattern is somewhere else now.
-      amend({ part: null, hit: null });
-      void refreshEverything();
+      // Hits on the old pattern must not be shown, or confirmed, while the new ones are sought.
+      for (const name of ["search", "flat", "evidence"])
+        void cache.resetQueries({ queryKey: [name] });
+      void cache.invalidateQueries({ predicate: ({ state }) => state.fetchStatus === "idle" });
     },
   });
+  const correct: Correcting["correct"] = (correction, onDone) =>
+    mutate(correction, {
+      // Unlike the one above, this is not called once the user has gone elsewhere.
+      onSuccess: () => {
+        amend({ part: null, hit: null });
+        onDone?.();
+      },
+    });
+  return { correct, isPending, error };
 }
 
 export function Correct({ shown, onDone }: { shown: Shown; onDone: () => void }): JSX.Element {
@@ -45,7 +58,7 @@ export function Correct({ shown, onDone }: { shown: Shown; onDone: () => void })
       <Button
         disabled={Object.values(changes).every((it) => !it)}
         loading={correction.isPending}
-        onClick={() => correction.mutate({ changes }, { onSuccess: onDone })}
+        onClick={() => correction.correct({ changes }, onDone)}
       >
         Read it again
       </Button>

@@ -88,7 +88,9 @@ export function Bench({ query, decisions }: Props): JSX.Element {
   const { params, go, amend } = useAddress();
   const all = useCandidates(query, decisions ?? []);
   const { search, candidates, part, seeksDesigns, top } = all;
-  const chosen = candidates.find((it) => it.found.id === params.get("hit")) ?? candidates[0];
+  const hit = params.get("hit");
+  // Never another in the place of the one that the address names, since it might be confirmed.
+  const chosen = hit === null ? candidates[0] : candidates.find((it) => it.found.id === hit);
   return (
     <div className="bench">
       <QueryPane query={query} part={part} candidates={candidates} chosen={chosen} />
@@ -98,7 +100,11 @@ export function Bench({ query, decisions }: Props): JSX.Element {
         <div className="pane">
           <div className="over-stage" />
           <EmptyStage>
-            <Hint>Each hit is shown here, with the sherd laid in place.</Hint>
+            <Hint>
+              {hit !== null && search.result
+                ? `${hit} is not among these hits. Choose one, or show more.`
+                : "Each hit is shown here, with the sherd laid in place."}
+            </Hint>
           </EmptyStage>
           <div className="under-stage" />
           <div className="pane-foot" />
@@ -124,9 +130,10 @@ export function Bench({ query, decisions }: Props): JSX.Element {
           )}
           <ExportMenu
             actions={{
-              "Table of the hits (CSV)": chosen && (() => saveTable(query, candidates)),
+              "Table of the hits (CSV)":
+                candidates.length > 0 && (() => saveTable(query, candidates)),
               "Figure of the best hits (PNG)":
-                chosen && (() => saveRanking(query, part, candidates)),
+                candidates.length > 0 && (() => saveRanking(query, part, candidates)),
               "Figure of this hit (PNG)": chosen && (() => saveMatch(chosen)),
             }}
           />

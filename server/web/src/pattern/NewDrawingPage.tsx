@@ -42,11 +42,12 @@ function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
       };
       return runJob("post", "/api/designs", { query, body: file });
     },
-    onSuccess: ({ objects: [design] }) => {
-      void refreshEverything();
-      if (design) void navigate(addressOf(design));
-    },
+    onSuccess: () => void refreshEverything(),
   });
+  const keep = (): void =>
+    keeping.mutate(undefined, {
+      onSuccess: ({ objects: [design] }) => design && void navigate(addressOf(design)),
+    });
   return (
     <>
       <Button size="xs" onClick={open}>
@@ -61,11 +62,7 @@ function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
             data-autofocus
           />
           <Problem error={keeping.error} />
-          <Button
-            disabled={!id.trim()}
-            loading={keeping.isPending}
-            onClick={() => keeping.mutate()}
-          >
+          <Button disabled={!id.trim()} loading={keeping.isPending} onClick={keep}>
             Keep
           </Button>
         </Stack>

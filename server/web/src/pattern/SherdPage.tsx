@@ -76,7 +76,7 @@ export function SherdPage({ shown }: { shown: Shown }): JSX.Element {
             leftSection={<FlipHorizontal2 size={15} />}
             loading={correction.isPending}
             title="Use its other face, for everyone. Press again to go back."
-            onClick={() => correction.mutate({ flip: true })}
+            onClick={() => correction.correct({ flip: true })}
           >
             Turn over
           </Button>

@@ -18,11 +18,12 @@ export function SaveRegion({ id, marking }: { id: string; marking: Marking }): J
   const [name, setName] = useState("");
   const saving = useMutation({
     mutationFn: () => saveRegion(name.trim(), id, marking),
-    onSuccess: (region) => amend({ region: region.name, at: null, radius: null }),
   });
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    saving.mutate();
+    saving.mutate(undefined, {
+      onSuccess: (region) => amend({ region: region.name, at: null, radius: null }),
+    });
   };
   return (
     <>
@@ -57,12 +58,12 @@ export function Regions({ id }: { id: string }): JSX.Element | null {
   const [doomed, setDoomed] = useState<string>();
   const deleting = useMutation({
     mutationFn: (name: string) => call("delete", "/api/regions/{name}", { name: `region:${name}` }),
-    onSuccess: async (_, name) => {
-      setDoomed(undefined);
-      if (params.get("region") === name) amend(markedAs(null));
-      await cache.invalidateQueries({ queryKey: ["regions"] });
-    },
+    onSuccess: () => void cache.invalidateQueries({ queryKey: ["regions"] }),
   });
+  const forget = (_: unknown, name: string): void => {
+    setDoomed(undefined);
+    if (params.get("region") === name) amend(markedAs(null));
+  };
   const spare = (): void => {
     setDoomed(undefined);
     deleting.reset();
@@ -88,7 +89,10 @@ export function Regions({ id }: { id: string }): JSX.Element | null {
         <Stack>
           <Text className="wrapping">“{doomed}” will be gone for everyone. The scan stays.</Text>
           <Problem error={deleting.error} />
-          <Button loading={deleting.isPending} onClick={() => doomed && deleting.mutate(doomed)}>
+          <Button
+            loading={deleting.isPending}
+            onClick={() => doomed && deleting.mutate(doomed, { onSuccess: forget })}
+          >
             Delete
           </Button>
         </Stack>

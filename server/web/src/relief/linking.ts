@@ -31,6 +31,7 @@ async function regionAt(place: Place, query: Region, { at, radius }: Marking): P
   const isThere = (it: Region): boolean =>
     it.name !== query.name &&
     !it.needs_review &&
+    Math.abs(Math.log(it.reach / place.radius)) < 0.35 &&
     centre.distanceTo(new Vector3(...it.center)) < 0.3 * Math.min(it.reach, place.radius);
   const there = regions.find(isThere);
   if (there) return there;

@@ -20,7 +20,12 @@ import { Pair } from "./Pair";
 import { allProposals } from "./proposals";
 import { keyOf, useQueue, type Queue } from "./useQueue";
 
-const DONE = { confirmed: "Confirmed", rejected: "Rejected", skipped: "Skipped" };
+const DONE = {
+  confirmed: "Confirmed",
+  rejected: "Rejected",
+  skipped: "Skipped",
+  overtaken: "Left as it was, since somebody has just decided on",
+};
 
 function Keys({ queue }: { queue: Queue }): JSX.Element {
   const mayEdit = useMayEdit();

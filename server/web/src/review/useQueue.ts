@@ -10,15 +10,18 @@ import { useEffect, useRef, useState } from "react";
 import { cache, COSTLY } from "../api/cache";
 import { call } from "../api/client";
 import { decide } from "../api/deciding";
-import type { Proposal } from "../api/types";
-import { stored } from "../flat/flat";
+import type { Decision, Proposal } from "../api/types";
+import { flatOf, stored } from "../flat/flat";
 import { candidateOf, type Candidate } from "../pattern/candidates";
 
 export type Action = "confirmed" | "rejected" | "skipped";
 
 export interface Step {
   proposal: Proposal;
-  action: Action;
+  /** It is `overtaken` if somebody else had decided meanwhile. */
+  action: Action | "overtaken";
+  /** Of the decision, if one was made. */
+  number?: number;
 }
 
 export interface Queue {
@@ -41,6 +44,32 @@ function endsOf({ object, design }: Proposal): { first: string; second: string }
   return { first: `object:${object}`, second: `design:${design}` };
 }
 
+/** The queue is read once, and a colleague may be going through it too. */
+async function standingOn(proposal: Proposal): Promise<Decision[]> {
+  const { decisions } = await call("get", "/api/objects/{name}", { name: proposal.object });
+  return decisions.filter((it) => it.second === endsOf(proposal).second);
+}
+
+async function rule(
+  proposal: Proposal,
+  ruling: "confirmed" | "rejected",
+  pose: Proposal["pose"],
+): Promise<Step> {
+  if ((await standingOn(proposal)).length > 0) return { proposal, action: "overtaken" };
+  const { number } = await decide({ ...endsOf(proposal), ruling, pose });
+  return { proposal, action: ruling, number };
+}
+
+async function takeBack({ proposal, number }: Step): Promise<void> {
+  if (number === undefined) return;
+  const standing = await standingOn(proposal);
+  if (standing.some((it) => it.number !== number))
+    throw new Error(
+      `somebody has decided on ${proposal.object} since; open that sherd to see what they say`,
+    );
+  if (standing.length > 0) await decide({ ...endsOf(proposal), ruling: "withdrawn" });
+}
+
 function evidenceOf(
   proposal: Proposal | undefined,
 ): UseQueryOptions<Candidate | null, Error, Candidate | null, string[]> {
@@ -52,6 +81,8 @@ function evidenceOf(
       const sherd = stored({ kind: "sherd", id: proposal.object });
       const body = { subject: sherd.subject, among: [endsOf(proposal).second], laid: true };
       const [match] = (await call("post", "/api/identify", { body, signal })).hits;
+      const design = stored({ kind: "design", id: proposal.design });
+      await Promise.all([sherd, design].map((it) => cache.query(flatOf(it))));
       // Among one design alone, the verdict would be surer than it was among them all.
       return match ? candidateOf(sherd, { ...match, verdict: proposal.verdict }, []) : null;
     },
@@ -69,15 +100,15 @@ export function useQueue(proposals: Proposal[], mayEdit: boolean): Queue {
   // If it fails, it is tried again and reported when its turn comes.
   useEffect(() => void cache.query(evidenceOf(next)).catch(noop), [next]);
 
-  // Keys can come faster than the page is drawn, so this is no state.
-  const isBusy = useRef(false);
+  // Keys can come faster than the page is drawn. One counts only if it was meant for the last step.
+  const spent = useRef<Step[]>(undefined);
   const change = useMutation({
     mutationFn: (work: () => Promise<void>) => work(),
-    onSettled: () => (isBusy.current = false),
+    onError: () => (spent.current = undefined),
   });
   const inTurn = (work: () => Promise<void>): void => {
-    if (isBusy.current) return;
-    isBusy.current = true;
+    if (spent.current === steps) return;
+    spent.current = steps;
     change.mutate(work);
   };
   const act = (action: Action): void => {
@@ -85,16 +116,16 @@ export function useQueue(proposals: Proposal[], mayEdit: boolean): Queue {
     if (!current || (action !== "skipped" && (!mayEdit || !evidence.isSuccess))) return;
     inTurn(async () => {
       const pose = evidence.data?.match.pose ?? current.pose;
-      if (action !== "skipped") await decide({ ...endsOf(current), ruling: action, pose });
-      setSteps((before) => [...before, { proposal: current, action }]);
+      const step =
+        action === "skipped" ? { proposal: current, action } : await rule(current, action, pose);
+      setSteps((before) => [...before, step]);
     });
   };
   const undo = (): void => {
     const last = steps.at(-1);
     if (!last) return;
     inTurn(async () => {
-      if (last.action !== "skipped")
-        await decide({ ...endsOf(last.proposal), ruling: "withdrawn" });
+      await takeBack(last);
       setSteps((before) => before.filter((it) => it !== last));
       setUndone((before) => [last.proposal, ...before]);
     });

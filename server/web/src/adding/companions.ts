@@ -1,0 +1,59 @@
+// The files that belong to a mesh, and are no scans of their own.
+
+import { toBase64 } from "../api/base64";
+import type { Chosen } from "./drop";
+
+export interface Companion {
+  name: string;
+  bytes: string;
+}
+
+/** Files that were chosen together. */
+export class Company {
+  private readonly textureLists = new Map<string, Promise<string>>();
+
+  constructor(private readonly all: Chosen[]) {}
+
+  /** The buffers that a glTF file names, as far as they were chosen with it. */
+  async buffersOf({ file, folder }: Chosen): Promise<Companion[]> {
+    if (!/\.gltf$/i.test(file.name)) return [];
+    let names: string[];
+    try {
+      const { buffers } = JSON.parse(await file.text()) as { buffers: { uri: string }[] };
+      names = buffers
+        .filter(({ uri }) => !uri.startsWith("data:"))
+        .map(({ uri }) => decodeURIComponent(uri));
+    } catch {
+      return []; // The daemon says what is wrong with it.
+    }
+    const found = names.flatMap((name) => {
+      const path = folder + name.replace(/^\.\//, "");
+      const beside = this.all.find((it) => it.folder + it.file.name === path);
+      return beside ? [toBase64(beside.file).then((bytes) => ({ name, bytes }))] : [];
+    });
+    return Promise.all(found);
+  }
+
+  /** A grey texture looks like a depth image, but a mesh beside it names it. */
+  async isTexture({ file, folder }: Chosen): Promise<boolean> {
+    if (!/\.(png|tiff?|jpe?g)$/i.test(file.name)) return false;
+    const lists = this.textureLists.get(folder) ?? this.startsOfMeshes(folder);
+    this.textureLists.set(folder, lists);
+    const text = await lists;
+    return [" ", '"', "/", "\\"].some((before) => text.includes(before + file.name));
+  }
+
+  private async startsOfMeshes(folder: string): Promise<string> {
+    const meshes = this.all.filter(
+      (it) => it.folder === folder && /\.(mtl|gltf|ply)$/i.test(it.path),
+    );
+    // One that cannot be read is reported when its own turn comes.
+    const starts = meshes.map(({ file }) =>
+      file
+        .slice(0, /ply$/i.test(file.name) ? 1000 : 50_000)
+        .text()
+        .catch(() => ""),
+    );
+    return (await Promise.all(starts)).join("\n");
+  }
+}
