@@ -1,3 +1,3 @@
 ostraca_layer(base
-  PUBLIC cereal::cereal fmt::fmt nlohmann_json::nlohmann_json opencv::core Threads::Threads
+  PUBLIC cereal::cereal fmt::fmt nlohmann_json::nlohmann_json opencv::core PkgConfig::libhwy Threads::Threads
   PRIVATE OpenMP::OpenMP_CXX OpenSSL::Crypto PkgConfig::glib-2.0 PkgConfig::openblas)

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <condition_variable>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
 #include <thread>
+#include <utility>
 #include <vector>
 
 // In place of <omp.h>, since clang-tidy cannot parse GCC's.
@@ -58,23 +60,35 @@ void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
 
 void ParallelThenInOrder(const Job& job, std::string_view stage, std::size_t count,
                          const std::function<std::function<void()>(std::size_t)>& work) {
+  // A thread leaves its second step for whoever is at those, and goes on, so that one slow item
+  // does not idle the rest. Only so many may wait, since each holds its result in memory.
+  const std::size_t most_ahead = job.threads > 1 ? 2 * static_cast<std::size_t>(job.threads) : 1;
   std::mutex mutex;
   std::condition_variable turn_changed;
+  std::map<std::size_t, std::function<void()>> ready;
   std::size_t turn = 0;
   std::exception_ptr failure;
   // Cancelling is checked here, since an index that ParallelFor skipped would never take its turn.
   const Job uncancelled{.threads = job.threads, .on_progress = job.on_progress};
   ParallelFor(uncancelled, stage, count, [&](std::size_t index) {
-    std::unique_lock lock(mutex, std::defer_lock);
+    std::unique_lock lock(mutex);
     try {
-      job.ThrowIfCancelled();
-      const std::function<void()> second_step = work(index);
-      lock.lock();
-      turn_changed.wait(lock, [&] { return turn == index || failure; });
+      turn_changed.wait(lock, [&] { return index < turn + most_ahead || failure; });
       if (failure) std::rethrow_exception(failure);
-      second_step();
-      ++turn;
-      turn_changed.notify_all();
+      lock.unlock();
+      job.ThrowIfCancelled();
+      std::function<void()> second_step = work(index);
+      lock.lock();
+      ready.emplace(index, std::move(second_step));
+      // The step whose turn it is is taken out while it runs, so no other thread finds one.
+      while (!failure && ready.contains(turn)) {
+        second_step = std::move(ready.extract(turn).mapped());
+        lock.unlock();
+        std::exchange(second_step, {})();
+        lock.lock();
+        ++turn;
+        turn_changed.notify_all();
+      }
     } catch (...) {
       if (!lock.owns_lock()) lock.lock();
       if (!failure) failure = std::current_exception();

@@ -1,4 +1,4 @@
-foreach(name calibration curves daemon planted real reliefs simulated speed)
+foreach(name calibration curves daemon planted real reliefs simulated)
   add_executable(benchmark-${name} ${name}.cc)
   target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support opencv::imgcodecs)
   add_dependencies(benchmark-${name} ostraca-worker)
@@ -6,6 +6,20 @@ endforeach()
 
 target_sources(benchmark-curves PRIVATE paper_procedure.cc)
 target_link_libraries(benchmark-curves PRIVATE ostraca_learn torch)
-target_link_libraries(benchmark-daemon PRIVATE ostraca_server)
-add_dependencies(benchmark-daemon ostraca)
 target_link_libraries(benchmark-calibration PRIVATE ostraca_learn)
+
+add_library(ostraca_served STATIC served.cc)
+target_link_libraries(ostraca_served PUBLIC ostraca_server ostraca_test_support)
+add_dependencies(ostraca_served ostraca)
+target_link_libraries(benchmark-daemon PRIVATE ostraca_served)
+
+add_executable(benchmark-scale scale/collections.cc scale/costs.cc scale/main.cc scale/searches.cc
+               scale/sweep.cc)
+target_link_libraries(benchmark-scale PRIVATE ostraca_served CLI11::CLI11 opencv::imgcodecs)
+target_compile_options(benchmark-scale PRIVATE -O1)
+
+# At a tiny size and untimed, so that it keeps working.
+add_test(NAME benchmarks/scale
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/tools/scale_test.sh $<TARGET_FILE:benchmark-scale>
+                 ${PROJECT_SOURCE_DIR}/docs/performance.md)
+set_tests_properties(benchmarks/scale PROPERTIES TIMEOUT 1500)

@@ -2,23 +2,17 @@
 // clients that search throughout it, and whether the daemon's memory grows with its requests.
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <thread>
 
-#include "base/installation.h"
 #include "base/parallel.h"
 #include "base/statistics.h"
-#include "server/command_socket.h"
-#include "tests/support/client.h"
+#include "benchmarks/served.h"
+#include "benchmarks/timing.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -26,51 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
-
-double SecondsOf(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-class Served {
- public:
-  explicit Served(const fs::path& root) : folder_(root) {
-    std::vector<std::string> words{
-        WorkerProgram().replace_filename("ostraca"), "-C", root, "serve", "--port", "0"};
-    std::vector<char*> pointers(words.size() + 1);
-    std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-    errno = posix_spawn(&id_, pointers[0], nullptr, nullptr, pointers.data(), environ);
-    if (errno != 0) FailOnFile("start", words[0]);
-    while (!ConnectToDaemon(folder_)) std::this_thread::sleep_for(50ms);
-    const std::string address = Call("status", Json::object())["daemon"]["address"];
-    client.port = std::stoi(address.substr(address.rfind(':') + 1));
-  }
-  Served(const Served&) = delete;
-  Served& operator=(const Served&) = delete;
-
-  ~Served() {
-    kill(id_, SIGTERM);
-    waitpid(id_, nullptr, 0);
-  }
-
-  Json Call(std::string_view operation, const Json& request) const {
-    return CallDaemon(ConnectToDaemon(folder_)->get(), operation, request, AllCores());
-  }
-
-  [[nodiscard]] double ResidentMib() const {
-    double reserved = 0;
-    double resident = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", id_)) >> reserved >> resident;
-    return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
-  }
-
-  Client client;
-
- private:
-  ArchiveFolder folder_;
-  pid_t id_ = 0;
-};
 
 struct Question {
   std::string target;

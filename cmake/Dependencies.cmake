@@ -20,7 +20,7 @@ find_package(TIFF REQUIRED COMPONENTS CXX)
 find_library(LIBCSV csv REQUIRED)
 
 find_package(PkgConfig REQUIRED)
-foreach(package glib-2.0 openblas pangocairo rocksdb tinygltf tomlplusplus)
+foreach(package glib-2.0 libhwy libxxhash openblas pangocairo rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 

@@ -9,8 +9,8 @@
 #include "features/read/format.h"
 #include "indexer/admission.h"
 #include "store/holds.h"
+#include "store/index_upkeep.h"
 #include "store/sources.h"
-#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -149,8 +149,7 @@ void Ingest(Archive& archive, Workers& workers, const Batch& batch, const Ingest
       return [&, index, refusal = Refusal(error)] { batch.report(index, refusal); };
     }
   });
-  if (!options.dry_run)
-    VectorIndex::Update(archive, options.collection, VectorIndex::Care::kQuick, job);
+  if (!options.dry_run) UpdateIndexes(archive, options.collection, Care::kQuick, job);
 }
 
 }  // namespace ostraca

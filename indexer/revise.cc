@@ -10,7 +10,7 @@
 #include "indexer/admission.h"
 #include "store/encoding.h"
 #include "store/holds.h"
-#include "store/vector_index.h"
+#include "store/index_upkeep.h"
 
 namespace ostraca {
 namespace {
@@ -104,16 +104,19 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
   std::vector<Record> stored = archive.Store(entries);
   turn.unlock();
   std::erase_if(stored, std::mem_fn(&Record::held));
-  VectorIndex::Update(archive, record.collection, VectorIndex::Care::kQuick, job);
+  UpdateIndexes(archive, record.collection, Care::kQuick, job);
   return stored;
 }
 
-std::vector<std::string> MarkMissingSources(Archive& archive, Collection collection,
+std::vector<std::string> MarkMissingSources(Archive& archive,
+                                            const std::vector<std::uint64_t>& keys,
                                             const std::string& folder) {
   std::vector<Record> changed;
   std::vector<std::string> missing;
-  for (Record& record : archive.List(collection)) {
-    Version& version = record.current;
+  for (const std::uint64_t key : keys) {
+    std::optional<Record> record = archive.Find(key);
+    if (!record) continue;
+    Version& version = record->current;
     if (version.source.empty() || !version.source.starts_with(folder)) continue;
     // A path that was not UTF-8 is not stored as it was.
     if (version.source.find("\uFFFD") != std::string::npos) continue;
@@ -121,8 +124,8 @@ std::vector<std::string> MarkMissingSources(Archive& archive, Collection collect
     std::error_code unknown;
     const bool is_there = std::filesystem::exists(version.source, unknown);
     if (!unknown && std::exchange(version.source_missing, !is_there) == is_there)
-      changed.push_back(record);
-    if (version.source_missing) missing.push_back(record.id);
+      changed.push_back(*record);
+    if (version.source_missing) missing.push_back(record->id);
   }
   const auto turn = archive.Turn();
   std::vector<Entry> entries;

@@ -20,9 +20,10 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
                            const Settings& changes, const std::vector<FilePoint>& outline,
                            const Job& job);
 
-// Marks the records whose source files below `folder` are gone, and clears the mark of those that
-// are back. Returns the ids of those that are missing.
-std::vector<std::string> MarkMissingSources(Archive& archive, Collection collection,
+// Of these records, marks those whose source files below `folder` are gone, and clears the mark of
+// those that are back. Returns the ids of those that are missing.
+std::vector<std::string> MarkMissingSources(Archive& archive,
+                                            const std::vector<std::uint64_t>& keys,
                                             const std::string& folder);
 
 // Extracts records again, each in a commit of its own, so that work which is stopped is not lost.

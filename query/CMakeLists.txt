@@ -1,4 +1,4 @@
-ostraca_layer(query PUBLIC ostraca_store PRIVATE Eigen3::Eigen PkgConfig::openblas)
+ostraca_layer(query PUBLIC ostraca_store PRIVATE Eigen3::Eigen)
 
 # The decoys take seconds to simulate, so the build does it once for every later process.
 add_executable(make-decoys make_decoys_main.cc)

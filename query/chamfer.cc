@@ -5,6 +5,8 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "query/nearest.h"
+
 namespace ostraca {
 namespace {
 
@@ -37,20 +39,22 @@ bool IsKnown(const Relief& relief, cv::Point pixel) {
 
 ChamferFit ChamferAt(const Tracing& sherd, const Tracing& under, const Warp& warp) {
   ChamferFit fit{warp};
-  for (const cv::Point2f point : PointsMm(sherd.relief.mask)) {
-    if (IsKnown(under.relief, PixelAt(warp(point))))
-      fit.overlap_mm2 += kReliefMmPerPx * kReliefMmPerPx;
+  // A point for each square millimetre is enough for an area.
+  constexpr int kStep = 4;
+  for (cv::Point pixel(0, kStep / 2); pixel.y < sherd.relief.mask.rows; pixel.y += kStep) {
+    for (pixel.x = kStep / 2; pixel.x < sherd.relief.mask.cols; pixel.x += kStep) {
+      if (sherd.relief.mask(pixel) != 0 && IsKnown(under.relief, PixelAt(warp(CentreMm(pixel)))))
+        fit.overlap_mm2 += kStep * kReliefMmPerPx * kStep * kReliefMmPerPx;
+    }
   }
   std::vector<cv::Point> pixels;
   for (const cv::Point2f point : PointsMm(sherd.skeleton)) pixels.push_back(PixelAt(warp(point)));
-  const std::vector<cv::Point2f> lines = PointsMm(under.skeleton);
+  std::vector<cv::Point> lines;
+  cv::findNonZero(under.skeleton, lines);
   if (pixels.empty() || lines.empty()) return fit;
   const auto is_unknown = [&](cv::Point pixel) { return !IsKnown(under.relief, pixel); };
   if (!std::ranges::all_of(pixels, is_unknown)) std::erase_if(pixels, is_unknown);
-  const cv::Rect box = cv::Rect({}, under.skeleton.size()) | cv::boundingRect(pixels);
-  const cv::Mat1f distances = DistancesMm(lines, box, kReliefMmPerPx);
-  for (const cv::Point pixel : pixels) fit.distance_mm += distances(pixel - box.tl());
-  fit.distance_mm /= static_cast<double>(pixels.size());
+  fit.distance_mm = MeanDistance(pixels, lines) * kReliefMmPerPx;
   return fit;
 }
 

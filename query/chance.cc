@@ -17,7 +17,7 @@ float AmountOn(const Probe& probe, const Pattern& under) {
 
 }  // namespace
 
-Chance ChanceOnDecoys(const Field& sherd, const Decoys& decoys) {
+Chance ChanceOnDecoys(const Pattern& sherd, const Decoys& decoys) {
   // The mean of all decoys would say little: most have ridges of the wrong spacing, and it is the
   // best of a library's wrong designs that the true one has to beat.
   const std::size_t best = decoys.designs.size() / 8;
@@ -34,16 +34,18 @@ Chance ChanceOnDecoys(const Field& sherd, const Decoys& decoys) {
 
 float LureOf(const Pattern& under, const Decoys& decoys) {
   float sum = 0;
-  for (const Pattern& sherd : decoys.sherds) {
-    sum += AmountOn(Probe(sherd.field, SearchOptions().scale_range), under) / sherd.chance.rival;
-  }
+  for (const Pattern& sherd : decoys.sherds)
+    sum += AmountOn(Probe(sherd, SearchOptions().scale_range), under) / sherd.chance.rival;
   return sum / static_cast<float>(decoys.sherds.size()) / decoys.usual_lure;
 }
 
-double Score(const Evidence& evidence, const Chance& sherd, const Chance& under) {
+double Handicap(const Chance& under) {
   // The lure counts in part only: it is low for ridges that are spaced unlike the decoys', too.
-  const double lure = std::cbrt(std::max(under.lure, 0.1F));
-  return std::max(evidence.amount, 0.0F) / lure / sherd.rival *
+  return std::cbrt(std::max(under.lure, 0.1F));
+}
+
+double Score(const Evidence& evidence, const Chance& sherd, const Chance& under) {
+  return std::max(evidence.amount, 0.0F) / Handicap(under) / sherd.rival *
          std::exp((evidence.agreement - 0.6) / 2);
 }
 

@@ -9,7 +9,7 @@
 namespace ostraca {
 
 // What a sherd gathers on the decoy designs; `lure` is left at 1.
-[[nodiscard]] Chance ChanceOnDecoys(const Field& sherd, const Decoys& decoys);
+[[nodiscard]] Chance ChanceOnDecoys(const Pattern& sherd, const Decoys& decoys);
 
 // What the decoy sherds gather on a pattern, over what they gather on the decoy designs.
 [[nodiscard]] float LureOf(const Pattern& under, const Decoys& decoys);
@@ -17,5 +17,8 @@ namespace ostraca {
 // The evidence over that of the sherd's best rivals among the decoys, a little more if the
 // agreement is close and a little less if it is loose.
 [[nodiscard]] double Score(const Evidence& evidence, const Chance& sherd, const Chance& under);
+
+// What evidence on a pattern is divided by, for how much it offers any sherd.
+[[nodiscard]] double Handicap(const Chance& under);
 
 }  // namespace ostraca

@@ -44,7 +44,7 @@ Bytes MakeDecoysFile() {
         SimulateFace(SimulateDesign(kFirstSeed + i),
                      {.max_area_mm2 = 1500, .min_scale = scale, .max_scale = scale}, random);
     Pattern& sherd = decoys.sherds.emplace_back(PatternOf({face.lines, face.mask}));
-    sherd.chance = ChanceOnDecoys(sherd.field, decoys);
+    sherd.chance = ChanceOnDecoys(sherd, decoys);
   }
   float lures = 0;
   for (const Pattern& design : decoys.designs) lures += LureOf(design, decoys);

@@ -12,7 +12,7 @@ Pattern Describe(const Part& part) {
                   .is_drawing = part.findings.kind == Kind::kDesign,
                   .scale_range = part.findings.approximate_scale ? kApproximateScaleRange : 0};
   pattern.patches = CutPatches(pattern.field, {.scale_range = pattern.scale_range});
-  if (!pattern.is_drawing) pattern.chance = ChanceOnDecoys(pattern.field, TheDecoys());
+  if (!pattern.is_drawing) pattern.chance = ChanceOnDecoys(pattern, TheDecoys());
   pattern.chance.lure = LureOf(pattern, TheDecoys());
   return pattern;
 }

@@ -1,33 +1,17 @@
 #include "query/matcher.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "query/chance.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<Field> Sides(const Field& field, const SearchOptions& options) {
-  if (options.mirror) return {field, Mirrored(field)};
-  return {field};
-}
-
 std::vector<Probe> ProbesOf(const Pattern& sherd, const SearchOptions& options) {
   std::vector<Probe> probes;
-  for (const Field& side : Sides(sherd.field, options))
-    probes.emplace_back(side, options.scale_range);
+  probes.emplace_back(sherd, options.scale_range);
+  if (options.mirror) probes.emplace_back(Mirrored(sherd.field), options.scale_range);
   return probes;
-}
-
-// What is left of a sherd has to score nearly as well as all of it does by chance, and agree
-// closely.
-std::optional<Warp> SecondStroke(const Probe& probe, const Pattern& sherd, const Pattern& design,
-                                 const Warp& first) {
-  const std::optional<Fit> fit = FindFit(Unexplained(probe, design.field, first), design);
-  if (!fit || fit->evidence.agreement < 0.6F ||
-      Score(fit->evidence, sherd.chance, design.chance) < 0.8)
-    return std::nullopt;
-  return fit->warp;
 }
 
 std::optional<ScoredFit> BestOf(const std::vector<Probe>& probes, const Pattern& sherd,
@@ -39,10 +23,7 @@ std::optional<ScoredFit> BestOf(const std::vector<Probe>& probes, const Pattern&
     const double score = Score(fit->evidence, sherd.chance, under.chance);
     if (best && score <= best->score) continue;
     best = {*fit, score};
-    if (under.is_drawing && score > 1) best->second = SecondStroke(probe, sherd, under, fit->warp);
-    if (&probe == &probes.front()) continue;
-    best->fit.warp.mirror_width_mm = probe.size_mm.width;
-    if (best->second) best->second->mirror_width_mm = probe.size_mm.width;
+    if (&probe != &probes.front()) best->fit.warp.mirror_width_mm = probe.size_mm.width;
   }
   return best;
 }
@@ -59,14 +40,20 @@ std::optional<ScoredFit> Matcher::Match(const Pattern& other) const {
   return BestOf(probes_, *query_, other);
 }
 
-std::vector<Patches> Matcher::Keys() const {
-  std::vector<Patches> keys;
-  for (const Field& side : Sides(query_->field, *options_)) {
-    keys.push_back(CutPatches(side, {.spacing_mm = 4,
-                                     .scale_range = options_->scale_range + query_->scale_range,
-                                     .both_ways = true}));
-  }
-  return keys;
+std::optional<Warp> Matcher::SecondStroke(const Pattern& other, const Warp& first) const {
+  const auto [sherd, design] =
+      query_->is_drawing ? std::pair(&other, query_) : std::pair(query_, &other);
+  const std::vector<Probe> own =
+      query_->is_drawing ? ProbesOf(other, *options_) : std::vector<Probe>();
+  const Probe& probe = (query_->is_drawing ? own : probes_).at(first.mirror_width_mm ? 1 : 0);
+  std::optional<Fit> fit = FindFit(Unexplained(probe, design->field, first), *design);
+  // What is left of a sherd has to score nearly as well as all of it does by chance, and agree
+  // closely.
+  if (!fit || fit->evidence.agreement < 0.6F ||
+      Score(fit->evidence, sherd->chance, design->chance) < 0.8)
+    return std::nullopt;
+  fit->warp.mirror_width_mm = first.mirror_width_mm;
+  return fit->warp;
 }
 
 }  // namespace ostraca

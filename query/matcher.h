@@ -12,8 +12,6 @@ namespace ostraca {
 struct ScoredFit {
   Fit fit;
   double score = 0;
-  // Where another stroke of the same design clearly covers the rest of an overstamped sherd.
-  std::optional<Warp> second;
 };
 
 // Compares one query with any number of patterns. A sherd is always laid on a drawing, never the
@@ -26,8 +24,9 @@ class Matcher {
   // Safe to call from several threads.
   [[nodiscard]] std::optional<ScoredFit> Match(const Pattern& other) const;
 
-  // The query's patches, as they are looked up in the index: a set for each side that is tried.
-  [[nodiscard]] std::vector<Patches> Keys() const;
+  // Where another stroke of the same design clearly covers the rest of an overstamped sherd. One of
+  // the two must be a drawing, and `first` their best fit.
+  [[nodiscard]] std::optional<Warp> SecondStroke(const Pattern& other, const Warp& first) const;
 
  private:
   const Pattern* query_;

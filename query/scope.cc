@@ -1,6 +1,7 @@
 #include "query/scope.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ostraca {
 
@@ -26,6 +27,14 @@ std::vector<Searchable> InScope(const Archive& archive, Kind kind, const Scope& 
 const Searchable* WithSerial(const std::vector<Searchable>& all, std::uint64_t serial) {
   const auto found = std::ranges::lower_bound(all, serial, {}, &Searchable::serial);
   return found != all.end() && found->serial == serial ? &*found : nullptr;
+}
+
+SerialFilter FilterOf(const std::vector<Searchable>& all) {
+  std::vector<bool> is_there(all.empty() ? 0 : all.back().serial + 1);
+  for (const Searchable& it : all) is_there[it.serial] = true;
+  return [is_there = std::move(is_there)](std::uint64_t serial) {
+    return serial < is_there.size() && is_there[serial];
+  };
 }
 
 }  // namespace ostraca

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "store/archive.h"
+#include "store/shelf.h"
 
 namespace ostraca {
 
@@ -22,5 +23,8 @@ struct Scope {
 // The one with a serial, among some that are in that order; or null.
 [[nodiscard]] const Searchable* WithSerial(const std::vector<Searchable>& all,
                                            std::uint64_t serial);
+
+// Whether a serial is one of theirs.
+[[nodiscard]] SerialFilter FilterOf(const std::vector<Searchable>& all);
 
 }  // namespace ostraca

@@ -7,41 +7,11 @@
 #include "base/parallel.h"
 #include "query/chamfer.h"
 #include "query/matcher.h"
-#include "query/shortlist.h"
+#include "query/screen.h"
 #include "query/verdict.h"
-#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
-
-// Votes rank a worn sherd's design only roughly, so several times as many are fitted as are shown.
-std::size_t ShortlistSize(const SearchOptions& options) {
-  return std::max<std::size_t>(48, 2 * options.top);
-}
-
-std::vector<Searchable> Candidates(const Archive& archive, const Matcher& matcher, Kind kind,
-                                   const std::vector<Searchable>& all, const SearchOptions& options,
-                                   const Job& job) {
-  const std::size_t wanted = ShortlistSize(options);
-  if (options.exhaustive || all.size() <= wanted) return all;
-
-  const VectorIndex index(archive, {kind, Content::kPattern});
-  const auto is_wanted = [&](std::uint64_t serial) { return WithSerial(all, serial) != nullptr; };
-  std::vector<Searchable> candidates;
-  std::set<std::uint64_t> taken;
-  const auto consider = [&](const Searchable* it, std::size_t room) {
-    if (it && candidates.size() < room && taken.insert(it->key).second) candidates.push_back(*it);
-  };
-  for (const Patches& side : matcher.Keys()) {
-    const std::size_t room = candidates.size() + wanted;
-    for (const std::uint64_t serial : Shortlist(index, side, wanted, is_wanted, job)) {
-      consider(WithSerial(all, serial), room);
-    }
-  }
-  // If few drew a vote, others make up the number.
-  for (const Searchable& other : all) consider(&other, wanted);
-  return candidates;
-}
 
 std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& match, std::size_t top,
                       const Job& job) {
@@ -64,7 +34,7 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
                         const Job& job) {
   const std::vector<Searchable> all = InScope(archive, kind, scope);
   const auto sherd_and_under = [&](const Searchable& other) {
-    Tracing tracing = archive.features().LoadTracing(other.serial);
+    Tracing tracing = archive.features().LoadSkeleton(other.serial);
     return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
   };
   if (options.rank == Rank::kChamfer) {
@@ -90,16 +60,20 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
                .score = best->score,
                .warp = best->fit.warp,
                .agreement = evidence.agreement,
-               .chance_hits = ChanceHits(best->score, evidence, searched),
-               .second = best->second};
+               .chance_hits = ChanceHits(best->score, evidence, searched)};
   };
-  std::vector<Hit> hits =
-      Best(Candidates(archive, matcher, kind, all, options, job), match, options.top, job);
+  // Screening costs about as much as the fits that follow it.
+  const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(options);
+  std::vector<Hit> hits = Best(fits_all ? all : Screen(archive, query, kind, all, options, job),
+                               match, options.top, job);
   ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
     const auto [sherd, under] = sherd_and_under(hits[i].found);
     const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
     hits[i].chamfer_mm = fit.distance_mm;
     hits[i].overlap_mm2 = fit.overlap_mm2;
+    if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1)
+      hits[i].second =
+          matcher.SecondStroke(archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
   });
   return hits;
 }

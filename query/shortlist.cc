@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <span>
 #include <utility>
-
-#include "query/fit/guess.h"
 
 namespace ostraca {
 namespace {
 
 struct Vote {
+  std::uint64_t serial;
   std::size_t voter;  // The query's patch.
   cv::Point2f from_mm;
   cv::Point2f to_mm;
@@ -18,17 +17,19 @@ struct Vote {
   float weight;
 };
 
+using Votes = std::span<const Vote>;
+
 // The weight of the votes that one vote's pose explains, with each voter counted once. Votes come
 // in the order of their voters, each one's best first.
-float Support(const Vote& anchor, const std::vector<Vote>& votes) {
+float Support(const Vote& anchor, Votes votes) {
   constexpr float kSpin = 0.25F;
   constexpr float kSlackMm = 2.5F;
   constexpr float kSlackPerMm = 0.12F;
   float support = 0;
   std::size_t last_voter = SIZE_MAX;
   for (const Vote& vote : votes) {
-    if (vote.voter == last_voter ||
-        SquaredDistance(vote.pose.spin, anchor.pose.spin) > kSpin * kSpin)
+    if (SquaredDistance(vote.pose.spin, anchor.pose.spin) > kSpin * kSpin ||
+        vote.voter == last_voter)
       continue;
     const float slack_mm =
         kSlackMm + kSlackPerMm * std::sqrt(SquaredDistance(vote.from_mm, anchor.from_mm));
@@ -39,42 +40,58 @@ float Support(const Vote& anchor, const std::vector<Vote>& votes) {
   return support;
 }
 
-float BestSupport(const std::vector<Vote>& votes) {
-  constexpr std::size_t kMostAnchors = 200;
+std::vector<Guess> BestPoses(Votes votes) {
+  constexpr std::size_t kMostAnchors = 64;
+  constexpr std::size_t kPoses = 6;
   std::vector<Vote> anchors(std::min(votes.size(), kMostAnchors));
   std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
-  float best = 0;
-  for (const Vote& anchor : anchors) best = std::max(best, Support(anchor, votes));
-  return best;
+  std::vector<Guess> poses;
+  poses.reserve(anchors.size());
+  for (const Vote& anchor : anchors)
+    poses.push_back({anchor.pose, anchor.from_mm, Support(anchor, votes)});
+  return BestDistinct(std::move(poses), kPoses);
+}
+
+// Each extraction's are together.
+std::vector<Vote> VotesOf(const Patches& query,
+                          const std::vector<std::vector<Neighbour>>& nearest) {
+  std::vector<Vote> votes;
+  for (std::size_t voter = 0; voter < nearest.size(); ++voter) {
+    const Patch& from = query.places[voter];
+    for (const Neighbour& to : nearest[voter]) {
+      // A patch that resembles all its neighbours about equally has little to say.
+      const auto lead = static_cast<float>(to.product - nearest[voter].back().product);
+      const Patch patch = PatchOf(to.id);
+      votes.push_back({SerialOf(to.id), voter, from.At(), patch.At(), PoseBetween(from, patch),
+                       lead / (kPatchLevels * kPatchLevels) + 0.05F});
+    }
+  }
+  std::ranges::stable_sort(votes, {}, &Vote::serial);
+  return votes;
 }
 
 }  // namespace
 
-std::vector<std::uint64_t> Shortlist(const VectorIndex& index, const Patches& query,
-                                     std::size_t wanted, const SerialFilter& is_wanted,
-                                     const Job& job) {
-  const int count = static_cast<int>(std::clamp<std::size_t>(wanted, 64, 512));
-  std::map<std::uint64_t, std::vector<Vote>> votes;
-  std::size_t voter = 0;
-  for (const std::vector<Neighbour>& nearest :
-       index.Nearest(query.Vectors(), count, is_wanted, job)) {
-    const Patch& from = query.places[voter];
-    for (const Neighbour& to : nearest) {
-      // A patch that resembles all its neighbours about equally has little to say.
-      const float weight = to.similarity - nearest.back().similarity + 0.05F;
-      const Patch patch = PatchOf(to.id);
-      votes[SerialOf(to.id)].push_back(
-          {voter, from.At(), patch.At(), PoseBetween(from, patch), weight});
-    }
-    ++voter;
+std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
+                               std::size_t neighbours, std::size_t wanted,
+                               const SerialFilter& is_wanted, const Job& job) {
+  const auto nearest = index.Nearest(query.descriptors, neighbours, is_wanted, job);
+  job.Report("voting", 0, 0);
+  const std::vector<Vote> votes = VotesOf(query, nearest);
+  std::vector<Nominee> nominees;
+  for (auto first = votes.begin(); first != votes.end();) {
+    const std::uint64_t serial = first->serial;
+    const auto last =
+        std::find_if(first, votes.end(), [&](const Vote& it) { return it.serial != serial; });
+    const Votes own(std::exchange(first, last), last);
+    Nominee& nominee = nominees.emplace_back(Nominee{serial, BestPoses(own)});
+    // What has many patches draws many votes, and some of those agree by chance.
+    nominee.merit =
+        nominee.poses.front().score / std::pow(static_cast<float>(own.size() + 3), 0.25F);
   }
-  std::vector<std::pair<float, std::uint64_t>> ranked;
-  ranked.reserve(votes.size());
-  for (const auto& [serial, own] : votes) ranked.emplace_back(-BestSupport(own), serial);
-  std::ranges::sort(ranked);
-  std::vector<std::uint64_t> serials(ranked.size());
-  std::ranges::transform(ranked, serials.begin(), [](const auto& entry) { return entry.second; });
-  return serials;
+  std::ranges::stable_sort(nominees, std::greater(), &Nominee::merit);
+  nominees.resize(std::min(nominees.size(), wanted));
+  return nominees;
 }
 
 }  // namespace ostraca

@@ -55,7 +55,9 @@ AddedFile Upload(Service& service, UploadRequest request) {
 }
 
 MissingResult NoteMissing(Service& service, const MissingRequest& request) {
-  return {MarkMissingSources(service.archive(), request.collection, request.folder)};
+  std::vector<std::uint64_t> keys;
+  for (const Listed& listed : service.archive().Ids(request.collection)) keys.push_back(listed.key);
+  return {MarkMissingSources(service.archive(), keys, request.folder)};
 }
 
 }  // namespace ostraca

@@ -53,7 +53,8 @@ void ProposeMatches(Service& service, ReindexRun& run) {
         std::ranges::count(news, kind, [](const Record& it) { return it.findings.kind; }));
   };
   // If every sherd is about to meet every design, the designs need not seek the sherds too.
-  const bool has_old_sherds = archive.Searchables(Kind::kSherd).size() > count(Kind::kSherd);
+  const bool has_old_sherds =
+      archive.Searchables(Kind::kSherd, 0, count(Kind::kSherd) + 1).size() > count(Kind::kSherd);
   const bool has_designs = !archive.Searchables(Kind::kDesign, 0, 1).empty();
   // Designs first, so that this still holds for a run that carries on.
   std::ranges::stable_partition(news,

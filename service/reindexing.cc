@@ -4,20 +4,44 @@
 #include <functional>
 #include <tuple>
 
+#include "base/text.h"
 #include "indexer/revise.h"
 #include "service/catalog.h"
 #include "service/paging.h"
 #include "service/proposing.h"
 #include "store/decisions.h"
+#include "store/index_upkeep.h"
 #include "store/proposals.h"
 #include "store/removal.h"
 #include "store/sources.h"
-#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
 
 constexpr std::array kCollections{Collection::kDesigns, Collection::kObjects};
+
+// Oldest first.
+std::vector<std::uint64_t> KeysIn(const Archive& archive, Collection collection,
+                                  std::vector<std::uint64_t> (Archive::*of_kind)(Kind) const) {
+  std::vector<std::uint64_t> keys;
+  for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign}) {
+    if ((kind == Kind::kDesign) == (collection == Collection::kDesigns))
+      std::ranges::copy((archive.*of_kind)(kind), std::back_inserter(keys));
+  }
+  std::ranges::sort(keys);
+  return keys;
+}
+
+// Looking for every source of a large archive would take most of a quiet night, and on a share far
+// more than that, so the nights take turns.
+std::vector<std::uint64_t> TonightsShare(const std::vector<std::uint64_t>& keys,
+                                         std::uint64_t night) {
+  constexpr std::size_t kMostInNight = 5000;
+  const std::size_t nights = keys.size() / kMostInNight + 1;
+  std::vector<std::uint64_t> share;
+  for (std::size_t i = night % nights; i < keys.size(); i += nights) share.push_back(keys[i]);
+  return share;
+}
 
 std::vector<Proposed> OpenProposals(const Archive& archive,
                                     const std::function<bool(const Proposal&)>& is_wanted) {
@@ -44,16 +68,20 @@ ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : kCollections) {
     std::vector<std::uint64_t> keys;
-    for (const Record& record : archive.List(collection)) {
-      if (!archive.IsStale(record) && record.serial > run.redo_through) continue;
+    for (const std::uint64_t key : KeysIn(
+             archive, collection, run.redo_through > 0 ? &Archive::KeysOf : &Archive::StaleKeys)) {
+      const Record record = archive.Find(key).value_or(Record());
+      if (record.key == 0 || (!archive.IsStale(record) && record.serial > run.redo_through))
+        continue;
       const bool is_hopeless =
           !request.retry && FailureOf(archive, record.key).value_or(RecordFailure()).stamp ==
                                 archive.Stamp(record.findings.kind);
       (is_hopeless ? run.failed : keys).push_back(record.key);
     }
     if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, job);
-    VectorIndex::Update(archive, collection, VectorIndex::Care::kThorough, job);
-    MarkMissingSources(archive, collection, "/");
+    UpdateIndexes(archive, collection, request.retry ? Care::kThorough : Care::kNightly, job);
+    const std::vector<std::uint64_t> all = KeysIn(archive, collection, &Archive::KeysOf);
+    MarkMissingSources(archive, request.retry ? all : TonightsShare(all, run.number), "/");
   }
   Scrub(archive, job);
   ProposeMatches(service, run);
@@ -85,11 +113,10 @@ ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
   for (const SetAside& aside : OpenSetAside(archive)) {
     if (sees_paths) result.set_aside.push_back({aside.path, aside.reason});
   }
-  for (const Collection collection : kCollections) {
-    for (const Record& record : archive.List(collection)) {
-      if (record.current.source_missing) result.missing_sources.push_back(record.id);
-    }
+  for (const std::uint64_t key : archive.MissingKeys()) {
+    if (const auto record = archive.Find(key)) result.missing_sources.push_back(record->id);
   }
+  std::ranges::sort(result.missing_sources, NaturalLess);
   result.proposals =
       OpenProposals(archive, [&](const Proposal& it) { return it.run == run->number; });
   return result;

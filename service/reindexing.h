@@ -14,7 +14,8 @@ namespace ostraca {
 
 struct ReindexRequest {
   bool all = false;  // Extracts again what is not stale too.
-  // Also tries the files that this version has failed on before, which the nightly run does not.
+  // Also tries the files that this version has failed on before, reads the whole index for
+  // damage, and looks for every source. The nightly run does none of these.
   bool retry = true;
   OSTRACA_FIELDS(all, retry)
 };

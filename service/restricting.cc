@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "indexer/revise.h"
 #include "service/validation.h"
-#include "store/vector_index.h"
+#include "store/index_upkeep.h"
 
 namespace ostraca {
 namespace {
@@ -68,7 +68,7 @@ HoldsResult Release(Service& service, const HoldRequest& request) {
     result.records.push_back(FullName(record));
     if (const auto failure = FailureOf(archive, record.key))
       result.failed.push_back({record.id, failure->message});
-    VectorIndex::Update(archive, record.collection, VectorIndex::Care::kQuick, service.job());
+    UpdateIndexes(archive, record.collection, Care::kQuick, service.job());
   }
   return result;
 }

@@ -88,6 +88,7 @@ SearchResult Service::Find(const SearchRequest& request) const {
 SearchResult Service::SearchAmong(Collection among, const SearchRequest& request,
                                   const Job& job) const {
   Validate(request);
+  job.Report("reading", 0, 0);
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
   Loaded query = OnePattern(Load(request.subject, only), request.subject.name);

@@ -1,1 +1,1 @@
-ostraca_layer(store PUBLIC ostraca_features PRIVATE faiss PkgConfig::openblas PkgConfig::rocksdb)
+ostraca_layer(store PUBLIC ostraca_features PRIVATE faiss PkgConfig::libxxhash PkgConfig::rocksdb)

@@ -195,18 +195,22 @@ std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
   return found;
 }
 
-std::size_t Archive::CountStale(Kind kind) const {
-  // The fresh ones lie together, so the others are counted up to them and then from beyond them.
+std::vector<std::uint64_t> Archive::StaleKeys(Kind kind) const {
+  // The fresh ones lie together, so the others are read up to them and then from beyond them.
   const std::string fresh = fmt::format("{}/", Stamp(kind));
-  std::size_t stale = 0;
-  const auto count_before = [&](std::string_view rest, std::string_view /*key*/) {
-    return rest < fresh && ++stale > 0;
+  std::vector<std::uint64_t> stale;
+  const auto take = [&](std::string_view /*rest*/, std::string_view key) {
+    stale.push_back(keys::ToNumber(key));
+    return true;
   };
-  database_.Scan(Family::kRecords, keys::Searchable(kind), count_before);
-  database_.Scan(
-      Family::kRecords, keys::Searchable(kind), [&](auto, auto) { return ++stale > 0; },
-      fresh + "~");
+  database_.Scan(Family::kRecords, keys::Searchable(kind),
+                 [&](auto rest, auto key) { return rest < fresh && take(rest, key); });
+  database_.Scan(Family::kRecords, keys::Searchable(kind), take, fresh + "~");
   return stale;
+}
+
+std::vector<std::uint64_t> Archive::MissingKeys() const {
+  return keys::NumbersAfter(database_, keys::kMissing);
 }
 
 SourceFile Archive::ReadOriginal(const Original& original) const {
@@ -258,6 +262,9 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vecto
       MarkNews(record, before, edits);
     }
     edits.push_back(keys::Put(keys::Numbered(keys::kRecord, record.key), Encode(record)));
+    const std::string missing = keys::Numbered(keys::kMissing, record.key);
+    if (before || record.current.source_missing)
+      edits.push_back(record.current.source_missing ? keys::Put(missing) : keys::Erase(missing));
     for (const std::string& key : keys::LeadingTo(record))
       edits.push_back(keys::Put(key, keys::Number(record.key)));
   }
@@ -271,7 +278,8 @@ std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records,
   const auto turn = Turn();
   std::vector<StoredFile> files;
   for (const Record& record : records) {
-    for (const std::string_view prefix : {keys::kRecord, keys::kNew, keys::kUnmatched})
+    for (const std::string_view prefix :
+         {keys::kRecord, keys::kNew, keys::kUnmatched, keys::kMissing})
       edits.push_back(keys::Erase(keys::Numbered(prefix, record.key)));
     EraseLeads(record, edits);
     features_.Erase(record.serial, edits);

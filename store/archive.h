@@ -103,8 +103,11 @@ class Archive {
   [[nodiscard]] std::optional<Searchable> FindSearchable(Kind kind, std::uint64_t serial) const;
   // The keys of all that are not on hold, stale or not.
   [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
-  // How many would be searchable if their features were not stale.
-  [[nodiscard]] std::size_t CountStale(Kind kind) const;
+  // Of those that would be searchable if their features were not stale.
+  [[nodiscard]] std::vector<std::uint64_t> StaleKeys(Kind kind) const;
+  [[nodiscard]] std::size_t CountStale(Kind kind) const { return StaleKeys(kind).size(); }
+  // Of those whose source file is marked as missing, held or not.
+  [[nodiscard]] std::vector<std::uint64_t> MissingKeys() const;
 
   // Throws kStorage if it is damaged or gone.
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;

@@ -100,6 +100,8 @@ class Checker {
 
   void LoadFeatures(const Record& record) {
     std::ignore = archive_.features().LoadTracing(record.serial);
+    if (record.findings.kind != Kind::kRelief)
+      std::ignore = archive_.features().LoadSkeleton(record.serial);
     if (record.collection == Collection::kObjects)
       std::ignore = archive_.features().LoadSkin(record.serial);
     for (const Shelf& shelf : ShelvesOf(record.collection)) {

@@ -31,6 +31,10 @@ Tracing FeatureStore::LoadTracing(std::uint64_t serial) const {
   return Load<Tracing>(database_, keys::OfFeatures(serial, "tracing"));
 }
 
+Tracing FeatureStore::LoadSkeleton(std::uint64_t serial) const {
+  return Load<Tracing>(database_, keys::OfFeatures(serial, "skeleton"));
+}
+
 Skin FeatureStore::LoadSkin(std::uint64_t serial) const {
   return {Load<SkinMap>(database_, keys::OfFeatures(serial, "skin")),
           [database = database_, serial](std::size_t tile) {
@@ -55,7 +59,11 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vect
     edits.push_back({Family::kDerived, keys::OfPage(serial, what, page), ToBinary(value)});
   };
   put("tracing", features.part.tracing);
-  if (features.pattern) put(NameOf(Content::kPattern), *features.pattern);
+  if (features.pattern) {
+    const Tracing& tracing = features.part.tracing;
+    put("skeleton", Tracing{.relief = {.mask = tracing.relief.mask}, .skeleton = tracing.skeleton});
+    put(NameOf(Content::kPattern), *features.pattern);
+  }
   if (features.part.findings.kind == Kind::kDesign) return;
   const Shape none;
   const Shape& shape = features.part.shape ? *features.part.shape : none;

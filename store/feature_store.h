@@ -17,6 +17,8 @@ class FeatureStore {
 
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
   [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
+  // Only its mask and skeleton, which are a twentieth of it.
+  [[nodiscard]] Tracing LoadSkeleton(std::uint64_t serial) const;
   // It reads its tiles as they are needed, and keeps the database open until it goes.
   [[nodiscard]] Skin LoadSkin(std::uint64_t serial) const;
   [[nodiscard]] Disc LoadPlace(std::uint64_t serial, std::uint32_t place) const;

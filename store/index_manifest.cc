@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/binary.h"
 #include "store/documents.h"
 #include "store/keys.h"
 
@@ -13,10 +14,23 @@ IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf) {
   return stored && stored->stamp == stamp ? *stored : IndexManifest{stamp};
 }
 
-void WriteManifest(Archive& archive, const Shelf& shelf, const IndexManifest& manifest) {
-  const Edit edit = PutDocument(keys::OfIndex(shelf.Name()), manifest);
-  if (archive.database().Get(edit.family, edit.key) != edit.value)
-    archive.database().Commit({edit});
+Codebook ReadCodebook(const Archive& archive, const Shelf& shelf, const IndexManifest& manifest) {
+  if (manifest.codebook.empty()) return {};
+  return FromBinary<Codebook>(
+      archive.database().Get(Family::kRecords, keys::OfCodebook(shelf.Name())).value());
+}
+
+void WriteManifest(Archive& archive, const Shelf& shelf, IndexManifest manifest,
+                   const Codebook* trained) {
+  std::vector<Edit> edits;
+  if (trained != nullptr) {
+    edits.push_back(keys::Put(keys::OfCodebook(shelf.Name()), ToBinary(*trained)));
+    manifest.codebook = Sha256(AsBytes(*edits.back().value));
+  } else if (manifest.codebook.empty()) {
+    edits.push_back(keys::Erase(keys::OfCodebook(shelf.Name())));
+  }
+  const Edit& edit = edits.emplace_back(PutDocument(keys::OfIndex(shelf.Name()), manifest));
+  if (archive.database().Get(edit.family, edit.key) != edit.value) archive.database().Commit(edits);
   const FileStore files = ShardFiles(archive.folder(), shelf.Name());
   for (const std::string& name : files.List()) {
     if (std::ranges::count(manifest.shards, name, &ShardFile::sha256) == 0) files.Remove(name);

@@ -9,6 +9,7 @@
 
 #include "base/fields.h"
 #include "store/archive.h"
+#include "store/codebook.h"
 #include "store/shelf.h"
 
 namespace ostraca {
@@ -18,21 +19,27 @@ struct ShardFile {
   std::uint64_t after = 0;  // It covers the serials above this, up to `through`.
   std::uint64_t through = 0;
   std::size_t objects = 0;
-  OSTRACA_FIELDS(sha256, after, through, objects)
+  std::size_t vectors = 0;
+  OSTRACA_FIELDS(sha256, after, through, objects, vectors)
 };
 
 struct IndexManifest {
   std::string stamp;
   std::vector<ShardFile> shards;
-  OSTRACA_FIELDS(stamp, shards)
+  std::string codebook;        // Its SHA-256, unless there has been no training.
+  std::size_t trained_on = 0;  // How many vectors there were then.
+  OSTRACA_FIELDS(stamp, shards, codebook, trained_on)
 
   [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
 };
 
 // It has no shards if they were made from features of another stamp.
 [[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf);
-// Swaps it in, and deletes the files that it does not name.
-void WriteManifest(Archive& archive, const Shelf& shelf, const IndexManifest& manifest);
+[[nodiscard]] Codebook ReadCodebook(const Archive& archive, const Shelf& shelf,
+                                    const IndexManifest& manifest);
+// Swaps it in, with its codebook if that is new, and deletes the files that it does not name.
+void WriteManifest(Archive& archive, const Shelf& shelf, IndexManifest manifest,
+                   const Codebook* trained);
 
 [[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& shelf);
 

@@ -32,6 +32,8 @@ std::string_view OfKind(Kind kind) {
 
 std::string OfIndex(std::string_view shelf) { return fmt::format("index/{}", shelf); }
 
+std::string OfCodebook(std::string_view shelf) { return fmt::format("codebook/{}", shelf); }
+
 std::string OfFeatures(std::uint64_t serial, std::string_view what) {
   return fmt::format("{}/{}", Number(serial), what);
 }

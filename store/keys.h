@@ -28,6 +28,7 @@ inline constexpr std::string_view kWithheld = "withheld/";
 inline constexpr std::string_view kErased = "erased/";
 inline constexpr std::string_view kRecord = "record/";
 inline constexpr std::string_view kHeld = "held/";
+inline constexpr std::string_view kMissing = "missing/";
 inline constexpr std::string_view kNew = "new/";
 inline constexpr std::string_view kUnmatched = "unmatched/";
 
@@ -47,6 +48,7 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 [[nodiscard]] std::string_view OfKind(Kind kind);
 
 [[nodiscard]] std::string OfIndex(std::string_view shelf);
+[[nodiscard]] std::string OfCodebook(std::string_view shelf);
 
 // Of derived data. All keys of one extraction start with the first.
 [[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});

@@ -1,10 +1,7 @@
 #include "store/leaders.h"
 
-#include <cblas.h>
-
 #include <algorithm>
 #include <numeric>
-#include <opencv2/core.hpp>
 #include <opencv2/core/hal/hal.hpp>
 #include <tuple>
 
@@ -12,61 +9,71 @@ namespace ostraca {
 namespace {
 
 bool IsBetter(const Neighbour& a, const Neighbour& b) {
-  return std::tie(b.similarity, a.id) < std::tie(a.similarity, b.id);
+  return std::tie(b.product, a.id) < std::tie(a.product, b.id);
 }
 
 }  // namespace
 
-cv::Mat1f DotProducts(const cv::Mat1f& a, const cv::Mat1f& b) {
-  cv::Mat1f products(a.rows, b.rows);
-  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, a.rows, b.rows, a.cols, 1, a[0], a.cols,
-              b[0], b.cols, 0, products[0], products.cols);
-  return products;
+void Leaders::Offer(const ListView& list, const int* products, int row,
+                    const SerialFilter& is_wanted) {
+  for (std::size_t i = 0; i < list.ids.size(); ++i) {
+    if (products[i] >= least_ && is_wanted(SerialOf(list.ids[i])))
+      Keep({list.ids[i], products[i], row});
+  }
 }
 
-void Leaders::Compare(const Vectors& stored, const cv::Mat1f& rows, std::span<const int> numbers) {
-  // So many at a time that their products stay in the cache.
-  constexpr int kBlock = 512;
-  cv::Mat1f best;
-  for (int first = 0; first < stored.rows.rows; first += kBlock) {
-    const cv::Mat1f products =
-        DotProducts(rows, stored.rows.rowRange(first, std::min(first + kBlock, stored.rows.rows)));
+void Leaders::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+                      const SerialFilter& is_wanted) {
+  // So many panels at a time that their products stay in the cache.
+  constexpr int kBlock = 16;
+  const Codes& bytes = list.panels.bytes;
+  cv::Mat1i products;
+  cv::Mat1i best;
+  for (int first = 0; first < bytes.rows; first += kBlock) {
+    DotProducts(rows, {bytes.rowRange(first, std::min(first + kBlock, bytes.rows))}, products);
     products.row(0).copyTo(best);
-    for (int row = 1; row < products.rows; ++row) {
-      cv::hal::max32f(best[0], 0, products[row], 0, best[0], 0, products.cols, 1, nullptr);
-    }
-    for (int i = 0; i < best.cols; ++i) {
-      if (heap_.size() == count_ && best(i) < heap_.front().similarity) continue;
+    for (int row = 1; row < products.rows; ++row)
+      cv::hal::max32s(best[0], 0, products[row], 0, best[0], 0, products.cols, 1, nullptr);
+    const auto ids = list.ids.subspan(static_cast<std::size_t>(first) * Panels::kWidth);
+    for (int i = 0; i < best.cols && i < std::ssize(ids); ++i) {
+      const VectorId id = ids[static_cast<std::size_t>(i)];
+      if (best(i) < least_ || !is_wanted(SerialOf(id))) continue;
       int row = 0;
       while (products(row, i) < best(i)) ++row;
-      Offer({*std::next(stored.ids.begin(), first + i), best(i),
-             numbers[static_cast<std::size_t>(row)]});
+      Keep({id, best(i), numbers[static_cast<std::size_t>(row)]});
     }
   }
 }
 
-void Leaders::Compare(const Vectors& stored, const cv::Mat1f& query) {
+void Leaders::Compare(const Vectors& stored, const cv::Mat1s& query) {
   std::vector<int> numbers(static_cast<std::size_t>(query.rows));
   std::iota(numbers.begin(), numbers.end(), 0);
-  Compare(stored, query, numbers);
+  Compare({stored.ids, Panels::Of(stored.codes)}, query, numbers,
+          [](std::uint64_t) { return true; });
 }
 
 void Leaders::Merge(const Leaders& others) {
-  for (const Neighbour& neighbour : others.heap_) Offer(neighbour);
+  for (const Neighbour& neighbour : others.kept_) {
+    if (neighbour.product >= least_) Keep(neighbour);
+  }
 }
 
 std::vector<Neighbour> Leaders::Sorted() const {
-  std::vector<Neighbour> sorted = heap_;
-  std::ranges::sort(sorted, IsBetter);
+  std::vector<Neighbour> sorted = kept_;
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  sorted.resize(std::min(sorted.size(), count_));
   return sorted;
 }
 
-void Leaders::Offer(const Neighbour& neighbour) {
-  heap_.push_back(neighbour);
-  std::ranges::push_heap(heap_, IsBetter);
-  if (heap_.size() <= count_) return;
-  std::ranges::pop_heap(heap_, IsBetter);
-  heap_.pop_back();
+// Halving them now and then costs less than keeping a heap in order.
+void Leaders::Keep(const Neighbour& neighbour) {
+  kept_.push_back(neighbour);
+  if (kept_.size() <= 2 * count_) return;
+  const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
+  std::nth_element(kept_.begin(), next, kept_.end(),
+                   [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  least_ = next->product;
+  kept_.resize(count_);
 }
 
 }  // namespace ostraca

@@ -6,40 +6,40 @@
 #include <span>
 #include <vector>
 
-#include "store/shelf.h"
+#include "store/shard.h"
 
 namespace ostraca {
 
 // A stored vector that resembles a row of a query.
 struct Neighbour {
   VectorId id = 0;
-  float similarity = 0;
+  int product = 0;
   int row = 0;
 };
 
-// The dot product of each row of `a` with each row of `b`, a row for each of `a`'s, through BLAS.
-[[nodiscard]] cv::Mat1f DotProducts(const cv::Mat1f& a, const cv::Mat1f& b);
-
-// The stored vectors that come nearest to any row of a query, each with the row that suits it best.
-// The rows are one thing seen in many ways, such as at every turn.
+// The best of the neighbours that are offered, whatever their order.
 class Leaders {
  public:
   explicit Leaders(std::size_t count) : count_(count) {}
 
-  // Compares all of `stored` with all of `rows`, which are the query's rows of those `numbers`.
-  void Compare(const Vectors& stored, const cv::Mat1f& rows, std::span<const int> numbers);
-  void Compare(const Vectors& stored, const cv::Mat1f& query);
+  // Offers the wanted vectors of a list, with the products that one row has with them.
+  void Offer(const ListView& list, const int* products, int row, const SerialFilter& is_wanted);
+  // Offers each with the row that suits it best. `rows` are the query's rows of those `numbers`,
+  // which are one thing seen in many ways, such as at every turn.
+  void Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+               const SerialFilter& is_wanted);
+  void Compare(const Vectors& stored, const cv::Mat1s& query);
   void Merge(const Leaders& others);
 
-  [[nodiscard]] std::size_t count() const { return count_; }
   // Best first, with ties in the order of their ids.
   [[nodiscard]] std::vector<Neighbour> Sorted() const;
 
  private:
-  void Offer(const Neighbour& neighbour);
+  void Keep(const Neighbour& neighbour);
 
   std::size_t count_;
-  std::vector<Neighbour> heap_;  // The worst is on top.
+  int least_ = INT32_MIN;  // No lesser product can be among them.
+  std::vector<Neighbour> kept_;
 };
 
 }  // namespace ostraca

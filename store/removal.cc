@@ -6,12 +6,12 @@
 
 #include "store/catalog.h"
 #include "store/holds.h"
+#include "store/index_upkeep.h"
 #include "store/keys.h"
 #include "store/proposals.h"
 #include "store/regions.h"
 #include "store/runs.h"
 #include "store/sources.h"
-#include "store/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -67,7 +67,7 @@ void Scrub(Archive& archive, const Job& job) {
   std::vector<KeyRange> ranges = RangesOf(erased);
   if (owed) {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
-      VectorIndex::Update(archive, collection, VectorIndex::Care::kPurge, job);
+      UpdateIndexes(archive, collection, Care::kPurge, job);
     ranges.push_back({Family::kRecords});
   }
   if (ranges.empty()) return;

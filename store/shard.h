@@ -1,54 +1,82 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <filesystem>
 #include <map>
 #include <memory>
-#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "base/bytes.h"
-#include "base/job.h"
-#include "store/leaders.h"
+#include "base/dots.h"
+#include "base/files.h"
 #include "store/shelf.h"
-
-namespace faiss {
-struct Index;
-}
 
 namespace ostraca {
 
-// Whether an extraction may be found, by its serial.
-using SerialFilter = std::function<bool(std::uint64_t)>;
+// Some vectors of one list. It points into a shard, or into the buffer that it was read to.
+struct ListView {
+  std::span<const VectorId> ids;
+  Panels panels;
+};
 
-// An immutable FAISS index of some extractions' vectors: flat, or inverted lists of 8-bit vectors
-// once there are enough to train on. Safe to search from several threads.
+// The vectors of some extractions, list by list. It never changes. Of a file only the table of its
+// lists is kept in memory, and each list is read and checked as it is needed, so an index may be
+// far larger than memory. Safe to use from several threads.
 class Shard {
  public:
-  // `load` is called up to twice for each serial, so that they need not all be in memory as floats.
-  Shard(const Shelf& shelf, const std::vector<std::uint64_t>& serials,
-        const std::function<Vectors(std::uint64_t)>& load, bool may_train);
+  using Buffer = std::vector<std::uint64_t>;
+
+  // None if it is gone, or its table is damaged. It can still be read once the file is deleted.
+  [[nodiscard]] static std::optional<Shard> Open(const std::filesystem::path& file);
+  // Throws kStorage if these are no shard's bytes.
   explicit Shard(Bytes stored);
-  Shard(Shard&&) noexcept;
-  Shard& operator=(Shard&&) noexcept;
-  ~Shard();
 
-  [[nodiscard]] Bytes ToStored() const;
+  [[nodiscard]] std::size_t Lists() const { return table_.size(); }
 
-  // How many vectors it holds of each extraction.
+  // None if the list is damaged.
+  [[nodiscard]] std::optional<ListView> Read(std::size_t list, Buffer& buffer) const;
+
+  // How many vectors it holds of each extraction, in the lists that are sound.
   [[nodiscard]] std::map<std::uint64_t, std::size_t> Census() const;
 
-  // For each row, up to `count` of its nearest.
-  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const cv::Mat1f& query, int count,
-                                                            const SerialFilter& is_wanted) const;
+ private:
+  struct Entry {
+    std::uint64_t offset;
+    std::uint64_t count;
+    std::uint64_t checksum;
+  };
 
-  // Offers `leaders` the vectors of the lists that some row comes nearest to. Each list is compared
-  // with only the rows that suit it.
-  void Probe(const cv::Mat1f& query, const SerialFilter& is_wanted, Leaders& leaders,
-             const Job& job) const;
+  Shard() = default;
+  [[nodiscard]] bool ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const;
+  [[nodiscard]] bool ReadTable(std::uint64_t file_bytes);
+
+  std::shared_ptr<const FileDescriptor> file_;  // Either this, or all of its bytes.
+  Bytes bytes_;
+  int dimensions_ = 0;
+  std::vector<Entry> table_;
+};
+
+class ShardWriter {
+ public:
+  ShardWriter(int dimensions, std::size_t lists) : dimensions_(dimensions), lists_(lists) {}
+
+  void Add(std::size_t list, VectorId id, const std::int8_t* vector);
+  // Those that are wanted of a shard with the same lists. False, with none added, if it is damaged.
+  [[nodiscard]] bool AddFrom(const Shard& shard, const SerialFilter& is_wanted);
+
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] Bytes Finish() &&;
 
  private:
-  std::unique_ptr<faiss::Index> index_;
+  struct List {
+    std::vector<VectorId> ids;
+    std::vector<std::int8_t> vectors;
+  };
+
+  int dimensions_;
+  std::vector<List> lists_;
 };
 
 }  // namespace ostraca

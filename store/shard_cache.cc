@@ -1,11 +1,10 @@
 #include "store/shard_cache.h"
 
-#include "store/shard.h"
-
 namespace ostraca {
 
-std::shared_ptr<const Shard> ShardCache::Get(const std::string& shelf, const std::string& name,
-                                             const std::function<Shard()>& make) {
+std::shared_ptr<const void> ShardCache::Untyped(
+    const std::string& shelf, const std::string& name,
+    const std::function<std::shared_ptr<const void>()>& make) {
   std::unique_lock lock(mutex_);
   std::shared_ptr<Cached>& place = shelves_[shelf][name];
   if (!place) place = std::make_shared<Cached>();
@@ -13,8 +12,13 @@ std::shared_ptr<const Shard> ShardCache::Get(const std::string& shelf, const std
   cached->used = std::chrono::steady_clock::now();
   lock.unlock();
   const std::scoped_lock making(cached->making);
-  if (!cached->shard) cached->shard = std::make_shared<Shard>(make());
-  return cached->shard;
+  if (!cached->thing) cached->thing = make();
+  return cached->thing;
+}
+
+void ShardCache::Forget(const std::string& shelf, const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  shelves_[shelf].erase(name);
 }
 
 void ShardCache::Trim(const std::string& shelf) {
@@ -22,7 +26,7 @@ void ShardCache::Trim(const std::string& shelf) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(shelves_[shelf], [&](const auto& entry) {
     const Cached& cached = *entry.second;
-    return entry.second.use_count() == 1 && cached.used < long_ago && cached.shard.use_count() <= 1;
+    return entry.second.use_count() == 1 && cached.used < long_ago && cached.thing.use_count() <= 1;
   });
 }
 

@@ -9,26 +9,33 @@
 
 namespace ostraca {
 
-class Shard;
-
-// The shards that searches have used of late. A name always stands for the same vectors, so nothing
-// is ever out of date, and searches of older and newer snapshots can share it.
+// The shards and codebooks that searches have used of late. A name always stands for the same
+// thing, so nothing is ever out of date, and searches of older and newer snapshots can share it.
 class ShardCache {
  public:
-  // Only one of the threads that want a shard calls `make`.
-  [[nodiscard]] std::shared_ptr<const Shard> Get(const std::string& shelf, const std::string& name,
-                                                 const std::function<Shard()>& make);
+  // Only one of the threads that want a thing calls `make`. What returns null is not kept.
+  template <class Thing>
+  [[nodiscard]] std::shared_ptr<const Thing> Get(
+      const std::string& shelf, const std::string& name,
+      const std::function<std::shared_ptr<const void>()>& make) {
+    return std::static_pointer_cast<const Thing>(Untyped(shelf, name, make));
+  }
 
   // Forgets those of a shelf that no search has asked for in a while. Call it after asking for all
   // that are current.
   void Trim(const std::string& shelf);
+  // A file that has been written again is no longer the one that is open.
+  void Forget(const std::string& shelf, const std::string& name);
 
  private:
   struct Cached {
     std::mutex making;
-    std::shared_ptr<const Shard> shard;
+    std::shared_ptr<const void> thing;
     std::chrono::steady_clock::time_point used;
   };
+
+  std::shared_ptr<const void> Untyped(const std::string& shelf, const std::string& name,
+                                      const std::function<std::shared_ptr<const void>()>& make);
 
   std::mutex mutex_;
   std::map<std::string, std::map<std::string, std::shared_ptr<Cached>>> shelves_;

@@ -54,12 +54,12 @@ Vectors LoadVectors(const Archive& archive, Content content, std::uint64_t seria
   if (content == Content::kPattern) {
     const Patches patches = archive.features().LoadPattern(serial).patches;
     for (const Patch& patch : patches.places) vectors.ids.push_back(first + Packed(patch));
-    vectors.rows = patches.Vectors();
+    vectors.codes = patches.descriptors;
   } else {
     const Descriptors descriptors = archive.features().LoadDescriptors(serial, content);
     vectors.ids.resize(static_cast<std::size_t>(descriptors.codes.rows));
     std::iota(vectors.ids.begin(), vectors.ids.end(), first + descriptors.first_place);
-    vectors.rows = descriptors.Vectors();
+    vectors.codes = descriptors.codes;
   }
   return vectors;
 }

@@ -3,7 +3,7 @@
 // The sets of vectors that are indexed, and what their ids say.
 
 #include <cstdint>
-#include <opencv2/core/mat.hpp>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,9 +27,12 @@ struct Shelf {
 // An extraction's serial, and in the low bits which of its vectors is meant.
 using VectorId = std::int64_t;
 
+// Whether an extraction may be found, by its serial.
+using SerialFilter = std::function<bool(std::uint64_t)>;
+
 struct Vectors {
   std::vector<VectorId> ids;
-  cv::Mat1f rows;
+  Codes codes;
 };
 
 [[nodiscard]] Vectors LoadVectors(const Archive& archive, Content content, std::uint64_t serial);

@@ -3,137 +3,154 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <utility>
 
 #include "base/parallel.h"
-#include "store/index_manifest.h"
+#include "store/index_upkeep.h"
 
 namespace ostraca {
-namespace {
 
-using Care = VectorIndex::Care;
-
-// A tail of up to this many objects is left out of the files. One relief has the vectors of a
-// hundred sherds.
-std::size_t LongestTail(const Shelf& shelf) { return shelf.kind == Kind::kRelief ? 0 : 16; }
-
-Shard Build(const Archive& archive, const Shelf& shelf, const std::vector<std::uint64_t>& serials,
-            bool may_train, const Job& job) {
-  const auto load = [&](std::uint64_t serial) {
-    job.ThrowIfCancelled();
-    job.Report(
-        "indexing",
-        static_cast<std::size_t>(std::ranges::lower_bound(serials, serial) - serials.begin()),
-        serials.size());
-    return LoadVectors(archive, shelf.content, serial);
-  };
-  return {shelf, serials, load, may_train};
-}
-
-void UpdateShelf(Archive& archive, const Shelf& shelf, Care care, const Job& job) {
-  const Archive now = archive.Snapshot();
-  const FileStore files = ShardFiles(now.folder(), shelf.Name());
-  IndexManifest manifest = ReadManifest(now, shelf);
-  auto& shards = manifest.shards;
-  if (care != Care::kQuick) {
-    const auto is_worn = [&](const ShardFile& file) {
-      const std::size_t left = SerialsIn(now, shelf, file.after, file.through).size();
-      return care == Care::kPurge ? left < file.objects
-                                  : 4 * left < 3 * file.objects || !files.Get(file.sha256);
-    };
-    shards.erase(std::ranges::find_if(shards, is_worn), shards.end());
-  }
-  std::vector<std::uint64_t> serials = SerialsIn(now, shelf, manifest.Through());
-  if (serials.size() > LongestTail(shelf)) {
-    while (!shards.empty() && shards.back().objects < 2 * serials.size()) {
-      shards.pop_back();
-      serials = SerialsIn(now, shelf, manifest.Through());
-    }
-    const Bytes stored = Build(now, shelf, serials, true, job).ToStored();
-    shards.push_back({Sha256(stored), manifest.Through(), serials.back(), serials.size()});
-    files.Put(shards.back().sha256, stored);
-  } else if (care == Care::kQuick) {
-    return;
-  }
-  WriteManifest(archive, shelf, manifest);
-}
-
-}  // namespace
-
-VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf) {
+VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf)
+    : archive_(archive),
+      shelf_(shelf),
+      manifest_(ReadManifest(archive, shelf)),
+      sealed_(manifest_.shards.size()) {
   ShardCache& cache = archive.shards();
-  const auto built = [&](const std::vector<std::uint64_t>& serials, bool may_train) {
-    return cache.Get(shelf.Name(), fmt::format("{} {}", may_train, fmt::join(serials, " ")),
-                     [&] { return Build(archive, shelf, serials, may_train, {}); });
-  };
-  const IndexManifest manifest = ReadManifest(archive, shelf);
-  for (const ShardFile& file : manifest.shards) {
-    struct Unreadable : std::exception {};
-    try {
-      shards_.push_back(cache.Get(shelf.Name(), file.sha256, [&] {
-        std::optional<Bytes> stored = ShardFiles(archive.folder(), shelf.Name()).Get(file.sha256);
-        return stored ? Shard(std::move(*stored)) : throw Unreadable();
-      }));
-    } catch (const Unreadable&) {
-      shards_.push_back(built(SerialsIn(archive, shelf, file.after, file.through), true));
-    }
+  codebook_ = cache.Get<Codebook>(shelf.Name(), "codebook " + manifest_.codebook, [&] {
+    return std::make_shared<Codebook>(ReadCodebook(archive, shelf, manifest_));
+  });
+  const FileStore files = ShardFiles(archive.folder(), shelf.Name());
+  for (std::size_t i = 0; i < sealed_.size(); ++i) {
+    const ShardFile& file = sealed_[i].file = manifest_.shards[i];
+    sealed_[i].opened = cache.Get<Shard>(shelf.Name(), file.sha256, [&] {
+      std::optional<Shard> shard = Shard::Open(files.PathOf(file.sha256));
+      return shard && shard->Lists() == codebook_->Lists()
+                 ? std::make_shared<Shard>(std::move(*shard))
+                 : nullptr;
+    });
   }
   // In groups, so that a tail which grows at its end is not read again from its start.
-  const std::vector<std::uint64_t> tail = SerialsIn(archive, shelf, manifest.Through());
+  const std::vector<std::uint64_t> tail = SerialsIn(archive, shelf, manifest_.Through());
   const auto group = static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, LongestTail(shelf)));
   for (auto first = tail.begin(); first != tail.end();) {
     const auto last = std::ranges::next(first, group, tail.end());
-    shards_.push_back(built({std::exchange(first, last), last}, false));
+    tail_.push_back(InMemory({std::exchange(first, last), last}, true));
   }
   cache.Trim(shelf.Name());
 }
 
-std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const cv::Mat1f& query, int count,
+std::shared_ptr<const Shard> VectorIndex::InMemory(const std::vector<std::uint64_t>& serials,
+                                                   bool is_flat) const {
+  const std::string name =
+      fmt::format("{} of {}", is_flat ? "" : manifest_.codebook, fmt::join(serials, " "));
+  return archive_.shards().Get<Shard>(shelf_.Name(), name, [&] {
+    const Codebook codebook = is_flat ? Codebook() : *codebook_;
+    ShardWriter writer(shelf_.Dimensions(), codebook.Lists());
+    AddExtractions(archive_, shelf_, codebook, serials, {}, writer);
+    return std::make_shared<Shard>(std::move(writer).Finish());
+  });
+}
+
+ListView VectorIndex::Read(const Sealed& shard, std::size_t list, Shard::Buffer& buffer) const {
+  if (shard.opened) {
+    if (std::optional<ListView> sound = shard.opened->Read(list, buffer)) return std::move(*sound);
+  }
+  std::call_once(shard.once, [&] {
+    shard.rebuilt =
+        InMemory(SerialsIn(archive_, shelf_, shard.file.after, shard.file.through), false);
+  });
+  return shard.rebuilt->Read(list, buffer).value();
+}
+
+void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const Job& job,
+                       const Visit& visit) const {
+  std::vector<int> all(static_cast<std::size_t>(query.rows));
+  std::iota(all.begin(), all.end(), 0);
+  const auto shares = static_cast<std::size_t>(job.threads);
+  ParallelFor(job, "looking up", shares, [&](std::size_t share) {
+    Shard::Buffer buffer;
+    cv::Mat1s gathered(query.size());
+    for (std::size_t list = share; list < plan.size(); list += shares) {
+      if (plan[list].empty()) continue;
+      job.ThrowIfCancelled();
+      int count = 0;
+      for (const int row : plan[list]) std::copy_n(query[row], query.cols, gathered[count++]);
+      const cv::Mat1s rows = gathered.rowRange(0, count);
+      for (const Sealed& shard : sealed_) {
+        if (const ListView view = Read(shard, list, buffer); !view.ids.empty())
+          visit(share, view, rows, plan[list]);
+      }
+    }
+    for (std::size_t i = share; i < tail_.size(); i += shares) {
+      job.ThrowIfCancelled();
+      visit(share, tail_[i]->Read(0, buffer).value(), query, all);
+    }
+  });
+}
+
+std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query, std::size_t count,
                                                          const SerialFilter& is_wanted,
                                                          const Job& job) const {
-  // Blocks of a fixed size, since BLAS rounds differently in blocks of another.
-  constexpr int kBlockRows = 64;
-  std::vector<std::vector<Neighbour>> nearest(static_cast<std::size_t>(query.rows));
-  ParallelFor(
-      job, "looking up", (nearest.size() + kBlockRows - 1) / kBlockRows, [&](std::size_t block) {
-        const int first = static_cast<int>(block) * kBlockRows;
-        const cv::Mat1f rows = query.rowRange(first, std::min(query.rows, first + kBlockRows));
-        for (const auto& shard : shards_) {
-          for (auto best = nearest.begin() + first;
-               const auto& found : shard->Nearest(rows, count, is_wanted)) {
-            best->insert(best->end(), found.begin(), found.end());
-            std::ranges::stable_sort(*best, std::greater(), &Neighbour::similarity);
-            best->resize(std::min(best->size(), static_cast<std::size_t>(count)));
-            ++best;
-          }
-        }
-      });
+  constexpr std::size_t kProbed = 8;
+  constexpr int kBlockRows = 16;  // Keeps the products of a long list in the cache.
+  if (query.empty()) return {};
+  const std::size_t probed = std::min(kProbed, codebook_->Lists());
+  Plan plan(codebook_->Lists());
+  for (std::size_t i = 0; const std::size_t list : codebook_->Best(query, probed))
+    plan[list].push_back(static_cast<int>(i++ / probed));
+
+  const auto rows = static_cast<std::size_t>(query.rows);
+  std::vector shares(static_cast<std::size_t>(job.threads), std::vector(rows, Leaders(count)));
+  cv::Mat1s wide;
+  query.convertTo(wide, CV_16S);
+  Scan(wide, plan, job,
+       [&](std::size_t share, const ListView& list, const cv::Mat1s& some,
+           std::span<const int> numbers) {
+         cv::Mat1i products;
+         for (int i = 0; const int row : numbers) {
+           if (i % kBlockRows == 0)
+             DotProducts(some.rowRange(i, std::min(some.rows, i + kBlockRows)), list.panels,
+                         products);
+           if (!list.ids.empty())
+             shares[share][static_cast<std::size_t>(row)].Offer(list, products[i % kBlockRows], row,
+                                                                is_wanted);
+           ++i;
+         }
+       });
+  std::vector<std::vector<Neighbour>> nearest(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t share = 1; share < shares.size(); ++share)
+      shares[0][row].Merge(shares[share][row]);
+    nearest[row] = shares[0][row].Sorted();
+  }
   return nearest;
 }
 
-std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1f& query, std::size_t count,
+std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                  const SerialFilter& is_wanted,
                                                  const Job& job) const {
-  Leaders leaders(count);
-  for (const auto& shard : shards_) shard->Probe(query, is_wanted, leaders, job);
-  return leaders.Sorted();
-}
-
-void VectorIndex::Update(Archive& archive, Collection collection, Care care, const Job& job) {
-  const Slots::Slot slot = care == Care::kQuick
-                               ? archive.indexing().TryTake()
-                               : archive.indexing().Take(job, "waiting for the index");
-  if (!slot) return;
-  for (const Shelf& shelf : ShelvesOf(collection)) UpdateShelf(archive, shelf, care, job);
-}
-
-void IndexPacer::NoteStored(Archive& archive, const std::vector<Record>& records, const Job& job) {
-  constexpr std::size_t kHeaviest = 512;
-  for (const Record& record : records) weight_ += record.findings.kind == Kind::kRelief ? 16 : 1;
-  if (weight_ < kHeaviest) return;
-  weight_ = 0;
-  VectorIndex::Update(archive, records.back().collection, Care::kQuick, job);
+  if (query.empty()) return {};
+  // The pairs of a row and a list that are compared. Rows at turns that no stored vector has suit
+  // no list, and so leave their share to the others.
+  const cv::Mat1i suits = codebook_->Suits(query);
+  std::vector<int> ranked(suits[0], suits[0] + suits.total());
+  const auto least = ranked.end() - std::min(std::ssize(ranked), std::ptrdiff_t{4} * query.rows);
+  std::nth_element(ranked.begin(), least, ranked.end());
+  Plan plan(codebook_->Lists());
+  for (int row = 0; row < suits.rows; ++row) {
+    for (int list = 0; list < suits.cols; ++list) {
+      if (suits(row, list) >= *least) plan[static_cast<std::size_t>(list)].push_back(row);
+    }
+  }
+  std::vector shares(static_cast<std::size_t>(job.threads), Leaders(count));
+  Scan(
+      query, plan, job,
+      [&](std::size_t share, const ListView& list, const cv::Mat1s& rows,
+          std::span<const int> numbers) { shares[share].Compare(list, rows, numbers, is_wanted); });
+  for (std::size_t share = 1; share < shares.size(); ++share) shares[0].Merge(shares[share]);
+  return shares[0].Sorted();
 }
 
 }  // namespace ostraca

@@ -1,58 +1,66 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <opencv2/core/mat.hpp>
+#include <span>
 #include <vector>
 
 #include "base/job.h"
 #include "store/archive.h"
+#include "store/codebook.h"
+#include "store/index_manifest.h"
+#include "store/leaders.h"
 #include "store/shard.h"
 
 namespace ostraca {
 
-// The vectors of one shelf: checksummed shard files, each for a range of serials, and a flat tail
-// of what is newer. The list of shards is one value in the database, so it swaps atomically. It may
-// still hold vectors of extractions that have gone, which `is_wanted` must leave out.
+// The vectors of one shelf: shard files, each for a range of serials, and a flat tail of what is
+// newer; see index_upkeep.h. It may still hold vectors of extractions that have gone, which
+// `is_wanted` must leave out. Products are exact, so answers depend on the codebook and not on how
+// the vectors are divided among files or threads.
 class VectorIndex {
  public:
-  // Shards come from the archive's cache. One whose file is damaged or gone is rebuilt in memory.
+  // A shard whose file is damaged or gone is rebuilt in memory.
   VectorIndex(const Archive& archive, const Shelf& shelf);
 
-  // For each row, its `count` nearest, best first.
-  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const cv::Mat1f& query, int count,
+  // For each row, its `count` nearest in its best few lists, best first.
+  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query, std::size_t count,
                                                             const SerialFilter& is_wanted,
                                                             const Job& job) const;
 
-  // The `count` that come nearest to any row, best first; see Leaders.
-  [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1f& query, std::size_t count,
+  // The `count` that come nearest to any row, best first, each with the row that suits it best.
+  [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                     const SerialFilter& is_wanted,
                                                     const Job& job) const;
 
-  enum class Care {
-    // Seals a long tail, merging shards so that each is twice the size of the next. It leaves that
-    // for later if another thread is at it.
-    kQuick,
-    kThorough,  // Also rebuilds those that are damaged, or that hold much that has gone.
-    kPurge,     // Also those that hold anything that has gone.
+ private:
+  struct Sealed {
+    ShardFile file;
+    std::shared_ptr<const Shard> opened;
+    mutable std::once_flag once;
+    mutable std::shared_ptr<const Shard> rebuilt;
   };
 
-  // Brings the files of a collection's shelves up to date, while searches and other writers go on.
-  // Stopping at any point leaves each index old or new.
-  static void Update(Archive& archive, Collection collection, Care care, const Job& job);
+  // The numbers of the query's rows that each list is to be compared with.
+  using Plan = std::vector<std::vector<int>>;
+  using Visit = std::function<void(std::size_t share, const ListView&, const cv::Mat1s& rows,
+                                   std::span<const int> numbers)>;
 
- private:
-  std::vector<std::shared_ptr<const Shard>> shards_;
-};
+  // Visits those lists, and the tail with all rows. There is a share for each of the job's threads.
+  void Scan(const cv::Mat1s& query, const Plan& plan, const Job& job, const Visit& visit) const;
+  [[nodiscard]] ListView Read(const Sealed& shard, std::size_t list, Shard::Buffer& buffer) const;
+  [[nodiscard]] std::shared_ptr<const Shard> InMemory(const std::vector<std::uint64_t>& serials,
+                                                      bool is_flat) const;
 
-// For work that stores many records: updates the index now and then, so that searches meanwhile
-// need not hold a long tail in memory.
-class IndexPacer {
- public:
-  void NoteStored(Archive& archive, const std::vector<Record>& records, const Job& job);
-
- private:
-  std::size_t weight_ = 0;
+  Archive archive_;
+  Shelf shelf_;
+  IndexManifest manifest_;
+  std::shared_ptr<const Codebook> codebook_;
+  std::vector<Sealed> sealed_;
+  std::vector<std::shared_ptr<const Shard>> tail_;
 };
 
 }  // namespace ostraca

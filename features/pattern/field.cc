@@ -131,8 +131,11 @@ Field Mirrored(const Field& field) {
 }
 
 cv::Vec2f Across(const Wave& wave) {
-  const float angle = std::atan2(wave.across2[1], wave.across2[0]) / 2;
-  return {std::cos(angle), std::sin(angle)};
+  // Half the angle of a vector is that of its sum with the x axis, when the two are equally long.
+  const float length = std::sqrt(wave.across2.dot(wave.across2));
+  const cv::Vec2f sum(wave.across2[0] + length, wave.across2[1]);
+  const float size = std::sqrt(sum.dot(sum));
+  return size > 1e-3F * length ? sum * (1 / size) : cv::Vec2f(0, 1);
 }
 
 }  // namespace ostraca

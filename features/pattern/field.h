@@ -48,8 +48,6 @@ struct Field {
 
   // The wave at a point in pattern coordinates, of no weight beyond the pattern.
   [[nodiscard]] Wave At(cv::Point2f at_mm) const;
-  // Its `across2` alone, times its weight, from the nearest pixel.
-  [[nodiscard]] cv::Vec2f DirectionAt(cv::Point2f at_mm) const;
 };
 
 // Waves count fully where they are well above both `faint_height` and the pattern's own usual
@@ -65,8 +63,6 @@ struct Field {
 
 // The direction across the ridges, or its opposite, as a unit vector.
 [[nodiscard]] cv::Vec2f Across(const Wave& wave);
-
-// A search makes these look-ups millions of times.
 
 [[gnu::always_inline]] inline Wave Field::At(cv::Point2f at_mm) const {
   const float x = at_mm.x / kFieldMmPerPx - 0.5F;
@@ -93,17 +89,6 @@ struct Field {
   blend(0, v.data());
   blend(4, &v[4]);
   return {v[0], {v[1], v[2]}, {v[3], v[4]}, v[5] * (kRadPerMmUnit / kUnit), v[6], v[7]};
-}
-
-inline cv::Vec2f Field::DirectionAt(cv::Point2f at_mm) const {
-  const float x = at_mm.x / kFieldMmPerPx;
-  const float y = at_mm.y / kFieldMmPerPx;
-  if (!(x >= 0 && y >= 0 && x < static_cast<float>(pixels.cols) &&
-        y < static_cast<float>(pixels.rows))) {
-    return {};
-  }
-  const Pixel& pixel = pixels(static_cast<int>(y), static_cast<int>(x));
-  return cv::Vec2f(pixel[3], pixel[4]) * (pixel[6] * kUnit * kUnit);
 }
 
 }  // namespace ostraca

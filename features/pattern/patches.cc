@@ -2,32 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 namespace ostraca {
 namespace {
 
-// One number of a descriptor, or two for a direction. x runs across the ridge and y along it.
+// Two opposite points. x runs across the ridge and y along it.
 struct Tap {
   cv::Point2f at_mm;
   float weight;
 };
 
-// The `count` points of a grid that are nearest its middle, weighted less towards the rim.
+// The `count` pairs of points of a grid that are nearest its middle, weighted less towards the rim.
 std::vector<Tap> Taps(cv::Point2f step_mm, std::size_t count, float sigma_mm, float length) {
   std::vector<Tap> taps;
-  for (int y = -10; y <= 10; ++y) {
+  for (int y = 0; y <= 10; ++y) {
     for (int x = -10; x <= 10; ++x) {
       const cv::Point2f at(static_cast<float>(x) * step_mm.x, static_cast<float>(y) * step_mm.y);
-      if (x != 0 || y != 0) taps.push_back({at, std::exp(-at.dot(at) / (2 * sigma_mm * sigma_mm))});
+      if (x > 0 || y > 0) taps.push_back({at, std::exp(-at.dot(at) / (2 * sigma_mm * sigma_mm))});
     }
   }
   std::ranges::stable_sort(taps, std::greater(), &Tap::weight);
   taps.resize(count);
   float squares = 0;
   for (const Tap& tap : taps) squares += tap.weight * tap.weight;
-  for (Tap& tap : taps) tap.weight *= length / std::sqrt(squares);
+  for (Tap& tap : taps) tap.weight *= length / std::sqrt(4 * squares);
   return taps;
 }
 
@@ -73,63 +72,76 @@ cv::Mat3f SmoothDirections(const Field& field) {
 
 void Describe(const Field& field, const cv::Mat3f& directions, const Patch& patch, float* out) {
   // The ridges themselves within some 8 mm, closely across them; their directions within 11 mm.
-  static const std::vector<Tap> kReliefTaps = Taps({1.2F, 3.2F}, 56, 7, 1.2F);
-  static const std::vector<Tap> kDirectionTaps = Taps({3.3F, 3.3F}, 36, 12, 1);
+  static const std::vector<Tap> kReliefTaps = Taps({1.2F, 3.2F}, 28, 7, 1.2F);
+  static const std::vector<Tap> kDirectionTaps = Taps({3.3F, 3.3F}, 18, 12, 1);
   const cv::Point2f turn(std::cos(patch.turn_rad), std::sin(patch.turn_rad));
   const cv::Vec2f turn2(turn.x * turn.x - turn.y * turn.y, 2 * turn.x * turn.y);
-  const auto place = [&](const Tap& tap) {
-    const cv::Point2f offset = tap.at_mm * patch.scale;
+  const auto place = [&](const Tap& tap, float side) {
+    const cv::Point2f offset = tap.at_mm * (side * patch.scale);
     return cv::Point2f(patch.x_mm + turn.x * offset.x - turn.y * offset.y,
                        patch.y_mm + turn.y * offset.x + turn.x * offset.y);
   };
-  for (const Tap& tap : kReliefTaps) {
-    const Wave wave = field.At(place(tap));
-    *out++ = tap.weight * wave.weight * wave.even;
-  }
+  const auto put = [&](const Tap& tap, float here, float opposite) {
+    out[kDescriptorSize / 2] = tap.weight * (here - opposite);
+    *out++ = tap.weight * (here + opposite);
+  };
+  const auto height = [&](const Tap& tap, float side) {
+    const Wave wave = field.At(place(tap, side));
+    return wave.weight * wave.even;
+  };
+  for (const Tap& tap : kReliefTaps) put(tap, height(tap, 1), height(tap, -1));
   for (const Tap& tap : kDirectionTaps) {
-    const cv::Point2f at = place(tap) / kFieldMmPerPx;
-    const cv::Point pixel(cvFloor(at.x), cvFloor(at.y));
-    const cv::Vec3f seen =
-        cv::Rect({}, directions.size()).contains(pixel) ? directions(pixel) : cv::Vec3f();
     // Nearby ridges are mostly parallel, so that being so says little.
     const float usual = 0.35F * std::exp(-tap.at_mm.dot(tap.at_mm) / 200);
-    *out++ = tap.weight * (seen[0] * turn2[0] + seen[1] * turn2[1] - usual * seen[2]);
-    *out++ = tap.weight * (seen[1] * turn2[0] - seen[0] * turn2[1]);
+    const auto direction = [&](float side) {
+      const cv::Point2f at = place(tap, side) / kFieldMmPerPx;
+      const cv::Point pixel(cvFloor(at.x), cvFloor(at.y));
+      const cv::Vec3f seen =
+          cv::Rect({}, directions.size()).contains(pixel) ? directions(pixel) : cv::Vec3f();
+      return cv::Vec2f(seen[0] * turn2[0] + seen[1] * turn2[1] - usual * seen[2],
+                       seen[1] * turn2[0] - seen[0] * turn2[1]);
+    };
+    const cv::Vec2f here = direction(1);
+    const cv::Vec2f opposite = direction(-1);
+    for (const int axis : {0, 1}) put(tap, here[axis], opposite[axis]);
   }
 }
-
-constexpr float kLevelsPerUnit = 400;
 
 }  // namespace
 
-cv::Mat1f Patches::Vectors() const {
-  cv::Mat1f vectors;
-  descriptors.convertTo(vectors, CV_32F, 1 / kLevelsPerUnit);
-  return vectors;
+int ScaleSteps(double scale_range) {
+  return cvRound(std::log1p(scale_range) / std::log(kPatchScaleStep));
 }
 
 Patches CutPatches(const Field& field, const PatchOptions& options) {
-  const int steps = cvRound(std::log1p(options.scale_range) / std::log(kPatchScaleStep));
+  const int steps = ScaleSteps(options.scale_range);
   Patches patches;
   for (Patch patch : Crests(field, options.spacing_mm)) {
-    for (int way = 0; way < (options.both_ways ? 2 : 1); ++way) {
-      for (int step = -steps; step <= steps; ++step) {
-        patch.scale = static_cast<float>(std::pow(kPatchScaleStep, step));
-        patches.places.push_back(patch);
-      }
-      patch.turn_rad += std::numbers::pi_v<float>;
+    for (int step = -steps; step <= steps; ++step) {
+      patch.scale = static_cast<float>(std::pow(kPatchScaleStep, step));
+      patches.places.push_back(patch);
     }
   }
   const cv::Mat3f directions = SmoothDirections(field);
-  cv::Mat1f vectors(static_cast<int>(patches.places.size()), kDescriptorSize);
+  patches.descriptors.create(static_cast<int>(patches.places.size()), kDescriptorSize);
+  cv::Mat1f vector(1, kDescriptorSize);
   for (int row = 0; const Patch& patch : patches.places) {
-    Describe(field, directions, patch, vectors[row]);
+    Describe(field, directions, patch, vector[0]);
     // A patch that is mostly unknown stays short, and so matches nothing well.
-    vectors.row(row) /= std::max(cv::norm(vectors.row(row)), 0.5);
-    ++row;
+    vector.convertTo(patches.descriptors.row(row++), CV_8S,
+                     kPatchLevels / std::max(cv::norm(vector), 0.5));
   }
-  vectors.convertTo(patches.descriptors, CV_8S, kLevelsPerUnit);
   return patches;
+}
+
+Patches BothWays(const Patches& patches) {
+  if (patches.places.empty()) return patches;
+  Patches both{patches.places};
+  for (const Patch& patch : patches.places) both.places.push_back(patch.Reversed());
+  cv::vconcat(patches.descriptors, patches.descriptors, both.descriptors);
+  both.descriptors(cv::Range(patches.descriptors.rows, both.descriptors.rows),
+                   cv::Range(kDescriptorSize / 2, kDescriptorSize)) *= -1;
+  return both;
 }
 
 }  // namespace ostraca

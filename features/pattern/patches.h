@@ -1,15 +1,17 @@
 #pragma once
 
-#include <cstdint>
+#include <numbers>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "base/dots.h"
 #include "base/fields.h"
 #include "features/pattern/field.h"
 
 namespace ostraca {
 
 inline constexpr int kDescriptorSize = 128;
+inline constexpr float kPatchLevels = 400;  // A descriptor's length, unless much of it is unknown.
 // A descriptor stands a change of size of half this step.
 inline constexpr float kPatchScaleStep = 1.15F;
 
@@ -23,26 +25,32 @@ struct Patch {
   OSTRACA_FIELDS(x_mm, y_mm, turn_rad, scale)
 
   [[nodiscard]] cv::Point2f At() const { return {x_mm, y_mm}; }
+  [[nodiscard]] Patch Reversed() const {
+    return {x_mm, y_mm, turn_rad + std::numbers::pi_v<float>, scale};
+  }
 };
 
 struct Patches {
   std::vector<Patch> places;
   // A row for each. The greater the dot product of two rows, the more alike their patches are.
-  cv::Mat_<std::int8_t> descriptors;
+  // Reversing a patch only changes the sign of the second half, so one product serves for both
+  // ways.
+  Codes descriptors;
   OSTRACA_FIELDS(places, descriptors)
-
-  // The descriptors as floats, each of a length near 1 or less.
-  [[nodiscard]] cv::Mat1f Vectors() const;
 };
 
 struct PatchOptions {
   float spacing_mm = 3;
   // Sizes within this share of the true one are covered, with more patches if it is large.
   double scale_range = 0;
-  // A ridge runs two ways. It is enough for one of two patterns to have a patch for each.
-  bool both_ways = false;
 };
 
+// How many larger sizes, and as many smaller, are cut to cover a range.
+[[nodiscard]] int ScaleSteps(double scale_range);
+
 [[nodiscard]] Patches CutPatches(const Field& field, const PatchOptions& options);
+
+// A ridge runs two ways. It is enough for one of two patterns to have a patch for each.
+[[nodiscard]] Patches BothWays(const Patches& patches);
 
 }  // namespace ostraca

@@ -11,7 +11,7 @@ namespace ostraca {
 // Names the code and defaults that derive data from a scan: extraction, shapes, fields, patches,
 // the fit's evidence and the decoys. Change it with any of them; `reindex` then renews what is
 // stored.
-inline constexpr std::string_view kFeatureStamp = "3";
+inline constexpr std::string_view kFeatureStamp = "4";
 
 // How a pattern fares with patterns that have nothing to do with it.
 struct Chance {

@@ -99,10 +99,4 @@ void Descriptors::Add(const cv::Mat1f& row) {
   codes.push_back(code);
 }
 
-cv::Mat1f Descriptors::Vectors() const {
-  cv::Mat1f vectors;
-  codes.convertTo(vectors, CV_32F, 1 / steps);
-  return vectors;
-}
-
 }  // namespace ostraca

@@ -38,7 +38,6 @@ struct Descriptors {
   OSTRACA_FIELDS(first_place, steps, codes)
 
   void Add(const cv::Mat1f& row);
-  [[nodiscard]] cv::Mat1f Vectors() const;
 };
 
 }  // namespace ostraca

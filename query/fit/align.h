@@ -7,6 +7,6 @@
 namespace ostraca {
 
 // Slides, turns and scales a guess into phase with the ridges under it, and scores it afresh.
-[[nodiscard]] Guess Align(const Probe& probe, const Field& under, Guess guess, float scale_range);
+[[nodiscard]] Guess Align(const Octets& coarse, const Field& under, Guess guess, float scale_range);
 
 }  // namespace ostraca

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <Eigen/Core>
+#include <cstddef>
+#include <vector>
 
 namespace ostraca {
 
@@ -8,27 +9,27 @@ namespace ostraca {
 // and its sparse and dense ones are several times slower at the sizes that a fit needs.
 class BandMatrix {
  public:
-  using Index = Eigen::Index;
+  // Zeros follow each column's band, so that a whole vector can be read from any entry.
+  static constexpr std::size_t kPadding = 8;
 
-  // Zero, with room for entries up to `reach` columns from the diagonal.
-  BandMatrix(Index size, Index reach) : rows_(Eigen::MatrixXf::Zero(reach + 1, size)) {}
+  // Zero, with room for entries up to `reach` rows from the diagonal.
+  BandMatrix(std::size_t size, std::size_t reach)
+      : size_(size), reach_(reach), columns_(size * (reach + 1 + kPadding)) {}
 
-  // For `column` from `row - reach` to `row`.
-  float& operator()(Index row, Index column) { return rows_(Reach() - row + column, row); }
-
-  [[nodiscard]] Eigen::VectorXf Times(const Eigen::VectorXf& vector) const;
-
-  // Solves by Cholesky's method, which uses the matrix up. It must be positive definite.
-  [[nodiscard]] Eigen::VectorXf Solve(Eigen::VectorXf right) &&;
-
- private:
-  [[nodiscard]] Index Reach() const { return rows_.rows() - 1; }
-  // Up to `count` entries of a row that lie just left of the diagonal.
-  [[nodiscard]] auto Left(Index row, Index count) const {
-    return rows_.col(row).segment(Reach() - count, count);
+  // For `row` from `column` to `column + reach`, which lie one after another.
+  float& operator()(std::size_t row, std::size_t column) {
+    return columns_[column * (reach_ + kPadding) + row];
   }
 
-  Eigen::MatrixXf rows_;  // Each column is a row's band, ending on the diagonal.
+  [[nodiscard]] std::vector<float> Times(std::vector<float> vector) const;
+
+  // Solves by Cholesky's method, which uses the matrix up. It must be positive definite.
+  [[nodiscard]] std::vector<float> Solve(std::vector<float> right) &&;
+
+ private:
+  std::size_t size_;
+  std::size_t reach_;
+  std::vector<float> columns_;  // Each one's band, from the diagonal down.
 };
 
 }  // namespace ostraca

@@ -1,99 +1,172 @@
 #include "query/fit/evidence.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 #include <opencv2/imgproc.hpp>
 
-namespace ostraca {
+#include "base/simd.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "query/fit/evidence.cc"
+#include <hwy/foreach_target.h>
+
+#include "query/fit/waves-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ostraca::HWY_NAMESPACE {
 namespace {
 
-// About one ridge and its grooves.
+// The window of the correlation is about one ridge and its grooves.
 constexpr double kWindowMm = 3;
-// Straight parallel ridges are found on every design, and so prove little.
-constexpr float kVarietyWorth = 5;
+constexpr int kMargin = 7;
+using Window = std::array<float, 2 * kMargin + 1>;
 
-cv::Point CellOf(cv::Point2f at_mm) {
-  return {static_cast<int>(at_mm.x / Probe::kFineMm), static_cast<int>(at_mm.y / Probe::kFineMm)};
-}
+// An image with a pixel for each of the probe's fine points, amid zeros.
+class Plane {
+ public:
+  explicit Plane(cv::Size size)
+      : step_(size.width + 2 * kMargin + static_cast<int>(Octet::kSize)),
+        values_(static_cast<std::size_t>(step_) *
+                static_cast<std::size_t>(size.height + 2 * kMargin)) {}
 
-float Dot(const Wave& a, const Wave& b) {
-  return a.even * b.even + a.odd.dot(b.odd) + a.across2.dot(b.across2);
-}
+  [[nodiscard]] std::ptrdiff_t step() const { return step_; }
+  float* At(cv::Point point) {
+    return values_.data() + (point.y + kMargin) * step_ + point.x + kMargin;
+  }
 
-// What a square millimetre is worth at a local correlation: little until that is high.
-float Worth(float correlation) {
-  const float positive = std::max(correlation, 0.0F);
-  return positive * positive * positive - 0.03F;
-}
-
-// Images with a cell for each of the probe's fine samples.
-struct Comparison {
-  cv::Mat1f correlation;
-  cv::Mat1f weight;
-  float overlap_mm2 = 0;
+ private:
+  std::ptrdiff_t step_;
+  std::vector<float> values_;
 };
 
-Comparison Compare(const Probe& probe, const Field& under, const Warp& warp) {
+HWY_INLINE Floats Blurred(const float* middle, std::ptrdiff_t step, const Window& window) {
+  Floats sum = LoadU(kFloats, middle) * All(window[kMargin]);
+#pragma GCC unroll 7
+  for (std::ptrdiff_t i = 1; i <= kMargin; ++i) {
+    sum = MulAdd(LoadU(kFloats, middle - i * step) + LoadU(kFloats, middle + i * step),
+                 All(window[static_cast<std::size_t>(kMargin + i)]), sum);
+  }
+  return sum;
+}
+
+Plane BlurredDown(Plane& plane, cv::Size size, const Window& window) {
+  Plane blurred(size);
+  for (cv::Point at; at.y < size.height; ++at.y) {
+    for (at.x = 0; at.x < size.width; at.x += static_cast<int>(kLanes))
+      StoreU(Blurred(plane.At(at), plane.step(), window), kFloats, blurred.At(at));
+  }
+  return blurred;
+}
+
+HWY_INLINE Floats Likeness(const Waves& a, const Waves& b) {
+  return MulAdd(a.even, b.even, Dot(a.odd, b.odd) + Dot(a.across2, b.across2));
+}
+
+// `correlations` gets the local correlation at each point of each fine octet.
+Evidence Compare(const Probe& probe, const Field& under, const Warp& warp,
+                 std::vector<Octet::Floats>& correlations) {
+  // Straight parallel ridges are found on every design, and so prove little.
+  constexpr float kVarietyWorth = 5;
   constexpr float kCellMm2 = Probe::kFineMm * Probe::kFineMm;
-  const cv::Vec2f turn = warp.pose.spin / warp.pose.Scale();
-  const cv::Size cells = cv::Size(probe.size_mm / Probe::kFineMm) + cv::Size(1, 1);
-  cv::Mat3f products(cells, cv::Vec3f());
-  Comparison comparison{cv::Mat1f(cells, 0), cv::Mat1f(cells, 0)};
-  for (const Sample& sample : probe.fine) {
-    const Wave wave = under.At(warp(sample.at_mm));
-    Wave own = sample.wave;
-    own.odd = Turned(own.odd, turn);
-    own.across2 = Turned(own.across2, Turned(turn, turn));
-    const float known = own.weight * wave.weight;
-    const cv::Point cell = CellOf(sample.at_mm);
-    products(cell) = known * cv::Vec3f(Dot(own, wave), Dot(own, own), Dot(wave, wave));
-    comparison.weight(cell) =
-        kCellMm2 * known * (1 + kVarietyWorth * std::min(own.variety, wave.variety));
-    if (wave.weight >= Wave::kKnown) comparison.overlap_mm2 += kCellMm2;
+  Window window{};
+  cv::getGaussianKernel(window.size(), kWindowMm / Probe::kFineMm, CV_32F).copyTo(window);
+  const cv::Size size(probe.size_mm / Probe::kFineMm);
+  const Reader reader(under);
+  const Posing posing(warp.pose);
+  std::array products{Plane(size), Plane(size), Plane(size)};
+  std::vector<Octet::Floats> weights(probe.fine.size());
+  Floats overlap = All(0);
+  // An octet's last point has no weight, and the next octet is written over it.
+  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
+    const Octet& octet = probe.fine[i];
+    const Shifting shifting(warp, octet);
+    for (std::size_t lane = 0; lane < Octet::kSize; lane += kLanes) {
+      const Waves wave = reader.Between(posing.Land(shifting.Shift(PlacesOf(octet, lane))));
+      const Waves own = WavesOf(octet, lane, posing);
+      const Floats known = own.weight * wave.weight;
+      StoreU(known * Likeness(own, wave), kFloats, products[0].At(octet.first) + lane);
+      StoreU(known * Likeness(own, own), kFloats, products[1].At(octet.first) + lane);
+      StoreU(known * Likeness(wave, wave), kFloats, products[2].At(octet.first) + lane);
+      StoreU(known * MulAdd(All(kVarietyWorth), Min(own.variety, wave.variety), All(1)), kFloats,
+             &weights[i][lane]);
+      overlap = overlap +
+                IfThenElseZero(And(own.weight > All(0), wave.weight >= All(Wave::kKnown)), All(1));
+    }
   }
-  cv::GaussianBlur(products, products, {15, 15}, kWindowMm / Probe::kFineMm, 0,
-                   cv::BORDER_CONSTANT);
-  for (const Sample& sample : probe.fine) {
-    const cv::Vec3f& local = products(CellOf(sample.at_mm));
-    comparison.correlation(CellOf(sample.at_mm)) =
-        local[0] / std::sqrt(local[1] * local[2] + 1e-6F);
+  for (Plane& plane : products) plane = BlurredDown(plane, size, window);
+
+  correlations.resize(probe.fine.size());
+  Floats amount = All(0);
+  Floats agreement = All(0);
+  Floats total = All(0);
+  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
+    const cv::Point first = probe.fine[i].first;
+    for (std::size_t lane = 0; lane < Octet::kSize; lane += kLanes) {
+      const Floats correlation =
+          Blurred(products[0].At(first) + lane, 1, window) /
+          Sqrt(MulAdd(Blurred(products[1].At(first) + lane, 1, window),
+                      Blurred(products[2].At(first) + lane, 1, window), All(1e-6F)));
+      StoreU(correlation, kFloats, &correlations[i][lane]);
+      // A square millimetre is worth little until the correlation there is high.
+      const Floats positive = Max(correlation, All(0));
+      const Floats weight = LoadU(kFloats, &weights[i][lane]);
+      amount = MulAdd(weight, MulSub(positive * positive, positive, All(0.03F)), amount);
+      agreement = MulAdd(weight, correlation, agreement);
+      total = total + weight;
+    }
   }
-  return comparison;
+  return {kCellMm2 * Total(amount), kCellMm2 * Total(overlap),
+          Total(agreement) / (Total(total) + 1e-6F)};
 }
 
 }  // namespace
+}  // namespace ostraca::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ostraca {
+
+HWY_EXPORT(Compare);
 
 Evidence Weigh(const Probe& probe, const Field& under, const Warp& warp) {
-  const Comparison comparison = Compare(probe, under, warp);
-  Evidence evidence{.overlap_mm2 = comparison.overlap_mm2};
-  float total = 1e-6F;
-  for (const Sample& sample : probe.fine) {
-    const float correlation = comparison.correlation(CellOf(sample.at_mm));
-    const float weight = comparison.weight(CellOf(sample.at_mm));
-    evidence.amount += weight * Worth(correlation);
-    evidence.agreement += weight * correlation;
-    total += weight;
-  }
-  evidence.agreement /= total;
-  return evidence;
+  std::vector<Octet::Floats> correlations;
+  return HWY_DYNAMIC_DISPATCH(Compare)(probe, under, warp, correlations);
 }
 
 Probe Unexplained(const Probe& probe, const Field& under, const Warp& warp) {
-  const cv::Mat1f correlation = Compare(probe, under, warp).correlation;
-  const auto is_explained = [&](cv::Point2f at_mm) {
-    return cv::Rect({}, correlation.size()).contains(CellOf(at_mm)) &&
-           correlation(CellOf(at_mm)) > 0.5F;
+  std::vector<Octet::Floats> correlations;
+  HWY_DYNAMIC_DISPATCH(Compare)(probe, under, warp, correlations);
+  const auto cell_of = [](float x_mm, float y_mm) {
+    return cv::Point(cvFloor(x_mm / Probe::kFineMm), cvFloor(y_mm / Probe::kFineMm));
+  };
+  cv::Mat1b explained(cv::Size(probe.size_mm / Probe::kFineMm), 0);
+  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
+    const Octet& octet = probe.fine[i];
+    for (std::size_t lane = 0; lane < Octet::kSize; ++lane) {
+      if (octet.weight.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
+        explained(cell_of(octet.x_mm.at(lane), octet.y_mm.at(lane))) = 1;
+    }
+  }
+  const auto is_explained = [&](float x_mm, float y_mm) {
+    return cv::Rect({}, explained.size()).contains(cell_of(x_mm, y_mm)) &&
+           explained(cell_of(x_mm, y_mm)) != 0;
   };
   Probe rest = probe;
-  for (std::vector<Sample>* samples : {&rest.sparse, &rest.coarse, &rest.fine}) {
-    std::erase_if(*samples, [&](const Sample& sample) { return is_explained(sample.at_mm); });
+  for (Octets* octets : {&rest.sparse, &rest.coarse, &rest.bending, &rest.fine}) {
+    for (Octet& octet : *octets) {
+      for (std::size_t lane = 0; lane < Octet::kSize; ++lane) {
+        if (is_explained(octet.x_mm.at(lane), octet.y_mm.at(lane))) octet.weight.at(lane) = 0;
+      }
+    }
   }
-  rest.vectors = probe.vectors.clone();
-  for (int row = 0; const Patch& patch : probe.patches.places) {
-    if (is_explained(patch.At())) rest.vectors.row(row) = 0;
-    ++row;
+  rest.descriptors.bytes = probe.descriptors.bytes.clone();
+  const std::array<std::int8_t, kDescriptorSize> nothing{};
+  for (std::size_t i = 0; i < probe.patches.size(); ++i) {
+    if (is_explained(probe.patches[i].x_mm, probe.patches[i].y_mm))
+      rest.descriptors.Set(i, nothing.data());
   }
   return rest;
 }
 
 }  // namespace ostraca
+#endif

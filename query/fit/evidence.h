@@ -15,6 +15,7 @@ struct Evidence {
   float agreement = 0;  // The mean local correlation over the overlap, from -1 to 1.
 };
 
+// The warp has the probe's nodes, and any mirroring is the probe's own.
 [[nodiscard]] Evidence Weigh(const Probe& probe, const Field& under, const Warp& warp);
 
 // The probe without the parts that a placement accounts for.

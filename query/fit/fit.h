@@ -12,8 +12,8 @@ namespace ostraca {
 
 struct FitOptions {
   // How many poses go on to each dearer step. Three times as many find hardly anything more.
-  std::size_t aligned = 30;
-  std::size_t bent = 3;
+  std::size_t aligned = 40;
+  std::size_t bent = 5;
   // Smaller overlaps match almost anything by chance.
   float min_overlap_mm2 = 60;
 };

@@ -1,37 +1,67 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
+#include <array>
+#include <cstddef>
 #include <vector>
 
-#include "features/pattern/field.h"
-#include "features/pattern/patches.h"
+#include "base/dots.h"
+#include "features/pattern/pattern.h"
+#include "query/fit/band_matrix.h"
 
 namespace ostraca {
 
-// The wave at one point of the pattern that is being moved.
-struct Sample {
-  cv::Point2f at_mm;
-  Wave wave;
-  cv::Vec2f across;  // A unit vector.
-  float odd = 0;     // The wave's, along `across`.
+// The waves at up to eight nearby points of the pattern that is being moved, laid out for vector
+// instructions. A point that is unknown has no weight.
+struct alignas(32) Octet {
+  static constexpr std::size_t kSize = 8;
+  using Floats = std::array<float, kSize>;
+
+  Floats x_mm;
+  Floats y_mm;
+  Floats even;
+  Floats odd_x;
+  Floats odd_y;
+  Floats across_x;  // A unit vector.
+  Floats across_y;
+  Floats across2_x;
+  Floats across2_y;
+  Floats weight;
+  Floats variety;
+  cv::Point first;  // The column and row of its first point, in the grid of all.
+  cv::Point cell;   // The square of the bend's grid that this point lies in.
 };
+
+using Octets = std::vector<Octet>;
+
+// A probe's `coarse` alone, which is all that a rigid fit needs.
+[[nodiscard]] Octets CoarseOctets(const Field& field);
 
 // A sherd made ready to be laid on other patterns, at sizes within `scale_range` of its own.
 struct Probe {
   Probe(const Field& field, double range);
+  // The same, without cutting again the patches that it has.
+  Probe(const Pattern& sherd, double range);
 
   // The earlier steps of a fit try more poses, so they look at fewer points.
   static constexpr float kSparseMm = 3.5F;
   static constexpr float kCoarseMm = 2;
   static constexpr float kFineMm = 1;
+  // Two or three ridges apart: any closer, and the wrong design could be bent to fit.
+  static constexpr float kNodeSpacingMm = 14;
 
   cv::Size2f size_mm;
   float scale_range;
-  std::vector<Sample> sparse;
-  std::vector<Sample> coarse;
-  std::vector<Sample> fine;
-  Patches patches;
-  cv::Mat1f vectors;
+  Octets sparse;  // These two are in tiles of four by two.
+  Octets coarse;
+  Octets bending;  // Coarse too. These two are in runs of seven, each within one cell.
+  Octets fine;
+  cv::Size nodes;
+  BandMatrix strain;  // See StrainForm.
+  std::vector<Patch> patches;
+  Panels descriptors;
+
+ private:
+  Probe(const Field& field, double range, const Patches& cut);
 };
 
 }  // namespace ostraca

@@ -88,7 +88,7 @@ std::vector<Candidate> FindCandidates(const Archive& archive, const std::vector<
     const std::vector<Searchable> all = InScope(archive, kind, scope);
     // A few named objects are read sooner than the index of them all.
     const bool is_few = scope.only && all.size() <= (kind == Kind::kRelief ? 2 : 200);
-    const auto is_wanted = [&](std::uint64_t serial) { return WithSerial(all, serial) != nullptr; };
+    const SerialFilter is_wanted = FilterOf(all);
     for (std::size_t side = 0; side < sides.size() && !all.empty(); ++side) {
       for (const Looks& looks : looks_at[side]) {
         const std::size_t count = looks.content == Content::kSpectra
@@ -98,7 +98,7 @@ std::vector<Candidate> FindCandidates(const Archive& archive, const std::vector<
             options.exhaustive || is_few ? NearestOfAll(archive, all, looks, count, job)
                                          : VectorIndex(archive, {kind, looks.content})
                                                .NearestToAny(looks.rows, count, is_wanted, job);
-        for (float rank = 0; const auto& [id, similarity, row] : nearest) {
+        for (float rank = 0; const auto& [id, product, row] : nearest) {
           for (const Disc& pose :
                PosesOf(archive.features().LoadPlace(SerialOf(id), PlaceOf(id)), looks.content)) {
             candidates.push_back(

@@ -12,6 +12,14 @@ namespace {
 
 constexpr float kCircle = 2 * std::numbers::pi_v<float>;
 
+void AddRow(const cv::Mat1f& descriptor, Looks& looks) {
+  // Far finer than the stored bytes, and far from any overflow of their products.
+  constexpr double kLevelsPerUnit = 8192;
+  cv::Mat1s row;
+  descriptor.convertTo(row, CV_16S, kLevelsPerUnit);
+  looks.rows.push_back(row);
+}
+
 // Adds a disc at every turn, and in a mirror.
 void AddTurns(const Marking& marking, Surfels surfels, int level, const cv::Vec3f& centre,
               float radius, Looks& looks) {
@@ -26,8 +34,7 @@ void AddTurns(const Marking& marking, Surfels surfels, int level, const cv::Vec3
   for (int i = 0; i < 2 * kTurns; ++i) {
     const Disc turned = disc.Turned((start + static_cast<float>(i)) * kCircle / kTurns);
     looks.discs.push_back(i < kTurns ? turned : turned.Mirrored());
-    looks.rows.push_back(
-        DescribePatch(PatchDecoration(surfels, SpacingAt(level), looks.discs.back())));
+    AddRow(DescribePatch(PatchDecoration(surfels, SpacingAt(level), looks.discs.back())), looks);
   }
 }
 
@@ -65,7 +72,7 @@ Looks Spectra(const Marking& marking) {
   Looks looks{Content::kSpectra};
   for (const Segment& segment : segments) {
     looks.discs.push_back(DiscOf(segment).Carried({{}, 1}, marking.disc));
-    looks.rows.push_back(DescribeSpectrum(segment.spectrum));
+    AddRow(DescribeSpectrum(segment.spectrum), looks);
   }
   return looks;
 }

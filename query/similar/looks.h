@@ -13,7 +13,7 @@ namespace ostraca {
 struct Looks {
   Content content = Content::kPatches;
   std::vector<Disc> discs;
-  cv::Mat1f rows;
+  cv::Mat1s rows;
 };
 
 // Patches of the whole, at every turn and in a mirror; patches of its parts, for where one of the

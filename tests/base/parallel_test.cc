@@ -19,6 +19,21 @@ TEST_CASE("second steps run in order, however the first ones finish") {
   CHECK(order == expected);
 }
 
+TEST_CASE("one slow item holds up no other thread, and only a few results wait for it") {
+  std::atomic<std::size_t> finished = 0;
+  std::size_t finished_meanwhile = 0;
+  ParallelThenInOrder({.threads = 2}, "", 40, [&](std::size_t i) {
+    if (i == 0) {
+      while (finished < 3) std::this_thread::yield();
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      finished_meanwhile = finished;
+    }
+    ++finished;
+    return [] {};
+  });
+  CHECK(finished_meanwhile == 3);
+}
+
 TEST_CASE("a failure stops the work, and no later second step runs") {
   std::size_t last = 0;
   const auto work = [&](std::size_t i) {

@@ -1,10 +1,8 @@
-#include <Eigen/Cholesky>
 #include <cmath>
 #include <numbers>
 
 #include "features/pattern/filters.h"
 #include "query/describe.h"
-#include "query/fit/band_matrix.h"
 #include "query/matcher.h"
 #include "query/verdict.h"
 #include "tests/support/samples.h"
@@ -19,10 +17,6 @@ Part DesignPart(std::uint64_t design, const Settings& settings = kSimulatedScale
 
 ScoredFit Fitted(const Pattern& query, const Pattern& other, const SearchOptions& options = {}) {
   return Matcher(query, options).Match(other).value();
-}
-
-cv::Point2f Origin(const Part& part) {
-  return cv::Point2d(part.findings.origin_mm[0], part.findings.origin_mm[1]);
 }
 
 // This design has no symmetry, so each of its sherds has one true place.
@@ -41,8 +35,8 @@ TEST_CASE("a planted pose is found again") {
     // The truth is given for the file's origin, which lies this far from the face's centre.
     const FilePoint centre = part.findings.face->centre;
     const cv::Point2f landed =
-        found.fit.warp(Origin(part) - cv::Point2f(cv::Point2d(centre[0], -centre[1]))) -
-        Origin(design);
+        found.fit.warp(OriginOf(part.findings) - cv::Point2f(cv::Point2d(centre[0], -centre[1]))) -
+        OriginOf(design.findings);
     CHECK(cv::norm(cv::Point2d(landed) - sherd.face.centre_mm) < 1);
     CHECK(std::abs(std::remainder(found.fit.warp.pose.TurnRad() - sherd.face.turn_rad,
                                   2 * std::numbers::pi)) < 0.05);
@@ -117,9 +111,11 @@ TEST_CASE("an overstamped sherd reports its second stroke, and a clean one does 
         {.findings = {.kind = Kind::kSherd}, .tracing = ShippedSegmenter().Trace(relief)});
   };
   const Pattern under = Describe(design);
-  CHECK_FALSE(Fitted(stamped(false), under).second);
-  const ScoredFit both = Fitted(stamped(true), under);
-  const double apart_mm = cv::norm(both.second.value()({28, 17}) - both.fit.warp({28, 17}));
+  const SearchOptions options;
+  const Matcher matcher(under, options);
+  CHECK_FALSE(matcher.SecondStroke(stamped(false), Fitted(stamped(false), under).fit.warp));
+  const Warp first = Fitted(stamped(true), under).fit.warp;
+  const double apart_mm = cv::norm(matcher.SecondStroke(stamped(true), first).value()({28, 17}) - first({28, 17}));
   CHECK(apart_mm == doctest::Approx(std::hypot(80, 70) * kReliefMmPerPx).epsilon(0.05));
 }
 
@@ -128,25 +124,6 @@ TEST_CASE("a verdict takes more in a larger library") {
   CHECK(VerdictOf(ChanceHits(1.6, evidence, 100)) == Verdict::kMatch);
   CHECK(VerdictOf(ChanceHits(1.6, evidence, 100'000)) != Verdict::kMatch);
   CHECK(VerdictOf(ChanceHits(1, evidence, 1)) == Verdict::kNone);
-}
-
-TEST_CASE("the band solver agrees with a dense one") {
-  constexpr int kSize = 30;
-  constexpr int kReach = 7;
-  Random random(1);
-  BandMatrix band(kSize, kReach);
-  Eigen::MatrixXf dense = Eigen::MatrixXf::Zero(kSize, kSize);
-  Eigen::VectorXf right(kSize);
-  for (int row = 0; row < kSize; ++row) {
-    right[row] = static_cast<float>(random.Normal(1));
-    for (int column = std::max(0, row - kReach); column <= row; ++column) {
-      band(row, column) =
-          static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * kReach : 0));
-      dense(row, column) = dense(column, row) = band(row, column);
-    }
-  }
-  CHECK(band.Times(right).isApprox(dense * right, 1e-5F));
-  CHECK(std::move(band).Solve(right).isApprox(dense.llt().solve(right), 1e-4F));
 }
 
 }  // namespace ostraca

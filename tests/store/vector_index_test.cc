@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/files.h"
+#include "store/index_upkeep.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -10,7 +11,8 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
-using Care = VectorIndex::Care;
+
+constexpr Shelf kShelf{Kind::kSherd, Content::kPattern};
 
 struct Indexed {
   // Stores patterns of random patches, each of which lies at (its row, 300).
@@ -24,15 +26,15 @@ struct Indexed {
       const Features features{{.findings = {.kind = Kind::kSherd}}, pattern};
       records.push_back(archive.Store({{{.id = std::to_string(records.size())}, features}}).at(0));
     }
-    VectorIndex::Update(archive, Collection::kObjects, Care::kQuick, {});
+    UpdateIndexes(archive, Collection::kObjects, Care::kQuick, {});
   }
 
   void CheckEachFindsItself() const {
-    const VectorIndex index(archive, {Kind::kSherd, Content::kPattern});
+    const VectorIndex index(archive, kShelf);
     for (const Record& record : records) {
       const Neighbour best =
           index
-              .Nearest(archive.features().LoadPattern(record.serial).patches.Vectors().row(5), 3,
+              .Nearest(archive.features().LoadPattern(record.serial).patches.descriptors.row(5), 3,
                        [](std::uint64_t) { return true; }, {})
               .at(0)
               .at(0);
@@ -80,9 +82,15 @@ TEST_CASE_FIXTURE(Indexed,
   const fs::path file = Files().at(0);
   const Bytes sound = ReadFile(file);
   SUBCASE("damaged") { WriteFile(file, Bytes(sound.size(), 7)); }
+  SUBCASE("damaged in a list") {
+    Bytes flipped = sound;
+    flipped[flipped.size() / 2] ^= 1U;
+    WriteFile(file, flipped);
+  }
+  SUBCASE("cut short") { WriteFile(file, ByteView(sound).first(sound.size() - 8)); }
   SUBCASE("lost") { fs::remove_all(folder / "index"); }
   CheckEachFindsItself();
-  VectorIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
+  UpdateIndexes(archive, Collection::kObjects, Care::kThorough, {});
   CHECK(ReadFile(file) == sound);
 }
 
@@ -91,8 +99,8 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
   Add(16, 10);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
   archive.Store({{{.id = "last"}, features}});
-  CHECK_REFUSED(VectorIndex::Update(archive, Collection::kObjects, Care::kQuick,
-                                    {.is_cancelled = [] { return true; }}),
+  CHECK_REFUSED(UpdateIndexes(archive, Collection::kObjects, Care::kQuick,
+                              {.is_cancelled = [] { return true; }}),
                 "interrupted");
   CheckEachFindsItself();
 }
@@ -102,8 +110,8 @@ TEST_CASE_FIXTURE(Indexed,
   Add(50, 400);
   Add(17, 10);
   Add(2, 10);
-  const VectorIndex index(archive, {Kind::kSherd, Content::kPattern});
-  const cv::Mat1f query = archive.features().LoadPattern(records[0].serial).patches.Vectors();
+  const VectorIndex index(archive, kShelf);
+  const Codes query = archive.features().LoadPattern(records[0].serial).patches.descriptors;
   for (const std::size_t wanted : {7U, 55U, 68U}) {
     const auto is_wanted = [&](std::uint64_t serial) { return serial == records[wanted].serial; };
     const std::vector<Neighbour> nearest = index.Nearest(query, 3, is_wanted, {}).at(0);
@@ -112,12 +120,62 @@ TEST_CASE_FIXTURE(Indexed,
   }
 }
 
+TEST_CASE_FIXTURE(Indexed, "answers are the same however the vectors are divided among files and threads") {
+  Add(50, 400);
+  Add(17, 100);
+  const IndexManifest before = ReadManifest(archive, kShelf);
+  REQUIRE(before.shards.size() == 2);
+  const Codes query = archive.features().LoadPattern(records[60].serial).patches.descriptors;
+  cv::Mat1s wide;
+  query.convertTo(wide, CV_16S);
+  const auto answer = [&](int threads) {
+    const VectorIndex index(archive, kShelf);
+    const auto is_wanted = [&](std::uint64_t serial) { return serial <= records[66].serial; };
+    auto rows = index.Nearest(query, 20, is_wanted, {threads});
+    rows.push_back(index.NearestToAny(wide, 300, is_wanted, {threads}));
+    std::vector<VectorId> ids;
+    for (const auto& row : rows) std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
+    return ids;
+  };
+  const std::vector<VectorId> divided = answer(1);
+  CHECK(divided.size() == 100 * 20 + 300);
+  Add(17, 10);
+  const IndexManifest after = ReadManifest(archive, kShelf);
+  REQUIRE(after.shards.size() == 1);
+  REQUIRE(after.codebook == before.codebook);
+  CHECK(answer(3) == divided);
+  fs::remove_all(folder / "index");
+  archive.shards().Forget(kShelf.Name(), after.shards[0].sha256);
+  CHECK(answer(2) == divided);
+}
+
+TEST_CASE_FIXTURE(Indexed, "the index is trained as it grows, and again when a small one is purged") {
+  const auto lists = [&] { return ReadCodebook(archive, kShelf, ReadManifest(archive, kShelf)).Lists(); };
+  Add(17, 400);
+  CHECK(lists() == 1);
+  Add(17, 400);
+  const std::size_t first = lists();
+  CHECK(first > 100);
+  Add(17, 400);
+  CHECK(lists() == first);
+  Add(20, 400);
+  CHECK(lists() > first);
+  CheckEachFindsItself();
+
+  const std::string trained = ReadManifest(archive, kShelf).codebook;
+  archive.Remove({records.back()});
+  records.pop_back();
+  UpdateIndexes(archive, Collection::kObjects, Care::kPurge, {});
+  CHECK(ReadManifest(archive, kShelf).codebook != trained);
+  CheckEachFindsItself();
+}
+
 TEST_CASE_FIXTURE(Indexed, "a thorough update drops what was removed") {
   Add(40, 10);
   const std::uintmax_t before = fs::file_size(Files().at(0));
   archive.Remove({records.begin() + 20, records.end()});
   records.resize(20);
-  VectorIndex::Update(archive, Collection::kObjects, Care::kThorough, {});
+  UpdateIndexes(archive, Collection::kObjects, Care::kThorough, {});
   CHECK(fs::file_size(Files().at(0)) < before * 6 / 10);
   CheckEachFindsItself();
 }

@@ -1,18 +1,15 @@
-// benchmark-speed DATA
-// `identify` against a plain template sweep, on one thread, in one run. DATA holds designs/ and
-// sherds/{scans/,reference-curves/,labels.csv}, with images at 0.1 mm a pixel.
+// DATA holds designs/ and sherds/{scans/,reference-curves/,labels.csv}, with images at 0.1 mm a
+// pixel.
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <map>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
-#include "base/parallel.h"
+#include "benchmarks/scale/measures.h"
 #include "features/pattern/filters.h"
 #include "tests/support/scratch.h"
 
@@ -84,15 +81,16 @@ struct Tally {
 
   // `search` returns the rank of the true design.
   void Time(const auto& search) {
-    const auto start = std::chrono::steady_clock::now();
-    const auto rank = search();
-    seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    std::ptrdiff_t rank = 0;
+    seconds += SecondsOf([&] { rank = search(); });
     first += rank == 1 ? 1 : 0;
     ten += rank <= 10 ? 1 : 0;
   }
 };
 
-void Measure(const fs::path& data) {
+}  // namespace
+
+std::string AgainstSweep(const fs::path& data) {
   const Scratch scratch;
   MakeRealArchive(data, scratch.path());
   std::map<std::string, cv::Mat1f> designs;
@@ -102,12 +100,14 @@ void Measure(const fs::path& data) {
   Tally identify;
   Tally sweep;
   const auto labels = ReadLabels(data / "sherds/labels.csv");
+  const Service service(scratch.path(), Archive::Access::kRead, {});
+  // Start-up: this opens the index, with a search that is not one of those timed.
+  std::ignore = service.Identify({{labels.front().first}, {.mirror = true}});
   for (const auto& label : labels) {
-    // Each search opens the archive and loads the index, as the command does.
     identify.Time([&] {
-      const auto hits =
-          Service(scratch.path(), Archive::Access::kRead, {}).Identify({{label.first}}).hits;
-      return std::ranges::find(hits, label.second, &Match::design) - hits.begin() + 1;
+      const auto hits = service.Identify({{label.first}}).hits;
+      const auto found = std::ranges::find(hits, label.second, &Match::design);
+      return found == hits.end() ? std::ssize(designs) : found - hits.begin() + 1;
     });
     const cv::Mat1b curves =
         cv::imread(data / "sherds/reference-curves" / (label.first + ".png"), cv::IMREAD_GRAYSCALE);
@@ -117,26 +117,16 @@ void Measure(const fs::path& data) {
           scores, [&](const auto& it) { return it.second >= scores.at(label.second); });
     });
   }
-  for (const auto& [name, tally] : {std::pair("identify", identify), {"sweep", sweep}}) {
-    fmt::print("{:>8}: {:.3f} s a sherd, rank-1 {} and rank-10 {} of {}\n", name,
-               tally.seconds / static_cast<double>(labels.size()), tally.first, tally.ten,
-               labels.size());
-  }
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  fmt::print("identify is {:.0f} times as fast; this process peaked at {} MiB\n",
-             sweep.seconds / identify.seconds,
-             usage.ru_maxrss / 1024);  // NOLINT(cppcoreguidelines-pro-type-union-access)
+  const auto row = [&](const char* name, const Tally& tally) {
+    return fmt::format("| {} | {:.3f} | {} | {} |\n", name,
+                       tally.seconds / static_cast<double>(labels.size()), tally.first, tally.ten);
+  };
+  return fmt::format(
+      "| {} real sherds against {} designs | s a sherd | first | in the first ten "
+      "|\n|---|---|---|---|\n{}{}\n"
+      "`identify` is **{:.0f} times** as fast.\n",
+      labels.size(), designs.size(), row("the sweep", sweep), row("`identify`", identify),
+      sweep.seconds / identify.seconds);
 }
 
-}  // namespace
 }  // namespace ostraca
-
-int main(int argc, char** argv) {
-  if (argc != 2) {
-    fmt::print(stderr, "usage: benchmark-speed DATA\n");
-    return 2;
-  }
-  ostraca::KeepLibrariesSerial();
-  ostraca::Measure(*std::next(argv));
-}

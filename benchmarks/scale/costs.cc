@@ -1,0 +1,171 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/parallel.h"
+#include "benchmarks/scale/measures.h"
+#include "benchmarks/served.h"
+#include "service/reindexing.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kMib = 1 << 20;
+
+// A copy of an archive to change, or an empty one. It goes with this.
+struct Copy {
+  Copy(const Collections& made, const fs::path& from) : root(made.large.parent_path() / "copy") {
+    fs::remove_all(root);
+    from.empty() ? Service::Init(root) : CloneArchive(from, root);
+  }
+  Copy(const Copy&) = delete;
+  Copy& operator=(const Copy&) = delete;
+  ~Copy() {
+    std::error_code ignored;
+    fs::remove_all(root, ignored);
+  }
+
+  fs::path root;
+};
+
+// Sherds that no archive has.
+std::vector<NamedBytes> NewSherds(const Sizes& sizes, std::size_t count) {
+  std::vector<NamedBytes> files;
+  files.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) files.push_back(SherdNumbered(sizes.sherds + i));
+  return files;
+}
+
+// The first few start the workers, and are not timed.
+double SecondsToAddAll(const Collections& made, const std::vector<NamedBytes>& files, int threads) {
+  const Copy copy(made, {});
+  Service service(copy.root, Archive::Access::kWrite, {threads});
+  const auto rest = files.begin() + 2;
+  AddFiles(service, {files.begin(), rest}, {});
+  return SecondsOf([&] { return AddFiles(service, {rest, files.end()}, {}); }) /
+         static_cast<double>(files.end() - rest);
+}
+
+struct Day {
+  double add_seconds =
+      0;  // For each, one at a time, with the sealing of the index that they bring about.
+  double quiet_night_seconds = 0;
+  double night_seconds = 0;
+};
+
+Day DayOf(const Collections& made, const fs::path& archive, const std::vector<NamedBytes>& files) {
+  const Copy copy(made, archive);
+  Service service(copy.root, Archive::Access::kWrite, {});
+  const auto night = [&] { return SecondsOf([&] { return Reindex(service, {.retry = false}); }); };
+  AddFiles(service, {files.front()}, {});
+  std::ignore = night();
+  Day day{.quiet_night_seconds = night()};
+  for (auto file = files.begin() + 1; file != files.end(); ++file)
+    day.add_seconds += SecondsOf([&] { return AddFiles(service, {*file}, {}); }) /
+                       static_cast<double>(files.size() - 1);
+  day.night_seconds = night();
+  return day;
+}
+
+// The most that the daemon and its workers hold while four clients browse and search, and a scan is
+// added.
+double ServingMib(const Collections& made, const NamedBytes& scan) {
+  const Copy copy(made, made.large);
+  const Served served(copy.root);
+  const auto require = [](const Reply& reply) {
+    if (reply.status != 200) Fail(ErrorKind::kInternal, "the daemon answered {}", reply.body);
+  };
+  require(served.client.Send("POST", "/api/objects?name=new.ply", std::string(AsText(scan.bytes))));
+  const Sizes& sizes = made.sizes;
+  ParallelFor({.threads = 4}, "serving", 2 * sizes.Unseen(), [&](std::size_t i) {
+    const auto about = [](const std::string& name) { return Json{{"subject", {{"name", name}}}}; };
+    require(served.client.Get("/api/browse"));
+    require(served.client.Post("/api/find", about(DesignId(sizes.Unseen() + i % sizes.Designs()))));
+    for (const char* target : {"/api/identify", "/api/find", "/api/similar"})
+      require(served.client.Post(target, about(SherdId(i))));
+  });
+  return served.PeakMib();
+}
+
+double MibIn(const fs::path& folder) {
+  double bytes = 0;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder))
+    bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
+  return bytes / kMib;
+}
+
+// What one of `count` objects adds to a folder of an archive.
+struct Footprint {
+  Footprint(const fs::path& smaller, const fs::path& larger, std::size_t count)
+      : original(Each(smaller, larger, "originals", count)),
+        features(Each(smaller, larger, "db", count)),
+        index(Each(smaller, larger, "index", count)) {}
+
+  static double Each(const fs::path& smaller, const fs::path& larger, const char* folder,
+                     std::size_t count) {
+    return (MibIn(larger / folder) - MibIn(smaller / folder)) /
+           static_cast<double>(std::max<std::size_t>(count, 1));
+  }
+  [[nodiscard]] std::string Row(const char* what) const {
+    return fmt::format("| {} | {:.2f} | {:.2f} | {:.2f} |\n", what, original, features, index);
+  }
+
+  double original;
+  double features;
+  double index;
+};
+
+}  // namespace
+
+std::string Costs(const Collections& made) {
+  const Sizes& sizes = made.sizes;
+  // Enough for the index to be sealed once or twice.
+  const std::vector<NamedBytes> files =
+      NewSherds(sizes, std::min<std::size_t>(41, sizes.sherds / 10 + 1));
+  const double one = SecondsToAddAll(made, files, 1);
+  const double two = SecondsToAddAll(made, files, 2);
+  const Day empty = DayOf(made, {}, files);
+  const Day small = DayOf(made, made.small, files);
+  const Day large = DayOf(made, made.large, files);
+  const double serving_mib = ServingMib(made, files.front());
+  const std::size_t added = files.size() - 1;
+  std::string text = fmt::format(
+      "| | |\n|---|---|\n"
+      "| adding a sherd on one thread, and on two | {:.3f} s and {:.3f} s: **{:.2f} times** as "
+      "fast |\n"
+      "| adding {} one at a time to an empty archive, and to one of {} | {:.3f} s and {:.3f} s "
+      "each: **{:.2f} times** as long |\n"
+      "| the night after that, among {} sherds and among {} | {:.1f} s and {:.1f} s |\n"
+      "| a night with nothing new, likewise | {:.2f} s and {:.2f} s |\n"
+      "| the peak memory of the daemon and its worker, serving {} sherds to four clients | "
+      "**{:.0f} MiB** |\n\n",
+      one, two, one / two, added, 10 * sizes.sherds, empty.add_seconds, large.add_seconds,
+      large.add_seconds / empty.add_seconds, sizes.sherds / 10, 10 * sizes.sherds,
+      small.night_seconds, large.night_seconds, small.quiet_night_seconds,
+      large.quiet_night_seconds, 10 * sizes.sherds, serving_mib);
+
+  const Footprint sherd(made.small, made.medium, sizes.sherds - sizes.sherds / 10);
+  text += "| MiB on disk for each | original | features | index |\n|---|---|---|---|\n" +
+          sherd.Row("sherd") +
+          Footprint(made.few_designs, made.small, sizes.Designs() - sizes.Designs() / 10)
+              .Row("design") +
+          Footprint(made.few_reliefs, made.reliefs, sizes.reliefs - (sizes.reliefs + 9) / 10)
+              .Row("relief of 40,000 vertices");
+
+  text +=
+      "\n| estimated from these | disk, besides the originals | of which the index | core-hours to "
+      "add | and for the first night |\n|---|---|---|---|---|\n";
+  for (const double scans : {1e5, 1e6}) {
+    text += fmt::format("| {:.0f} sherds | {:.0f} GiB | {:.0f} GiB | {:.0f} | {:.0f} |\n", scans,
+                        scans * (sherd.features + sherd.index) / 1024, scans * sherd.index / 1024,
+                        scans * large.add_seconds / 3600,
+                        scans * (large.night_seconds - large.quiet_night_seconds) /
+                            static_cast<double>(added) / 3600);
+  }
+  return text;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,131 @@
+// benchmark-scale FOLDER: makes seeded collections there, measures searching and adding at their
+// sizes, and prints the tables of docs/performance.md or writes them into it.
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cmath>
+#include <cstdio>
+#include <opencv2/imgproc.hpp>
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "benchmarks/scale/measures.h"
+#include "features/picture/layout.h"
+#include "features/picture/png.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string TableOf(const std::vector<Growth>& growths) {
+  std::string text =
+      "| search, among | sizes | seconds on one thread | each step's ratio |\n|---|---|---|---|\n";
+  for (const auto& [name, sizes, seconds] : growths) {
+    std::vector<double> ratios;
+    for (std::size_t i = 1; i < seconds.size(); ++i) ratios.push_back(seconds[i] / seconds[i - 1]);
+    text += fmt::format("| {} | {:.0f} | {:.3f} | **{:.2f}** |\n", name, fmt::join(sizes, ", "),
+                        fmt::join(seconds, ", "), fmt::join(ratios, ", "));
+  }
+  return text;
+}
+
+// Both axes are logarithmic, so a line whose time grew with its size would run as the diagonals do.
+cv::Mat3b PlotOf(const std::vector<Growth>& growths) {
+  constexpr int kDecadePx = 130;
+  const cv::Point origin(60, 20 + 5 * kDecadePx / 2);
+  const auto place = [&](double size, double seconds) {
+    return origin + cv::Point(cvRound(kDecadePx * std::log10(size / 10)),
+                              -cvRound(kDecadePx * std::log10(seconds / 0.01)));
+  };
+  const cv::Vec3b grid(222, 222, 222);
+  cv::Mat3b plot(origin.y + 30, origin.x + 4 * kDecadePx + 60, kPaper);
+  for (const double seconds : {0.01, 0.1, 1.0}) {
+    cv::line(plot, place(10, seconds), place(1e5, seconds), grid);
+    DrawText(plot, fmt::format("{} s", seconds), place(10, seconds) - cv::Point(55, 9), 14);
+  }
+  for (const double size : {10, 100, 1000, 10'000, 100'000}) {
+    cv::line(plot, place(size, 0.01), place(size, 3), grid);
+    if (size < 1e4) cv::line(plot, place(size, 0.01), place(100 * size, 1), grid, 1, cv::LINE_AA);
+    DrawText(plot, fmt::format("{}", size), place(size, 0.01) + cv::Point(-14, 6), 14);
+  }
+  for (const auto& [name, sizes, seconds] : growths) {
+    const cv::Vec3b blue(0, 94, 184);
+    std::vector<cv::Point> points;
+    for (std::size_t i = 0; i < sizes.size(); ++i)
+      cv::circle(plot, points.emplace_back(place(sizes[i], seconds[i])), 4, blue, cv::FILLED,
+                 cv::LINE_AA);
+    cv::polylines(plot, points, false, blue, 2, cv::LINE_AA);
+    std::string label = name;
+    std::erase(label, '`');
+    DrawText(plot, label,
+             points.front() + (&name == &growths[0].name ? cv::Point(60, 4) : cv::Point(-40, 10)),
+             14);
+  }
+  return Captioned(
+      plot, {"The time of a search on one thread, by the size of the collection (simulated)"},
+      std::nullopt);
+}
+
+// Puts the text between `<!-- name -->` and the next comment.
+void Replace(const fs::path& page, const std::string& name, const std::string& text) {
+  std::string all(AsText(ReadFile(page)));
+  const std::string mark = fmt::format("<!-- {} -->\n", name);
+  const std::size_t first = all.find(mark);
+  if (first == std::string::npos) Fail(ErrorKind::kUsage, "{} lacks {}", page.string(), mark);
+  const std::size_t start = first + mark.size();
+  WriteFile(page, AsBytes(all.replace(start, all.find("<!--", start) - start, "\n" + text + "\n")));
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Measures Ostraca at the size of a museum. Run it again to carry on.");
+  fs::path folder;
+  Sizes sizes;
+  std::optional<fs::path> data;
+  std::optional<fs::path> docs;
+  std::vector<std::string> only;
+  app.add_option("FOLDER", folder, "Where the collections are kept")->required();
+  app.add_option("--sherds", sizes.sherds)->capture_default_str()->check(CLI::Range(20, 1'000'000));
+  app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(1, 10'000));
+  app.add_option("--data", data, "The real sherds and designs");
+  app.add_option("--docs", docs, "The folder whose performance.md gets the tables and the plot");
+  app.add_option("--only", only)
+      ->check(CLI::IsMember({"sweep", "exhaustive", "growth", "stages", "costs"}));
+  CLI11_PARSE(app, argc, argv);
+
+  KeepLibrariesSerial();
+  const auto measure = [&](const std::string& name, const auto& part) {
+    if (!only.empty() && std::ranges::count(only, name) == 0) return;
+    const std::string text = part();
+    fmt::print("{}\n", text);
+    std::ignore = std::fflush(stdout);
+    if (docs) Replace(*docs / "performance.md", name, text);
+  };
+  std::optional<Collections> made;
+  const auto collections = [&]() -> const Collections& {
+    return made ? *made : made.emplace(MakeCollections(folder, sizes, data));
+  };
+  if (data) measure("sweep", [&] { return AgainstSweep(*data); });
+  measure("exhaustive", [&] { return AgainstExhaustive(collections()); });
+  measure("growth", [&] {
+    const std::vector<Growth> growths = Growths(collections());
+    WriteFile(docs.value_or(folder) / "growth.png", EncodePng(PlotOf(growths)));
+    return TableOf(growths);
+  });
+  measure("stages", [&] { return Stages(collections()); });
+  measure("costs", [&] { return Costs(collections()); });
+  return 0;
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  try {
+    return ostraca::Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::ignore = std::fputs(error.what(), stderr);
+    return 1;
+  }
+}

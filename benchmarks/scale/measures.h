@@ -1,0 +1,30 @@
+#pragma once
+
+// Each measurement gives its part of the page, as Markdown. Each ratio is from one run.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "benchmarks/scale/collections.h"
+#include "benchmarks/timing.h"
+
+namespace ostraca {
+
+// How a search's time grows with what it searches.
+struct Growth {
+  std::string name;
+  std::vector<double> sizes;
+  std::vector<double> seconds;
+};
+
+// `identify` on the real sherds against a plain template sweep.
+[[nodiscard]] std::string AgainstSweep(const std::filesystem::path& data);
+// `find` with unseen drawings against `--exhaustive`, and where the time of searches goes.
+[[nodiscard]] std::string AgainstExhaustive(const Collections& collections);
+[[nodiscard]] std::string Stages(const Collections& collections);
+[[nodiscard]] std::vector<Growth> Growths(const Collections& collections);
+// Adding, the nightly reindex, memory and disk, and what a museum would need.
+[[nodiscard]] std::string Costs(const Collections& collections);
+
+}  // namespace ostraca

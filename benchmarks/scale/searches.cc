@@ -1,0 +1,184 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/files.h"
+#include "benchmarks/scale/measures.h"
+#include "features/simulate/design.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using Ask = std::function<void(const Service&, std::size_t query)>;
+
+// A design has ten sherds, so this leaves room for others that are like it.
+constexpr std::size_t kTop = 24;
+
+Subject Unstored(const NamedBytes& drawing, double mm_per_px) {
+  return {drawing.name, SourceFile{drawing.name, drawing.bytes}, {.mm_per_px = mm_per_px}};
+}
+
+std::set<std::string> TrueSherds(const SearchResult& result, std::size_t design) {
+  std::set<std::string> ids;
+  for (std::size_t i = 0; i < kSherdsOfDesign; ++i) {
+    const std::string id = SherdId(design * kSherdsOfDesign + i);
+    if (std::ranges::count(result.hits, id, &Match::object) > 0) ids.insert(id);
+  }
+  return ids;
+}
+
+double RealMap(const Service& service, const fs::path& data, const SearchOptions& options) {
+  std::map<std::string, std::set<std::string>> sherds;
+  for (const auto& [sherd, design] : ReadLabels(data / "sherds/labels.csv"))
+    sherds[design].insert(sherd);
+  double sum = 0;
+  for (const auto& [design, own] : sherds) {
+    const NamedBytes drawing{design + ".png", ReadFile(data / "designs" / (design + ".png"))};
+    double rank = 0;
+    double found = 0;
+    for (const Match& hit : service.Find({Unstored(drawing, 0.1), options}).hits) {
+      ++rank;
+      if (own.contains(hit.object)) sum += ++found / rank / static_cast<double>(own.size());
+    }
+  }
+  return sum / static_cast<double>(sherds.size());
+}
+
+struct Asker {
+  std::string name;
+  std::size_t queries;
+  Ask ask;
+};
+
+Asker Finding(const Sizes& sizes) {
+  return {"`find DESIGN`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
+            std::ignore = service.Find({{DesignId(sizes.Unseen() + i)}});
+          }};
+}
+
+Asker Identifying(const Sizes& sizes) {
+  return {"`identify`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
+            std::ignore = service.Identify(
+                {{SherdId((sizes.Unseen() + i) * kSherdsOfDesign % (sizes.sherds / 10))}});
+          }};
+}
+
+Asker Likening(const Collections& made) {
+  // The first relief is in both archives.
+  return {"`similar`", std::min<std::size_t>(12, made.sizes.reliefs),
+          [&](const Service& service, std::size_t i) {
+            std::ignore = service.Similar(RequestFor(made.motifs.at(i)));
+          }};
+}
+
+// On one thread. A first round, which is not timed, brings what is read into the system's cache.
+double SecondsEach(const fs::path& archive, const Asker& asker, const Job& job = {}) {
+  const Service host(archive, Archive::Access::kRead, {});
+  const auto round = [&](const Job& own) {
+    for (std::size_t i = 0; i < asker.queries; ++i) {
+      own.Report("reading", 0, 0);
+      asker.ask(host.For({}, own, Archive::Access::kRead), i);
+    }
+    own.Report("reading", 0, 0);
+  };
+  round({});
+  return SecondsOf([&] { round(job); }) / static_cast<double>(asker.queries);
+}
+
+}  // namespace
+
+std::string AgainstExhaustive(const Collections& made) {
+  constexpr std::size_t kTimedInFull = 3;
+  const Service one(made.medium, Archive::Access::kRead, {});
+  const Service all = one.For({}, AllCores(), Archive::Access::kRead);
+  const std::size_t count = made.sizes.Unseen();
+  double indexed = 0;
+  double exhaustive = 0;
+  std::size_t ranked = 0;
+  std::size_t kept = 0;
+  for (std::size_t design = 0; design < count; ++design) {
+    const Subject drawing = Unstored(DesignNumbered(design), kSimulatedMmPerPx);
+    SearchResult full;
+    const double seconds = SecondsOf([&] {
+      full = (design < kTimedInFull ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});
+    });
+    if (design < kTimedInFull)
+      exhaustive += seconds / static_cast<double>(std::min(count, kTimedInFull));
+    SearchResult quick;
+    indexed +=
+        SecondsOf([&] { quick = one.Find({drawing, {.top = kTop}}); }) / static_cast<double>(count);
+    for (const std::string& id : TrueSherds(full, design)) {
+      ++ranked;
+      kept += TrueSherds(quick, design).count(id);
+    }
+  }
+  std::string text = fmt::format(
+      "| `find` with {} drawings that are not stored, among {} sherds | |\n|---|---|\n"
+      "| `--top {}` on one thread, reading the drawing included | {:.3f} s |\n"
+      "| `--exhaustive`, timed on {} of them | {:.1f} s, or **{:.0f} times** as long |\n"
+      "| of the {} true sherds in its top 100, those in that top {} | **{:.1f}%** |\n",
+      count, made.sizes.sherds, kTop, indexed, std::min(count, kTimedInFull), exhaustive,
+      exhaustive / indexed, ranked, kTop,
+      100.0 * static_cast<double>(kept) / static_cast<double>(ranked));
+  if (!made.data) return text;
+  return text + fmt::format(
+                    "| mAP of the top 100 for the real sherds hidden there; and with "
+                    "`--exhaustive` | {:.2f}; {:.2f} |\n",
+                    RealMap(all, *made.data, {.top = 100}),
+                    RealMap(all, *made.data, {.top = 100, .exhaustive = true}));
+}
+
+std::string Stages(const Collections& made) {
+  std::string text = "| search | among | share of its time, by stage |\n|---|---|---|\n";
+  const auto add = [&](const Asker& asker, const fs::path& archive, const std::string& among) {
+    std::vector<std::pair<std::string, double>> stages{{"reading", 0}};
+    std::size_t current = 0;
+    std::optional<std::chrono::steady_clock::time_point> since;
+    const auto note = [&](std::string_view stage, std::size_t /*done*/, std::size_t /*total*/) {
+      const auto now = std::chrono::steady_clock::now();
+      stages[current].second += std::chrono::duration<double>(now - since.value_or(now)).count();
+      since = now;
+      current = static_cast<std::size_t>(
+          std::ranges::find(stages, stage, [](const auto& it) { return it.first; }) -
+          stages.begin());
+      if (current == stages.size()) stages.emplace_back(stage, 0);
+    };
+    const double total =
+        SecondsEach(archive, asker, {.on_progress = note}) * static_cast<double>(asker.queries);
+    std::vector<std::string> shares;
+    shares.reserve(stages.size());
+    for (const auto& [stage, seconds] : stages)
+      shares.push_back(fmt::format("{} {:.0f}%", stage, 100 * seconds / total));
+    text += fmt::format("| {} | {} | {} |\n", asker.name, among, fmt::join(shares, ", "));
+  };
+  const Sizes& sizes = made.sizes;
+  add(Identifying(sizes), made.small, fmt::format("{} designs", sizes.Designs()));
+  add(Finding(sizes), made.medium, fmt::format("{} sherds", sizes.sherds));
+  add(Finding(sizes), made.large, fmt::format("{} sherds", 10 * sizes.sherds));
+  add(Likening(made), made.reliefs, fmt::format("{} reliefs", sizes.reliefs));
+  return text;
+}
+
+std::vector<Growth> Growths(const Collections& made) {
+  const auto growth = [](const Asker& asker, const char* among, std::size_t least,
+                         const std::vector<fs::path>& archives) {
+    Growth result{fmt::format("{}, {}", asker.name, among)};
+    for (auto size = static_cast<double>(least); const fs::path& archive : archives) {
+      result.sizes.push_back(std::exchange(size, 10 * size));
+      result.seconds.push_back(SecondsEach(archive, asker));
+    }
+    return result;
+  };
+  const Sizes& sizes = made.sizes;
+  return {
+      growth(Finding(sizes), "sherds", sizes.sherds / 10, {made.small, made.medium, made.large}),
+      growth(Identifying(sizes), "designs", sizes.Designs() / 10, {made.few_designs, made.small}),
+      growth(Likening(made), "reliefs", (sizes.reliefs + 9) / 10,
+             {made.few_reliefs, made.reliefs})};
+}
+
+}  // namespace ostraca

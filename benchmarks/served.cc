@@ -1,0 +1,68 @@
+#include "benchmarks/served.h"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "base/installation.h"
+#include "server/command_socket.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+// Zero if the process has gone.
+double StatusOf(const fs::path& process, const std::string& name) {
+  std::ifstream status(process / "status");
+  double value = 0;
+  for (std::string word; status >> word;) {
+    if (word == name) status >> value;
+  }
+  return value;
+}
+
+}  // namespace
+
+Served::Served(const fs::path& root) : folder_(root) {
+  std::vector<std::string> words{
+      WorkerProgram().replace_filename("ostraca"), "-C", root, "serve", "--port", "0"};
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  errno = posix_spawn(&id_, pointers[0], nullptr, nullptr, pointers.data(), environ);
+  if (errno != 0) FailOnFile("start", words[0]);
+  while (!ConnectToDaemon(folder_)) std::this_thread::sleep_for(50ms);
+  const std::string address = Call("status", Json::object())["daemon"]["address"];
+  client.port = std::stoi(address.substr(address.rfind(':') + 1));
+}
+
+Served::~Served() {
+  kill(id_, SIGTERM);
+  waitpid(id_, nullptr, 0);
+}
+
+Json Served::Call(std::string_view operation, const Json& request) const {
+  return CallDaemon(ConnectToDaemon(folder_)->get(), operation, request, AllCores());
+}
+
+double Served::ResidentMib() const {
+  return StatusOf(fmt::format("/proc/{}", id_), "VmRSS:") / 1024;
+}
+
+double Served::PeakMib() const {
+  double kib = StatusOf(fmt::format("/proc/{}", id_), "VmHWM:");
+  for (const fs::path& process : fs::directory_iterator("/proc")) {
+    if (StatusOf(process, "PPid:") == id_) kib += StatusOf(process, "VmHWM:");
+  }
+  return kib / 1024;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string_view>
+
+#include "store/folder.h"
+#include "tests/support/client.h"
+
+namespace ostraca {
+
+// `ostraca serve` on an archive, for as long as this lasts.
+class Served {
+ public:
+  explicit Served(const std::filesystem::path& root);
+  Served(const Served&) = delete;
+  Served& operator=(const Served&) = delete;
+  ~Served();
+
+  Json Call(std::string_view operation, const Json& request) const;
+
+  [[nodiscard]] double ResidentMib() const;
+  // The most that it has held, and that each of its present workers has, added up.
+  [[nodiscard]] double PeakMib() const;
+
+  Client client;
+
+ private:
+  ArchiveFolder folder_;
+  pid_t id_ = 0;
+};
+
+}  // namespace ostraca

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# scale_test.sh BENCHMARK PAGE: at a tiny size, the benchmark fills in a copy of the page.
+set -euo pipefail
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+cp "$2" "$scratch/performance.md"
+"$1" "$scratch/collections" --sherds 20 --reliefs 2 --docs "$scratch"
+grep -q 'among 20 sherds' "$scratch/performance.md"
+grep -q 'of the 10 true sherds in its top 100, those in that top 24 | \*\*100.0%' "$scratch/performance.md"
+grep -q 'serving 200 sherds' "$scratch/performance.md"
+grep -q '| 2, 20, 200 |' "$scratch/performance.md"
+test -s "$scratch/growth.png"
