@@ -5,14 +5,25 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "base/bytes.h"
 #include "query/nearest.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<cv::Point2f> PointsMm(const cv::Mat1b& mask) {
+// Row by row. It skips the gaps between thin lines, which cv::findNonZero reads pixel by pixel.
+std::vector<cv::Point> PixelsOf(const cv::Mat1b& skeleton) {
   std::vector<cv::Point> pixels;
-  cv::findNonZero(mask, pixels);
+  for (int y = 0; y < skeleton.rows; ++y) {
+    const std::string_view row = AsText({skeleton[y], static_cast<std::size_t>(skeleton.cols)});
+    for (std::size_t x = row.find('\xFF'); x != std::string_view::npos; x = row.find('\xFF', x + 1))
+      pixels.emplace_back(static_cast<int>(x), y);
+  }
+  return pixels;
+}
+
+std::vector<cv::Point2f> PointsMm(const cv::Mat1b& skeleton) {
+  const std::vector<cv::Point> pixels = PixelsOf(skeleton);
   std::vector<cv::Point2f> points(pixels.size());
   std::ranges::transform(pixels, points.begin(), CentreMm);
   return points;
@@ -49,8 +60,7 @@ ChamferFit ChamferAt(const Tracing& sherd, const Tracing& under, const Warp& war
   }
   std::vector<cv::Point> pixels;
   for (const cv::Point2f point : PointsMm(sherd.skeleton)) pixels.push_back(PixelAt(warp(point)));
-  std::vector<cv::Point> lines;
-  cv::findNonZero(under.skeleton, lines);
+  const std::vector<cv::Point> lines = PixelsOf(under.skeleton);
   if (pixels.empty() || lines.empty()) return fit;
   const auto is_unknown = [&](cv::Point pixel) { return !IsKnown(under.relief, pixel); };
   if (!std::ranges::all_of(pixels, is_unknown)) std::erase_if(pixels, is_unknown);

@@ -46,12 +46,15 @@ std::optional<Warp> Matcher::SecondStroke(const Pattern& other, const Warp& firs
   const std::vector<Probe> own =
       query_->is_drawing ? ProbesOf(other, *options_) : std::vector<Probe>();
   const Probe& probe = (query_->is_drawing ? own : probes_).at(first.mirror_width_mm ? 1 : 0);
-  std::optional<Fit> fit = FindFit(Unexplained(probe, design->field, first), *design);
+  const Probe rest = Unexplained(probe, design->field, first);
   // What is left of a sherd has to score nearly as well as all of it does by chance, and agree
   // closely.
-  if (!fit || fit->evidence.agreement < 0.6F ||
-      Score(fit->evidence, sherd->chance, design->chance) < 0.8)
-    return std::nullopt;
+  const auto is_clear = [&](const Evidence& evidence) {
+    return evidence.agreement >= 0.6F && Score(evidence, sherd->chance, design->chance) >= 0.8;
+  };
+  if (!is_clear(MostEvidence(rest))) return std::nullopt;
+  std::optional<Fit> fit = FindFit(rest, *design);
+  if (!fit || !is_clear(fit->evidence)) return std::nullopt;
   fit->warp.mirror_width_mm = first.mirror_width_mm;
   return fit->warp;
 }

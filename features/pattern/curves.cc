@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <opencv2/imgproc.hpp>
+#include <span>
 #include <vector>
 
 #include "base/statistics.h"
@@ -15,17 +17,27 @@ constexpr double kPxPerMm = 1 / kReliefMmPerPx;
 
 // Whether a pixel can go without cutting a stroke or shortening a line: it has two or more
 // neighbours, and Yokoi's connectivity number is 1.
-bool IsSpare(const cv::Mat1b& mask, cv::Point at) {
-  static const std::array<cv::Point, 8> kRing{
-      {{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
-  const auto is_set = [&](std::size_t i) { return mask(at + kRing.at(i % 8)) != 0; };
-  int neighbours = 0;
+// `ring` has a bit for each neighbour, clockwise from the right.
+constexpr bool IsSpareAmid(unsigned ring) {
+  const auto is_set = [&](unsigned i) { return (ring >> (i % 8) & 1U) != 0; };
   int branches = 0;
-  for (std::size_t i = 0; i < 8; ++i) {
-    if (is_set(i)) ++neighbours;
-    if (i % 2 == 0 && !is_set(i) && (is_set(i + 1) || is_set(i + 2))) ++branches;
+  for (unsigned i = 0; i < 8; i += 2) {
+    if (!is_set(i) && (is_set(i + 1) || is_set(i + 2))) ++branches;
   }
-  return neighbours >= 2 && branches == 1;
+  return std::popcount(ring) >= 2 && branches == 1;
+}
+
+bool IsSpare(const uchar* at, std::ptrdiff_t row) {
+  static constexpr std::array kIsSpare = [] {
+    std::array<bool, 256> table{};
+    for (unsigned ring = 0; ring < table.size(); ++ring) table.at(ring) = IsSpareAmid(ring);
+    return table;
+  }();
+  const auto bit = [&](std::ptrdiff_t offset, unsigned place) {
+    return (at[offset] != 0 ? 1U : 0U) << place;
+  };
+  return kIsSpare.at(bit(1, 0) | bit(row + 1, 1) | bit(row, 2) | bit(row - 1, 3) | bit(-1, 4) |
+                     bit(-row - 1, 5) | bit(-row, 6) | bit(1 - row, 7));
 }
 
 }  // namespace
@@ -50,19 +62,24 @@ cv::Mat1b Skeleton(const cv::Mat1b& strokes) {
   cv::Mat1b mask;
   cv::copyMakeBorder(strokes, mask, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
   // Peels one side at a time, so that the line that is left runs down the middle.
-  std::vector<cv::Point> left;
-  cv::findNonZero(mask, left);
+  const auto row = static_cast<std::ptrdiff_t>(mask.step[0]);
+  std::vector<uchar*> left;
+  for (uchar& pixel : std::span(mask.data, mask.total())) {
+    if (pixel != 0) left.push_back(&pixel);
+  }
+  std::vector<uchar*> exposed;
   for (std::size_t before = 0; before != left.size();) {
     before = left.size();
-    for (const cv::Point side : {cv::Point(0, -1), {0, 1}, {-1, 0}, {1, 0}}) {
-      std::vector<cv::Point> exposed;
-      std::ranges::copy_if(left, std::back_inserter(exposed),
-                           [&](cv::Point at) { return mask(at + side) == 0 && IsSpare(mask, at); });
-      for (const cv::Point at : exposed) {
-        if (IsSpare(mask, at)) mask(at) = 0;
+    for (const std::ptrdiff_t side : {-row, row, std::ptrdiff_t{-1}, std::ptrdiff_t{1}}) {
+      exposed.clear();
+      std::ranges::copy_if(left, std::back_inserter(exposed), [&](const uchar* at) {
+        return at[side] == 0 && *at != 0 && IsSpare(at, row);
+      });
+      for (uchar* const at : exposed) {
+        if (IsSpare(at, row)) *at = 0;
       }
-      std::erase_if(left, [&](cv::Point at) { return mask(at) == 0; });
     }
+    std::erase_if(left, [](const uchar* at) { return *at == 0; });
   }
   return mask(cv::Rect({1, 1}, strokes.size())).clone();
 }

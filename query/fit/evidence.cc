@@ -65,8 +65,6 @@ HWY_INLINE Floats Likeness(const Waves& a, const Waves& b) {
 // `correlations` gets the local correlation at each point of each fine octet.
 Evidence Compare(const Probe& probe, const Field& under, const Warp& warp,
                  std::vector<Octet::Floats>& correlations) {
-  // Straight parallel ridges are found on every design, and so prove little.
-  constexpr float kVarietyWorth = 5;
   constexpr float kCellMm2 = Probe::kFineMm * Probe::kFineMm;
   Window window{};
   cv::getGaussianKernel(window.size(), kWindowMm / Probe::kFineMm, CV_32F).copyTo(window);
@@ -131,6 +129,16 @@ HWY_EXPORT(Compare);
 Evidence Weigh(const Probe& probe, const Field& under, const Warp& warp) {
   std::vector<Octet::Floats> correlations;
   return HWY_DYNAMIC_DISPATCH(Compare)(probe, under, warp, correlations);
+}
+
+Evidence MostEvidence(const Probe& probe) {
+  Evidence most{.agreement = 1};
+  for (const Octet& octet : probe.fine) {
+    for (std::size_t lane = 0; lane < Octet::kSize; ++lane)
+      most.amount += Probe::kFineMm * Probe::kFineMm * octet.weight.at(lane) *
+                     (1 + kVarietyWorth * octet.variety.at(lane));
+  }
+  return most;
 }
 
 Probe Unexplained(const Probe& probe, const Field& under, const Warp& warp) {

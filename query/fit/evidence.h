@@ -6,6 +6,9 @@
 
 namespace ostraca {
 
+// Straight parallel ridges are found on every design, and so prove little.
+inline constexpr float kVarietyWorth = 5;
+
 struct Evidence {
   // Roughly the area in mm² over which the ridges agree, counted up to six times where they curl
   // or meet. It is a sum, so a small overlap cannot win by being perfect; and disagreement costs
@@ -17,6 +20,9 @@ struct Evidence {
 
 // The warp has the probe's nodes, and any mirroring is the probe's own.
 [[nodiscard]] Evidence Weigh(const Probe& probe, const Field& under, const Warp& warp);
+
+// More than it could gather on any pattern.
+[[nodiscard]] Evidence MostEvidence(const Probe& probe);
 
 // The probe without the parts that a placement accounts for.
 [[nodiscard]] Probe Unexplained(const Probe& probe, const Field& under, const Warp& warp);
