@@ -15,8 +15,6 @@
 namespace ostraca {
 namespace {
 
-constexpr std::size_t kNominatedForFitted = 4;
-
 // The query, or its mirror image.
 struct Side {
   const Pattern& query;
@@ -53,14 +51,15 @@ std::vector<std::uint64_t> MostPromising(const Archive& archive, const VectorInd
                                          const Side& side, const SerialFilter& is_wanted,
                                          const SearchOptions& options, const Job& job) {
   // A drawing is large and clean, so fewer of its patches and of their neighbours are enough.
+  // Sherds are small, so more of them can be screened in the same time.
   const bool is_drawing = side.query.is_drawing;
   const Patches keys = BothWays(
       CutPatches(side.field, {.spacing_mm = is_drawing ? 6.0F : 4.0F,
                               .scale_range = options.scale_range + side.query.scale_range}));
   const std::size_t fitted = FittedFor(options);
-  const std::size_t neighbours = std::clamp<std::size_t>(fitted, is_drawing ? 48 : 128, 512);
+  const std::size_t neighbours = std::clamp<std::size_t>(fitted, is_drawing ? 48 : 96, 512);
   const std::vector<Nominee> nominees =
-      Shortlist(index, keys, neighbours, kNominatedForFitted * fitted, is_wanted, job);
+      Shortlist(index, keys, neighbours, (is_drawing ? 4 : 3) * fitted, is_wanted, job);
   std::vector<std::pair<double, std::uint64_t>> ranked(nominees.size());
   ParallelFor(job, "screening", nominees.size(), [&](std::size_t i) {
     const Pattern other = archive.features().LoadPattern(nominees[i].serial);

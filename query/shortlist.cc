@@ -41,7 +41,7 @@ float Support(const Vote& anchor, Votes votes) {
 }
 
 std::vector<Guess> BestPoses(Votes votes) {
-  constexpr std::size_t kMostAnchors = 64;
+  constexpr std::size_t kMostAnchors = 48;
   constexpr std::size_t kPoses = 6;
   std::vector<Vote> anchors(std::min(votes.size(), kMostAnchors));
   std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);

@@ -86,8 +86,10 @@ int Main(int argc, char** argv) {
   std::optional<fs::path> docs;
   std::vector<std::string> only;
   app.add_option("FOLDER", folder, "Where the collections are kept")->required();
-  app.add_option("--sherds", sizes.sherds)->capture_default_str()->check(CLI::Range(20, 1'000'000));
-  app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(1, 10'000));
+  app.add_option("--sherds", sizes.sherds)
+      ->capture_default_str()
+      ->check(CLI::Range(100, 1'000'000));
+  app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(2, 10'000));
   app.add_option("--data", data, "The real sherds and designs");
   app.add_option("--docs", docs, "The folder whose performance.md gets the tables and the plot");
   app.add_option("--only", only)

@@ -164,21 +164,24 @@ std::string Stages(const Collections& made) {
 }
 
 std::vector<Growth> Growths(const Collections& made) {
-  const auto growth = [](const Asker& asker, const char* among, std::size_t least,
-                         const std::vector<fs::path>& archives) {
+  using Sized = std::vector<std::pair<std::size_t, fs::path>>;
+  const auto growth = [](const Asker& asker, const char* among, const Sized& archives) {
     Growth result{fmt::format("{}, {}", asker.name, among)};
-    for (auto size = static_cast<double>(least); const fs::path& archive : archives) {
-      result.sizes.push_back(std::exchange(size, 10 * size));
+    for (const auto& [size, archive] : archives) {
+      result.sizes.push_back(static_cast<double>(size));
       result.seconds.push_back(SecondsEach(archive, asker));
     }
     return result;
   };
   const Sizes& sizes = made.sizes;
-  return {
-      growth(Finding(sizes), "sherds", sizes.sherds / 10, {made.small, made.medium, made.large}),
-      growth(Identifying(sizes), "designs", sizes.Designs() / 10, {made.few_designs, made.small}),
-      growth(Likening(made), "reliefs", (sizes.reliefs + 9) / 10,
-             {made.few_reliefs, made.reliefs})};
+  return {growth(Finding(sizes), "sherds",
+                 {{sizes.sherds / 10, made.small},
+                  {sizes.sherds, made.medium},
+                  {10 * sizes.sherds, made.large}}),
+          growth(Identifying(sizes), "designs",
+                 {{sizes.Designs() / 10, made.few_designs}, {sizes.Designs(), made.small}}),
+          growth(Likening(made), "reliefs",
+                 {{(sizes.reliefs + 9) / 10, made.few_reliefs}, {sizes.reliefs, made.reliefs}})};
 }
 
 }  // namespace ostraca

@@ -108,7 +108,7 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
 TEST_CASE_FIXTURE(Indexed,
                   "a filter applies before the nearest are taken, in every sort of shard") {
   Add(50, 400);
-  Add(17, 10);
+  Add(17, 400);
   Add(2, 10);
   const VectorIndex index(archive, kShelf);
   const Codes query = archive.features().LoadPattern(records[0].serial).patches.descriptors;

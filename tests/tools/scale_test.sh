@@ -5,9 +5,9 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 cp "$2" "$scratch/performance.md"
-"$1" "$scratch/collections" --sherds 20 --reliefs 2 --docs "$scratch"
-grep -q 'among 20 sherds' "$scratch/performance.md"
+"$1" "$scratch/collections" --sherds 100 --reliefs 2 --docs "$scratch"
+grep -q 'among 100 sherds' "$scratch/performance.md"
 grep -q 'of the 10 true sherds in its top 100, those in that top 24 | \*\*100.0%' "$scratch/performance.md"
-grep -q 'serving 200 sherds' "$scratch/performance.md"
-grep -q '| 2, 20, 200 |' "$scratch/performance.md"
+grep -q 'serving 1000 sherds' "$scratch/performance.md"
+grep -q '| 10, 100, 1000 |' "$scratch/performance.md"
 test -s "$scratch/growth.png"
