@@ -32,6 +32,13 @@ std::vector<std::uint64_t> KeysIn(const Archive& archive, Collection collection,
   return keys;
 }
 
+// It does not rely on the keys that say what can be searched, which `--all` is to mend.
+std::vector<std::uint64_t> KeysById(const Archive& archive, Collection collection) {
+  std::vector<std::uint64_t> keys;
+  for (const Listed& listed : archive.Ids(collection)) keys.push_back(listed.key);
+  return keys;
+}
+
 // Looking for every source of a large archive would take most of a quiet night, and on a share far
 // more than that, so the nights take turns.
 std::vector<std::uint64_t> TonightsShare(const std::vector<std::uint64_t>& keys,
@@ -68,8 +75,9 @@ ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : kCollections) {
     std::vector<std::uint64_t> keys;
-    for (const std::uint64_t key : KeysIn(
-             archive, collection, run.redo_through > 0 ? &Archive::KeysOf : &Archive::StaleKeys)) {
+    for (const std::uint64_t key : run.redo_through > 0
+                                       ? KeysById(archive, collection)
+                                       : KeysIn(archive, collection, &Archive::StaleKeys)) {
       const Record record = archive.Find(key).value_or(Record());
       if (record.key == 0 || (!archive.IsStale(record) && record.serial > run.redo_through))
         continue;

@@ -33,7 +33,9 @@ void WriteManifest(Archive& archive, const Shelf& shelf, IndexManifest manifest,
   if (archive.database().Get(edit.family, edit.key) != edit.value) archive.database().Commit(edits);
   const FileStore files = ShardFiles(archive.folder(), shelf.Name());
   for (const std::string& name : files.List()) {
-    if (std::ranges::count(manifest.shards, name, &ShardFile::sha256) == 0) files.Remove(name);
+    if (std::ranges::count(manifest.shards, name, &ShardFile::sha256) > 0) continue;
+    files.Remove(name);
+    archive.shards().Forget(shelf.Name(), name);
   }
 }
 

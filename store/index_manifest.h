@@ -26,9 +26,12 @@ struct ShardFile {
 struct IndexManifest {
   std::string stamp;
   std::vector<ShardFile> shards;
-  std::string codebook;        // Its SHA-256, unless there has been no training.
-  std::size_t trained_on = 0;  // How many vectors there were then.
-  OSTRACA_FIELDS(stamp, shards, codebook, trained_on)
+  std::string codebook;  // Its SHA-256, unless there has been no training.
+  // How many vectors and objects there were then, and the last serial of those.
+  std::size_t trained_on = 0;
+  std::size_t trained_objects = 0;
+  std::uint64_t trained_through = 0;
+  OSTRACA_FIELDS(stamp, shards, codebook, trained_on, trained_objects, trained_through)
 
   [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
 };

@@ -40,6 +40,10 @@ class Upkeep {
           .stamp = manifest_.stamp,
           .trained_on = static_cast<std::size_t>(each * static_cast<double>(live_.size()))};
       codebook_ = Train(each);
+      if (codebook_.Lists() > 1) {
+        manifest_.trained_objects = live_.size();
+        manifest_.trained_through = live_.back();
+      }
       tail = live_;
     } else {
       codebook_ = ReadCodebook(now_, shelf_, manifest_);
@@ -58,7 +62,7 @@ class Upkeep {
     return {std::ranges::upper_bound(live_, after), std::ranges::upper_bound(live_, through)};
   }
 
-  // The mean, as the shards know it or a few extractions show it.
+  // The mean, as the shards know it or a few of a long tail show it.
   [[nodiscard]] double VectorsOfEach() const {
     constexpr std::size_t kMostRead = 16;
     std::size_t vectors = 0;
@@ -69,7 +73,8 @@ class Upkeep {
     }
     const auto tail = LiveIn(manifest_.Through(), UINT64_MAX);
     const std::size_t stride = tail.size() / kMostRead + 1;
-    for (std::size_t i = 0; i < tail.size(); i += stride, objects += stride)
+    for (std::size_t i = 0; i < tail.size() && tail.size() > LongestTail(shelf_);
+         i += stride, objects += stride)
       vectors += stride * LoadVectors(now_, shelf_.content, tail[i]).ids.size();
     return static_cast<double>(vectors) / static_cast<double>(std::max<std::size_t>(objects, 1));
   }
@@ -78,7 +83,7 @@ class Upkeep {
     // The centres of a small shelf are means of so few objects that they keep a trace of each.
     if (care_ == Care::kPurge) {
       return vectors <= kLargestShard &&
-             std::ranges::any_of(manifest_.shards, [&](const ShardFile& it) { return IsWorn(it); });
+             LiveIn(0, manifest_.trained_through).size() < manifest_.trained_objects;
     }
     // Whoever adds a large shelf's one scan too many should not have to wait for it.
     const double growth = care_ == Care::kQuick && vectors > kLargestShard ? 4 : 2;
@@ -88,7 +93,7 @@ class Upkeep {
 
   [[nodiscard]] Codebook Train(double each) const {
     const double vectors = each * static_cast<double>(live_.size());
-    if (vectors < kFewestToTrain) return {};
+    if (vectors < kFewestToTrain || live_.size() <= LongestTail(shelf_)) return {};
     // A shape's list is compared with many rows each time that it is read, so it gains less from
     // being short.
     const double lists = std::sqrt(vectors) * (shelf_.content == Content::kPattern ? 3 : 0.7);
@@ -112,7 +117,8 @@ class Upkeep {
     const std::size_t left = LiveIn(file.after, file.through).size();
     if (care_ == Care::kQuick) return false;
     if (care_ == Care::kPurge) return left < file.objects;
-    return 4 * left < 3 * file.objects || !Shard::Open(files_.PathOf(file.sha256)) ||
+    return 4 * left < 3 * file.objects || archive_.shards().IsDamaged(file.sha256) ||
+           !Shard::Open(files_.PathOf(file.sha256)) ||
            (care_ == Care::kThorough && !files_.Get(file.sha256));
   }
 

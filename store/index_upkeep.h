@@ -18,7 +18,8 @@ namespace ostraca {
 
 enum class Care {
   kQuick,  // Seals a long tail. It leaves that for later if another thread is at it.
-  // Also trains sooner, and rewrites the shards that are gone or hold much that has gone.
+  // Also trains sooner, and rewrites the shards that are gone, that a search has found damaged, or
+  // that hold much that has gone.
   kNightly,
   kThorough,  // Also reads every shard, and rewrites those that are damaged.
   kPurge,     // Rewrites those that hold anything that has gone.

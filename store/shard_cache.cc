@@ -9,16 +9,28 @@ std::shared_ptr<const void> ShardCache::Untyped(
   std::shared_ptr<Cached>& place = shelves_[shelf][name];
   if (!place) place = std::make_shared<Cached>();
   const std::shared_ptr<Cached> cached = place;
-  cached->used = std::chrono::steady_clock::now();
   lock.unlock();
   const std::scoped_lock making(cached->making);
   if (!cached->thing) cached->thing = make();
+  lock.lock();
+  cached->used = std::chrono::steady_clock::now();
   return cached->thing;
 }
 
 void ShardCache::Forget(const std::string& shelf, const std::string& name) {
   const std::scoped_lock lock(mutex_);
   shelves_[shelf].erase(name);
+  damaged_.erase(name);
+}
+
+void ShardCache::NoteDamaged(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  damaged_.insert(name);
+}
+
+bool ShardCache::IsDamaged(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  return damaged_.contains(name);
 }
 
 void ShardCache::Trim(const std::string& shelf) {

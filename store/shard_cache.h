@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 
 namespace ostraca {
@@ -24,8 +25,12 @@ class ShardCache {
   // Forgets those of a shelf that no search has asked for in a while. Call it after asking for all
   // that are current.
   void Trim(const std::string& shelf);
-  // A file that has been written again is no longer the one that is open.
+  // Closes a file that has been deleted, or written again.
   void Forget(const std::string& shelf, const std::string& name);
+
+  // What searches have found, so that the nightly run can mend it without reading everything.
+  void NoteDamaged(const std::string& name);
+  [[nodiscard]] bool IsDamaged(const std::string& name);
 
  private:
   struct Cached {
@@ -38,6 +43,7 @@ class ShardCache {
                                       const std::function<std::shared_ptr<const void>()>& make);
 
   std::mutex mutex_;
+  std::set<std::string> damaged_;
   std::map<std::string, std::map<std::string, std::shared_ptr<Cached>>> shelves_;
 };
 

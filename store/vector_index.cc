@@ -38,7 +38,6 @@ VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf)
     const auto last = std::ranges::next(first, group, tail.end());
     tail_.push_back(InMemory({std::exchange(first, last), last}, true));
   }
-  cache.Trim(shelf.Name());
 }
 
 std::shared_ptr<const Shard> VectorIndex::InMemory(const std::vector<std::uint64_t>& serials,
@@ -58,6 +57,7 @@ ListView VectorIndex::Read(const Sealed& shard, std::size_t list, Shard::Buffer&
     if (std::optional<ListView> sound = shard.opened->Read(list, buffer)) return std::move(*sound);
   }
   std::call_once(shard.once, [&] {
+    archive_.shards().NoteDamaged(shard.file.sha256);
     shard.rebuilt =
         InMemory(SerialsIn(archive_, shelf_, shard.file.after, shard.file.through), false);
   });
@@ -88,6 +88,7 @@ void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const Job& job,
       visit(share, tail_[i]->Read(0, buffer).value(), query, all);
     }
   });
+  archive_.shards().Trim(shelf_.Name());
 }
 
 std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query, std::size_t count,

@@ -111,6 +111,14 @@ TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
     CHECK(repair() == "ostraca reindex --all");
     Ask({"reindex", "--all"});
   }
+  SUBCASE("the key by which it is searched") {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    archive.database().Commit(
+        {keys::Erase(keys::LeadingTo(archive.Find(Collection::kObjects, "s1").value()).at(2))});
+    archive = Archive(*this / "archive", Archive::Access::kRead);
+    CHECK(repair() == "ostraca reindex --all");
+    Ask({"reindex", "--all"});
+  }
   SUBCASE("a table of features") {
     const Json sound = Answers(*this / "archive");
     Flip(FilesIn(*this / "archive/db", ".sst").back(), 0.9999);

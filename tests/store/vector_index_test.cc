@@ -94,6 +94,18 @@ TEST_CASE_FIXTURE(Indexed,
   CHECK(ReadFile(file) == sound);
 }
 
+TEST_CASE_FIXTURE(Indexed, "the nightly update mends the damage that a search has met") {
+  Add(20, 10);
+  const fs::path file = Files().at(0);
+  const Bytes sound = ReadFile(file);
+  Bytes flipped = sound;
+  flipped.back() ^= 1U;
+  WriteFile(file, flipped);
+  CheckEachFindsItself();
+  UpdateIndexes(archive, Collection::kObjects, Care::kNightly, {});
+  CHECK(ReadFile(file) == sound);
+}
+
 TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole") {
   Add(17, 10);
   Add(16, 10);
@@ -120,7 +132,8 @@ TEST_CASE_FIXTURE(Indexed,
   }
 }
 
-TEST_CASE_FIXTURE(Indexed, "answers are the same however the vectors are divided among files and threads") {
+TEST_CASE_FIXTURE(Indexed,
+                  "answers are the same however the vectors are divided among files and threads") {
   Add(50, 400);
   Add(17, 100);
   const IndexManifest before = ReadManifest(archive, kShelf);
@@ -134,7 +147,8 @@ TEST_CASE_FIXTURE(Indexed, "answers are the same however the vectors are divided
     auto rows = index.Nearest(query, 20, is_wanted, {threads});
     rows.push_back(index.NearestToAny(wide, 300, is_wanted, {threads}));
     std::vector<VectorId> ids;
-    for (const auto& row : rows) std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
+    for (const auto& row : rows)
+      std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
     return ids;
   };
   const std::vector<VectorId> divided = answer(1);
@@ -149,8 +163,11 @@ TEST_CASE_FIXTURE(Indexed, "answers are the same however the vectors are divided
   CHECK(answer(2) == divided);
 }
 
-TEST_CASE_FIXTURE(Indexed, "the index is trained as it grows, and again when a small one is purged") {
-  const auto lists = [&] { return ReadCodebook(archive, kShelf, ReadManifest(archive, kShelf)).Lists(); };
+TEST_CASE_FIXTURE(Indexed,
+                  "the index is trained as it grows, and again when a small one is purged") {
+  const auto lists = [&] {
+    return ReadCodebook(archive, kShelf, ReadManifest(archive, kShelf)).Lists();
+  };
   Add(17, 400);
   CHECK(lists() == 1);
   Add(17, 400);
@@ -163,10 +180,18 @@ TEST_CASE_FIXTURE(Indexed, "the index is trained as it grows, and again when a s
   CheckEachFindsItself();
 
   const std::string trained = ReadManifest(archive, kShelf).codebook;
-  archive.Remove({records.back()});
-  records.pop_back();
+  archive.Remove({records.begin() + 50, records.end()});
+  records.resize(50);
+  // Its shard may have been rewritten before the purge comes.
+  UpdateIndexes(archive, Collection::kObjects, Care::kNightly, {});
+  REQUIRE(ReadManifest(archive, kShelf).codebook == trained);
   UpdateIndexes(archive, Collection::kObjects, Care::kPurge, {});
   CHECK(ReadManifest(archive, kShelf).codebook != trained);
+  for (const fs::path& open : fs::directory_iterator("/proc/self/fd")) {
+    std::error_code closed;
+    const std::string file = fs::read_symlink(open, closed);
+    CHECK_FALSE((file.find("/index/") != std::string::npos && file.ends_with("(deleted)")));
+  }
   CheckEachFindsItself();
 }
 
