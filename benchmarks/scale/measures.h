@@ -21,10 +21,10 @@ struct Growth {
 // `identify` on the real sherds against a plain template sweep.
 [[nodiscard]] std::string AgainstSweep(const std::filesystem::path& data);
 // `find` with unseen drawings against `--exhaustive`, and where the time of searches goes.
-[[nodiscard]] std::string AgainstExhaustive(const Collections& collections);
-[[nodiscard]] std::string Stages(const Collections& collections);
-[[nodiscard]] std::vector<Growth> Growths(const Collections& collections);
+[[nodiscard]] std::string AgainstExhaustive(const Collections& made);
+[[nodiscard]] std::string Stages(const Collections& made);
+[[nodiscard]] std::vector<Growth> Growths(const Collections& made);
 // Adding, the nightly reindex, memory and disk, and what a museum would need.
-[[nodiscard]] std::string Costs(const Collections& collections);
+[[nodiscard]] std::string Costs(const Collections& made);
 
 }  // namespace ostraca
