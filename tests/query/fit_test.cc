@@ -115,7 +115,8 @@ TEST_CASE("an overstamped sherd reports its second stroke, and a clean one does 
   const Matcher matcher(under, options);
   CHECK_FALSE(matcher.SecondStroke(stamped(false), Fitted(stamped(false), under).fit.warp));
   const Warp first = Fitted(stamped(true), under).fit.warp;
-  const double apart_mm = cv::norm(matcher.SecondStroke(stamped(true), first).value()({28, 17}) - first({28, 17}));
+  const double apart_mm =
+      cv::norm(matcher.SecondStroke(stamped(true), first).value()({28, 17}) - first({28, 17}));
   CHECK(apart_mm == doctest::Approx(std::hypot(80, 70) * kReliefMmPerPx).epsilon(0.05));
 }
 

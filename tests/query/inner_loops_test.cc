@@ -1,5 +1,5 @@
-// Each loop in vector instructions, on every instruction set that this processor has, against a plain
-// version.
+// Each loop in vector instructions, on every instruction set that this processor has, against a
+// plain version.
 
 #include "base/simd.h"
 
@@ -51,8 +51,14 @@ std::vector<Point> PointsOf(const Octet& octet) {
   std::vector<Point> points;
   for (std::size_t i = 0; i < Octet::kSize; ++i) {
     if (octet.weight[i] == 0) continue;
-    const Wave wave{octet.even[i], {octet.odd_x[i], octet.odd_y[i]}, {octet.across2_x[i], octet.across2_y[i]}, 0, octet.weight[i], octet.variety[i]};
-    points.push_back({{octet.x_mm[i], octet.y_mm[i]}, wave, {octet.across_x[i], octet.across_y[i]}});
+    const Wave wave{octet.even[i],
+                    {octet.odd_x[i], octet.odd_y[i]},
+                    {octet.across2_x[i], octet.across2_y[i]},
+                    0,
+                    octet.weight[i],
+                    octet.variety[i]};
+    points.push_back(
+        {{octet.x_mm[i], octet.y_mm[i]}, wave, {octet.across_x[i], octet.across_y[i]}});
   }
   return points;
 }
@@ -61,7 +67,8 @@ std::vector<Point> PointsOf(const Octet& octet) {
 struct Laying {
   Laying() {
     Random random(1);
-    warp.shifts_mm = cv::Mat(0.4 * random.WhiteNoise({2 * probe.nodes.width, probe.nodes.height})).reshape(2);
+    warp.shifts_mm =
+        cv::Mat(0.4 * random.WhiteNoise({2 * probe.nodes.width, probe.nodes.height})).reshape(2);
   }
 
   [[nodiscard]] static cv::Point2f Centre(cv::Point2f at) {
@@ -72,7 +79,9 @@ struct Laying {
     wave.across2 = Turned(wave.across2, Turned(turn, turn));
     return wave;
   }
-  [[nodiscard]] bool IsNear(const Point& point) const { return cv::norm(point.at - reach.seed_mm) <= reach.radius_mm; }
+  [[nodiscard]] bool IsNear(const Point& point) const {
+    return cv::norm(point.at - reach.seed_mm) <= reach.radius_mm;
+  }
 
   // The stiffness and the force.
   [[nodiscard]] std::pair<float, float> Pull(const Point& point, cv::Point2f landed) const {
@@ -80,12 +89,15 @@ struct Laying {
     const cv::Vec2f across = Turned(point.across, turn);
     const float own_odd = point.wave.odd.dot(point.across);
     const float odd = wave.odd.dot(across);
-    const cv::Vec2f phase = Turned({point.wave.even * wave.even + own_odd * odd, point.wave.even * odd - own_odd * wave.even},
-                                   {1, wave.rad_per_mm * across.dot(Centre(landed) - landed)});
+    const cv::Vec2f phase = Turned(
+        {point.wave.even * wave.even + own_odd * odd, point.wave.even * odd - own_odd * wave.even},
+        {1, wave.rad_per_mm * across.dot(Centre(landed) - landed)});
     const float size = std::hypot(phase[0], phase[1]);
-    const float say = point.wave.weight * wave.weight * std::max(0.0F, AsLaid(point.wave).across2.dot(wave.across2) + 0.1F) *
+    const float say = point.wave.weight * wave.weight *
+                      std::max(0.0F, AsLaid(point.wave).across2.dot(wave.across2) + 0.1F) *
                       (1 + 0.6F * phase[0] / (size + 1e-6F));
-    return {say * size * wave.rad_per_mm * wave.rad_per_mm, 1.2F * say * phase[1] * wave.rad_per_mm};
+    return {say * size * wave.rad_per_mm * wave.rad_per_mm,
+            1.2F * say * phase[1] * wave.rad_per_mm};
   }
 
   Relief drawn = ReliefOfDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
@@ -98,7 +110,8 @@ struct Laying {
 };
 
 template <int kUnknowns>
-void Add(std::pair<float, float> pull, const cv::Vec<float, kUnknowns>& effect, Pulls<kUnknowns>& pulls) {
+void Add(std::pair<float, float> pull, const cv::Vec<float, kUnknowns>& effect,
+         Pulls<kUnknowns>& pulls) {
   pulls.normal += pull.first * effect * effect.t();
   pulls.force += pull.second * effect;
 }
@@ -136,11 +149,13 @@ TEST_CASE("the best pairings are those of each patch, taken both ways, with ever
   const Codes both = BothWays(from).descriptors;
   Codes to = Noise(random, 70, kDescriptorSize, 25);
   for (int row = 0; row < to.rows; ++row)
-    cv::addWeighted(to.row(row), 1, both.row(row * row % both.rows), 0.3 + 0.005 * row, 0, to.row(row));
+    cv::addWeighted(to.row(row), 1, both.row(row * row % both.rows), 0.3 + 0.005 * row, 0,
+                    to.row(row));
   std::vector<int> plain;
   for (int row = 0; row < both.rows; ++row) {
     std::vector<int> own(70);
-    for (int other = 0; int& product : own) product = Product(both, row, to, other++, 0, kDescriptorSize);
+    for (int other = 0; int& product : own)
+      product = Product(both, row, to, other++, 0, kDescriptorSize);
     std::ranges::sort(own, std::greater());
     plain.insert(plain.end(), own.begin(), own.begin() + 4);
   }
@@ -158,15 +173,18 @@ TEST_CASE("the best pairings are those of each patch, taken both ways, with ever
 }
 
 TEST_CASE("a patch that is taken the other way is the one that its pattern has when upside down") {
-  const Relief drawn = ReliefOfDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
+  const Relief drawn =
+      ReliefOfDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
   const cv::Rect even(0, 0, drawn.mask.cols / 2 * 2, drawn.mask.rows / 2 * 2);
   Relief turned;
   cv::flip(drawn.height(even), turned.height, -1);
   cv::flip(drawn.mask(even), turned.mask, -1);
-  const Patches upright = CutPatches(FieldOf(Relief{drawn.height(even).clone(), drawn.mask(even).clone()}), {});
+  const Patches upright =
+      CutPatches(FieldOf(Relief{drawn.height(even).clone(), drawn.mask(even).clone()}), {});
   const Patches other = CutPatches(FieldOf(turned), {});
   for (const Pairing& best : BestPairings(Panels::Of(upright.descriptors), other.descriptors, 10)) {
-    const Patch from = best.is_reversed ? upright.places[best.from].Reversed() : upright.places[best.from];
+    const Patch from =
+        best.is_reversed ? upright.places[best.from].Reversed() : upright.places[best.from];
     CHECK(best.similarity > 0.95);
     CHECK(std::cos(other.places[best.to].turn_rad - from.turn_rad) < -0.99);
   }
@@ -182,18 +200,21 @@ TEST_CASE_FIXTURE(Laying, "the sums of a rigid fit") {
       const Wave own = AsLaid(point.wave);
       const Wave wave = under.At(Centre(warp.pose(point.at)));
       const float parallel = own.across2.dot(wave.across2);
-      block += own.weight * wave.weight * (1 + wave.variety) * (own.even * wave.even + own.odd.dot(wave.odd) + 0.7F * parallel - 0.4F);
+      block += own.weight * wave.weight * (1 + wave.variety) *
+               (own.even * wave.even + own.odd.dot(wave.odd) + 0.7F * parallel - 0.4F);
       if (!IsNear(point)) continue;
       directions += own.weight * std::pow(std::max(0.0F, wave.weight * parallel), 2.0F);
       const cv::Point2f arm = point.at - reach.seed_mm;
       const auto [x, y] = point.across.val;
-      Add<4>(Pull(point, warp.pose(point.at)), {x, y, arm.x * y - arm.y * x, arm.x * x + arm.y * y}, pulls);
+      Add<4>(Pull(point, warp.pose(point.at)), {x, y, arm.x * y - arm.y * x, arm.x * x + arm.y * y},
+             pulls);
     }
     promise += std::max(0.0F, block);
   }
   REQUIRE(promise > 1);
   OnEachTarget([&] {
-    CHECK(DirectionAgreement(probe.coarse, under, warp.pose, reach) == doctest::Approx(directions).epsilon(2e-3));
+    CHECK(DirectionAgreement(probe.coarse, under, warp.pose, reach) ==
+          doctest::Approx(directions).epsilon(2e-3));
     CHECK(Promise(probe.coarse, under, warp.pose) == doctest::Approx(promise).epsilon(2e-3));
     CheckAlike(RigidPulls(probe.coarse, under, warp.pose, reach), pulls);
   });
@@ -209,7 +230,8 @@ TEST_CASE_FIXTURE(Laying, "the sums of a bend") {
       const float down = at.y - std::floor(at.y);
       cv::Vec<float, 8> effect;
       for (int i = 0; i < 8; ++i)
-        effect[i] = (i / 2 % 2 == 0 ? 1 - right : right) * (i < 4 ? 1 - down : down) * point.across[i % 2];
+        effect[i] =
+            (i / 2 % 2 == 0 ? 1 - right : right) * (i < 4 ? 1 - down : down) * point.across[i % 2];
       Add(Pull(point, warp(point.at)), effect, plain[{cvFloor(at.x), cvFloor(at.y)}]);
     }
   }
@@ -222,7 +244,9 @@ TEST_CASE_FIXTURE(Laying, "the sums of a bend") {
 }
 
 TEST_CASE_FIXTURE(Laying, "the evidence, which is a local correlation") {
-  const auto dot = [](const Wave& a, const Wave& b) { return a.even * b.even + a.odd.dot(b.odd) + a.across2.dot(b.across2); };
+  const auto dot = [](const Wave& a, const Wave& b) {
+    return a.even * b.even + a.odd.dot(b.odd) + a.across2.dot(b.across2);
+  };
   cv::Mat3f products(cv::Size(probe.size_mm), cv::Vec3f());
   cv::Mat1f weights(products.size(), 0);
   Evidence plain;
@@ -231,7 +255,8 @@ TEST_CASE_FIXTURE(Laying, "the evidence, which is a local correlation") {
       const Wave own = AsLaid(point.wave);
       const Wave wave = under.At(warp(point.at));
       const cv::Point cell(cvFloor(point.at.x), cvFloor(point.at.y));
-      products(cell) = own.weight * wave.weight * cv::Vec3f(dot(own, wave), dot(own, own), dot(wave, wave));
+      products(cell) =
+          own.weight * wave.weight * cv::Vec3f(dot(own, wave), dot(own, own), dot(wave, wave));
       weights(cell) = own.weight * wave.weight * (1 + 5 * std::min(own.variety, wave.variety));
       plain.overlap_mm2 += wave.weight >= Wave::kKnown ? 1 : 0;
     }
@@ -262,15 +287,19 @@ TEST_CASE("the band solver agrees with a dense one") {
     for (int row = 0; float& value : right) {
       value = static_cast<float>(random.Normal(1));
       for (int column = std::max(0, row - reach); column <= row; ++column) {
-        dense(row, column) = dense(column, row) = band(static_cast<std::size_t>(row), static_cast<std::size_t>(column)) =
-            static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * reach + 1 : 0));
+        dense(row, column) = dense(column, row) =
+            band(static_cast<std::size_t>(row), static_cast<std::size_t>(column)) =
+                static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * reach + 1 : 0));
       }
       ++row;
     }
-    const auto as_dense = [](std::vector<float> vector) { return Eigen::VectorXf(Eigen::VectorXf::Map(vector.data(), kSize)); };
+    const auto as_dense = [](std::vector<float> vector) {
+      return Eigen::VectorXf(Eigen::VectorXf::Map(vector.data(), kSize));
+    };
     OnEachTarget([&] {
       CHECK(as_dense(band.Times(right)).isApprox(dense * as_dense(right), 1e-5F));
-      CHECK(as_dense(BandMatrix(band).Solve(right)).isApprox(dense.llt().solve(as_dense(right)), 1e-4F));
+      CHECK(as_dense(BandMatrix(band).Solve(right))
+                .isApprox(dense.llt().solve(as_dense(right)), 1e-4F));
     });
   }
 }
@@ -284,7 +313,8 @@ TEST_CASE("the mean distance to the nearest point is that of trying them all") {
     double sum = 0;
     for (cv::Point& point : points) {
       point = {random.Between(-30, 120), random.Between(-30, 100)};
-      sum += cv::norm(point - std::ranges::min(others, {}, [&](cv::Point it) { return cv::norm(point - it); }));
+      sum += cv::norm(
+          point - std::ranges::min(others, {}, [&](cv::Point it) { return cv::norm(point - it); }));
     }
     OnEachTarget([&] { CHECK(MeanDistance(points, others) == doctest::Approx(sum / 100)); });
   }
