@@ -175,14 +175,16 @@ TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
               .status == 413);
     CHECK(daemon.With({{"Padding", std::string(20'000, 'a')}}).Get("/health").status == 431);
     CHECK(daemon.Send("GET", "/health", "a body").status == 400);
+    // The server says "continue" once it has set room aside.
     std::list<Line> uploads;
     for (int i = 0; i < 2; ++i) {
-      uploads.emplace_back(daemon.port)
-          .Send("POST /api/objects HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1048576\r\n\r\n");
+      const Line& upload = uploads.emplace_back(daemon.port);
+      upload.Send(
+          "POST /api/objects HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
+          "Content-Length: 1048576\r\n\r\n");
+      upload.AwaitAnswer();
     }
-    CHECK(Eventually([&] {
-      return daemon.Send("POST", "/api/objects", large.substr(0, 1 << 20)).status == 503;
-    }));
+    CHECK(daemon.Send("POST", "/api/objects", large.substr(0, 1 << 20)).status == 503);
     CHECK(daemon.Get("/health").status == 200);
   }
   SUBCASE("connections") {

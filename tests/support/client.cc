@@ -20,6 +20,11 @@ void Line::Send(const std::string& bytes) const {
   send(socket_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
 
+void Line::AwaitAnswer() const {
+  char first = 0;
+  recv(socket_.get(), &first, 1, MSG_PEEK);
+}
+
 Reply Line::Receive() const {
   std::string all;
   std::array<char, 65536> some{};

@@ -24,6 +24,8 @@ class Line {
   explicit Line(int port);
 
   void Send(const std::string& bytes) const;
+  // Returns when the server has sent something, which is left to be received.
+  void AwaitAnswer() const;
   // Up to the end of the connection.
   [[nodiscard]] Reply Receive() const;
 
