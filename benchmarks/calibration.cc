@@ -1,5 +1,5 @@
 // benchmark-calibration [SEED]
-// Fits the constants of query/verdict.cc on simulated sherds and designs, and shows how the
+// Fits the constants of query/pattern/verdict.cc on simulated sherds and designs, and shows how the
 // constants that are there now do on them.
 
 #include <fmt/core.h>
@@ -14,9 +14,9 @@
 #include "features/learn/segmenter.h"
 #include "features/pattern/curves.h"
 #include "features/simulate/face.h"
-#include "query/describe.h"
-#include "query/matcher.h"
-#include "query/verdict.h"
+#include "query/pattern/describe.h"
+#include "query/pattern/matcher.h"
+#include "query/pattern/verdict.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

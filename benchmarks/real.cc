@@ -9,9 +9,9 @@
 
 #include "base/parallel.h"
 #include "features/pattern/curves.h"
-#include "query/chamfer.h"
-#include "query/describe.h"
-#include "query/matcher.h"
+#include "query/pattern/chamfer.h"
+#include "query/pattern/describe.h"
+#include "query/pattern/matcher.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "store/folder.h"
+#include "store/disk/folder.h"
 #include "tests/support/client.h"
 
 namespace ostraca {

@@ -7,7 +7,7 @@
 #include "cli/report.h"
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
-#include "service/adding.h"
+#include "service/collection/adding.h"
 
 namespace ostraca {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "cli/progress.h"
 #include "cli/values.h"
-#include "store/folder.h"
+#include "store/disk/folder.h"
 
 namespace ostraca {
 namespace {

@@ -9,10 +9,10 @@
 #include "features/read/surface.h"
 #include "features/simulate/collection.h"
 #include "features/source.h"
-#include "query/options.h"
+#include "query/pattern/options.h"
 #include "query/similar/options.h"
-#include "store/backup.h"
-#include "store/decisions.h"
+#include "store/curation/decisions.h"
+#include "store/upkeep/backup.h"
 
 namespace ostraca {
 

@@ -12,7 +12,7 @@
 #include "base/installation.h"
 #include "cli/progress.h"
 #include "cli/report.h"
-#include "store/folder.h"
+#include "store/disk/folder.h"
 
 namespace ostraca {
 namespace {

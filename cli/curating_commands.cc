@@ -13,10 +13,10 @@
 #include "cli/progress.h"
 #include "cli/user_files.h"
 #include "server/settings.h"
-#include "service/catalog.h"
-#include "service/decisions.h"
-#include "service/regions.h"
-#include "service/restricting.h"
+#include "service/curation/catalog.h"
+#include "service/curation/decisions.h"
+#include "service/curation/regions.h"
+#include "service/curation/restricting.h"
 
 namespace ostraca {
 namespace {

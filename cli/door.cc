@@ -5,7 +5,7 @@
 #include "cli/progress.h"
 #include "server/command_socket.h"
 #include "service/operations.h"
-#include "store/removal.h"
+#include "store/curation/removal.h"
 
 namespace ostraca {
 namespace {

@@ -11,8 +11,8 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "server/daemon.h"
-#include "service/operating.h"
-#include "service/reindexing.h"
+#include "service/upkeep/operating.h"
+#include "service/upkeep/reindexing.h"
 
 namespace ostraca {
 namespace {

@@ -10,7 +10,7 @@
 #include "cli/report.h"
 #include "cli/user_files.h"
 #include "indexer/whole_file.h"
-#include "service/viewing.h"
+#include "service/collection/viewing.h"
 
 namespace ostraca {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/holds.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {

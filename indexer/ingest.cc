@@ -8,9 +8,9 @@
 #include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
-#include "store/holds.h"
-#include "store/index_upkeep.h"
-#include "store/sources.h"
+#include "store/curation/holds.h"
+#include "store/index/index_upkeep.h"
+#include "store/upkeep/sources.h"
 
 namespace ostraca {
 namespace {

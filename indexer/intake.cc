@@ -13,8 +13,8 @@
 #include "features/read/format.h"
 #include "indexer/admission.h"
 #include "indexer/whole_file.h"
-#include "store/holds.h"
-#include "store/sources.h"
+#include "store/curation/holds.h"
+#include "store/upkeep/sources.h"
 
 namespace ostraca {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/job.h"
 #include "indexer/workers.h"
 #include "store/archive.h"
-#include "store/runs.h"
+#include "store/upkeep/runs.h"
 
 namespace ostraca {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/runs.h"
+#include "store/upkeep/runs.h"
 
 namespace ostraca {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "store/folder.h"
+#include "store/disk/folder.h"
 
 namespace ostraca {
 namespace {

@@ -1,7 +1,7 @@
 ostraca_layer(query PUBLIC ostraca_store PRIVATE Eigen3::Eigen)
 
 # The decoys take seconds to simulate, so the build does it once for every later process.
-add_executable(make-decoys make_decoys_main.cc)
+add_executable(make-decoys pattern/make_decoys_main.cc)
 target_link_libraries(make-decoys PRIVATE ostraca_query)
 add_custom_command(OUTPUT ${OSTRACA_DATA_DIR}/decoys.bin
   COMMAND make-decoys ${OSTRACA_DATA_DIR}/decoys.bin

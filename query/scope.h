@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "store/archive.h"
-#include "store/shelf.h"
+#include "store/index/shelf.h"
 
 namespace ostraca {
 

@@ -11,10 +11,10 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "server/api.h"
 #include "server/command_socket.h"
-#include "server/connection.h"
-#include "server/guard.h"
+#include "server/http/api.h"
+#include "server/http/connection.h"
+#include "server/http/guard.h"
 #include "server/listener.h"
 #include "server/night_shift.h"
 

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "service/reindexing.h"
-#include "store/removal.h"
-#include "store/runs.h"
+#include "service/upkeep/reindexing.h"
+#include "store/curation/removal.h"
+#include "store/upkeep/runs.h"
 
 namespace ostraca {
 namespace {

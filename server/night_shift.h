@@ -8,8 +8,8 @@
 
 #include "indexer/schedule.h"
 #include "server/settings.h"
-#include "service/operating.h"
 #include "service/service.h"
+#include "service/upkeep/operating.h"
 
 namespace ostraca {
 

@@ -15,11 +15,11 @@
 #include "features/picture/tracery.h"
 #include "features/source.h"
 #include "indexer/ingest.h"
-#include "query/options.h"
+#include "query/pattern/options.h"
+#include "query/pattern/verdict.h"
 #include "query/similar/options.h"
-#include "query/verdict.h"
-#include "store/catalog.h"
-#include "store/decisions.h"
+#include "store/curation/catalog.h"
+#include "store/curation/decisions.h"
 #include "store/record.h"
 
 namespace ostraca {

@@ -5,16 +5,16 @@
 #include <vector>
 
 #include "base/schema.h"
-#include "service/adding.h"
-#include "service/browsing.h"
-#include "service/catalog.h"
-#include "service/decisions.h"
-#include "service/displaying.h"
-#include "service/operating.h"
-#include "service/regions.h"
-#include "service/reindexing.h"
-#include "service/restricting.h"
-#include "service/viewing.h"
+#include "service/collection/adding.h"
+#include "service/collection/browsing.h"
+#include "service/collection/displaying.h"
+#include "service/collection/viewing.h"
+#include "service/curation/catalog.h"
+#include "service/curation/decisions.h"
+#include "service/curation/regions.h"
+#include "service/curation/restricting.h"
+#include "service/upkeep/operating.h"
+#include "service/upkeep/reindexing.h"
 
 namespace ostraca {
 namespace {

@@ -11,13 +11,13 @@
 
 #include "base/job.h"
 #include "indexer/workers.h"
-#include "service/locations.h"
-#include "service/masks.h"
+#include "service/curation/locations.h"
 #include "service/messages.h"
+#include "service/search/masks.h"
 #include "service/subject.h"
 #include "store/archive.h"
-#include "store/backup.h"
-#include "store/tokens.h"
+#include "store/upkeep/backup.h"
+#include "store/upkeep/tokens.h"
 
 namespace ostraca {
 

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
-#include "store/holds.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {

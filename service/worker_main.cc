@@ -9,7 +9,7 @@
 #include "features/extract/extract.h"
 #include "features/learn/segmenter.h"
 #include "indexer/channel.h"
-#include "query/describe.h"
+#include "query/pattern/describe.h"
 
 namespace ostraca {
 namespace {

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "features/pattern/weights.h"
 #include "features/read/format.h"
+#include "store/disk/keys.h"
 #include "store/encoding.h"
-#include "store/keys.h"
 #include "store/upgrade.h"
 
 namespace ostraca {

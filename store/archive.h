@@ -12,12 +12,12 @@
 #include "base/job.h"
 #include "base/slots.h"
 #include "features/extract/features.h"
-#include "store/database.h"
+#include "store/disk/database.h"
+#include "store/disk/file_store.h"
+#include "store/disk/folder.h"
 #include "store/feature_store.h"
-#include "store/file_store.h"
-#include "store/folder.h"
+#include "store/index/shard_cache.h"
 #include "store/record.h"
-#include "store/shard_cache.h"
 
 namespace ostraca {
 

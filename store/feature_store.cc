@@ -6,7 +6,7 @@
 
 #include "base/binary.h"
 #include "base/error.h"
-#include "store/keys.h"
+#include "store/disk/keys.h"
 
 namespace ostraca {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "features/extract/features.h"
-#include "store/database.h"
+#include "store/disk/database.h"
 
 namespace ostraca {
 

@@ -1,6 +1,6 @@
 #include "store/upgrade.h"
 
-#include "store/keys.h"
+#include "store/disk/keys.h"
 
 namespace ostraca {
 

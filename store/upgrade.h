@@ -1,7 +1,7 @@
 #pragma once
 
-#include "store/database.h"
-#include "store/folder.h"
+#include "store/disk/database.h"
+#include "store/disk/folder.h"
 
 namespace ostraca {
 

@@ -11,8 +11,8 @@
 #include "features/simulate/gallery.h"
 #include "features/simulate/sherd.h"
 #include "features/simulate/writers.h"
-#include "store/index_upkeep.h"
-#include "store/keys.h"
+#include "store/disk/keys.h"
+#include "store/index/index_upkeep.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "benchmarks/scale/measures.h"
 #include "benchmarks/served.h"
-#include "service/reindexing.h"
+#include "service/upkeep/reindexing.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

@@ -7,7 +7,7 @@
 #include "query/scope.h"
 #include "query/similar/marking.h"
 #include "query/similar/remnant.h"
-#include "store/vector_index.h"
+#include "store/index/vector_index.h"
 
 namespace ostraca {
 

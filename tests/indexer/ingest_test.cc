@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "features/simulate/writers.h"
-#include "service/reindexing.h"
+#include "service/upkeep/reindexing.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "server/night_shift.h"
-#include "service/reindexing.h"
+#include "service/upkeep/reindexing.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 

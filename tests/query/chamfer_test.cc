@@ -1,4 +1,4 @@
-#include "query/chamfer.h"
+#include "query/pattern/chamfer.h"
 
 #include <algorithm>
 #include <numbers>

@@ -2,9 +2,9 @@
 #include <numbers>
 
 #include "features/pattern/filters.h"
-#include "query/describe.h"
-#include "query/matcher.h"
-#include "query/verdict.h"
+#include "query/pattern/describe.h"
+#include "query/pattern/matcher.h"
+#include "query/pattern/verdict.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {

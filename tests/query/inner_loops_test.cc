@@ -14,7 +14,7 @@
 #include "query/fit/evidence.h"
 #include "query/fit/pairing.h"
 #include "query/fit/sums.h"
-#include "query/nearest.h"
+#include "query/pattern/nearest.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {

@@ -4,8 +4,8 @@
 #include <list>
 
 #include "base/text.h"
-#include "server/guard.h"
-#include "server/routes.h"
+#include "server/http/guard.h"
+#include "server/http/routes.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 

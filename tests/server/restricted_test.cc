@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "features/simulate/writers.h"
-#include "store/index_manifest.h"
-#include "store/keys.h"
-#include "store/shard.h"
+#include "store/disk/keys.h"
+#include "store/index/index_manifest.h"
+#include "store/index/shard.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 

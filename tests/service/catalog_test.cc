@@ -1,4 +1,4 @@
-#include "service/catalog.h"
+#include "service/curation/catalog.h"
 
 #include "base/table.h"
 #include "features/read/table.h"

@@ -1,6 +1,6 @@
 // People's decisions, and the proposals that await them.
 
-#include "service/reindexing.h"
+#include "service/upkeep/reindexing.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 

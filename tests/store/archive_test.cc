@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/files.h"
-#include "store/keys.h"
-#include "store/receipt.h"
+#include "store/disk/keys.h"
+#include "store/disk/receipt.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 

@@ -11,8 +11,8 @@
 #include <thread>
 
 #include "base/installation.h"
-#include "store/check.h"
-#include "store/removal.h"
+#include "store/curation/removal.h"
+#include "store/upkeep/check.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 

@@ -3,8 +3,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "store/check.h"
-#include "store/keys.h"
+#include "store/disk/keys.h"
+#include "store/upkeep/check.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 

@@ -1,9 +1,9 @@
-#include "store/vector_index.h"
+#include "store/index/vector_index.h"
 
 #include <filesystem>
 
 #include "base/files.h"
-#include "store/index_upkeep.h"
+#include "store/index/index_upkeep.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 

@@ -1,0 +1,61 @@
+#include "query/pattern/decoys.h"
+
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "base/binary.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "features/simulate/face.h"
+#include "query/pattern/chance.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::uint64_t kDesigns = 64;
+constexpr std::uint64_t kSherds = 16;
+// Far from the seeds of any simulated collection.
+constexpr std::uint64_t kFirstSeed = 0xDEC0'0000'0000;
+
+// Spreads them over the ridge spacings of real paddles, about 2 to 8 mm.
+double SizeOfDecoy(std::uint64_t number, std::uint64_t count) {
+  return 0.68 * std::pow(1.2 / 0.68, static_cast<double>(number) / static_cast<double>(count - 1));
+}
+
+Pattern PatternOf(const Relief& relief) {
+  const Field field = FieldOf(relief);
+  return {field, CutPatches(field, {})};
+}
+
+}  // namespace
+
+Bytes MakeDecoysFile() {
+  Decoys decoys;
+  for (std::uint64_t i = 0; i < kDesigns; ++i) {
+    const cv::Mat1b lines(SimulateDesign(kFirstSeed + i).drawing > 127);
+    decoys.designs.push_back(
+        PatternOf(ReliefOfDrawing(lines, kSimulatedMmPerPx * SizeOfDecoy(i, kDesigns))));
+  }
+  for (std::uint64_t i = kDesigns; i < kDesigns + kSherds; ++i) {
+    // Their true lines stand in for what the networks would see, so no weights are involved.
+    Random random(kFirstSeed + i);
+    const double scale = 1 / SizeOfDecoy(i - kDesigns, kSherds);
+    const SimulatedFace face =
+        SimulateFace(SimulateDesign(kFirstSeed + i),
+                     {.max_area_mm2 = 1500, .min_scale = scale, .max_scale = scale}, random);
+    Pattern& sherd = decoys.sherds.emplace_back(PatternOf({face.lines, face.mask}));
+    sherd.chance = ChanceOnDecoys(sherd, decoys);
+  }
+  float lures = 0;
+  for (const Pattern& design : decoys.designs) lures += LureOf(design, decoys);
+  decoys.usual_lure = lures / kDesigns;
+  return ToBytes(ToBinary(decoys));
+}
+
+const Decoys& TheDecoys() {
+  static const auto kDecoys =
+      FromBinary<Decoys>(std::string(AsText(ReadFile(DataFile("decoys.bin")))));
+  return kDecoys;
+}
+
+}  // namespace ostraca

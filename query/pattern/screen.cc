@@ -1,0 +1,101 @@
+#include "query/pattern/screen.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "base/parallel.h"
+#include "query/fit/align.h"
+#include "query/pattern/chance.h"
+#include "query/pattern/shortlist.h"
+#include "query/scope.h"
+
+namespace ostraca {
+namespace {
+
+// The query, or its mirror image.
+struct Side {
+  const Pattern& query;
+  Field field;
+  Octets coarse;  // Unless it is a drawing, on which sherds are laid.
+};
+
+Guess Inverted(const Guess& guess) {
+  const cv::Point2f landed = guess.pose(guess.seed_mm);
+  return {Pose::Taking(landed, guess.seed_mm, -guess.pose.TurnRad(), 1 / guess.pose.Scale()),
+          landed};
+}
+
+// Comparable among the nominees of one search. Its powers were fitted on simulated sherds.
+double Merit(const Side& side, const Nominee& nominee, const Pattern& other, double scale_range) {
+  const bool is_under = side.query.is_drawing;
+  const Octets theirs = is_under ? CoarseOctets(other.field) : Octets();
+  const Octets& moving = is_under ? theirs : side.coarse;
+  const auto range = static_cast<float>(scale_range + (is_under ? side.query : other).scale_range);
+  float promise = 0;
+  for (const Guess& pose : nominee.poses) {
+    promise = std::max(promise, Align(moving, is_under ? side.field : other.field,
+                                      is_under ? Inverted(pose) : pose, range)
+                                    .score);
+  }
+  float weight = 1;
+  for (const Octet& octet : moving)
+    weight = std::accumulate(octet.weight.begin(), octet.weight.end(), weight);
+  return promise * std::pow(nominee.poses.front().score, 0.3) / std::pow(weight, 0.6) /
+         (is_under ? 1 : Handicap(other.chance));
+}
+
+std::vector<std::uint64_t> MostPromising(const Archive& archive, const VectorIndex& index,
+                                         const Side& side, const SerialFilter& is_wanted,
+                                         const SearchOptions& options, const Job& job) {
+  // A drawing is large and clean, so fewer of its patches and of their neighbours are enough.
+  // Sherds are small, so more of them can be screened in the same time.
+  const bool is_drawing = side.query.is_drawing;
+  const Patches keys = BothWays(
+      CutPatches(side.field, {.spacing_mm = is_drawing ? 6.0F : 4.0F,
+                              .scale_range = options.scale_range + side.query.scale_range}));
+  const std::size_t fitted = FittedFor(options);
+  const std::size_t neighbours = std::clamp<std::size_t>(fitted, is_drawing ? 48 : 96, 512);
+  const std::vector<Nominee> nominees =
+      Shortlist(index, keys, neighbours, (is_drawing ? 4 : 3) * fitted, is_wanted, job);
+  std::vector<std::pair<double, std::uint64_t>> ranked(nominees.size());
+  ParallelFor(job, "screening", nominees.size(), [&](std::size_t i) {
+    const Pattern other = archive.features().LoadPattern(nominees[i].serial);
+    ranked[i] = {-Merit(side, nominees[i], other, options.scale_range), nominees[i].serial};
+  });
+  std::ranges::sort(ranked);
+  std::vector<std::uint64_t> serials(std::min(fitted, ranked.size()));
+  for (std::size_t i = 0; i < serials.size(); ++i) serials[i] = ranked[i].second;
+  return serials;
+}
+
+}  // namespace
+
+std::size_t FittedFor(const SearchOptions& options) {
+  return std::max<std::size_t>(32, options.top * 4 / 3);
+}
+
+std::vector<Searchable> Screen(const Archive& archive, const Pattern& query, Kind kind,
+                               const std::vector<Searchable>& all, const SearchOptions& options,
+                               const Job& job) {
+  const VectorIndex index(archive, {kind, Content::kPattern});
+  const SerialFilter is_wanted = FilterOf(all);
+  std::set<std::uint64_t> serials;
+  for (int way = 0; way < (options.mirror ? 2 : 1); ++way) {
+    Side side{query, way == 0 ? query.field : Mirrored(query.field)};
+    if (!query.is_drawing) side.coarse = CoarseOctets(side.field);
+    for (const std::uint64_t serial : MostPromising(archive, index, side, is_wanted, options, job))
+      serials.insert(serial);
+  }
+  // If few drew a vote, others make up the number.
+  for (auto it = all.begin(); it != all.end() && serials.size() < FittedFor(options); ++it)
+    serials.insert(it->serial);
+  std::vector<Searchable> chosen;
+  chosen.reserve(serials.size());
+  for (const std::uint64_t serial : serials) chosen.push_back(*WithSerial(all, serial));
+  return chosen;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,81 @@
+#include "query/pattern/search.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/parallel.h"
+#include "query/pattern/chamfer.h"
+#include "query/pattern/matcher.h"
+#include "query/pattern/screen.h"
+#include "query/pattern/verdict.h"
+
+namespace ostraca {
+namespace {
+
+std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& match, std::size_t top,
+                      const Job& job) {
+  std::vector<std::optional<Hit>> results(candidates.size());
+  ParallelFor(job, "fitting", candidates.size(),
+              [&](std::size_t i) { results[i] = match(candidates[i]); });
+  std::vector<Hit> hits;
+  for (std::optional<Hit>& result : results) {
+    if (result) hits.push_back(std::move(*result));
+  }
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
+  hits.resize(std::min(hits.size(), top));
+  return hits;
+}
+
+}  // namespace
+
+std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Tracing& query_tracing,
+                        Kind kind, const Scope& scope, const SearchOptions& options,
+                        const Job& job) {
+  const std::vector<Searchable> all = InScope(archive, kind, scope);
+  const auto sherd_and_under = [&](const Searchable& other) {
+    Tracing tracing = archive.features().LoadSkeleton(other.serial);
+    return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
+  };
+  if (options.rank == Rank::kChamfer) {
+    const auto match = [&](const Searchable& other) -> std::optional<Hit> {
+      const auto [sherd, under] = sherd_and_under(other);
+      const std::optional<ChamferFit> fit = LeastChamfer(sherd, under, {.mirror = options.mirror});
+      if (!fit) return std::nullopt;
+      return Hit{other, 1 / (1 + fit->distance_mm), fit->warp, fit->distance_mm, fit->overlap_mm2};
+    };
+    return Best(all, match, options.top, job);
+  }
+
+  const Matcher matcher(query, options);
+  // Mirror images and further sizes are as many more chances to match by accident.
+  const double searched = static_cast<double>(all.size()) * (options.mirror ? 2 : 1) *
+                          std::max(1.0, options.scale_range / SearchOptions().scale_range);
+  const auto match = [&](const Searchable& other) -> std::optional<Hit> {
+    const std::optional<ScoredFit> best =
+        matcher.Match(archive.features().LoadPattern(other.serial));
+    if (!best) return std::nullopt;
+    const Evidence& evidence = best->fit.evidence;
+    return Hit{.found = other,
+               .score = best->score,
+               .warp = best->fit.warp,
+               .agreement = evidence.agreement,
+               .chance_hits = ChanceHits(best->score, evidence, searched)};
+  };
+  // Screening costs about as much as the fits that follow it.
+  const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(options);
+  std::vector<Hit> hits = Best(fits_all ? all : Screen(archive, query, kind, all, options, job),
+                               match, options.top, job);
+  ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
+    const auto [sherd, under] = sherd_and_under(hits[i].found);
+    const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
+    hits[i].chamfer_mm = fit.distance_mm;
+    hits[i].overlap_mm2 = fit.overlap_mm2;
+    if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1)
+      hits[i].second =
+          matcher.SecondStroke(archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
+  });
+  return hits;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,97 @@
+#include "query/pattern/shortlist.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+namespace ostraca {
+namespace {
+
+struct Vote {
+  std::uint64_t serial;
+  std::size_t voter;  // The query's patch.
+  cv::Point2f from_mm;
+  cv::Point2f to_mm;
+  Pose pose;
+  float weight;
+};
+
+using Votes = std::span<const Vote>;
+
+// The weight of the votes that one vote's pose explains, with each voter counted once. Votes come
+// in the order of their voters, each one's best first.
+float Support(const Vote& anchor, Votes votes) {
+  constexpr float kSpin = 0.25F;
+  constexpr float kSlackMm = 2.5F;
+  constexpr float kSlackPerMm = 0.12F;
+  float support = 0;
+  std::size_t last_voter = SIZE_MAX;
+  for (const Vote& vote : votes) {
+    if (SquaredDistance(vote.pose.spin, anchor.pose.spin) > kSpin * kSpin ||
+        vote.voter == last_voter)
+      continue;
+    const float slack_mm =
+        kSlackMm + kSlackPerMm * std::sqrt(SquaredDistance(vote.from_mm, anchor.from_mm));
+    if (SquaredDistance(anchor.pose(vote.from_mm), vote.to_mm) > slack_mm * slack_mm) continue;
+    support += vote.weight;
+    last_voter = vote.voter;
+  }
+  return support;
+}
+
+std::vector<Guess> BestPoses(Votes votes) {
+  constexpr std::size_t kMostAnchors = 48;
+  constexpr std::size_t kPoses = 6;
+  std::vector<Vote> anchors(std::min(votes.size(), kMostAnchors));
+  std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
+  std::vector<Guess> poses;
+  poses.reserve(anchors.size());
+  for (const Vote& anchor : anchors)
+    poses.push_back({anchor.pose, anchor.from_mm, Support(anchor, votes)});
+  return BestDistinct(std::move(poses), kPoses);
+}
+
+// Each extraction's are together.
+std::vector<Vote> VotesOf(const Patches& query,
+                          const std::vector<std::vector<Neighbour>>& nearest) {
+  std::vector<Vote> votes;
+  for (std::size_t voter = 0; voter < nearest.size(); ++voter) {
+    const Patch& from = query.places[voter];
+    for (const Neighbour& to : nearest[voter]) {
+      // A patch that resembles all its neighbours about equally has little to say.
+      const auto lead = static_cast<float>(to.product - nearest[voter].back().product);
+      const Patch patch = PatchOf(to.id);
+      votes.push_back({SerialOf(to.id), voter, from.At(), patch.At(), PoseBetween(from, patch),
+                       lead / (kPatchLevels * kPatchLevels) + 0.05F});
+    }
+  }
+  std::ranges::stable_sort(votes, {}, &Vote::serial);
+  return votes;
+}
+
+}  // namespace
+
+std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
+                               std::size_t neighbours, std::size_t wanted,
+                               const SerialFilter& is_wanted, const Job& job) {
+  const auto nearest = index.Nearest(query.descriptors, neighbours, is_wanted, job);
+  job.Report("voting", 0, 0);
+  const std::vector<Vote> votes = VotesOf(query, nearest);
+  std::vector<Nominee> nominees;
+  for (auto first = votes.begin(); first != votes.end();) {
+    const std::uint64_t serial = first->serial;
+    const auto last =
+        std::find_if(first, votes.end(), [&](const Vote& it) { return it.serial != serial; });
+    const Votes own(std::exchange(first, last), last);
+    Nominee& nominee = nominees.emplace_back(Nominee{serial, BestPoses(own)});
+    // What has many patches draws many votes, and some of those agree by chance.
+    nominee.merit =
+        nominee.poses.front().score / std::pow(static_cast<float>(own.size() + 3), 0.25F);
+  }
+  std::ranges::stable_sort(nominees, std::greater(), &Nominee::merit);
+  nominees.resize(std::min(nominees.size(), wanted));
+  return nominees;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,115 @@
+#include "server/http/api.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "server/http/guard.h"
+#include "server/http/openapi.h"
+
+namespace ostraca {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+// No page of another site can send JSON's type without asking first, which is never granted.
+void CheckMediaType(const Route& route, const HttpHead& head) {
+  const std::string type = AsciiLower(head.Header("content-type"));
+  const std::string length = head.Header("content-length");
+  const bool has_body =
+      head.headers.contains("transfer-encoding") || (!length.empty() && length != "0");
+  if (route.takes == Route::Takes::kJson && has_body && !type.starts_with("application/json"))
+    throw Refusal(415, ErrorKind::kUsage, "send JSON, with `Content-Type: application/json`");
+  if (type.starts_with("multipart/") || head.headers.contains("content-encoding"))
+    throw Refusal(415, ErrorKind::kUsage,
+                  "send the file's own bytes as the body, not a form or an archive");
+}
+
+// Before it is read, since for some addresses it may come from anybody.
+void RefuseBody(const HttpHead& head) {
+  if (head.headers.contains("transfer-encoding") || head.Header("content-length") > "0")
+    Fail(ErrorKind::kUsage, "this request takes no body");
+}
+
+HttpResponse AsFile(const Route& route, const Json& file) {
+  const bool is_picture = route.media_type.starts_with("image/");
+  return {200,
+          std::string(AsText(file["bytes"].get_binary())),
+          {{"Content-Type", std::string(route.media_type)},
+           {"Content-Disposition",
+            fmt::format("{}; filename*=UTF-8''{}", is_picture ? "inline" : "attachment",
+                        EscapeUri(file["name"]))}}};
+}
+
+}  // namespace
+
+HttpResponder Api::Admit(const HttpHead& head) {
+  CheckHost(head, settings_);
+  if (std::optional<HttpResponse> file = page_.Answer(head)) {
+    RefuseBody(head);
+    return [file = std::move(*file)](const HttpBody& /*body*/, const IsGone& /*is_gone*/) {
+      return file;
+    };
+  }
+  CheckOrigin(head, settings_);
+  Caller caller{Role::kRead};
+  if (head.path != "/health") caller = CallerOf(head, settings_, runner_.host().archive());
+  const Routed routed = RouteOf(head);
+  const Route& route = *routed.route;
+  const bool is_own = route.operation.starts_with('/');
+  if (!is_own) Authorise(OperationNamed(route.operation), caller);
+  CheckMediaType(route, head);
+  if (route.takes == Route::Takes::kQuery) RefuseBody(head);
+  return [=, this, &route](const HttpBody& body, const IsGone& is_gone) {
+    Json request = RequestFrom(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
+    if (is_own) return AnswerOwn(route, caller, request, is_gone);
+    if (route.method == "GET" ||
+        AsciiLower(head.Header("prefer")).find("respond-async") == std::string::npos)
+      return AnswerNow(route, caller, request, is_gone);
+    const JobStatus job =
+        jobs_.Start(OperationNamed(route.operation), caller, std::move(request), body);
+    HttpResponse response{202, ToText(job)};
+    response.headers["Location"] = "/api/jobs/" + job.id;
+    return response;
+  };
+}
+
+HttpResponse Api::AnswerNow(const Route& route, const Caller& caller, const Json& request,
+                            const IsGone& is_gone) {
+  const auto deadline = Clock::now() + Seconds(settings_.request_seconds);
+  const Job job{.threads = runner_.host().job().threads,
+                .is_cancelled = [&] { return Clock::now() > deadline || is_gone(); }};
+  try {
+    Json result = runner_.Run(OperationNamed(route.operation), caller, job, request);
+    return route.media_type.empty() ? HttpResponse{200, ToText(std::move(result))}
+                                    : AsFile(route, result);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kCancelled || Clock::now() <= deadline) throw;
+    throw Refusal(504, ErrorKind::kCancelled,
+                  fmt::format("{} after the limit of {:g} s; send it with `Prefer: respond-async`",
+                              error.what(), settings_.request_seconds));
+  }
+}
+
+HttpResponse Api::AnswerOwn(const Route& route, const Caller& caller, const Json& request,
+                            const IsGone& is_gone) {
+  if (route.operation == "/health") {
+    const bool is_ok = runner_.host().archive().Latest().database().CanWrite();
+    return {is_ok ? 200U : 503U, ToText(Health{is_ok ? "ok" : "failing"})};
+  }
+  if (route.operation == "/openapi") return {200, ToText(OpenApi())};
+  if (route.operation == "/jobs") return {200, ToText(jobs_.List(caller))};
+  const auto [id, wait] = request.get<JobRequest>();
+  if (route.operation == "/job_result") return {200, jobs_.Result(caller, id)};
+  if (route.operation == "/cancel_job") return {200, ToText(jobs_.Cancel(caller, id))};
+  const auto deadline = Clock::now() + Seconds(std::clamp(wait, 0.0, 60.0));
+  JobStatus status = jobs_.Status(caller, id, 0ms);
+  while (status.state == JobState::kRunning && Clock::now() < deadline && !is_gone())
+    status = jobs_.Status(caller, id, 50ms);
+  return {200, ToText(status)};
+}
+
+}  // namespace ostraca

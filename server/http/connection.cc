@@ -1,0 +1,193 @@
+#include "server/http/connection.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/asio/generic/stream_protocol.hpp>
+#include <boost/beast/core/basic_stream.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http.hpp>
+#include <chrono>
+#include <utility>
+
+#include "base/clock.h"
+#include "base/frames.h"
+#include "base/text.h"
+
+namespace ostraca {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using Clock = std::chrono::steady_clock;
+using Protocol = asio::generic::stream_protocol;
+using Parser = http::request_parser<http::string_body>;
+
+constexpr std::uint32_t kLargestHead = 16 << 10U;
+constexpr std::uint64_t kMib = std::uint64_t{1} << 20U;
+constexpr double kSlowestBytesPerSecond = 32 << 10U;
+
+struct Gone : std::exception {};
+
+struct Room {
+  explicit Room(HttpContext& server) : context(server) {}
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() { context.body_bytes -= charged; }
+
+  HttpContext& context;
+  std::uint64_t charged = 0;
+  std::string body;
+};
+
+HttpHead HeadOf(const http::request_header<>& header) {
+  const std::string target(header.target());
+  const std::size_t mark = std::min(target.find('?'), target.size());
+  HttpHead head{std::string(header.method_string()), target.substr(0, mark),
+                target.substr(std::min(mark + 1, target.size()))};
+  if (head.method == "HEAD") head.method = "GET";
+  for (const auto& field : header) {
+    const auto [entry, is_first] = head.headers.try_emplace(AsciiLower(field.name_string()));
+    entry->second.append(is_first ? "" : ", ").append(field.value());
+  }
+  return head;
+}
+
+// Each step is asynchronous for the sake of its time limit, and is run to its end at once.
+class Connection {
+ public:
+  Connection(int socket, HttpContext& context)
+      : context_(context), stream_(io_, Protocol(AF_INET, IPPROTO_TCP), dup(socket)) {
+    buffer_.reserve(64 << 10U);
+  }
+
+  // False if no further request can follow.
+  bool Exchange() {
+    Parser parser;
+    parser.header_limit(kLargestHead);
+    parser.body_limit(context_.limits.max_body_mib * kMib);
+    HttpResponse response;
+    try {
+      Expire(Clock::time_point::max());
+      Receive([&](auto done) { http::async_read_header(stream_, buffer_, parser, done); });
+      const HttpResponder respond = context_.server(HeadOf(parser.get()));
+      const HttpBody body = ReadBody(parser);
+      response = respond(body, [this] { return HasHungUp(stream_.socket().native_handle()); });
+    } catch (const Gone&) {
+      return false;
+    } catch (const std::exception& failure) {
+      response = ResponseTo(failure);
+    }
+    const bool goes_on = parser.is_done() && parser.keep_alive();
+    const bool is_sent =
+        Send(std::move(response), goes_on, parser.get().method() == http::verb::head);
+    if (is_sent && !parser.is_done()) Linger();
+    return is_sent && goes_on;
+  }
+
+ private:
+  beast::error_code Run(const auto& start) {
+    beast::error_code result;
+    start([&result](beast::error_code error, std::size_t /*bytes*/) { result = error; });
+    io_.restart();
+    io_.run();
+    return result;
+  }
+
+  void Expire(Clock::time_point deadline) {
+    stream_.expires_at(std::min(deadline, Clock::now() + Seconds(context_.limits.idle_seconds)));
+  }
+
+  // A client that trickles is let go at last, however steadily it does so.
+  [[nodiscard]] Clock::time_point DeadlineAfter(Clock::time_point start, std::size_t bytes) const {
+    return start + Seconds(context_.limits.idle_seconds +
+                           static_cast<double>(bytes) / kSlowestBytesPerSecond);
+  }
+
+  void Receive(const auto& start) {
+    const beast::error_code error = Run(start);
+    if (!error) return;
+    if (error == http::error::body_limit) {
+      throw Refusal(
+          413, ErrorKind::kUsage,
+          fmt::format("a request may have up to {} MiB; add larger files with the command",
+                      context_.limits.max_body_mib));
+    }
+    if (error == http::error::header_limit)
+      throw Refusal(431, ErrorKind::kUsage, "a request's head may have up to 16 KiB");
+    if (error.category() != make_error_code(http::error::bad_method).category() ||
+        error == http::error::end_of_stream || error == http::error::partial_message)
+      throw Gone();
+    Fail(ErrorKind::kUsage, "not HTTP: {}", error.message());
+  }
+
+  // Makes the body's share of the server's room `size`. Small bodies always have room.
+  void Charge(Room& room, std::uint64_t size) const {
+    if (size < kMib || size <= room.charged) return;
+    const std::uint64_t total = context_.body_bytes += size - std::exchange(room.charged, size);
+    if (total > 2 * context_.limits.max_body_mib * kMib)
+      Fail(ErrorKind::kUnavailable, "too many large requests at once; try again");
+  }
+
+  HttpBody ReadBody(Parser& parser) {
+    const auto room = std::make_shared<Room>(context_);
+    Charge(*room, parser.content_length().value_or(0));
+    if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
+      constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
+      send(stream_.socket().native_handle(), kGoOn.data(), kGoOn.size(), MSG_NOSIGNAL);
+    }
+    for (const Clock::time_point start = Clock::now(); !parser.is_done();) {
+      Expire(DeadlineAfter(start, parser.get().body().size()));
+      Receive([&](auto done) { http::async_read_some(stream_, buffer_, parser, done); });
+      Charge(*room, parser.get().body().size());
+    }
+    room->body = std::move(parser.get().body());
+    return {room, &room->body};
+  }
+
+  bool Send(HttpResponse response, bool goes_on, bool head_only) {
+    http::response<http::string_body> message;
+    message.result(response.status);
+    // Whatever is in an answer, a browser is neither to keep it nor to run it.
+    message.set(http::field::cache_control, "no-store");
+    message.set("X-Content-Type-Options", "nosniff");
+    message.set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
+    message.set("Cross-Origin-Resource-Policy", "same-origin");
+    for (const auto& [name, value] : response.headers) message.set(name, value);
+    message.keep_alive(goes_on);
+    message.content_length(response.body.size());
+    if (!head_only) message.body() = std::move(response.body);
+    http::response_serializer<http::string_body> serializer(message);
+    const Clock::time_point deadline = DeadlineAfter(Clock::now(), message.body().size());
+    while (!serializer.is_done()) {
+      Expire(deadline);
+      if (Run([&](auto done) { http::async_write_some(stream_, serializer, done); })) return false;
+    }
+    return true;
+  }
+
+  // Closing with bytes unread would reset the connection, and the client would lose the answer.
+  void Linger() {
+    shutdown(stream_.socket().native_handle(), SHUT_WR);
+    stream_.expires_after(std::chrono::seconds(2));
+    std::array<char, 16384> ignored{};
+    while (!Run([&](auto done) { stream_.async_read_some(asio::buffer(ignored), done); })) continue;
+  }
+
+  HttpContext& context_;
+  asio::io_context io_{1};
+  beast::basic_stream<Protocol, asio::io_context::executor_type> stream_;
+  beast::flat_buffer buffer_{std::size_t{1} << 20U};
+};
+
+}  // namespace
+
+void ServeHttp(int socket, HttpContext& context) {
+  Connection connection(socket, context);
+  while (connection.Exchange()) continue;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,123 @@
+#include "server/http/openapi.h"
+
+#include <algorithm>
+
+#include "base/schema.h"
+#include "base/text.h"
+#include "server/http/jobs.h"
+#include "service/operations.h"
+
+namespace ostraca {
+namespace {
+
+struct Failed {
+  std::string error;
+  ErrorKind kind = ErrorKind::kInternal;
+  OSTRACA_FIELDS(error, kind)
+};
+
+bool IsServersOwn(const Route& route) { return route.operation.starts_with('/'); }
+
+Json ResultSchemaOf(const Route& route) {
+  if (!IsServersOwn(route)) return OperationNamed(route.operation).result_schema();
+  if (route.operation == "/health") return SchemaOf<Health>(Members::kRequired);
+  if (route.operation == "/jobs") return SchemaOf<JobList>(Members::kRequired);
+  if (route.operation.ends_with("job")) return SchemaOf<JobStatus>(Members::kRequired);
+  return schema::Of("object");
+}
+
+Json Content(std::string_view media_type, const Json& schema) {
+  Json content;
+  content[std::string(media_type)]["schema"] = schema;
+  return content;
+}
+
+Json Response(const char* description, const Json& schema) {
+  return {{"description", description}, {"content", Content("application/json", schema)}};
+}
+
+Json Parameters(const Route& route) {
+  Json all = Json::array();
+  if (!route.Slot().empty()) {
+    all.push_back({{"name", route.Slot() == "id" ? "id" : "name"},
+                   {"in", "path"},
+                   {"required", true},
+                   {"schema", schema::Of("string")}});
+  }
+  for (const auto& [name, place, schema] : ParametersOf(route, RequestSchemaOf(route)))
+    all.push_back({{"name", name}, {"in", "query"}, {"schema", schema}});
+  return all;
+}
+
+Json Described(const Route& route) {
+  const std::string name(route.operation.substr(IsServersOwn(route) ? 1 : 0));
+  Json described{{"operationId",
+                  route.collection.empty() ? name : fmt::format("{}_{}", name, route.collection)},
+                 {"summary", route.summary},
+                 {"parameters", Parameters(route)}};
+  if (route.takes == Route::Takes::kJson) {
+    Json body = RequestSchemaOf(route);
+    body["properties"].erase(std::string(route.Slot()));
+    described["requestBody"]["content"] = Content("application/json", body);
+  }
+  const Json file{{"type", "string"}, {"format", "binary"}};
+  if (route.takes == Route::Takes::kFile)
+    described["requestBody"] = {{"required", true},
+                                {"content", Content("application/octet-stream", file)}};
+  Json responses;
+  responses["200"] = Response("Done.", ResultSchemaOf(route));
+  if (!route.media_type.empty()) responses["200"]["content"] = Content(route.media_type, file);
+  responses["default"] = {{"$ref", "#/components/responses/Failed"}};
+  if (route.operation == "/health") {
+    responses["503"] = Response("The archive cannot be written to.", ResultSchemaOf(route));
+    described["security"] = Json::array();
+  }
+  if (!IsServersOwn(route)) {
+    described["x-role"] = OperationNamed(route.operation).role;
+    if (route.method != "GET") {
+      described["parameters"].push_back({{"$ref", "#/components/parameters/Prefer"}});
+      responses["202"] = {{"$ref", "#/components/responses/Started"}};
+    }
+  }
+  described["responses"] = responses;
+  return described;
+}
+
+}  // namespace
+
+Json RequestSchemaOf(const Route& route) {
+  if (!IsServersOwn(route)) return OperationNamed(route.operation).request_schema;
+  if (route.Slot().empty()) return schema::OfObject();
+  Json request = SchemaOf<JobRequest>(Members::kOptional);
+  if (route.operation != "/job") request["properties"].erase("wait");
+  return request;
+}
+
+Json OpenApi() {
+  Json api{{"openapi", "3.1.0"}};
+  api["info"] = {{"title", "Ostraca"},
+                 {"version", OSTRACA_VERSION},
+                 {"description",
+                  "Members that a request leaves out have the command line's defaults. `x-role` is "
+                  "the least that a token must have."}};
+  api["security"] = Json::array({{{"token", Json::array()}}, Json::object()});
+  for (const Route& route : Routes()) {
+    // Paths that differ only in the name of their parameter are one path to OpenAPI.
+    std::string path(route.path);
+    if (route.Slot() == "names") path.erase(path.size() - 2, 1);
+    api["paths"][path][AsciiLower(route.method)] = Described(route);
+  }
+  Json& components = api["components"];
+  components["securitySchemes"]["token"] = {{"type", "http"}, {"scheme", "bearer"}};
+  components["parameters"]["Prefer"] = {{"name", "Prefer"},
+                                        {"in", "header"},
+                                        {"description", "Makes a job of it."},
+                                        {"schema", schema::OfChoice({"respond-async"})}};
+  components["responses"]["Failed"] =
+      Response("Refused, or failed.", SchemaOf<Failed>(Members::kRequired));
+  components["responses"]["Started"] =
+      Response("A job, which `Location` leads to.", SchemaOf<JobStatus>(Members::kRequired));
+  return api;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,63 @@
+#include "service/collection/adding.h"
+
+#include <filesystem>
+#include <utility>
+
+#include "features/read/format.h"
+#include "indexer/revise.h"
+#include "service/validation.h"
+
+namespace ostraca {
+
+namespace fs = std::filesystem;
+
+void Service::Add(const std::vector<std::string>& paths,
+                  const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
+                  const std::function<void(const AddedFile&)>& report) {
+  Validate(options.settings);
+  const auto summarise = [&](std::size_t index, const Ingested& ingested) {
+    report({paths[index], ingested.outcome, ingested.message, Summaries(ingested.records),
+            ingested.error});
+  };
+  Ingest(archive_, Extractors(), {paths.size(), load, summarise}, options, job_);
+}
+
+AddResult AddFiles(Service& service, AddRequest request) {
+  std::vector<std::string> paths;
+  for (Incoming& incoming : request.files) {
+    if (!incoming.source.empty() && service.caller().role != Role::kOwner)
+      Fail(ErrorKind::kForbidden, "a request cannot name a path on the server as a file's source");
+    const fs::path name = paths.emplace_back(ValidText("a file's name", incoming.file.name, 1000));
+    incoming.file.name = name.filename();
+    if (incoming.id.empty()) incoming.id = name.parent_path() / name.stem();
+  }
+  const auto load = [&](std::size_t index) {
+    const SourceFile& file = request.files[index].file;
+    CheckOpening(FormatFor(request.options.collection, file.name), file.bytes.size(), file.bytes);
+    return std::move(request.files[index]);
+  };
+  AddResult result;
+  service.Add(paths, load, request.options,
+              [&](const AddedFile& file) { result.files.push_back(file); });
+  return result;
+}
+
+AddedFile Upload(Service& service, UploadRequest request) {
+  if (request.name.empty())
+    Fail(ErrorKind::kUsage, "give the file's name, whose ending says its format");
+  AddRequest one{
+      .options = {request.collection, request.settings, request.replace, request.dry_run}};
+  one.files.push_back({.file = {request.name, std::move(request.bytes)}});
+  AddedFile file = AddFiles(service, std::move(one)).files.at(0);
+  if (file.outcome == Outcome::kHeld) file.error = ErrorKind::kConflict;
+  if (!file.message.empty()) Fail(file.error, "{}: {}", file.path, file.message);
+  return file;
+}
+
+MissingResult NoteMissing(Service& service, const MissingRequest& request) {
+  std::vector<std::uint64_t> keys;
+  for (const Listed& listed : service.archive().Ids(request.collection)) keys.push_back(listed.key);
+  return {MarkMissingSources(service.archive(), keys, request.folder)};
+}
+
+}  // namespace ostraca

@@ -1,0 +1,104 @@
+#include "service/collection/displaying.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <opencv2/imgproc.hpp>
+
+#include "features/pattern/filters.h"
+#include "features/picture/glb.h"
+#include "features/picture/png.h"
+#include "features/picture/portrait.h"
+#include "features/picture/shading.h"
+#include "features/shape/front.h"
+#include "features/shape/triangulate.h"
+#include "service/search/pictures.h"
+#include "service/validation.h"
+
+namespace ostraca {
+namespace {
+
+constexpr int kThumbnailPx = 256;
+
+Disc FrontOf(const Skin& skin, const Findings& findings) {
+  if (!findings.face) return FrontOf(skin, std::nullopt);
+  return FrontOf(skin, cv::Vec3f(cv::Vec3d(findings.face->normal.data())));
+}
+
+cv::Mat3b ReliefThumbnail(const Skin& skin, const Findings& findings) {
+  const Disc front = FrontOf(skin, findings);
+  const int level = skin.LevelFor(std::max(0.0035F, 2.5F * front.radius / kThumbnailPx));
+  return Portrait(skin.All(level), SpacingAt(level), front, 1, kThumbnailPx,
+                  [](const Surfel& /*any*/) { return kClay; })
+      .Shaded();
+}
+
+cv::Mat3b FlatThumbnail(const Part& part) {
+  cv::Mat3b picture = part.findings.kind == Kind::kDesign ? CurvesPicture(part.tracing)
+                                                          : Shaded(part.tracing.relief);
+  const double factor = 1.0 * kThumbnailPx / std::max(picture.cols, picture.rows);
+  if (factor < 1) {
+    cv::resize(picture, picture, {cvCeil(picture.cols * factor), cvCeil(picture.rows * factor)}, 0,
+               0, cv::INTER_AREA);
+  }
+  return picture;
+}
+
+Bytes HeightsOf(const Relief& relief) {
+  const cv::Mat1f heights = MaskedBlur(relief.height, relief.mask, 0.6);
+  const double scale = INT16_MAX / std::max(cv::norm(heights, cv::NORM_INF), 1e-30);
+  Bytes bytes;
+  bytes.reserve(2 * heights.total());
+  for (const float height : heights)
+    AppendLittleEndian(bytes, static_cast<std::uint16_t>(cvRound(height * scale)));
+  return bytes;
+}
+
+}  // namespace
+
+NamedBytes Thumbnail(const Service& service, const NameRequest& request) {
+  const Archive& archive = service.archive();
+  const Record record = Lookup(archive, request.name);
+  return {NamePart(record.id) + ".png",
+          EncodePng(record.findings.kind == Kind::kRelief
+                        ? ReliefThumbnail(LoadSkin(archive, record), record.findings)
+                        : FlatThumbnail(LoadPart(archive, record)))};
+}
+
+PatternResult ShowPattern(const Service& service, const Subject& subject) {
+  const Part part = OnePattern(service.Load(subject, std::nullopt), subject.name).features.part;
+  const Findings& findings = part.findings;
+  const Relief& relief = part.tracing.relief;
+  return {.kind = findings.kind,
+          .corner = {-findings.origin_mm[0], -findings.origin_mm[1]},
+          .columns = relief.mask.cols,
+          .rows = relief.mask.rows,
+          .heights = findings.kind == Kind::kSherd ? HeightsOf(relief) : Bytes(),
+          .outline = RingsAround(relief.mask, findings),
+          .ridges = RingsAround(part.tracing.curves, findings)};
+}
+
+NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
+  // A surface of area 1 passes through about this many cubes for each square of their side.
+  constexpr double kCubesPerSquare = 1.4;
+  Within("vertices", static_cast<double>(request.vertices), 1000, 2'000'000);
+  const Record record = Lookup(service.archive(), request.name, Collection::kObjects);
+  const Skin skin = LoadSkin(service.archive(), record);
+  // A skin is finer than its file, which would add weight and no detail.
+  const double enough =
+      std::max(40'000.0, 4.0 * static_cast<double>(record.findings.contents.value().points));
+  const double most = std::min(static_cast<double>(request.vertices), enough);
+  int level = skin.map().finest;
+  while (level + 1 < kLevels && kCubesPerSquare / std::pow(SpacingAt(level), 2) > most) ++level;
+  Surfels surfels = skin.All(level);
+  // A sliver takes its normal from one face, which may be folded, and would show as a speck.
+  const float sliver = 0.05F * SpacingAt(level) * SpacingAt(level);
+  std::erase_if(surfels, [&](const Surfel& it) { return it.area < sliver; });
+  const std::vector<Triangle> faces = Triangulate(surfels, SpacingAt(level), service.job());
+  if (faces.empty())
+    Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);
+  return {NamePart(record.id) + ".glb",
+          EncodeGlb(surfels, faces, FrontOf(skin, record.findings), skin.FromFile())};
+}
+
+}  // namespace ostraca

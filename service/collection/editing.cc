@@ -1,0 +1,103 @@
+// The operations that change an archive.
+
+#include <algorithm>
+#include <cmath>
+
+#include "indexer/revise.h"
+#include "service/service.h"
+#include "service/subject.h"
+#include "service/validation.h"
+#include "store/curation/holds.h"
+#include "store/curation/removal.h"
+
+namespace ostraca {
+namespace {
+
+Face Opposite(const Record& record) {
+  if (!record.findings.face)
+    Fail(ErrorKind::kUsage, "{} is not a sherd, so it has no face to flip", record.id);
+  const FilePoint& normal = record.findings.face->normal;
+  const auto* longest =
+      std::ranges::max_element(normal, {}, [](double value) { return std::abs(value); });
+  return static_cast<Face>(1 + 2 * (longest - normal.begin()) + (*longest > 0 ? 1 : 0));
+}
+
+// Corners that lack a z get that of the tray's plane, or else of the plane of the sherd's face.
+std::vector<FilePoint> Corners(const Record& record,
+                               const std::vector<std::vector<double>>& given) {
+  if (given.empty()) return {};
+  if (given.size() < 3 || record.collection == Collection::kDesigns) {
+    Fail(ErrorKind::kUsage, "an outline is three or more corners around a sherd");
+  }
+  FoundFace plane = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}});
+  if (const auto& place = record.current.place) plane = {place->outline.at(0), place->normal};
+  const auto& [centre, normal, unrolled] = plane;
+  std::vector<FilePoint> corners;
+  for (const std::vector<double>& at : given) {
+    if (at.size() != 3 && (at.size() != 2 || std::abs(normal[2]) < 0.5)) {
+      Fail(ErrorKind::kUsage,
+           "each corner of an outline is x,y,z, or x,y if the sherd faces along z");
+    }
+    const double rise = (at[0] - centre[0]) * normal[0] + (at[1] - centre[1]) * normal[1];
+    corners.push_back({at[0], at[1], at.size() == 3 ? at[2] : centre[2] - rise / normal[2]});
+  }
+  return corners;
+}
+
+}  // namespace
+
+ChangeResult Service::Set(const SetRequest& request) {
+  Validate(request);
+  const Record record = Lookup(archive_, request.name);
+  Settings changes = request.changes;
+  if (request.flip) changes.face = Opposite(record);
+  if (changes == Settings() && request.outline.empty()) {
+    Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
+  }
+  return {Summaries(
+      Revise(archive_, Extractors(), record, changes, Corners(record, request.outline), job_))};
+}
+
+ChangeResult Service::Rename(const RenameRequest& request) {
+  const auto turn = archive_.Turn();
+  Record record = Lookup(archive_, request.name);
+  record.id = ValidId(request.new_id);
+  if (IsOnHold(archive_, record)) Fail(ErrorKind::kConflict, "the id {} is on hold", record.id);
+  return {Summaries(archive_.Store({{record}}))};
+}
+
+RemoveResult Service::Remove(const RemoveRequest& request) {
+  if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
+  RemoveResult result{.note = "Backups keep their copies, and source files are never touched."};
+  auto turn = archive_.Turn();
+  std::vector<Record> records;
+  for (const std::string& name : request.names) {
+    const Record record = Lookup(archive_, name, std::nullopt, Held::kToo);
+    if (std::ranges::count(records, record.key, &Record::key) > 0) continue;
+    records.push_back(record);
+    result.removed.push_back(record.id);
+  }
+  const auto is_decided = [&](const Record& it) { return !LinkedWith(archive_, it.key).empty(); };
+  if (std::ranges::any_of(records, is_decided))
+    result.note += " The history of decisions keeps people's notes, for editors only.";
+  result.deleted_originals = RemoveRecords(archive_, records);
+  turn.unlock();
+  try {
+    Scrub(archive_, job_);
+  } catch (const Error& error) {
+    Fail(error.kind(),
+         "removed, but not yet purged from old files ({}); `ostraca reindex` finishes it",
+         error.what());
+  }
+  for (const Record& record : records) {
+    const StoredFile& file = record.current.original.file;
+    const auto lists = [&](const std::vector<StoredFile>& files) {
+      return std::ranges::count(files, file.sha256, &StoredFile::sha256) > 0;
+    };
+    if (!lists(result.deleted_originals) && !lists(result.kept_originals))
+      result.kept_originals.push_back(file);
+  }
+  return result;
+}
+
+}  // namespace ostraca

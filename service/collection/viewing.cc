@@ -1,0 +1,130 @@
+// The operations that show what an archive holds.
+
+#include "service/collection/viewing.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "service/curation/catalog.h"
+#include "service/curation/decisions.h"
+#include "service/paging.h"
+#include "service/search/pictures.h"
+#include "service/search/similar_pictures.h"
+#include "service/subject.h"
+#include "store/curation/holds.h"
+
+namespace ostraca {
+namespace {
+
+SegmentResult Segmented(const std::vector<Loaded>& loaded) {
+  SegmentResult result;
+  std::vector<NamedPart> parts;
+  for (const auto& [record, features] : loaded) {
+    result.objects.push_back(Summarise(record));
+    parts.push_back({record.id, features.part});
+    std::ranges::move(PicturesOf(parts.back()), std::back_inserter(result.pictures));
+    if (features.pattern) result.pictures.push_back(MaskOf(parts.back()));
+  }
+  if (parts.size() > 1) {
+    const std::string& first = parts.front().name;
+    result.pictures.push_back(PictureOfTray(first.substr(0, first.rfind('-')), parts));
+  }
+  return result;
+}
+
+}  // namespace
+
+KnownResult IsKnown(const Service& service, const KnownRequest& request) {
+  return {!Candidates(service.archive(), request.name, request.only, Held::kToo).empty()};
+}
+
+NamedBytes Picture(const Service& service, const PictureRequest& request) {
+  for (NamedBytes& picture : service.Show({request.name, true}).pictures) {
+    if (picture.name.ends_with(fmt::format("-{}.png", NameOf(request.of))))
+      return std::move(picture);
+  }
+  Fail(ErrorKind::kNotFound, "{} has no picture of its {}", request.name, NameOf(request.of));
+}
+
+std::vector<Summary> Service::Summaries(const std::vector<Record>& records) const {
+  const std::vector<std::string> columns = VisibleColumns(*this);
+  std::vector<Summary> summaries;
+  for (const Record& record : records) {
+    Summary& summary = summaries.emplace_back(Summarise(record));
+    if (record.key == 0) continue;
+    summary.stale = archive_.IsStale(record);
+    summary.catalog = VisibleFields(archive_, record.key, columns);
+    if (caller_.role == Role::kRead) summary.source.clear();
+  }
+  return summaries;
+}
+
+ListResult Service::List(const ListRequest& request) const {
+  std::vector<Listed> all;
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    if (request.collection.value_or(collection) != collection) continue;
+    std::ranges::move(archive_.Ids(collection, NormalText(request.prefix)),
+                      std::back_inserter(all));
+  }
+  if (const auto keys = KeysMeeting(*this, request.where))
+    std::erase_if(all, [&](const Listed& listed) { return !keys->contains(listed.key); });
+  ListResult result;
+  CutPage(all, request, result);
+  std::vector<Record> records;
+  records.reserve(all.size());
+  for (const Listed& listed : all) records.push_back(archive_.Get(listed.key));
+  for (Summary& summary : Summaries(records))
+    (summary.kind == Kind::kDesign ? result.designs : result.objects).push_back(std::move(summary));
+  return result;
+}
+
+ShowResult Service::Show(const ShowRequest& request) const {
+  const Record record = Lookup(archive_, request.name);
+  ShowResult result{.summary = Summaries({record}).front(),
+                    .face = record.findings.face,
+                    .stored_at = archive_.PathOf(record.current.original.file),
+                    .current = record.current,
+                    .earlier = record.earlier,
+                    .decisions = DecidedOn(archive_, record.key)};
+  if (caller_.role != Role::kOwner || IsWithheld(archive_, record.current.original.file))
+    result.stored_at.clear();
+  if (caller_.role == Role::kRead) {
+    result.current.source.clear();
+    for (Version& version : result.earlier) version.source.clear();
+  }
+  std::vector<Record> tray = archive_.FromSameFile(record);
+  std::erase_if(tray, [](const Record& sherd) { return !sherd.current.place; });
+  if (tray.size() > 1) {
+    for (const Record& sherd : tray) result.tray.push_back(sherd.id);
+  }
+  if (!request.pictures) return result;
+  result.pictures = PicturesOf({record.id, LoadPart(archive_, record)});
+  if (request.analysis) {
+    if (record.collection == Collection::kDesigns)
+      Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
+    std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(archive_, record), record.findings),
+                      std::back_inserter(result.pictures));
+  }
+  if (tray.size() > 1) {
+    std::vector<NamedPart> sherds;
+    sherds.reserve(tray.size());
+    for (const Record& sherd : tray) sherds.push_back({sherd.id, LoadPart(archive_, sherd)});
+    result.pictures.push_back(PictureOfTray(record.current.added_as, sherds));
+  }
+  return result;
+}
+
+SegmentResult Service::Segment(const Subject& subject) const {
+  const std::vector<Loaded> loaded = Load(subject, std::nullopt);
+  SegmentResult result = Segmented(loaded);
+  if (!subject.file) result.objects = Summaries({loaded.front().record});
+  return result;
+}
+
+SegmentResult Service::SegmentFile(const Subject& subject, const Job& job) {
+  Workers workers({DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))}, {});
+  return Segmented(LoadFile(workers, subject, std::nullopt, job));
+}
+
+}  // namespace ostraca

@@ -1,0 +1,86 @@
+#pragma once
+
+// The museum's catalogue: taking it in, giving it out, and filtering by it.
+
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "service/service.h"
+#include "store/curation/catalog.h"
+
+namespace ostraca {
+
+struct ImportRequest {
+  std::string name = "the catalogue";
+  Bytes bytes;
+  std::string id_column;  // If it is not called `id` or the like.
+  bool designs = false;   // Its ids are designs', even without `design:`.
+  bool dry_run = false;
+  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run)
+};
+
+struct RowNote {
+  std::size_t row = 0;
+  std::string id;
+  std::string message;
+  OSTRACA_FIELDS(row, id, message)
+};
+
+struct ImportResult {
+  std::size_t matched = 0;
+  std::size_t changed = 0;
+  std::vector<std::string> columns;
+  std::vector<std::string> withheld;  // From read-only tokens.
+  std::vector<RowNote> unmatched;
+  std::vector<RowNote> failed;
+  std::vector<std::string> warnings;
+  OSTRACA_FIELDS(matched, changed, columns, withheld, unmatched, failed, warnings)
+};
+
+struct CatalogRequest {
+  std::vector<std::string> where;
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  OSTRACA_FIELDS(where, offset, limit)
+};
+
+struct CatalogRow {
+  std::string id;  // With `design:` before a design's.
+  CatalogEntry fields;
+  OSTRACA_FIELDS(id, fields)
+};
+
+struct CatalogResult {
+  std::vector<std::string> columns;
+  std::vector<CatalogRow> rows;
+  std::size_t total = 0;
+  std::optional<std::size_t> next;
+  OSTRACA_FIELDS(columns, rows, total, next)
+};
+
+// In one commit. The file's columns take the place of what was there, and others stay.
+ImportResult ImportCatalog(Service& service, const ImportRequest& request);
+
+// A row for each object, and for each design that has any fields.
+[[nodiscard]] CatalogResult ListCatalog(const Service& service, const CatalogRequest& request);
+[[nodiscard]] NamedBytes ExportCatalog(const Service& service, const CatalogRequest& request);
+
+// The columns that the caller may see, and those of a record's fields.
+[[nodiscard]] std::vector<std::string> VisibleColumns(const Service& service);
+[[nodiscard]] CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
+                                         const std::vector<std::string>& columns);
+
+// Which of them a heading stands for. One that is withheld is refused as one that is unknown, since
+// guessing its values would reveal them.
+[[nodiscard]] std::string VisibleColumn(const std::vector<std::string>& columns,
+                                        const std::string& heading);
+
+// The keys of the records that meet conditions such as `site=9TF2`: for each column, any of its
+// values. None if there are no conditions.
+[[nodiscard]] std::optional<std::set<std::uint64_t>> KeysMeeting(
+    const Service& service, const std::vector<std::string>& where);
+
+}  // namespace ostraca

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "service/service.h"
+#include "store/upkeep/runs.h"
+
+namespace ostraca {
+
+// Searches with each sherd and design whose features are new, and stores what stands out from
+// chance. One that cannot be searched with is counted among the run's failures.
+void ProposeMatches(Service& service, ReindexRun& run);
+
+}  // namespace ostraca

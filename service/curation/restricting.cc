@@ -1,0 +1,94 @@
+#include "service/curation/restricting.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/clock.h"
+#include "indexer/revise.h"
+#include "service/validation.h"
+#include "store/index/index_upkeep.h"
+
+namespace ostraca {
+namespace {
+
+// A bare name that nothing has yet may turn out to be a scan's or a drawing's.
+std::vector<Hold> Meanings(const std::string& name) {
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    const std::string prefix = fmt::format("{}:", NameOf(collection));
+    if (name.starts_with(prefix)) return {{collection, ValidId(name.substr(prefix.size()))}};
+  }
+  return {{Collection::kObjects, ValidId(name)}, {Collection::kDesigns, ValidId(name)}};
+}
+
+std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request, bool releases) {
+  if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
+  std::vector<Hold> holds;
+  for (const std::string& name : request.names) {
+    std::vector<Hold> meant = Meanings(name);
+    if (!Candidates(archive, name, std::nullopt, Held::kToo).empty()) {
+      // This refuses a name that two records have.
+      const Record record = Lookup(archive, name, std::nullopt, Held::kToo);
+      if (!releases) meant.clear();
+      if (std::ranges::count(meant, record.id, &Hold::id) == 0)
+        meant.push_back({record.collection, record.id});
+    }
+    std::erase_if(meant, [&](const Hold& it) {
+      return releases && !IsOnHold(archive, it.collection, it.id);
+    });
+    if (meant.empty())
+      Fail(ErrorKind::kNotFound, "there is no hold on {}; `ostraca hold` lists them", name);
+    holds.insert(holds.end(), meant.begin(), meant.end());
+  }
+  return holds;
+}
+
+}  // namespace
+
+HoldsResult PutOnHold(Service& service, const HoldRequest& request) {
+  const auto turn = service.archive().Turn();
+  HoldsResult result{Targets(service.archive(), request, false)};
+  for (Hold& hold : result.holds) {
+    hold.by = service.caller().Signature(request.by);
+    hold.at = UtcText();
+    hold.note = ValidText("a note", request.note, kLongestNote);
+  }
+  for (const Record& record : PlaceHolds(service.archive(), result.holds))
+    result.records.push_back(FullName(record));
+  return result;
+}
+
+HoldsResult Release(Service& service, const HoldRequest& request) {
+  Archive& archive = service.archive();
+  HoldsResult result{Targets(archive, request, true)};
+  const std::vector<Record> back = LiftHolds(archive, result.holds);
+  std::vector<std::uint64_t> keys(back.size());
+  std::ranges::transform(back, keys.begin(), &Record::key);
+  Renew(archive, service.Extractors(), keys, nullptr, service.job());
+  for (const Record& record : back) {
+    result.records.push_back(FullName(record));
+    if (const auto failure = FailureOf(archive, record.key))
+      result.failed.push_back({record.id, failure->message});
+    UpdateIndexes(archive, record.collection, Care::kQuick, service.job());
+  }
+  return result;
+}
+
+HoldsResult ShowHolds(const Service& service, const Nothing& /*request*/) {
+  return {ListHolds(service.archive())};
+}
+
+NamedBytes DownloadOriginal(const Service& service, const OriginalRequest& request) {
+  const Record record = Lookup(service.archive(), request.name);
+  const std::vector<Version> versions = record.Versions();
+  const std::size_t number = request.version.value_or(versions.size());
+  if (number < 1 || number > versions.size())
+    Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions.size());
+  SourceFile file = ReadUnrestricted(service.archive(), record, versions[number - 1]);
+  if (request.companion.empty()) return {file.name, std::move(file.bytes)};
+  const auto found = std::ranges::find(file.companions, request.companion, &NamedBytes::name);
+  if (found == file.companions.end())
+    Fail(ErrorKind::kNotFound, "{} has no such companion", record.id);
+  return {std::filesystem::path(found->name).filename(), std::move(found->bytes)};
+}
+
+}  // namespace ostraca

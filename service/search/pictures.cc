@@ -1,0 +1,86 @@
+#include "service/search/pictures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+#include <string_view>
+
+#include "base/text.h"
+#include "features/picture/layout.h"
+#include "features/picture/png.h"
+#include "features/picture/shading.h"
+
+namespace ostraca {
+namespace {
+
+cv::Mat3b SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
+  constexpr double kSidePx = 380;
+  const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
+  cv::Mat3b small;
+  cv::resize(picture, small, {}, factor, factor, cv::INTER_AREA);
+  return Captioned(small, lines, kPictureMmPerPx / factor);
+}
+
+}  // namespace
+
+std::string NamePart(const std::string& id) {
+  constexpr std::size_t kLongestBytes = 90;
+  std::string name = NormalText(id.substr(id.size() - std::min(id.size(), kLongestBytes)));
+  std::ranges::replace_if(
+      name,
+      [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos; },
+      '_');
+  if (name.starts_with('.') || name.starts_with('-')) name.front() = '_';
+  return name;
+}
+
+std::vector<NamedBytes> PicturesOf(const NamedPart& object) {
+  const auto& [id, part] = object;
+  const auto file = [&](const char* what, const cv::Mat3b& picture,
+                        std::optional<double> mm_per_px) {
+    return NamedBytes{fmt::format("{}-{}.png", NamePart(object.name), what),
+                      EncodePng(Captioned(picture, {object.name}, mm_per_px))};
+  };
+  if (part.findings.kind == Kind::kRelief) return {file("relief", Shaded(part.tracing.relief), {})};
+  return {file("relief", Shaded(part.tracing.relief), kPictureMmPerPx),
+          file("curves", CurvesPicture(part.tracing), kPictureMmPerPx)};
+}
+
+NamedBytes MaskOf(const NamedPart& object) {
+  return {NamePart(object.name) + "-mask.png", EncodePng(object.part.tracing.curves)};
+}
+
+NamedBytes PictureOfTray(const std::string& name, const std::vector<NamedPart>& sherds) {
+  return {NamePart(name) + "-tray.png",
+          EncodePng(TrayPicture(sherds, MmPerUnit(sherds.at(0).part.findings)))};
+}
+
+HitPictures PicturesOfHit(const std::string& query, std::size_t rank, const Match& match,
+                          const Overlay& overlay) {
+  const std::string found = match.design + match.object;
+  const std::string figures = fmt::format("score {:.2f} ({}), Chamfer {:.2f} mm", match.score,
+                                          NameOf(match.verdict), match.chamfer_mm);
+  const std::string pose = fmt::format("overlap {:.0f} mm², scale {:.2f}{}", match.overlap_mm2,
+                                       match.pose.scale, match.pose.mirrored ? ", mirrored" : "");
+  cv::Mat3b both;
+  cv::hconcat(
+      std::vector{overlay.curves, cv::Mat3b(overlay.curves.rows, 16, kPaper), overlay.sherd}, both);
+  const std::vector<std::string> lines{fmt::format("{} and {}", query, found),
+                                       figures + ", " + pose,
+                                       "The sherd's curves: blue on a ridge, orange off one"};
+  return {{fmt::format("{}-{:02}-{}.png", NamePart(query), rank, NamePart(found)),
+           EncodePng(Captioned(both, lines, kPictureMmPerPx))},
+          SheetTile(overlay.curves, {fmt::format("{}. {}", rank, found), figures})};
+}
+
+NamedBytes ContactSheet(const NamedPart& query, std::vector<cv::Mat3b> tiles) {
+  const Tracing& tracing = query.part.tracing;
+  const bool is_design = query.part.findings.kind == Kind::kDesign;
+  tiles.insert(tiles.begin(), SheetTile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
+                                        {query.name, "searched for"}));
+  const int columns = std::max(4, cvCeil(std::sqrt(tiles.size())));
+  return {NamePart(query.name) + "-sheet.png", EncodePng(Tiled(tiles, columns))};
+}
+
+}  // namespace ostraca

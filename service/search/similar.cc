@@ -1,0 +1,163 @@
+// The search for similar reliefs.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.h"
+#include "query/similar/search.h"
+#include "service/curation/decisions.h"
+#include "service/curation/regions.h"
+#include "service/search/marked.h"
+#include "service/search/pictures.h"
+#include "service/search/scoping.h"
+#include "service/search/similar_pictures.h"
+#include "service/service.h"
+#include "service/validation.h"
+
+namespace ostraca {
+namespace {
+
+SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Record& found,
+                 const Skin& skin) {
+  const Disc& disc = candidate.disc;
+  const auto axes = [](const Frame& frame) {
+    cv::Matx33d rows;
+    for (int i = 0; i < 3; ++i) {
+      for (int row = 0; const cv::Vec3f& axis : {frame.x, frame.y, frame.z})
+        rows(row++, i) = axis[i];
+    }
+    return rows;
+  };
+  const double radius = disc.radius / skin.map().scale;
+  const double scale = radius / (marking.disc.radius / marking.skin.map().scale);
+  const cv::Matx33d linear = axes(disc.frame).t() * axes(marking.disc.frame) * scale;
+  const FilePoint centre =
+      skin.FromFile().ToFile(disc.FromLocal(marking.disc.ToLocal(marking.middle)));
+  const cv::Vec3d shift = cv::Vec3d(centre.data()) -
+                          linear * cv::Vec3d(marking.skin.FromFile().ToFile(marking.middle).data());
+  SimilarHit hit{.object = found.id,
+                 .kind = found.findings.kind,
+                 .center = centre,
+                 .radius = radius,
+                 .normal = {disc.frame.z[0], disc.frame.z[1], disc.frame.z[2]},
+                 .score = Rounded(std::max(0.0F, candidate.score)),
+                 .mirrored = disc.IsMirrored(),
+                 .scale = scale,
+                 .residual = candidate.residual * radius,
+                 .fusion = Rounded(candidate.fusion)};
+  for (int row = 0; row < 3; ++row) {
+    hit.transform.at(static_cast<std::size_t>(row)) = {linear(row, 0), linear(row, 1),
+                                                       linear(row, 2), shift[row]};
+  }
+  hit.transform[3] = {0, 0, 0, 1};
+  return hit;
+}
+
+MarkedPlace PlaceOf(const Marking& marking) {
+  const cv::Vec3f& normal = marking.disc.frame.z;
+  return {marking.skin.FromFile().ToFile(marking.middle),
+          marking.disc.radius / marking.skin.map().scale,
+          {normal[0], normal[1], normal[2]}};
+}
+
+std::vector<std::string> Warnings(const Archive& archive) {
+  if (const std::size_t stale =
+          archive.CountStale(Kind::kRelief) + archive.CountStale(Kind::kSherd);
+      stale > 0) {
+    return {
+        fmt::format("{} objects have features from another version or other weights, and were not "
+                    "searched; run `ostraca reindex`",
+                    stale)};
+  }
+  if (archive.Searchables(Kind::kRelief, 0, 1).empty() &&
+      archive.Searchables(Kind::kSherd, 0, 1).empty()) {
+    return {"the archive has no scans to search; add some with `ostraca add`"};
+  }
+  return {};
+}
+
+SimilarRequest MarkedAs(const SavedRegion& region, SimilarRequest request, const Archive& archive) {
+  const Record object = archive.Get(region.object);
+  if (!request.at.empty() || !request.vertices.empty())
+    Fail(ErrorKind::kUsage, "{} is marked already; name its object to mark anew", region.name);
+  if (region.version != object.current.original.Fingerprint()) {
+    Fail(ErrorKind::kConflict, "{} was marked on an earlier version of {}; mark it anew",
+         region.name, object.id);
+  }
+  request.subject.name = FullName(object);
+  request.at = region.at;
+  request.radius = region.radius;
+  request.vertices = region.vertices;
+  return request;
+}
+
+std::vector<Decided> DecidedAt(const SimilarHit& hit, std::uint64_t object,
+                               const SavedRegion& query, const Archive& archive) {
+  std::vector<Decided> all;
+  for (const std::uint64_t key : LinkedWith(archive, query.key)) {
+    const std::optional<SavedRegion> other = FindRegion(archive, key);
+    if (other && other->object == object && IsAt(*other, hit))
+      std::ranges::move(DecidedOn(archive, query.key, key), std::back_inserter(all));
+  }
+  return all;
+}
+
+}  // namespace
+
+SimilarResult Service::Similar(const SimilarRequest& request) const {
+  Validate(request);
+  const std::optional<SavedRegion> saved =
+      request.subject.file ? std::nullopt : RegionNamed(archive_, request.subject.name);
+  const auto [record, query] = MarkedBy(
+      saved ? MarkedAs(*saved, request, archive_) : request, archive_,
+      [this]() -> Workers& { return Extractors(); }, job_);
+  if (query.sides.empty()) {
+    return {.query = record.id,
+            .featureless = true,
+            .warnings = {fmt::format("{} is featureless there: it shows no relief to search with; "
+                                     "mark a decorated region, or a larger one",
+                                     record.id)}};
+  }
+  const Scope scope{KeysInScope(*this, Collection::kObjects, request.within, request.where),
+                    request.others ? record.key : 0};
+
+  const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
+  SimilarResult result{.query = record.id, .warnings = Warnings(archive_)};
+  const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
+  result.marked = PlaceOf(shown);
+  std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",
+                                   {record.id, "searched for"},
+                                   &shown,
+                                   shown.skin,
+                                   shown.disc,
+                                   record.findings,
+                                   request.up}};
+  for (const Candidate& candidate : hits) {
+    const Record found = archive_.Get(candidate.found.key);
+    const Skin skin = archive_.features().LoadSkin(found.serial);
+    const Marking& side = query.sides[candidate.side];
+    SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
+    if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive_);
+    sightings.push_back(
+        {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
+         {fmt::format("{}. {}", result.hits.size(), found.id),
+          fmt::format("score {:.2f}{}", hit.score, hit.mirrored ? ", shown in a mirror" : "")},
+         &side,
+         skin,
+         candidate.disc,
+         found.findings,
+         request.up});
+  }
+  if (request.thumbnails) {
+    ParallelFor(job_, "drawing", sightings.size(), [&](std::size_t i) {
+      (i == 0 ? result.marked->thumbnail : result.hits[i - 1].thumbnail) =
+          ThumbnailOf(sightings[i]);
+    });
+  }
+  if (request.pictures) result.pictures = PicturesOfSightings(record.id, sightings, job_);
+  return result;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,71 @@
+#include "service/upkeep/operating.h"
+
+#include <ctime>
+
+#include "base/clock.h"
+#include "store/curation/holds.h"
+#include "store/curation/removal.h"
+#include "store/upkeep/runs.h"
+
+namespace ostraca {
+
+StatusResult Status(const Service& service, const Nothing& /*request*/) {
+  const Archive& archive = service.archive();
+  StatusResult result{.sherds = archive.Searchables(Kind::kSherd).size(),
+                      .reliefs = archive.Searchables(Kind::kRelief).size(),
+                      .designs = archive.Searchables(Kind::kDesign).size(),
+                      .reindex_unfinished = UnfinishedRun(archive).has_value(),
+                      .purge_unfinished = IsScrubOwed(archive),
+                      .role = service.caller().role,
+                      .token_name = service.caller().name};
+  for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign})
+    result.stale += archive.CountStale(kind);
+  if (const auto run = FinishedRun(archive)) result.last_reindex = run->finished_at;
+  if (const auto backup = LastBackup(archive.folder()))
+    result.last_backup = {UtcText(backup->time), std::time(nullptr) - backup->time, backup->folder};
+  if (service.options().daemon) result.daemon = service.options().daemon();
+  if (result.role == Role::kRead) {
+    if (result.last_backup) result.last_backup->folder.clear();
+    if (result.daemon) result.daemon->folders.clear();
+    if (result.daemon) result.daemon->problems.clear();
+    return result;
+  }
+  result.holds = ListHolds(archive).size();
+  for (const SetAside& it : OpenSetAside(archive))
+    result.failures.push_back({it.path, it.id, it.trouble, it.reason, it.since});
+  return result;
+}
+
+CheckResult Check(const Service& service, const Nothing& /*request*/) {
+  return CheckArchive(service.archive().folder().root(), service.job());
+}
+
+BackupResult BackUpAsSet(const Service& service, const Nothing& /*request*/) {
+  const std::optional<std::filesystem::path>& folder = service.options().backup_folder;
+  if (!folder) Fail(ErrorKind::kConflict, "the daemon's settings name no folder for backups");
+  BackupOptions options = service.options().backup;
+  options.is_unattended = true;
+  return BackUp(service.archive().folder().root(), *folder, options, service.job());
+}
+
+TokensResult AddToken(Service& service, const TokenRequest& request) {
+  if (request.role == Role::kOwner) Fail(ErrorKind::kUsage, "a token's role is read or edit");
+  std::string secret = CreateToken(service.archive(), request.name, request.role);
+  return {std::move(secret), ListTokens(service.archive())};
+}
+
+TokensResult Revoke(Service& service, const NameRequest& request) {
+  RevokeToken(service.archive(), request.name);
+  return ShowTokens(service, {});
+}
+
+TokensResult ResetTokens(Service& service, const Nothing& /*request*/) {
+  ForgetTokens(service.archive());
+  return {};
+}
+
+TokensResult ShowTokens(const Service& service, const Nothing& /*request*/) {
+  return {.tokens = ListTokens(service.archive())};
+}
+
+}  // namespace ostraca

@@ -1,0 +1,88 @@
+#pragma once
+
+// What an operator asks: the status, checks, backups and tokens.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "indexer/watcher.h"
+#include "service/service.h"
+#include "store/upkeep/check.h"
+#include "store/upkeep/sources.h"
+
+namespace ostraca {
+
+struct DaemonStatus {
+  std::string address;
+  std::string started_at;
+  std::size_t queue = 0;  // Files that have been seen and not yet dealt with.
+  std::vector<FolderStatus> folders;
+  std::optional<std::string> next_reindex;
+  std::optional<std::string> next_backup;
+  std::string working_on;
+  std::vector<std::string> problems;  // Why scheduled work last failed.
+  OSTRACA_FIELDS(address, started_at, queue, folders, next_reindex, next_backup, working_on,
+                 problems)
+};
+
+struct FailedFile {
+  std::string path;
+  std::string id;
+  Trouble trouble = Trouble::kFailed;
+  std::string reason;
+  std::string since;
+  OSTRACA_FIELDS(path, id, trouble, reason, since)
+};
+
+struct BackupAge {
+  std::string at;
+  std::int64_t age_seconds = 0;
+  std::string folder;
+  OSTRACA_FIELDS(at, age_seconds, folder)
+};
+
+// A read-only token gets it without paths, failures or holds.
+struct StatusResult {
+  std::size_t sherds = 0;  // These three count what can be searched.
+  std::size_t reliefs = 0;
+  std::size_t designs = 0;
+  std::size_t stale = 0;
+  std::size_t holds = 0;
+  std::vector<FailedFile> failures;
+  std::optional<std::string> last_reindex;
+  bool reindex_unfinished = false;
+  bool purge_unfinished = false;
+  std::optional<BackupAge> last_backup;
+  std::optional<DaemonStatus> daemon;
+  Role role = Role::kOwner;  // The caller's, and the name of its token if it has one.
+  std::string token_name;
+  OSTRACA_FIELDS(sherds, reliefs, designs, stale, holds, failures, last_reindex, reindex_unfinished,
+                 purge_unfinished, last_backup, daemon, role, token_name)
+};
+
+struct TokenRequest {
+  std::string name;
+  Role role = Role::kRead;
+  OSTRACA_FIELDS(name, role)
+};
+
+struct TokensResult {
+  std::optional<std::string> token;  // The secret of a new one, which is not kept.
+  std::vector<Token> tokens;
+  OSTRACA_FIELDS(token, tokens)
+};
+
+[[nodiscard]] StatusResult Status(const Service& service, const Nothing& request);
+[[nodiscard]] CheckResult Check(const Service& service, const Nothing& request);
+// To the folder in the settings, and to no other.
+BackupResult BackUpAsSet(const Service& service, const Nothing& request);
+
+TokensResult AddToken(Service& service, const TokenRequest& request);
+TokensResult Revoke(Service& service, const NameRequest& request);
+TokensResult ResetTokens(Service& service, const Nothing& request);
+[[nodiscard]] TokensResult ShowTokens(const Service& service, const Nothing& request);
+
+}  // namespace ostraca

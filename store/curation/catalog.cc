@@ -1,0 +1,59 @@
+#include "store/curation/catalog.h"
+
+#include "base/text.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kColumns = "columns";
+constexpr std::string_view kCatalog = "catalog/";
+
+std::string Having(const std::string& column, const std::string& value) {
+  constexpr std::size_t kLength = 38;  // Half of the digest, since there is a key for each cell.
+  return keys::Digested("field/", column + "=" + Folded(value)).substr(0, kLength) + "/";
+}
+
+}  // namespace
+
+std::vector<CatalogColumn> CatalogColumns(const Archive& archive) {
+  return LoadDocument<std::vector<CatalogColumn>>(archive.database(), kColumns)
+      .value_or(std::vector<CatalogColumn>());
+}
+
+CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key) {
+  return LoadDocument<CatalogEntry>(archive.database(), keys::Numbered(kCatalog, key))
+      .value_or(CatalogEntry());
+}
+
+void ForEachCatalogEntry(const Archive& archive,
+                         const std::function<void(std::uint64_t, const CatalogEntry&)>& visit) {
+  archive.database().Scan(Family::kRecords, kCatalog, [&](auto key, auto text) {
+    visit(keys::ToNumber(key), Json::parse(text).template get<CatalogEntry>());
+    return true;
+  });
+}
+
+std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
+                                  const std::string& value) {
+  const std::vector<std::uint64_t> found =
+      keys::NumbersAfter(archive.database(), Having(column, value));
+  return {found.begin(), found.end()};
+}
+
+void PutCatalogColumns(const std::vector<CatalogColumn>& columns, std::vector<Edit>& edits) {
+  edits.push_back(PutDocument(kColumns, columns));
+}
+
+void PutCatalogEntry(const Archive& archive, std::uint64_t key, const CatalogEntry& entry,
+                     std::vector<Edit>& edits) {
+  for (const auto& [column, value] : CatalogEntryOf(archive, key))
+    edits.push_back(keys::Erase(keys::Numbered(Having(column, value), key)));
+  for (const auto& [column, value] : entry)
+    edits.push_back(keys::Put(keys::Numbered(Having(column, value), key)));
+  const std::string own = keys::Numbered(kCatalog, key);
+  edits.push_back(entry.empty() ? keys::Erase(own) : PutDocument(own, entry));
+}
+
+}  // namespace ostraca

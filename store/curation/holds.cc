@@ -1,0 +1,102 @@
+#include "store/curation/holds.h"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+#include "base/text.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kHold = "hold/";
+
+std::string KeyOf(Collection collection, const std::string& id) {
+  return keys::Digested(kHold, keys::Ids(collection) + NormalText(id));
+}
+
+std::vector<std::string> KeysThatHold(const Record& record) {
+  std::vector<std::string> found{KeyOf(record.collection, record.id)};
+  if (record.current.place) found.push_back(KeyOf(record.collection, record.current.added_as));
+  return found;
+}
+
+// Commits `edits` of holds, with the records whose state they change.
+std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits) {
+  const auto turn = archive.Turn();
+  const std::vector<std::string> rests = archive.database().Keys(Family::kRecords, kHold);
+  std::set<std::string> in_force;
+  for (const std::string& rest : rests) in_force.insert(std::string(kHold) + rest);
+  for (const Edit& edit : edits) {
+    in_force.erase(edit.key);
+    if (edit.value) in_force.insert(edit.key);
+  }
+  std::vector<Entry> changed;
+  for (const std::uint64_t key : keys::NumbersAfter(archive.database(), keys::kRecord)) {
+    Record record = archive.Get(key);
+    const bool is_held = std::ranges::any_of(
+        KeysThatHold(record), [&](const std::string& hold) { return in_force.contains(hold); });
+    if (std::exchange(record.held, is_held) != is_held) changed.push_back({std::move(record)});
+  }
+  edits.push_back(keys::Put(keys::kRestrictions, Secret()));
+  return archive.Store(changed, std::move(edits));
+}
+
+}  // namespace
+
+std::vector<Hold> ListHolds(const Archive& archive) {
+  std::vector<Hold> holds = LoadDocuments<Hold>(archive.database(), kHold);
+  std::ranges::stable_sort(holds, NaturalLess, &Hold::id);
+  return holds;
+}
+
+bool IsOnHold(const Archive& archive, Collection collection, const std::string& id) {
+  return archive.database().Get(Family::kRecords, KeyOf(collection, id)).has_value();
+}
+
+bool IsOnHold(const Archive& archive, const Record& record) {
+  return std::ranges::any_of(KeysThatHold(record), [&](const std::string& key) {
+    return archive.database().Get(Family::kRecords, key).has_value();
+  });
+}
+
+std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds) {
+  std::vector<Edit> edits;
+  edits.reserve(holds.size());
+  for (const Hold& hold : holds)
+    edits.push_back(PutDocument(KeyOf(hold.collection, hold.id), hold));
+  return Apply(archive, std::move(edits));
+}
+
+std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) {
+  std::vector<Edit> edits;
+  edits.reserve(holds.size());
+  for (const Hold& hold : holds) edits.push_back(keys::Erase(KeyOf(hold.collection, hold.id)));
+  return Apply(archive, std::move(edits));
+}
+
+std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file) {
+  return LoadDocument<std::vector<TrayPlace>>(archive.database(),
+                                              std::string(keys::kWithheld) + file.sha256)
+      .value_or(std::vector<TrayPlace>());
+}
+
+void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
+                     std::vector<Edit>& edits) {
+  std::vector<TrayPlace> boxes;
+  for (const TrayPlace& place : places) {
+    const std::array<FilePoint, 2> box = BoxOf(place);
+    boxes.push_back({place.number, {box.begin(), box.end()}});
+  }
+  edits.push_back(PutDocument(std::string(keys::kWithheld) + file.sha256, boxes));
+}
+
+bool IsWithheld(const Archive& archive, const StoredFile& file) {
+  return !RemovedFrom(archive, file).empty() ||
+         std::ranges::any_of(keys::NumbersAfter(archive.database(), keys::UsersOf(file.sha256)),
+                             [&](std::uint64_t key) { return !archive.Find(key); });
+}
+
+}  // namespace ostraca

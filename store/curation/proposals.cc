@@ -1,0 +1,57 @@
+#include "store/curation/proposals.h"
+
+#include <set>
+
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+#include "store/encoding.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kProposal = "proposal/";
+
+std::string KeyOf(const Proposal& proposal) {
+  return keys::Numbered(keys::Numbered(kProposal, proposal.sherd) + "/", proposal.design);
+}
+
+}  // namespace
+
+std::string BasisOf(const Record& sherd, const Record& design) {
+  constexpr std::size_t kDigits = 16;
+  return ExtractionDigest(sherd).substr(0, kDigits) + ExtractionDigest(design).substr(0, kDigits);
+}
+
+std::vector<Proposal> AllProposals(const Archive& archive) {
+  return LoadDocuments<Proposal>(archive.database(), kProposal);
+}
+
+std::vector<std::uint64_t> Unmatched(const Archive& archive) {
+  return keys::NumbersAfter(archive.database(), keys::kUnmatched);
+}
+
+void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals) {
+  const auto turn = archive.Turn();
+  const std::optional<Record> now = archive.Find(searched.key);
+  if (!now || ExtractionDigest(*now) != ExtractionDigest(searched)) return;
+  std::vector<Edit> edits{keys::Erase(keys::Numbered(keys::kUnmatched, searched.key))};
+  for (Proposal& proposal : proposals) {
+    if (!archive.Find(proposal.sherd) || !archive.Find(proposal.design)) continue;
+    if (const auto before = LoadDocument<Proposal>(archive.database(), KeyOf(proposal)))
+      proposal.run = before->run;
+    edits.push_back(PutDocument(KeyOf(proposal), proposal));
+  }
+  archive.database().Commit(edits);
+}
+
+void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
+                      std::vector<Edit>& edits) {
+  std::set<std::uint64_t> gone;
+  for (const Record& record : records) gone.insert(record.key);
+  for (const Proposal& proposal : AllProposals(archive)) {
+    if (gone.contains(proposal.sherd) || gone.contains(proposal.design))
+      edits.push_back(keys::Erase(KeyOf(proposal)));
+  }
+}
+
+}  // namespace ostraca

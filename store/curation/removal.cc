@@ -1,0 +1,87 @@
+#include "store/curation/removal.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "store/curation/catalog.h"
+#include "store/curation/holds.h"
+#include "store/curation/proposals.h"
+#include "store/curation/regions.h"
+#include "store/disk/keys.h"
+#include "store/index/index_upkeep.h"
+#include "store/upkeep/runs.h"
+#include "store/upkeep/sources.h"
+
+namespace ostraca {
+namespace {
+
+std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
+  // Neighbours share tables, which are better rewritten once.
+  constexpr std::uint64_t kNear = 200;
+  if (!serials.empty() && serials.front() == 0) return {{Family::kDerived}};
+  std::vector<KeyRange> ranges;
+  for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
+    if (ranges.empty() || serial > last + kNear)
+      ranges.push_back({Family::kDerived, keys::OfFeatures(serial)});
+    ranges.back().last = keys::OfFeatures(serial, "~");
+    last = serial;
+  }
+  return ranges;
+}
+
+}  // namespace
+
+std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records) {
+  const auto turn = archive.Turn();
+  const std::string mark = Secret();
+  std::vector<Edit> edits{keys::Put(keys::kScrubOwed, mark), keys::Put(keys::kRestrictions, mark)};
+  std::map<std::string, std::vector<TrayPlace>> trays;
+  for (const Record& record : records) {
+    PutCatalogEntry(archive, record.key, {}, edits);
+    edits.push_back(NoteFailure(record.key, std::nullopt));
+    for (const Version& version : record.Versions()) {
+      if (!version.place) continue;
+      const StoredFile& file = version.original.file;
+      trays.try_emplace(file.sha256, RemovedFrom(archive, file))
+          .first->second.push_back(*version.place);
+    }
+  }
+  for (const auto& [sha256, places] : trays) NoteRemovedFrom({.sha256 = sha256}, places, edits);
+  for (const SavedRegion& region : ListRegions(archive)) {
+    if (std::ranges::count(records, region.object, &Record::key) > 0) EraseRegion(region, edits);
+  }
+  EraseProposalsOf(archive, records, edits);
+  NoteRemoved(archive, records, edits);
+  return archive.Remove(records, std::move(edits));
+}
+
+bool IsScrubOwed(const Archive& archive) {
+  return archive.database().Get(Family::kRecords, keys::kScrubOwed).has_value();
+}
+
+void Scrub(Archive& archive, const Job& job) {
+  Database& database = archive.database();
+  const std::optional<std::string> owed = database.Get(Family::kRecords, keys::kScrubOwed);
+  const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);
+  std::vector<KeyRange> ranges = RangesOf(erased);
+  if (owed) {
+    for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
+      UpdateIndexes(archive, collection, Care::kPurge, job);
+    ranges.push_back({Family::kRecords});
+  }
+  if (ranges.empty()) return;
+  database.Scrub(ranges, job);
+
+  const auto turn = archive.Turn();
+  std::vector<Edit> edits;
+  edits.reserve(erased.size() + 1);
+  for (const std::uint64_t serial : erased)
+    edits.push_back(keys::Erase(keys::Numbered(keys::kErased, serial)));
+  // Another removal may have come since.
+  if (owed && database.Get(Family::kRecords, keys::kScrubOwed) == owed)
+    edits.push_back(keys::Erase(keys::kScrubOwed));
+  database.Commit(edits);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,247 @@
+#include "store/disk/database.h"
+
+#include <rocksdb/db.h>
+#include <rocksdb/write_batch.h>
+
+#include <chrono>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "store/disk/opened_database.h"
+#include "store/disk/receipt.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+std::set<std::string> TablesOf(rocksdb::DB& db) {
+  std::vector<rocksdb::LiveFileMetaData> files;
+  db.GetLiveFilesMetaData(&files);
+  std::set<std::string> names;
+  for (const rocksdb::LiveFileMetaData& file : files) names.insert(file.relative_filename);
+  return names;
+}
+
+void WaitUntil(const std::function<bool()>& is_over, const Job& job) {
+  while (!is_over()) {
+    job.Report("waiting for searches to finish", 0, 0);
+    job.ThrowIfCancelled();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+}  // namespace
+
+// RocksDB 7 cannot always resume after a failed write, such as on a full disk. So a writer that has
+// failed gives way to a reader of what is on the disk, and the next write opens a new one.
+class Database::Keeper {
+ public:
+  Keeper(fs::path folder, Mode mode) : folder_(std::move(folder)) {
+    // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
+    if (mode == Mode::kWrite) std::ignore = OpenedDatabase::Open(folder_, Mode::kReadRecords);
+    current_ = OpenedDatabase::Open(folder_, mode);
+  }
+
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
+  [[nodiscard]] std::unique_lock<std::mutex> Writing() { return std::unique_lock(writing_); }
+
+  std::shared_ptr<OpenedDatabase> Current() {
+    const std::scoped_lock lock(swapping_);
+    return current_;
+  }
+
+  // Call these two while Writing.
+  std::shared_ptr<OpenedDatabase> Writer() {
+    if (failure_.empty()) return Current();
+    if (Current()->is_writer()) {
+      // What the caller has read may not be what the disk holds, so this write fails too.
+      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
+    } else if (failed_.expired() && Clock::now() >= next_try_) {
+      next_try_ = Clock::now() + std::chrono::seconds(1);
+      Swap(OpenedDatabase::Open(folder_, Mode::kWrite));
+      failure_.clear();
+      return Current();
+    }
+    throw Error(ErrorKind::kStorage, failure_);
+  }
+
+  void CheckWrite(const std::shared_ptr<OpenedDatabase>& writer, const rocksdb::Status& status) {
+    try {
+      CheckStatus(status, "write");
+    } catch (const Error& error) {
+      if (!writer->is_writer() || writer->has_failed()) throw;
+      writer->NoteFailure();
+      failure_ = error.what();
+      failed_ = writer;
+      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
+      throw;
+    }
+  }
+
+ private:
+  void Swap(std::shared_ptr<OpenedDatabase> next) {
+    const std::scoped_lock lock(swapping_);
+    current_.swap(next);
+  }
+
+  fs::path folder_;
+  std::mutex swapping_;
+  std::shared_ptr<OpenedDatabase> current_;
+  std::mutex writing_;
+  std::string failure_;
+  std::weak_ptr<OpenedDatabase> failed_;  // Snapshots keep it open, and so keep another writer out.
+  Clock::time_point next_try_;
+};
+
+Database::Database(const fs::path& folder, Mode mode)
+    : keeper_(std::make_shared<Keeper>(folder, mode)) {}
+
+std::shared_ptr<OpenedDatabase> Database::Reader() const {
+  return pinned_ ? pinned_ : keeper_->Current();
+}
+
+Database Database::Snapshot() const {
+  Database copy = *this;
+  copy.pinned_ = keeper_->Current();
+  copy.snapshot_.reset();
+  if (!copy.pinned_->is_writer()) return copy;
+  copy.snapshot_ = {
+      copy.pinned_->db().GetSnapshot(),
+      [opening = copy.pinned_](const auto* snapshot) { opening->db().ReleaseSnapshot(snapshot); }};
+  return copy;
+}
+
+std::optional<std::string> Database::Get(Family family, std::string_view key) const {
+  const std::shared_ptr<OpenedDatabase> reader = Reader();
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_.get();
+  options.fill_cache = family == Family::kRecords;
+  std::string value;
+  const rocksdb::Status status = reader->db().Get(options, reader->Of(family), key, &value);
+  if (status.IsNotFound()) return std::nullopt;
+  CheckStatus(status, "read");
+  return value;
+}
+
+void Database::Scan(Family family, std::string_view prefix, const Visit& visit,
+                    std::string_view from) const {
+  // Without an end, it would step over all that has been deleted beyond the prefix. No UTF-8 has
+  // this byte.
+  const std::string beyond = std::string(prefix) + '\xFF';
+  const rocksdb::Slice end(beyond);
+  const std::shared_ptr<OpenedDatabase> reader = Reader();
+  rocksdb::ReadOptions options;
+  options.snapshot = snapshot_.get();
+  options.fill_cache = family == Family::kRecords;
+  options.iterate_upper_bound = &end;
+  const std::unique_ptr<rocksdb::Iterator> entry(
+      reader->db().NewIterator(options, reader->Of(family)));
+  for (entry->Seek(std::string(prefix).append(from)); entry->Valid(); entry->Next()) {
+    if (!visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView()))
+      break;
+  }
+  CheckStatus(entry->status(), "read");
+}
+
+std::vector<std::string> Database::Keys(Family family, std::string_view prefix) const {
+  std::vector<std::string> keys;
+  Scan(family, prefix, [&](std::string_view rest, std::string_view /*value*/) {
+    keys.emplace_back(rest);
+    return true;
+  });
+  return keys;
+}
+
+void Database::Commit(const std::vector<Edit>& edits) {
+  const auto lock = keeper_->Writing();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  if (edits.empty()) return;
+  rocksdb::WriteBatch batch;
+  for (const auto& [family, key, value] : edits) {
+    CheckStatus(
+        value ? batch.Put(writer->Of(family), key, *value) : batch.Delete(writer->Of(family), key),
+        "write");
+  }
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  keeper_->CheckWrite(writer, writer->db().Write(options, &batch));
+  WriteReceipt(keeper_->folder(), writer->db().GetLatestSequenceNumber());
+}
+
+bool Database::CanWrite() {
+  const auto lock = keeper_->Writing();
+  try {
+    return keeper_->Writer()->is_writer();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void Database::Flush() {
+  auto lock = keeper_->Writing();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  lock.unlock();
+  const rocksdb::Status status = writer->Flush();
+  lock.lock();
+  keeper_->CheckWrite(writer, status);
+}
+
+void Database::Scrub(const std::vector<KeyRange>& ranges, const Job& job) {
+  auto lock = keeper_->Writing();
+  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  lock.unlock();
+  rocksdb::DB& db = writer->db();
+  const std::uint64_t now = db.GetLatestSequenceNumber();
+  WaitUntil(
+      [&] {
+        std::uint64_t oldest = 0;  // Stays so if there are none.
+        db.GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
+        return oldest == 0 || oldest >= now;
+      },
+      job);
+  Flush();
+  std::set<std::string> retired = TablesOf(db);
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  for (std::size_t done = 0; const KeyRange& range : ranges) {
+    job.Report("compacting", done++, ranges.size());
+    job.ThrowIfCancelled();
+    const rocksdb::Slice first(range.first);
+    const rocksdb::Slice last(range.last);
+    CheckStatus(db.CompactRange(options, writer->Of(range.family), first.empty() ? nullptr : &first,
+                                last.empty() ? nullptr : &last),
+                "compact");
+  }
+  for (const std::string& name : TablesOf(db)) retired.erase(name);
+  // A table is deleted once nothing reads it. Turning deletions off and on tries again any that
+  // failed, old logs among them.
+  const auto patience = Clock::now() + std::chrono::minutes(1);
+  WaitUntil(
+      [&] {
+        CheckStatus(db.DisableFileDeletions(), "compact");
+        CheckStatus(db.EnableFileDeletions(false), "compact");
+        std::erase_if(retired, [&](const auto& it) { return !fs::exists(keeper_->folder() / it); });
+        if (!retired.empty() && Clock::now() > patience)
+          CheckStatus(rocksdb::Status::IOError("cannot delete " + *retired.begin()), "compact");
+        return retired.empty();
+      },
+      job);
+}
+
+std::string Database::Name() const {
+  std::string name;
+  CheckStatus(Reader()->db().GetDbIdentity(name), "name");
+  return name;
+}
+
+void Database::Verify() const {
+  CheckStatus(Reader()->db().VerifyChecksum(), "verify");
+  CheckStatus(Reader()->db().VerifyFileChecksums({}), "verify");
+}
+
+}  // namespace ostraca

@@ -1,0 +1,94 @@
+#include "store/disk/folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cerrno>
+#include <charconv>
+#include <chrono>
+#include <thread>
+
+#include "base/error.h"
+#include "store/disk/database.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kFormatFile = "ostraca-archive";
+
+void RefuseNetworkFileSystem(const fs::path& root) {
+  fs::path existing = fs::absolute(root);
+  while (!fs::exists(existing)) existing = existing.parent_path();
+  if (IsOnNetworkFileSystem(existing)) {
+    Fail(ErrorKind::kStorage,
+         "{} is on a network file system, whose locks and syncs the database cannot trust; keep "
+         "the archive on a local disk",
+         root.string());
+  }
+}
+
+}  // namespace
+
+bool IsArchive(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::is_regular_file(folder / kFormatFile, unreadable);
+}
+
+void ArchiveFolder::Create(const fs::path& root) { Begin(root).SetFormat(kArchiveFormat); }
+
+ArchiveFolder ArchiveFolder::Begin(const fs::path& root) {
+  if (IsArchive(root)) Fail(ErrorKind::kConflict, "{} is an archive already", root.string());
+  if (fs::exists(root) && !(fs::is_directory(root) && fs::is_empty(root))) {
+    Fail(ErrorKind::kConflict, "{} is not an empty folder; name a new one", root.string());
+  }
+  RefuseNetworkFileSystem(root);
+  ArchiveFolder folder;
+  folder.root_ = fs::absolute(root);
+  for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()}) {
+    MakeFolderDurably(part);
+  }
+  const Database made(folder.Records(), Database::Mode::kCreate);
+  return folder;
+}
+
+void ArchiveFolder::SetFormat(int format) {
+  WriteFileDurably(root_ / kFormatFile, AsBytes(fmt::format("{}\n", format)), Scratch());
+  format_ = format;
+}
+
+ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
+  if (!fs::exists(root / kFormatFile)) {
+    Fail(ErrorKind::kStorage, "{} is not an archive; make one with `ostraca init`", root.string());
+  }
+  const std::string text(AsText(ReadFile(root / kFormatFile, 64)));
+  std::from_chars(text.data(), std::to_address(text.end()), format_);
+  if (format_ < 1) {
+    Fail(ErrorKind::kStorage, "{} should hold the archive's format number, and is damaged",
+         (root / kFormatFile).string());
+  }
+  if (format_ > kArchiveFormat) {
+    Fail(ErrorKind::kStorage,
+         "{} has archive format {}, and this program knows only up to {}; use a newer Ostraca",
+         root.string(), format_, kArchiveFormat);
+  }
+}
+
+std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const Job& job) const {
+  return LockFile(root_ / "lock", job, "waiting for another command to finish with the archive");
+}
+
+std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const Job& job,
+                                         std::string_view waiting) {
+  auto lock = std::make_unique<FileDescriptor>(path, O_RDWR | O_CREAT);
+  while (flock(lock->get(), LOCK_EX | LOCK_NB) != 0) {
+    if (errno != EWOULDBLOCK) FailOnFile("lock", path);
+    job.Report(waiting, 0, 0);
+    job.ThrowIfCancelled();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return lock;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,32 @@
+#include "store/disk/receipt.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <tuple>
+
+#include "base/error.h"
+#include "base/files.h"
+
+namespace ostraca {
+
+std::filesystem::path ReceiptPath(const std::filesystem::path& database) {
+  return database / "acknowledged";
+}
+
+std::uint64_t ReadReceipt(const std::filesystem::path& database) {
+  std::uint64_t sequence = 0;
+  std::uint64_t again = 0;
+  std::ifstream(ReceiptPath(database)) >> sequence >> again;
+  return sequence == again ? sequence : 0;
+}
+
+void WriteReceipt(const std::filesystem::path& database, std::uint64_t sequence) {
+  const std::string twice = fmt::format("{0:020} {0:020}\n", sequence);
+  const FileDescriptor file(
+      open(ReceiptPath(database).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  std::ignore = write(file.get(), twice.data(), twice.size());
+}
+
+}  // namespace ostraca

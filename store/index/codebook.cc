@@ -1,0 +1,76 @@
+#include "store/index/codebook.h"
+
+#include <faiss/Clustering.h>
+#include <faiss/IndexFlat.h>
+
+#include <algorithm>
+#include <opencv2/core.hpp>
+#include <span>
+#include <utility>
+
+namespace ostraca {
+
+Codebook Codebook::Trained(const Codes& sample, std::size_t lists, const Job& job) {
+  constexpr std::size_t kRounds = 6;
+  // Whole panels, so that no list has a centre of zeros.
+  lists = std::min(lists, 2 * static_cast<std::size_t>(sample.rows) / kSampledForList) /
+          Panels::kWidth * Panels::kWidth;
+  if (lists == 0) return {};
+  cv::Mat1f vectors;
+  sample.convertTo(vectors, CV_32F);
+  faiss::Clustering clustering(sample.cols, static_cast<int>(lists));
+  clustering.spherical = true;
+  clustering.min_points_per_centroid = 1;
+  clustering.niter = 1;
+  // Each round starts from the centres of the last, and can be the one that is cancelled.
+  for (std::size_t round = 0; round < kRounds; ++round) {
+    job.Report("training the index", round, kRounds);
+    job.ThrowIfCancelled();
+    faiss::IndexFlatIP nearest(sample.cols);
+    clustering.train(vectors.rows, vectors[0], nearest);
+  }
+  const cv::Mat1f centres(static_cast<int>(lists), sample.cols, clustering.centroids.data());
+  Codes codes;
+  centres.convertTo(codes, CV_8S, INT8_MAX / std::max(cv::norm(centres, cv::NORM_INF), 1e-6));
+  return {Panels::Of(codes).bytes};
+}
+
+std::size_t Codebook::Lists() const {
+  return static_cast<std::size_t>(std::max(1, centres.rows * Panels::kWidth));
+}
+
+cv::Mat1i Codebook::Suits(const cv::Mat1s& rows) const {
+  if (centres.empty()) return cv::Mat1i(cv::Size(1, rows.rows), 0);
+  cv::Mat1i suits;
+  DotProducts(rows, {centres}, suits);
+  return suits;
+}
+
+std::vector<std::size_t> Codebook::Best(const Codes& rows, std::size_t count) const {
+  constexpr int kBlockRows = 16;  // Keeps the products in the cache.
+  std::vector<std::size_t> lists;
+  lists.reserve(static_cast<std::size_t>(rows.rows) * count);
+  std::vector<std::pair<int, std::size_t>> best;
+  cv::Mat1s block;
+  for (int first = 0; first < rows.rows; first += kBlockRows) {
+    rows.rowRange(first, std::min(rows.rows, first + kBlockRows)).convertTo(block, CV_16S);
+    const cv::Mat1i suits = Suits(block);
+    for (int row = 0; row < suits.rows; ++row) {
+      best.assign(count, {INT32_MIN, 0});
+      int least = INT32_MIN;
+      for (std::size_t list = 0; const int suit : std::span(suits[row], Lists())) {
+        if (suit > least) [[unlikely]] {
+          best.pop_back();
+          best.emplace(std::ranges::find_if(best, [&](const auto& it) { return it.first < suit; }),
+                       suit, list);
+          least = best.back().first;
+        }
+        ++list;
+      }
+      for (const auto& [suit, list] : best) lists.push_back(list);
+    }
+  }
+  return lists;
+}
+
+}  // namespace ostraca

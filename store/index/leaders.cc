@@ -1,0 +1,79 @@
+#include "store/index/leaders.h"
+
+#include <algorithm>
+#include <numeric>
+#include <opencv2/core/hal/hal.hpp>
+#include <tuple>
+
+namespace ostraca {
+namespace {
+
+bool IsBetter(const Neighbour& a, const Neighbour& b) {
+  return std::tie(b.product, a.id) < std::tie(a.product, b.id);
+}
+
+}  // namespace
+
+void Leaders::Offer(const ListView& list, const int* products, int row,
+                    const SerialFilter& is_wanted) {
+  for (std::size_t i = 0; i < list.ids.size(); ++i) {
+    if (products[i] >= least_ && is_wanted(SerialOf(list.ids[i])))
+      Keep({list.ids[i], products[i], row});
+  }
+}
+
+void Leaders::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+                      const SerialFilter& is_wanted) {
+  // So many panels at a time that their products stay in the cache.
+  constexpr int kBlock = 16;
+  const Codes& bytes = list.panels.bytes;
+  cv::Mat1i products;
+  cv::Mat1i best;
+  for (int first = 0; first < bytes.rows; first += kBlock) {
+    DotProducts(rows, {bytes.rowRange(first, std::min(first + kBlock, bytes.rows))}, products);
+    products.row(0).copyTo(best);
+    for (int row = 1; row < products.rows; ++row)
+      cv::hal::max32s(best[0], 0, products[row], 0, best[0], 0, products.cols, 1, nullptr);
+    const auto ids = list.ids.subspan(static_cast<std::size_t>(first) * Panels::kWidth);
+    for (int i = 0; i < best.cols && i < std::ssize(ids); ++i) {
+      const VectorId id = ids[static_cast<std::size_t>(i)];
+      if (best(i) < least_ || !is_wanted(SerialOf(id))) continue;
+      int row = 0;
+      while (products(row, i) < best(i)) ++row;
+      Keep({id, best(i), numbers[static_cast<std::size_t>(row)]});
+    }
+  }
+}
+
+void Leaders::Compare(const Vectors& stored, const cv::Mat1s& query) {
+  std::vector<int> numbers(static_cast<std::size_t>(query.rows));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  Compare({stored.ids, Panels::Of(stored.codes)}, query, numbers,
+          [](std::uint64_t) { return true; });
+}
+
+void Leaders::Merge(const Leaders& others) {
+  for (const Neighbour& neighbour : others.kept_) {
+    if (neighbour.product >= least_) Keep(neighbour);
+  }
+}
+
+std::vector<Neighbour> Leaders::Sorted() const {
+  std::vector<Neighbour> sorted = kept_;
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  sorted.resize(std::min(sorted.size(), count_));
+  return sorted;
+}
+
+// Halving them now and then costs less than keeping a heap in order.
+void Leaders::Keep(const Neighbour& neighbour) {
+  kept_.push_back(neighbour);
+  if (kept_.size() <= 2 * count_) return;
+  const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
+  std::nth_element(kept_.begin(), next, kept_.end(),
+                   [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  least_ = next->product;
+  kept_.resize(count_);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,168 @@
+// The format is in docs/archive-format.md.
+
+#include "store/index/shard.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "base/error.h"
+
+namespace ostraca {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
+
+constexpr std::size_t kWord = sizeof(std::uint64_t);
+constexpr std::uint64_t kMostDimensions = 4096;
+
+std::size_t BytesOfList(std::size_t count, int dimensions) {
+  return count * kWord + static_cast<std::size_t>(Panels::RowsFor(count)) * Panels::kWidth *
+                             static_cast<std::size_t>(dimensions);
+}
+
+}  // namespace
+
+std::optional<Shard> Shard::Open(const std::filesystem::path& file) {
+  Shard shard;
+  try {
+    shard.file_ = std::make_shared<FileDescriptor>(file, O_RDONLY);
+  } catch (const Error&) {
+    // Asking beforehand would miss a writer that deletes it just then.
+    if (std::filesystem::exists(file)) throw;
+    return std::nullopt;
+  }
+  struct stat status{};
+  if (fstat(shard.file_->get(), &status) != 0) FailOnFile("measure", file);
+  if (!shard.ReadTable(static_cast<std::uint64_t>(status.st_size))) return std::nullopt;
+  return shard;
+}
+
+Shard::Shard(Bytes stored) : bytes_(std::move(stored)) {
+  if (!ReadTable(bytes_.size())) Fail(ErrorKind::kStorage, "a part of the index is damaged");
+}
+
+bool Shard::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
+  if (file_)
+    return std::cmp_equal(pread(file_->get(), to, bytes, static_cast<off_t>(offset)), bytes);
+  if (offset + bytes > bytes_.size()) return false;
+  std::memcpy(to, &bytes_[offset], bytes);
+  return true;
+}
+
+bool Shard::ReadTable(std::uint64_t file_bytes) {
+  std::array<std::uint64_t, 2> head{};
+  if (!ReadAt(0, head.data(), sizeof(head))) return false;
+  const auto [dimensions, lists] = head;
+  if (dimensions > kMostDimensions || lists > file_bytes / (2 * kWord)) return false;
+  std::vector<std::uint64_t> words(3 + 2 * lists);
+  if (!ReadAt(0, words.data(), words.size() * kWord) ||
+      words.back() != XXH3_64bits(words.data(), (words.size() - 1) * kWord))
+    return false;
+  dimensions_ = static_cast<int>(dimensions);
+  std::uint64_t offset = words.size() * kWord;
+  table_.reserve(lists);
+  for (std::size_t list = 0; list < lists; ++list) {
+    table_.push_back({offset, words[2 + 2 * list], words[3 + 2 * list]});
+    offset += BytesOfList(table_.back().count, dimensions_);
+  }
+  return offset == file_bytes;
+}
+
+std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
+  const auto [offset, count, checksum] = table_.at(list);
+  if (count == 0) return ListView();
+  const void* start = nullptr;
+  if (file_) {
+    const std::size_t bytes = BytesOfList(count, dimensions_);
+    buffer.resize(std::max(buffer.size(), bytes / kWord));
+    if (!ReadAt(offset, buffer.data(), bytes) || XXH3_64bits(buffer.data(), bytes) != checksum)
+      return std::nullopt;
+    start = buffer.data();
+  } else {
+    start = &bytes_[offset];
+  }
+  const std::span ids(static_cast<const VectorId*>(start), count);
+  // OpenCV has no matrix of constants.
+  auto* const vectors =
+      const_cast<std::int8_t*>(static_cast<const std::int8_t*>(start)) + count * kWord;
+  return ListView{ids, {Codes(Panels::RowsFor(count), Panels::kWidth * dimensions_, vectors)}};
+}
+
+std::map<std::uint64_t, std::size_t> Shard::Census() const {
+  std::map<std::uint64_t, std::size_t> census;
+  Buffer buffer;
+  for (std::size_t list = 0; list < Lists(); ++list) {
+    const std::span ids = Read(list, buffer).value_or(ListView()).ids;
+    for (const VectorId id : ids) ++census[SerialOf(id)];
+  }
+  return census;
+}
+
+void ShardWriter::Add(std::size_t list, VectorId id, const std::int8_t* vector) {
+  List& to = lists_.at(list);
+  to.ids.push_back(id);
+  to.vectors.insert(to.vectors.end(), vector, vector + dimensions_);
+}
+
+bool ShardWriter::AddFrom(const Shard& shard, const SerialFilter& is_wanted) {
+  if (shard.Lists() != lists_.size()) return false;
+  Shard::Buffer buffer;
+  for (std::size_t list = 0; list < lists_.size(); ++list) {
+    if (!shard.Read(list, buffer)) return false;
+  }
+  std::vector<std::int8_t> vector(static_cast<std::size_t>(dimensions_));
+  for (std::size_t list = 0; list < lists_.size(); ++list) {
+    const auto [ids, panels] = shard.Read(list, buffer).value();
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (!is_wanted(SerialOf(ids[i]))) continue;
+      panels.Get(i, vector.data());
+      Add(list, ids[i], vector.data());
+    }
+  }
+  return true;
+}
+
+std::size_t ShardWriter::size() const {
+  std::size_t count = 0;
+  for (const List& list : lists_) count += list.ids.size();
+  return count;
+}
+
+Bytes ShardWriter::Finish() && {
+  std::vector<std::uint64_t> table{static_cast<std::uint64_t>(dimensions_), lists_.size()};
+  const std::size_t table_bytes = (3 + 2 * lists_.size()) * kWord;
+  std::size_t total = table_bytes;
+  for (const List& list : lists_) total += BytesOfList(list.ids.size(), dimensions_);
+  Bytes stored;
+  stored.reserve(total);
+  stored.resize(table_bytes);
+  const auto append = [&](const void* from, std::size_t bytes) {
+    stored.insert(stored.end(), static_cast<const std::uint8_t*>(from),
+                  static_cast<const std::uint8_t*>(from) + bytes);
+  };
+  for (List& kept : lists_) {
+    List list = std::move(kept);
+    const std::size_t start = stored.size();
+    if (!list.ids.empty()) {
+      const Panels panels =
+          Panels::Of(Codes(static_cast<int>(list.ids.size()), dimensions_, list.vectors.data()));
+      append(list.ids.data(), list.ids.size() * kWord);
+      append(panels.bytes.data, panels.bytes.total());
+    }
+    table.insert(table.end(),
+                 {list.ids.size(), XXH3_64bits(stored.data() + start, stored.size() - start)});
+  }
+  table.push_back(XXH3_64bits(table.data(), table.size() * kWord));
+  std::memcpy(stored.data(), table.data(), table_bytes);
+  return stored;
+}
+
+}  // namespace ostraca

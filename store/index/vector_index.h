@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <opencv2/core/mat.hpp>
+#include <span>
+#include <vector>
+
+#include "base/job.h"
+#include "store/archive.h"
+#include "store/index/codebook.h"
+#include "store/index/index_manifest.h"
+#include "store/index/leaders.h"
+#include "store/index/shard.h"
+
+namespace ostraca {
+
+// The vectors of one shelf: shard files, each for a range of serials, and a flat tail of what is
+// newer; see index_upkeep.h. It may still hold vectors of extractions that have gone, which
+// `is_wanted` must leave out. Products are exact, so answers depend on the codebook and not on how
+// the vectors are divided among files or threads.
+class VectorIndex {
+ public:
+  // A shard whose file is damaged or gone is rebuilt in memory.
+  VectorIndex(const Archive& archive, const Shelf& shelf);
+
+  // For each row, its `count` nearest in its best few lists, best first.
+  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query, std::size_t count,
+                                                            const SerialFilter& is_wanted,
+                                                            const Job& job) const;
+
+  // The `count` that come nearest to any row, best first, each with the row that suits it best.
+  [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1s& query, std::size_t count,
+                                                    const SerialFilter& is_wanted,
+                                                    const Job& job) const;
+
+ private:
+  struct Sealed {
+    ShardFile file;
+    std::shared_ptr<const Shard> opened;
+    mutable std::once_flag once;
+    mutable std::shared_ptr<const Shard> rebuilt;
+  };
+
+  // The numbers of the query's rows that each list is to be compared with.
+  using Plan = std::vector<std::vector<int>>;
+  using Visit = std::function<void(std::size_t share, const ListView&, const cv::Mat1s& rows,
+                                   std::span<const int> numbers)>;
+
+  // Visits those lists, and the tail with all rows. There is a share for each of the job's threads.
+  void Scan(const cv::Mat1s& query, const Plan& plan, const Job& job, const Visit& visit) const;
+  [[nodiscard]] ListView Read(const Sealed& shard, std::size_t list, Shard::Buffer& buffer) const;
+  [[nodiscard]] std::shared_ptr<const Shard> InMemory(const std::vector<std::uint64_t>& serials,
+                                                      bool is_flat) const;
+
+  Archive archive_;
+  Shelf shelf_;
+  IndexManifest manifest_;
+  std::shared_ptr<const Codebook> codebook_;
+  std::vector<Sealed> sealed_;
+  std::vector<std::shared_ptr<const Shard>> tail_;
+};
+
+}  // namespace ostraca

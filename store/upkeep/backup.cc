@@ -1,0 +1,230 @@
+#include "store/upkeep/backup.h"
+
+#include <algorithm>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <utility>
+
+#include "base/clock.h"
+#include "base/json.h"
+#include "store/disk/keys.h"
+#include "store/encoding.h"
+#include "store/index/index_manifest.h"
+#include "store/upkeep/backup_folder.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using Access = Archive::Access;
+
+Archive OpenAsFarAsItGoes(const fs::path& root) {
+  try {
+    return {root, Access::kRead};
+  } catch (const Error&) {
+    return {root, Access::kReadRecords};
+  }
+}
+
+class Copier {
+ public:
+  Copier(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
+         const Job& job)
+      : archive_(OpenAsFarAsItGoes(root)), folder_(folder), options_(options), job_(job) {
+    manifest_.archive_format = archive_.folder().format();
+    manifest_.identity = archive_.database().Get(Family::kRecords, keys::kIdentity).value_or("");
+    manifest_.copy = archive_.database().Name();
+    manifest_.made_at = UtcText(time_);
+    LearnWhatIsThere();
+  }
+
+  // False if an original was removed from under it, so that it has to begin again.
+  bool Run() {
+    // The shards first, since a writer replaces them soonest.
+    for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
+      for (const Shelf& shelf : ShelvesOf(collection)) CopyIndex(shelf);
+    }
+    const std::vector<std::uint64_t> all = keys::NumbersAfter(archive_.database(), keys::kRecord);
+    for (const std::uint64_t key : all) {
+      job_.Report("copying", result_.records++, all.size());
+      job_.ThrowIfCancelled();
+      const Record record = archive_.Get(key);
+      for (const StoredFile& file : keys::FilesOf(record)) {
+        if (!CopyOriginal(file)) return false;
+      }
+      CopyFeatures(record);
+    }
+    if (const fs::path settings = archive_.folder().SettingsFile(); fs::exists(settings))
+      contents_["settings"] = Write("settings", ReadFile(settings));
+    std::vector<Pair> pairs;
+    archive_.database().Scan(Family::kRecords, "", [&](auto key, auto value) {
+      Gather(Pair{std::string(key), std::string(value)}, pairs, manifest_.records);
+      return true;
+    });
+    manifest_.records.push_back(Write("", Packed(pairs)));
+    std::vector<BackedFile> files;
+    for (const auto& [key, file] : contents_) Gather(file, files, manifest_.contents);
+    manifest_.contents.push_back(Write("", Packed(files)));
+    result_.name = folder_.WriteManifest(manifest_);
+    return true;
+  }
+
+  [[nodiscard]] const BackupResult& result() const { return result_; }
+  [[nodiscard]] std::time_t time() const { return time_; }
+
+ private:
+  void LearnWhatIsThere() {
+    const std::vector<std::string> names = folder_.Names();
+    BackupManifest last;
+    try {
+      if (!names.empty()) last = folder_.ReadManifest(names.back());
+      for (const BackedFile& file : folder_.Contents(last)) earlier_[file.key] = file;
+    } catch (const Error& error) {
+      result_.warnings.push_back(fmt::format("the last backup is unusable: {}", error.what()));
+    }
+    if (!last.identity.empty() && last.identity != manifest_.identity)
+      Fail(ErrorKind::kConflict, "that folder holds another archive's backups; name a new one");
+    if (options_.is_unattended && !last.copy.empty() && last.copy != manifest_.copy) {
+      Fail(ErrorKind::kConflict,
+           "the last backup there is of another copy of this archive; if this one has taken its "
+           "place, run `ostraca backup` to that folder once");
+    }
+  }
+
+  template <class Entry>
+  void Gather(Entry entry, std::vector<Entry>& run, std::vector<BackedFile>& runs) {
+    if (EndsRun(run.emplace_back(std::move(entry)).key))
+      runs.push_back(Write("", Packed(std::exchange(run, {}))));
+  }
+
+  BackedFile Write(const std::string& key, const Bytes& bytes) {
+    BackedFile file{key, Sha256(bytes), bytes.size()};
+    ++result_.files;
+    if (!folder_.files().Has(file.sha256, file.bytes)) {
+      ++result_.copied_files;
+      result_.copied_bytes += file.bytes;
+    }
+    folder_.files().Put(file.sha256, bytes);
+    return file;
+  }
+
+  // False if it is not there yet, and `read` gives nothing.
+  bool Keep(const std::string& key, const std::function<std::optional<Bytes>()>& read) {
+    if (contents_.contains(key)) return true;
+    const auto earlier = earlier_.find(key);
+    if (earlier != earlier_.end() &&
+        (options_.verify ? folder_.files().Get(earlier->second.sha256).has_value()
+                         : folder_.files().Has(earlier->second.sha256, earlier->second.bytes))) {
+      ++result_.files;
+      contents_.insert(*earlier);
+      return true;
+    }
+    std::optional<Bytes> bytes;
+    try {
+      bytes = read();
+    } catch (const Error& error) {
+      result_.warnings.emplace_back(error.what());
+    }
+    if (bytes) contents_[key] = Write(key, *bytes);
+    return bytes.has_value();
+  }
+
+  void CopyIndex(const Shelf& shelf) {
+    for (const ShardFile& file : ReadManifest(archive_, shelf).shards) {
+      if (Keep(fmt::format("index/{}/{}", shelf.Name(), file.sha256),
+               [&] { return ShardFiles(archive_.folder(), shelf.Name()).Get(file.sha256); }))
+        continue;
+      result_.warnings.push_back(fmt::format("part of the {} index was left out", shelf.Name()));
+    }
+  }
+
+  bool CopyOriginal(const StoredFile& file) {
+    if (Keep("original/" + file.sha256, [&] { return archive_.originals().Get(file.sha256); }))
+      return true;
+    const Archive now(archive_.folder().root(), Access::kReadRecords);
+    if (keys::NumbersAfter(now.database(), keys::UsersOf(file.sha256)).empty()) return false;
+    result_.failed.push_back(fmt::format("{} is damaged or gone; `ostraca check` names the repair",
+                                         archive_.PathOf(file).string()));
+    return true;
+  }
+
+  void CopyFeatures(const Record& record) {
+    if (record.held || record.stamp.empty()) return;
+    const auto read = [&] {
+      std::vector<Pair> pairs;
+      const std::string prefix = keys::OfFeatures(record.serial);
+      archive_.database().Scan(Family::kDerived, prefix, [&](auto rest, auto value) {
+        pairs.push_back({prefix + std::string(rest), std::string(value)});
+        return true;
+      });
+      return pairs.empty() ? std::nullopt : std::optional(Packed(pairs));
+    };
+    if (!Keep("features/" + keys::OfFeatures(record.serial, ExtractionDigest(record)), read))
+      result_.warnings.push_back(fmt::format("the features of {} were left out", record.id));
+  }
+
+  std::time_t time_ = std::time(nullptr);
+  Archive archive_;
+  const BackupFolder& folder_;
+  BackupOptions options_;
+  const Job& job_;
+  BackupManifest manifest_;
+  std::map<std::string, BackedFile> earlier_;
+  std::map<std::string, BackedFile> contents_;
+  BackupResult result_;
+};
+
+bool IsWithin(const fs::path& inner, const fs::path& outer) {
+  return *fs::weakly_canonical(inner).lexically_relative(fs::canonical(outer)).begin() != "..";
+}
+
+}  // namespace
+
+BackupResult BackUp(const fs::path& archive, const fs::path& folder, const BackupOptions& options,
+                    const Job& job) {
+  const ArchiveFolder source(archive);
+  const fs::path root = (fs::absolute(folder) / "").lexically_normal().parent_path();
+  if (IsWithin(root, archive))
+    Fail(ErrorKind::kUsage, "{} is inside the archive, and would be lost with it", root.string());
+  const fs::path note = source.BackupNotes() / Sha256(AsBytes(root.string()));
+  if (options.is_unattended && fs::exists(note) && !BackupFolder::Is(root)) {
+    Fail(ErrorKind::kUnavailable,
+         "the backups in {} are gone; mount it, or run `ostraca backup` to start there anew",
+         root.string());
+  }
+  BackupFolder::Prepare(root);
+  const BackupFolder backups(root);
+  const auto lock = backups.Lock(job);
+  std::optional<Copier> copier;
+  while (!copier.emplace(archive, backups, options, job).Run()) continue;
+  BackupResult result = copier->result();
+  result.folder = root;
+  // The earlier ones may have what this one lacks.
+  if (!result.failed.empty()) return result;
+  if (options.keep > 0) backups.KeepLast(options.keep);
+  try {
+    WriteFileDurably(note, AsBytes(ToText(BackupNote{root, copier->time()})),
+                     note.string() + ".new");
+  } catch (const Error& error) {
+    result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));
+  }
+  return result;
+}
+
+std::optional<BackupNote> LastBackup(const ArchiveFolder& archive) {
+  std::optional<BackupNote> last;
+  std::error_code absent;
+  for (const fs::path& path : fs::directory_iterator(archive.BackupNotes(), absent)) {
+    const Json json = Json::parse(std::ifstream(path), nullptr, false);
+    if (json.is_object() && (!last || json.value("time", last->time) > last->time))
+      last = json.get<BackupNote>();
+  }
+  return last;
+}
+
+fs::path FileInBackup(const fs::path& folder, const std::string& sha256) {
+  return FileStore(folder / "files", {}).PathOf(sha256);
+}
+
+}  // namespace ostraca

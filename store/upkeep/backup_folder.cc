@@ -1,0 +1,132 @@
+#include "store/upkeep/backup_folder.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/binary.h"
+#include "base/json.h"
+#include "store/disk/folder.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kMarker = "ostraca-backup";
+constexpr std::string_view kFormat = "1\n";
+constexpr std::string_view kScratch = "incoming";
+constexpr std::string_view kManifests = "backups";
+constexpr std::size_t kDigestDigits = 12;
+
+}  // namespace
+
+bool BackupFolder::Is(const fs::path& root) {
+  std::error_code unreadable;
+  return fs::is_regular_file(root / kMarker, unreadable);
+}
+
+void BackupFolder::Prepare(const fs::path& root) {
+  if (Is(root)) return;
+  // An attempt that was cut short leaves the one, and a disk of its own has the other.
+  const auto is_harmless = [](const fs::directory_entry& entry) {
+    return entry.path().filename() == kScratch || entry.path().filename() == "lost+found";
+  };
+  if (fs::exists(root) &&
+      !(fs::is_directory(root) && std::all_of(fs::directory_iterator(root), {}, is_harmless))) {
+    Fail(ErrorKind::kConflict, "{} is neither a folder of backups nor empty; name a new folder",
+         root.string());
+  }
+  WriteFileDurably(root / kMarker, AsBytes(kFormat), root / kScratch);
+}
+
+BackupFolder::BackupFolder(const fs::path& root)
+    : root_(root), files_(root / "files", root / kScratch) {
+  if (!Is(root))
+    Fail(ErrorKind::kNotFound, "{} is not a folder that `ostraca backup` made", root.string());
+  if (AsText(ReadFile(root / kMarker, 64)) != kFormat) {
+    Fail(ErrorKind::kStorage, "{} is damaged, or was written by a newer Ostraca",
+         (root / kMarker).string());
+  }
+}
+
+std::unique_ptr<FileDescriptor> BackupFolder::Lock(const Job& job) const {
+  return LockFile(root_ / "lock", job, "waiting for another backup to finish");
+}
+
+std::vector<std::string> BackupFolder::Names() const {
+  std::vector<std::string> names;
+  if (!fs::exists(root_ / kManifests)) return names;
+  for (const fs::path& path : fs::directory_iterator(root_ / kManifests)) {
+    const std::string name = path.filename();
+    if (name.front() >= '0' && name.front() <= '9') names.push_back(name);
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+BackupManifest BackupFolder::ReadManifest(const std::string& name) const {
+  const Bytes text = ReadFile(root_ / kManifests / name);
+  if (!name.ends_with(Sha256(text).substr(0, kDigestDigits))) {
+    Fail(ErrorKind::kStorage, "{} is damaged; `restore --at` takes an earlier backup",
+         (root_ / kManifests / name).string());
+  }
+  return Json::parse(AsText(text)).get<BackupManifest>();
+}
+
+Bytes BackupFolder::Read(const BackedFile& file) const {
+  std::optional<Bytes> bytes = files_.Get(file.sha256);
+  if (!bytes)
+    Fail(ErrorKind::kStorage, "{} is damaged or gone", files_.PathOf(file.sha256).string());
+  return std::move(*bytes);
+}
+
+std::vector<BackedFile> BackupFolder::Contents(const BackupManifest& manifest) const {
+  std::vector<BackedFile> all;
+  for (const BackedFile& run : manifest.contents) {
+    const auto files = FromBinary<std::vector<BackedFile>>(std::string(AsText(Read(run))));
+    all.insert(all.end(), files.begin(), files.end());
+  }
+  return all;
+}
+
+std::string BackupFolder::WriteManifest(const BackupManifest& manifest) const {
+  const std::vector<std::string> names = Names();
+  const std::string text = ToText(manifest);
+  // A number comes first, since a clock may be wrong. Some file systems take no colons.
+  std::string name = fmt::format("{:06}-{}-{}", names.empty() ? 1 : std::stoul(names.back()) + 1,
+                                 manifest.made_at, Sha256(AsBytes(text)).substr(0, kDigestDigits));
+  std::erase(name, ':');
+  WriteFileDurably(root_ / kManifests / name, AsBytes(text), root_ / kScratch);
+  return name;
+}
+
+void BackupFolder::KeepLast(std::size_t count) const {
+  const std::vector<std::string> names = Names();
+  const std::size_t first_kept = names.size() - std::min(names.size(), count);
+  std::set<std::string> needed;
+  for (std::size_t i = first_kept; i < names.size(); ++i) {
+    const BackupManifest manifest = ReadManifest(names[i]);
+    for (const auto& list : {manifest.records, manifest.contents, Contents(manifest)}) {
+      for (const BackedFile& file : list) needed.insert(file.sha256);
+    }
+  }
+  for (std::size_t i = 0; i < first_kept; ++i) fs::remove(root_ / kManifests / names[i]);
+  SyncFolder(root_ / kManifests);
+  for (const std::string& name : files_.List()) {
+    if (!needed.contains(name)) files_.Remove(name);
+  }
+}
+
+Bytes Packed(const std::vector<Pair>& pairs) { return ToBytes(ToBinary(pairs)); }
+Bytes Packed(const std::vector<BackedFile>& files) { return ToBytes(ToBinary(files)); }
+
+std::vector<Pair> UnpackedPairs(const Bytes& packed) {
+  return FromBinary<std::vector<Pair>>(std::string(AsText(packed)));
+}
+
+bool EndsRun(const std::string& key) {
+  const std::string digest = Sha256(AsBytes(key));
+  return digest.starts_with("00") && digest[2] < '4';  // One in 1024.
+}
+
+}  // namespace ostraca

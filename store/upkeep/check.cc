@@ -1,0 +1,215 @@
+#include "store/upkeep/check.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "store/disk/keys.h"
+#include "store/index/index_manifest.h"
+#include "store/index/shard.h"
+#include "store/upkeep/backup.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using Access = Archive::Access;
+
+constexpr const char* kRestore = "ostraca restore BACKUP NEW_DIR";
+// A backup passes over the features that it cannot read.
+constexpr const char* kSalvage =
+    "ostraca backup NEW_BACKUP; ostraca restore NEW_BACKUP NEW_DIR; ostraca -C NEW_DIR reindex";
+
+// The message of what `action` throws.
+std::optional<std::string> FaultOf(const std::function<void()>& action, const Job& job) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const std::exception& error) {
+    job.ThrowIfCancelled();
+    const std::string message = error.what();
+    return message.substr(0, message.find("; `ostraca check`"));
+  }
+}
+
+std::optional<std::string> DatabaseFault(const fs::path& root, Access access, const Job& job) {
+  std::optional<std::string> fault;
+  // A writer may have deleted a table meanwhile, but only damage is found time and again.
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    job.Report("verifying the database", 0, 0);
+    fault = FaultOf([&] { Archive(root, access).database().Verify(); }, job);
+    if (!fault || fault->find("mismatch") != std::string::npos) break;
+  }
+  return fault;
+}
+
+std::string LabelOf(const Record& record) {
+  return record.held ? "(on hold)" : fmt::format("{}:{}", NameOf(record.collection), record.id);
+}
+
+class Checker {
+ public:
+  Checker(const fs::path& root, const Job& job) : archive_(root, Access::kRead), job_(job) {}
+
+  CheckResult Run() {
+    const std::vector<std::uint64_t> all = keys::NumbersAfter(archive_.database(), keys::kRecord);
+    for (const std::uint64_t key : all) {
+      job_.Report("checking records", result_.records++, all.size());
+      job_.ThrowIfCancelled();
+      if (const auto fault = FaultOf([&] { CheckRecord(archive_.Get(key)); }, job_))
+        Note({"record", fmt::format("key {}", key), *fault, kRestore});
+    }
+    CheckStrayLeads();
+    CheckOriginals();
+    for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
+      for (const Shelf& shelf : ShelvesOf(collection)) CheckIndex(shelf);
+    }
+    return result_;
+  }
+
+ private:
+  struct Needed {
+    StoredFile file;
+    std::uint64_t key = 0;
+  };
+
+  void Note(Problem problem) { result_.problems.push_back(std::move(problem)); }
+
+  // A file that is gone may have been deleted since the check began, and rightly.
+  [[nodiscard]] Archive Now() const { return {archive_.folder().root(), Access::kReadRecords}; }
+
+  void CheckRecord(const Record& record) {
+    for (const StoredFile& file : keys::FilesOf(record))
+      needed_.try_emplace(file.sha256, Needed{file, record.key});
+    for (const std::string& lead : keys::LeadingTo(record)) {
+      leads_.insert(lead);
+      if (archive_.database().Get(Family::kRecords, lead) == keys::Number(record.key)) continue;
+      Note({"record", LabelOf(record), "a key that should lead to it does not",
+            "ostraca reindex --all"});
+    }
+    if (std::max(record.key, record.serial) > archive_.Counter())
+      Note({"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
+    if (record.held || archive_.IsStale(record)) return;
+    if (const auto fault = FaultOf([&] { LoadFeatures(record); }, job_))
+      Note({"features", LabelOf(record), *fault, "ostraca reindex --all"});
+  }
+
+  void LoadFeatures(const Record& record) {
+    std::ignore = archive_.features().LoadTracing(record.serial);
+    if (record.findings.kind != Kind::kRelief)
+      std::ignore = archive_.features().LoadSkeleton(record.serial);
+    if (record.collection == Collection::kObjects)
+      std::ignore = archive_.features().LoadSkin(record.serial);
+    for (const Shelf& shelf : ShelvesOf(record.collection)) {
+      if (shelf.kind != record.findings.kind) continue;
+      vectors_[shelf.Name()][record.serial] =
+          LoadVectors(archive_, shelf.content, record.serial).ids.size();
+    }
+  }
+
+  void CheckStrayLeads() {
+    for (const std::string_view prefix : keys::kLeads) {
+      for (const std::string& rest : archive_.database().Keys(Family::kRecords, prefix)) {
+        if (!leads_.contains(std::string(prefix) + rest))
+          Note({"record", std::string(prefix) + rest, "leads to no record of its own", kRestore});
+      }
+    }
+  }
+
+  [[nodiscard]] std::string RepairOf(const Needed& needed, const Record& record) const {
+    if (const std::optional<BackupNote> backup = LastBackup(archive_.folder())) {
+      const fs::path copy = FileInBackup(backup->folder, needed.file.sha256);
+      if (std::error_code unreadable; fs::exists(copy, unreadable)) {
+        return fmt::format("install -D -m 644 {} {}", ShellWord(copy),
+                           ShellWord(archive_.PathOf(needed.file)));
+      }
+    }
+    const Version& version = record.current;
+    if (record.held || version.original.file.sha256 != needed.file.sha256 || version.source.empty())
+      return fmt::format("copy the same file to {}", archive_.PathOf(needed.file).string());
+    return fmt::format("ostraca {}add {}",
+                       record.collection == Collection::kDesigns ? "design " : "",
+                       ShellWord(version.source));
+  }
+
+  void CheckOriginals() {
+    std::vector<const Needed*> files;
+    files.reserve(needed_.size());
+    for (const auto& [sha256, needed] : needed_) files.push_back(&needed);
+    std::vector<std::optional<std::string>> faults(files.size());
+    ParallelFor(job_, "checking originals", files.size(), [&](std::size_t i) {
+      const StoredFile& file = files[i]->file;
+      const auto read = [&] {
+        if (archive_.originals().Get(file.sha256)) return;
+        Fail(ErrorKind::kStorage, "{} is {}", archive_.PathOf(file).string(),
+             fs::exists(archive_.PathOf(file)) ? "damaged" : "gone");
+      };
+      faults[i] = FaultOf(read, job_);
+    });
+    result_.originals = files.size();
+    const std::vector<std::string> present = archive_.originals().List();
+    const Archive now = Now();
+    const auto is_needed = [&](const std::string& sha256) {
+      return !keys::NumbersAfter(now.database(), keys::UsersOf(sha256)).empty();
+    };
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      if (!faults[i] || !is_needed(files[i]->file.sha256)) continue;
+      const Record record = archive_.Get(files[i]->key);
+      Note({"original", LabelOf(record), *faults[i], RepairOf(*files[i], record)});
+    }
+    for (const std::string& sha256 : present) {
+      if (!needed_.contains(sha256) && !is_needed(sha256))
+        result_.spare_originals.push_back(archive_.originals().PathOf(sha256));
+    }
+  }
+
+  void CheckIndex(const Shelf& shelf) {
+    const FileStore files = ShardFiles(archive_.folder(), shelf.Name());
+    for (const ShardFile& file : ReadManifest(archive_, shelf).shards) {
+      job_.Report("checking the index", 0, 0);
+      job_.ThrowIfCancelled();
+      ++result_.shards;
+      const std::string path = files.PathOf(file.sha256);
+      std::optional<Bytes> stored = files.Get(file.sha256);
+      if (!stored) {
+        if (std::ranges::count(ReadManifest(Now(), shelf).shards, file.sha256, &ShardFile::sha256))
+          Note({"index", shelf.Name(), path + " is damaged or gone", "ostraca reindex"});
+        continue;
+      }
+      std::map<std::uint64_t, std::size_t> census = Shard(std::move(*stored)).Census();
+      const auto& expected = vectors_[shelf.Name()];
+      if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
+                      [&](const auto& own) { return census[own.first] != own.second; })) {
+        Note({"index", shelf.Name(), path + " does not hold the vectors of its records",
+              "ostraca reindex --all"});
+      }
+    }
+  }
+
+  Archive archive_;
+  const Job& job_;
+  CheckResult result_;
+  std::map<std::string, Needed> needed_;
+  std::set<std::string> leads_;
+  std::map<std::string, std::map<std::uint64_t, std::size_t>> vectors_;  // By shelf and serial.
+};
+
+}  // namespace
+
+CheckResult CheckArchive(const fs::path& root, const Job& job) {
+  const ArchiveFolder folder(root);
+  if (const auto fault = DatabaseFault(root, Access::kRead, job)) {
+    const bool has_records = !DatabaseFault(root, Access::kReadRecords, job);
+    return {.problems = {{has_records ? "features" : "database", folder.Records(), *fault,
+                          has_records ? kSalvage : kRestore}}};
+  }
+  CheckResult result = Checker(root, job).Run();
+  result.ok = result.problems.empty();
+  return result;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,75 @@
+#include "store/upkeep/runs.h"
+
+#include "base/clock.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kUnfinished = "unfinished-run";
+constexpr std::string_view kCount = "runs";
+constexpr std::string_view kRun = "run/";
+constexpr std::string_view kFailure = "failure/";
+
+std::uint64_t LastNumber(const Archive& archive) {
+  return keys::ToNumber(archive.database().Get(Family::kRecords, kCount).value_or("0"));
+}
+
+}  // namespace
+
+std::optional<ReindexRun> UnfinishedRun(const Archive& archive) {
+  return LoadDocument<ReindexRun>(archive.database(), kUnfinished);
+}
+
+std::optional<ReindexRun> FinishedRun(const Archive& archive, std::uint64_t number) {
+  return LoadDocument<ReindexRun>(archive.database(),
+                                  keys::Numbered(kRun, number > 0 ? number : LastNumber(archive)));
+}
+
+ReindexRun BeginRun(Archive& archive, bool all) {
+  ReindexRun run = UnfinishedRun(archive).value_or(
+      ReindexRun{.number = LastNumber(archive) + 1, .started_at = UtcText()});
+  if (all && run.redo_through == 0) run.redo_through = archive.Counter();
+  archive.database().Commit({NoteProgress(run)});
+  return run;
+}
+
+Edit NoteProgress(const ReindexRun& run) {
+  return PutDocument(kUnfinished,
+                     ReindexRun{run.number, run.started_at, "", run.redo_through, run.renewed});
+}
+
+ReindexRun FinishRun(Archive& archive, ReindexRun run) {
+  const auto turn = archive.Turn();
+  run.finished_at = UtcText();
+  std::vector<Edit> edits{keys::Erase(kUnfinished), keys::Put(kCount, keys::Number(run.number))};
+  for (const std::uint64_t key : keys::NumbersAfter(archive.database(), keys::kNew)) {
+    // One that is on hold is news once it is released.
+    if (!archive.Find(key)) continue;
+    run.added.push_back(key);
+    edits.push_back(keys::Erase(keys::Numbered(keys::kNew, key)));
+  }
+  edits.push_back(PutDocument(keys::Numbered(kRun, run.number), run));
+  archive.database().Commit(edits);
+  return run;
+}
+
+Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure) {
+  const std::string own = keys::Numbered(kFailure, key);
+  return failure ? PutDocument(own, *failure) : keys::Erase(own);
+}
+
+std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key) {
+  return LoadDocument<RecordFailure>(archive.database(), keys::Numbered(kFailure, key));
+}
+
+std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task) {
+  return LoadDocument<std::int64_t>(archive.database(), "schedule/" + task);
+}
+
+void NoteDayDone(Archive& archive, const std::string& task, std::int64_t day) {
+  archive.database().Commit({PutDocument("schedule/" + task, day)});
+}
+
+}  // namespace ostraca

@@ -1,0 +1,100 @@
+#include "store/upkeep/sources.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "store/curation/holds.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kSeen = "seen/";
+constexpr std::string_view kAside = "aside/";
+constexpr std::string_view kRemoved = "removed/";
+
+std::string RemovedId(Collection collection, const std::string& id) {
+  return keys::Digested(kRemoved, keys::Ids(collection) + NormalText(id));
+}
+
+std::string RemovedBytes(Collection collection, const Original& original) {
+  return keys::Digested(kRemoved, keys::WithContent(collection, original));
+}
+
+// A path that is not UTF-8 does not come back from JSON as it went in.
+std::string AsideKey(const std::string& path) { return keys::Digested(kAside, NormalText(path)); }
+
+}  // namespace
+
+std::optional<Seen> SeenAt(const Archive& archive, const std::string& path) {
+  return LoadDocument<Seen>(archive.database(), keys::Digested(kSeen, path));
+}
+
+std::optional<SetAside> SetAsideAt(const Archive& archive, const std::string& path) {
+  return LoadDocument<SetAside>(archive.database(), AsideKey(path));
+}
+
+std::vector<SetAside> AllSetAside(const Archive& archive) {
+  return LoadDocuments<SetAside>(archive.database(), kAside);
+}
+
+std::vector<SetAside> OpenSetAside(const Archive& archive) {
+  std::vector<SetAside> open = AllSetAside(archive);
+  std::erase_if(open, [&](const SetAside& aside) {
+    const auto is_held = [&](const Record& record) {
+      return record.held && record.current.added_as == aside.id;
+    };
+    return aside.is_gone || IsOnHold(archive, aside.collection, aside.id) ||
+           std::ranges::any_of(archive.List(aside.collection, aside.id + "-", Held::kToo),
+                               is_held) ||
+           (aside.original && !archive.WithContent(aside.collection, *aside.original).empty());
+  });
+  std::ranges::sort(open, NaturalLess, &SetAside::path);
+  return open;
+}
+
+bool WasRemoved(const Archive& archive, Collection collection, const std::string& id) {
+  return archive.database().Get(Family::kRecords, RemovedId(collection, id)).has_value();
+}
+
+bool WasRemoved(const Archive& archive, Collection collection, const Original& original) {
+  return archive.database().Get(Family::kRecords, RemovedBytes(collection, original)).has_value();
+}
+
+void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits) {
+  edits.push_back(PutDocument(keys::Digested(kSeen, path), seen));
+}
+
+void NoteSetAside(const std::string& path, const std::optional<SetAside>& aside,
+                  std::vector<Edit>& edits) {
+  edits.push_back(aside ? PutDocument(AsideKey(path), *aside) : keys::Erase(AsideKey(path)));
+}
+
+void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
+                 std::vector<Edit>& edits) {
+  std::set<std::string> marks;
+  for (const Record& record : records) {
+    marks.insert(RemovedId(record.collection, record.id));
+    for (const Version& version : record.Versions()) {
+      marks.insert({RemovedId(record.collection, version.added_as),
+                    RemovedBytes(record.collection, version.original)});
+      edits.push_back(keys::Erase(keys::Digested(kSeen, version.source)));
+    }
+  }
+  for (const std::string& mark : marks) edits.push_back(keys::Put(mark));
+  for (const SetAside& aside : AllSetAside(archive)) {
+    if (!marks.contains(RemovedId(aside.collection, aside.id))) continue;
+    // The watch then judges it anew.
+    NoteSetAside(aside.path, std::nullopt, edits);
+    edits.push_back(keys::Erase(keys::Digested(kSeen, aside.path)));
+  }
+}
+
+void NoteAddedAgain(Collection collection, const Version& version, std::vector<Edit>& edits) {
+  edits.push_back(keys::Erase(RemovedId(collection, version.added_as)));
+  edits.push_back(keys::Erase(RemovedBytes(collection, version.original)));
+}
+
+}  // namespace ostraca

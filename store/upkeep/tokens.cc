@@ -1,0 +1,73 @@
+#include "store/upkeep/tokens.h"
+
+#include <algorithm>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kToken = "token/";
+
+std::vector<std::string> AllKeys(const Archive& archive) {
+  std::vector<std::string> all = archive.database().Keys(Family::kRecords, kToken);
+  for (std::string& key : all) key.insert(0, kToken);
+  return all;
+}
+
+std::optional<std::string> KeyOfLive(const Archive& archive, const std::string& name) {
+  for (const std::string& key : AllKeys(archive)) {
+    const Token token = LoadDocument<Token>(archive.database(), key).value();
+    if (token.name == NormalText(name) && !token.revoked_at) return key;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Token> ListTokens(const Archive& archive) {
+  std::vector<Token> tokens = LoadDocuments<Token>(archive.database(), kToken);
+  std::ranges::sort(tokens, {}, [](const Token& it) { return std::tie(it.name, it.created_at); });
+  return tokens;
+}
+
+bool HasTokens(const Archive& archive) { return !AllKeys(archive).empty(); }
+
+std::optional<Token> TokenWithSecret(const Archive& archive, const std::string& secret) {
+  std::optional<Token> token =
+      LoadDocument<Token>(archive.database(), keys::Digested(kToken, secret));
+  if (token && token->revoked_at) token.reset();
+  return token;
+}
+
+std::string CreateToken(Archive& archive, const std::string& name, Role role) {
+  const auto turn = archive.Turn();
+  if (KeyOfLive(archive, name))
+    Fail(ErrorKind::kConflict, "a token is called {} already; revoke it first", name);
+  std::string secret = "ostraca_" + Secret();
+  archive.database().Commit(
+      {PutDocument(keys::Digested(kToken, secret), Token{ValidId(name), role, UtcText()})});
+  return secret;
+}
+
+void RevokeToken(Archive& archive, const std::string& name) {
+  const auto turn = archive.Turn();
+  const std::optional<std::string> key = KeyOfLive(archive, name);
+  if (!key)
+    Fail(ErrorKind::kNotFound, "no token in use is called {}; see `ostraca token list`", name);
+  Token token = LoadDocument<Token>(archive.database(), *key).value();
+  token.revoked_at = UtcText();
+  archive.database().Commit({PutDocument(*key, token)});
+}
+
+void ForgetTokens(Archive& archive) {
+  const auto turn = archive.Turn();
+  std::vector<Edit> edits;
+  for (const std::string& key : AllKeys(archive)) edits.push_back(keys::Erase(key));
+  archive.database().Commit(edits);
+}
+
+}  // namespace ostraca
