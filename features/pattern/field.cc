@@ -22,15 +22,13 @@ struct Band {
     relief.mask.convertTo(cover, CV_32F, 1.0 / 255);
     mask = Rescale(cover, factor) > 0.5;
     height = Rescale(MaskedBlur(relief.height, relief.mask, kNarrowMm / kReliefMmPerPx), factor);
-    height -= Near(height, kWideMm);
+    height -= Near(kWideMm)(height);
     cv::Scharr(height, dx, CV_32F, 1, 0, kPxPerMm / 32, 0, cv::BORDER_REPLICATE);
     cv::Scharr(height, dy, CV_32F, 0, 1, kPxPerMm / 32, 0, cv::BORDER_REPLICATE);
     slope2 = dx.mul(dx) + dy.mul(dy);
   }
 
-  [[nodiscard]] cv::Mat1f Near(const cv::Mat& image, double sigma_mm) const {
-    return MaskedBlur(image, mask, sigma_mm * kPxPerMm);
-  }
+  [[nodiscard]] MaskedWindow Near(double sigma_mm) const { return {mask, sigma_mm * kPxPerMm}; }
 
   cv::Mat1b mask;
   cv::Mat1f height;
@@ -42,21 +40,22 @@ struct Band {
 // A wave's slope is its height times its wavenumber.
 cv::Mat1f RadPerMm(const Band& band) {
   constexpr double kWindowMm = 3;
+  const MaskedWindow near = band.Near(kWindowMm);
   cv::Mat1f wavenumber;
-  cv::sqrt(band.Near(band.slope2, kWindowMm) /
-               (band.Near(band.height.mul(band.height), kWindowMm) + 1e-12),
-           wavenumber);
+  cv::sqrt(near(band.slope2) / (near(band.height.mul(band.height)) + 1e-12), wavenumber);
   return cv::Mat1f(cv::min(cv::max(wavenumber, 0.5), 3));
 }
 
 // The structure tensor, as a vector at twice the slope's angle, and its trace.
 struct Structure {
-  explicit Structure(const Band& band)
-      : cosine(band.Near(band.dx.mul(band.dx) - band.dy.mul(band.dy), kWindowMm)),
-        sine(band.Near(2 * band.dx.mul(band.dy), kWindowMm)),
-        trace(band.Near(band.slope2, kWindowMm)) {}
+  explicit Structure(const Band& band) {
+    constexpr double kWindowMm = 1.2;
+    const MaskedWindow near = band.Near(kWindowMm);
+    cosine = near(band.dx.mul(band.dx) - band.dy.mul(band.dy));
+    sine = near(2 * band.dx.mul(band.dy));
+    trace = near(band.slope2);
+  }
 
-  static constexpr double kWindowMm = 1.2;
   cv::Mat1f cosine;
   cv::Mat1f sine;
   cv::Mat1f trace;
@@ -65,8 +64,9 @@ struct Structure {
 // Directions that differ cancel when they are averaged.
 cv::Mat1f Variety(const Band& band, const Structure& structure, float faint) {
   constexpr double kWindowMm = 2.5;
+  const MaskedWindow near = band.Near(kWindowMm);
   const auto average = [&](const cv::Mat1f& part) {
-    return band.Near(part / (structure.trace + faint), kWindowMm);
+    return near(part / (structure.trace + faint));
   };
   cv::Mat1f left;
   cv::magnitude(average(structure.cosine), average(structure.sine), left);
@@ -80,7 +80,7 @@ Field FieldOf(const Relief& relief, float faint_height) {
   const Band band(relief);
   const cv::Mat1f k = RadPerMm(band);
   const cv::Mat1f energy =
-      band.Near(band.height.mul(band.height) + band.slope2 / k.mul(k), kEnergyWindowMm);
+      band.Near(kEnergyWindowMm)(band.height.mul(band.height) + band.slope2 / k.mul(k));
   // Levels are set by the pattern's own better-marked part, since a depth image has no height
   // scale.
   const float faint =

@@ -42,7 +42,14 @@ cv::Mat1f Moment(const cv::Mat1f& image, double sigma, int power_x, int power_y)
 cv::Mat1f Blur(const cv::Mat1f& image, double sigma) { return Moment(image, sigma, 0, 0); }
 
 cv::Mat1f MaskedBlur(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
-  return cv::Mat1f(Blur(Masked(image, mask), sigma) / cv::max(Blur(Weights(mask), sigma), 1e-12F));
+  return MaskedWindow(mask, sigma)(image);
+}
+
+MaskedWindow::MaskedWindow(const cv::Mat1b& mask, double sigma)
+    : mask_(mask), sigma_(sigma), cover_(cv::max(Blur(Weights(mask), sigma), 1e-12F)) {}
+
+cv::Mat1f MaskedWindow::operator()(const cv::Mat& image) const {
+  return cv::Mat1f(Blur(Masked(image, mask_), sigma_) / cover_);
 }
 
 cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {

@@ -13,6 +13,19 @@ namespace ostraca {
 // The Gaussian-weighted mean of the masked pixels around each pixel; zero far from any.
 [[nodiscard]] cv::Mat1f MaskedBlur(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma);
 
+// MaskedBlur for any number of images under one mask, which is itself blurred only once.
+class MaskedWindow {
+ public:
+  MaskedWindow(const cv::Mat1b& mask, double sigma);
+
+  [[nodiscard]] cv::Mat1f operator()(const cv::Mat& image) const;
+
+ private:
+  cv::Mat1b mask_;
+  double sigma_;
+  cv::Mat1f cover_;
+};
+
 // As MaskedBlur, but fits a plane rather than a constant, so a slope stays true up to the edge.
 [[nodiscard]] cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma);
 

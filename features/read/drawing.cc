@@ -64,10 +64,13 @@ cv::Mat1b Components(const cv::Mat1b& mask, const Select& select) {
   cv::Mat1i stats;
   cv::Mat centres;
   cv::connectedComponentsWithStats(mask, labels, stats, centres, 4);
-  cv::Mat1b picked(mask.size());
-  std::ranges::transform(labels, picked.begin(), [&](int label) {
-    return static_cast<uchar>(label > 0 && select(stats[label]) ? 255 : 0);
-  });
+  cv::Mat1b tones(cv::Size(1, stats.rows), 0);
+  for (int label = 1; label < stats.rows; ++label) tones(label) = select(stats[label]) ? 255 : 0;
+  cv::Mat1b picked(mask.size(), 0);
+  if (cv::countNonZero(tones) > 0) {
+    std::transform(labels[0], labels[0] + labels.total(), picked[0],
+                   [tone = tones[0]](int label) { return tone[label]; });
+  }
   return picked;
 }
 
@@ -126,6 +129,9 @@ cv::Mat1b SkewFrame(const cv::Mat1b& ink) {
     return stats[cv::CC_STAT_WIDTH] > 0.95 * ink.cols &&
            stats[cv::CC_STAT_HEIGHT] > 0.95 * ink.rows;
   });
+  const int most_strays = cv::countNonZero(outermost) / 100;
+  const cv::Rect middle(cv::Point(ink.size() / 4), ink.size() / 2);
+  if (cv::countNonZero(outermost(middle)) > most_strays) outermost = 0;
   std::vector<cv::Point> pixels;
   cv::findNonZero(outermost, pixels);
   if (pixels.empty()) return outermost;
@@ -136,7 +142,7 @@ cv::Mat1b SkewFrame(const cv::Mat1b& ink) {
   inside.points(corners.data());
   const auto strays = std::ranges::count_if(
       pixels, [&](cv::Point pixel) { return cv::pointPolygonTest(corners, pixel, false) > 0; });
-  if (strays > std::ssize(pixels) / 100) outermost = 0;
+  if (strays > most_strays) outermost = 0;
   return outermost;
 }
 

@@ -28,6 +28,10 @@ Octets Sampled(const Field& field, float step_mm, cv::Size tile) {
     return (cv::Point2f(point) + cv::Point2f(0.5F, 0.5F)) * step_mm;
   };
   Octets octets;
+  const auto tiles = [](int points, int side) {
+    return static_cast<std::size_t>(points / side + 1);
+  };
+  octets.reserve(tiles(grid.width, tile.width) * tiles(grid.height, tile.height));
   for (cv::Point first; first.y < grid.height; first.y += tile.height) {
     for (first.x = 0; first.x < grid.width; first.x += tile.width) {
       const cv::Point2f cells = place(first) / Probe::kNodeSpacingMm;

@@ -34,8 +34,8 @@ Chance ChanceOnDecoys(const Pattern& sherd, const Decoys& decoys) {
 
 float LureOf(const Pattern& under, const Decoys& decoys) {
   float sum = 0;
-  for (const Pattern& sherd : decoys.sherds)
-    sum += AmountOn(Probe(sherd, SearchOptions().scale_range), under) / sherd.chance.rival;
+  for (std::size_t i = 0; i < decoys.sherds.size(); ++i)
+    sum += AmountOn(decoys.probes.at(i), under) / decoys.sherds[i].chance.rival;
   return sum / static_cast<float>(decoys.sherds.size()) / decoys.usual_lure;
 }
 

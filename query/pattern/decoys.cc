@@ -2,12 +2,14 @@
 
 #include <cmath>
 #include <opencv2/core.hpp>
+#include <utility>
 
 #include "base/binary.h"
 #include "base/files.h"
 #include "base/installation.h"
 #include "features/simulate/face.h"
 #include "query/pattern/chance.h"
+#include "query/pattern/options.h"
 
 namespace ostraca {
 namespace {
@@ -25,6 +27,12 @@ double SizeOfDecoy(std::uint64_t number, std::uint64_t count) {
 Pattern PatternOf(const Relief& relief) {
   const Field field = FieldOf(relief);
   return {field, CutPatches(field, {})};
+}
+
+Decoys WithProbes(Decoys decoys) {
+  for (const Pattern& sherd : decoys.sherds)
+    decoys.probes.emplace_back(sherd, SearchOptions().scale_range);
+  return decoys;
 }
 
 }  // namespace
@@ -46,6 +54,7 @@ Bytes MakeDecoysFile() {
     Pattern& sherd = decoys.sherds.emplace_back(PatternOf({face.lines, face.mask}));
     sherd.chance = ChanceOnDecoys(sherd, decoys);
   }
+  decoys = WithProbes(std::move(decoys));
   float lures = 0;
   for (const Pattern& design : decoys.designs) lures += LureOf(design, decoys);
   decoys.usual_lure = lures / kDesigns;
@@ -54,7 +63,7 @@ Bytes MakeDecoysFile() {
 
 const Decoys& TheDecoys() {
   static const auto kDecoys =
-      FromBinary<Decoys>(std::string(AsText(ReadFile(DataFile("decoys.bin")))));
+      WithProbes(FromBinary<Decoys>(std::string(AsText(ReadFile(DataFile("decoys.bin"))))));
   return kDecoys;
 }
 

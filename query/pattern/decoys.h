@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "features/pattern/pattern.h"
+#include "query/fit/probe.h"
 
 namespace ostraca {
 
@@ -14,6 +15,8 @@ struct Decoys {
   std::vector<Pattern> sherds;  // Of other designs, each with its own chance on those above.
   float usual_lure = 1;
   OSTRACA_FIELDS(designs, sherds, usual_lure)
+
+  std::vector<Probe> probes;  // Of the sherds. They are not in the file.
 };
 
 // The file that the build leaves among the program's data.

@@ -53,7 +53,8 @@ std::optional<Warp> Matcher::SecondStroke(const Pattern& other, const Warp& firs
     return evidence.agreement >= 0.6F && Score(evidence, sherd->chance, design->chance) >= 0.8;
   };
   if (!is_clear(MostEvidence(rest))) return std::nullopt;
-  std::optional<Fit> fit = FindFit(rest, *design);
+  // A stroke that is so clear is among the first few guesses.
+  std::optional<Fit> fit = FindFit(rest, *design, {.aligned = 16, .bent = 2});
   if (!fit || !is_clear(fit->evidence)) return std::nullopt;
   fit->warp.mirror_width_mm = first.mirror_width_mm;
   return fit->warp;

@@ -70,6 +70,32 @@ std::vector<Vote> VotesOf(const Patches& query,
   return votes;
 }
 
+// What has many patches draws many votes, and some of those agree by chance.
+float MeritOf(float support, Votes votes) {
+  return support / std::pow(static_cast<float>(votes.size() + 3), 0.25F);
+}
+
+// One extraction's votes, and the merit that it would have if one pose explained them all.
+struct Ballot {
+  Votes votes;
+  float most_merit;
+};
+
+// The most promising first.
+std::vector<Ballot> BallotsOf(Votes all) {
+  std::vector<Ballot> ballots;
+  for (auto first = all.begin(); first != all.end();) {
+    const auto last =
+        std::find_if(first, all.end(), [&](const Vote& it) { return it.serial != first->serial; });
+    const Votes own(std::exchange(first, last), last);
+    float weight = 0;
+    for (const Vote& vote : own) weight += vote.weight;
+    ballots.push_back({own, MeritOf(weight, own)});
+  }
+  std::ranges::sort(ballots, std::greater(), &Ballot::most_merit);
+  return ballots;
+}
+
 }  // namespace
 
 std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
@@ -78,19 +104,18 @@ std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
   const auto nearest = index.Nearest(query.descriptors, neighbours, is_wanted, job);
   job.Report("voting", 0, 0);
   const std::vector<Vote> votes = VotesOf(query, nearest);
-  std::vector<Nominee> nominees;
-  for (auto first = votes.begin(); first != votes.end();) {
-    const std::uint64_t serial = first->serial;
-    const auto last =
-        std::find_if(first, votes.end(), [&](const Vote& it) { return it.serial != serial; });
-    const Votes own(std::exchange(first, last), last);
-    Nominee& nominee = nominees.emplace_back(Nominee{serial, BestPoses(own)});
-    // What has many patches draws many votes, and some of those agree by chance.
-    nominee.merit =
-        nominee.poses.front().score / std::pow(static_cast<float>(own.size() + 3), 0.25F);
+  const auto place = [](const Nominee& it) { return std::pair(-it.merit, it.serial); };
+  std::vector<Nominee> nominees;  // A heap, with the worst on top.
+  for (const auto& [own, most_merit] : BallotsOf(votes)) {
+    if (nominees.size() == wanted && most_merit < nominees.front().merit) break;
+    Nominee& nominee = nominees.emplace_back(Nominee{own.front().serial, BestPoses(own)});
+    nominee.merit = MeritOf(nominee.poses.front().score, own);
+    std::ranges::push_heap(nominees, {}, place);
+    if (nominees.size() <= wanted) continue;
+    std::ranges::pop_heap(nominees, {}, place);
+    nominees.pop_back();
   }
-  std::ranges::stable_sort(nominees, std::greater(), &Nominee::merit);
-  nominees.resize(std::min(nominees.size(), wanted));
+  std::ranges::sort_heap(nominees, {}, place);
   return nominees;
 }
 
