@@ -14,6 +14,8 @@ add_subdirectory(service)
 add_subdirectory(server)
 add_subdirectory(cli)
 
+include(cmake/Packaging.cmake)
+
 enable_testing()
 add_subdirectory(tests)
 add_subdirectory(benchmarks)

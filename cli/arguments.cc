@@ -8,8 +8,13 @@
 #include <cmath>
 #include <iostream>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/installation.h"
+#include "cli/manual.h"
 #include "cli/progress.h"
 #include "cli/values.h"
+#include "features/pattern/weights.h"
 #include "store/disk/folder.h"
 
 namespace ostraca {
@@ -18,6 +23,11 @@ namespace {
 int AvailableCores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::string Version() {
+  return fmt::format("ostraca {}, archive format {}, weights {}", OSTRACA_VERSION, kArchiveFormat,
+                     WeightsId(ReadFile(DataFile(kShippedWeights))));
 }
 
 // `unit` scales what was typed.
@@ -90,8 +100,8 @@ class Parser {
   Parser() {
     arguments_.threads = AvailableCores();
     app_.require_subcommand(1)->fallthrough();
-    app_.set_version_flag(
-        "--version", fmt::format("ostraca {}, archive format {}", OSTRACA_VERSION, kArchiveFormat));
+    app_.set_version_flag("--version", Version,
+                          "Name the program, its archive format and its weights");
     app_.add_option("-C,--archive", arguments_.archive, "The archive (default: the current folder)")
         ->envname("OSTRACA_ARCHIVE")
         ->type_name("DIR");
@@ -129,6 +139,9 @@ class Parser {
       Complain(fmt::format("{}; see --help",
                            is_command ? unknown.front() + " is not a command" : error.what()));
       return 2;
+    } catch (const Error& error) {
+      Complain(error.what());
+      return 1;
     }
     for (const CLI::App* app = &app_; !app->get_subcommands().empty();) {
       app = app->get_subcommands().front();
@@ -136,6 +149,8 @@ class Parser {
     }
     return arguments_;
   }
+
+  [[nodiscard]] const CLI::App& app() const { return app_; }
 
  private:
   // A command that is followed by the given operands, of which the last may repeat if it ends in
@@ -427,5 +442,7 @@ class Parser {
 std::variant<Arguments, int> ParseArguments(std::vector<std::string> words) {
   return Parser().Parse(std::move(words));
 }
+
+std::string ManualOfCommands() { return RoffOf(Parser().app()); }
 
 }  // namespace ostraca

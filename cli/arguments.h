@@ -77,4 +77,7 @@ struct Arguments {
 // The arguments, or the exit status if there is nothing to run: help or wrong usage was printed.
 [[nodiscard]] std::variant<Arguments, int> ParseArguments(std::vector<std::string> words);
 
+// The part of the manual page that lists the commands and their options.
+[[nodiscard]] std::string ManualOfCommands();
+
 }  // namespace ostraca

@@ -42,4 +42,6 @@ function(ostraca_layer name)
   list(FILTER sources EXCLUDE REGEX "main\\.cc$|^learn/|^web/")
   add_library(ostraca_${name} STATIC ${sources})
   target_link_libraries(ostraca_${name} ${ARGN})
+  # A package should not tell where it was built.
+  target_compile_options(ostraca_${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}=.)
 endfunction()

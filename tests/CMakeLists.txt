@@ -38,5 +38,6 @@ set_tests_properties(workbench PROPERTIES
   ENVIRONMENT OSTRACA_BUILD=${PROJECT_BINARY_DIR}
   TIMEOUT 1500)
 
+add_test(NAME tools/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/install_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME tools/check_layers
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.sh ${PROJECT_SOURCE_DIR})

@@ -14,4 +14,9 @@ add_custom_command(OUTPUT ${OSTRACA_DATA_DIR}/web/index.html
   DEPENDS ${installed} ${sources} index.html tsconfig.json vite.config.ts
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Building the workbench")
-add_custom_target(workbench DEPENDS ${OSTRACA_DATA_DIR}/web/index.html)
+
+add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/web-licences.txt
+  COMMAND ${PROJECT_SOURCE_DIR}/tools/web-licences > ${PROJECT_BINARY_DIR}/web-licences.txt
+  DEPENDS ${installed} ${PROJECT_SOURCE_DIR}/tools/web-licences)
+add_custom_target(workbench
+  DEPENDS ${OSTRACA_DATA_DIR}/web/index.html ${PROJECT_BINARY_DIR}/web-licences.txt)

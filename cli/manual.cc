@@ -1,0 +1,55 @@
+#include "cli/manual.h"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace ostraca {
+namespace {
+
+// Plain hyphens would be set as dashes, which cannot be pasted into a shell.
+std::string Escaped(std::string_view text) {
+  std::string roff = "\\&";
+  for (const char letter : text) {
+    if (letter == '-' || letter == '`') roff += '\\';
+    roff += letter;
+  }
+  return roff;
+}
+
+std::string OptionsOf(const CLI::App& command) {
+  const CLI::Formatter formatter;
+  std::string roff;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional() || option == command.get_help_ptr()) continue;
+    roff += fmt::format(
+        ".TP\n\\fB{}\\fR{}\n{}\n", Escaped(formatter.make_option_name(option, false)),
+        Escaped(formatter.make_option_opts(option)), Escaped(option->get_description()));
+  }
+  return roff;
+}
+
+std::string SectionOf(const CLI::App& command, std::string usage) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional()) usage += " " + CLI::Formatter().make_option_usage(option);
+  }
+  return fmt::format(".SS {}\n{}.\n{}", Escaped(usage), Escaped(command.get_description()),
+                     OptionsOf(command));
+}
+
+}  // namespace
+
+std::string RoffOf(const CLI::App& program) {
+  std::string roff = ".SH OPTIONS\n" + OptionsOf(program) + ".SH COMMANDS\n";
+  for (const CLI::App* command : program.get_subcommands({})) {
+    const std::vector<const CLI::App*> members = command->get_subcommands({});
+    if (members.empty()) roff += SectionOf(*command, command->get_name());
+    for (const CLI::App* member : members)
+      roff += SectionOf(*member, command->get_name() + " " + member->get_name());
+  }
+  return roff;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace CLI {
+class App;
+}
+
+namespace ostraca {
+
+// The sections OPTIONS and COMMANDS of a manual page, with the same words as --help.
+[[nodiscard]] std::string RoffOf(const CLI::App& program);
+
+}  // namespace ostraca
