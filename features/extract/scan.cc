@@ -39,12 +39,10 @@ Relief Reduce(const Image& image, const cv::Mat1b& mask, int step) {
 // bend the whole more than a sherd bends.
 double GuessMmPerLevel(const Relief& levels, double mm_per_px) {
   constexpr double kUsualRidgeMm = 0.15;
-  const cv::Mat1f band(cv::abs(MaskedBlur(levels.height, levels.mask, 0.5 / mm_per_px) -
-                               MaskedTrend(levels.height, levels.mask, 1.5 / mm_per_px)));
   const std::vector<float> values = MaskedValues(levels.height, levels.mask);
   const double range = Quantile(values, 0.99) - Quantile(values, 0.01);
   const double deepest_mm = 0.3 * std::sqrt(values.size()) * mm_per_px;
-  return 1 / std::max({Quantile(MaskedValues(band, levels.mask), 0.9) / kUsualRidgeMm,
+  return 1 / std::max({Quantile(RidgeHeights(levels, mm_per_px), 0.9) / kUsualRidgeMm,
                        range / deepest_mm, 1e-30});
 }
 

@@ -21,10 +21,7 @@ cv::Mat1b Interior(const Sheet& sheet) {
 
 // The height of the ridges over the better-marked part of a side; most of a face may be plain.
 double RidgeHeight(const Sheet& sheet) {
-  const cv::Mat1b interior = Interior(sheet);
-  const cv::Mat1f band(MaskedBlur(sheet.height, interior, 0.5 * kPxPerMm) -
-                       MaskedTrend(sheet.height, interior, 1.5 * kPxPerMm));
-  return Quantile(MaskedValues(cv::Mat1f(cv::abs(band)), interior), 0.8);
+  return Quantile(RidgeHeights({sheet.height, Interior(sheet)}), 0.8);
 }
 
 // The mean of the wall's stronger curvature, which on most sherds is the one around the pot, in
@@ -68,7 +65,6 @@ float Thickness(const Cloud& cloud, const Frame& frame, float spacing_mm) {
 }
 
 Sheet FindFace(const Cloud& cloud, float spacing_mm, const FaceHints& hints) {
-  constexpr float kThinnestSherdMm = 2;
   const Frame frame = FitPlane(Thin(cloud, std::max(1.0F, spacing_mm)));
   const auto view = [&](bool flipped) {
     return ViewSheet(cloud, flipped ? frame.Flipped() : frame, spacing_mm);

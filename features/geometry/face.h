@@ -20,6 +20,9 @@ struct FaceHints {
 // broken edges and pits fall inwards. The cloud must not be empty.
 [[nodiscard]] Sheet FindFace(const Cloud& cloud, float spacing_mm, const FaceHints& hints);
 
+// What is thinner than this, beyond its points' spacing, was scanned from one side only.
+inline constexpr float kThinnestSherdMm = 2;
+
 // How deep the object is behind the frame's plane, typically; near zero for a scan of one side.
 [[nodiscard]] float Thickness(const Cloud& cloud, const Frame& frame, float spacing_mm);
 

@@ -20,7 +20,7 @@ double BulgeOf(const Sheet& sheet) { return -cv::trace(sheet.wall.Hessian(0, 0))
 // A wall's inside is hollow where its outside bulges. A lamp, tablet or boss is thickest in the
 // middle.
 bool IsLens(const Cloud& cloud, const Sheet& sheet, float spacing_mm, float thickness_mm) {
-  if (thickness_mm < 2 + spacing_mm) return false;
+  if (thickness_mm < kThinnestSherdMm + spacing_mm) return false;
   const double front = BulgeOf(sheet);
   const double back = BulgeOf(ViewSheet(cloud, sheet.frame.Flipped(), spacing_mm));
   const double area_mm2 = cv::countNonZero(sheet.mask) / (kPxPerMm * kPxPerMm);
@@ -40,9 +40,7 @@ bool IsPanel(const Sheet& sheet) {
   std::vector<cv::Point> pixels;
   cv::findNonZero(sheet.mask, pixels);
   if (static_cast<double>(pixels.size()) < 0.85 * cv::minAreaRect(pixels).size.area()) return false;
-  const cv::Mat1f band(cv::abs(MaskedBlur(sheet.height, interior, 0.5 * kPxPerMm) -
-                               MaskedTrend(sheet.height, interior, 1.5 * kPxPerMm)));
-  const std::vector<float> heights = MaskedValues(band, interior);
+  const std::vector<float> heights = RidgeHeights({sheet.height, interior});
   return Quantile(heights, 0.8) < kFaintestStampMm &&
          Quantile(heights, 0.97) > std::max(kFaintestStampMm / 2, 5 * Quantile(heights, 0.3));
 }

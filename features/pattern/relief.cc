@@ -8,6 +8,12 @@ namespace ostraca {
 
 double Relief::AreaMm2() const { return cv::countNonZero(mask) * kReliefMmPerPx * kReliefMmPerPx; }
 
+std::vector<float> RidgeHeights(const Relief& relief, double mm_per_px) {
+  const cv::Mat1f band(cv::abs(MaskedBlur(relief.height, relief.mask, 0.5 / mm_per_px) -
+                               MaskedTrend(relief.height, relief.mask, 1.5 / mm_per_px)));
+  return MaskedValues(band, relief.mask);
+}
+
 Relief ReliefOfDrawing(const cv::Mat1b& raised, double mm_per_px) {
   // Gaps of up to twice this between lines are grooves; wider ones were left undrawn.
   constexpr double kBridgeMm = 5;

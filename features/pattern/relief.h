@@ -1,6 +1,7 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <vector>
 
 #include "base/fields.h"
 
@@ -26,6 +27,10 @@ struct Relief {
 [[nodiscard]] inline cv::Point PixelAt(cv::Point2f at_mm) {
   return {cvFloor(at_mm.x / kReliefMmPerPx), cvFloor(at_mm.y / kReliefMmPerPx)};
 }
+
+// How far each known pixel stands above or below its surroundings at the size of a stamp's ridges.
+[[nodiscard]] std::vector<float> RidgeHeights(const Relief& relief,
+                                              double mm_per_px = kReliefMmPerPx);
 
 // A relief with the curves that were found on it.
 struct Tracing {
