@@ -59,9 +59,8 @@ Scan ScanOfSurface(Surface surface, Format format, const Settings& settings,
   if (!(LengthOf(surface) > 1e-20)) {
     Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
   }
-  const bool is_gltf = format == Format::kGltf || format == Format::kGlb;
-  const Units units = settings.units.value_or(is_gltf ? Units::kM : Units::kMm);
-  const Basis unstated = is_gltf ? Basis::kFromFile : Basis::kAssumed;
+  const Units units = settings.units.value_or(IsGltf(format) ? Units::kM : Units::kMm);
+  const Basis unstated = IsGltf(format) ? Basis::kFromFile : Basis::kAssumed;
   Scan scan{.recentring = {MiddleOf(surface), Millimetres(units)},
             .findings = {.units = units,
                          .scale_basis = settings.units ? Basis::kStated : unstated,

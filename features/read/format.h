@@ -28,6 +28,9 @@ enum class Format {
 };
 
 [[nodiscard]] constexpr bool IsImage(Format format) { return format >= Format::kPng; }
+[[nodiscard]] constexpr bool IsGltf(Format format) {
+  return format == Format::kGltf || format == Format::kGlb;
+}
 
 // The format that the name's ending stands for. Throws kNotAScan if there is none, or if the name
 // is that of a hidden or helper file.

@@ -42,7 +42,7 @@ nlohmann::json ListIn(Format format, ByteView bytes, const char* name) {
 
 std::vector<std::string> CompanionNames(Format format, ByteView bytes) {
   std::vector<std::string> names;
-  if (format != Format::kGltf && format != Format::kGlb) return names;
+  if (!IsGltf(format)) return names;
   for (const nlohmann::json& buffer : ListIn(format, bytes, "buffers")) {
     if (!buffer.contains("uri") || !buffer["uri"].is_string()) continue;
     const auto uri = buffer["uri"].get<std::string>();

@@ -31,23 +31,16 @@ cv::Mat1f ToFloat(const cv::Mat& pixels, double scale = 1) {
   return converted;
 }
 
-// The share of the masked pixels whose grey lies in the middle half of their range.
-double MiddleToneShare(const cv::Mat1f& grey, const cv::Mat1b& mask) {
-  double low = 0;
-  double high = 0;
-  cv::minMaxLoc(grey, &low, &high, nullptr, nullptr, mask);
-  const double quarter = (high - low) / 4;
-  const cv::Mat1b middle((grey > low + quarter) & (grey < high - quarter) & mask);
-  return 1.0 * cv::countNonZero(middle) / cv::countNonZero(mask);
-}
-
 // A drawing's tones are flat: most pixels are at one end of the range or the other.
 bool LooksDrawn(const cv::Mat1f& grey, const cv::Mat1b& mask) {
   double low = 0;
   double high = 0;
   cv::minMaxLoc(grey, &low, &high, nullptr, nullptr, mask);
   const int at_top = cv::countNonZero((grey == high) & mask);
-  return at_top > 0.5 * cv::countNonZero(mask) && MiddleToneShare(grey, mask) < 0.2;
+  const double quarter = (high - low) / 4;
+  const int midway = cv::countNonZero((grey > low + quarter) & (grey < high - quarter) & mask);
+  const double all = cv::countNonZero(mask);
+  return at_top > 0.5 * all && midway / all < 0.2;
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // Wavefront OBJ. Only vertices and faces are read, so a missing material file does no harm.
 
-#include <cmath>
 #include <vector>
 
 #include "base/error.h"
@@ -19,11 +18,9 @@ void ParseCorners(TextCursor& cursor, std::size_t vertices, std::vector<std::uin
       continue;
     }
     const double number = ParseNumber(word.substr(0, word.find('/'))).value_or(0);
-    const double index = number < 0 ? static_cast<double>(vertices) + number : number - 1;
-    if (!(index >= 0 && index < 0x1p63) || index != std::floor(index)) {
-      cursor.Refuse("names a vertex that does not exist");
-    }
-    corners.push_back(static_cast<std::uint64_t>(index));
+    const auto index = AsIndex(number < 0 ? static_cast<double>(vertices) + number : number - 1);
+    if (!index) cursor.Refuse("names a vertex that does not exist");
+    corners.push_back(*index);
   }
   if (corners.size() < 3 && cursor.line_is_unterminated()) cursor.Refuse("has too few corners");
 }

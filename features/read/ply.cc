@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -120,10 +118,8 @@ void CheckHeader(const Header& header) {
 }
 
 std::uint64_t ToIndex(double number) {
-  if (!(number >= 0 && number < 0x1p63) || number != std::floor(number)) {
-    Fail(ErrorKind::kBadInput, "has {} as a count or index; export the scan again", number);
-  }
-  return static_cast<std::uint64_t>(number);
+  if (const auto index = AsIndex(number)) return *index;
+  Fail(ErrorKind::kBadInput, "has {} as a count or index; export the scan again", number);
 }
 
 // `next(type)` gives the file's next number.

@@ -50,6 +50,11 @@ std::optional<double> ParseNumber(std::string_view word) {
   return number;
 }
 
+std::optional<std::uint64_t> AsIndex(double number) {
+  if (!(number >= 0 && number < 0x1p63) || number != std::floor(number)) return std::nullopt;
+  return static_cast<std::uint64_t>(number);
+}
+
 std::string_view TakeWord(std::string_view& text) {
   SkipBlanks(text);
   const std::string_view word(text.begin(), std::ranges::find_if(text, IsBlank));
@@ -97,11 +102,9 @@ double TextCursor::Number() {
 }
 
 std::uint64_t TextCursor::Count() {
-  const double number = Number();
-  if (!(number >= 0 && number < 0x1p63) || number != std::floor(number)) {
-    Refuse("has a count or index that is not a whole number");
-  }
-  return static_cast<std::uint64_t>(number);
+  const std::optional<std::uint64_t> count = AsIndex(Number());
+  if (!count) Refuse("has a count or index that is not a whole number");
+  return *count;
 }
 
 void TextCursor::Refuse(std::string_view problem) const {

@@ -16,6 +16,9 @@ namespace ostraca {
 // The whole of `word` as a number with a decimal point or comma, whatever the locale.
 [[nodiscard]] std::optional<double> ParseNumber(std::string_view word);
 
+// None unless the number is whole, and fit to be a count or an index.
+[[nodiscard]] std::optional<std::uint64_t> AsIndex(double number);
+
 // Removes and returns the next run of characters that are not blank; empty at the end.
 std::string_view TakeWord(std::string_view& text);
 
