@@ -174,10 +174,24 @@ class RowShape {
   bool decimals_are_fixed_ = true;
 };
 
-bool IsRemark(const Cells& cells) {
-  return std::ranges::none_of(cells, [](std::string_view cell) {
-    return !cell.empty() && cell.front() >= '+' && cell.front() <= '9' && cell.front() != '/';
-  });
+bool StartsLikeNumber(std::string_view cell) { return cell.find_first_of("+,-.0123456789") == 0; }
+
+bool IsRemark(const Cells& cells) { return std::ranges::none_of(cells, StartsLikeNumber); }
+
+// Tells a damaged first row from a title: two coordinates are decimal numbers, and the third is
+// empty or garbled. A word, as in "Scale 0.1 0.1" or "0.1 0.1 mm", makes it a title.
+bool IsDamagedPoint(const Cells& cells, const Layout& layout) {
+  int decimals = 0;
+  for (const std::size_t column : layout.columns) {
+    if (column >= cells.size()) return false;
+    const std::string_view cell = cells[column];
+    if (ParseNumber(cell)) {
+      if (cell.find_first_of(".,") != std::string_view::npos) ++decimals;
+    } else if (!cell.empty() && !StartsLikeNumber(cell)) {
+      return false;
+    }
+  }
+  return decimals == 2;
 }
 
 Surface ReadRows(std::string_view text, const Layout& layout) {
@@ -202,8 +216,9 @@ Surface ReadRows(std::string_view text, const Layout& layout) {
       CheckStatedCount(count, kMaxPoints, "points");
       // Of several lone numbers above the first point, the last is the count.
       stated = surface.points.size() + count;
-    } else if (!surface.points.empty() &&
-               (!IsRemark(cells) || cursor.line().find('\0') != std::string_view::npos)) {
+    } else if (surface.points.empty()
+                   ? IsDamagedPoint(cells, layout)
+                   : !IsRemark(cells) || cursor.line().find('\0') != std::string_view::npos) {
       cursor.Refuse("is not a point of three numbers");
     }
   }

@@ -131,6 +131,15 @@ TEST_CASE("empty, lying and ambiguous files are refused for their true reason") 
                 "KHR_draco_mesh_compression");
 }
 
+TEST_CASE("a damaged first row is refused, where a title with numbers in it is passed over") {
+  const std::string rows = "4.5 5.5 6.5\n7.5 8.5 9.5\n";
+  CHECK_REFUSED(Read("a.xyz", "1.5 2.S 3.5\n" + rows), "line 1");
+  CHECK_REFUSED(Read("a.xyz", "x,y,z\n1.5,,3.5\n4.5,5.5,6.5\n"), "line 2");
+  for (const char* title : {"12 May 2024\n", "640 480\n", "Scale 0.1 0.1\n", "0.1 0.1 mm\n"}) {
+    CHECK(Read("a.xyz", title + rows).points.size() == 2);
+  }
+}
+
 TEST_CASE("notes and catalogues are no scans, which is not a fault in them") {
   CHECK(ErrorOf([] { Read("notes.txt", "Scanned on Tuesday.\n"); }).kind() == ErrorKind::kNotAScan);
   CHECK(ErrorOf([] { Read("list.csv", "id,width,height\n1,20,30\n2,25,31\n"); }).kind() ==
