@@ -21,11 +21,24 @@ using Cells = std::vector<std::string_view>;
 // The layout is chosen from this many lines, which is also the room for titles and headers.
 constexpr int kSampleLines = 200;
 constexpr std::size_t kMaxColumns = 64;
+// Word processors and some locales write this for a hyphen before a number.
+constexpr std::string_view kMinusSign = "\u2212";
 
 struct Layout {
   char separator = ' ';  // A space stands for any run of blanks.
   std::array<std::size_t, 3> columns{0, 1, 2};
 };
+
+std::string WithHyphens(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  for (auto at = text.find(kMinusSign); at != std::string_view::npos; at = text.find(kMinusSign)) {
+    plain.append(text.substr(0, at)).push_back('-');
+    text.remove_prefix(at + kMinusSign.size());
+  }
+  plain.append(text);
+  return plain;
+}
 
 std::string_view Unquote(std::string_view cell) {
   constexpr std::string_view kPadding = " \t\"";
@@ -230,7 +243,11 @@ Surface ReadRows(std::string_view text, const Layout& layout) {
 
 Surface ReadPoints(ByteView bytes, Format format) {
   std::string storage;
-  const std::string_view text = DecodeText(bytes, storage);
+  std::string_view text = DecodeText(bytes, storage);
+  if (text.find(kMinusSign) != std::string_view::npos) {
+    storage = WithHyphens(text);
+    text = storage;
+  }
   const std::optional<Layout> layout = FindLayout(text);
   const bool may_be_notes = format == Format::kTable;
   if (!layout) {

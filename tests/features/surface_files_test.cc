@@ -140,6 +140,11 @@ TEST_CASE("a damaged first row is refused, where a title with numbers in it is p
   }
 }
 
+TEST_CASE("a Unicode minus sign is read as a minus, in any row of a point file") {
+  CHECK(Read("a.xyz", "\u22121.5 2 3\n4 5 25e\u22122\n\u22127 \u22128 \u22129\n").points ==
+        std::vector<FilePoint>{{-1.5, 2, 3}, {4, 5, 0.25}, {-7, -8, -9}});
+}
+
 TEST_CASE("notes and catalogues are no scans, which is not a fault in them") {
   CHECK(ErrorOf([] { Read("notes.txt", "Scanned on Tuesday.\n"); }).kind() == ErrorKind::kNotAScan);
   CHECK(ErrorOf([] { Read("list.csv", "id,width,height\n1,20,30\n2,25,31\n"); }).kind() ==
