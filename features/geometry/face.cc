@@ -45,7 +45,7 @@ double EdgeDrop(const Sheet& sheet) {
 }
 
 // Positive if the sheet is seen from outside. Each sign counts for at most its weight.
-double Outwardness(const Sheet& sheet, const FaceHints& hints) {
+double OutsideEvidence(const Sheet& sheet, const FaceHints& hints) {
   const double edges = std::tanh(EdgeDrop(sheet) / 0.2);
   const double bulge = std::tanh(Bulge(sheet) * 100);
   const double upright = std::pow(sheet.frame.z[2], 3);
@@ -72,7 +72,7 @@ Sheet FindFace(const Cloud& cloud, float spacing_mm, const FaceHints& hints) {
   if (hints.known) return view(hints.known->dot(frame.z) < 0);
   Sheet front = view(false);
   if (Thickness(cloud, frame, spacing_mm) < kThinnestSherdMm + spacing_mm) {
-    return Outwardness(front, hints) >= 0 ? front : view(true);
+    return OutsideEvidence(front, hints) >= 0 ? front : view(true);
   }
   Sheet back = view(true);
   // Between two sides that are about as rough, the outside is the likelier to be decorated.

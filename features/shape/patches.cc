@@ -72,7 +72,7 @@ ReliefPatch PatchAt(const Skin& skin, const Disc& disc) {
 
 }  // namespace
 
-std::vector<ReliefPatch> CutPatches(const Skin& skin, std::size_t budget) {
+std::vector<ReliefPatch> CutReliefPatches(const Skin& skin, std::size_t budget) {
   // A disc of fewer than four spacings in radius is a blur.
   const int smallest = std::max(kSmallestSize, skin.map().finest + 4);
   std::vector<ReliefPatch> patches;

@@ -17,6 +17,6 @@ struct ReliefPatch {
 // on the salient points and fill the gaps between them, about a third of a radius apart. Plain
 // places get none. The budget goes to the large sizes first, which need few, and within a size to
 // the places with most relief.
-[[nodiscard]] std::vector<ReliefPatch> CutPatches(const Skin& skin, std::size_t budget);
+[[nodiscard]] std::vector<ReliefPatch> CutReliefPatches(const Skin& skin, std::size_t budget);
 
 }  // namespace ostraca

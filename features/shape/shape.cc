@@ -77,7 +77,7 @@ Shape ShapeOf(const Surface& surface, const Budget& budget,
     AddTiles(surfels, level, shape.map, shape.tiles);
   }
 
-  for (const ReliefPatch& patch : CutPatches(Skin(shape.map, shape.tiles), budget.patches)) {
+  for (const ReliefPatch& patch : CutReliefPatches(Skin(shape.map, shape.tiles), budget.patches)) {
     AddPlace(patch.disc, shape.places);
     shape.patches.Add(patch.descriptor);
   }
