@@ -3,10 +3,8 @@
 // JSON Schema for every type that base/json.h can write. One description serves to refuse what is
 // misspelt, in requests and in settings, and to document the API.
 
-#include <array>
 #include <concepts>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>

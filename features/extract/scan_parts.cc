@@ -1,7 +1,6 @@
 #include "features/extract/scan_parts.h"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 #include <utility>
 

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <opencv2/core/mat.hpp>
-#include <vector>
 
 #include "base/random.h"
 #include "features/pattern/relief.h"

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "features/pattern/curves.h"
-#include "features/pattern/filters.h"
 
 namespace ostraca {
 

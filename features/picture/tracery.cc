@@ -1,6 +1,5 @@
 #include "features/picture/tracery.h"
 
-#include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 

@@ -3,7 +3,6 @@
 // What can be told of a file without parsing it. None of this needs the readers' libraries.
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
-#include <vector>
 
 #include "base/fields.h"
 #include "features/shape/segments.h"

@@ -8,7 +8,6 @@
 #include <functional>
 #include <memory>
 #include <opencv2/core/mat.hpp>
-#include <optional>
 #include <vector>
 
 #include "base/fields.h"

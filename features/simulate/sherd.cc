@@ -74,7 +74,8 @@ SimulatedSherd SimulateSherd(const SimulatedDesign& design, std::uint64_t seed,
   Random random(seed);
   SimulatedSherd sherd{SimulateFace(design, options.face, random)};
   const cv::Mat1b& mask = sherd.face.mask;
-  const double around_mm = random.Uniform(options.min_radius_mm, options.max_radius_mm);
+  // A pot is flatter along its axis than around it.
+  const double around_mm = random.Uniform(60, 180);
   const Vessel vessel{around_mm, around_mm * random.Uniform(1.2, 5)};
   // The last millimetre or so before a break is rounded off.
   cv::Mat1f rounding;

@@ -10,9 +10,6 @@ namespace ostraca {
 
 struct SherdOptions {
   FaceOptions face;
-  // Of the vessel around its axis. Along the axis it is flatter.
-  double min_radius_mm = 60;
-  double max_radius_mm = 180;
   // With a plain inner face and fracture edges all round, as a sherd scanned from all sides has.
   bool closed = false;
 };

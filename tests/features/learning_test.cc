@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
 
 #include "base/statistics.h"
 #include "features/read/vertex_list.h"
