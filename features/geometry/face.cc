@@ -60,7 +60,7 @@ float Thickness(const Cloud& cloud, const Frame& frame, float spacing_mm) {
   const cv::Mat1f top = grid.Highest(local);
   for (cv::Vec3f& point : local) point[2] = -point[2];
   const cv::Mat1f depth(top + grid.Highest(local));
-  // The upper quartile, since a far side may be missing where the sherd rested.
+  // Above the median, since a far side may be missing where the sherd rested.
   return Quantile(MaskedValues(depth, cv::Mat1b(top != Grid::kEmpty)), 0.7);
 }
 

@@ -23,8 +23,9 @@ struct WholeTable {
 // A name as columns are told apart: `Accession No.` is `accession_no`.
 [[nodiscard]] std::string ColumnKey(std::string_view name);
 
-// All of such a file as ReadColumns takes. Its header is the first row that has a column with the
-// likeliest of `key_names`, which are as ColumnKey gives them. Rows may be of any length.
+// Every column of a CSV file, in the forms that ReadColumns takes. Its header is the first row that
+// has a column with the likeliest of `key_names`, which are as ColumnKey gives them. Rows may be of
+// any length.
 [[nodiscard]] WholeTable ReadWholeTable(ByteView bytes, const std::vector<std::string>& key_names);
 
 // Some columns of a CSV file as spreadsheets save it: split by commas, semicolons or tabs, with

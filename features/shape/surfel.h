@@ -88,8 +88,7 @@ class Pool {
   std::vector<Sum> sums_;
 };
 
-// Keys sort by x, then y, then z, and leave
-// the top four bits free.
+// Keys sort by x, then y, then z, and leave the top four bits free.
 [[nodiscard]] std::uint64_t CubeKey(const cv::Vec3i& cube);
 [[nodiscard]] cv::Vec3i CubeOf(const cv::Vec3f& at, float side);
 

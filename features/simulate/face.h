@@ -35,8 +35,8 @@ struct FaceOptions {
 struct SimulatedFace {
   cv::Mat1f height_mm;
   cv::Mat1b mask;
-  cv::Mat1b
-      curves;  // The true ridges: those of the deepest impression, where enough of it is left.
+  // The true ridges: those of the deepest impression, where enough of it is left.
+  cv::Mat1b curves;
   // That impression as its drawing shows it, also where little of it is left: positive on the
   // lines, negative between them, and zero where there is none.
   cv::Mat1f lines;

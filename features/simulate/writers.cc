@@ -20,11 +20,11 @@ Bytes EncodeXyz(const Surface& surface) {
 }
 
 Bytes EncodePly(const Surface& surface) {
-  Bytes bytes = ToBytes(fmt::format(
-      "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float "
-      "y\n"
-      "property float z\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-      surface.points.size(), surface.faces.size()));
+  Bytes bytes =
+      ToBytes(fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n"
+                          "property float x\nproperty float y\nproperty float z\n"
+                          "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
+                          surface.points.size(), surface.faces.size()));
   for (const FilePoint& point : surface.points) {
     for (const double value : point)
       AppendLittleEndian(bytes, std::bit_cast<std::uint32_t>(static_cast<float>(value)));

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
+#include "features/pattern/curve_scores.h"
 #include "features/pattern/curves.h"
 #include "features/simulate/writers.h"
 #include "tests/support/samples.h"
@@ -146,9 +147,7 @@ TEST_CASE("points on a line or in one place are no sherd, and no crash") {
 TEST_CASE("the baseline finds a clear face's ridges") {
   const SimulatedFace face = ClearSherd(6, 0).face;
   const cv::Mat1b found = DogCurves({face.height_mm, face.mask});
-  CHECK(2.0 * cv::countNonZero(found & face.curves) /
-            (cv::countNonZero(found) + cv::countNonZero(face.curves)) >
-        0.85);
+  CHECK(CompareCurves(found, face.curves).f > 0.85);
 }
 
 TEST_CASE("a ring's skeleton is one thin closed line along its middle") {
