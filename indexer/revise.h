@@ -3,7 +3,6 @@
 // Extracting again from stored originals.
 
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "base/job.h"
@@ -19,12 +18,6 @@ namespace ostraca {
 std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& record,
                            const Settings& changes, const std::vector<FilePoint>& outline,
                            const Job& job);
-
-// Of these records, marks those whose source files below `folder` are gone, and clears the mark of
-// those that are back. Returns the ids of those that are missing.
-std::vector<std::string> MarkMissingSources(Archive& archive,
-                                            const std::vector<std::uint64_t>& keys,
-                                            const std::string& folder);
 
 // Extracts records again, each in a commit of its own, so that work which is stopped is not lost.
 // People's work is not touched, and a record that somebody changes meanwhile is left as they made

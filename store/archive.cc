@@ -117,6 +117,22 @@ std::vector<Record> Archive::List(Collection collection, const std::string& pref
   return records;
 }
 
+std::vector<std::uint64_t> Archive::KeysIn(Collection collection) const {
+  std::vector<std::uint64_t> found;
+  for (const Listed& listed : Ids(collection)) found.push_back(listed.key);
+  return found;
+}
+
+std::vector<std::uint64_t> Archive::KeysFrom(std::uint64_t first, std::size_t at_most) const {
+  std::vector<std::uint64_t> found;
+  const auto visit = [&](std::string_view key, std::string_view /*record*/) {
+    found.push_back(keys::ToNumber(key));
+    return found.size() < at_most;
+  };
+  database_.Scan(Family::kRecords, keys::kRecord, visit, keys::Number(first));
+  return found;
+}
+
 std::vector<Record> Archive::WithContent(Collection collection, const Original& original) const {
   std::vector<Record> records;
   for (const std::uint64_t key :

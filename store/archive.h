@@ -73,6 +73,11 @@ class Archive {
                                         Held held = Held::kHidden) const;
   [[nodiscard]] std::vector<Record> List(Collection collection, const std::string& prefix = {},
                                          Held held = Held::kHidden) const;
+  // The keys of all that are not on hold, in the order of their ids.
+  [[nodiscard]] std::vector<std::uint64_t> KeysIn(Collection collection) const;
+  // The keys from `first` on, of both collections, held or not, oldest first.
+  [[nodiscard]] std::vector<std::uint64_t> KeysFrom(std::uint64_t first,
+                                                    std::size_t at_most = SIZE_MAX) const;
   // Those whose current version has these bytes, held or not, oldest first.
   [[nodiscard]] std::vector<Record> WithContent(Collection collection,
                                                 const Original& original) const;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "features/read/format.h"
-#include "indexer/revise.h"
+#include "indexer/missing_sources.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -55,9 +55,8 @@ AddedFile Upload(Service& service, UploadRequest request) {
 }
 
 MissingResult NoteMissing(Service& service, const MissingRequest& request) {
-  std::vector<std::uint64_t> keys;
-  for (const Listed& listed : service.archive().Ids(request.collection)) keys.push_back(listed.key);
-  return {MarkMissingSources(service.archive(), keys, request.folder)};
+  Archive& archive = service.archive();
+  return {MarkMissingSources(archive, archive.KeysIn(request.collection), request.folder)};
 }
 
 }  // namespace ostraca

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "indexer/missing_sources.h"
 #include "indexer/revise.h"
 #include "service/curation/catalog.h"
 #include "service/curation/proposing.h"
@@ -18,36 +19,32 @@
 namespace ostraca {
 namespace {
 
-constexpr std::array kCollections{Collection::kDesigns, Collection::kObjects};
-
 // Oldest first.
-std::vector<std::uint64_t> KeysIn(const Archive& archive, Collection collection,
-                                  std::vector<std::uint64_t> (Archive::*of_kind)(Kind) const) {
+std::vector<std::uint64_t> StaleKeysIn(const Archive& archive, Collection collection) {
   std::vector<std::uint64_t> keys;
   for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign}) {
     if ((kind == Kind::kDesign) == (collection == Collection::kDesigns))
-      std::ranges::copy((archive.*of_kind)(kind), std::back_inserter(keys));
+      std::ranges::copy(archive.StaleKeys(kind), std::back_inserter(keys));
   }
   std::ranges::sort(keys);
   return keys;
 }
 
-// It does not rely on the keys that say what can be searched, which `--all` is to mend.
-std::vector<std::uint64_t> KeysById(const Archive& archive, Collection collection) {
+void RenewCollection(Service& service, Collection collection, bool retries_failed,
+                     ReindexRun& run) {
+  Archive& archive = service.archive();
   std::vector<std::uint64_t> keys;
-  for (const Listed& listed : archive.Ids(collection)) keys.push_back(listed.key);
-  return keys;
-}
-
-// Looking for every source of a large archive would take most of a quiet night, and on a share far
-// more than that, so the nights take turns.
-std::vector<std::uint64_t> TonightsShare(const std::vector<std::uint64_t>& keys,
-                                         std::uint64_t night) {
-  constexpr std::size_t kMostInNight = 5000;
-  const std::size_t nights = keys.size() / kMostInNight + 1;
-  std::vector<std::uint64_t> share;
-  for (std::size_t i = night % nights; i < keys.size(); i += nights) share.push_back(keys[i]);
-  return share;
+  // `--all` does not rely on the keys that say what can be searched, since it is to mend them.
+  for (const std::uint64_t key :
+       run.redo_through > 0 ? archive.KeysIn(collection) : StaleKeysIn(archive, collection)) {
+    const std::optional<Record> record = archive.Find(key);
+    if (!record || (!archive.IsStale(*record) && record->serial > run.redo_through)) continue;
+    const bool is_hopeless =
+        !retries_failed && FailureOf(archive, key).value_or(RecordFailure()).stamp ==
+                               archive.Stamp(record->findings.kind);
+    (is_hopeless ? run.failed : keys).push_back(key);
+  }
+  if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, service.job());
 }
 
 std::vector<Proposed> OpenProposals(const Archive& archive,
@@ -72,25 +69,14 @@ ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   Archive& archive = service.archive();
   const Job& job = service.job();
   const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
+  const bool is_thorough = request.retry;
   ReindexRun run = BeginRun(archive, request.all);
-  for (const Collection collection : kCollections) {
-    std::vector<std::uint64_t> keys;
-    for (const std::uint64_t key : run.redo_through > 0
-                                       ? KeysById(archive, collection)
-                                       : KeysIn(archive, collection, &Archive::StaleKeys)) {
-      const Record record = archive.Find(key).value_or(Record());
-      if (record.key == 0 || (!archive.IsStale(record) && record.serial > run.redo_through))
-        continue;
-      const bool is_hopeless =
-          !request.retry && FailureOf(archive, record.key).value_or(RecordFailure()).stamp ==
-                                archive.Stamp(record.findings.kind);
-      (is_hopeless ? run.failed : keys).push_back(record.key);
-    }
-    if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, job);
-    UpdateIndexes(archive, collection, request.retry ? Care::kThorough : Care::kNightly, job);
-    const std::vector<std::uint64_t> all = KeysIn(archive, collection, &Archive::KeysOf);
-    MarkMissingSources(archive, request.retry ? all : TonightsShare(all, run.number), "/");
+  for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
+    RenewCollection(service, collection, is_thorough, run);
+    UpdateIndexes(archive, collection, is_thorough ? Care::kThorough : Care::kNightly, job);
   }
+  MarkMissingSources(archive, is_thorough ? archive.KeysFrom(0) : KeysForNight(archive, run.number),
+                     "/");
   Scrub(archive, job);
   ProposeMatches(service, run);
   const std::uint64_t number = FinishRun(archive, run).number;

@@ -14,8 +14,8 @@ namespace ostraca {
 
 struct ReindexRequest {
   bool all = false;  // Extracts again what is not stale too.
-  // Also tries the files that this version has failed on before, reads the whole index for
-  // damage, and looks for every source. The nightly run does none of these.
+  // Makes it a thorough run, which also tries the files that this version has failed on before,
+  // reads the whole index for damage, and looks for every source. The nightly run does not.
   bool retry = true;
   OSTRACA_FIELDS(all, retry)
 };
