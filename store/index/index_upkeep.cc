@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "store/disk/keys.h"
 #include "store/index/index_manifest.h"
 
 namespace ostraca {
@@ -32,9 +33,13 @@ class Upkeep {
   void Run() {
     Serials tail = SerialsIn(now_, shelf_, manifest_.Through());
     if (care_ == Care::kQuick && tail.size() <= LongestTail(shelf_)) return;
+    const double each = VectorsOfEach(tail);
+    if (care_ == Care::kNightly && IsAtRest(tail.size(), each)) {
+      WriteManifest(archive_, shelf_, manifest_, nullptr);
+      return;
+    }
     live_ = SerialsIn(now_, shelf_, 0);
-    const double each = VectorsOfEach();
-    const bool trains = IsTrainingDue(each * static_cast<double>(live_.size()));
+    const bool trains = IsTrainingDue(live_.size(), each);
     if (trains) {
       manifest_ = {
           .stamp = manifest_.stamp,
@@ -63,7 +68,7 @@ class Upkeep {
   }
 
   // The mean, as the shards know it or a few of a long tail show it.
-  [[nodiscard]] double VectorsOfEach() const {
+  [[nodiscard]] double VectorsOfEach(const Serials& tail) const {
     constexpr std::size_t kMostRead = 16;
     std::size_t vectors = 0;
     std::size_t objects = 0;
@@ -71,7 +76,6 @@ class Upkeep {
       vectors += file.vectors;
       objects += file.objects;
     }
-    const auto tail = LiveIn(manifest_.Through(), UINT64_MAX);
     const std::size_t stride = tail.size() / kMostRead + 1;
     for (std::size_t i = 0; i < tail.size() && tail.size() > LongestTail(shelf_);
          i += stride, objects += stride)
@@ -79,7 +83,19 @@ class Upkeep {
     return static_cast<double>(vectors) / static_cast<double>(std::max<std::size_t>(objects, 1));
   }
 
-  [[nodiscard]] bool IsTrainingDue(double vectors) const {
+  // Whether it can be told that there is nothing to do, without listing every extraction. Shards
+  // wear only as features are erased, and those stay marked until the scrub that follows an update.
+  [[nodiscard]] bool IsAtRest(std::size_t tail, double each) const {
+    std::size_t most_live = tail;
+    for (const ShardFile& file : manifest_.shards) most_live += file.objects;
+    return tail <= LongestTail(shelf_) && !IsTrainingDue(most_live, each) &&
+           keys::NumbersAfter(now_.database(), keys::kErased).empty() &&
+           std::ranges::none_of(manifest_.shards,
+                                [&](const ShardFile& it) { return IsBroken(it); });
+  }
+
+  [[nodiscard]] bool IsTrainingDue(std::size_t objects, double each) const {
+    const double vectors = each * static_cast<double>(objects);
     // The centres of a small shelf are means of so few objects that they keep a trace of each.
     if (care_ == Care::kPurge) {
       return vectors <= kLargestShard &&
@@ -87,7 +103,7 @@ class Upkeep {
     }
     // Whoever adds a large shelf's one scan too many should not have to wait for it.
     const double growth = care_ == Care::kQuick && vectors > kLargestShard ? 4 : 2;
-    return live_.size() > LongestTail(shelf_) && vectors >= kFewestToTrain &&
+    return objects > LongestTail(shelf_) && vectors >= kFewestToTrain &&
            vectors >= growth * static_cast<double>(manifest_.trained_on);
   }
 
@@ -113,12 +129,15 @@ class Upkeep {
     return Codebook::Trained(sample, static_cast<std::size_t>(lists), job_);
   }
 
+  [[nodiscard]] bool IsBroken(const ShardFile& file) const {
+    return archive_.shards().IsDamaged(file.sha256) || !Shard::Open(files_.PathOf(file.sha256));
+  }
+
   [[nodiscard]] bool IsWorn(const ShardFile& file) const {
     const std::size_t left = LiveIn(file.after, file.through).size();
     if (care_ == Care::kQuick) return false;
     if (care_ == Care::kPurge) return left < file.objects;
-    return 4 * left < 3 * file.objects || archive_.shards().IsDamaged(file.sha256) ||
-           !Shard::Open(files_.PathOf(file.sha256)) ||
+    return 4 * left < 3 * file.objects || IsBroken(file) ||
            (care_ == Care::kThorough && !files_.Get(file.sha256));
   }
 

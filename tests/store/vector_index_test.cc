@@ -195,12 +195,15 @@ TEST_CASE_FIXTURE(Indexed,
   CheckEachFindsItself();
 }
 
-TEST_CASE_FIXTURE(Indexed, "a thorough update drops what was removed") {
+TEST_CASE_FIXTURE(Indexed, "a nightly or thorough update drops what was removed") {
+  Care care = Care::kNightly;
+  SUBCASE("nightly") {}
+  SUBCASE("thorough") { care = Care::kThorough; }
   Add(40, 10);
   const std::uintmax_t before = fs::file_size(Files().at(0));
   archive.Remove({records.begin() + 20, records.end()});
   records.resize(20);
-  UpdateIndexes(archive, Collection::kObjects, Care::kThorough, {});
+  UpdateIndexes(archive, Collection::kObjects, care, {});
   CHECK(fs::file_size(Files().at(0)) < before * 6 / 10);
   CheckEachFindsItself();
 }
