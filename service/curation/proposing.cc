@@ -40,14 +40,14 @@ std::vector<Proposal> ProposalsFor(const Service& reader, const Record& record, 
 
 }  // namespace
 
-void ProposeMatches(Service& service, ReindexRun& run) {
+std::set<std::uint64_t> ProposeMatches(Service& service, ReindexRun& run) {
   Archive& archive = service.archive();
   std::vector<Record> news;
   for (const std::uint64_t key : Unmatched(archive)) {
     const std::optional<Record> record = archive.Find(key);
     if (record && !archive.IsStale(*record)) news.push_back(*record);
   }
-  if (news.empty()) return;
+  if (news.empty()) return {};
   const auto count = [&](Kind kind) {
     return static_cast<std::size_t>(
         std::ranges::count(news, kind, [](const Record& it) { return it.findings.kind; }));
@@ -62,6 +62,7 @@ void ProposeMatches(Service& service, ReindexRun& run) {
 
   const Job& job = service.job();
   const Job quiet{.is_cancelled = job.is_cancelled};
+  std::set<std::uint64_t> sherds;
   ParallelThenInOrder(job, "proposing", news.size(), [&](std::size_t i) -> std::function<void()> {
     const Service reader = service.For({}, quiet, Archive::Access::kRead);
     const std::optional<Record> record = reader.archive().Find(news[i].key);
@@ -78,8 +79,12 @@ void ProposeMatches(Service& service, ReindexRun& run) {
         archive.database().Commit({NoteFailure(key, RecordFailure{message})});
       };
     }
-    return [&, record, found] { StoreProposals(archive, *record, found); };
+    return [&, record, found] {
+      StoreProposals(archive, *record, found);
+      for (const Proposal& proposal : found) sherds.insert(proposal.sherd);
+    };
   });
+  return sherds;
 }
 
 }  // namespace ostraca

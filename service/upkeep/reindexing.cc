@@ -1,7 +1,8 @@
 #include "service/upkeep/reindexing.h"
 
 #include <algorithm>
-#include <functional>
+#include <map>
+#include <set>
 #include <tuple>
 
 #include "base/text.h"
@@ -47,13 +48,16 @@ void RenewCollection(Service& service, Collection collection, bool retries_faile
   if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, service.job());
 }
 
+// Those that are neither decided, void nor of something held, the surest first.
 std::vector<Proposed> OpenProposals(const Archive& archive,
-                                    const std::function<bool(const Proposal&)>& is_wanted) {
+                                    const std::vector<Proposal>& proposals) {
+  std::map<std::uint64_t, std::optional<Record>> designs;  // Many sherds share each.
   std::vector<Proposed> open;
-  for (const Proposal& it : AllProposals(archive)) {
-    if (!is_wanted(it) || !StandingDecisions(archive, it.sherd, it.design).empty()) continue;
+  for (const Proposal& it : proposals) {
+    if (!StandingDecisions(archive, it.sherd, it.design).empty()) continue;
+    if (!designs.contains(it.design)) designs[it.design] = archive.Find(it.design);
+    const std::optional<Record>& design = designs[it.design];
     const std::optional<Record> sherd = archive.Find(it.sherd);
-    const std::optional<Record> design = archive.Find(it.design);
     if (!sherd || !design || BasisOf(*sherd, *design) != it.basis) continue;
     open.push_back({sherd->id, design->id, it.score,
                     it.is_match ? Verdict::kMatch : Verdict::kUncertain, it.pose, it.run});
@@ -63,32 +67,12 @@ std::vector<Proposed> OpenProposals(const Archive& archive,
   return open;
 }
 
-}  // namespace
-
-ReindexResult Reindex(Service& service, const ReindexRequest& request) {
-  Archive& archive = service.archive();
-  const Job& job = service.job();
-  const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
-  const bool is_thorough = request.retry;
-  ReindexRun run = BeginRun(archive, request.all);
-  for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
-    RenewCollection(service, collection, is_thorough, run);
-    UpdateIndexes(archive, collection, is_thorough ? Care::kThorough : Care::kNightly, job);
-  }
-  MarkMissingSources(archive, is_thorough ? archive.KeysFrom(0) : KeysForNight(archive, run.number),
-                     "/");
-  Scrub(archive, job);
-  ProposeMatches(service, run);
-  const std::uint64_t number = FinishRun(archive, run).number;
-  return ShowReport(service.For(service.caller(), job, Archive::Access::kRead), {number});
-}
-
-ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
+// `proposals` must include all that the run made.
+ReindexResult ReportOf(const Service& service, const ReindexRun& run,
+                       std::vector<Proposal> proposals) {
   const Archive& archive = service.archive();
-  const std::optional<ReindexRun> run = FinishedRun(archive, request.number);
-  if (!run) Fail(ErrorKind::kNotFound, "there is no such report; `ostraca reindex` makes one");
-  ReindexResult result{run->number, run->started_at, run->finished_at, run->renewed};
-  for (const std::uint64_t key : run->added) {
+  ReindexResult result{run.number, run.started_at, run.finished_at, run.renewed};
+  for (const std::uint64_t key : run.added) {
     const std::optional<Record> record = archive.Find(key);
     if (!record) continue;
     (record->collection == Collection::kDesigns ? result.new_designs : result.new_objects)
@@ -96,7 +80,7 @@ ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
   }
   // Messages name paths on the server.
   const bool sees_paths = service.caller().role != Role::kRead;
-  for (const std::uint64_t key : run->failed) {
+  for (const std::uint64_t key : run.failed) {
     const std::optional<Record> record = archive.Find(key);
     if (!record) continue;
     result.failed.push_back(
@@ -111,15 +95,48 @@ ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
     if (const auto record = archive.Find(key)) result.missing_sources.push_back(record->id);
   }
   std::ranges::sort(result.missing_sources, NaturalLess);
-  result.proposals =
-      OpenProposals(archive, [&](const Proposal& it) { return it.run == run->number; });
+  std::erase_if(proposals, [&](const Proposal& it) { return it.run != run.number; });
+  result.proposals = OpenProposals(archive, proposals);
   return result;
+}
+
+}  // namespace
+
+ReindexResult Reindex(Service& service, const ReindexRequest& request) {
+  Archive& archive = service.archive();
+  const Job& job = service.job();
+  const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
+  const bool is_thorough = request.retry;
+  const bool carries_on = UnfinishedRun(archive).has_value();
+  ReindexRun run = BeginRun(archive, request.all);
+  for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
+    RenewCollection(service, collection, is_thorough, run);
+    UpdateIndexes(archive, collection, is_thorough ? Care::kThorough : Care::kNightly, job);
+  }
+  MarkMissingSources(archive, is_thorough ? archive.KeysFrom(0) : KeysForNight(archive, run.number),
+                     "/");
+  Scrub(archive, job);
+  const std::set<std::uint64_t> sherds = ProposeMatches(service, run);
+  run = FinishRun(archive, run);
+  const Service reader = service.For(service.caller(), job, Archive::Access::kRead);
+  // Nothing says which sherds a run had come to when it was stopped.
+  return ReportOf(
+      reader, run,
+      carries_on ? AllProposals(reader.archive()) : ProposalsOf(reader.archive(), sherds));
+}
+
+ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
+  const Archive& archive = service.archive();
+  const std::optional<ReindexRun> run = FinishedRun(archive, request.number);
+  if (!run) Fail(ErrorKind::kNotFound, "there is no such report; `ostraca reindex` makes one");
+  return ReportOf(service, *run, AllProposals(archive));
 }
 
 ProposalsResult ShowProposals(const Service& service, const ProposalsRequest& request) {
   const auto keys = KeysMeeting(service, request.where);
-  ProposalsResult result{OpenProposals(
-      service.archive(), [&](const Proposal& it) { return !keys || keys->contains(it.sherd); })};
+  const Archive& archive = service.archive();
+  ProposalsResult result{
+      OpenProposals(archive, keys ? ProposalsOf(archive, *keys) : AllProposals(archive))};
   CutPage(result.proposals, request, result);
   return result;
 }

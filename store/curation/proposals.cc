@@ -1,6 +1,7 @@
 #include "store/curation/proposals.h"
 
-#include <set>
+#include <algorithm>
+#include <iterator>
 
 #include "store/disk/documents.h"
 #include "store/disk/keys.h"
@@ -11,8 +12,10 @@ namespace {
 
 constexpr std::string_view kProposal = "proposal/";
 
+std::string OfSherd(std::uint64_t sherd) { return keys::Numbered(kProposal, sherd) + "/"; }
+
 std::string KeyOf(const Proposal& proposal) {
-  return keys::Numbered(keys::Numbered(kProposal, proposal.sherd) + "/", proposal.design);
+  return keys::Numbered(OfSherd(proposal.sherd), proposal.design);
 }
 
 }  // namespace
@@ -24,6 +27,15 @@ std::string BasisOf(const Record& sherd, const Record& design) {
 
 std::vector<Proposal> AllProposals(const Archive& archive) {
   return LoadDocuments<Proposal>(archive.database(), kProposal);
+}
+
+std::vector<Proposal> ProposalsOf(const Archive& archive, const std::set<std::uint64_t>& sherds) {
+  std::vector<Proposal> found;
+  for (const std::uint64_t sherd : sherds) {
+    std::ranges::move(LoadDocuments<Proposal>(archive.database(), OfSherd(sherd)),
+                      std::back_inserter(found));
+  }
+  return found;
 }
 
 std::vector<std::uint64_t> Unmatched(const Archive& archive) {

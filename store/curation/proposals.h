@@ -3,6 +3,7 @@
 // The matches that reindexing has proposed. They are derived data, apart from people's decisions.
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Proposal {
 
 // Void ones and decided ones too.
 [[nodiscard]] std::vector<Proposal> AllProposals(const Archive& archive);
+[[nodiscard]] std::vector<Proposal> ProposalsOf(const Archive& archive,
+                                                const std::set<std::uint64_t>& sherds);
 
 // The keys of the records that have not been searched with since their features last changed.
 [[nodiscard]] std::vector<std::uint64_t> Unmatched(const Archive& archive);
