@@ -1,8 +1,8 @@
 #include "store/curation/holds.h"
 
 #include <algorithm>
-#include <functional>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "store/disk/documents.h"
@@ -23,8 +23,9 @@ std::vector<std::string> KeysThatHold(const Record& record) {
   return found;
 }
 
-// Commits `edits` of holds, with the records whose state they change.
-std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits) {
+// Commits `edits` of holds, with the records whose state they change. Those are among the keys
+// that follow the prefix `among`.
+std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits, std::string_view among) {
   const auto turn = archive.Turn();
   const std::vector<std::string> rests = archive.database().Keys(Family::kRecords, kHold);
   std::set<std::string> in_force;
@@ -34,7 +35,7 @@ std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits) {
     if (edit.value) in_force.insert(edit.key);
   }
   std::vector<Entry> changed;
-  for (const std::uint64_t key : keys::NumbersAfter(archive.database(), keys::kRecord)) {
+  for (const std::uint64_t key : keys::NumbersAfter(archive.database(), among)) {
     Record record = archive.Get(key);
     const bool is_held = std::ranges::any_of(
         KeysThatHold(record), [&](const std::string& hold) { return in_force.contains(hold); });
@@ -67,14 +68,15 @@ std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds)
   edits.reserve(holds.size());
   for (const Hold& hold : holds)
     edits.push_back(PutDocument(KeyOf(hold.collection, hold.id), hold));
-  return Apply(archive, std::move(edits));
+  // No key leads from a tray's id to those of its sherds that have been renamed.
+  return Apply(archive, std::move(edits), keys::kRecord);
 }
 
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) {
   std::vector<Edit> edits;
   edits.reserve(holds.size());
   for (const Hold& hold : holds) edits.push_back(keys::Erase(KeyOf(hold.collection, hold.id)));
-  return Apply(archive, std::move(edits));
+  return Apply(archive, std::move(edits), keys::kHeld);
 }
 
 std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file) {
