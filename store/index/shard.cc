@@ -115,12 +115,19 @@ void ShardWriter::Add(std::size_t list, VectorId id, const std::int8_t* vector) 
 bool ShardWriter::AddFrom(const Shard& shard, const SerialFilter& is_wanted) {
   if (shard.Lists() != lists_.size()) return false;
   Shard::Buffer buffer;
-  for (std::size_t list = 0; list < lists_.size(); ++list) {
-    if (!shard.Read(list, buffer)) return false;
-  }
   std::vector<std::int8_t> vector(static_cast<std::size_t>(dimensions_));
+  std::vector<std::size_t> counts_before;
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    const auto [ids, panels] = shard.Read(list, buffer).value();
+    const std::optional<ListView> view = shard.Read(list, buffer);
+    if (!view) {
+      for (std::size_t done = 0; done < list; ++done) {
+        lists_[done].ids.resize(counts_before[done]);
+        lists_[done].vectors.resize(counts_before[done] * vector.size());
+      }
+      return false;
+    }
+    counts_before.push_back(lists_[list].ids.size());
+    const auto& [ids, panels] = *view;
     for (std::size_t i = 0; i < ids.size(); ++i) {
       if (!is_wanted(SerialOf(ids[i]))) continue;
       panels.Get(i, vector.data());

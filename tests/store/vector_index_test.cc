@@ -106,6 +106,22 @@ TEST_CASE_FIXTURE(Indexed, "the nightly update mends the damage that a search ha
   CHECK(ReadFile(file) == sound);
 }
 
+TEST_CASE("nothing is taken from a shard whose last list is damaged") {
+  const auto filled = [](std::int8_t value) {
+    ShardWriter writer(kDescriptorSize, 2);
+    const std::vector<std::int8_t> vector(kDescriptorSize, value);
+    for (const std::size_t list : {0U, 1U}) writer.Add(list, value, vector.data());
+    return writer;
+  };
+  Bytes stored = filled(1).Finish();
+  stored.back() ^= 1U;
+  const Scratch folder;
+  ShardWriter writer = filled(2);
+  CHECK_FALSE(writer.AddFrom(Shard::Open(folder.Write("shard", stored)).value(),
+                             [](std::uint64_t) { return true; }));
+  CHECK(std::move(writer).Finish() == filled(2).Finish());
+}
+
 TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole") {
   Add(17, 10);
   Add(16, 10);
