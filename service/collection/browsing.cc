@@ -62,8 +62,12 @@ std::vector<std::pair<Listed, Kind>> Found(const Service& service, const BrowseR
     for (Listed& listed : service.archive().Ids(collection)) {
       if ((meeting && !meeting->contains(listed.key)) || (!words.empty() && !has_words(listed)))
         continue;
-      const Kind kind = kinds.at(listed.key);
-      found.emplace_back(std::move(listed), kind);
+      if (const auto kind = kinds.find(listed.key); kind != kinds.end()) {
+        found.emplace_back(std::move(listed), kind->second);
+      } else if (const auto record = service.archive().Find(listed.key)) {
+        // It has lost the key by which it is searched, which `check` reports.
+        found.emplace_back(std::move(listed), record->findings.kind);
+      }
     }
   }
   return found;

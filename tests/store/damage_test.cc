@@ -3,6 +3,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "service/collection/browsing.h"
 #include "store/disk/keys.h"
 #include "store/upkeep/check.h"
 #include "tests/support/daemon.h"
@@ -116,6 +117,8 @@ TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
     archive.database().Commit(
         {keys::Erase(keys::LeadingTo(archive.Find(Collection::kObjects, "s1").value()).at(2))});
     archive = Archive(*this / "archive", Archive::Access::kRead);
+    CHECK(Browse(Service(*this / "archive", Archive::Access::kRead, {}), {}).sherds ==
+          Texts{"s0", "s1", "s2"});
     CHECK(repair() == "ostraca reindex --all");
     Ask({"reindex", "--all"});
   }
