@@ -46,16 +46,22 @@ std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
   return loaded;
 }
 
+std::optional<PrefixedId> SplitPrefix(const std::string& name) {
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    const std::string prefix = fmt::format("{}:", NameOf(collection));
+    if (name.starts_with(prefix)) return PrefixedId{collection, name.substr(prefix.size())};
+  }
+  return std::nullopt;
+}
+
 std::vector<Record> Candidates(const Archive& archive, const std::string& name,
                                std::optional<Collection> only, Held held) {
+  if (const auto split = SplitPrefix(name); split && (!only || only == split->collection)) {
+    if (auto record = archive.Find(split->collection, split->id, held)) return {*record};
+  }
   std::vector<Record> found;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
     if (only.value_or(collection) != collection) continue;
-    const std::string prefix = fmt::format("{}:", NameOf(collection));
-    if (name.starts_with(prefix)) {
-      if (auto record = archive.Find(collection, name.substr(prefix.size()), held))
-        return {*record};
-    }
     if (auto record = archive.Find(collection, name, held)) found.push_back(*record);
   }
   return found;

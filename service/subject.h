@@ -13,6 +13,14 @@
 
 namespace ostraca {
 
+struct PrefixedId {
+  Collection collection;
+  std::string id;
+};
+
+// None unless the name starts with `object:` or `design:`.
+[[nodiscard]] std::optional<PrefixedId> SplitPrefix(const std::string& name);
+
 // The records that a name may stand for: two if both a design and an object have the id.
 [[nodiscard]] std::vector<Record> Candidates(const Archive& archive, const std::string& name,
                                              std::optional<Collection> only,

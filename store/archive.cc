@@ -175,9 +175,7 @@ void Archive::SetWeights(const std::optional<Bytes>& file) {
   weights_id_ = edits[0].value.value_or(shared_->shipped_weights_id);
 }
 
-std::uint64_t Archive::Counter() const {
-  return keys::ToNumber(database_.Get(Family::kRecords, keys::kCounter).value_or("0"));
-}
+std::uint64_t Archive::Counter() const { return keys::NumberAt(database_, keys::kCounter); }
 
 std::string Archive::Restrictions() const {
   return database_.Get(Family::kRecords, keys::kRestrictions).value_or("");
@@ -227,6 +225,10 @@ std::vector<std::uint64_t> Archive::StaleKeys(Kind kind) const {
 
 std::vector<std::uint64_t> Archive::MissingKeys() const {
   return keys::NumbersAfter(database_, keys::kMissing);
+}
+
+bool Archive::NeedsFile(const std::string& sha256) const {
+  return !keys::NumbersAfter(database_, keys::UsersOf(sha256)).empty();
 }
 
 SourceFile Archive::ReadOriginal(const Original& original) const {
@@ -318,7 +320,7 @@ std::set<std::string> Archive::Purge() {
   std::set<std::string> gone;
   std::vector<Edit> edits;
   for (const std::string& sha256 : database_.Keys(Family::kRecords, keys::kPurge)) {
-    if (keys::NumbersAfter(database_, keys::UsersOf(sha256)).empty()) {
+    if (!NeedsFile(sha256)) {
       originals_.Remove(sha256);
       gone.insert(sha256);
       edits.push_back(keys::Erase(std::string(keys::kWithheld) + sha256));

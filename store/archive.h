@@ -114,6 +114,8 @@ class Archive {
   // Of those whose source file is marked as missing, held or not.
   [[nodiscard]] std::vector<std::uint64_t> MissingKeys() const;
 
+  // Whether any version of any record, held or not, names the file with this SHA-256.
+  [[nodiscard]] bool NeedsFile(const std::string& sha256) const;
   // Throws kStorage if it is damaged or gone.
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;
   [[nodiscard]] const FeatureStore& features() const { return features_; }

@@ -61,8 +61,7 @@ CatalogResult ListCatalog(const Service& service, const CatalogRequest& request)
   CatalogResult result{.columns = VisibleColumns(service)};
   std::vector<Listed> all = archive.Ids(Collection::kObjects);
   for (Listed& object : all) {
-    if (object.id.starts_with("object:") || object.id.starts_with("design:"))
-      object.id.insert(0, "object:");
+    if (SplitPrefix(object.id)) object.id.insert(0, "object:");
   }
   for (const auto& [id, key] : archive.Ids(Collection::kDesigns)) {
     if (!VisibleFields(archive, key, result.columns).empty()) all.push_back({"design:" + id, key});

@@ -69,10 +69,9 @@ std::map<std::uint64_t, std::vector<TableRow>> Joined(const Service& service, Wh
     row.cells.resize(table.header.size());
     for (std::string& cell : row.cells) cell = Unguarded(std::move(cell));
     const std::string id = row.cells[table.key].substr(0, 2000);
-    const std::vector<Record> found = Candidates(
-        archive, id,
-        designs || id.starts_with("design:") ? Collection::kDesigns : Collection::kObjects,
-        Held::kToo);
+    const Collection named = SplitPrefix(id).value_or(PrefixedId{Collection::kObjects}).collection;
+    const std::vector<Record> found =
+        Candidates(archive, id, designs ? Collection::kDesigns : named, Held::kToo);
     if (found.empty()) {
       result.unmatched.push_back(
           {row.number, id, id.empty() ? "has no id" : WhyUnmatched(archive, id)});

@@ -185,8 +185,8 @@ NamedBytes ExportDecisions(const Service& service, const DecisionsRequest& reque
                                  plain(pose->scale), plain(pose->mirrored)});
     }
     cells.resize(table.headings.size());
-    for (const auto& row : it.transform.value_or(Transform())) {
-      if (it.transform)
+    if (it.transform) {
+      for (const auto& row : *it.transform)
         cells.back().text += fmt::format("[{} {} {} {}]", row[0], row[1], row[2], row[3]);
     }
     table.rows.push_back(cells);

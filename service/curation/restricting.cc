@@ -13,10 +13,7 @@ namespace {
 
 // A bare name that nothing has yet may turn out to be a scan's or a drawing's.
 std::vector<Hold> Meanings(const std::string& name) {
-  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
-    const std::string prefix = fmt::format("{}:", NameOf(collection));
-    if (name.starts_with(prefix)) return {{collection, ValidId(name.substr(prefix.size()))}};
-  }
+  if (const auto split = SplitPrefix(name)) return {{split->collection, ValidId(split->id)}};
   return {{Collection::kObjects, ValidId(name)}, {Collection::kDesigns, ValidId(name)}};
 }
 

@@ -18,4 +18,19 @@ std::optional<std::set<std::uint64_t>> KeysInScope(const Service& service, Colle
   return keys;
 }
 
+std::optional<std::string> CoverageWarning(const Archive& archive, const std::vector<Kind>& kinds,
+                                           const std::string& plural, const std::string& if_none) {
+  std::size_t stale = 0;
+  bool has_any = false;
+  for (const Kind kind : kinds) {
+    stale += archive.CountStale(kind);
+    has_any = has_any || !archive.Searchables(kind, 0, 1).empty();
+  }
+  if (stale == 0) return has_any ? std::nullopt : std::optional(if_none);
+  return fmt::format(
+      "{} {} have features from another version or other weights, and were not searched; run "
+      "`ostraca reindex`",
+      stale, plural);
+}
+
 }  // namespace ostraca

@@ -59,16 +59,12 @@ Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const 
 std::vector<std::string> Warnings(const Archive& archive, Kind among, const Loaded& query) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
-  if (const std::size_t stale = archive.CountStale(among); stale > 0) {
-    warnings.push_back(
-        fmt::format("{} {}s have features from another version or other weights, and were not "
-                    "searched; run `ostraca reindex`",
-                    stale, NameOf(among)));
-  } else if (archive.Searchables(among, 0, 1).empty()) {
-    warnings.emplace_back(among == Kind::kDesign
-                              ? "the archive has no designs; add some with `ostraca design add`"
-                              : "the archive has no sherds; add some with `ostraca add`");
-  }
+  const char* const if_none = among == Kind::kDesign
+                                  ? "the archive has no designs; add some with `ostraca design add`"
+                                  : "the archive has no sherds; add some with `ostraca add`";
+  if (const auto warning =
+          CoverageWarning(archive, {among}, fmt::format("{}s", NameOf(among)), if_none))
+    warnings.push_back(*warning);
   if (cv::countNonZero(query.features.part.tracing.curves) == 0) {
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
   }

@@ -62,22 +62,6 @@ MarkedPlace PlaceOf(const Marking& marking) {
           {normal[0], normal[1], normal[2]}};
 }
 
-std::vector<std::string> Warnings(const Archive& archive) {
-  if (const std::size_t stale =
-          archive.CountStale(Kind::kRelief) + archive.CountStale(Kind::kSherd);
-      stale > 0) {
-    return {
-        fmt::format("{} objects have features from another version or other weights, and were not "
-                    "searched; run `ostraca reindex`",
-                    stale)};
-  }
-  if (archive.Searchables(Kind::kRelief, 0, 1).empty() &&
-      archive.Searchables(Kind::kSherd, 0, 1).empty()) {
-    return {"the archive has no scans to search; add some with `ostraca add`"};
-  }
-  return {};
-}
-
 SimilarRequest MarkedAs(const SavedRegion& region, SimilarRequest request, const Archive& archive) {
   const Record object = archive.Get(region.object);
   if (!request.at.empty() || !request.vertices.empty())
@@ -124,7 +108,11 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
                     request.others ? record.key : 0};
 
   const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
-  SimilarResult result{.query = record.id, .warnings = Warnings(archive_)};
+  SimilarResult result{.query = record.id};
+  if (const auto warning =
+          CoverageWarning(archive_, {Kind::kRelief, Kind::kSherd}, "objects",
+                          "the archive has no scans to search; add some with `ostraca add`"))
+    result.warnings.push_back(*warning);
   const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
   result.marked = PlaceOf(shown);
   std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",

@@ -46,8 +46,7 @@ std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a,
 
 Decision AppendDecision(Archive& archive, Decision decision) {
   const auto turn = archive.Turn();
-  decision.number =
-      keys::ToNumber(archive.database().Get(Family::kRecords, kCount).value_or("0")) + 1;
+  decision.number = keys::NumberAt(archive.database(), kCount) + 1;
   const std::string number = keys::Number(decision.number);
   const std::uint64_t a = decision.first.key;
   const std::uint64_t b = decision.second.key;

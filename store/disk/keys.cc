@@ -13,6 +13,10 @@ std::string Numbered(std::string_view prefix, std::uint64_t number) {
   return std::string(prefix) + Number(number);
 }
 
+std::uint64_t NumberAt(const Database& database, std::string_view key) {
+  return ToNumber(database.Get(Family::kRecords, key).value_or("0"));
+}
+
 std::vector<std::uint64_t> NumbersAfter(const Database& database, std::string_view prefix) {
   std::vector<std::uint64_t> numbers;
   database.Scan(Family::kRecords, prefix, [&](std::string_view number, std::string_view /*value*/) {

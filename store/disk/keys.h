@@ -36,6 +36,8 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 [[nodiscard]] std::string Number(std::uint64_t number);
 [[nodiscard]] std::uint64_t ToNumber(std::string_view text);
 [[nodiscard]] std::string Numbered(std::string_view prefix, std::uint64_t number);
+// The number that a key holds, or 0 if it is absent.
+[[nodiscard]] std::uint64_t NumberAt(const Database& database, std::string_view key);
 // The numbers that follow a prefix, in order.
 [[nodiscard]] std::vector<std::uint64_t> NumbersAfter(const Database& database,
                                                       std::string_view prefix);

@@ -45,7 +45,7 @@ class Copier {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
       for (const Shelf& shelf : ShelvesOf(collection)) CopyIndex(shelf);
     }
-    const std::vector<std::uint64_t> all = keys::NumbersAfter(archive_.database(), keys::kRecord);
+    const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
     for (const std::uint64_t key : all) {
       job_.Report("copying", result_.records++, all.size());
       job_.ThrowIfCancelled();
@@ -143,7 +143,7 @@ class Copier {
     if (Keep("original/" + file.sha256, [&] { return archive_.originals().Get(file.sha256); }))
       return true;
     const Archive now(archive_.folder().root(), Access::kReadRecords);
-    if (keys::NumbersAfter(now.database(), keys::UsersOf(file.sha256)).empty()) return false;
+    if (!now.NeedsFile(file.sha256)) return false;
     result_.failed.push_back(fmt::format("{} is damaged or gone; `ostraca check` names the repair",
                                          archive_.PathOf(file).string()));
     return true;

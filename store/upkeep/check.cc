@@ -56,7 +56,7 @@ class Checker {
   Checker(const fs::path& root, const Job& job) : archive_(root, Access::kRead), job_(job) {}
 
   CheckResult Run() {
-    const std::vector<std::uint64_t> all = keys::NumbersAfter(archive_.database(), keys::kRecord);
+    const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
     for (const std::uint64_t key : all) {
       job_.Report("checking records", result_.records++, all.size());
       job_.ThrowIfCancelled();
@@ -153,16 +153,13 @@ class Checker {
     result_.originals = files.size();
     const std::vector<std::string> present = archive_.originals().List();
     const Archive now = Now();
-    const auto is_needed = [&](const std::string& sha256) {
-      return !keys::NumbersAfter(now.database(), keys::UsersOf(sha256)).empty();
-    };
     for (std::size_t i = 0; i < files.size(); ++i) {
-      if (!faults[i] || !is_needed(files[i]->file.sha256)) continue;
+      if (!faults[i] || !now.NeedsFile(files[i]->file.sha256)) continue;
       const Record record = archive_.Get(files[i]->key);
       Note({"original", LabelOf(record), *faults[i], RepairOf(*files[i], record)});
     }
     for (const std::string& sha256 : present) {
-      if (!needed_.contains(sha256) && !is_needed(sha256))
+      if (!needed_.contains(sha256) && !now.NeedsFile(sha256))
         result_.spare_originals.push_back(archive_.originals().PathOf(sha256));
     }
   }

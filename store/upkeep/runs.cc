@@ -13,7 +13,7 @@ constexpr std::string_view kRun = "run/";
 constexpr std::string_view kFailure = "failure/";
 
 std::uint64_t LastNumber(const Archive& archive) {
-  return keys::ToNumber(archive.database().Get(Family::kRecords, kCount).value_or("0"));
+  return keys::NumberAt(archive.database(), kCount);
 }
 
 }  // namespace
