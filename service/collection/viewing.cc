@@ -33,6 +33,21 @@ SegmentResult Segmented(const std::vector<Loaded>& loaded) {
   return result;
 }
 
+// The sherds from the same file, if there are several.
+std::vector<Record> TrayOf(const Archive& archive, const Record& record) {
+  std::vector<Record> tray = archive.FromSameFile(record);
+  std::erase_if(tray, [](const Record& sherd) { return !sherd.current.place; });
+  if (tray.size() == 1) tray.clear();
+  return tray;
+}
+
+NamedBytes PictureOfStoredTray(const Archive& archive, const std::vector<Record>& tray) {
+  std::vector<NamedPart> sherds;
+  sherds.reserve(tray.size());
+  for (const Record& sherd : tray) sherds.push_back({sherd.id, LoadPart(archive, sherd)});
+  return PictureOfTray(tray.front().current.added_as, sherds);
+}
+
 }  // namespace
 
 KnownResult IsKnown(const Service& service, const KnownRequest& request) {
@@ -40,9 +55,14 @@ KnownResult IsKnown(const Service& service, const KnownRequest& request) {
 }
 
 NamedBytes Picture(const Service& service, const PictureRequest& request) {
-  for (NamedBytes& picture : service.Show({request.name, true}).pictures) {
-    if (picture.name.ends_with(fmt::format("-{}.png", NameOf(request.of))))
-      return std::move(picture);
+  const Archive& archive = service.archive();
+  const Record record = Lookup(archive, request.name);
+  if (request.of == Shown::kRelief) return PictureOfRelief({record.id, LoadPart(archive, record)});
+  if (request.of == Shown::kCurves && record.findings.kind != Kind::kRelief)
+    return PictureOfCurves({record.id, LoadPart(archive, record)});
+  if (request.of == Shown::kTray) {
+    const std::vector<Record> tray = TrayOf(archive, record);
+    if (!tray.empty()) return PictureOfStoredTray(archive, tray);
   }
   Fail(ErrorKind::kNotFound, "{} has no picture of its {}", request.name, NameOf(request.of));
 }
@@ -93,11 +113,8 @@ ShowResult Service::Show(const ShowRequest& request) const {
     result.current.source.clear();
     for (Version& version : result.earlier) version.source.clear();
   }
-  std::vector<Record> tray = archive_.FromSameFile(record);
-  std::erase_if(tray, [](const Record& sherd) { return !sherd.current.place; });
-  if (tray.size() > 1) {
-    for (const Record& sherd : tray) result.tray.push_back(sherd.id);
-  }
+  const std::vector<Record> tray = TrayOf(archive_, record);
+  for (const Record& sherd : tray) result.tray.push_back(sherd.id);
   if (!request.pictures) return result;
   result.pictures = PicturesOf({record.id, LoadPart(archive_, record)});
   if (request.analysis) {
@@ -106,12 +123,7 @@ ShowResult Service::Show(const ShowRequest& request) const {
     std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(archive_, record), record.findings),
                       std::back_inserter(result.pictures));
   }
-  if (tray.size() > 1) {
-    std::vector<NamedPart> sherds;
-    sherds.reserve(tray.size());
-    for (const Record& sherd : tray) sherds.push_back({sherd.id, LoadPart(archive_, sherd)});
-    result.pictures.push_back(PictureOfTray(record.current.added_as, sherds));
-  }
+  if (!tray.empty()) result.pictures.push_back(PictureOfStoredTray(archive_, tray));
   return result;
 }
 

@@ -22,6 +22,13 @@ cv::Mat3b SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& li
   return Captioned(small, lines, kPictureMmPerPx / factor);
 }
 
+NamedBytes CaptionedFile(const NamedPart& object, std::string_view what, const cv::Mat3b& picture) {
+  std::optional<double> mm_per_px;
+  if (object.part.findings.kind != Kind::kRelief) mm_per_px = kPictureMmPerPx;
+  return {fmt::format("{}-{}.png", NamePart(object.name), what),
+          EncodePng(Captioned(picture, {object.name}, mm_per_px))};
+}
+
 }  // namespace
 
 std::string NamePart(const std::string& id) {
@@ -35,16 +42,17 @@ std::string NamePart(const std::string& id) {
   return name;
 }
 
+NamedBytes PictureOfRelief(const NamedPart& object) {
+  return CaptionedFile(object, "relief", Shaded(object.part.tracing.relief));
+}
+
+NamedBytes PictureOfCurves(const NamedPart& object) {
+  return CaptionedFile(object, "curves", CurvesPicture(object.part.tracing));
+}
+
 std::vector<NamedBytes> PicturesOf(const NamedPart& object) {
-  const auto& [id, part] = object;
-  const auto file = [&](const char* what, const cv::Mat3b& picture,
-                        std::optional<double> mm_per_px) {
-    return NamedBytes{fmt::format("{}-{}.png", NamePart(object.name), what),
-                      EncodePng(Captioned(picture, {object.name}, mm_per_px))};
-  };
-  if (part.findings.kind == Kind::kRelief) return {file("relief", Shaded(part.tracing.relief), {})};
-  return {file("relief", Shaded(part.tracing.relief), kPictureMmPerPx),
-          file("curves", CurvesPicture(part.tracing), kPictureMmPerPx)};
+  if (object.part.findings.kind == Kind::kRelief) return {PictureOfRelief(object)};
+  return {PictureOfRelief(object), PictureOfCurves(object)};
 }
 
 NamedBytes MaskOf(const NamedPart& object) {

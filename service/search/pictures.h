@@ -14,7 +14,10 @@ namespace ostraca {
 // An id as part of one file's name, on any system.
 [[nodiscard]] std::string NamePart(const std::string& id);
 
-// The shaded relief and, unless it is of the kind `relief`, the curves.
+[[nodiscard]] NamedBytes PictureOfRelief(const NamedPart& object);
+// Not for one of the kind `relief`, which has none.
+[[nodiscard]] NamedBytes PictureOfCurves(const NamedPart& object);
+// Those of the two that it has.
 [[nodiscard]] std::vector<NamedBytes> PicturesOf(const NamedPart& object);
 
 // The curves alone, white on black, at kReliefMmPerPx.
