@@ -1,6 +1,7 @@
 #pragma once
 
-// The requests and results of the operations. Their members' names are the JSON that users see.
+// The requests and results of Service's own operations, and what others share with them. Their
+// members' names are the JSON that users see.
 
 #include <array>
 #include <cmath>

@@ -39,9 +39,9 @@ struct ServiceOptions {
   std::function<DaemonStatus()> daemon;  // Empty unless one holds the archive.
 };
 
-// An archive as one caller uses it, and the operations on scans; the other headers here have the
-// rest, and operations.h lists them all. Requests and results carry bytes, never users' paths to
-// open. All throw Error; kNotFound means that a name is no id. Those that are not const need a
+// An archive as one caller uses it, and the operations on scans; the headers in the subfolders have
+// the rest, and operations.h lists them all. Requests and results carry bytes, never users' paths
+// to open. All throw Error; kNotFound means that a name is no id. Those that are not const need a
 // writer.
 class Service {
  public:

@@ -45,7 +45,7 @@ enum class Held { kHidden, kToo };
 //   - every file that a record names is on disk, so originals are written before their records and
 //     deleted after them;
 //   - a record, the keys that lead to it and its features change together, in one synced commit;
-//   - the vector index (vector_index.h) may lag behind, and is only ever a way to go faster.
+//   - the vector index (index/vector_index.h) may lag behind, and is only ever a way to go faster.
 // Copies share the open archive, and threads may use them at once. To read, take a Snapshot. To
 // write what depends on something read, hold a Turn across both.
 class Archive {
@@ -128,13 +128,13 @@ class Archive {
   // record has an id.
   std::vector<Record> Store(const std::vector<Entry>& entries, std::vector<Edit> edits = {});
   // All or none; returns the files that went with them, since no other record names them. This is
-  // the first step of a purge; see removal.h.
+  // the first step of a purge; see curation/removal.h.
   std::vector<StoredFile> Remove(const std::vector<Record>& records, std::vector<Edit> edits = {});
 
   [[nodiscard]] const ArchiveFolder& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path PathOf(const StoredFile& file) const;
 
-  // For the other parts of store/.
+  // For the other parts of store/, and for committing the edits that they prepare.
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const FileStore& originals() const { return originals_; }

@@ -46,7 +46,7 @@ struct ValuesResult {
   OSTRACA_FIELDS(values, total, next)
 };
 
-// All the ids at once, in counting order. No record is read.
+// All the ids at once, in counting order. It reads keys, not records.
 [[nodiscard]] BrowseResult Browse(const Service& service, const BrowseRequest& request);
 // The same with each one's kind and catalogue fields, for a spreadsheet.
 [[nodiscard]] NamedBytes ExportBrowsed(const Service& service, const BrowseRequest& request);

@@ -1,4 +1,4 @@
-// The operations that change an archive.
+// The operations that correct, rename and remove records.
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-// The operations that search.
+// The operations that search for flat patterns: identify and find.
 
 #include <algorithm>
 #include <cmath>

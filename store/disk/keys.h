@@ -1,6 +1,7 @@
 #pragma once
 
-// The database's keys, as docs/archive-format.md lists them.
+// The database's keys that several files share; the others are in the file on their subject.
+// docs/archive-format.md lists them all.
 
 #include <array>
 #include <cstdint>

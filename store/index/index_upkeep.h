@@ -1,7 +1,7 @@
 #pragma once
 
 // Keeps each shelf's index fit for its size. A shelf of few vectors is one list; a larger one gets
-// a codebook, and a new one whenever it has grown several times over. New extractions are sealed
+// a codebook, and a new one whenever it has doubled. New extractions are sealed
 // into shards, which merge so that each is twice the size of the next, up to a size that bounds
 // both memory and the cost of a removal.
 
