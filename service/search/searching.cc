@@ -107,9 +107,10 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   }
   if (request.laid) {
     ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
-      const Part found = LoadPart(archive_, archive_.Get(hits[i].found.key));
-      result.hits[i].laid = asked_is_under ? Lay(found.tracing, asked, hits[i].warp)
-                                           : Lay(asked.tracing, found, hits[i].warp);
+      const auto& [serial, key] = hits[i].found;
+      result.hits[i].laid =
+          asked_is_under ? Lay(archive_.features().LoadSkeleton(serial), asked, hits[i].warp)
+                         : Lay(asked.tracing, LoadPart(archive_, archive_.Get(key)), hits[i].warp);
     });
   }
   if (!request.where.empty() && InScope(archive_, kind, scope).empty())
