@@ -11,6 +11,7 @@
 #include "cli/door.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "cli/report.h"
 #include "cli/user_files.h"
 #include "server/settings.h"
 #include "service/curation/catalog.h"
@@ -142,7 +143,7 @@ int RunHold(const Arguments& arguments, const Job& job) {
                         : door.Call(arguments.release ? "release" : "hold",
                                     HoldRequest{arguments.names, Who(arguments), arguments.note});
   const auto result = json.get<HoldsResult>();
-  for (const auto& [id, message] : result.failed) Complain(fmt::format("{}: {}", id, message));
+  ComplainOf(result.failed);
   Write(json,
         TableOf(json["holds"], {{"/id"}, {"/collection"}, {"/by"}, {"/at"}, {"/note"}},
                 arguments.style),

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <iostream>
 
 #include "base/files.h"
-#include "base/text.h"
 #include "cli/commands.h"
-#include "cli/progress.h"
+#include "cli/output.h"
 #include "features/simulate/collection.h"
 #include "features/simulate/gallery.h"
 
@@ -17,8 +15,8 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 void Narrate(const std::string& line) {
-  ClearProgress();
-  std::cout << '\n' << Printable(line) << '\n' << std::flush;
+  Emit("\n");
+  Say(line);
 }
 
 std::vector<Words> StepsIn(const fs::path& folder, const SherdTruth& first,

@@ -20,8 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 
 int RunInit(const Arguments& arguments, const Job& /*job*/) {
-  Service::Init(arguments.names[0]);
-  PrintInit(arguments.names[0], arguments.style);
+  const std::string& archive = arguments.names[0];
+  Service::Init(archive);
+  WriteMember(
+      {{"archive", archive}}, "archive",
+      fmt::format("Made an empty archive in {}. Name it with -C or OSTRACA_ARCHIVE.", archive),
+      arguments.style);
   return 0;
 }
 
@@ -45,8 +49,7 @@ int RunServe(const Arguments& arguments, const Job& job) {
   };
   Serve(folder.root(), settings, job, log, [&](const std::string& address) {
     const std::scoped_lock lock(mutex);
-    if (arguments.style == Style::kTable) return Say("Serving at " + address);
-    Write({{"address", address}}, {{"address"}, {{{address}}}}, arguments.style);
+    WriteMember({{"address", address}}, "address", "Serving at " + address, arguments.style);
   });
   return 0;
 }
@@ -135,7 +138,7 @@ int RunReindex(const Arguments& arguments, const Job& job) {
   Write(json, only_shows && arguments.style == Style::kCsv ? ReportTable(report) : summary,
         arguments.style);
   if (only_shows) return 0;
-  for (const auto& [id, message] : report.failed) Complain(fmt::format("{}: {}", id, message));
+  ComplainOf(report.failed);
   return report.failed.empty() ? 0 : 1;
 }
 
@@ -153,11 +156,15 @@ int RunProposals(const Arguments& arguments, const Job& job) {
 
 int RunCheck(const Arguments& arguments, const Job& job) {
   const CheckResult result = CheckArchive(ArchiveOf(arguments), job);
-  const Json json = result;
-  const Table table =
-      TableOf(json["problems"], {{"/part"}, {"/name"}, {"/problem"}, {"/repair"}}, arguments.style);
-  if (arguments.style != Style::kTable) Write(json, table, arguments.style);
-  if (arguments.style != Style::kTable) return result.ok ? 0 : 1;
+  const int status = result.ok ? 0 : 1;
+  if (arguments.style != Style::kTable) {
+    const Json json = result;
+    Write(json,
+          TableOf(json["problems"], {{"/part"}, {"/name"}, {"/problem"}, {"/repair"}},
+                  arguments.style),
+          arguments.style);
+    return status;
+  }
   for (const auto& [part, name, problem, repair] : result.problems) {
     Say(fmt::format("{} {}: {}", part, name, problem));
     Say("  repair: " + repair);
@@ -166,7 +173,7 @@ int RunCheck(const Arguments& arguments, const Job& job) {
   Say(result.ok ? fmt::format("Sound: {} records, {} originals and {} index files.", result.records,
                               result.originals, result.shards)
                 : fmt::format("Problems: {}. Nothing was changed.", result.problems.size()));
-  return result.ok ? 0 : 1;
+  return status;
 }
 
 int RunBackup(const Arguments& arguments, const Job& job) {
@@ -198,9 +205,7 @@ int RunToken(const Arguments& arguments, const Job& job) {
     result = door.Call("add_token", TokenRequest{arguments.names[0],
                                                  arguments.may_edit ? Role::kEdit : Role::kRead});
     Complain("keep this token now: it is not stored. From here on every request needs one");
-    if (arguments.style == Style::kTable) Say(result["token"]);
-    if (arguments.style != Style::kTable)
-      Write(result, {{"token"}, {{{result["token"]}}}}, arguments.style);
+    WriteMember(result, "token", result["token"].get<std::string>(), arguments.style);
     return 0;
   }
   if (arguments.command == "token revoke") {

@@ -75,4 +75,9 @@ void Write(Json json, const Table& table, Style style) {
     Say("wrote " + path.get<std::string>());
 }
 
+void WriteMember(const Json& json, const std::string& name, const std::string& line, Style style) {
+  if (style == Style::kTable) return Say(line);
+  Write(json, TableOf(Json::array({json}), {{"/" + name}}, style), style);
+}
+
 }  // namespace ostraca

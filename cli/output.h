@@ -29,4 +29,7 @@ void Say(const std::string& line);
 // `json` for programs, or `table` for people and spreadsheets.
 void Write(Json json, const Table& table, Style style);
 
+// For a result that comes down to one member, of which people are told in a `line`.
+void WriteMember(const Json& json, const std::string& name, const std::string& line, Style style);
+
 }  // namespace ostraca

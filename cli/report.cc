@@ -168,14 +168,6 @@ void Print(const SimilarResult& result, Style style) {
   if (result.hits.empty() && style == Style::kTable) Say("No hits.");
 }
 
-void PrintInit(const std::string& archive, Style style) {
-  if (style == Style::kTable) {
-    Say(fmt::format("Made an empty archive in {}. Name it with -C or OSTRACA_ARCHIVE.", archive));
-  } else {
-    Write({{"archive", archive}}, {{"archive"}, {{{archive}}}}, style);
-  }
-}
-
 void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
   const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
   if (file.outcome == Outcome::kFailed || file.outcome == Outcome::kHeld)
@@ -218,6 +210,10 @@ void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style sty
   }
   json["files"] = files;
   Write(json, table, style);
+}
+
+void ComplainOf(const std::vector<Failure>& failures) {
+  for (const auto& [name, message] : failures) Complain(fmt::format("{}: {}", name, message));
 }
 
 void PrintFailure(const std::string& message, Style style) {

@@ -22,11 +22,13 @@ void Print(const WeightsResult& result, Style style);
 void Print(const EvaluateResult& result, Style style);
 void PrintTrained(const std::string& file, const std::string& note,
                   const std::vector<double>& losses, Style style);
-void PrintInit(const std::string& archive, Style style);
 
 // On a terminal `add` reports each file as it is done, and the counts at the end.
 void PrintAdded(const AddedFile& file, bool dry_run, Style style);
 void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style style);
+
+// On standard error, a line for each.
+void ComplainOf(const std::vector<Failure>& failures);
 
 // On standard error, and for --json also as the one object.
 void PrintFailure(const std::string& message, Style style);

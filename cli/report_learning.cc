@@ -21,7 +21,7 @@ void Print(const WeightsResult& result, Style style) {
 }
 
 void Print(const EvaluateResult& result, Style style) {
-  for (const auto& [name, message] : result.failed) Complain(fmt::format("{}: {}", name, message));
+  ComplainOf(result.failed);
   Table table{{"figure", "value"}};
   const auto add = [&](const std::string& name, const Json& value) {
     table.rows.push_back({{name}, CellOf(value, 3)});

@@ -26,7 +26,7 @@ void TakeOwnExamples(const Arguments& arguments, const Job& job, TrainingOptions
        service.ReadMasks(ReadMaskFolder(arguments.masks.value()), failed)) {
     options.own.push_back(ExampleOf(sherd.tracing.relief, sherd.truth));
   }
-  for (const auto& [name, message] : failed) Complain(fmt::format("{}: {}", name, message));
+  ComplainOf(failed);
   if (!failed.empty())
     Fail(ErrorKind::kBadInput, "nothing was trained; correct those masks or take them out");
   if (!options.start) options.start = service.CurrentWeights();
