@@ -15,13 +15,15 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
+bool HasBody(const HttpHead& head) {
+  const std::string length = head.Header("content-length");
+  return head.headers.contains("transfer-encoding") || (!length.empty() && length != "0");
+}
+
 // No page of another site can send JSON's type without asking first, which is never granted.
 void CheckMediaType(const Route& route, const HttpHead& head) {
   const std::string type = AsciiLower(head.Header("content-type"));
-  const std::string length = head.Header("content-length");
-  const bool has_body =
-      head.headers.contains("transfer-encoding") || (!length.empty() && length != "0");
-  if (route.takes == Route::Takes::kJson && has_body && !type.starts_with("application/json"))
+  if (route.takes == Route::Takes::kJson && HasBody(head) && !type.starts_with("application/json"))
     throw Refusal(415, ErrorKind::kUsage, "send JSON, with `Content-Type: application/json`");
   if (type.starts_with("multipart/") || head.headers.contains("content-encoding"))
     throw Refusal(415, ErrorKind::kUsage,
@@ -30,8 +32,7 @@ void CheckMediaType(const Route& route, const HttpHead& head) {
 
 // Before it is read, since for some addresses it may come from anybody.
 void RefuseBody(const HttpHead& head) {
-  if (head.headers.contains("transfer-encoding") || head.Header("content-length") > "0")
-    Fail(ErrorKind::kUsage, "this request takes no body");
+  if (HasBody(head)) Fail(ErrorKind::kUsage, "this request takes no body");
 }
 
 HttpResponse AsFile(const Route& route, const Json& file) {
@@ -59,13 +60,12 @@ HttpResponder Api::Admit(const HttpHead& head) {
   if (head.path != "/health") caller = CallerOf(head, settings_, runner_.host().archive());
   const Routed routed = RouteOf(head);
   const Route& route = *routed.route;
-  const bool is_own = route.operation.starts_with('/');
-  if (!is_own) Authorise(OperationNamed(route.operation), caller);
+  if (!route.IsServersOwn()) Authorise(OperationNamed(route.operation), caller);
   CheckMediaType(route, head);
   if (route.takes == Route::Takes::kQuery) RefuseBody(head);
   return [=, this, &route](const HttpBody& body, const IsGone& is_gone) {
     Json request = RequestFrom(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
-    if (is_own) return AnswerOwn(route, caller, request, is_gone);
+    if (route.IsServersOwn()) return AnswerOwn(route, caller, request, is_gone);
     if (route.method == "GET" ||
         AsciiLower(head.Header("prefer")).find("respond-async") == std::string::npos)
       return AnswerNow(route, caller, request, is_gone);

@@ -1,7 +1,5 @@
 #include "server/http/openapi.h"
 
-#include <algorithm>
-
 #include "base/schema.h"
 #include "base/text.h"
 #include "server/http/jobs.h"
@@ -16,10 +14,8 @@ struct Failed {
   OSTRACA_FIELDS(error, kind)
 };
 
-bool IsServersOwn(const Route& route) { return route.operation.starts_with('/'); }
-
 Json ResultSchemaOf(const Route& route) {
-  if (!IsServersOwn(route)) return OperationNamed(route.operation).result_schema();
+  if (!route.IsServersOwn()) return OperationNamed(route.operation).result_schema();
   if (route.operation == "/health") return SchemaOf<Health>(Members::kRequired);
   if (route.operation == "/jobs") return SchemaOf<JobList>(Members::kRequired);
   if (route.operation.ends_with("job")) return SchemaOf<JobStatus>(Members::kRequired);
@@ -50,7 +46,7 @@ Json Parameters(const Route& route) {
 }
 
 Json Described(const Route& route) {
-  const std::string name(route.operation.substr(IsServersOwn(route) ? 1 : 0));
+  const std::string name(route.operation.substr(route.IsServersOwn() ? 1 : 0));
   Json described{{"operationId",
                   route.collection.empty() ? name : fmt::format("{}_{}", name, route.collection)},
                  {"summary", route.summary},
@@ -72,7 +68,7 @@ Json Described(const Route& route) {
     responses["503"] = Response("The archive cannot be written to.", ResultSchemaOf(route));
     described["security"] = Json::array();
   }
-  if (!IsServersOwn(route)) {
+  if (!route.IsServersOwn()) {
     described["x-role"] = OperationNamed(route.operation).role;
     if (route.method != "GET") {
       described["parameters"].push_back({{"$ref", "#/components/parameters/Prefer"}});
@@ -86,7 +82,7 @@ Json Described(const Route& route) {
 }  // namespace
 
 Json RequestSchemaOf(const Route& route) {
-  if (!IsServersOwn(route)) return OperationNamed(route.operation).request_schema;
+  if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema;
   if (route.Slot().empty()) return schema::OfObject();
   Json request = SchemaOf<JobRequest>(Members::kOptional);
   if (route.operation != "/job") request["properties"].erase("wait");

@@ -28,6 +28,7 @@ struct Route {
   std::string_view media_type;  // If not empty, the result is sent as a file.
 
   [[nodiscard]] std::string_view Slot() const;  // The member in its path, if any.
+  [[nodiscard]] bool IsServersOwn() const { return operation.starts_with('/'); }
 };
 
 [[nodiscard]] const std::vector<Route>& Routes();

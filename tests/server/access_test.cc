@@ -92,8 +92,7 @@ TEST_CASE_FIXTURE(Restocked,
     const std::string path(route.path);
     INFO(method, " ", path);
     CHECK(daemon.Send(method, path).status == (path == "/health" ? 200 : 401));
-    const bool only_reads = (method == "GET" && path != "/api/holds") ||
-                            route.operation.starts_with('/') ||
+    const bool only_reads = (method == "GET" && path != "/api/holds") || route.IsServersOwn() ||
                             std::ranges::count(searches, route.operation) > 0;
     CHECK((reader.Send(method, path).status == 403) == !only_reads);
   }

@@ -215,8 +215,12 @@ TEST_CASE_FIXTURE(
                                              .Post("/api/reindex", {{"all", true}})
                                              .Parsed()["id"]
                                              .get<std::string>();
-  REQUIRE(Eventually([&] { return daemon->Read(job)["done"] > 0; }));
-  CHECK(daemon->Read(job)["stage"] == "extracting");
+  Json progress;
+  REQUIRE(Eventually([&] {
+    progress = daemon->Read(job);
+    return progress["done"] > 0;
+  }));
+  CHECK(progress["stage"] == "extracting");
   CHECK(daemon->Get(job + "/result").status == 409);
   daemon->Send("DELETE", job);
   CHECK(daemon->Read(job + "?wait=60")["state"] == "cancelled");
