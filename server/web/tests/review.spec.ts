@@ -51,6 +51,33 @@ test("the queue is confirmed, rejected, skipped and undone from the keyboard", a
   ).toBeVisible();
 });
 
+test("the queue starts with its first page, and decisions make it miss none of the rest", async ({
+  bench,
+  page,
+  archive,
+}) => {
+  const proposals = archive.run("proposals").proposals as { object: string; design: string }[];
+  // Pages have two each, and all but the first are held back until the queue has changed.
+  let release: (() => void) | undefined;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  let asked = 0;
+  await page.route(/api\/proposals\?.*limit=1000/, async (route) => {
+    if (asked++ > 0) await released;
+    await route.continue({ url: route.request().url().replace("limit=1000", "limit=2") });
+  });
+  const listed = page.getByRole("list", { name: "Next in the queue" }).getByRole("link");
+  await bench.open("/review");
+  await expect(bench.stage("laid on")).toBeVisible();
+  await expect(page.getByRole("heading", { name: `${proposals.length} to review` })).toBeVisible();
+  await expect(listed).toHaveCount(2);
+  await page.keyboard.press("c");
+  await expect(listed).toHaveCount(1);
+  release?.();
+  await expect(listed).toHaveText(
+    proposals.slice(1).map((it) => `${it.object} and design ${it.design}`),
+  );
+});
+
 test("the status has the set-aside files and the report, and starts a reindex", async ({
   bench,
   page,

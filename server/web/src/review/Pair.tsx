@@ -1,7 +1,6 @@
-import { Anchor, Checkbox, Group, Title } from "@mantine/core";
+import { Checkbox, Group } from "@mantine/core";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useState, type JSX } from "react";
-import { Link } from "react-router";
 import { useShown } from "../api/queries";
 import type { Proposal } from "../api/types";
 import { addressOf } from "../app/address";
@@ -10,18 +9,13 @@ import { flatOf, stored, type Source } from "../flat/flat";
 import { FlatStage } from "../flat/FlatStage";
 import { paintFlat } from "../flat/painting";
 import { Awaited, EmptyStage } from "../parts/Awaited";
+import { PaneTitle } from "../parts/PaneTitle";
 import { Hint } from "../parts/Stage";
 import { StandingBadge } from "../parts/Standing";
 import { figuresOf, nameOf, type Candidate } from "../pattern/candidates";
 
 function Name({ source }: { source: Source }): JSX.Element {
-  return (
-    <Title order={2} className="clipped">
-      <Anchor component={Link} to={addressOf(source)} inherit underline="always">
-        {nameOf(source)}
-      </Anchor>
-    </Title>
-  );
+  return <PaneTitle to={addressOf(source)}>{nameOf(source)}</PaneTitle>;
 }
 
 interface Props {

@@ -1,12 +1,10 @@
-import { Anchor, Button, Group, Kbd, Text, Title } from "@mantine/core";
+import { Anchor, Button, Group, Kbd, Loader, Text, Title } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
-import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
 import type { JSX } from "react";
 import { Link } from "react-router";
 import { fetchFile } from "../api/client";
 import { useMayEdit } from "../api/queries";
-import type { Proposal } from "../api/types";
 import { addressOf, useAddress } from "../app/address";
 import { ExportMenu } from "../export/ExportMenu";
 import { save, saveCsv } from "../export/files";
@@ -17,8 +15,8 @@ import { Problem } from "../parts/Problem";
 import { StandingBadge } from "../parts/Standing";
 import { saveMatch } from "../pattern/exports";
 import { Pair } from "./Pair";
-import { allProposals } from "./proposals";
-import { keyOf, useQueue, type Queue } from "./useQueue";
+import { allProposals, keyOf, useBatches, type Batches } from "./proposals";
+import { MOST_LISTED, useQueue, type Queue } from "./useQueue";
 
 const DONE = {
   confirmed: "Confirmed",
@@ -68,6 +66,12 @@ function Keys({ queue }: { queue: Queue }): JSX.Element {
 }
 
 function Finished({ queue }: { queue: Queue }): JSX.Element {
+  if (queue.unread > 0)
+    return (
+      <div className="welcome two-panes">
+        <Loader />
+      </div>
+    );
   const skipped = queue.steps.filter((it) => it.action === "skipped").length;
   return (
     <div className="welcome two-panes">
@@ -90,33 +94,34 @@ function Finished({ queue }: { queue: Queue }): JSX.Element {
   );
 }
 
-function Review({ proposals }: { proposals: Proposal[] }): JSX.Element {
-  const queue = useQueue(proposals, useMayEdit());
-  const { waiting, steps, evidence } = queue;
-  const [current] = waiting;
-  const last = steps.at(-1);
-  const open = [
-    ...waiting,
-    ...steps.filter((it) => it.action === "skipped").map((it) => it.proposal),
-  ];
-  const rows = open.map(({ object, design, score, verdict, pose }) => ({
+async function saveProposals(where: string[]): Promise<void> {
+  const rows = (await allProposals(where)).map(({ object, design, score, verdict, pose }) => ({
     sherd: object,
     design,
     score,
     verdict,
     ...pose,
   }));
+  saveCsv(rows, "proposals");
+}
+
+function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.Element {
+  const queue = useQueue(batches, useMayEdit());
+  const { waiting, unread, steps, evidence } = queue;
+  const [current] = waiting;
+  const last = steps.at(-1);
+  const left = waiting.length + unread;
+  const hasOpen = left > 0 || steps.some((it) => it.action === "skipped");
   const { data: candidate } = evidence;
   return (
     <div className="bench">
       {current ? <Pair proposal={current} evidence={evidence} /> : <Finished queue={queue} />}
       <aside className="results" aria-label="Queue">
         <Group justify="space-between" className="over-stage">
-          <Title order={2}>{waiting.length.toLocaleString()} to review</Title>
+          <Title order={2}>{left.toLocaleString()} to review</Title>
           <ExportMenu
             actions={{
-              "Table of the open proposals (CSV)":
-                rows.length > 0 && (() => saveCsv(rows, "proposals")),
+              "Table of the open proposals (CSV)": hasOpen && (() => saveProposals(where)),
               "Table of all decisions (CSV)": async () =>
                 save(await fetchFile("/api/decisions.csv", {}), "decisions.csv"),
               "Figure of this pair (PNG)": !!candidate && (() => saveMatch(candidate)),
@@ -129,8 +134,9 @@ function Review({ proposals }: { proposals: Proposal[] }): JSX.Element {
             `${DONE[last.action]} ${last.proposal.object} and design ${last.proposal.design}.`}
         </Text>
         <Problem error={queue.error} />
+        <Problem error={batches.error} onRetry={() => void batches.fetchNextPage()} />
         <ol className="scrolling queue" aria-label="Next in the queue">
-          {waiting.slice(0, 50).map((it) => (
+          {waiting.slice(0, MOST_LISTED).map((it) => (
             <li key={keyOf(it)} aria-current={it === current}>
               <Anchor
                 component={Link}
@@ -152,13 +158,7 @@ function Review({ proposals }: { proposals: Proposal[] }): JSX.Element {
 
 export function ReviewPage(): JSX.Element {
   const where = useAddress().params.getAll("where");
-  const proposals = useQuery({
-    queryKey: ["proposals", "all", where],
-    queryFn: ({ signal }) => allProposals(where, signal),
-    // The queue must not change under a finger that is about to press a key.
-    staleTime: "static",
-    gcTime: 0,
-  });
+  const batches = useBatches(where);
   return (
     <>
       <div className="titlebar">
@@ -168,7 +168,9 @@ export function ReviewPage(): JSX.Element {
         </Text>
         <Filters />
       </div>
-      <Awaited query={proposals}>{(it) => <Review key={where.join()} proposals={it} />}</Awaited>
+      <Awaited query={batches}>
+        {() => <Review key={where.join()} batches={batches} where={where} />}
+      </Awaited>
     </>
   );
 }

@@ -13,6 +13,10 @@ import { decide } from "../api/deciding";
 import type { Decision, Proposal } from "../api/types";
 import { flatOf, stored } from "../flat/flat";
 import { candidateOf, type Candidate } from "../pattern/candidates";
+import { keyOf, type Batches } from "./proposals";
+
+/** So many are listed, and more are read when fewer wait. */
+export const MOST_LISTED = 50;
 
 export type Action = "confirmed" | "rejected" | "skipped";
 
@@ -27,6 +31,8 @@ export interface Step {
 export interface Queue {
   /** Those that have not been dealt with, starting with the one that is shown. */
   waiting: Proposal[];
+  /** How many more come after them. */
+  unread: number;
   steps: Step[];
   /** Null if the two no longer fit at all. */
   evidence: UseQueryResult<Candidate | null>;
@@ -36,15 +42,11 @@ export interface Queue {
   revisitSkipped: () => void;
 }
 
-export function keyOf({ object, design }: Proposal): string {
-  return JSON.stringify([object, design]);
-}
-
 function endsOf({ object, design }: Proposal): { first: string; second: string } {
   return { first: `object:${object}`, second: `design:${design}` };
 }
 
-/** The queue is read once, and a colleague may be going through it too. */
+/** Each proposal is read once, and a colleague may be going through them too. */
 async function standingOn(proposal: Proposal): Promise<Decision[]> {
   const { decisions } = await call("get", "/api/objects/{name}", { name: proposal.object });
   return decisions.filter((it) => it.second === endsOf(proposal).second);
@@ -89,12 +91,18 @@ function evidenceOf(
   });
 }
 
-export function useQueue(proposals: Proposal[], mayEdit: boolean): Queue {
+export function useQueue(batches: Batches, mayEdit: boolean): Queue {
+  const { data, hasNextPage, isFetching, isError, fetchNextPage } = batches;
+  const proposals = data?.pages.flatMap((it) => it.proposals) ?? [];
   const [steps, setSteps] = useState<Step[]>([]);
   const [undone, setUndone] = useState<Proposal[]>([]);
   const all = new Map([...undone, ...proposals].map((it) => [keyOf(it), it]));
   for (const { proposal } of steps) all.delete(keyOf(proposal));
   const waiting = [...all.values()];
+  const wantsMore = hasNextPage && waiting.length < MOST_LISTED && !isFetching && !isError;
+  useEffect(() => {
+    if (wantsMore) void fetchNextPage({ cancelRefetch: false });
+  });
   const [current, next] = waiting;
   const evidence = useQuery(evidenceOf(current));
   // If it fails, it is tried again and reported when its turn comes.
@@ -132,6 +140,7 @@ export function useQueue(proposals: Proposal[], mayEdit: boolean): Queue {
   };
   return {
     waiting,
+    unread: data?.pages.at(-1)?.unread ?? 0,
     steps,
     evidence,
     error: change.error,
