@@ -25,3 +25,8 @@ export function rulingOf(decisions: Decision[]): "confirmed" | "rejected" | unde
     return "rejected";
   return decisions.some((it) => it.ruling === "confirmed") ? "confirmed" : undefined;
 }
+
+/** For one cell of a table. */
+export function decisionsToText(decisions: Decision[]): string {
+  return decisions.map((it) => `${it.ruling} ${it.relation}`).join(", ");
+}

@@ -60,7 +60,7 @@ export function stroke(
   context.stroke(path);
 }
 
-export function paintRidges(easel: Easel, flat: Flat, tone: "dark" | "pale"): void {
+function paintRidges(easel: Easel, flat: Flat, tone: "dark" | "pale"): void {
   fill(easel, flat.outline, "#efeae2");
   fill(easel, flat.ridges, tone === "dark" ? "#463c34" : "#b5afa7");
 }

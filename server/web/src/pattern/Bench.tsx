@@ -1,6 +1,5 @@
-import { Anchor, Button, Checkbox, Group, SegmentedControl, Text, Title } from "@mantine/core";
+import { Button, Group, SegmentedControl, Text, Title } from "@mantine/core";
 import type { JSX } from "react";
-import { Link } from "react-router";
 import { decide } from "../api/deciding";
 import type { Decision } from "../api/types";
 import { addressOf, useAddress } from "../app/address";
@@ -10,6 +9,8 @@ import type { Source } from "../flat/flat";
 import { EmptyStage } from "../parts/Awaited";
 import { Decide } from "../parts/Decide";
 import { Filters } from "../parts/Filters";
+import { PaneTitle } from "../parts/PaneTitle";
+import { SearchOption } from "../parts/SearchOption";
 import { Hint } from "../parts/Stage";
 import { StandingBadge } from "../parts/Standing";
 import { SearchState } from "../parts/Working";
@@ -37,11 +38,7 @@ function EvidencePane({
   return (
     <section className="pane" aria-label="The evidence">
       <Group className="over-stage" gap="xs" wrap="nowrap">
-        <Title order={2} className="clipped">
-          <Anchor component={Link} to={addressOf(found)} inherit underline="always">
-            {nameOf(found)}
-          </Anchor>
-        </Title>
+        <PaneTitle to={addressOf(found)}>{nameOf(found)}</PaneTitle>
         <StandingBadge standing={standing} />
       </Group>
       <Comparison sherd={sherd} under={under} laid={laid} />
@@ -140,12 +137,7 @@ export function Bench({ query, decisions }: Props): JSX.Element {
         </Group>
         <Group gap="xs">
           {!seeksDesigns && <Filters />}
-          <Checkbox
-            size="xs"
-            label="Try mirror images too"
-            checked={params.has("mirror")}
-            onChange={(event) => go({ mirror: event.target.checked ? "1" : null, hit: null })}
-          />
+          <SearchOption name="mirror" label="Try mirror images too" />
         </Group>
         <SearchState search={search} />
         {search.result && <Outcome {...all} />}

@@ -1,4 +1,5 @@
 import { cache } from "../api/cache";
+import { decisionsToText } from "../api/deciding";
 import type { Point } from "../api/types";
 import { MOST_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
@@ -87,7 +88,7 @@ export function saveTable(query: Source, candidates: Candidate[]): void {
     [found.kind]: found.id,
     score: match.score,
     verdict: match.verdict,
-    decided: decisions.map((it) => `${it.ruling} ${it.relation}`).join(", "),
+    decided: decisionsToText(decisions),
     chamfer_mm: match.chamfer_mm,
     overlap_mm2: match.overlap_mm2,
     ...match.pose,

@@ -1,4 +1,4 @@
-import { Button, Group, Loader, Slider, Text } from "@mantine/core";
+import { Button, Group, Slider, Text } from "@mantine/core";
 import { Brush, CircleDot, Rotate3d } from "lucide-react";
 import { useState, type JSX } from "react";
 import { useMayEdit } from "../api/queries";
@@ -106,11 +106,8 @@ export function MarkingPane({
         onLook={onLook}
         pen={tool === "brush" ? brush(radius) : circle}
         isMarking={tool !== "turn"}
-      >
-        {isRough && (
-          <Loader className="stage-note" size="xs" role="status" aria-label="Loading detail" />
-        )}
-      </SolidStage>
+        isRough={isRough}
+      />
       <div className="pane-foot">
         <Hint>
           {painting && painting.at.length >= MOST_DABS

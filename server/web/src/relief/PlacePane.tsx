@@ -1,12 +1,12 @@
-import { Anchor, CloseButton, Group, Loader, Title } from "@mantine/core";
+import { CloseButton, Group } from "@mantine/core";
 import { useMemo, type JSX } from "react";
-import { Link } from "react-router";
 import { Vector3 } from "three";
 import { useMayEdit, useShown } from "../api/queries";
 import type { Place } from "../api/types";
 import { addressOf, pointsToText, useAddress } from "../app/address";
 import { Awaited } from "../parts/Awaited";
 import { Decide } from "../parts/Decide";
+import { PaneTitle } from "../parts/PaneTitle";
 import { Hint } from "../parts/Stage";
 import { useModel } from "../solid/model";
 import { SolidStage, type Look } from "../solid/SolidStage";
@@ -53,11 +53,7 @@ export function PlacePane({ place, likeness, look, onLook }: Props): JSX.Element
   return (
     <section className="pane" aria-label="The match">
       <Group className="over-stage" gap="xs" wrap="nowrap" justify="space-between">
-        <Title order={2} className="clipped">
-          <Anchor component={Link} to={addressOfPlace(place, look)} inherit underline="always">
-            {place.object}
-          </Anchor>
-        </Title>
+        <PaneTitle to={addressOfPlace(place, look)}>{place.object}</PaneTitle>
         <CloseButton aria-label="Close the match" onClick={() => go({ hit: null })} />
       </Group>
       <Awaited query={model}>
@@ -70,11 +66,8 @@ export function PlacePane({ place, likeness, look, onLook }: Props): JSX.Element
             marking={marking}
             look={look}
             onLook={onLook}
-          >
-            {model.isRough && (
-              <Loader className="stage-note" size="xs" role="status" aria-label="Loading detail" />
-            )}
-          </SolidStage>
+            isRough={model.isRough}
+          />
         )}
       </Awaited>
       <div className="pane-foot">

@@ -1,4 +1,4 @@
-import { Button, Checkbox, Group, Text, Title } from "@mantine/core";
+import { Button, Group, Text, Title } from "@mantine/core";
 import type { JSX } from "react";
 import { rulingOf } from "../api/deciding";
 import type { Place, PlacePicture } from "../api/types";
@@ -6,6 +6,7 @@ import { useAddress } from "../app/address";
 import { ExportMenu } from "../export/ExportMenu";
 import { Filters } from "../parts/Filters";
 import { HitRow } from "../parts/HitRow";
+import { SearchOption } from "../parts/SearchOption";
 import { SearchState } from "../parts/Working";
 import { detailOf, savePlaces, saveTable } from "./exports";
 import { MOST_PLACES, type Likeness } from "./likeness";
@@ -26,7 +27,7 @@ export function Places({
   likeness: Likeness;
   chosen: Place | undefined;
 }): JSX.Element {
-  const { params, go, amend } = useAddress();
+  const { go, amend } = useAddress();
   const { search, top } = likeness;
   const result = search?.result;
   const hits = result?.hits ?? [];
@@ -45,12 +46,7 @@ export function Places({
       </Group>
       <Group gap="xs">
         <Filters />
-        <Checkbox
-          size="xs"
-          label="On other objects only"
-          checked={params.has("others")}
-          onChange={(event) => go({ others: event.target.checked ? "1" : null, hit: null })}
-        />
+        <SearchOption name="others" label="On other objects only" />
       </Group>
       {search ? (
         <SearchState search={search} />

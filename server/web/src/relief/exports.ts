@@ -1,5 +1,5 @@
 import { fromBase64 } from "../api/base64";
-import { rulingOf } from "../api/deciding";
+import { decisionsToText, rulingOf } from "../api/deciding";
 import type { Place, PlacePicture, Similar } from "../api/types";
 import { MOST_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
@@ -46,7 +46,7 @@ export function saveTable({ query, hits }: Similar): void {
       rank: index + 1,
       object,
       score,
-      decided: decisions.map((it) => `${it.ruling} ${it.relation}`).join(", "),
+      decided: decisionsToText(decisions),
       x,
       y,
       z,

@@ -1,12 +1,6 @@
+import { Loader } from "@mantine/core";
 import { RotateCw } from "lucide-react";
-import {
-  useEffect,
-  useLayoutEffect,
-  useState,
-  type JSX,
-  type ReactNode,
-  type RefObject,
-} from "react";
+import { useEffect, useLayoutEffect, useState, type JSX, type RefObject } from "react";
 import { Ray, type Matrix4, type Vector3 } from "three";
 import { turnedLight, type Light } from "../flat/relief";
 import { useGestures, type Drag, type Pixel } from "../parts/gestures";
@@ -51,6 +45,8 @@ export interface Look {
 interface Props {
   label: string;
   model: Model;
+  /** Whether a finer model is on its way. */
+  isRough: boolean;
   /** Lays the model in another object's frame, which is then the stage's. */
   stageFromFile?: Matrix4;
   /** Of one of the units of its own file, if it is known. */
@@ -61,7 +57,6 @@ interface Props {
   pen?: Pen;
   /** Whether dragging uses the pen, rather than turning. */
   isMarking?: boolean;
-  children?: ReactNode;
 }
 
 function useStudio(canvas: RefObject<HTMLCanvasElement | null>): Studio | Error | undefined {
@@ -185,7 +180,9 @@ export function SolidStage(props: Props): JSX.Element {
           <Problem error={made} />
         </div>
       )}
-      {props.children}
+      {props.isRough && (
+        <Loader className="stage-note" size="xs" role="status" aria-label="Loading detail" />
+      )}
     </Stage>
   );
 }
