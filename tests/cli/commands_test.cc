@@ -3,7 +3,6 @@
 #include <csignal>
 #include <filesystem>
 #include <opencv2/imgcodecs.hpp>
-#include <thread>
 
 #include "features/simulate/writers.h"
 #include "tests/support/forms.h"
@@ -149,7 +148,7 @@ TEST_CASE_FIXTURE(
   SUBCASE("Ctrl-C") { signal = SIGINT; }
   SUBCASE("kill") { signal = SIGKILL; }
   Program adding = Start({"add", "in", "--threads", "1"});
-  while (adding.OutSoFar().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  REQUIRE(Eventually([&] { return !adding.OutSoFar().empty(); }));
   adding.Signal(signal);
   const Finished stopped = adding.Wait();
   CHECK(stopped.status == (signal == SIGINT ? 1 : -SIGKILL));

@@ -73,9 +73,17 @@ test("a wrong address and a lost daemon each say what to do", async ({ bench, pa
 
 test("on a tablet nothing runs off the side, and a finger marks", async ({ bench, page }) => {
   await page.setViewportSize({ width: 768, height: 1024 });
-  for (const route of ["/", "/review", "/status", "/design?id=d01", "/object?id=s001"]) {
+  // The view before stays for a moment, so each is known by something that the one before lacks.
+  const views = {
+    "/": page.getByRole("tabpanel").locator("img").first(),
+    "/review": bench.stage("laid on"),
+    "/status": page.getByText("Proposals still open"),
+    "/design?id=d01": bench.stage("The drawing d01"),
+    "/object?id=s001": bench.stage("The relief of s001"),
+  };
+  for (const [route, landmark] of Object.entries(views)) {
     await bench.open(route);
-    await expect(page.locator("main :is(img, canvas, dd)").first()).toBeVisible();
+    await expect(landmark).toBeVisible();
     expect(await page.locator("main").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   }
   await bench.choose("Box");

@@ -40,6 +40,8 @@ test("the evidence shows agreement, fades, blinks, and goes into a figure", asyn
   page,
 }) => {
   await bench.open("/object?id=s001");
+  // The evidence may be drawn before the sherd's own relief has come.
+  await expect(bench.stage("The relief of s001")).toBeVisible();
   const laid = bench.stage("s001 laid on d01");
   const count = async (colour: number[]) => bench.count(await laid.screenshot(), colour);
   await expect.poll(() => count(AGREES)).toBeGreaterThan(2000);

@@ -98,6 +98,9 @@ test("a brushed region is named and saved, and its match is confirmed", async ({
   await bench.expectAccessible();
 
   await bench.button("Withdraw").click();
+  // The buttons may change while it is still saving, and until then they do nothing.
+  await expect(bench.button("Reject")).toBeVisible();
+  await expect(page.getByText("Saving…")).toBeHidden();
   await bench.button("Reject").click();
   await expect(bench.hits.first()).toContainText("Rejected");
   expect(archive.run("region", "list").total).toBe(2);
