@@ -37,6 +37,12 @@ class Error : public std::runtime_error {
   ErrorKind kind_;
 };
 
+// What a library throws counts as a fault of the program.
+[[nodiscard]] inline ErrorKind KindOf(const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  return error != nullptr ? error->kind() : ErrorKind::kInternal;
+}
+
 template <class... Args>
 [[noreturn]] void Fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
   throw Error(kind, fmt::format(format, std::forward<Args>(args)...));

@@ -163,8 +163,7 @@ void Watcher::KeepTaking(const std::stop_token& stop) {
       }
       is_unfinished = folder->intake.SignatureOf(taken.file.path) != taken.signature;
     } catch (const std::exception& failure) {
-      const auto* error = dynamic_cast<const Error*>(&failure);
-      is_unfinished = error != nullptr && error->kind() == ErrorKind::kUnavailable;
+      is_unfinished = KindOf(failure) == ErrorKind::kUnavailable;
       if (!is_unfinished && !stop.stop_requested())
         problem = fmt::format("files wait for the next walk: {}", failure.what());
     }

@@ -18,8 +18,7 @@ Json Runner::Run(const Operation& operation, const Caller& caller, Job job, cons
       slot = searches_.Take(job, "waiting for other searches");
     return Perform(host_, operation, caller, job, request);
   } catch (const std::exception& failure) {
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    const ErrorKind kind = error != nullptr ? error->kind() : ErrorKind::kInternal;
+    const ErrorKind kind = KindOf(failure);
     if (kind != ErrorKind::kStorage && kind != ErrorKind::kInternal) throw;
     log_(fmt::format("{} failed: {}", operation.name, failure.what()));
     // The message may name the server's files.

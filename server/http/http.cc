@@ -36,9 +36,8 @@ std::string HttpHead::Header(const std::string& name) const {
 }
 
 HttpResponse ResponseTo(const std::exception& failure) {
-  const auto* error = dynamic_cast<const Error*>(&failure);
   const auto* refusal = dynamic_cast<const Refusal*>(&failure);
-  const ErrorKind kind = error != nullptr ? error->kind() : ErrorKind::kInternal;
+  const ErrorKind kind = KindOf(failure);
   HttpResponse response{refusal != nullptr ? refusal->status() : StatusOf(kind),
                         ToText({{"error", failure.what()}, {"kind", kind}})};
   if (response.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
