@@ -36,6 +36,7 @@ endforeach()
 add_test(NAME workbench COMMAND ${NPM} test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/server/web)
 set_tests_properties(workbench PROPERTIES
   ENVIRONMENT OSTRACA_BUILD=${PROJECT_BINARY_DIR}
+  COST 1000  # The longest, so it starts first.
   TIMEOUT 1500)
 
 add_test(NAME tools/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/install_test.sh ${PROJECT_BINARY_DIR})

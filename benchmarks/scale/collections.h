@@ -31,8 +31,8 @@ struct Sizes {
 
 struct Collections {
   Sizes sizes;
-  std::optional<std::filesystem::path>
-      data;                           // Its sherds are then hidden among the simulated ones.
+  // Its sherds are then hidden among the simulated ones.
+  std::optional<std::filesystem::path> data;
   std::filesystem::path few_designs;  // As `small`, with a tenth of the designs.
   std::filesystem::path small;
   std::filesystem::path medium;

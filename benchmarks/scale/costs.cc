@@ -50,8 +50,8 @@ double SecondsToAddAll(const Collections& made, const std::vector<NamedBytes>& f
 }
 
 struct Day {
-  double add_seconds =
-      0;  // For each, one at a time, with the sealing of the index that they bring about.
+  // For each, one at a time, with the sealing of the index that they bring about.
+  double add_seconds = 0;
   double quiet_night_seconds = 0;
   double night_seconds = 0;
 };

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -93,43 +94,50 @@ double SecondsEach(const fs::path& archive, const Asker& asker, const Job& job =
 
 std::string AgainstExhaustive(const Collections& made) {
   constexpr std::size_t kTimedInFull = 3;
+  struct Indexed {
+    std::size_t top;
+    double seconds = 0;
+    std::size_t kept = 0;
+  };
   const Service one(made.medium, Archive::Access::kRead, {});
   const Service all = one.For({}, AllCores(), Archive::Access::kRead);
   const std::size_t count = made.sizes.Unseen();
-  double indexed = 0;
+  const std::size_t timed = std::min(count, kTimedInFull);
+  std::array<Indexed, 2> searches{{{kTop}, {100}}};
   double exhaustive = 0;
   std::size_t ranked = 0;
-  std::size_t kept = 0;
   for (std::size_t design = 0; design < count; ++design) {
     const Subject drawing = Unstored(DesignNumbered(design), kSimulatedMmPerPx);
-    SearchResult full;
+    SearchResult result;
     const double seconds = SecondsOf([&] {
-      full = (design < kTimedInFull ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});
+      result = (design < timed ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});
     });
-    if (design < kTimedInFull)
-      exhaustive += seconds / static_cast<double>(std::min(count, kTimedInFull));
-    SearchResult quick;
-    indexed +=
-        SecondsOf([&] { quick = one.Find({drawing, {.top = kTop}}); }) / static_cast<double>(count);
-    for (const std::string& id : TrueSherds(full, design)) {
-      ++ranked;
-      kept += TrueSherds(quick, design).count(id);
+    if (design < timed) exhaustive += seconds / static_cast<double>(timed);
+    const std::set<std::string> wanted = TrueSherds(result, design);
+    ranked += wanted.size();
+    for (Indexed& it : searches) {
+      it.seconds += SecondsOf([&] { result = one.Find({drawing, {.top = it.top}}); }) /
+                    static_cast<double>(count);
+      for (const std::string& id : TrueSherds(result, design)) it.kept += wanted.count(id);
     }
   }
   std::string text = fmt::format(
-      "| `find` with {} drawings that are not stored, among {} sherds | |\n|---|---|\n"
-      "| `--top {}` on one thread, reading the drawing included | {:.3f} s |\n"
-      "| `--exhaustive`, timed on {} of them | {:.1f} s, or **{:.0f} times** as long |\n"
-      "| of the {} true sherds in its top 100, those in that top {} | **{:.1f}%** |\n",
-      count, made.sizes.sherds, kTop, indexed, std::min(count, kTimedInFull), exhaustive,
-      exhaustive / indexed, ranked, kTop,
-      100.0 * static_cast<double>(kept) / static_cast<double>(ranked));
+      "| `find` with {} drawings that are not stored, among {} sherds | seconds on one thread, "
+      "reading included | times as fast | of the {} true sherds in the exhaustive top 100 |\n"
+      "|---|---|---|---|\n| `--exhaustive`, timed on {} of them | {:.1f} | | |\n",
+      count, made.sizes.sherds, ranked, timed, exhaustive);
+  for (const auto& [top, seconds, kept] : searches) {
+    text += fmt::format("| `--top {}` | {:.3f} | **{:.0f}** | **{:.1f}%** |\n", top, seconds,
+                        exhaustive / seconds,
+                        100.0 * static_cast<double>(kept) / static_cast<double>(ranked));
+  }
   if (!made.data) return text;
-  return text + fmt::format(
-                    "| mAP of the top 100 for the real sherds hidden there; and with "
-                    "`--exhaustive` | {:.2f}; {:.2f} |\n",
-                    RealMap(all, *made.data, {.top = 100}),
-                    RealMap(all, *made.data, {.top = 100, .exhaustive = true}));
+  return text +
+         fmt::format(
+             "\nFor the real sherds that are hidden there, the top 100 has a mAP of {:.2f}, and "
+             "of {:.2f} with `--exhaustive`.\n",
+             RealMap(all, *made.data, {.top = 100}),
+             RealMap(all, *made.data, {.top = 100, .exhaustive = true}));
 }
 
 std::string Stages(const Collections& made) {
