@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <csignal>
+#include <ctime>
 
 namespace ostraca {
 namespace {
@@ -14,11 +15,18 @@ std::vector<std::string> Words(const Desk& desk, const std::string& settings,
   return options;
 }
 
+// One zone serves the whole process: a daemon that starts again in another may find a night due.
+std::vector<std::string> AtNoon(std::vector<std::string> environment) {
+  static const std::time_t kHoursWest = std::time(nullptr) / 3600 % 24 - 12;
+  environment.push_back("TZ=NOON" + std::to_string(kHoursWest));
+  return environment;
+}
+
 }  // namespace
 
 Daemon::Daemon(const Desk& desk, const std::string& settings,
                const std::vector<std::string>& options, const std::vector<std::string>& environment)
-    : program_(desk.Start(Words(desk, settings, options), environment)) {
+    : program_(desk.Start(Words(desk, settings, options), AtNoon(environment))) {
   REQUIRE_MESSAGE(Eventually([&] { return program_.OutSoFar().ends_with('\n'); }),
                   program_.ErrSoFar());
   const std::string address = program_.OutSoFar();

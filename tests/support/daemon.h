@@ -9,7 +9,8 @@
 namespace ostraca {
 
 // `ostraca serve` on a desk's archive and a free port, and a client of it. Unless it has been
-// stopped or killed, it must stop cleanly when this goes.
+// stopped or killed, it must stop cleanly when this goes. Its local time is about noon, so the
+// night's work never comes in the middle of a test.
 class Daemon : public Client {
  public:
   explicit Daemon(const Desk& desk, const std::string& settings = {},

@@ -11,6 +11,8 @@ import Papa from "papaparse";
 
 export const BUILD =
   process.env.OSTRACA_BUILD ?? fileURLToPath(new URL("../../../build", import.meta.url));
+// A time zone in which it is about noon, so that the night's work never comes during a test.
+const NOON = `NOON${(new Date().getUTCHours() - 12).toString()}`;
 const PROGRAM = join(BUILD, "ostraca");
 
 export function ostraca(...words: string[]) {
@@ -53,6 +55,7 @@ export class Archive {
     const port = this.address ? new URL(this.address).port : "0";
     const daemon = spawn(PROGRAM, ["-C", this.root, "serve", "--port", port, ...options], {
       stdio: ["ignore", "pipe", "ignore"],
+      env: { ...process.env, TZ: NOON },
     });
     this.daemon = daemon;
     for await (const line of createInterface(daemon.stdout)) {
