@@ -41,9 +41,19 @@ NamedBytes SmallRelief(std::uint64_t seed) {
 
 std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::string_view bytes) {
   std::vector<std::string> found;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
-    if (file.is_regular_file() && AsText(ReadFile(file)).find(bytes) != std::string_view::npos)
-      found.push_back(file.path());
+  for (bool is_whole = false; !is_whole;) {
+    is_whole = true;
+    found.clear();
+    for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
+      try {
+        if (file.is_regular_file() && AsText(ReadFile(file)).find(bytes) != std::string_view::npos)
+          found.push_back(file.path());
+      } catch (const Error&) {
+        if (std::filesystem::exists(file.path())) throw;
+        // An open database has merged it into another, which this walk may have passed.
+        is_whole = false;
+      }
+    }
   }
   return found;
 }
