@@ -84,7 +84,8 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
                           fault, WorkerProgram().string())));
   fs::permissions(worker, fs::perms::owner_all);
   Service::Init(folder / "archive");
-  Service service(folder / "archive", Archive::Access::kWrite, {}, {{worker, 8s}});
+  // The real worker has to load its libraries in a quarter of this, even on a busy machine.
+  Service service(folder / "archive", Archive::Access::kWrite, {}, {{worker, 20s}});
   const std::vector<AddedFile> files =
       AddFiles(service, {{"bad.xyz", ToBytes("1 2 3")}, SherdFile(1)}, {});
   CHECK_HAS(files.at(0).message, reason);

@@ -195,8 +195,8 @@ TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
     idle.clear();
     CHECK(Eventually([&] { return daemon.Get("/health").status == 200; }));
   }
-  SUBCASE("time") {
-    const Daemon daemon(*this, "server = {idle_seconds = 0.5, request_seconds = 0.001}");
+  SUBCASE("idle time") {
+    const Daemon daemon(*this, "server.idle_seconds = 0.5");
     for (const char* start : {"", "GET /health HT",
                               "POST /api/find HTTP/1.1\r\nHost: localhost\r\nContent-Type: "
                               "application/json\r\nContent-Length: 9\r\n\r\n{"}) {
@@ -204,6 +204,9 @@ TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
       line.Send(start);
       CHECK(line.Receive().status == 0);
     }
+  }
+  SUBCASE("working time") {
+    const Daemon daemon(*this, "server.request_seconds = 0.001");
     const Reply slow = daemon.Post("/api/reindex", {{"all", true}});
     CHECK(slow.status == 504);
     CHECK_HAS(slow.body, "respond-async");

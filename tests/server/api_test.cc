@@ -215,12 +215,11 @@ TEST_CASE_FIXTURE(
                                              .Post("/api/reindex", {{"all", true}})
                                              .Parsed()["id"]
                                              .get<std::string>();
-  Json progress;
+  // The designs are indexed before the objects are extracted, which is progress too.
   REQUIRE(Eventually([&] {
-    progress = daemon->Read(job);
-    return progress["done"] > 0;
+    const Json progress = daemon->Read(job);
+    return progress["stage"] == "extracting" && progress["done"] > 0;
   }));
-  CHECK(progress["stage"] == "extracting");
   CHECK(daemon->Get(job + "/result").status == 409);
   daemon->Send("DELETE", job);
   CHECK(daemon->Read(job + "?wait=60")["state"] == "cancelled");
