@@ -182,7 +182,10 @@ TEST_CASE("a patch that is taken the other way is the one that its pattern has w
   const Patches upright =
       CutPatches(FieldOf(Relief{drawn.height(even).clone(), drawn.mask(even).clone()}), {});
   const Patches other = CutPatches(FieldOf(turned), {});
-  for (const Pairing& best : BestPairings(Panels::Of(upright.descriptors), other.descriptors, 10)) {
+  const std::vector<Pairing> found =
+      BestPairings(Panels::Of(upright.descriptors), other.descriptors, 10);
+  REQUIRE_FALSE(found.empty());
+  for (const Pairing& best : found) {
     const Patch from =
         best.is_reversed ? upright.places[best.from].Reversed() : upright.places[best.from];
     CHECK(best.similarity > 0.95);

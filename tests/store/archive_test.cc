@@ -163,14 +163,17 @@ TEST_CASE("a table that is lost or damaged is refused, not taken for an earlier 
     Archive archive(folder.path(), Access::kWrite);
     Put(archive, id);
   }
+  int tables = 0;
   for (const auto& [path, bytes] : FilesIn(folder / "db")) {
     if (path.extension() != ".sst") continue;
+    ++tables;
     WriteFile(path, Bytes(bytes.size()));
     CHECK_REFUSED(Archive(folder.path(), Access::kRead), "Corruption");
     fs::remove(path);
     CHECK_REFUSED(Archive(folder.path(), Access::kRead), path.stem().string());
     WriteFile(path, bytes);
   }
+  CHECK(tables > 0);
   CHECK(Archive(folder.path(), Access::kRead).List(Collection::kObjects).size() == 2);
 }
 
