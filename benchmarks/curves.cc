@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <functional>
 #include <opencv2/core.hpp>
 
@@ -12,6 +11,7 @@
 #include "base/installation.h"
 #include "base/parallel.h"
 #include "benchmarks/paper_procedure.h"
+#include "benchmarks/timing.h"
 #include "features/learn/segmenter.h"
 #include "features/pattern/curve_scores.h"
 #include "features/pattern/curves.h"
@@ -101,19 +101,13 @@ void ReportTier(const std::string& tier, const std::vector<Case>& cases, bool wi
          }});
 }
 
-double SecondsFor(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
   double own = 0;
   double paper = 0;
   for (const Case& it : cases) {
     Tracing tracing;
-    own += SecondsFor([&] { tracing = segmenter.Trace(it.relief); });
-    paper += SecondsFor([&] { RunPaperNetworks(tracing); });
+    own += SecondsOf([&] { tracing = segmenter.Trace(it.relief); });
+    paper += SecondsOf([&] { RunPaperNetworks(tracing); });
   }
   const auto count = static_cast<double>(cases.size());
   fmt::print(

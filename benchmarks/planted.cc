@@ -5,12 +5,12 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <chrono>
 #include <cmath>
 #include <string>
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "benchmarks/timing.h"
 #include "features/simulate/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
@@ -91,18 +91,15 @@ double SecondsToAdd(int faces) {
            SimulateRelief({.plantings = {{1}, {2}, {3}}, .vertices = faces / 2}, 1).surface)}};
   const Scratch scratch;
   Service::Init(scratch.path());
-  const auto start = std::chrono::steady_clock::now();
-  {
+  const double seconds = SecondsOf([&] {
     Service service(scratch.path(), Archive::Access::kWrite, {});
     if (AddFiles(service, files, {}).at(0).outcome != Outcome::kAdded)
       Fail(ErrorKind::kInternal, "the mesh was not added");
-  }
-  const double seconds =
-      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  });
   const auto peak_mib = [](int who) {
     rusage usage{};
     getrusage(who, &usage);
-    return usage.ru_maxrss / 1024;  // NOLINT(cppcoreguidelines-pro-type-union-access)
+    return usage.ru_maxrss / 1024;
   };
   fmt::print("{} faces are added in {:.1f} s; peaks so far: {} MiB here and {} MiB in a worker\n",
              faces, seconds, peak_mib(RUSAGE_SELF), peak_mib(RUSAGE_CHILDREN));

@@ -5,13 +5,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <map>
 #include <numeric>
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "benchmarks/timing.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 
@@ -49,10 +49,10 @@ double Report(const Service& service, const std::vector<Trial>& trials,
   std::vector<std::vector<int>> ranks(trials.size());
   std::vector<double> seconds(trials.size());
   ParallelFor(AllCores(), "searching", trials.size(), [&](std::size_t i) {
-    const auto start = std::chrono::steady_clock::now();
-    ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].marked, options)).hits,
-                       trials[i].marked, trials[i].others);
-    seconds[i] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    seconds[i] = SecondsOf([&] {
+      ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].marked, options)).hits,
+                         trials[i].marked, trials[i].others);
+    });
   });
   std::map<std::string, std::map<std::string, std::vector<double>>> precisions;
   int across = 0;
