@@ -1,6 +1,6 @@
 foreach(name calibration curves daemon planted real reliefs simulated)
   add_executable(benchmark-${name} ${name}.cc)
-  target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support opencv::imgcodecs)
+  target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support)
   add_dependencies(benchmark-${name} ostraca-worker)
 endforeach()
 

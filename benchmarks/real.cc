@@ -1,6 +1,6 @@
 // benchmark-real DATA
 // On real sherds: what searching with each picture of a sherd is worth, and the verdicts with each
-// sherd's own design in the library and out of it. DATA is as for benchmark-speed.
+// sherd's own design in the library and out of it. docs/performance.md says what DATA holds.
 
 #include <fmt/format.h>
 

@@ -43,6 +43,29 @@ void Surround(Surfels surfels, const cv::Vec3f& direction, Marking& marking) {
   marking.reach = std::clamp(Quantile(distances, 0.99) / marking.disc.radius, 1.0F, kFurthestReach);
 }
 
+// How much relief there is beyond a smooth wall, as a slope in radians.
+float ReliefOf(const Marking& marking) {
+  constexpr float kPxPerRadius = 8;
+  const int level = marking.LevelFor(kPxPerRadius);
+  const View view =
+      Render(marking.Marked(level), SpacingAt(level), marking.disc, kPxPerRadius, marking.reach);
+  // The slopes of a plane, cylinder or sphere are a linear function of place, or nearly.
+  cv::Mat1f terms;
+  cv::Mat1f slopes;
+  for (int row = 0; row < view.side; ++row) {
+    for (int column = 0; column < view.side; ++column) {
+      const Quad pixel = view.At(column, row);
+      if (pixel[kKnown] < 1) continue;
+      terms.push_back(cv::Mat1f(cv::Matx13f(view.Coordinate(column), view.Coordinate(row), 1)));
+      slopes.push_back(cv::Mat1f(cv::Matx12f(pixel[kSlopeX], pixel[kSlopeY])));
+    }
+  }
+  if (terms.rows < 10) return 0;
+  cv::Mat1f wall;
+  cv::solve(terms, slopes, wall, cv::DECOMP_SVD);
+  return static_cast<float>(cv::norm(cv::Mat(slopes - terms * wall)) / std::sqrt(terms.rows));
+}
+
 }  // namespace
 
 Surfels Marking::Around(int level, float margin_radii) const {
@@ -116,28 +139,6 @@ std::vector<Marking> MarkSides(const Skin& skin, const std::optional<cv::Vec3f>&
     sides.push_back(reverse);
   }
   return sides;
-}
-
-float ReliefOf(const Marking& marking) {
-  constexpr float kPxPerRadius = 8;
-  const int level = marking.LevelFor(kPxPerRadius);
-  const View view =
-      Render(marking.Marked(level), SpacingAt(level), marking.disc, kPxPerRadius, marking.reach);
-  // The slopes of a plane, cylinder or sphere are a linear function of place, or nearly.
-  cv::Mat1f terms;
-  cv::Mat1f slopes;
-  for (int row = 0; row < view.side; ++row) {
-    for (int column = 0; column < view.side; ++column) {
-      const Quad pixel = view.At(column, row);
-      if (pixel[kKnown] < 1) continue;
-      terms.push_back(cv::Mat1f(cv::Matx13f(view.Coordinate(column), view.Coordinate(row), 1)));
-      slopes.push_back(cv::Mat1f(cv::Matx12f(pixel[kSlopeX], pixel[kSlopeY])));
-    }
-  }
-  if (terms.rows < 10) return 0;
-  cv::Mat1f wall;
-  cv::solve(terms, slopes, wall, cv::DECOMP_SVD);
-  return static_cast<float>(cv::norm(cv::Mat(slopes - terms * wall)) / std::sqrt(terms.rows));
 }
 
 bool IsFeatureless(const Marking& marking) { return ReliefOf(marking) < 0.02F; }

@@ -39,9 +39,7 @@ struct Marking {
 [[nodiscard]] std::vector<Marking> MarkSides(const Skin& skin,
                                              const std::optional<cv::Vec3f>& facing);
 
-// How much relief there is beyond a smooth wall, as a slope in radians.
-[[nodiscard]] float ReliefOf(const Marking& marking);
-
+// Whether it has next to no relief beyond a smooth wall.
 [[nodiscard]] bool IsFeatureless(const Marking& marking);
 
 }  // namespace ostraca

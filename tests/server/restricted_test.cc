@@ -1,7 +1,5 @@
 // Each way by which what is held, removed or withheld could get out.
 
-#include <filesystem>
-
 #include "features/simulate/writers.h"
 #include "store/disk/keys.h"
 #include "store/index/index_manifest.h"
@@ -11,8 +9,6 @@
 
 namespace ostraca {
 namespace {
-
-namespace fs = std::filesystem;
 
 // `secret` is a sherd and `secret-relief` a relief, and all that can name them does.
 struct Entangled : Restocked {
