@@ -46,8 +46,8 @@ void AddChoice(CLI::App* command, const std::string& name, auto& value,
     value = FromName<Enum>(word).value_or(Enum());
   };
   command->add_option_function<std::string>(name, take, help)
-      ->transform(CLI::IsMember(choices, CLI::ignore_case))
-      ->type_name("");
+      ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""))
+      ->type_name(fmt::format("{}", fmt::join(choices, "|")));
 }
 
 void AddPolygon(CLI::App* command, const std::string& name, Arguments& arguments,
@@ -81,10 +81,14 @@ void AddScanSettings(CLI::App* command, Settings& settings) {
 void AddDrawingSettings(CLI::App* command, Settings& settings) {
   AddChoice<Polarity>(command, "--polarity", settings.polarity, {"auto", "light", "dark"},
                       "The tone of a drawing that is raised on the sherd (default: its lines)");
-  command->add_flag_function(
-      "--approximate-scale,!--exact-scale",
-      [&settings](std::int64_t count) { settings.approximate_scale = count > 0; },
-      "Whether to search a drawing over a wider range of sizes");
+  command->add_flag_callback(
+      "--approximate-scale", [&settings] { settings.approximate_scale = true; },
+      "Search a drawing over a wider range of sizes (the default for a scale from its DPI)");
+  command
+      ->add_flag_callback(
+          "--exact-scale", [&settings] { settings.approximate_scale = false; },
+          "Search it over the usual range")
+      ->excludes("--approximate-scale");
 }
 
 enum class Files { kScans, kDrawings, kBoth };
@@ -187,6 +191,11 @@ class Parser {
   void AddWhere(CLI::App* command) {
     AddList(command, "--where", arguments_.where, "COLUMN=VALUE",
             "Only what the catalogue says this of");
+  }
+
+  void AddSeed(CLI::App* command) {
+    command->add_option("--seed", arguments_.simulation.seed, "Of what is simulated")
+        ->capture_default_str();
   }
 
   void AddSignature(CLI::App* command) {
@@ -301,18 +310,19 @@ class Parser {
     CLI::App* demo =
         Command(app_, "demo", "Simulate a collection in DIR, add it and search it", {"[DIR]"});
     CollectionOptions& simulation = arguments_.simulation;
-    demo->add_option("--designs", simulation.designs)
-        ->capture_default_str()
-        ->check(CLI::Range(1, 10'000));
-    demo->add_option("--sherds", simulation.sherds)
-        ->capture_default_str()
-        ->check(CLI::Range(1, 100'000));
-    demo->add_option("--reliefs", arguments_.reliefs)
-        ->capture_default_str()
-        ->check(CLI::Range(0, 1000));
-    demo->add_flag("--serve,!--exit", arguments_.serve,
-                   "Whether to end by serving the workbench, on a free port (default: exit)");
-    demo->add_option("--seed", simulation.seed)->capture_default_str();
+    const auto add_count = [&](const std::string& name, int& count, int least, int most) {
+      demo->add_option(name, count, fmt::format("How many, up to {}", most))
+          ->capture_default_str()
+          ->check(CLI::Range(least, most).description(""));
+    };
+    add_count("--designs", simulation.designs, 1, 10'000);
+    add_count("--sherds", simulation.sherds, 1, 100'000);
+    add_count("--reliefs", arguments_.reliefs, 0, 1000);
+    demo->add_flag("--serve", arguments_.serve, "End by serving the workbench, on a free port");
+    // Callbacks run in the order in which their options are declared.
+    demo->add_flag_callback(
+        "--exit", [this] { arguments_.serve = false; }, "Exit instead, even with --serve");
+    AddSeed(demo);
     AddNumber(demo, "--wear", simulation.wear, 0, 1,
               fmt::format("From 0 to 1 (default: {})", simulation.wear));
   }
@@ -321,7 +331,7 @@ class Parser {
     CLI::App* decide = Command(app_, name, help, {"FIRST", "SECOND"});
     decide->preparse_callback([this, ruling](std::size_t) { arguments_.ruling = ruling; });
     AddSignature(decide);
-    decide->add_option("--note", arguments_.note);
+    decide->add_option("--note", arguments_.note, "Why; it is kept with the decision");
     if (ruling == Ruling::kWithdrawn) return decide;
     const auto relations = EnumNames(Relation());
     AddChoice<Relation>(decide, "--relation", arguments_.relation,
@@ -371,7 +381,7 @@ class Parser {
         Command(app_, "hold", "Put ids on hold, stored or not; or list the holds", {"[ID...]"});
     hold->add_flag("--release", arguments_.release, "Lift their holds");
     AddSignature(hold);
-    hold->add_option("--note", arguments_.note);
+    hold->add_option("--note", arguments_.note, "Why; it is kept with the hold");
   }
 
   void Operating() {
@@ -428,7 +438,7 @@ class Parser {
         ->add_option("--steps", arguments_.steps,
                      "Default: the shipped recipe's, or fewer to fine-tune")
         ->check(CLI::Range(1, 10'000'000).description(""));
-    train->add_option("--seed", arguments_.simulation.seed)->capture_default_str();
+    AddSeed(train);
     Command(app_, "weights", "Show the archive's weights, or give it those in FILE", {"[FILE]"})
         ->add_flag("--shipped", arguments_.shipped, "Go back to those that came with the program");
   }

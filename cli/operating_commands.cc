@@ -68,11 +68,11 @@ Table StatusTable(const StatusResult& status) {
   };
   const DaemonStatus daemon = status.daemon.value_or(DaemonStatus());
   add("holdings",
-      fmt::format("{} sherds, {} reliefs, {} designs; {} stale, {} holds", status.sherds,
+      fmt::format("sherds {}, reliefs {}, designs {}; stale {}, holds {}", status.sherds,
                   status.reliefs, status.designs, status.stale, status.holds));
   add("daemon", status.daemon ? fmt::format("at {} since {}", daemon.address, daemon.started_at)
                               : "not running");
-  if (status.daemon) add("queue", fmt::format("{} files", daemon.queue));
+  if (status.daemon) add("queue", fmt::format("{} waiting", daemon.queue));
   for (const FolderStatus& folder : daemon.folders) {
     add("watching", fmt::format("{}: {} settling, {} queued", folder.path, folder.settling,
                                 folder.queued + folder.beyond_queue));
@@ -89,7 +89,7 @@ Table StatusTable(const StatusResult& status) {
   if (status.purge_unfinished)
     add("problem", "a removal is not yet purged; `ostraca reindex` finishes it");
   for (const std::string& problem : daemon.problems) add("problem", problem);
-  add("failures", fmt::format("{} files are set aside", status.failures.size()));
+  add("failures", fmt::format("{} set aside", status.failures.size()));
   for (const FailedFile& file : status.failures) add("set aside", file.path + ": " + file.reason);
   return table;
 }

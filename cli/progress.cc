@@ -46,7 +46,7 @@ class ProgressLine {
     next_ = now + (is_terminal_ ? 100ms : 10s);
     std::string text = stage_;
     if (total > 0) text += fmt::format(": {} of {}", done, total);
-    if (done > 0) {
+    if (done > 0 && done < total) {
       const double share_left = static_cast<double>(total - done) / static_cast<double>(done);
       text += fmt::format(", about {} left", TimeLeft((now - stage_start_) * share_left));
     }

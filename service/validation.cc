@@ -19,7 +19,7 @@ void ValidateCorners(const auto& corners, double furthest) {
 
 void Within(std::string_view what, std::optional<double> value, double low, double high) {
   if (value && !(*value >= low && *value <= high))
-    Fail(ErrorKind::kUsage, "{} must be from {:g} to {:g}", what, low, high);
+    Fail(ErrorKind::kUsage, "{} must be from {:.10g} to {:.10g}", what, low, high);
 }
 
 void Validate(const Settings& settings) {

@@ -61,6 +61,10 @@ std::vector<Part> Extract(const ExtractRequest& request) {
   Surface surface =
       request.vertices.empty() ? ReadSurface(file) : ReadMarked(file, request.vertices);
   const std::uint64_t fewest = request.goal == Goal::kFragment ? kMinFragmentPoints : kMinPoints;
+  if (!request.vertices.empty() && surface.points.size() < fewest) {
+    Fail(ErrorKind::kBadInput, "the vertices mark {} distinct points; list {} or more",
+         surface.points.size(), fewest);
+  }
   return PartsOf(ScanOfSurface(std::move(surface), format, request.settings, fewest), request);
 }
 

@@ -197,7 +197,8 @@ TEST_CASE_FIXTURE(Visit, "a region that misses the object says why") {
   CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {0, 0, 30}, .radius = 0.05})),
                 "in the units of its file");
   CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 99'999'999}}), "has no vertex 99999999");
-  CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 2, 3}}), "too small to search");
+  CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 2, 3}}),
+                "the vertices mark 3 distinct points; list 30 or more");
   CHECK(Hits(RequestFor({.object = "lamp", .centre = {0, 0, 14}, .radius = 1e9})).size() == 10);
 }
 
