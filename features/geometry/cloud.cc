@@ -166,7 +166,10 @@ Cloud SampleSurface(const Surface& surface, const Recentring& recentring, float 
   double owed = 0;
   for_each_large_face(
       [&](const cv::Vec3f& a, const cv::Vec3f& ab, const cv::Vec3f& ac, double area) {
-        for (owed += area / area_per_point; owed >= 1; --owed) {
+        owed += area / area_per_point;
+        const auto whole = static_cast<std::int64_t>(owed);
+        owed -= static_cast<double>(whole);
+        for (std::int64_t i = 0; i < whole; ++i) {
           const cv::Vec2f within = WithinTriangle(std::ssize(cloud));
           cloud.push_back(a + within[0] * ab + within[1] * ac);
         }

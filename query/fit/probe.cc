@@ -29,7 +29,7 @@ Octets Sampled(const Field& field, float step_mm, cv::Size tile) {
   };
   Octets octets;
   const auto tiles = [](int points, int side) {
-    return static_cast<std::size_t>(points / side + 1);
+    return static_cast<std::size_t>(points / side) + 1;
   };
   octets.reserve(tiles(grid.width, tile.width) * tiles(grid.height, tile.height));
   for (cv::Point first; first.y < grid.height; first.y += tile.height) {
