@@ -27,7 +27,7 @@ constexpr bool IsSpareAmid(unsigned ring) {
   return std::popcount(ring) >= 2 && branches == 1;
 }
 
-bool IsSpare(const uchar* at, std::ptrdiff_t row) {
+[[gnu::always_inline]] inline bool IsSpare(const uchar* at, std::ptrdiff_t row) {
   static constexpr std::array kIsSpare = [] {
     std::array<bool, 256> table{};
     for (unsigned ring = 0; ring < table.size(); ++ring) table.at(ring) = IsSpareAmid(ring);

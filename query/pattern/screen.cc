@@ -18,6 +18,7 @@ namespace {
 // The query, or its mirror image.
 struct Side {
   const Pattern& query;
+  bool is_mirrored;
   Field field;
   Octets coarse;  // Unless it is a drawing, on which sherds are laid.
 };
@@ -43,38 +44,59 @@ double Merit(const Side& side, const Nominee& nominee, const Pattern& other, dou
   float weight = 1;
   for (const Octet& octet : moving)
     weight = std::accumulate(octet.weight.begin(), octet.weight.end(), weight);
-  return promise * std::pow(nominee.poses.front().score, 0.3) / std::pow(weight, 0.6) /
+  return promise * std::pow(nominee.poses.front().score, 0.15) / std::pow(weight, 0.6) /
          (is_under ? 1 : Handicap(other.chance));
+}
+
+// A small sherd lies under only a few of a drawing's patches, so all of them are asked, each for
+// its very nearest. A sherd's own patches are worn, so fewer of them look further.
+std::vector<Nominee> NomineesFor(const VectorIndex& index, const Side& side,
+                                 const SerialFilter& is_wanted, const SearchOptions& options,
+                                 const Job& job) {
+  const Pattern& query = side.query;
+  const std::size_t fitted = FittedFor(query, options);
+  const double scale_range = options.scale_range + query.scale_range;
+  if (!query.is_drawing) {
+    return Shortlist(
+        index, CutPatches(side.field, {.spacing_mm = 4, .scale_range = scale_range}),
+        {.wanted = 3 * fitted, .neighbours = std::clamp<std::size_t>(fitted, 96, 512), .probed = 8},
+        is_wanted, job);
+  }
+  const bool has_them =
+      !side.is_mirrored && ScaleSteps(scale_range) == ScaleSteps(query.scale_range);
+  const Patches keys =
+      has_them ? query.patches : CutPatches(side.field, {.scale_range = scale_range});
+  // One motif has few patches, and can afford more lists for each.
+  constexpr std::size_t kAffordableProbes = 2000;
+  const std::size_t probed = std::max(fitted / 8, kAffordableProbes / (keys.places.size() + 1));
+  return Shortlist(index, keys,
+                   {.wanted = 6 * fitted,
+                    .neighbours = std::min<std::size_t>(fitted / 3, 256),
+                    .probed = std::min<std::size_t>(probed, 8)},
+                   is_wanted, job);
 }
 
 std::vector<std::uint64_t> MostPromising(const Archive& archive, const VectorIndex& index,
                                          const Side& side, const SerialFilter& is_wanted,
                                          const SearchOptions& options, const Job& job) {
-  // A drawing is large and clean, so fewer of its patches and of their neighbours are enough.
-  // Sherds are small, so more of them can be screened in the same time.
-  const bool is_drawing = side.query.is_drawing;
-  const Patches keys = BothWays(
-      CutPatches(side.field, {.spacing_mm = is_drawing ? 6.0F : 4.0F,
-                              .scale_range = options.scale_range + side.query.scale_range}));
-  const std::size_t fitted = FittedFor(options);
-  const std::size_t neighbours = std::clamp<std::size_t>(fitted, is_drawing ? 48 : 96, 512);
-  const std::vector<Nominee> nominees =
-      Shortlist(index, keys, neighbours, (is_drawing ? 4 : 3) * fitted, is_wanted, job);
+  const std::vector<Nominee> nominees = NomineesFor(index, side, is_wanted, options, job);
   std::vector<std::pair<double, std::uint64_t>> ranked(nominees.size());
   ParallelFor(job, "screening", nominees.size(), [&](std::size_t i) {
     const Pattern other = archive.features().LoadPattern(nominees[i].serial);
     ranked[i] = {-Merit(side, nominees[i], other, options.scale_range), nominees[i].serial};
   });
   std::ranges::sort(ranked);
-  std::vector<std::uint64_t> serials(std::min(fitted, ranked.size()));
+  std::vector<std::uint64_t> serials(std::min(FittedFor(side.query, options), ranked.size()));
   for (std::size_t i = 0; i < serials.size(); ++i) serials[i] = ranked[i].second;
   return serials;
 }
 
 }  // namespace
 
-std::size_t FittedFor(const SearchOptions& options) {
-  return std::max<std::size_t>(32, options.top * 4 / 3);
+std::size_t FittedFor(const Pattern& query, const SearchOptions& options) {
+  // With a clean drawing's votes, screening ranks nearly as the fit does.
+  return query.is_drawing ? std::max<std::size_t>(26, options.top * 11 / 10)
+                          : std::max<std::size_t>(32, options.top * 4 / 3);
 }
 
 std::vector<Searchable> Screen(const Archive& archive, const Pattern& query, Kind kind,
@@ -84,13 +106,13 @@ std::vector<Searchable> Screen(const Archive& archive, const Pattern& query, Kin
   const SerialFilter is_wanted = FilterOf(all);
   std::set<std::uint64_t> serials;
   for (int way = 0; way < (options.mirror ? 2 : 1); ++way) {
-    Side side{query, way == 0 ? query.field : Mirrored(query.field)};
+    Side side{query, way != 0, way == 0 ? query.field : Mirrored(query.field)};
     if (!query.is_drawing) side.coarse = CoarseOctets(side.field);
     for (const std::uint64_t serial : MostPromising(archive, index, side, is_wanted, options, job))
       serials.insert(serial);
   }
   // If few drew a vote, others make up the number.
-  for (auto it = all.begin(); it != all.end() && serials.size() < FittedFor(options); ++it)
+  for (auto it = all.begin(); it != all.end() && serials.size() < FittedFor(query, options); ++it)
     serials.insert(it->serial);
   std::vector<Searchable> chosen;
   chosen.reserve(serials.size());

@@ -14,7 +14,7 @@
 namespace ostraca {
 
 // How many are fitted, for each side of the query that is tried.
-[[nodiscard]] std::size_t FittedFor(const SearchOptions& options);
+[[nodiscard]] std::size_t FittedFor(const Pattern& query, const SearchOptions& options);
 
 // Of `all`, which are of one kind and in the order of their serials.
 [[nodiscard]] std::vector<Searchable> Screen(const Archive& archive, const Pattern& query,

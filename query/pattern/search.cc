@@ -63,7 +63,7 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
                .chance_hits = ChanceHits(best->score, evidence, searched)};
   };
   // Screening costs about as much as the fits that follow it.
-  const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(options);
+  const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(query, options);
   std::vector<Hit> hits = Best(fits_all ? all : Screen(archive, query, kind, all, options, job),
                                match, options.top, job);
   ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
@@ -71,7 +71,9 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
     const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
     hits[i].chamfer_mm = fit.distance_mm;
     hits[i].overlap_mm2 = fit.overlap_mm2;
-    if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1)
+    // It costs half a fit, and in a large collection many hits score above 1 by chance.
+    const bool is_of_note = i < 3 || VerdictOf(*hits[i].chance_hits) != Verdict::kNone;
+    if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1 && is_of_note)
       hits[i].second =
           matcher.SecondStroke(archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
   });

@@ -43,13 +43,19 @@ float Support(const Vote& anchor, Votes votes) {
 std::vector<Guess> BestPoses(Votes votes) {
   constexpr std::size_t kMostAnchors = 48;
   constexpr std::size_t kPoses = 6;
+  // Of the best one's support. Weaker poses cost half of the screening, and found nothing more.
+  constexpr float kLeastShare = 0.7F;
   std::vector<Vote> anchors(std::min(votes.size(), kMostAnchors));
   std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
   std::vector<Guess> poses;
   poses.reserve(anchors.size());
   for (const Vote& anchor : anchors)
     poses.push_back({anchor.pose, anchor.from_mm, Support(anchor, votes)});
-  return BestDistinct(std::move(poses), kPoses);
+  poses = BestDistinct(std::move(poses), kPoses);
+  std::erase_if(poses, [least = kLeastShare * poses.front().score](const Guess& it) {
+    return it.score < least;
+  });
+  return poses;
 }
 
 // Each extraction's are together.
@@ -63,7 +69,7 @@ std::vector<Vote> VotesOf(const Patches& query,
       const auto lead = static_cast<float>(to.product - nearest[voter].back().product);
       const Patch patch = PatchOf(to.id);
       votes.push_back({SerialOf(to.id), voter, from.At(), patch.At(), PoseBetween(from, patch),
-                       lead / (kPatchLevels * kPatchLevels) + 0.05F});
+                       lead / (kPatchLevels * kPatchLevels) + 0.025F});
     }
   }
   std::ranges::stable_sort(votes, {}, &Vote::serial);
@@ -72,7 +78,7 @@ std::vector<Vote> VotesOf(const Patches& query,
 
 // What has many patches draws many votes, and some of those agree by chance.
 float MeritOf(float support, Votes votes) {
-  return support / std::pow(static_cast<float>(votes.size() + 3), 0.25F);
+  return support / std::pow(static_cast<float>(votes.size() + 3), 0.35F);
 }
 
 // One extraction's votes, and the merit that it would have if one pose explained them all.
@@ -99,11 +105,15 @@ std::vector<Ballot> BallotsOf(Votes all) {
 }  // namespace
 
 std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
-                               std::size_t neighbours, std::size_t wanted,
-                               const SerialFilter& is_wanted, const Job& job) {
-  const auto nearest = index.Nearest(query.descriptors, neighbours, is_wanted, job);
+                               const ShortlistOptions& options, const SerialFilter& is_wanted,
+                               const Job& job) {
+  const Patches keys = BothWays(query);
+  const std::size_t wanted = options.wanted;
+  const auto nearest = index.Nearest(
+      keys.descriptors, {.count = options.neighbours, .probed = options.probed, .is_paired = true},
+      is_wanted, job);
   job.Report("voting", 0, 0);
-  const std::vector<Vote> votes = VotesOf(query, nearest);
+  const std::vector<Vote> votes = VotesOf(keys, nearest);
   const auto place = [](const Nominee& it) { return std::pair(-it.merit, it.serial); };
   std::vector<Nominee> nominees;  // A heap, with the worst on top.
   for (const auto& [own, most_merit] : BallotsOf(votes)) {

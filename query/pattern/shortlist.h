@@ -19,11 +19,17 @@ struct Nominee {
   float merit = 0;
 };
 
-// Up to `wanted` extractions that are worth a look, best first. Each of the query's patches
-// retrieves its `neighbours`, each of which votes for a pose; one patch proves little, but their
+struct ShortlistOptions {
+  std::size_t wanted = 0;
+  std::size_t neighbours = 0;  // For each of the query's patches,
+  std::size_t probed = 0;      // from so many of the index's lists.
+};
+
+// The extractions that are worth a look, best first. Each of the query's patches, taken both ways,
+// retrieves its neighbours, each of which votes for a pose; one patch proves little, but their
 // agreement does.
 [[nodiscard]] std::vector<Nominee> Shortlist(const VectorIndex& index, const Patches& query,
-                                             std::size_t neighbours, std::size_t wanted,
+                                             const ShortlistOptions& options,
                                              const SerialFilter& is_wanted, const Job& job);
 
 }  // namespace ostraca

@@ -5,10 +5,32 @@
 
 #include <algorithm>
 #include <opencv2/core.hpp>
-#include <span>
 #include <utility>
 
 namespace ostraca {
+namespace {
+
+constexpr int kBlockRows = 8;  // Keeps the products in the cache.
+
+// Appends the columns of each row's `count` largest numbers.
+void AppendBest(const cv::Mat1i& suits, std::size_t count, std::vector<std::size_t>& lists) {
+  std::vector<std::pair<int, std::size_t>> best;
+  for (int row = 0; row < suits.rows; ++row) {
+    best.assign(count, {INT32_MIN, 0});
+    const int* const last = suits[row] + suits.cols;
+    const auto next_above = [&](const int* from, int least) {
+      return std::find_if(from, last, [least](int suit) { return suit > least; });
+    };
+    for (const int* at = suits[row]; at != last; at = next_above(at + 1, best.back().first)) {
+      best.pop_back();
+      best.emplace(std::ranges::find_if(best, [&](const auto& it) { return it.first < *at; }), *at,
+                   at - suits[row]);
+    }
+    for (const auto& [suit, list] : best) lists.push_back(list);
+  }
+}
+
+}  // namespace
 
 Codebook Codebook::Trained(const Codes& sample, std::size_t lists, const Job& job) {
   constexpr std::size_t kRounds = 6;
@@ -47,29 +69,34 @@ cv::Mat1i Codebook::Suits(const cv::Mat1s& rows) const {
 }
 
 std::vector<std::size_t> Codebook::Best(const Codes& rows, std::size_t count) const {
-  constexpr int kBlockRows = 16;  // Keeps the products in the cache.
   std::vector<std::size_t> lists;
-  lists.reserve(static_cast<std::size_t>(rows.rows) * count);
-  std::vector<std::pair<int, std::size_t>> best;
   cv::Mat1s block;
   for (int first = 0; first < rows.rows; first += kBlockRows) {
     rows.rowRange(first, std::min(rows.rows, first + kBlockRows)).convertTo(block, CV_16S);
-    const cv::Mat1i suits = Suits(block);
-    for (int row = 0; row < suits.rows; ++row) {
-      best.assign(count, {INT32_MIN, 0});
-      int least = INT32_MIN;
-      for (std::size_t list = 0; const int suit : std::span(suits[row], Lists())) {
-        if (suit > least) [[unlikely]] {
-          best.pop_back();
-          best.emplace(std::ranges::find_if(best, [&](const auto& it) { return it.first < suit; }),
-                       suit, list);
-          least = best.back().first;
-        }
-        ++list;
-      }
-      for (const auto& [suit, list] : best) lists.push_back(list);
-    }
+    AppendBest(Suits(block), count, lists);
   }
+  return lists;
+}
+
+std::vector<std::size_t> Codebook::BestOfPaired(const Codes& rows, std::size_t count) const {
+  if (centres.empty()) return Best(rows, count);
+  const int half = rows.cols / 2;
+  std::vector<std::size_t> lists;
+  std::vector<std::size_t> reversed;
+  cv::Mat1s block;
+  cv::Mat1i even;
+  cv::Mat1i odd;
+  cv::Mat1i suits;
+  for (int first = 0; first < rows.rows / 2; first += kBlockRows) {
+    rows.rowRange(first, std::min(rows.rows / 2, first + kBlockRows)).convertTo(block, CV_16S);
+    DotProducts(block.colRange(0, half), Panels{centres}.Part(0, half), even);
+    DotProducts(block.colRange(half, rows.cols), Panels{centres}.Part(half, rows.cols), odd);
+    cv::add(even, odd, suits);
+    AppendBest(suits, count, lists);
+    cv::subtract(even, odd, suits);
+    AppendBest(suits, count, reversed);
+  }
+  lists.insert(lists.end(), reversed.begin(), reversed.end());
   return lists;
 }
 

@@ -26,6 +26,9 @@ struct Codebook {
 
   // For each row in turn, its `count` best lists. There must be that many.
   [[nodiscard]] std::vector<std::size_t> Best(const Codes& rows, std::size_t count) const;
+  // The same in half the time, for rows that are paired as by BothWays: the second half of them
+  // repeat the first, with the second half of each negated.
+  [[nodiscard]] std::vector<std::size_t> BestOfPaired(const Codes& rows, std::size_t count) const;
 };
 
 // A sample should have this many vectors for each list.

@@ -3,22 +3,25 @@
 #include <algorithm>
 #include <numeric>
 #include <opencv2/core/hal/hal.hpp>
-#include <tuple>
 
 namespace ostraca {
 namespace {
 
-bool IsBetter(const Neighbour& a, const Neighbour& b) {
-  return std::tie(b.product, a.id) < std::tie(a.product, b.id);
-}
+constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
+  return a.product != b.product ? a.product > b.product : a.id < b.id;
+};
 
 }  // namespace
 
 void Leaders::Offer(const ListView& list, const int* products, int row,
                     const SerialFilter& is_wanted) {
-  for (std::size_t i = 0; i < list.ids.size(); ++i) {
-    if (products[i] >= least_ && is_wanted(SerialOf(list.ids[i])))
-      Keep({list.ids[i], products[i], row});
+  const int* const last = products + list.ids.size();
+  const auto next_from = [&](const int* from) {
+    return std::find_if(from, last, [least = least_](int product) { return product >= least; });
+  };
+  for (const int* at = next_from(products); at != last; at = next_from(at + 1)) {
+    const VectorId id = list.ids[static_cast<std::size_t>(at - products)];
+    if (is_wanted(SerialOf(id))) Keep({id, *at, row});
   }
 }
 
@@ -60,7 +63,7 @@ void Leaders::Merge(const Leaders& others) {
 
 std::vector<Neighbour> Leaders::Sorted() const {
   std::vector<Neighbour> sorted = kept_;
-  std::ranges::sort(sorted, [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  std::ranges::sort(sorted, kIsBetter);
   sorted.resize(std::min(sorted.size(), count_));
   return sorted;
 }
@@ -70,8 +73,7 @@ void Leaders::Keep(const Neighbour& neighbour) {
   kept_.push_back(neighbour);
   if (kept_.size() <= 2 * count_) return;
   const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
-  std::nth_element(kept_.begin(), next, kept_.end(),
-                   [](const auto& a, const auto& b) { return IsBetter(a, b); });
+  std::nth_element(kept_.begin(), next, kept_.end(), kIsBetter);
   least_ = next->product;
   kept_.resize(count_);
 }

@@ -91,19 +91,22 @@ void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const Job& job,
   archive_.shards().Trim(shelf_.Name());
 }
 
-std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query, std::size_t count,
+std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
+                                                         const NearestOptions& options,
                                                          const SerialFilter& is_wanted,
                                                          const Job& job) const {
-  constexpr std::size_t kProbed = 8;
   constexpr int kBlockRows = 16;  // Keeps the products of a long list in the cache.
   if (query.empty()) return {};
-  const std::size_t probed = std::min(kProbed, codebook_->Lists());
+  const std::size_t probed = std::min(options.probed, codebook_->Lists());
   Plan plan(codebook_->Lists());
-  for (std::size_t i = 0; const std::size_t list : codebook_->Best(query, probed))
+  const std::vector<std::size_t> best =
+      options.is_paired ? codebook_->BestOfPaired(query, probed) : codebook_->Best(query, probed);
+  for (std::size_t i = 0; const std::size_t list : best)
     plan[list].push_back(static_cast<int>(i++ / probed));
 
   const auto rows = static_cast<std::size_t>(query.rows);
-  std::vector shares(static_cast<std::size_t>(job.threads), std::vector(rows, Leaders(count)));
+  std::vector shares(static_cast<std::size_t>(job.threads),
+                     std::vector(rows, Leaders(options.count)));
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
   Scan(wide, plan, job,

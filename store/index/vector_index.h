@@ -17,6 +17,12 @@
 
 namespace ostraca {
 
+struct NearestOptions {
+  std::size_t count = 0;   // For each row of the query.
+  std::size_t probed = 8;  // So many lists are searched for each row.
+  bool is_paired = false;  // See Codebook::BestOfPaired.
+};
+
 // The vectors of one shelf: shard files, each for a range of serials, and a flat tail of what is
 // newer; see index_upkeep.h. It may still hold vectors of extractions that have gone, which
 // `is_wanted` must leave out. Products are exact, so answers depend on the codebook and not on how
@@ -26,8 +32,9 @@ class VectorIndex {
   // A shard whose file is damaged or gone is rebuilt in memory.
   VectorIndex(const Archive& archive, const Shelf& shelf);
 
-  // For each row, its `count` nearest in its best few lists, best first.
-  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query, std::size_t count,
+  // For each row, its nearest in the lists that suit it best, best first.
+  [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query,
+                                                            const NearestOptions& options,
                                                             const SerialFilter& is_wanted,
                                                             const Job& job) const;
 

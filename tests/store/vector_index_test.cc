@@ -34,8 +34,8 @@ struct Indexed {
     for (const Record& record : records) {
       const Neighbour best =
           index
-              .Nearest(archive.features().LoadPattern(record.serial).patches.descriptors.row(5), 3,
-                       [](std::uint64_t) { return true; }, {})
+              .Nearest(archive.features().LoadPattern(record.serial).patches.descriptors.row(5),
+                       {3}, [](std::uint64_t) { return true; }, {})
               .at(0)
               .at(0);
       CHECK(SerialOf(best.id) == record.serial);
@@ -142,10 +142,26 @@ TEST_CASE_FIXTURE(Indexed,
   const Codes query = archive.features().LoadPattern(records[0].serial).patches.descriptors;
   for (const std::size_t wanted : {7U, 55U, 68U}) {
     const auto is_wanted = [&](std::uint64_t serial) { return serial == records[wanted].serial; };
-    const std::vector<Neighbour> nearest = index.Nearest(query, 3, is_wanted, {}).at(0);
+    const std::vector<Neighbour> nearest = index.Nearest(query, {3}, is_wanted, {}).at(0);
     CHECK(nearest.size() == 3);
     for (const Neighbour& neighbour : nearest) CHECK(is_wanted(SerialOf(neighbour.id)));
   }
+}
+
+TEST_CASE_FIXTURE(Indexed, "patches that are taken both ways find the same by the shorter sum") {
+  Add(50, 400);
+  const VectorIndex index(archive, kShelf);
+  const Codes query =
+      BothWays(archive.features().LoadPattern(records[3].serial).patches).descriptors;
+  const auto answer = [&](std::size_t probed, bool is_paired) {
+    std::vector<VectorId> ids;
+    for (const auto& row :
+         index.Nearest(query, {5, probed, is_paired}, [](std::uint64_t) { return true; }, {}))
+      std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
+    return ids;
+  };
+  CHECK(answer(2, true) == answer(2, false));
+  CHECK(answer(2, true) != answer(8, true));
 }
 
 TEST_CASE_FIXTURE(Indexed,
@@ -160,7 +176,7 @@ TEST_CASE_FIXTURE(Indexed,
   const auto answer = [&](int threads) {
     const VectorIndex index(archive, kShelf);
     const auto is_wanted = [&](std::uint64_t serial) { return serial <= records[66].serial; };
-    auto rows = index.Nearest(query, 20, is_wanted, {threads});
+    auto rows = index.Nearest(query, {20}, is_wanted, {threads});
     rows.push_back(index.NearestToAny(wide, 300, is_wanted, {threads}));
     std::vector<VectorId> ids;
     for (const auto& row : rows)
