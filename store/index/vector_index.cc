@@ -140,7 +140,7 @@ std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::si
   // no list, and so leave their share to the others.
   const cv::Mat1i suits = codebook_->Suits(query);
   std::vector<int> ranked(suits[0], suits[0] + suits.total());
-  const auto least = ranked.end() - std::min(std::ssize(ranked), std::ptrdiff_t{4} * query.rows);
+  const auto least = ranked.end() - std::min(std::ssize(ranked), std::ptrdiff_t{8} * query.rows);
   std::nth_element(ranked.begin(), least, ranked.end());
   Plan plan(codebook_->Lists());
   for (int row = 0; row < suits.rows; ++row) {
