@@ -13,7 +13,8 @@ if grep -rlF "$1" "$prefix"; then exit 1; fi
 cd "$scratch"
 PATH="$prefix/bin:$PATH"
 
-ostraca demo made --designs 2 --sherds 2 --reliefs 0 >/dev/null
+# As `./run demo --exit` calls it.
+ostraca demo made --serve --exit --designs 2 --sherds 2 --reliefs 0 >/dev/null
 weights=$(ostraca -C made/archive weights --json | grep -oE '[0-9a-f]{8,}' | head -n 1)
 [[ $(ostraca --version) =~ ^ostraca\ [0-9.]+,\ archive\ format\ [0-9]+,\ weights\ $weights$ ]]
 [[ -s $prefix/lib/ostraca/data/web/index.html && -s $prefix/share/ostraca/settings.toml ]]
