@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/permissions.h"
 
 namespace ostraca {
 namespace {
@@ -49,8 +50,10 @@ FileDescriptor::FileDescriptor(const fs::path& path, int open_flags)
 FileDescriptor::~FileDescriptor() { close(descriptor_); }
 
 void FailOnFile(std::string_view verb, const fs::path& path) {
-  const std::string reason = std::generic_category().message(errno);
-  Fail(ErrorKind::kStorage, "cannot {} {}: {}", verb, path.string(), reason);
+  const int error = errno;
+  const std::string reason = std::generic_category().message(error);
+  Fail(error == EMFILE || error == ENFILE ? ErrorKind::kUnavailable : ErrorKind::kStorage,
+       "cannot {} {}: {}", verb, path.string(), reason);
 }
 
 Bytes ReadFile(const fs::path& path, std::size_t at_most) {
@@ -70,15 +73,17 @@ Bytes ReadFile(const fs::path& path, std::size_t at_most) {
 }
 
 void WriteFile(const fs::path& path, ByteView bytes) {
-  MakeFolderDurably(fs::absolute(path).parent_path());
+  MakeFolderDurably(fs::absolute(path).parent_path(), Permissions::kByUmask);
   WriteAll(FileDescriptor(path, O_WRONLY | O_CREAT | O_TRUNC), path, bytes);
 }
 
-void WriteFileDurably(const fs::path& path, ByteView bytes, const fs::path& scratch) {
+void WriteFileDurably(const fs::path& path, ByteView bytes, const fs::path& scratch,
+                      Permissions permissions) {
   const fs::path folder = fs::absolute(path).parent_path();
-  MakeFolderDurably(folder);
+  MakeFolderDurably(folder, permissions);
   try {
     const FileDescriptor file(scratch, O_WRONLY | O_CREAT | O_TRUNC);
+    if (permissions == Permissions::kInherited) CopyPermissions(folder, scratch);
     WriteAll(file, path, bytes);
     if (fsync(file.get()) != 0) FailOnFile("sync", path);
     if (rename(scratch.c_str(), path.c_str()) != 0) FailOnFile("write", path);
@@ -89,7 +94,7 @@ void WriteFileDurably(const fs::path& path, ByteView bytes, const fs::path& scra
   SyncFolder(folder);
 }
 
-void MakeFolderDurably(const fs::path& folder) {
+void MakeFolderDurably(const fs::path& folder, Permissions permissions) {
   fs::path parent;
   for (const fs::path& part : fs::absolute(folder)) {
     const fs::path path = parent / part;
@@ -97,6 +102,7 @@ void MakeFolderDurably(const fs::path& folder) {
     if (!fs::is_directory(path, unreadable)) {
       // Another thread may have made it since.
       if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) FailOnFile("make the folder", path);
+      if (permissions == Permissions::kInherited) CopyPermissions(parent, path);
       SyncFolder(parent);
     }
     parent = path;

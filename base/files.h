@@ -7,7 +7,8 @@
 
 namespace ostraca {
 
-// Everything here throws kStorage, naming the path and the system's reason.
+// Everything here throws kStorage, naming the path and the system's reason; or kUnavailable if too
+// many files are open.
 
 // An open file descriptor, closed on destruction and not inherited by workers.
 class FileDescriptor {
@@ -33,10 +34,15 @@ class FileDescriptor {
 // Makes missing folders on the way.
 void WriteFile(const std::filesystem::path& path, ByteView bytes);
 
+// What is made within an archive or a backup has the permissions of the folder that it lies in; see
+// permissions.h. A user's own output follows their umask.
+enum class Permissions { kInherited, kByUmask };
+
 // After a power cut, `path` is absent, as it was, or whole; once this returns, it is whole.
 // `scratch` is a name on the same file system that nothing else uses.
 void WriteFileDurably(const std::filesystem::path& path, ByteView bytes,
-                      const std::filesystem::path& scratch);
+                      const std::filesystem::path& scratch,
+                      Permissions permissions = Permissions::kInherited);
 
 [[nodiscard]] bool IsOnNetworkFileSystem(const std::filesystem::path& path);
 
@@ -44,6 +50,6 @@ void WriteFileDurably(const std::filesystem::path& path, ByteView bytes,
 void SyncFolder(const std::filesystem::path& folder);
 
 // Makes a folder and its missing parents, so that they outlast a power cut.
-void MakeFolderDurably(const std::filesystem::path& folder);
+void MakeFolderDurably(const std::filesystem::path& folder, Permissions permissions);
 
 }  // namespace ostraca

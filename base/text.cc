@@ -18,17 +18,40 @@ std::string NormalText(std::string_view text) {
 }
 
 std::string Printable(std::string_view text) {
-  std::string printable;
-  const std::string normal = NormalText(text);
-  for (const char* at = normal.c_str(); *at != 0; at = g_utf8_next_char(at)) {
+  return ReplaceControls(NormalText(text), ShowControl);
+}
+
+std::string ShowControl(char32_t control) {
+  const auto code = static_cast<std::uint32_t>(control);
+  return code < 0x100 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+}
+
+std::string ReplaceControls(const std::string& text,
+                            const std::function<std::string(char32_t)>& replace) {
+  std::string replaced;
+  for (const char* at = text.c_str(); *at != 0; at = g_utf8_next_char(at)) {
     const gunichar character = g_utf8_get_char(at);
-    if (g_unichar_iscntrl(character) != 0) {
-      printable += fmt::format("\\x{:02x}", character);
+    // Line and paragraph separators, and the embeddings, overrides and isolates of bidirectional
+    // text.
+    const bool reorders = (character >= 0x2028 && character <= 0x202E) ||
+                          (character >= 0x2066 && character <= 0x2069);
+    if (reorders || g_unichar_iscntrl(character) != 0) {
+      replaced += replace(character);
     } else {
-      printable.append(at, static_cast<const char*>(g_utf8_next_char(at)));
+      replaced.append(at, static_cast<const char*>(g_utf8_next_char(at)));
     }
   }
-  return printable;
+  return replaced;
+}
+
+std::string SafeFileName(std::string_view text) {
+  std::string name = ReplaceControls(NormalText(text), [](char32_t /*any*/) { return "_"; });
+  std::ranges::replace_if(
+      name,
+      [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos; },
+      '_');
+  if (name.starts_with('.') || name.starts_with('-')) name.front() = '_';
+  return name;
 }
 
 std::size_t TerminalWidth(const std::string& text) {

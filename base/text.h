@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,16 @@ namespace ostraca {
 
 // `text` with control characters made visible, to put in a message or on a terminal.
 [[nodiscard]] std::string Printable(std::string_view text);
+
+// Such as `\x1b` or `\u202e`.
+[[nodiscard]] std::string ShowControl(char32_t control);
+
+// Valid text with each character that controls a terminal, or reorders what follows it, replaced.
+[[nodiscard]] std::string ReplaceControls(const std::string& text,
+                                          const std::function<std::string(char32_t)>& replace);
+
+// `text` as the name of one file, which looks like what it is on any system.
+[[nodiscard]] std::string SafeFileName(std::string_view text);
 
 // How many columns valid text takes on a terminal.
 [[nodiscard]] std::size_t TerminalWidth(const std::string& text);

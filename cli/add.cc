@@ -94,8 +94,10 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
     if (std::error_code unreadable; arguments.dry_run || !fs::is_directory(folder, unreadable))
       continue;
     const MissingRequest request{collection, (fs::absolute(folder) / "").lexically_normal()};
-    for (const std::string& id : door.Call("missing", request).get<MissingResult>().ids)
-      Complain(id + ": its source file is gone; the archive keeps its own copy");
+    std::vector<std::string> lines = door.Call("missing", request).get<MissingResult>().ids;
+    for (std::string& line : lines)
+      line += ": its source file is gone; the archive keeps its own copy";
+    ComplainOfEach(lines);
   }
   PrintAddResult(files, arguments.dry_run, arguments.style);
   return std::ranges::count(files, Outcome::kFailed, &AddedFile::outcome) > 0 ? 1 : 0;

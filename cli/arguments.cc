@@ -416,7 +416,8 @@ class Parser {
         ->add_flag("--edit", arguments_.may_edit, "It may edit too");
     Command(*token, "list", "List the tokens", {});
     Command(*token, "revoke", "Stop a token from working", {"NAME"});
-    Command(*token, "reset", "Forget all tokens, so that loopback needs none again", {});
+    Command(*token, "reset", "Forget all tokens, so that the archive's own users need none again",
+            {});
   }
 
   void Learning() {

@@ -39,7 +39,11 @@ Service* Door::Open(Archive::Access access) {
     throw;
   }
   access_ = access;
-  if (access == Archive::Access::kWrite) FinishRemovals(service_->archive(), job_);
+  if (access == Archive::Access::kWrite) {
+    service_->archive().database().Commit(
+        {});  // Fails now if the disk is full, rather than after the work.
+    FinishRemovals(service_->archive(), job_);
+  }
   return &*service_;
 }
 

@@ -218,7 +218,7 @@ int RunToken(const Arguments& arguments, const Job& job) {
                 arguments.style),
         arguments.style);
   if (result["tokens"].empty() && arguments.style == Style::kTable)
-    Say("No tokens: anyone on this machine, and nobody else, may use the HTTP API.");
+    Say("No tokens: only this machine's users who may write to the archive can use the HTTP API.");
   return 0;
 }
 

@@ -67,7 +67,12 @@ void Write(Json json, const Table& table, Style style) {
   if (json.contains("pictures")) {
     for (Json& picture : json["pictures"]) picture = Json(picture["name"]);
   }
-  if (style == Style::kJson) Emit(ToText(json, 2) + "\n");
+  if (style == Style::kJson) {
+    // The library escapes only those that JSON demands.
+    Emit(ReplaceControls(ToText(json, 2) + "\n", [](char32_t control) {
+      return control == '\n' ? "\n" : fmt::format("\\u{:04x}", static_cast<std::uint32_t>(control));
+    }));
+  }
   if (style == Style::kCsv) Emit(ToCsv(table));
   if (style != Style::kTable) return;
   if (!table.rows.empty()) Emit(ToColumns(table));

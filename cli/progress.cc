@@ -91,4 +91,10 @@ void Complain(std::string_view message) {
   std::cerr << fmt::format("ostraca: {}\n", Printable(message));
 }
 
+void ComplainOfEach(const std::vector<std::string>& messages) {
+  for (std::size_t i = 0; i < std::min(messages.size(), kMostShown); ++i) Complain(messages[i]);
+  if (messages.size() > kMostShown)
+    Complain(fmt::format("and {} more", messages.size() - kMostShown));
+}
+
 }  // namespace ostraca

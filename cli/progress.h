@@ -2,7 +2,9 @@
 
 // Standard error: progress, warnings and failures.
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/job.h"
 
@@ -21,5 +23,9 @@ void ClearProgress();
 
 // Prints "ostraca: <message>".
 void Complain(std::string_view message);
+
+// So many of a list of faults are shown to people. `--json` has them all.
+inline constexpr std::size_t kMostShown = 20;
+void ComplainOfEach(const std::vector<std::string>& messages);
 
 }  // namespace ostraca

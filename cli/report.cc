@@ -213,7 +213,11 @@ void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style sty
 }
 
 void ComplainOf(const std::vector<Failure>& failures) {
-  for (const auto& [name, message] : failures) Complain(fmt::format("{}: {}", name, message));
+  std::vector<std::string> lines;
+  lines.reserve(failures.size());
+  for (const auto& [name, message] : failures)
+    lines.push_back(fmt::format("{}: {}", name, message));
+  ComplainOfEach(lines);
 }
 
 void PrintFailure(const std::string& message, Style style) {

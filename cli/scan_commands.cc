@@ -17,11 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+fs::path OutputPath(const NamedBytes& picture, const Arguments& arguments) {
+  return arguments.out.value_or("") / fs::path(picture.name).filename();
+}
+
 template <class Result>
 int WriteAndPrint(Result&& result, const Arguments& arguments) {
   if constexpr (requires { result.pictures; }) {
     for (NamedBytes& picture : result.pictures) {
-      picture.name = (arguments.out.value_or("") / fs::path(picture.name).filename()).string();
+      picture.name = OutputPath(picture, arguments).string();
       WriteFile(picture.name, std::exchange(picture.bytes, {}));
     }
   }
@@ -85,11 +89,24 @@ int RunSimilar(const Arguments& arguments, const Job& job) {
 }
 
 int RunSegment(const Arguments& arguments, const Job& job) {
-  if (arguments.archive.empty() && !IsArchive(".") && fs::exists(arguments.names[0]))
-    return WriteAndPrint(Service::SegmentFile(FileSubject(arguments, std::nullopt, job), job),
-                         arguments);
-  return CallAndPrint<SegmentResult>("segment", SubjectOf(arguments, std::nullopt, job), arguments,
-                                     job);
+  const bool needs_no_archive =
+      arguments.archive.empty() && !IsArchive(".") && fs::exists(arguments.names[0]);
+  SegmentResult result = needs_no_archive
+                             ? Service::SegmentFile(FileSubject(arguments, std::nullopt, job), job)
+                             : Door(ArchiveOf(arguments), job)
+                                   .Call("segment", SubjectOf(arguments, std::nullopt, job))
+                                   .get<SegmentResult>();
+  for (const NamedBytes& picture : result.pictures) {
+    const fs::path path = OutputPath(picture, arguments);
+    if (picture.name.ends_with("-mask.png") && fs::exists(path) &&
+        ReadFile(path) != picture.bytes) {
+      Fail(ErrorKind::kConflict,
+           "{} differs from the mask that would replace it, and may have been corrected by hand; "
+           "delete it, or name another folder with --out",
+           path.string());
+    }
+  }
+  return WriteAndPrint(result, arguments);
 }
 
 int RunShow(const Arguments& arguments, const Job& job) {

@@ -49,7 +49,7 @@ int RunTrain(const Arguments& arguments) {
   std::filesystem::remove(out.string() + ".part");
 
   const Bytes file = EncodeWeights(Train(options, job));
-  WriteFileDurably(out, file, out.string() + ".part");
+  WriteFileDurably(out, file, out.string() + ".part", Permissions::kByUmask);
   std::filesystem::remove(options.checkpoint);
   PrintTrained(out, DecodeWeights(out, file).note, losses, arguments.style);
   return 0;

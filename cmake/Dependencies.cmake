@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED)  # Before FAISS, whose own file does not look for it.
 find_package(faiss REQUIRED)
-find_package(Boost 1.81 REQUIRED)
+find_package(Boost 1.74 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(doctest REQUIRED)

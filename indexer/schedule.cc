@@ -31,7 +31,11 @@ DailyTask::DailyTask(Archive archive, std::string name, int minutes, std::functi
       work_(std::move(work)) {
   const std::optional<std::int64_t> done = DayDone(archive_, name_);
   done_ = done.value_or(DayAt(now));
-  if (!done) NoteDayDone(archive_, name_, done_);
+  try {
+    if (!done) NoteDayDone(archive_, name_, done_);
+  } catch (const Error& error) {
+    error_ = error.what();  // A full disk must not keep the daemon from starting.
+  }
 }
 
 std::int64_t DailyTask::DayAt(std::time_t time) const {

@@ -21,15 +21,15 @@
 namespace ostraca {
 namespace {
 
+struct WorkerDied : Error {
+  using Error::Error;
+};
+
 std::uint64_t PagesToMib(std::uint64_t pages) {
   return pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) >> 20U;
 }
 
 }  // namespace
-
-std::uint64_t MachineMemoryMib() {
-  return PagesToMib(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)));
-}
 
 class Workers::Process {
  public:
@@ -119,10 +119,19 @@ class Workers::Process {
   [[noreturn]] void FailDied() {
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
-    Fail(ErrorKind::kBadInput, "stopped the process that read it ({}); export it again{}",
-         WIFSIGNALED(status) ? sigdescr_np(WTERMSIG(status))
-                             : fmt::format("exit status {}", WEXITSTATUS(status)),
-         WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL ? ", or use more memory" : "");
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    const std::string cause =
+        signal != 0 ? sigdescr_np(signal) : fmt::format("exit status {}", WEXITSTATUS(status));
+    const bool has_crashed = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
+                             signal == SIGILL || signal == SIGABRT;
+    if (has_crashed)
+      throw WorkerDied(
+          ErrorKind::kBadInput,
+          fmt::format("stopped the process that read it ({}); export it again", cause));
+    throw WorkerDied(ErrorKind::kInternal,
+                     fmt::format("was not read, since the process that read it ended ({}); the "
+                                 "machine may be short of memory",
+                                 cause));
   }
 
   std::chrono::milliseconds limit_;
@@ -140,6 +149,15 @@ Workers::~Workers() = default;
 
 std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job& job) {
   const Slots::Slot slot = slots_.Take(job, "waiting for a worker");
+  try {
+    return ExtractOnce(request, job);
+  } catch (const WorkerDied&) {
+    // One death need not be the file's fault.
+    return ExtractOnce(request, job);
+  }
+}
+
+std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const Job& job) {
   std::unique_ptr<Process> process;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     process = std::move(idle_.back());

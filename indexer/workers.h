@@ -9,6 +9,7 @@
 
 #include "base/installation.h"
 #include "base/job.h"
+#include "base/memory_limit.h"
 #include "base/slots.h"
 #include "features/extract/extract.h"
 #include "features/extract/features.h"
@@ -16,13 +17,11 @@
 
 namespace ostraca {
 
-[[nodiscard]] std::uint64_t MachineMemoryMib();
-
 struct WorkerOptions {
   std::filesystem::path program = WorkerProgram();
   // Several times what the largest allowed file takes.
   std::chrono::milliseconds time_limit = std::chrono::minutes(30);
-  std::uint64_t memory_limit_mib = MachineMemoryMib() / 2;
+  std::uint64_t memory_limit_mib = UsableMemoryMib() / 2;
   std::size_t most_at_once = SIZE_MAX;
 };
 
@@ -36,14 +35,17 @@ class Workers {
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  // The features of each part. Throws what Extract throws, and kBadInput if the worker dies
-  // or passes a limit.
+  // The features of each part. Throws what Extract throws, and kBadInput if the file passes a limit
+  // or
+  // crashes two workers in a row. If they are killed from outside, the failure is kInternal.
   [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request, const Job& job);
 
   [[nodiscard]] const WorkerOptions& options() const { return options_; }
 
  private:
   class Process;
+
+  std::vector<Features> ExtractOnce(const ExtractRequest& request, const Job& job);
 
   Weights weights_;
   WorkerOptions options_;

@@ -1,7 +1,6 @@
 #include "server/daemon.h"
 
 #include <malloc.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <chrono>
@@ -26,11 +25,6 @@ using namespace std::chrono_literals;
 void PrepareProcess() {
   // A log that nobody reads any more must not end it.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  // Each table of the database and each connection keeps some open.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
   // Threads come and go, and each of the allocator's pools would grow to the largest search.
   mallopt(M_ARENA_MAX, 4);
 }
@@ -88,10 +82,11 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings, co
   std::optional<Watcher> watcher;
   DaemonStatus constant{.started_at = UtcText()};
   Listener listener;
-  constant.address =
-      listener.ListenForHttp(settings.server.address, settings.server.port,
-                             settings.server.max_connections, [&](int it) { ServeHttp(it, http); });
-  listener.ListenAt(host.archive().folder().Socket(), [&](int it) { ServeCommand(it, runner); });
+  constant.address = listener.ListenForHttp(
+      settings.server.address, settings.server.port, settings.server.max_connections,
+      [&](int it, IdleMark& idle) { ServeHttp(it, idle, http); });
+  listener.ListenAt(host.archive().folder().Socket(),
+                    [&](int it, IdleMark& /*idle*/) { ServeCommand(it, runner); });
   watcher.emplace(
       IntakesFor(host, settings), settings.watch, std::max(2, job.threads),
       [&host](const Intake& intake, const FoundFile& file, const std::string& signature,

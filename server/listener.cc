@@ -17,6 +17,7 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/parallel.h"
+#include "base/permissions.h"
 #include "server/command_socket.h"
 
 namespace ostraca {
@@ -43,7 +44,7 @@ class Session {
       : socket_(socket), thread_([this, &serve] {
           KeepThreadSerial();
           try {
-            serve(socket_.get());
+            serve(socket_.get(), idle_);
           } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
             // It costs this connection alone.
           }
@@ -53,10 +54,21 @@ class Session {
 
   void ShutDown(int how) const { shutdown(socket_.get(), how); }
   [[nodiscard]] bool IsOver() const { return is_over_; }
+  [[nodiscard]] bool IsCounted() const { return !is_evicted_; }
+  [[nodiscard]] std::chrono::steady_clock::time_point IdleSince() const {
+    return is_evicted_ ? kBusy : idle_.load();
+  }
+
+  void Evict() {
+    is_evicted_ = true;
+    ShutDown(SHUT_RD);
+  }
 
  private:
   FileDescriptor socket_;
   std::atomic<bool> is_over_ = false;
+  bool is_evicted_ = false;
+  IdleMark idle_ = std::chrono::steady_clock::now();
   std::jthread thread_;
 };
 
@@ -66,24 +78,28 @@ struct Port {
   Listener::Serve serve;
   bool is_accepting = false;
   std::list<Session> sessions;
+
+  [[nodiscard]] bool MakeRoom() {
+    sessions.remove_if(std::mem_fn(&Session::IsOver));
+    if (std::cmp_less(std::ranges::count_if(sessions, &Session::IsCounted), most)) return true;
+    Session& idlest = *std::ranges::min_element(sessions, {}, &Session::IdleSince);
+    if (idlest.IdleSince() > std::chrono::steady_clock::now()) return false;
+    idlest.Evict();
+    return true;
+  }
 };
 
 }  // namespace
 
 class Listener::Parts {
  public:
-  Port& Open(const Protocol::endpoint& endpoint, std::size_t most, Serve serve) {
-    return ports.emplace_back(Port{{io, endpoint}, most, std::move(serve)});
-  }
-
   static void Accept(Port& port) {
     if (std::exchange(port.is_accepting, true)) return;
     port.acceptor.async_accept([&port](boost::system::error_code error, Protocol::socket socket) {
       port.is_accepting = false;
       // Such as for want of descriptors, which trying again at once would not mend.
       if (error) return std::this_thread::sleep_for(50ms);
-      port.sessions.remove_if(std::mem_fn(&Session::IsOver));
-      if (port.sessions.size() >= port.most) return TurnAway(socket.native_handle());
+      if (!port.MakeRoom()) return TurnAway(socket.native_handle());
       try {
         port.sessions.emplace_back(socket.release(), port.serve);
       } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
@@ -122,7 +138,10 @@ std::string Listener::ListenForHttp(const std::string& address, int port, std::s
   try {
     asio::ip::tcp::endpoint endpoint(asio::ip::make_address(address),
                                      static_cast<std::uint16_t>(port));
-    auto& acceptor = parts_->Open(endpoint, most, std::move(serve)).acceptor;
+    auto& acceptor =
+        parts_->ports
+            .emplace_back(Port{{parts_->io, Protocol::endpoint(endpoint)}, most, std::move(serve)})
+            .acceptor;
     // Connections inherit it. An answer's last piece would otherwise wait for the client.
     acceptor.set_option(asio::ip::tcp::no_delay(true));
     auto size = static_cast<socklen_t>(endpoint.capacity());
@@ -138,7 +157,15 @@ std::string Listener::ListenForHttp(const std::string& address, int port, std::s
 void Listener::ListenAt(const std::filesystem::path& socket, Serve serve) {
   std::filesystem::remove(socket);
   const SocketName name(socket);
-  parts_->Open(asio::local::stream_protocol::endpoint(name.text()), SIZE_MAX, std::move(serve));
+  // Nobody can connect before it listens, by when its permissions are right.
+  const Protocol::endpoint endpoint = asio::local::stream_protocol::endpoint(name.text());
+  auto& acceptor =
+      parts_->ports
+          .emplace_back(Port{{parts_->io, endpoint.protocol()}, SIZE_MAX, std::move(serve)})
+          .acceptor;
+  acceptor.bind(endpoint);
+  InheritPermissions(socket);
+  acceptor.listen();
   parts_->socket_file = socket;
 }
 

@@ -6,13 +6,15 @@
 #include <memory>
 #include <string>
 
+#include "server/idle_mark.h"
+
 namespace ostraca {
 
 // Accepts connections, and gives each a thread: requests are few and long, and spend their time in
 // work that blocks.
 class Listener {
  public:
-  using Serve = std::function<void(int socket)>;
+  using Serve = std::function<void(int socket, IdleMark& idle)>;
 
   Listener();
   Listener(const Listener&) = delete;
@@ -20,10 +22,12 @@ class Listener {
   // Stops listening, shuts each connection down for reading, and waits for their threads.
   ~Listener();
 
-  // Returns the server's URL; a port of 0 takes a free one. A connection beyond the `most` gets
-  // 503.
+  // Returns the server's URL; a port of 0 takes a free one. A connection beyond the `most` takes
+  // the
+  // place of the one that has been idle longest, or gets 503 if none is idle.
   std::string ListenForHttp(const std::string& address, int port, std::size_t most, Serve serve);
-  // It takes the place of any socket that was left there.
+  // It takes the place of any socket that was left there, and is for those who may write in its
+  // folder.
   void ListenAt(const std::filesystem::path& socket, Serve serve);
 
   void RunUntil(const std::function<bool()>& is_over);

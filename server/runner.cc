@@ -4,18 +4,32 @@
 #include <utility>
 
 namespace ostraca {
+namespace {
+
+std::size_t AtOnce(const Service& host) { return 2 * static_cast<std::size_t>(host.job().threads); }
+
+}  // namespace
 
 Runner::Runner(const Service& host, Log log)
-    : host_(host),
-      log_(std::move(log)),
-      searches_(2 * static_cast<std::size_t>(host.job().threads)) {}
+    : host_(host), log_(std::move(log)), searches_(AtOnce(host)), views_(AtOnce(host)) {}
+
+Slots& Runner::SearchesOf(const Caller& caller) {
+  const std::scoped_lock lock(mutex_);
+  return searches_by_caller_.try_emplace(caller.name, AtOnce(host_)).first->second;
+}
 
 Json Runner::Run(const Operation& operation, const Caller& caller, Job job, const Json& request) {
   job.threads = std::clamp(job.threads, 1, host_.job().threads);
   try {
-    Slots::Slot slot;
-    if (operation.work == Operation::Work::kSearch)
-      slot = searches_.Take(job, "waiting for other searches");
+    std::vector<Slots::Slot> slots;
+    if (operation.work == Operation::Work::kSearch) {
+      for (Slots* line : {&SearchesOf(caller), &searches_})
+        slots.push_back(line->Take(job, "waiting for other searches"));
+    }
+    const bool only_describes =
+        operation.name == "show" && request.value("pictures", Json()) != true;
+    if (operation.work == Operation::Work::kView && !only_describes)
+      slots.push_back(views_.Take(job, "waiting for other pictures"));
     return Perform(host_, operation, caller, job, request);
   } catch (const std::exception& failure) {
     const ErrorKind kind = KindOf(failure);

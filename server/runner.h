@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "base/slots.h"
 #include "indexer/watcher.h"
 #include "service/operations.h"
@@ -7,7 +10,7 @@
 namespace ostraca {
 
 // Runs operations for both of the daemon's doors. Searches take turns, since more at once than the
-// cores can serve would only make all of them slow.
+// cores can serve would only make all of them slow. Looking at what is stored never waits for them.
 class Runner {
  public:
   Runner(const Service& host, Log log);
@@ -19,9 +22,15 @@ class Runner {
   [[nodiscard]] const Service& host() const { return host_; }
 
  private:
+  Slots& SearchesOf(const Caller& caller);
+
   const Service& host_;
   Log log_;
   Slots searches_;
+  Slots views_;
+  // A caller's own searches wait here first, so that many of them do not hold up other callers'.
+  std::map<std::string, Slots> searches_by_caller_;
+  std::mutex mutex_;
 };
 
 }  // namespace ostraca

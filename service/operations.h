@@ -13,6 +13,7 @@ namespace ostraca {
 struct Operation {
   enum class Work {
     kLook,    // Reads a snapshot, briefly.
+    kView,    // Reads a snapshot, and draws or exports what is stored.
     kSearch,  // Reads a snapshot, and keeps cores busy.
     kChange,  // Needs the writer.
   };

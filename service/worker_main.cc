@@ -1,8 +1,12 @@
 // ostraca-worker: turns files' bytes into features for the program that started it. It opens no
 // user's file, and ends when its socket closes.
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <exception>
 #include <new>
+#include <thread>
 #include <utility>
 
 #include "base/parallel.h"
@@ -13,6 +17,15 @@
 
 namespace ostraca {
 namespace {
+
+// Ends the process when its parent has gone, even in the middle of a file. PR_SET_PDEATHSIG would
+// not do, since it follows the thread that started the worker.
+void ExitWithParent() {
+  std::thread([] {
+    for (pollfd closed{kWorkerSocket, POLLRDHUP, 0}; poll(&closed, 1, -1) <= 0;) continue;
+    _exit(0);
+  }).detach();
+}
 
 WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
   try {
@@ -27,7 +40,8 @@ WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
   } catch (const Error& error) {
     return {.error_kind = error.kind(), .error = error.what()};
   } catch (const std::bad_alloc&) {
-    return {.error = "needs more memory than there is; thin the scan, or use fewer --threads"};
+    return {.error_kind = ErrorKind::kInternal,
+            .error = "needs more memory than there is; thin the scan, or use fewer --threads"};
   } catch (const std::exception& error) {
     return {.error = fmt::format("could not be processed: {}", error.what())};
   }
@@ -38,6 +52,7 @@ WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
 
 int main() {  // NOLINT(bugprone-exception-escape): the parent reports a worker that dies.
   ostraca::KeepLibrariesSerial();
+  ostraca::ExitWithParent();
   const std::optional<ostraca::Weights> weights = ostraca::ReceiveWeights(ostraca::kWorkerSocket);
   if (!weights) return 1;
   const ostraca::Segmenter segmenter(*weights);

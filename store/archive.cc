@@ -42,16 +42,26 @@ Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const Job& j
       shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes))) {}
 
 Archive::Archive(const std::filesystem::path& root, Access access, const Job& job)
-    : folder_(root),
+    : Archive(ArchiveFolder(root), access, job) {
+  // The writer that was waited for may have been of a newer version.
+  if (access == Access::kWrite) folder_ = ArchiveFolder(root);
+  if (access == Access::kWrite && database_.CanWrite()) Recover();
+}
+
+Archive::Archive(ArchiveFolder folder, Access access, const Job& job)
+    : folder_(std::move(folder)),
       shared_(std::make_shared<Shared>(folder_, access, job)),
       database_(shared_->database),
       originals_(folder_.Originals(), folder_.Scratch()) {
   weights_id_ = Latest().weights_id_;
-  if (access != Access::kWrite) return;
+}
+
+void Archive::Recover() {
+  const auto turn = Turn();
+
   std::filesystem::remove(folder_.Scratch());
-  std::filesystem::remove(folder_.IndexScratch());
-  // The writer that was waited for may have been of a newer version.
-  folder_ = ArchiveFolder(root);
+  if (const Slots::Slot slot = indexing().TryTake())
+    std::filesystem::remove(folder_.IndexScratch());
   Upgrade(folder_, database_);
   Purge();
 }

@@ -54,6 +54,12 @@ class Archive {
 
   // A writer waits for any other. A reader does not, and sees the archive as it was when opened.
   Archive(const std::filesystem::path& root, Access access, const Job& job = {});
+  // For a folder that is still being filled, and has no format yet.
+  Archive(ArchiveFolder folder, Access access, const Job& job);
+
+  // Clears up after a crash, and upgrades an earlier format. Opening for writing does this, unless
+  // the disk is full.
+  void Recover();
 
   // A copy for reading, which later commits do not change.
   [[nodiscard]] Archive Snapshot() const;
@@ -139,9 +145,10 @@ class Archive {
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const FileStore& originals() const { return originals_; }
   [[nodiscard]] ShardCache& shards() const { return shared_->shards; }
-  // One thread at a time updates the indexes, and one reindexes.
+  // One thread at a time updates the indexes, one reindexes, and one scrubs.
   [[nodiscard]] Slots& indexing() const { return shared_->indexing; }
   [[nodiscard]] Slots& reindexing() const { return shared_->reindexing; }
+  [[nodiscard]] Slots& scrubbing() const { return shared_->scrubbing; }
 
  private:
   struct Shared {
@@ -153,6 +160,7 @@ class Archive {
     std::recursive_mutex turn;
     Slots indexing{1};
     Slots reindexing{1};
+    Slots scrubbing{1};
     ShardCache shards;
   };
 

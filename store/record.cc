@@ -41,8 +41,11 @@ std::array<FilePoint, 2> BoxOf(const TrayPlace& place) {
 std::string ValidId(const std::string& typed) {
   constexpr std::size_t kLongestBytes = 1000;
   std::string id = NormalText(typed);
-  if (id.find_first_not_of(' ') == std::string::npos || id.size() > kLongestBytes ||
-      Printable(id) != id) {
+  // Names in right-to-left scripts may have marks of direction, which are made harmless on output.
+  const bool has_controls = Printable(id) != ReplaceControls(id, [](char32_t it) {
+                              return it > 0xFF ? ShowControl(it) : "";
+                            });
+  if (id.find_first_not_of(' ') == std::string::npos || id.size() > kLongestBytes || has_controls) {
     Fail(ErrorKind::kUsage,
          "\"{}\" cannot be an id, which is 1 to {} bytes of text without control characters",
          Printable(id.substr(0, 100)), kLongestBytes);

@@ -5,20 +5,11 @@
 namespace ostraca {
 
 void Upgrade(ArchiveFolder& folder, Database& database) {
-  std::vector<Edit> edits;
+  if (folder.format() == kArchiveFormat) return;
+  // Format 3 only adds keys. In format 2 an archive got its identity from its first writer.
   if (!database.Get(Family::kRecords, keys::kIdentity))
-    edits.push_back(keys::Put(keys::kIdentity, Secret()));
-  if (folder.format() < 2) {
-    // No reindex has reported them, or proposed matches for them.
-    for (const std::uint64_t key : keys::NumbersAfter(database, keys::kRecord)) {
-      edits.push_back(keys::Put(keys::Numbered(keys::kNew, key)));
-      edits.push_back(keys::Put(keys::Numbered(keys::kUnmatched, key)));
-    }
-    // Nothing says which features were erased, so the next scrub takes in all of them.
-    edits.push_back(keys::Put(keys::Numbered(keys::kErased, 0)));
-  }
-  database.Commit(edits);
-  if (folder.format() < kArchiveFormat) folder.SetFormat(kArchiveFormat);
+    database.Commit({keys::Put(keys::kIdentity, Secret())});
+  folder.SetFormat(kArchiveFormat);
 }
 
 }  // namespace ostraca

@@ -89,7 +89,7 @@ void Save(const TrainingOptions& options, int step, const Parameters& parameters
   std::ostringstream stream;
   archive.save_to(stream);
   WriteFileDurably(options.checkpoint, AsBytes(stream.view()),
-                   options.checkpoint.string() + ".part");
+                   options.checkpoint.string() + ".part", Permissions::kByUmask);
 }
 
 // Returns the step to go on from.

@@ -2,6 +2,8 @@
 
 #include <png.h>
 
+#include <memory>
+
 #include "base/error.h"
 #include "base/owned.h"
 #include "features/read/limits.h"
@@ -17,13 +19,13 @@ Bytes EncodePng(const cv::Mat& pixels) {
   image.format = (pixels.channels() == 3 ? PNG_FORMAT_FLAG_COLOR : 0U) |
                  (pixels.depth() == CV_16U ? PNG_FORMAT_FLAG_LINEAR : 0U);
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  Bytes file(size);
-  if (png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data,
+  // That bound is the raw size. Left uninitialised, only the part that is written takes memory.
+  const auto file = std::make_unique_for_overwrite<std::uint8_t[]>(size);
+  if (png_image_write_to_memory(&image, file.get(), &size, 0, pixels.data,
                                 static_cast<png_int_32>(pixels.step1()), nullptr) == 0) {
     Fail(ErrorKind::kInternal, "cannot encode a picture: {}", std::data(image.message));
   }
-  file.resize(size);
-  return file;
+  return {file.get(), file.get() + size};
 }
 
 cv::Mat1b DecodeGreyPng(ByteView file) {

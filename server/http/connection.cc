@@ -15,6 +15,7 @@
 #include "base/clock.h"
 #include "base/frames.h"
 #include "base/text.h"
+#include "server/peer.h"
 
 namespace ostraca {
 namespace {
@@ -29,6 +30,7 @@ using Parser = http::request_parser<http::string_body>;
 constexpr std::uint32_t kLargestHead = 16 << 10U;
 constexpr std::uint64_t kMib = std::uint64_t{1} << 20U;
 constexpr double kSlowestBytesPerSecond = 32 << 10U;
+constexpr auto kStalledAfter = std::chrono::seconds(2);
 
 struct Gone : std::exception {};
 
@@ -43,15 +45,18 @@ struct Room {
   std::string body;
 };
 
-HttpHead HeadOf(const http::request_header<>& header) {
+HttpHead HeadOf(const http::request_header<>& header, std::optional<uid_t> peer_user) {
   const std::string target(header.target());
   const std::size_t mark = std::min(target.find('?'), target.size());
   HttpHead head{std::string(header.method_string()), target.substr(0, mark),
                 target.substr(std::min(mark + 1, target.size()))};
+  head.version = header.version();
+  head.peer_user = peer_user;
   if (head.method == "HEAD") head.method = "GET";
   for (const auto& field : header) {
-    const auto [entry, is_first] = head.headers.try_emplace(AsciiLower(field.name_string()));
-    entry->second.append(is_first ? "" : ", ").append(field.value());
+    const auto [entry, is_first] =
+        head.headers.try_emplace(AsciiLower(std::string(field.name_string())));
+    entry->second.append(is_first ? "" : ", ").append(std::string(field.value()));
   }
   return head;
 }
@@ -59,8 +64,11 @@ HttpHead HeadOf(const http::request_header<>& header) {
 // Each step is asynchronous for the sake of its time limit, and is run to its end at once.
 class Connection {
  public:
-  Connection(int socket, HttpContext& context)
-      : context_(context), stream_(io_, Protocol(AF_INET, IPPROTO_TCP), dup(socket)) {
+  Connection(int socket, IdleMark& idle, HttpContext& context)
+      : context_(context),
+        idle_(idle),
+        peer_user_(LookUpPeerUser(socket)),
+        stream_(io_, Protocol(AF_INET, IPPROTO_TCP), dup(socket)) {
     buffer_.reserve(64 << 10U);
   }
 
@@ -71,9 +79,10 @@ class Connection {
     parser.body_limit(context_.limits.max_body_mib * kMib);
     HttpResponse response;
     try {
-      Expire(Clock::time_point::max());
-      Receive([&](auto done) { http::async_read_header(stream_, buffer_, parser, done); });
-      const HttpResponder respond = context_.server(HeadOf(parser.get()));
+      stream_.expires_at(FirstDeadline());
+      Receive(Clock::now(),
+              [&](auto done) { http::async_read_header(stream_, buffer_, parser, done); });
+      const HttpResponder respond = context_.server(HeadOf(parser.get(), peer_user_));
       const HttpBody body = ReadBody(parser);
       response = respond(body, [this] { return HasHungUp(stream_.socket().native_handle()); });
     } catch (const Gone&) {
@@ -91,24 +100,31 @@ class Connection {
  private:
   beast::error_code Run(const auto& start) {
     beast::error_code result;
-    start([&result](beast::error_code error, std::size_t /*bytes*/) { result = error; });
+    start([&](beast::error_code error, std::size_t bytes) {
+      result = error;
+      moved_bytes_ = bytes;
+    });
     io_.restart();
     io_.run();
     return result;
   }
 
-  void Expire(Clock::time_point deadline) {
-    stream_.expires_at(std::min(deadline, Clock::now() + Seconds(context_.limits.idle_seconds)));
+  // Each byte that moves buys time, but never more than the idle time ahead. So a client that
+  // trickles is let go, however fast it was before.
+  [[nodiscard]] Clock::time_point Extend(Clock::time_point deadline, std::size_t bytes) const {
+    return std::min<Clock::time_point>(
+        deadline + Seconds(static_cast<double>(bytes) / kSlowestBytesPerSecond), FirstDeadline());
   }
 
-  // A client that trickles is let go at last, however steadily it does so.
-  [[nodiscard]] Clock::time_point DeadlineAfter(Clock::time_point start, std::size_t bytes) const {
-    return start + Seconds(context_.limits.idle_seconds +
-                           static_cast<double>(bytes) / kSlowestBytesPerSecond);
+  [[nodiscard]] Clock::time_point FirstDeadline() const {
+    return Clock::now() + Seconds(context_.limits.idle_seconds);
   }
 
-  void Receive(const auto& start) {
+  // The connection counts as idle from `idle_from` until something has arrived.
+  void Receive(Clock::time_point idle_from, const auto& start) {
+    idle_ = idle_from;
     const beast::error_code error = Run(start);
+    idle_ = kBusy;
     if (!error) return;
     if (error == http::error::body_limit) {
       throw Refusal(
@@ -124,7 +140,8 @@ class Connection {
     Fail(ErrorKind::kUsage, "not HTTP: {}", error.message());
   }
 
-  // Makes the body's share of the server's room `size`. Small bodies always have room.
+  // Counts the bytes that have arrived, not those that were announced. Small bodies always have
+  // room.
   void Charge(Room& room, std::uint64_t size) const {
     if (size < kMib || size <= room.charged) return;
     const std::uint64_t total = context_.body_bytes += size - std::exchange(room.charged, size);
@@ -134,14 +151,16 @@ class Connection {
 
   HttpBody ReadBody(Parser& parser) {
     const auto room = std::make_shared<Room>(context_);
-    Charge(*room, parser.content_length().value_or(0));
+
     if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
       send(stream_.socket().native_handle(), kGoOn.data(), kGoOn.size(), MSG_NOSIGNAL);
     }
-    for (const Clock::time_point start = Clock::now(); !parser.is_done();) {
-      Expire(DeadlineAfter(start, parser.get().body().size()));
-      Receive([&](auto done) { http::async_read_some(stream_, buffer_, parser, done); });
+    for (auto deadline = FirstDeadline(); !parser.is_done();
+         deadline = Extend(deadline, moved_bytes_)) {
+      stream_.expires_at(deadline);
+      Receive(Clock::now() + kStalledAfter,
+              [&](auto done) { http::async_read_some(stream_, buffer_, parser, done); });
       Charge(*room, parser.get().body().size());
     }
     room->body = std::move(parser.get().body());
@@ -161,9 +180,9 @@ class Connection {
     message.content_length(response.body.size());
     if (!head_only) message.body() = std::move(response.body);
     http::response_serializer<http::string_body> serializer(message);
-    const Clock::time_point deadline = DeadlineAfter(Clock::now(), message.body().size());
-    while (!serializer.is_done()) {
-      Expire(deadline);
+    for (auto deadline = FirstDeadline(); !serializer.is_done();
+         deadline = Extend(deadline, moved_bytes_)) {
+      stream_.expires_at(deadline);
       if (Run([&](auto done) { http::async_write_some(stream_, serializer, done); })) return false;
     }
     return true;
@@ -178,6 +197,9 @@ class Connection {
   }
 
   HttpContext& context_;
+  IdleMark& idle_;
+  std::optional<uid_t> peer_user_;
+  std::size_t moved_bytes_ = 0;  // By the last step.
   asio::io_context io_{1};
   beast::basic_stream<Protocol, asio::io_context::executor_type> stream_;
   beast::flat_buffer buffer_{std::size_t{1} << 20U};
@@ -185,8 +207,8 @@ class Connection {
 
 }  // namespace
 
-void ServeHttp(int socket, HttpContext& context) {
-  Connection connection(socket, context);
+void ServeHttp(int socket, IdleMark& idle, HttpContext& context) {
+  Connection connection(socket, idle, context);
   while (connection.Exchange()) continue;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "server/http/http.h"
+#include "server/idle_mark.h"
 #include "server/settings.h"
 
 namespace ostraca {
@@ -17,6 +18,6 @@ struct HttpContext {
 
 // Answers the requests on a TCP socket, within the limits on size and time, until it ends or is
 // shut down for reading. The socket stays the caller's.
-void ServeHttp(int socket, HttpContext& context);
+void ServeHttp(int socket, IdleMark& idle, HttpContext& context);
 
 }  // namespace ostraca

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "base/permissions.h"
 #include "base/text.h"
 
 namespace ostraca {
@@ -72,11 +73,19 @@ Caller CallerOf(const HttpHead& head, const HttpSettings& settings, const Archiv
     }
     throw Refusal(401, ErrorKind::kForbidden, "that token is unknown, or has been revoked");
   }
-  const bool is_proxied = std::ranges::any_of(head.headers, [](const auto& header) {
-    return header.first.starts_with("x-forwarded-") || header.first == "forwarded" ||
-           header.first == "x-real-ip" || header.first == "via";
-  });
-  if (IsLocalOnly(settings) && !is_proxied && !HasTokens(archive)) return {Role::kEdit};
+  // A proxy speaks for whoever reaches it. By default nginx adds no header, but uses HTTP/1.0.
+  const bool is_proxied =
+      head.version < 11 || std::ranges::any_of(
+                               head.headers,
+                               [](const auto& header) {
+                                 return header.first.starts_with("x-forwarded-") ||
+                                        header.first == "forwarded" ||
+                                        header.first == "x-real-ip" || header.first == "via";
+                               });
+  const ArchiveFolder& folder = archive.folder();
+  if (IsLocalOnly(settings) && !is_proxied && !HasTokens(archive) && head.peer_user &&
+      MayWriteIn(*head.peer_user, {folder.root(), folder.Records(), folder.Originals()}))
+    return {Role::kEdit};
   throw Refusal(401, ErrorKind::kForbidden,
                 "send `Authorization: Bearer TOKEN`; `ostraca token add` makes one");
 }

@@ -19,8 +19,9 @@ void CheckHost(const HttpHead& head, const HttpSettings& settings);
 // Refuses what a browser sends for a page that is not the server's.
 void CheckOrigin(const HttpHead& head, const HttpSettings& settings);
 
-// The holder of the request's token. Without one, an editor; but only on loopback, with no sign of
-// a proxy, and until the first token is made.
+// The holder of the request's token. Without one, an editor; but only for a user of this machine
+// who may write to the archive's folder, with no sign of a proxy, and until the first token is
+// made.
 [[nodiscard]] Caller CallerOf(const HttpHead& head, const HttpSettings& settings,
                               const Archive& archive);
 

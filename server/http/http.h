@@ -2,10 +2,13 @@
 
 // HTTP as the API sees it, without the library that speaks it.
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -19,6 +22,8 @@ struct HttpHead {
   std::string query;  // Likewise.
   // By names in lower case. The values of one that comes twice are joined by a comma.
   std::map<std::string, std::string> headers;
+  unsigned version = 11;           // 10 for HTTP/1.0.
+  std::optional<uid_t> peer_user;  // Who made the connection, if it comes from this machine.
 
   [[nodiscard]] std::string Header(const std::string& name) const;
 };

@@ -61,6 +61,7 @@ bool IsScrubOwed(const Archive& archive) {
 }
 
 void Scrub(Archive& archive, const Job& job) {
+  const Slots::Slot slot = archive.scrubbing().Take(job, "waiting for another purge to finish");
   Database& database = archive.database();
   const std::optional<std::string> owed = database.Get(Family::kRecords, keys::kScrubOwed);
   const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);

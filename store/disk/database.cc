@@ -42,9 +42,20 @@ void WaitUntil(const std::function<bool()>& is_over, const Job& job) {
 class Database::Keeper {
  public:
   Keeper(fs::path folder, Mode mode) : folder_(std::move(folder)) {
+    if (mode != Mode::kWrite) {
+      current_ = OpenedDatabase::Open(folder_, mode);
+      return;
+    }
     // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
-    if (mode == Mode::kWrite) std::ignore = OpenedDatabase::Open(folder_, Mode::kReadRecords);
-    current_ = OpenedDatabase::Open(folder_, mode);
+    std::ignore = OpenedDatabase::Open(folder_, Mode::kReadRecords);
+    try {
+      current_ = OpenedDatabase::Open(folder_, mode);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kStorage) throw;
+      current_ = OpenedDatabase::Open(folder_, Mode::kRead);
+      failure_ = error.what();
+      next_try_ = Clock::now() + std::chrono::seconds(1);
+    }
   }
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }

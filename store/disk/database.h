@@ -35,12 +35,13 @@ struct KeyRange {
 };
 
 // RocksDB, set up so that what was committed outlasts a power cut. Copies share the one database,
-// which closes with the last. Safe to use from several threads. Everything throws kStorage.
+// which closes with the last. Safe to use from several threads. Failures are kStorage,
+// unless they are due to permissions or the limit on open files.
 class Database {
  public:
   enum class Mode {
     kCreate,
-    kWrite,        // The caller keeps other writers out.
+    kWrite,        // The caller keeps other writers out. On a full disk it opens, and writes fail.
     kRead,         // Sees the database as it was when opened, even while another process writes.
     kReadRecords,  // The same without the derived data, which may be too damaged to open.
   };
@@ -66,7 +67,7 @@ class Database {
   // False after a write has failed, unless its cause has gone and the database has recovered.
   [[nodiscard]] bool CanWrite();
 
-  // Moves the log into tables, which spares each reader from replaying it.
+  // Moves the log into tables, which spares each reader from replaying it, and merges small ones.
   void Flush();
   // When it returns, no file holds what was deleted from these ranges before the call. It waits for
   // the snapshots that could still read that, so the caller must hold none.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <charconv>
@@ -9,7 +10,9 @@
 #include <thread>
 
 #include "base/error.h"
+#include "base/permissions.h"
 #include "store/disk/database.h"
+#include "store/disk/keys.h"
 
 namespace ostraca {
 namespace {
@@ -36,9 +39,13 @@ bool IsArchive(const fs::path& folder) {
   return fs::is_regular_file(folder / kFormatFile, unreadable);
 }
 
-void ArchiveFolder::Create(const fs::path& root) { Begin(root).SetFormat(kArchiveFormat); }
+void ArchiveFolder::Create(const fs::path& root) {
+  ArchiveFolder folder = Begin(root);
+  Database(folder.Records(), Database::Mode::kWrite).Commit({keys::Put(keys::kIdentity, Secret())});
+  folder.SetFormat(kArchiveFormat);
+}
 
-ArchiveFolder ArchiveFolder::Begin(const fs::path& root) {
+ArchiveFolder ArchiveFolder::Begin(const fs::path& root, const fs::path& source) {
   if (IsArchive(root)) Fail(ErrorKind::kConflict, "{} is an archive already", root.string());
   if (fs::exists(root) && !(fs::is_directory(root) && fs::is_empty(root))) {
     Fail(ErrorKind::kConflict, "{} is not an empty folder; name a new one", root.string());
@@ -46,9 +53,10 @@ ArchiveFolder ArchiveFolder::Begin(const fs::path& root) {
   RefuseNetworkFileSystem(root);
   ArchiveFolder folder;
   folder.root_ = fs::absolute(root);
-  for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()}) {
-    MakeFolderDurably(part);
-  }
+  folder.format_ = kArchiveFormat;
+  MakeFolderAsPrivateAs(source, root);
+  for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()})
+    MakeFolderDurably(part, Permissions::kInherited);
   const Database made(folder.Records(), Database::Mode::kCreate);
   return folder;
 }
@@ -64,7 +72,7 @@ ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
   }
   const std::string text(AsText(ReadFile(root / kFormatFile, 64)));
   std::from_chars(text.data(), std::to_address(text.end()), format_);
-  if (format_ < 1) {
+  if (format_ < kFirstArchiveFormat) {
     Fail(ErrorKind::kStorage, "{} should hold the archive's format number, and is damaged",
          (root / kFormatFile).string());
   }
@@ -81,7 +89,10 @@ std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const Job& job) const {
 
 std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const Job& job,
                                          std::string_view waiting) {
-  auto lock = std::make_unique<FileDescriptor>(path, O_RDWR | O_CREAT);
+  // Another user may have made it. Only NFS needs it open for writing.
+  const bool is_read_only = access(path.c_str(), W_OK) != 0 && errno == EACCES && fs::exists(path);
+  auto lock = std::make_unique<FileDescriptor>(path, is_read_only ? O_RDONLY : O_RDWR | O_CREAT);
+  InheritPermissions(path);
   while (flock(lock->get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) FailOnFile("lock", path);
     job.Report(waiting, 0, 0);
@@ -89,6 +100,18 @@ std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const Job& job,
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   return lock;
+}
+
+void MakeFolderAsPrivateAs(const fs::path& source, const fs::path& folder) {
+  const bool is_new = !fs::exists(folder);
+  MakeFolderDurably(folder, Permissions::kByUmask);
+  if (source.empty()) return;
+  std::error_code unsupported;  // Not every file system has permissions.
+  const fs::perms allowed = fs::status(source).permissions() & fs::status(folder).permissions();
+  if (is_new) CopyPermissions(source, folder);
+  fs::permissions(folder, ~allowed & fs::perms::others_all, fs::perm_options::remove, unsupported);
+  // The source may be read-only.
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, unsupported);
 }
 
 }  // namespace ostraca

@@ -8,7 +8,8 @@
 
 namespace ostraca {
 
-inline constexpr int kArchiveFormat = 2;
+inline constexpr int kFirstArchiveFormat = 2;  // The first that was released.
+inline constexpr int kArchiveFormat = 3;
 
 // An archive's folder: where its parts lie, which format they have, and who may write them.
 class ArchiveFolder {
@@ -17,7 +18,9 @@ class ArchiveFolder {
   static void Create(const std::filesystem::path& root);
 
   // The same in two steps, for a caller that fills it. It is no archive until SetFormat.
-  [[nodiscard]] static ArchiveFolder Begin(const std::filesystem::path& root);
+  // `source` is the folder that it is filled from, if any; see MakeFolderAsPrivateAs.
+  [[nodiscard]] static ArchiveFolder Begin(const std::filesystem::path& root,
+                                           const std::filesystem::path& source = {});
   void SetFormat(int format);
 
   // Touches nothing. Refuses a folder that is no archive, or has a newer format.
@@ -51,5 +54,10 @@ class ArchiveFolder {
 
 // Whether a folder is the root of an archive, which a walk for scans must keep out of.
 [[nodiscard]] bool IsArchive(const std::filesystem::path& folder);
+
+// Makes a folder for a copy of what is in `source`, which others can read only if they can read
+// that. A new folder gets the source's owner, group and permissions.
+void MakeFolderAsPrivateAs(const std::filesystem::path& source,
+                           const std::filesystem::path& folder);
 
 }  // namespace ostraca

@@ -7,13 +7,19 @@
 #include <rocksdb/listener.h>
 #include <rocksdb/options.h>
 #include <rocksdb/table.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <system_error>
 #include <thread>
+#include <utility>
 
 #include "base/error.h"
 #include "store/disk/receipt.h"
+#include "store/disk/shared_files.h"
+#include "store/disk/table_merging.h"
 
 namespace ostraca {
 namespace {
@@ -36,8 +42,25 @@ struct NoRecovery : rocksdb::EventListener {
   }
 };
 
-rocksdb::DBOptions OptionsFor(Mode mode) {
+// A reader keeps every table open, so that a writer cannot delete one from under it. That takes
+// more files than the usual soft limit allows, which is therefore raised. If even the hard limit is
+// too low, tables are opened as they are needed.
+int MaxOpenTables(const fs::path& folder) {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+  // A process may have the database open three times: to write, to back up, and to look again.
+  const rlim_t share = limit.rlim_max / 4;
+  std::error_code absent;
+  const auto files = std::distance(fs::directory_iterator(folder, absent), {});
+  return std::cmp_less(files, share) ? -1 : static_cast<int>(share);
+}
+
+rocksdb::DBOptions OptionsFor(const fs::path& folder, Mode mode) {
   rocksdb::DBOptions options;
+  options.env = SharedFilesEnv();
+  options.max_open_files = MaxOpenTables(folder);
   options.create_if_missing = mode == Mode::kCreate;
   options.create_missing_column_families = options.create_if_missing;
   options.error_if_exists = options.create_if_missing;
@@ -83,6 +106,20 @@ std::string ManifestState(const fs::path& folder) {
 
 void CheckStatus(const rocksdb::Status& status, std::string_view doing) {
   if (status.ok()) return;
+  // These say nothing about the state of the archive, so nobody may take them for damage.
+  const auto is_caused_by = [&](int error) {
+    return status.IsIOError() &&
+           status.ToString().find(std::generic_category().message(error)) != std::string::npos;
+  };
+  if (is_caused_by(EMFILE) || is_caused_by(ENFILE)) {
+    Fail(ErrorKind::kUnavailable,
+         "cannot {} the archive's database: too many files are open; raise the limit (`ulimit -n`)",
+         doing);
+  }
+  if (is_caused_by(EACCES)) {
+    Fail(ErrorKind::kForbidden,
+         "this user may not {} the archive's database; see the permissions of its files", doing);
+  }
   Fail(ErrorKind::kStorage, "cannot {} the archive's database: {}{}", doing, status.ToString(),
        status.IsCorruption() ? "; `ostraca check` names the repair" : "");
 }
@@ -114,9 +151,10 @@ rocksdb::Status OpenedDatabase::TryOpen(const fs::path& folder, Mode mode) {
   rocksdb::DB* opened = nullptr;
   // Not the secondary mode, which answers a damaged or lost table by going back in time.
   rocksdb::Status status =
-      is_writer_ ? rocksdb::DB::Open(OptionsFor(mode), folder, Families(mode), &families_, &opened)
-                 : rocksdb::DB::OpenForReadOnly(OptionsFor(mode), folder, Families(mode),
-                                                &families_, &opened);
+      is_writer_
+          ? rocksdb::DB::Open(OptionsFor(folder, mode), folder, Families(mode), &families_, &opened)
+          : rocksdb::DB::OpenForReadOnly(OptionsFor(folder, mode), folder, Families(mode),
+                                         &families_, &opened);
   db_.reset(opened);
   if (!is_writer_ && ManifestState(folder) != before)
     return rocksdb::Status::TryAgain("it changes faster than it can be opened");
@@ -132,6 +170,11 @@ rocksdb::ColumnFamilyHandle* OpenedDatabase::Of(Family family) const {
   return families_[number];
 }
 
-rocksdb::Status OpenedDatabase::Flush() const { return db_->Flush({}, families_); }
+rocksdb::Status OpenedDatabase::Flush() const {
+  const rocksdb::Status status = db_->Flush({}, families_);
+  if (!status.ok()) return status;
+  for (auto* family : families_) MergeSmallTables(*db_, family);
+  return status;
+}
 
 }  // namespace ostraca

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/permissions.h"
 
 namespace ostraca {
 
@@ -24,8 +25,10 @@ std::uint64_t ReadReceipt(const std::filesystem::path& database) {
 
 void WriteReceipt(const std::filesystem::path& database, std::uint64_t sequence) {
   const std::string twice = fmt::format("{0:020} {0:020}\n", sequence);
+  const bool is_new = access(ReceiptPath(database).c_str(), F_OK) != 0;
   const FileDescriptor file(
       open(ReceiptPath(database).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  if (is_new) InheritPermissions(ReceiptPath(database));
   std::ignore = write(file.get(), twice.data(), twice.size());
 }
 

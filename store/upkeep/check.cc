@@ -24,13 +24,14 @@ constexpr const char* kRestore = "ostraca restore BACKUP NEW_DIR";
 constexpr const char* kSalvage =
     "ostraca backup NEW_BACKUP; ostraca restore NEW_BACKUP NEW_DIR; ostraca -C NEW_DIR reindex";
 
-// The message of what `action` throws.
+// The message of what `action` throws. Limits and permissions are no damage, so they end the check.
 std::optional<std::string> FaultOf(const std::function<void()>& action, const Job& job) {
   try {
     action();
     return std::nullopt;
   } catch (const std::exception& error) {
     job.ThrowIfCancelled();
+    if (KindOf(error) == ErrorKind::kUnavailable || KindOf(error) == ErrorKind::kForbidden) throw;
     const std::string message = error.what();
     return message.substr(0, message.find("; `ostraca check`"));
   }
