@@ -16,8 +16,8 @@ void Print(const WeightsResult& result, Style style) {
         TableOf(Json::array({result}), {{"/id"}, {"/shipped"}, {"/stale"}, {"/note"}}, style),
         style);
   if (result.stale > 0)
-    Complain(
-        fmt::format("{} sherds are not searched until `ostraca reindex` has run", result.stale));
+    Complain(fmt::format("{} sherds still have features from other weights; run `ostraca reindex`",
+                         result.stale));
 }
 
 void Print(const EvaluateResult& result, Style style) {
@@ -58,8 +58,7 @@ void PrintTrained(const std::string& file, const std::string& note,
         TableOf(Json::array({json}),
                 {{"/weights"}, {"/first_loss", 3}, {"/last_loss", 3}, {"/note"}}, style),
         style);
-  if (style == Style::kTable)
-    Say(fmt::format("To use them: `ostraca weights {}`, then `ostraca reindex`.", file));
+  if (style == Style::kTable) Say(fmt::format("To use them: `ostraca weights {}`.", file));
 }
 
 }  // namespace ostraca

@@ -11,6 +11,7 @@
 #include "cli/user_files.h"
 #include "indexer/whole_file.h"
 #include "service/collection/viewing.h"
+#include "service/upkeep/renewing.h"
 
 namespace ostraca {
 namespace {
@@ -143,7 +144,12 @@ int RunWeights(const Arguments& arguments, const Job& job) {
     if (arguments.shipped) Fail(ErrorKind::kUsage, "give a file or --shipped, not both");
     request.file = ReadSmallFile(arguments.names[0]);
   }
-  return CallAndPrint<WeightsResult>("set_weights", request, arguments, job);
+  Door door(ArchiveOf(arguments), job);
+  door.Call("set_weights", request);
+  const auto renewal = door.Call("renew").get<RenewResult>();
+  ComplainOf(renewal.failed);
+  Print(door.Call("weights").get<WeightsResult>(), arguments.style);
+  return renewal.failed.empty() ? 0 : 1;
 }
 
 int RunEvaluate(const Arguments& arguments, const Job& job) {

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "features/extract/extract.h"
 #include "features/extract/features.h"
+#include "features/extract/versions.h"
 #include "features/pattern/weights.h"
 
 namespace ostraca {
@@ -18,7 +19,7 @@ namespace ostraca {
 inline constexpr int kWorkerSocket = 3;
 
 struct WorkerReply {
-  std::string stamp{kFeatureStamp};
+  std::string stamp = MakeStamp(Kind::kSherd);
   std::vector<Features> features;  // Empty if it failed.
   ErrorKind error_kind = ErrorKind::kBadInput;
   std::string error;

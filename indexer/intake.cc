@@ -112,7 +112,7 @@ Intake::Intake(Archive archive, WatchedFolder folder, const WorkerOptions& limit
     : archive_(std::move(archive)), folder_(std::move(folder)) {
   const Json terms =
       Json::array({folder_.prefix, folder_.collection, folder_.settings, limits.time_limit.count(),
-                   limits.memory_limit_mib / 1024, kFeatureStamp});
+                   limits.memory_limit_mib / 1024, MakeStamp(Kind::kSherd)});
   terms_ = " " + Sha256(AsBytes(ToText(terms))).substr(0, 16);
 }
 

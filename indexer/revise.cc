@@ -4,23 +4,15 @@
 #include <functional>
 #include <utility>
 
-#include "base/parallel.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "indexer/renew.h"
 #include "store/curation/holds.h"
 #include "store/encoding.h"
 #include "store/index/index_upkeep.h"
 
 namespace ostraca {
 namespace {
-
-std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers, const Record& record,
-                                   bool split, const Job& job) {
-  const Version& version = record.current;
-  return workers.Extract({archive.ReadOriginal(version.original), record.collection,
-                          version.settings, split, version.place, Goal::kEverything},
-                         job);
-}
 
 Settings Overridden(Settings settings, const Settings& changes) {
   const auto take = [&](auto... members) {
@@ -84,7 +76,8 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
     }
     // What was a sherd stays one; what was stored whole for want of a unit may be a tray.
     const bool split = !version.place && revised.findings.kind == Kind::kRelief;
-    std::vector<Features> parts = ExtractAgain(archive, workers, revised, split, job);
+    std::vector<Features> parts =
+        ExtractAgain(archive, workers, revised, split, Goal::kEverything, job);
     if (parts.size() > 1) {
       entries = SplitLate(archive, revised, std::move(parts));
     } else {
@@ -105,43 +98,6 @@ std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& rec
   std::erase_if(stored, std::mem_fn(&Record::held));
   UpdateIndexes(archive, record.collection, Care::kQuick, job);
   return stored;
-}
-
-void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
-           ReindexRun* run, const Job& job) {
-  IndexPacer pacer;
-  const auto store = [&](const Record& read, std::optional<Features> features,
-                         const std::optional<RecordFailure>& failure) {
-    auto turn = archive.Turn();
-    const std::optional<Record> now = archive.Find(read.key);
-    if (!now || now->serial != read.serial) return;
-    std::vector<Edit> edits{NoteFailure(read.key, failure)};
-    if (!features) {
-      if (run != nullptr) run->failed.push_back(read.key);
-      return archive.database().Commit(edits);
-    }
-    if (run != nullptr) {
-      ++run->renewed;
-      edits.push_back(NoteProgress(*run));
-    }
-    const std::vector<Record> stored = archive.Store({{*now, std::move(features)}}, edits);
-    turn.unlock();
-    pacer.NoteStored(archive, stored, job);
-  };
-  ParallelThenInOrder(job, "extracting", keys.size(), [&](std::size_t i) -> std::function<void()> {
-    const std::optional<Record> record = archive.Find(keys[i]);
-    if (!record) return [] {};
-    try {
-      return [&, record, parts = ExtractAgain(archive, workers, *record, false, job)]() mutable {
-        store(*record, std::move(parts.front()), std::nullopt);
-      };
-    } catch (const Error& error) {
-      job.ThrowIfCancelled();
-      const bool is_own = error.kind() == ErrorKind::kBadInput;
-      const RecordFailure failure{error.what(), is_own ? archive.Stamp(record->findings.kind) : ""};
-      return [&, record, failure] { store(*record, {}, failure); };
-    }
-  });
 }
 
 }  // namespace ostraca

@@ -1,6 +1,6 @@
 #pragma once
 
-// Extracting again from stored originals.
+// Correcting how a stored file was understood.
 
 #include <cstdint>
 #include <vector>
@@ -8,7 +8,6 @@
 #include "base/job.h"
 #include "indexer/workers.h"
 #include "store/archive.h"
-#include "store/upkeep/runs.h"
 
 namespace ostraca {
 
@@ -18,11 +17,5 @@ namespace ostraca {
 std::vector<Record> Revise(Archive& archive, Workers& workers, const Record& record,
                            const Settings& changes, const std::vector<FilePoint>& outline,
                            const Job& job);
-
-// Extracts records again, each in a commit of its own, so that work which is stopped is not lost.
-// People's work is not touched, and a record that somebody changes meanwhile is left as they made
-// it. `run`, if given, counts them and takes the keys of those that fail; FailureOf says why.
-void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
-           ReindexRun* run, const Job& job);
 
 }  // namespace ostraca

@@ -168,7 +168,7 @@ std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const 
     process->Tell(weights_);
   }
   WorkerReply reply = process->Ask(request, job);
-  if (reply.stamp != kFeatureStamp) {
+  if (reply.stamp != WorkerReply().stamp) {
     Fail(ErrorKind::kInternal, "{} is of another version; install both programs together",
          options_.program.string());
   }

@@ -5,21 +5,21 @@
 
 namespace ostraca {
 
-std::vector<Searchable> InScope(const Archive& archive, Kind kind, const Scope& scope) {
+std::vector<Searchable> InScope(const Archive& archive, Kind kind, Artefact artefact,
+                                const Scope& scope) {
   std::vector<Searchable> found;
   // Reading a record costs as much as listing a hundred.
   constexpr std::size_t kFew = 100;
   if (scope.only && scope.only->size() <= kFew) {
     for (const std::uint64_t key : *scope.only) {
-      if (const auto one = archive.FindSearchable(kind, archive.Get(key).serial))
-        found.push_back(*one);
+      const Record record = archive.Get(key);
+      if (record.findings.kind == kind && archive.HasValid(record, artefact))
+        found.push_back({record.serial, key});
     }
   } else {
-    found = archive.Searchables(kind);
+    found = archive.Searchables(kind, artefact);
   }
-  std::erase_if(found, [&](const Searchable& it) {
-    return it.key == scope.except || (scope.only && !scope.only->contains(it.key));
-  });
+  std::erase_if(found, [&](const Searchable& it) { return !scope.Contains(it.key); });
   std::ranges::sort(found, {}, &Searchable::serial);
   return found;
 }

@@ -14,10 +14,14 @@ namespace ostraca {
 struct Scope {
   std::optional<std::set<std::uint64_t>> only;  // All, if none.
   std::uint64_t except = 0;
+
+  [[nodiscard]] bool Contains(std::uint64_t key) const {
+    return key != except && (!only || only->contains(key));
+  }
 };
 
-// Those of a kind that can be searched, in the order of their serials.
-[[nodiscard]] std::vector<Searchable> InScope(const Archive& archive, Kind kind,
+// Those of a kind that have a valid `artefact` to be searched by, in the order of their serials.
+[[nodiscard]] std::vector<Searchable> InScope(const Archive& archive, Kind kind, Artefact artefact,
                                               const Scope& scope);
 
 // The one with a serial, among some that are in that order; or null.

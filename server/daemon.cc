@@ -3,8 +3,11 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <chrono>
 #include <csignal>
+#include <memory>
 #include <optional>
 #include <thread>
 
@@ -78,7 +81,9 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings, co
   HttpContext http{settings.server};
   Api api(runner, settings.server);
   http.server = [&api](const HttpHead& head) { return api.Admit(head); };
-  NightShift night(host, settings, log, job.is_cancelled, std::time(nullptr));
+  std::atomic<bool> has_ended = false;
+  const auto is_stopping = [&] { return has_ended || job.is_cancelled(); };
+  NightShift night(host, settings, log, is_stopping, std::time(nullptr));
   std::optional<Watcher> watcher;
   DaemonStatus constant{.started_at = UtcText()};
   Listener listener;
@@ -103,12 +108,19 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings, co
     night.Describe(now, std::time(nullptr));
     return now;
   };
-  const std::jthread shift([&](const std::stop_token& stop) {
-    KeepThreadSerial();
-    night.FinishWhatWasLeft();
-    for (; !stop.stop_requested() && !job.is_cancelled(); std::this_thread::sleep_for(200ms))
-      night.Poll(std::time(nullptr));
-  });
+  const auto start = [](const auto& work) {
+    return std::jthread([work] {
+      KeepThreadSerial();
+      work();
+    });
+  };
+  const std::array shifts{start([&] { night.KeepPurging(); }), start([&] { night.KeepRenewing(); }),
+                          start([&] {
+                            for (; !is_stopping(); std::this_thread::sleep_for(200ms))
+                              night.Poll(std::time(nullptr));
+                          })};
+  // Goes first, so that those threads also end if the listener fails.
+  const std::shared_ptr<void> on_exit(nullptr, [&](void* /*none*/) { has_ended = true; });
   on_ready(constant.address);
   listener.RunUntil(job.is_cancelled);
   log("stopping");

@@ -1,10 +1,13 @@
 #include "server/night_shift.h"
 
+#include <chrono>
 #include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include "base/clock.h"
 #include "service/upkeep/reindexing.h"
+#include "service/upkeep/renewing.h"
 #include "store/curation/removal.h"
 #include "store/upkeep/runs.h"
 
@@ -41,10 +44,10 @@ NightShift::NightShift(const Service& host, const DaemonSettings& settings, Log 
   }
 }
 
-void NightShift::Do(const std::string& what, const std::function<std::string(Service&)>& work) {
-  const auto note = [this](std::string text) {
+void NightShift::Do(const std::string& what, const Work& work) {
+  const auto note = [&](std::string text) {
     const std::scoped_lock lock(mutex_);
-    working_on_ = std::move(text);
+    working_on_[what] = std::move(text);
   };
   const auto report = [&](std::string_view stage, std::size_t done, std::size_t total) {
     note(fmt::format("{}: {}{}", what, stage,
@@ -63,20 +66,52 @@ void NightShift::Do(const std::string& what, const std::function<std::string(Ser
   }
 }
 
-void NightShift::FinishWhatWasLeft() {
-  try {
-    if (UnfinishedRun(host_.archive())) Do("reindex", RunReindex);
-    if (!IsScrubOwed(host_.archive())) return;
-    Do("purge", [](Service& service) {
-      Scrub(service.archive(), service.job());
-      return "of a removal that was cut short";
-    });
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-    // It has been logged, and is left for the night.
+void NightShift::Whenever(const std::function<bool(const Archive&)>& is_due,
+                          const std::string& what, const Work& work) {
+  using namespace std::chrono_literals;
+  for (auto next = std::chrono::steady_clock::now(); !is_stopping_();
+       std::this_thread::sleep_for(100ms)) {
+    if (std::chrono::steady_clock::now() < next) continue;
+    try {
+      Archive archive = host_.archive().Latest();
+      if (is_due(archive) && archive.database().CanWrite()) Do(what, work);
+      next = std::chrono::steady_clock::now() + 1s;
+    } catch (const std::exception&) {
+      next = std::chrono::steady_clock::now() + 1min;  // Do has logged it.
+    }
   }
 }
 
+void NightShift::KeepPurging() {
+  // One that is under way will finish by itself.
+  const auto is_left = [](const Archive& archive) {
+    return IsScrubOwed(archive) && archive.scrubbing().TryTake();
+  };
+  Whenever(is_left, "purge", [](Service& service) {
+    Scrub(service.archive(), service.job());
+    return "of a removal that was cut short";
+  });
+}
+
+void NightShift::KeepRenewing() {
+  Whenever(IsRenewalDue, "renewal", [](Service& service) {
+    const RenewResult it = RenewStale(service, {});
+    return fmt::format("{} renewed, {} failed", it.renewed, it.failed.size());
+  });
+}
+
 void NightShift::Poll(std::time_t now) {
+  try {
+    // Not before there is room on the disk.
+    if (Archive archive = host_.archive().Latest();
+        !has_recovered_ && archive.database().CanWrite()) {
+      has_recovered_ = true;
+      archive.Recover();
+      if (UnfinishedRun(archive) && archive.reindexing().TryTake()) Do("reindex", RunReindex);
+    }
+  } catch (const std::exception& error) {
+    log_(fmt::format("left for the night: {}", error.what()));
+  }
   if (reindex_) reindex_->Poll(now);
   if (backup_ && !is_stopping_()) backup_->Poll(now);
   if (std::abs(now - flushed_at_) < 60) return;
@@ -97,7 +132,9 @@ void NightShift::Describe(DaemonStatus& status, std::time_t now) const {
       status.problems.push_back(fmt::format("the last {} failed: {}", name, error));
   }
   const std::scoped_lock lock(mutex_);
-  status.working_on = working_on_;
+  for (const auto& [what, stage] : working_on_) {
+    if (!stage.empty()) status.working_on += (status.working_on.empty() ? "" : "; ") + stage;
+  }
 }
 
 }  // namespace ostraca

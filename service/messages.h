@@ -213,7 +213,8 @@ struct SearchResult {
   std::vector<Match> hits;
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
-  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures)
+  std::vector<Failure> failed;  // Records that should have been searched, and could not be.
+  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures, failed)
 };
 
 struct SimilarRequest {
@@ -277,7 +278,8 @@ struct SimilarResult {
   std::vector<std::string> warnings;
   std::vector<NamedBytes> pictures;
   std::optional<MarkedPlace> marked;
-  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures)
+  std::vector<Failure> failed;  // As in SearchResult.
+  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed)
 };
 
 struct WeightsRequest {
@@ -290,7 +292,7 @@ struct WeightsResult {
   std::string id;
   bool shipped = true;
   std::string note;
-  std::size_t stale = 0;  // Sherds that wait for a reindex.
+  std::size_t stale = 0;  // Sherds that are still to be renewed.
   OSTRACA_FIELDS(id, shipped, note, stale)
 };
 

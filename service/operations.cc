@@ -15,6 +15,7 @@
 #include "service/curation/restricting.h"
 #include "service/upkeep/operating.h"
 #include "service/upkeep/reindexing.h"
+#include "service/upkeep/renewing.h"
 
 namespace ostraca {
 namespace {
@@ -79,6 +80,7 @@ std::vector<Operation> AllOperations() {
 
       Of<Nothing>("status", kRead, kLook, Status),
       Of<ReindexRequest>("reindex", kEdit, kChange, Reindex),
+      Of<Nothing>("renew", kOwner, kChange, RenewStale),
       Of<ReportRequest>("report", kRead, kLook, ShowReport),
       Of<ProposalsRequest>("proposals", kRead, kLook, ShowProposals),
       // These two open the archive for themselves, and a snapshot would only hold up removals.

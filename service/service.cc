@@ -26,7 +26,10 @@ Service::Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller,
       caller_(std::move(caller)) {}
 
 Service Service::For(Caller caller, Job job, Archive::Access access) const {
-  return {shared_, access == Archive::Access::kWrite ? archive_.Latest() : archive_.Snapshot(),
+  return {shared_,
+          access == Archive::Access::kWrite
+              ? archive_.Latest()
+              : archive_.Snapshot().Redacted(caller.role == Role::kRead),
           std::move(caller), std::move(job)};
 }
 
@@ -44,10 +47,18 @@ Workers& Service::Extractors() const {
   return *workers_;
 }
 
+void Service::FailStale(const std::string& features) const {
+  Fail(options().daemon ? ErrorKind::kUnavailable : ErrorKind::kConflict,
+       "{} are from another version or other weights; {}", features,
+       options().daemon
+           ? "they are being renewed, so try again later (the status shows how many are left)"
+           : "run `ostraca reindex` to renew them");
+}
+
 std::vector<Loaded> Service::Load(const Subject& subject, std::optional<Collection> only) const {
   Validate(subject.settings);
   if (subject.file) return LoadFile(Extractors(), subject, only, job_);
-  return {LoadStored(archive_, subject, only)};
+  return {LoadStored(*this, subject, only)};
 }
 
 Weights Service::CurrentWeights() const {

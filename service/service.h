@@ -62,6 +62,9 @@ class Service {
   // Started when first needed, since most searches extract nothing.
   [[nodiscard]] Workers& Extractors() const;
 
+  // Says that these `features` are stale, with the remedy, which depends on whether a daemon runs.
+  [[noreturn]] void FailStale(const std::string& features) const;
+
   // What is stored under a name, or all the parts of a file.
   [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
                                          std::optional<Collection> only) const;
@@ -73,7 +76,7 @@ class Service {
   ChangeResult Set(const SetRequest& request);
   ChangeResult Rename(const RenameRequest& request);
   RemoveResult Remove(const RemoveRequest& request);
-  // Sherds are then stale until a reindex.
+  // Sherds are then stale; see RenewStale.
   WeightsResult SetWeights(const WeightsRequest& request);
 
   [[nodiscard]] ListResult List(const ListRequest& request = {}) const;
@@ -106,7 +109,7 @@ class Service {
 
   Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job);
 
-  // With as much of the catalogue, and of where files lie, as the caller may see.
+  // With as much of the catalogue as the caller may see.
   [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
   [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;
   [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request,

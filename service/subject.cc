@@ -8,15 +8,16 @@
 #include "base/text.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "indexer/renew.h"
+#include "service/service.h"
 #include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {
 
-void RefuseStale(const Archive& archive, const Record& record) {
-  if (!archive.IsStale(record)) return;
-  Fail(ErrorKind::kConflict,
-       "{} has features from another version or other weights; run `ostraca reindex`", record.id);
+void RefuseStale(const Service& service, const Record& record, Artefact artefact) {
+  if (!service.archive().HasValid(record, artefact))
+    service.FailStale("the features of " + record.id);
 }
 
 }  // namespace
@@ -100,24 +101,36 @@ SourceFile ReadUnrestricted(const Archive& archive, const Record& record, const 
   return archive.ReadOriginal(version.original);
 }
 
-Part LoadPart(const Archive& archive, const Record& record) {
-  RefuseStale(archive, record);
-  return {record.current.place, record.findings, archive.features().LoadTracing(record.serial)};
+Part LoadPart(const Service& service, const Record& record, Artefact needed) {
+  RefuseStale(service, record, needed);
+  return {record.current.place, record.findings,
+          service.archive().features().LoadTracing(record.serial)};
 }
 
-Skin LoadSkin(const Archive& archive, const Record& record) {
-  RefuseStale(archive, record);
-  return archive.features().LoadSkin(record.serial);
+Skin LoadSkin(const Service& service, const Record& record) {
+  RefuseStale(service, record, Artefact::kShape);
+  if (record.redaction.hides_surface)
+    Fail(ErrorKind::kForbidden,
+         "the surface of {} may show where it was found; ask an editor for it", record.id);
+  Skin skin = service.archive().features().LoadSkin(record.serial);
+  skin.MoveTo(record.redaction.Shift(skin.map().centre));
+  return skin;
 }
 
-Loaded LoadStored(const Archive& archive, const Subject& subject, std::optional<Collection> only) {
+Loaded LoadStored(const Service& service, const Subject& subject, std::optional<Collection> only) {
+  const Archive& archive = service.archive();
   const Record record = Lookup(archive, subject.name, only);
   const Format format = FormatOf(record.current.original.file.name);
   if (!SaysNothingNew(RelevantSettings(subject.settings, record.collection, format), record)) {
     Fail(ErrorKind::kUsage, "{} is stored with other options; change them with `ostraca set`",
          record.id);
   }
-  Loaded loaded{record, {LoadPart(archive, record)}};
+  if (!archive.HasValid(record, Artefact::kPattern)) {
+    const Archive whole = archive.Redacted(false);
+    return {record, RenewFeatures(whole, service.Extractors(), whole.Get(record.key),
+                                  Goal::kPattern, service.job())};
+  }
+  Loaded loaded{record, {LoadPart(service, record)}};
   if (record.findings.kind != Kind::kRelief)
     loaded.features.pattern = archive.features().LoadPattern(record.serial);
   return loaded;

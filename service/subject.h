@@ -46,9 +46,13 @@ struct Loaded {
   Features features;
 };
 
-[[nodiscard]] Part LoadPart(const Archive& archive, const Record& record);
+class Service;
 
-[[nodiscard]] Skin LoadSkin(const Archive& archive, const Record& record);
+// These fail with the remedy if the artefact is stale. A part's curves count only if they are
+// `needed`.
+[[nodiscard]] Part LoadPart(const Service& service, const Record& record,
+                            Artefact needed = Artefact::kCurves);
+[[nodiscard]] Skin LoadSkin(const Service& service, const Record& record);
 
 // What a file that is not stored goes by.
 [[nodiscard]] Record RecordOfFile(const Subject& subject);
@@ -57,7 +61,8 @@ struct Loaded {
 [[nodiscard]] std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
                                            std::optional<Collection> only, const Job& job);
 
-[[nodiscard]] Loaded LoadStored(const Archive& archive, const Subject& subject,
+// What is stale is renewed for this caller alone, so a query never has to wait for its turn.
+[[nodiscard]] Loaded LoadStored(const Service& service, const Subject& subject,
                                 std::optional<Collection> only);
 
 // Refuses a tray, and a relief.

@@ -30,10 +30,12 @@ void ExitWithParent() {
 WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
   try {
     WorkerReply reply;
-    for (Part& part : Extract(request)) {
-      if (part.findings.kind == Kind::kSherd) part.tracing = segmenter.Trace(part.tracing.relief);
+    for (Part& part : request.stored ? std::vector{*request.stored} : Extract(request)) {
       std::optional<Pattern> pattern;
-      if (part.findings.kind != Kind::kRelief) pattern = Describe(part);
+      if (part.findings.kind != Kind::kRelief && request.goal != Goal::kShape) {
+        if (part.tracing.curves.empty()) part.tracing = segmenter.Trace(part.tracing.relief);
+        pattern = Describe(part);
+      }
       reply.features.push_back({std::move(part), std::move(pattern)});
     }
     return reply;

@@ -12,6 +12,7 @@
 #include "features/read/format.h"
 #include "store/disk/keys.h"
 #include "store/encoding.h"
+#include "store/redaction.h"
 #include "store/upgrade.h"
 
 namespace ostraca {
@@ -67,7 +68,7 @@ void Archive::Recover() {
 }
 
 Archive Archive::Through(const Database& database) const {
-  Archive copy = *this;
+  Archive copy = Redacted(false);
   copy.database_ = database;
   copy.features_ = FeatureStore(database);
   copy.weights_id_ =
@@ -78,6 +79,12 @@ Archive Archive::Through(const Database& database) const {
 Archive Archive::Snapshot() const { return Through(shared_->database.Snapshot()); }
 
 Archive Archive::Latest() const { return Through(shared_->database); }
+
+Archive Archive::Redacted(bool is_redacted) const {
+  Archive copy = *this;
+  copy.is_redacted_ = is_redacted;
+  return copy;
+}
 
 std::unique_lock<std::recursive_mutex> Archive::Turn() const {
   return std::unique_lock(shared_->turn);
@@ -93,6 +100,7 @@ std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
   if (!stored) return std::nullopt;
   Record record = DecodeRecord(*stored);
   if (record.held && held == Held::kHidden) return std::nullopt;
+  if (is_redacted_) Redact(record);
   return record;
 }
 
@@ -171,9 +179,7 @@ bool Archive::HasOwnWeights() const {
   return database_.Get(Family::kRecords, keys::kWeightsId).has_value();
 }
 
-std::string Archive::Stamp(Kind kind) const {
-  return std::string(kFeatureStamp) + (kind == Kind::kSherd ? "+" + weights_id_ : "");
-}
+std::string Archive::Stamp(Kind kind) const { return MakeStamp(kind, weights_id_); }
 
 void Archive::SetWeights(const std::optional<Bytes>& file) {
   std::vector<Edit> edits{keys::Erase(keys::kWeightsId), keys::Erase(keys::kWeightsFile)};
@@ -191,23 +197,37 @@ std::string Archive::Restrictions() const {
   return database_.Get(Family::kRecords, keys::kRestrictions).value_or("");
 }
 
-std::vector<Searchable> Archive::Searchables(Kind kind, std::uint64_t after,
-                                             std::size_t at_most) const {
-  std::vector<Searchable> found;
-  const auto visit = [&](std::string_view serial, std::string_view key) {
-    found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
-    return found.size() < at_most;
-  };
-  database_.Scan(Family::kRecords, keys::Searchable(kind, Stamp(kind)), visit,
-                 keys::Number(after + 1));
-  return found;
+std::vector<std::string> Archive::StampsInUse(Kind kind) const {
+  std::vector<std::string> stamps;
+  // The keys of one stamp lie together, so each scan reads one key and the next starts beyond them.
+  for (std::size_t known = 0; known == stamps.size(); ++known) {
+    database_.Scan(
+        Family::kRecords, keys::Searchable(kind),
+        [&](std::string_view rest, std::string_view /*key*/) {
+          stamps.emplace_back(rest.substr(0, rest.find('/')));
+          return false;
+        },
+        stamps.empty() ? "" : stamps.back() + "/~");
+  }
+  return stamps;
 }
 
-std::optional<Searchable> Archive::FindSearchable(Kind kind, std::uint64_t serial) const {
-  const auto key =
-      database_.Get(Family::kRecords, keys::Searchable(kind, Stamp(kind)) + keys::Number(serial));
-  if (!key) return std::nullopt;
-  return Searchable{serial, keys::ToNumber(*key)};
+std::vector<Searchable> Archive::Searchables(Kind kind, Artefact artefact, std::uint64_t after,
+                                             std::size_t at_most) const {
+  std::vector<Searchable> found;
+  for (const std::string& stamp : StampsInUse(kind)) {
+    if (!AgreeOn(artefact, stamp, Stamp(kind))) continue;
+    const std::size_t before = found.size();
+    const auto visit = [&](std::string_view serial, std::string_view key) {
+      found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
+      return found.size() - before < at_most;
+    };
+    database_.Scan(Family::kRecords, keys::Searchable(kind, stamp), visit, keys::Number(after + 1));
+    std::ranges::inplace_merge(found, found.begin() + static_cast<std::ptrdiff_t>(before), {},
+                               &Searchable::serial);
+  }
+  found.resize(std::min(found.size(), at_most));
+  return found;
 }
 
 std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
@@ -219,17 +239,15 @@ std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
   return found;
 }
 
-std::vector<std::uint64_t> Archive::StaleKeys(Kind kind) const {
-  // The fresh ones lie together, so the others are read up to them and then from beyond them.
-  const std::string fresh = fmt::format("{}/", Stamp(kind));
+std::vector<std::uint64_t> Archive::StaleKeys(Kind kind, std::optional<Artefact> artefact) const {
   std::vector<std::uint64_t> stale;
-  const auto take = [&](std::string_view /*rest*/, std::string_view key) {
-    stale.push_back(keys::ToNumber(key));
-    return true;
-  };
-  database_.Scan(Family::kRecords, keys::Searchable(kind),
-                 [&](auto rest, auto key) { return rest < fresh && take(rest, key); });
-  database_.Scan(Family::kRecords, keys::Searchable(kind), take, fresh + "~");
+  for (const std::string& stamp : StampsInUse(kind)) {
+    if (artefact ? AgreeOn(*artefact, stamp, Stamp(kind)) : stamp == Stamp(kind)) continue;
+    database_.Scan(Family::kRecords, keys::Searchable(kind, stamp), [&](auto /*serial*/, auto key) {
+      stale.push_back(keys::ToNumber(key));
+      return true;
+    });
+  }
   return stale;
 }
 

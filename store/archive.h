@@ -12,6 +12,7 @@
 #include "base/job.h"
 #include "base/slots.h"
 #include "features/extract/features.h"
+#include "features/extract/versions.h"
 #include "store/disk/database.h"
 #include "store/disk/file_store.h"
 #include "store/disk/folder.h"
@@ -65,6 +66,10 @@ class Archive {
   [[nodiscard]] Archive Snapshot() const;
   // A copy that follows each commit, and stamps features with the weights that are in use now.
   [[nodiscard]] Archive Latest() const;
+  // A copy for those who may not learn where things were found, or where the server keeps them. Its
+  // records are as Redact leaves them, so nothing may be stored through it.
+  [[nodiscard]] Archive Redacted(bool is_redacted = true) const;
+  [[nodiscard]] bool is_redacted() const { return is_redacted_; }
 
   // Keeps other threads' changes out. Hold it briefly: never while extracting.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> Turn() const;
@@ -96,11 +101,14 @@ class Archive {
   [[nodiscard]] NamedBytes WeightsFile() const;
   [[nodiscard]] bool HasOwnWeights() const;
   [[nodiscard]] const std::string& weights_id() const { return weights_id_; }
-  // What features must have been made by to be compared: the program's version and, for sherds,
-  // the weights.
+  // The versions and weights by which features are made now; see MakeStamp.
   [[nodiscard]] std::string Stamp(Kind kind) const;
   [[nodiscard]] bool IsStale(const Record& record) const {
     return record.stamp != Stamp(record.findings.kind);
+  }
+  // One that is stale may still have artefacts that can be used.
+  [[nodiscard]] bool HasValid(const Record& record, Artefact artefact) const {
+    return AgreeOn(artefact, record.stamp, Stamp(record.findings.kind));
   }
 
   // It grows with each new record, extraction or saved region.
@@ -108,14 +116,15 @@ class Archive {
   // It changes with each hold or removal, so that an answer from before one can be told.
   [[nodiscard]] std::string Restrictions() const;
 
-  // Those with fresh features and a serial above `after`, oldest first.
-  [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, std::uint64_t after = 0,
+  // Those that have a valid `artefact` and a serial above `after`, oldest first.
+  [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, Artefact artefact,
+                                                    std::uint64_t after = 0,
                                                     std::size_t at_most = SIZE_MAX) const;
-  [[nodiscard]] std::optional<Searchable> FindSearchable(Kind kind, std::uint64_t serial) const;
   // The keys of all that are not on hold, stale or not.
   [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
-  // Of those that would be searchable if their features were not stale.
-  [[nodiscard]] std::vector<std::uint64_t> StaleKeys(Kind kind) const;
+  // Of those that lack a valid `artefact`; or with none, that lack any.
+  [[nodiscard]] std::vector<std::uint64_t> StaleKeys(
+      Kind kind, std::optional<Artefact> artefact = std::nullopt) const;
   [[nodiscard]] std::size_t CountStale(Kind kind) const { return StaleKeys(kind).size(); }
   // Of those whose source file is marked as missing, held or not.
   [[nodiscard]] std::vector<std::uint64_t> MissingKeys() const;
@@ -145,9 +154,10 @@ class Archive {
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const FileStore& originals() const { return originals_; }
   [[nodiscard]] ShardCache& shards() const { return shared_->shards; }
-  // One thread at a time updates the indexes, one reindexes, and one scrubs.
+  // Each of these is done by one thread at a time.
   [[nodiscard]] Slots& indexing() const { return shared_->indexing; }
   [[nodiscard]] Slots& reindexing() const { return shared_->reindexing; }
+  [[nodiscard]] Slots& renewing() const { return shared_->renewing; }
   [[nodiscard]] Slots& scrubbing() const { return shared_->scrubbing; }
 
  private:
@@ -160,11 +170,14 @@ class Archive {
     std::recursive_mutex turn;
     Slots indexing{1};
     Slots reindexing{1};
+    Slots renewing{1};
     Slots scrubbing{1};
     ShardCache shards;
   };
 
   [[nodiscard]] Archive Through(const Database& database) const;
+  // The distinct stamps of the records of a kind.
+  [[nodiscard]] std::vector<std::string> StampsInUse(Kind kind) const;
   // Deletes the originals that a removal marked, which may have been before a crash.
   std::set<std::string> Purge();
 
@@ -174,6 +187,7 @@ class Archive {
   FeatureStore features_{database_};
   FileStore originals_;
   std::string weights_id_;
+  bool is_redacted_ = false;
 };
 
 }  // namespace ostraca

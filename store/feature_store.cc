@@ -51,6 +51,20 @@ Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, Content content)
   return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(content)));
 }
 
+Shape FeatureStore::LoadShape(std::uint64_t serial) const {
+  Shape shape{.map = Load<SkinMap>(database_, keys::OfFeatures(serial, "skin")),
+              .patches = LoadDescriptors(serial, Content::kPatches),
+              .spectra = LoadDescriptors(serial, Content::kSpectra)};
+  for (std::size_t tile = 0; tile < shape.map.tiles.size(); ++tile)
+    shape.tiles.push_back(Load<Tile>(database_, keys::OfPage(serial, "tile", tile)));
+  database_.Scan(Family::kDerived, keys::OfFeatures(serial, "places/"),
+                 [&](auto /*page*/, auto value) {
+                   shape.places.push_back(FromBinary<Places>(std::string(value)));
+                   return true;
+                 });
+  return shape;
+}
+
 void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
   const auto put = [&](std::string_view what, const auto& value) {
     edits.push_back({Family::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});

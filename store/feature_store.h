@@ -10,7 +10,8 @@
 namespace ostraca {
 
 // What was derived for each extraction, in pieces that a search can read one at a time. Loading
-// throws kStorage if the data is damaged or gone, and must not be tried on what is stale.
+// throws kStorage if the data is damaged or gone, and must not be tried on an artefact that is
+// stale.
 class FeatureStore {
  public:
   explicit FeatureStore(Database database) : database_(std::move(database)) {}
@@ -24,6 +25,8 @@ class FeatureStore {
   [[nodiscard]] Disc LoadPlace(std::uint64_t serial, std::uint32_t place) const;
   // Of a shape's patches or spectra.
   [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, Content content) const;
+  // All of it, to store it again.
+  [[nodiscard]] Shape LoadShape(std::uint64_t serial) const;
 
   // These only add to a commit that is being prepared.
   static void Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits);

@@ -46,6 +46,17 @@ struct Version {
   OSTRACA_FIELDS(original, added_as, added_at, source, source_missing, added_with, settings, place)
 };
 
+// How a record's positions differ from its file's, if it was read through Archive::Redacted.
+struct Redaction {
+  FilePoint origin{};          // In the file's frame.
+  bool hides_surface = false;  // No choice of origin would hide where it lies.
+
+  [[nodiscard]] bool HidesPosition() const { return hides_surface || origin != FilePoint(); }
+  [[nodiscard]] FilePoint Shift(const FilePoint& point) const {
+    return {point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]};
+  }
+};
+
 struct Record {
   std::uint64_t key = 0;  // Never changes and is never used again.
   Collection collection = Collection::kObjects;
@@ -59,6 +70,7 @@ struct Record {
   std::string stamp;
   Findings findings;
   OSTRACA_FIELDS(key, collection, id, current, earlier, held, serial, stamp, findings)
+  Redaction redaction;  // Not stored.
 
   // Oldest first, and the current one last.
   [[nodiscard]] std::vector<Version> Versions() const;

@@ -181,7 +181,7 @@ void CloneArchive(const fs::path& from, const fs::path& to) {
 
 Collections MakeCollections(const fs::path& folder, const Sizes& sizes,
                             const std::optional<fs::path>& data) {
-  const fs::path stamped = folder / fmt::format("features-{}", kFeatureStamp);
+  const fs::path stamped = folder / fmt::format("features-{}", MakeStamp(Kind::kSherd));
   const fs::path own = stamped / fmt::format("sherds-{}{}", sizes.sherds, data ? "-and-real" : "");
   fs::create_directories(own);
   const std::size_t unseen = sizes.Unseen();

@@ -12,7 +12,9 @@ namespace ostraca {
 enum class Goal {
   kPattern,     // What `identify` and `find` need.
   kEverything,  // With each object's shape, to be stored.
-  // Only the skin of the whole file, as a query for `similar`: all of it, or a place on it.
+  kShape,       // The same without curves or pattern.
+           // Only the skin of the whole file, as a query for `similar`: all of it, or a place on
+           // it.
   kFragment,
   kSurface,
 };
@@ -27,7 +29,9 @@ struct ExtractRequest {
   std::optional<TrayPlace> place;
   Goal goal = Goal::kPattern;
   std::vector<std::uint64_t> vertices;  // If there are any, a fragment is these alone.
-  OSTRACA_FIELDS(file, collection, settings, split, place, goal, vertices)
+  // If given, the worker reads no file and carries on from this, finding its curves if it has none.
+  std::optional<Part> stored;
+  OSTRACA_FIELDS(file, collection, settings, split, place, goal, vertices, stored)
 };
 
 // Reads a file and lays what it shows flat. A pure function that returns at least one part. It

@@ -1,17 +1,10 @@
 #pragma once
 
-#include <string_view>
-
 #include "base/fields.h"
 #include "features/pattern/field.h"
 #include "features/pattern/patches.h"
 
 namespace ostraca {
-
-// Names the code and defaults that derive data from a scan: extraction, shapes, fields, patches,
-// the fit's evidence and the decoys. Change it with any of them; `reindex` then renews what is
-// stored.
-inline constexpr std::string_view kFeatureStamp = "4";
 
 // How a pattern fares with patterns that have nothing to do with it.
 struct Chance {

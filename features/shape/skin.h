@@ -41,6 +41,8 @@ class Skin {
 
   [[nodiscard]] const SkinMap& map() const { return map_; }
   [[nodiscard]] Recentring FromFile() const { return {cv::Vec3d(map_.centre.data()), map_.scale}; }
+  // Puts its centre at another point of the file's frame.
+  void MoveTo(const FilePoint& centre) { map_.centre = centre; }
 
   // The level that exists and comes nearest to a spacing.
   [[nodiscard]] int LevelFor(float spacing) const {

@@ -32,7 +32,7 @@ std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& mat
 std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Tracing& query_tracing,
                         Kind kind, const Scope& scope, const SearchOptions& options,
                         const Job& job) {
-  const std::vector<Searchable> all = InScope(archive, kind, scope);
+  const std::vector<Searchable> all = InScope(archive, kind, Artefact::kPattern, scope);
   const auto sherd_and_under = [&](const Searchable& other) {
     Tracing tracing = archive.features().LoadSkeleton(other.serial);
     return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);

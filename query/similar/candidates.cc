@@ -85,7 +85,7 @@ std::vector<Candidate> FindCandidates(const Archive& archive, const std::vector<
   std::ranges::transform(sides, looks_at.begin(), LooksAt);
   std::vector<Candidate> candidates;
   for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
-    const std::vector<Searchable> all = InScope(archive, kind, scope);
+    const std::vector<Searchable> all = InScope(archive, kind, Artefact::kShape, scope);
     // A few named objects are read sooner than the index of them all.
     const bool is_few = scope.only && all.size() <= (kind == Kind::kRelief ? 2 : 200);
     const SerialFilter is_wanted = FilterOf(all);

@@ -100,7 +100,7 @@ const std::vector<Route>& Routes() {
     {"POST", "/api/segment", kJson, "segment", "The relief and curves of an id or a file."},
     {"POST", "/api/evaluate", kJson, "evaluate", "Measures searches and curves against given answers."},
     {"GET", "/api/weights", kQuery, "weights", "The networks' weights that are in use."},
-    {"PUT", "/api/weights", kJson, "set_weights", "Changes them. Sherds are then stale until a reindex."},
+    {"PUT", "/api/weights", kJson, "set_weights", "Changes them. The daemon then renews the sherds' features."},
 
     {"GET", "/api/catalog", kQuery, "catalog", "A page of the catalogue."},
     {"POST", "/api/catalog", kFile, "import_catalog", "Takes in a CSV file."},

@@ -61,8 +61,8 @@ NamedBytes Thumbnail(const Service& service, const NameRequest& request) {
   const Record record = Lookup(archive, request.name);
   return {NamePart(record.id) + ".png",
           EncodePng(record.findings.kind == Kind::kRelief
-                        ? ReliefThumbnail(LoadSkin(archive, record), record.findings)
-                        : FlatThumbnail(LoadPart(archive, record)))};
+                        ? ReliefThumbnail(LoadSkin(service, record), record.findings)
+                        : FlatThumbnail(LoadPart(service, record, Artefact::kHeightMap)))};
 }
 
 PatternResult ShowPattern(const Service& service, const Subject& subject) {
@@ -83,7 +83,7 @@ NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
   constexpr double kCubesPerSquare = 1.4;
   Within("vertices", static_cast<double>(request.vertices), 1000, 2'000'000);
   const Record record = Lookup(service.archive(), request.name, Collection::kObjects);
-  const Skin skin = LoadSkin(service.archive(), record);
+  const Skin skin = LoadSkin(service, record);
   // A skin is finer than its file, which would add weight and no detail.
   const double enough =
       std::max(40'000.0, 4.0 * static_cast<double>(record.findings.contents.value().points));

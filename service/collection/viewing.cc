@@ -41,10 +41,11 @@ std::vector<Record> TrayOf(const Archive& archive, const Record& record) {
   return tray;
 }
 
-NamedBytes PictureOfStoredTray(const Archive& archive, const std::vector<Record>& tray) {
+NamedBytes PictureOfStoredTray(const Service& service, const std::vector<Record>& tray) {
   std::vector<NamedPart> sherds;
   sherds.reserve(tray.size());
-  for (const Record& sherd : tray) sherds.push_back({sherd.id, LoadPart(archive, sherd)});
+  for (const Record& sherd : tray)
+    sherds.push_back({sherd.id, LoadPart(service, sherd, Artefact::kHeightMap)});
   return PictureOfTray(tray.front().current.added_as, sherds);
 }
 
@@ -57,12 +58,14 @@ KnownResult IsKnown(const Service& service, const KnownRequest& request) {
 NamedBytes Picture(const Service& service, const PictureRequest& request) {
   const Archive& archive = service.archive();
   const Record record = Lookup(archive, request.name);
-  if (request.of == Shown::kRelief) return PictureOfRelief({record.id, LoadPart(archive, record)});
+  if (request.of == Shown::kRelief)
+    return PictureOfRelief({record.id, LoadPart(service, record, Artefact::kHeightMap)});
   if (request.of == Shown::kCurves && record.findings.kind != Kind::kRelief)
-    return PictureOfCurves({record.id, LoadPart(archive, record)});
+    return PictureOfCurves(
+        {record.id, LoadStored(service, {request.name}, std::nullopt).features.part});
   if (request.of == Shown::kTray) {
     const std::vector<Record> tray = TrayOf(archive, record);
-    if (!tray.empty()) return PictureOfStoredTray(archive, tray);
+    if (!tray.empty()) return PictureOfStoredTray(service, tray);
   }
   Fail(ErrorKind::kNotFound, "{} has no picture of its {}", request.name, NameOf(request.of));
 }
@@ -75,7 +78,6 @@ std::vector<Summary> Service::Summaries(const std::vector<Record>& records) cons
     if (record.key == 0) continue;
     summary.stale = archive_.IsStale(record);
     summary.catalog = VisibleFields(archive_, record.key, columns);
-    if (caller_.role == Role::kRead) summary.source.clear();
   }
   return summaries;
 }
@@ -109,21 +111,19 @@ ShowResult Service::Show(const ShowRequest& request) const {
                     .decisions = DecidedOn(archive_, record.key)};
   if (caller_.role != Role::kOwner || IsWithheld(archive_, record.current.original.file))
     result.stored_at.clear();
-  if (caller_.role == Role::kRead) {
-    result.current.source.clear();
-    for (Version& version : result.earlier) version.source.clear();
-  }
+
   const std::vector<Record> tray = TrayOf(archive_, record);
   for (const Record& sherd : tray) result.tray.push_back(sherd.id);
   if (!request.pictures) return result;
-  result.pictures = PicturesOf({record.id, LoadPart(archive_, record)});
+  result.pictures =
+      PicturesOf({record.id, LoadStored(*this, {request.name}, std::nullopt).features.part});
   if (request.analysis) {
     if (record.collection == Collection::kDesigns)
       Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
-    std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(archive_, record), record.findings),
+    std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(*this, record), record.findings),
                       std::back_inserter(result.pictures));
   }
-  if (!tray.empty()) result.pictures.push_back(PictureOfStoredTray(archive_, tray));
+  if (!tray.empty()) result.pictures.push_back(PictureOfStoredTray(*this, tray));
   return result;
 }
 

@@ -76,22 +76,33 @@ void Place(const Service& service, const End& first, const End& second, Decision
 
 constexpr const char* kRemoved = "(removed)";
 
-// None if either end is on hold.
+// None if either end is on hold. A note may say where something was found, so it is for editors.
 std::optional<Decided> AsShown(const Archive& archive, const Decision& decision) {
-  Decided shown{decision.number,   kRemoved,     kRemoved, decision.ruling,
-                decision.relation, {},           {},       decision.by,
-                decision.at,       decision.note};
+  Decided shown{decision.number,
+                kRemoved,
+                kRemoved,
+                decision.ruling,
+                decision.relation,
+                {},
+                {},
+                decision.by,
+                decision.at,
+                archive.is_redacted() ? "" : decision.note};
+  bool hides_position = false;
   for (const auto& [stored, name] :
        {std::pair(&decision.first, &shown.first), {&decision.second, &shown.second}}) {
     const std::optional<End> end = WithKey(archive, stored->key);
     if (!end) continue;
     if (end->record.held) return std::nullopt;
     *name = end->Name();
+    hides_position = hides_position || end->record.redaction.HidesPosition();
     shown.needs_review = shown.needs_review || end->Version() != stored->version;
   }
   if (shown.first == kRemoved || shown.second == kRemoved) return shown;
   shown.pose = decision.pose;
-  shown.transform = decision.transform;
+  // It is in the frames of the files that were looked at.
+  if (!hides_position && !(archive.is_redacted() && shown.needs_review))
+    shown.transform = decision.transform;
   shown.stands =
       std::ranges::count(StandingDecisions(archive, decision.first.key, decision.second.key),
                          decision.number, &Decision::number) > 0;
@@ -155,7 +166,7 @@ DecisionsResult ListDecisions(const Service& service, const DecisionsRequest& re
     if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
     const std::optional<Decided> shown = AsShown(archive, decision);
     if (!shown) continue;
-    // Its note may say what was removed, and why.
+
     if (service.caller().role == Role::kRead &&
         (shown->first == kRemoved || shown->second == kRemoved))
       continue;

@@ -54,8 +54,9 @@ std::set<std::uint64_t> ProposeMatches(Service& service, ReindexRun& run) {
   };
   // If every sherd is about to meet every design, the designs need not seek the sherds too.
   const bool has_old_sherds =
-      archive.Searchables(Kind::kSherd, 0, count(Kind::kSherd) + 1).size() > count(Kind::kSherd);
-  const bool has_designs = !archive.Searchables(Kind::kDesign, 0, 1).empty();
+      archive.Searchables(Kind::kSherd, Artefact::kPattern, 0, count(Kind::kSherd) + 1).size() >
+      count(Kind::kSherd);
+  const bool has_designs = !archive.Searchables(Kind::kDesign, Artefact::kPattern, 0, 1).empty();
   // Designs first, so that this still holds for a run that carries on.
   std::ranges::stable_partition(news,
                                 [](const Record& it) { return it.findings.kind == Kind::kDesign; });

@@ -54,9 +54,8 @@ RegionsResult SaveRegion(Service& service, const SaveRegionRequest& request) {
   if (request.at.empty() && request.vertices.empty())
     Fail(ErrorKind::kUsage, "mark the region with --at and --radius, or with --vertices");
   const std::string name = ValidId(Bare(request.name));
-  const auto [object, query] = MarkedBy(
-      marking, service.archive().Snapshot(), [&]() -> Workers& { return service.Extractors(); },
-      service.job());
+  const auto [object, query] =
+      MarkedBy(marking, service.For(service.caller(), service.job(), Archive::Access::kRead));
   if (query.sides.empty())
     Fail(ErrorKind::kBadInput, "{} is featureless there; mark a decorated region", object.id);
   const Marking& side = query.sides.front();

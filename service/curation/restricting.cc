@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "base/clock.h"
-#include "indexer/revise.h"
+#include "indexer/renew.h"
 #include "service/validation.h"
 #include "store/index/index_upkeep.h"
 
@@ -60,7 +60,7 @@ HoldsResult Release(Service& service, const HoldRequest& request) {
   const std::vector<Record> back = LiftHolds(archive, result.holds);
   std::vector<std::uint64_t> keys(back.size());
   std::ranges::transform(back, keys.begin(), &Record::key);
-  Renew(archive, service.Extractors(), keys, nullptr, service.job());
+  Renew(archive, service.Extractors(), keys, Renewal::kFromOriginal, nullptr, service.job());
   for (const Record& record : back) {
     result.records.push_back(FullName(record));
     if (const auto failure = FailureOf(archive, record.key))

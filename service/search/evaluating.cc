@@ -117,7 +117,7 @@ std::vector<MaskedSherd> Service::ReadMasks(const std::vector<NamedBytes>& masks
   for (const NamedBytes& mask : masks) {
     job_.ThrowIfCancelled();
     try {
-      sherds.push_back(ReadMask(archive_, mask));
+      sherds.push_back(ReadMask(*this, mask));
     } catch (const Error& error) {
       failed.push_back({"mask " + mask.name, error.what()});
     }

@@ -87,24 +87,27 @@ Marked MarkedOn(const Record& record, const Skin& skin, const SimilarRequest& re
 
 }  // namespace
 
-Marked MarkedBy(const SimilarRequest& request, const Archive& archive,
-                const std::function<Workers&()>& workers, const Job& job) {
+Marked MarkedBy(const SimilarRequest& request, const Service& service) {
+  const Archive& archive = service.archive();
+  const Job& job = service.job();
   const Subject& subject = request.subject;
   if (subject.file) {
-    const Part part = Extracted(*subject.file, subject.settings, request, workers(), job);
+    const Part part =
+        Extracted(*subject.file, subject.settings, request, service.Extractors(), job);
     Record record = RecordOfFile(subject);
     record.findings = part.findings;
     return MarkedOn(record, Skin(part.shape->map, part.shape->tiles), request);
   }
   const Record record = Lookup(archive, subject.name, Collection::kObjects);
-  const Skin whole = LoadSkin(archive, record);
+  const Skin whole = LoadSkin(service, record);
   Skin skin = whole;
   if (!request.vertices.empty()) {
     const Version& version = record.current;
-    skin = FacingAsWhole(Extracted(ReadUnrestricted(archive, record, version), version.settings,
-                                   request, workers(), job)
-                             .shape.value(),
-                         whole);
+    Shape piece = Extracted(ReadUnrestricted(archive, record, version), version.settings, request,
+                            service.Extractors(), job)
+                      .shape.value();
+    piece.map.centre = record.redaction.Shift(piece.map.centre);
+    skin = FacingAsWhole(std::move(piece), whole);
   }
   Marked marked = MarkedOn(record, skin, request);
   for (const Marking& side : marked.query.sides)

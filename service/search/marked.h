@@ -2,13 +2,9 @@
 
 // From what a user marked, in a file's own coordinates, to a query on a skin.
 
-#include <functional>
-
 #include "base/job.h"
-#include "indexer/workers.h"
 #include "query/similar/search.h"
-#include "service/messages.h"
-#include "store/archive.h"
+#include "service/service.h"
 
 namespace ostraca {
 
@@ -17,8 +13,6 @@ struct Marked {
   SimilarQuery query;  // It has no sides if what was marked is featureless.
 };
 
-// `workers` is called only if a file has to be read.
-[[nodiscard]] Marked MarkedBy(const SimilarRequest& request, const Archive& archive,
-                              const std::function<Workers&()>& workers, const Job& job);
+[[nodiscard]] Marked MarkedBy(const SimilarRequest& request, const Service& service);
 
 }  // namespace ostraca

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "features/picture/png.h"
 #include "service/search/pictures.h"
+#include "service/service.h"
 #include "service/subject.h"
 
 namespace ostraca {
@@ -39,9 +40,9 @@ cv::Mat1b FromDepthImage(const cv::Mat1b& mask, const Part& part) {
 
 }  // namespace
 
-MaskedSherd ReadMask(const Archive& archive, const NamedBytes& mask) {
-  const Record record = SherdOf(archive, mask.name);
-  const Part part = LoadPart(archive, record);
+MaskedSherd ReadMask(const Service& service, const NamedBytes& mask) {
+  const Record record = SherdOf(service.archive(), mask.name);
+  const Part part = LoadPart(service, record);
   const Findings& found = part.findings;
   if (found.kind != Kind::kSherd)
     Fail(ErrorKind::kBadInput, "is of {}, which is not a sherd", record.id);

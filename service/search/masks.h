@@ -11,6 +11,8 @@
 
 namespace ostraca {
 
+class Service;
+
 struct MaskedSherd {
   std::string id;
   Tracing tracing;
@@ -20,6 +22,6 @@ struct MaskedSherd {
 // A mask is a PNG file, white on the ridges, whose name is a sherd's id with or without `-mask`. It
 // has the size of the mask that `segment` writes, or of the sherd's depth image if that was not
 // unrolled. Throws kNotFound or kBadInput; the caller puts the file's name first.
-[[nodiscard]] MaskedSherd ReadMask(const Archive& archive, const NamedBytes& mask);
+[[nodiscard]] MaskedSherd ReadMask(const Service& service, const NamedBytes& mask);
 
 }  // namespace ostraca

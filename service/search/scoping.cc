@@ -1,6 +1,9 @@
 #include "service/search/scoping.h"
 
+#include <algorithm>
+
 #include "service/curation/catalog.h"
+#include "store/upkeep/runs.h"
 
 namespace ostraca {
 
@@ -18,19 +21,39 @@ std::optional<std::set<std::uint64_t>> KeysInScope(const Service& service, Colle
   return keys;
 }
 
-std::optional<std::string> CoverageWarning(const Archive& archive, const std::vector<Kind>& kinds,
-                                           const std::string& plural, const std::string& if_none) {
-  std::size_t stale = 0;
-  bool has_any = false;
+std::vector<Failure> RequireCoverage(const Service& service, const std::vector<Kind>& kinds,
+                                     Artefact artefact, const Scope& scope) {
+  const Archive& archive = service.archive();
+  std::vector<Failure> left_out;
   for (const Kind kind : kinds) {
-    stale += archive.CountStale(kind);
-    has_any = has_any || !archive.Searchables(kind, 0, 1).empty();
+    std::vector<std::uint64_t> stale = archive.StaleKeys(kind, artefact);
+    std::erase_if(stale, [&](std::uint64_t key) { return !scope.Contains(key); });
+    for (const std::uint64_t key : stale) {
+      if (!HasFailedToRenew(archive, key, kind))
+        service.FailStale(
+            fmt::format("the features of {} of the {}s to search", stale.size(), NameOf(kind)));
+      left_out.push_back(
+          {archive.Get(key).id, "was not searched, since its features could not be renewed"});
+    }
   }
-  if (stale == 0) return has_any ? std::nullopt : std::optional(if_none);
-  return fmt::format(
-      "{} {} have features from another version or other weights, and were not searched; run "
-      "`ostraca reindex`",
-      stale, plural);
+  return left_out;
+}
+
+std::vector<std::string> CoverageWarnings(const Archive& archive, const std::vector<Kind>& kinds,
+                                          Artefact artefact, const std::vector<Failure>& left_out,
+                                          const std::string& if_none) {
+  if (!left_out.empty()) {
+    return {
+        fmt::format("the answer is incomplete, since the features of {}{} could not be renewed; "
+                    "run `ostraca reindex` to see why",
+                    left_out.front().id,
+                    left_out.size() > 1 ? fmt::format(" and {} more", left_out.size() - 1) : "")};
+  }
+  const auto has_any = [&](Kind kind) {
+    return !archive.Searchables(kind, artefact, 0, 1).empty();
+  };
+  if (std::ranges::any_of(kinds, has_any)) return {};
+  return {if_none};
 }
 
 }  // namespace ostraca

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "query/scope.h"
 #include "service/service.h"
 
 namespace ostraca {
@@ -18,11 +19,17 @@ namespace ostraca {
     const Service& service, Collection collection, const std::vector<std::string>& names,
     const std::vector<std::string>& where);
 
-// Says how many records of these kinds, called `plural`, are too stale to be searched. Failing
-// that, it gives `if_none` if there are none to search, or else nothing.
-[[nodiscard]] std::optional<std::string> CoverageWarning(const Archive& archive,
-                                                         const std::vector<Kind>& kinds,
-                                                         const std::string& plural,
-                                                         const std::string& if_none);
+// Refuses a search that would miss records which are waiting for their `artefact` to be renewed.
+// Returns those whose renewal has failed, since one bad file must not stop all searches.
+[[nodiscard]] std::vector<Failure> RequireCoverage(const Service& service,
+                                                   const std::vector<Kind>& kinds,
+                                                   Artefact artefact, const Scope& scope);
+
+// Says that those were left out. Failing that, it gives `if_none` if there are none to search.
+[[nodiscard]] std::vector<std::string> CoverageWarnings(const Archive& archive,
+                                                        const std::vector<Kind>& kinds,
+                                                        Artefact artefact,
+                                                        const std::vector<Failure>& left_out,
+                                                        const std::string& if_none);
 
 }  // namespace ostraca

@@ -56,15 +56,15 @@ Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const 
   return match;
 }
 
-std::vector<std::string> Warnings(const Archive& archive, Kind among, const Loaded& query) {
+std::vector<std::string> Warnings(const Archive& archive, Kind among, const Loaded& query,
+                                  const std::vector<Failure>& left_out) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
   const char* const if_none = among == Kind::kDesign
                                   ? "the archive has no designs; add some with `ostraca design add`"
                                   : "the archive has no sherds; add some with `ostraca add`";
-  if (const auto warning =
-          CoverageWarning(archive, {among}, fmt::format("{}s", NameOf(among)), if_none))
-    warnings.push_back(*warning);
+  std::ranges::move(CoverageWarnings(archive, {among}, Artefact::kPattern, left_out, if_none),
+                    std::back_inserter(warnings));
   if (cv::countNonZero(query.features.part.tracing.curves) == 0) {
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
   }
@@ -92,10 +92,13 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
   const Scope scope{KeysInScope(*this, among, request.among, request.where), query.record.key};
 
+  const std::vector<Failure> left_out = RequireCoverage(*this, {kind}, Artefact::kPattern, scope);
   const Part& asked = query.features.part;
   const std::vector<Hit> hits = Search(archive_, query.features.pattern.value(), asked.tracing,
                                        kind, scope, request.options, job);
-  SearchResult result{.query = query.record.id, .warnings = Warnings(archive_, kind, query)};
+  SearchResult result{.query = query.record.id,
+                      .warnings = Warnings(archive_, kind, query, left_out),
+                      .failed = left_out};
   const bool asked_is_under = asked.findings.kind == Kind::kDesign;
   const std::vector<std::string> columns = VisibleColumns(*this);
   for (const Hit& hit : hits) {
@@ -110,10 +113,10 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
       const auto& [serial, key] = hits[i].found;
       result.hits[i].laid =
           asked_is_under ? Lay(archive_.features().LoadSkeleton(serial), asked, hits[i].warp)
-                         : Lay(asked.tracing, LoadPart(archive_, archive_.Get(key)), hits[i].warp);
+                         : Lay(asked.tracing, LoadPart(*this, archive_.Get(key)), hits[i].warp);
     });
   }
-  if (!request.where.empty() && InScope(archive_, kind, scope).empty())
+  if (!request.where.empty() && InScope(archive_, kind, Artefact::kPattern, scope).empty())
     result.warnings.push_back(fmt::format("no {} in the catalogue meets --where", NameOf(kind)));
   // A sherd has one design, so none is surer than one that scores above it.
   for (std::size_t i = 1; among == Collection::kDesigns && i < result.hits.size(); ++i) {

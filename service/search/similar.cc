@@ -94,9 +94,8 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
   Validate(request);
   const std::optional<SavedRegion> saved =
       request.subject.file ? std::nullopt : RegionNamed(archive_, request.subject.name);
-  const auto [record, query] = MarkedBy(
-      saved ? MarkedAs(*saved, request, archive_) : request, archive_,
-      [this]() -> Workers& { return Extractors(); }, job_);
+  const auto [record, query] =
+      MarkedBy(saved ? MarkedAs(*saved, request, archive_) : request, *this);
   if (query.sides.empty()) {
     return {.query = record.id,
             .featureless = true,
@@ -107,12 +106,14 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
   const Scope scope{KeysInScope(*this, Collection::kObjects, request.within, request.where),
                     request.others ? record.key : 0};
 
+  const std::vector kinds{Kind::kRelief, Kind::kSherd};
+  const std::vector<Failure> left_out = RequireCoverage(*this, kinds, Artefact::kShape, scope);
   const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
-  SimilarResult result{.query = record.id};
-  if (const auto warning =
-          CoverageWarning(archive_, {Kind::kRelief, Kind::kSherd}, "objects",
-                          "the archive has no scans to search; add some with `ostraca add`"))
-    result.warnings.push_back(*warning);
+  SimilarResult result{.query = record.id,
+                       .warnings = CoverageWarnings(
+                           archive_, kinds, Artefact::kShape, left_out,
+                           "the archive has no scans to search; add some with `ostraca add`"),
+                       .failed = left_out};
   const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
   result.marked = PlaceOf(shown);
   std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",
@@ -124,7 +125,8 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
                                    request.up}};
   for (const Candidate& candidate : hits) {
     const Record found = archive_.Get(candidate.found.key);
-    const Skin skin = archive_.features().LoadSkin(found.serial);
+    if (found.redaction.hides_surface) continue;
+    const Skin skin = LoadSkin(*this, found);
     const Marking& side = query.sides[candidate.side];
     SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
     if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive_);

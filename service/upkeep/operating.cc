@@ -11,9 +11,9 @@ namespace ostraca {
 
 StatusResult Status(const Service& service, const Nothing& /*request*/) {
   const Archive& archive = service.archive();
-  StatusResult result{.sherds = archive.Searchables(Kind::kSherd).size(),
-                      .reliefs = archive.Searchables(Kind::kRelief).size(),
-                      .designs = archive.Searchables(Kind::kDesign).size(),
+  StatusResult result{.sherds = archive.Searchables(Kind::kSherd, Artefact::kPattern).size(),
+                      .reliefs = archive.Searchables(Kind::kRelief, Artefact::kShape).size(),
+                      .designs = archive.Searchables(Kind::kDesign, Artefact::kPattern).size(),
                       .reindex_unfinished = UnfinishedRun(archive).has_value(),
                       .purge_unfinished = IsScrubOwed(archive),
                       .role = service.caller().role,

@@ -7,10 +7,11 @@
 
 #include "base/text.h"
 #include "indexer/missing_sources.h"
-#include "indexer/revise.h"
+#include "indexer/renew.h"
 #include "service/curation/catalog.h"
 #include "service/curation/proposing.h"
 #include "service/paging.h"
+#include "service/upkeep/renewing.h"
 #include "store/curation/decisions.h"
 #include "store/curation/proposals.h"
 #include "store/curation/removal.h"
@@ -20,24 +21,15 @@
 namespace ostraca {
 namespace {
 
-// Oldest first.
-std::vector<std::uint64_t> StaleKeysIn(const Archive& archive, Collection collection) {
-  std::vector<std::uint64_t> keys;
-  for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign}) {
-    if ((kind == Kind::kDesign) == (collection == Collection::kDesigns))
-      std::ranges::copy(archive.StaleKeys(kind), std::back_inserter(keys));
-  }
-  std::ranges::sort(keys);
-  return keys;
-}
-
-void RenewCollection(Service& service, Collection collection, bool retries_failed,
-                     ReindexRun& run) {
+// `--all` does not rely on the keys that say what can be searched, since it is to mend them.
+void RenewForRun(Service& service, Collection collection, bool retries_failed, ReindexRun& run) {
   Archive& archive = service.archive();
+  const bool is_all = run.redo_through > 0;
+  Slots::Slot slot;
+  if (!is_all) slot = archive.renewing().Take(service.job(), "waiting for features to be renewed");
   std::vector<std::uint64_t> keys;
-  // `--all` does not rely on the keys that say what can be searched, since it is to mend them.
   for (const std::uint64_t key :
-       run.redo_through > 0 ? archive.KeysIn(collection) : StaleKeysIn(archive, collection)) {
+       is_all ? archive.KeysIn(collection) : ListStale(archive, collection)) {
     const std::optional<Record> record = archive.Find(key);
     if (!record || (!archive.IsStale(*record) && record->serial > run.redo_through)) continue;
     const bool is_hopeless =
@@ -45,12 +37,14 @@ void RenewCollection(Service& service, Collection collection, bool retries_faile
                                archive.Stamp(record->findings.kind);
     (is_hopeless ? run.failed : keys).push_back(key);
   }
-  if (!keys.empty()) Renew(archive, service.Extractors(), keys, &run, service.job());
+  if (keys.empty()) return;
+  Renew(archive, service.Extractors(), keys,
+        is_all ? Renewal::kFromOriginal : Renewal::kStaleArtefacts, &run, service.job());
 }
 
 // Those that are neither decided, void nor of something held, the surest first.
-std::vector<Proposed> OpenProposals(const Archive& archive,
-                                    const std::vector<Proposal>& proposals) {
+std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Proposal>& proposals) {
+  const Archive archive = seen.Redacted(false);  // A basis is of the records as they are stored.
   std::map<std::uint64_t, std::optional<Record>> designs;  // Many sherds share each.
   std::vector<Proposed> open;
   for (const Proposal& it : proposals) {
@@ -105,12 +99,13 @@ ReindexResult ReportOf(const Service& service, const ReindexRun& run,
 ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   Archive& archive = service.archive();
   const Job& job = service.job();
+  if (IsScrubOwed(archive)) Scrub(archive, job);
   const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
   const bool is_thorough = request.retry;
   const bool carries_on = UnfinishedRun(archive).has_value();
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
-    RenewCollection(service, collection, is_thorough, run);
+    RenewForRun(service, collection, is_thorough, run);
     UpdateIndexes(archive, collection, is_thorough ? Care::kThorough : Care::kNightly, job);
   }
   MarkMissingSources(archive, is_thorough ? archive.KeysFrom(0) : KeysForNight(archive, run.number),

@@ -13,14 +13,31 @@ std::string KeyOfName(const std::string& name) {
   return keys::Digested("region-name/", NormalText(name));
 }
 
+// In the frame that its object has in this view of the archive.
+void MatchRedaction(const Archive& archive, SavedRegion& region) {
+  if (!archive.is_redacted()) return;
+  const Record object = archive.Get(region.object);
+  if (object.redaction.hides_surface || region.version != object.current.original.Fingerprint()) {
+    region.at.clear();
+    region.center = {};
+    return;
+  }
+  for (FilePoint& point : region.at) point = object.redaction.Shift(point);
+  region.center = object.redaction.Shift(region.center);
+}
+
 }  // namespace
 
 std::vector<SavedRegion> ListRegions(const Archive& archive) {
-  return LoadDocuments<SavedRegion>(archive.database(), kRegion);
+  std::vector<SavedRegion> regions = LoadDocuments<SavedRegion>(archive.database(), kRegion);
+  for (SavedRegion& region : regions) MatchRedaction(archive, region);
+  return regions;
 }
 
 std::optional<SavedRegion> FindRegion(const Archive& archive, std::uint64_t key) {
-  return LoadDocument<SavedRegion>(archive.database(), keys::Numbered(kRegion, key));
+  auto region = LoadDocument<SavedRegion>(archive.database(), keys::Numbered(kRegion, key));
+  if (region) MatchRedaction(archive, *region);
+  return region;
 }
 
 std::optional<SavedRegion> FindRegion(const Archive& archive, const std::string& name) {

@@ -11,7 +11,7 @@ namespace ostraca {
 IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf) {
   const std::string stamp = archive.Stamp(shelf.kind);
   const auto stored = LoadDocument<IndexManifest>(archive.database(), keys::OfIndex(shelf.Name()));
-  return stored && stored->stamp == stamp ? *stored : IndexManifest{stamp};
+  return stored && AgreeOn(shelf.Source(), stored->stamp, stamp) ? *stored : IndexManifest{stamp};
 }
 
 Codebook ReadCodebook(const Archive& archive, const Shelf& shelf, const IndexManifest& manifest) {
@@ -46,7 +46,7 @@ FileStore ShardFiles(const ArchiveFolder& folder, const std::string& shelf) {
 std::vector<std::uint64_t> SerialsIn(const Archive& archive, const Shelf& shelf,
                                      std::uint64_t after, std::uint64_t through) {
   std::vector<std::uint64_t> serials;
-  for (const Searchable& searchable : archive.Searchables(shelf.kind, after)) {
+  for (const Searchable& searchable : archive.Searchables(shelf.kind, shelf.Source(), after)) {
     if (searchable.serial <= through) serials.push_back(searchable.serial);
   }
   return serials;

@@ -36,7 +36,7 @@ struct IndexManifest {
   [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
 };
 
-// It has no shards if they were made from features of another stamp.
+// It has no shards if they were made from vectors of another version.
 [[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf);
 [[nodiscard]] Codebook ReadCodebook(const Archive& archive, const Shelf& shelf,
                                     const IndexManifest& manifest);

@@ -20,6 +20,9 @@ struct Shelf {
 
   [[nodiscard]] std::string Name() const;
   [[nodiscard]] int Dimensions() const;
+  [[nodiscard]] Artefact Source() const {
+    return content == Content::kPattern ? Artefact::kPattern : Artefact::kShape;
+  }
 };
 
 [[nodiscard]] std::vector<Shelf> ShelvesOf(Collection collection);

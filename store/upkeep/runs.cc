@@ -64,6 +64,10 @@ std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key
   return LoadDocument<RecordFailure>(archive.database(), keys::Numbered(kFailure, key));
 }
 
+bool HasFailedToRenew(const Archive& archive, std::uint64_t key, Kind kind) {
+  return FailureOf(archive, key).value_or(RecordFailure()).tried == archive.Stamp(kind);
+}
+
 std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task) {
   return LoadDocument<std::int64_t>(archive.database(), "schedule/" + task);
 }

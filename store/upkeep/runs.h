@@ -42,12 +42,15 @@ ReindexRun FinishRun(Archive& archive, ReindexRun run);
 struct RecordFailure {
   std::string message;
   std::string stamp;  // Of the features that were to be made, if the fault is the file's own.
-  OSTRACA_FIELDS(message, stamp)
+  std::string tried;  // The same, whatever was at fault.
+  OSTRACA_FIELDS(message, stamp, tried)
 };
 
 // None erases.
 [[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure);
 [[nodiscard]] std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key);
+// Whether making the features that it should have now has been tried, and has failed.
+[[nodiscard]] bool HasFailedToRenew(const Archive& archive, std::uint64_t key, Kind kind);
 
 // The local day, counted from 1970, for which a daily task was last done.
 [[nodiscard]] std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task);
