@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/door.h"
 #include "cli/progress.h"
@@ -8,6 +10,7 @@
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
 #include "service/collection/adding.h"
+#include "service/curation/restricting.h"
 
 namespace ostraca {
 namespace {
@@ -29,7 +32,9 @@ void AddThroughDaemon(Door& door, const std::vector<std::string>& paths, const L
     for (std::size_t bytes = 0; first + refusals.size() < paths.size() &&
                                 request.files.size() < most && bytes < kEnoughBytes;) {
       try {
-        bytes += request.files.emplace_back(load(first + refusals.size())).file.bytes.size();
+        const SourceFile& file = request.files.emplace_back(load(first + refusals.size())).file;
+        bytes += file.bytes.size();
+        for (const NamedBytes& companion : file.companions) bytes += companion.bytes.size();
         refusals.emplace_back();
       } catch (const Error& error) {
         job.ThrowIfCancelled();
@@ -60,15 +65,23 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
   std::optional<Service> own;
   if (arguments.dry_run) own.emplace(root, Archive::Access::kRead, job);
   const Service* const host = own ? &*own : door.Open(Archive::Access::kWrite);
-  const std::vector<FoundFile> found =
+  std::vector<FoundFile> found =
       Walk({arguments.names.begin(), arguments.names.end()}, arguments.prefix);
+  // Those that are on hold go first, so that their bytes are known before any copy of them comes.
+  const std::vector<Hold> holds = door.Call("holds").get<HoldsResult>().holds;
+  std::set<std::string> held;
+  for (const Hold& hold : holds) held.insert(Folded(fs::path(hold.id).filename().string()));
+  std::ranges::stable_partition(found, [&](const FoundFile& file) {
+    return held.contains(Folded(file.path.stem().string()));
+  });
   std::vector<std::string> paths(found.size());
   std::ranges::transform(found, paths.begin(), &FoundFile::path);
   const auto load = [&](std::size_t index) {
     const FoundFile& file = found[index];
     if (file.refusal) throw Error(*file.refusal);
-    return Incoming{file.id, fs::absolute(file.path).lexically_normal(),
-                    ReadWholeFile(file.path, collection, job)};
+    SourceFile source = ReadWholeFile(file.path, collection, job);
+    ReadAppearance(file.path, file.root, source, job);
+    return Incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
   };
   std::vector<AddedFile> files;
   const auto report = [&](AddedFile file) {
@@ -78,7 +91,8 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
     PrintAdded(file, arguments.dry_run, arguments.style);
     files.push_back(std::move(file));
   };
-  const IngestOptions options{collection, arguments.settings, arguments.replace, arguments.dry_run};
+  const IngestOptions options{collection, arguments.settings, arguments.replace, arguments.dry_run,
+                              arguments.not_held};
   try {
     if (host == nullptr) {
       AddThroughDaemon(door, paths, load, options, report, job);

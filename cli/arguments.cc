@@ -225,6 +225,8 @@ class Parser {
     AddSettings(add, arguments_.settings, files);
     add->add_option("--prefix", arguments_.prefix, "Goes before each id");
     add->add_flag("--replace", arguments_.replace, "Store a new version where an id is taken");
+    add->add_flag("--not-held", arguments_.not_held,
+                  "These are other objects than those on hold that they are named like");
     add->add_flag("--dry-run", arguments_.dry_run, "Read and report, but store nothing");
   }
 
@@ -350,14 +352,25 @@ class Parser {
   }
 
   void Curating() {
-    CLI::App* catalog = Group("catalog", "Import or export the catalogue");
+    CLI::App* catalog =
+        Group("catalog", "Import or export the catalogue, and say who sees its columns");
     CLI::App* taking = Command(*catalog, "import", "Join a CSV file's rows to the ids", {"FILE"});
     taking->add_option("--id-column", arguments_.id_column,
-                       "The column with the ids (default: id)");
+                       "The column with the ids (default: id, sherd_id or the like)");
+    AddList(taking, "--open", arguments_.open_columns, "COLUMN",
+            "Let read-only tokens see this column");
+    taking->add_flag("--ahead", arguments_.ahead,
+                     "Keep its rows even if none of their scans has arrived");
     taking->add_flag("--designs", arguments_.of_designs, "The ids are those of designs");
     taking->add_flag("--dry-run", arguments_.dry_run, "Read and report, but store nothing");
-    AddWhere(
-        Command(*catalog, "export", "Write it as CSV, to FILE or standard output", {"[FILE]"}));
+    Command(*catalog, "undo", "Take back the last import", {});
+    CLI::App* giving =
+        Command(*catalog, "export", "Write it as CSV, to FILE or standard output", {"[FILE]"});
+    AddWhere(giving);
+    giving->add_flag("--waiting", arguments_.waiting, "The rows that wait for their scans instead");
+    Command(*catalog, "columns", "List the columns, and which of them read-only tokens see", {});
+    Command(*catalog, "open", "Let read-only tokens see these columns", {"COLUMN..."});
+    Command(*catalog, "withhold", "Keep these columns from read-only tokens", {"COLUMN..."});
 
     Deciding("confirm", "Confirm a link: a sherd and a design, two sherds, or two regions",
              Ruling::kConfirmed)
@@ -405,11 +418,16 @@ class Parser {
     CLI::App* backup = Command(app_, "backup", "Add what is new to a folder of backups", {"DEST"});
     backup->add_option("--keep", arguments_.backup.keep, "Then delete all but this many backups")
         ->check(CLI::Range(1, 1'000'000).description(""));
-    backup->add_flag("--verify", arguments_.backup.verify, "Read what is there, and mend it");
-    Command(app_, "restore", "Make a new archive from the last backup in a folder",
-            {"BACKUP", "DIR"})
-        ->add_option("--at", arguments_.backup_name,
-                     "Or from the one with this number, or the last of this date");
+    backup->add_flag("--verify", arguments_.backup.verify,
+                     "Verify all that is there, not only a share");
+    backup->add_flag("--anew", arguments_.backup.anew,
+                     "Start again where earlier backups have gone");
+    CLI::App* restore = Command(
+        app_, "restore", "Make a new archive from the last backup in a folder", {"BACKUP", "DIR"});
+    restore->add_option("--at", arguments_.restore.at,
+                        "Or from the one with this number, or the last of this local date");
+    restore->add_flag("--with-removed", arguments_.restore.with_removed,
+                      "Also bring back what has been removed since");
 
     CLI::App* token = Group("token", "Say who may use the HTTP API");
     Command(*token, "add", "Make a token that may only read, and print it once", {"NAME"})

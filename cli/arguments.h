@@ -31,6 +31,7 @@ struct Arguments {
   std::optional<std::filesystem::path> out;
   std::string prefix;
   bool replace = false;
+  bool not_held = false;
   bool dry_run = false;
   bool flip = false;
   bool all = false;
@@ -55,6 +56,9 @@ struct Arguments {
   std::vector<std::string> where;
   std::string id_column;
   bool of_designs = false;
+  std::vector<std::string> open_columns;
+  bool ahead = false;
+  bool waiting = false;
   Ruling ruling = Ruling::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;
@@ -69,7 +73,7 @@ struct Arguments {
   std::vector<std::string> watch;
   std::vector<std::string> watch_designs;
   BackupOptions backup;
-  std::string backup_name;
+  RestoreOptions restore;
   std::uint64_t report = 0;
   bool may_edit = false;
 };

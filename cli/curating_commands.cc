@@ -15,6 +15,7 @@
 #include "cli/user_files.h"
 #include "server/settings.h"
 #include "service/curation/catalog.h"
+#include "service/curation/columns.h"
 #include "service/curation/decisions.h"
 #include "service/curation/regions.h"
 #include "service/curation/restricting.h"
@@ -34,34 +35,78 @@ std::string FirstName(const Arguments& arguments) {
 // Programs that read a pipe do not expect a byte-order mark.
 void EmitCsv(const Json& file) { Emit(AsText(file["bytes"].get_binary()).substr(3)); }
 
-int RunImport(const Arguments& arguments, const Job& job) {
-  NamedBytes file = ReadSmallFile(arguments.names[0]);
-  const ImportRequest request{file.name, std::move(file.bytes), arguments.id_column,
-                              arguments.of_designs, arguments.dry_run};
+// Which columns are open depends on the settings too.
+Door CatalogDoor(const Arguments& arguments, const Job& job) {
   const ArchiveFolder folder(ArchiveOf(arguments));
   ServiceOptions options;
   if (std::filesystem::exists(folder.SettingsFile()))
     options.columns = ReadSettings(folder.SettingsFile()).catalog;
-  const Json json = Door(folder.root(), job, options).Call("import_catalog", request);
+  return {folder.root(), job, options};
+}
+
+void SummariseImport(const ImportResult& result, bool dry_run) {
+  Say(
+      fmt::format("Rows, by \"{}\": {} matched, of which {} changed something; {} unmatched, of "
+                  "which {} wait for their scans; {} failed",
+                  result.id_column, result.matched, result.changed, result.unmatched.size(),
+                  result.waiting, result.failed.size()));
+  Say(fmt::format("Columns: {}", fmt::join(result.columns, ", ")));
+  Say(result.withheld.empty() ? "Withheld from read-only tokens: none"
+                              : fmt::format("Withheld from read-only tokens: {}; to open any, use "
+                                            "--open or `ostraca catalog open`",
+                                            fmt::join(result.withheld, ", ")));
+  if (dry_run) Say("A dry run: nothing was stored.");
+  if (result.stored && result.changed > 0) Say("`ostraca catalog undo` takes this import back.");
+}
+
+int RunImport(const Arguments& arguments, const Job& job) {
+  NamedBytes file = ReadSmallFile(arguments.names[0]);
+  const ImportRequest request{
+      file.name,         std::move(file.bytes),  arguments.id_column, arguments.of_designs,
+      arguments.dry_run, arguments.open_columns, arguments.ahead};
+  const Json json = CatalogDoor(arguments, job).Call("import_catalog", request);
   const auto result = json.get<ImportResult>();
   for (const std::string& warning : result.warnings) Complain(warning);
-  Json rows = json["failed"];
-  rows.insert(rows.end(), json["unmatched"].begin(), json["unmatched"].end());
+  std::vector<RowNote> rows = result.failed;
+  rows.insert(rows.end(), result.unmatched.begin(), result.unmatched.end());
+  const std::size_t unlisted =
+      arguments.style == Style::kTable ? rows.size() - std::min(rows.size(), kMostShown) : 0;
+  rows.resize(rows.size() - unlisted);
   Write(json, TableOf(rows, {{"/row"}, {"/id"}, {"/message"}}, arguments.style), arguments.style);
-  if (arguments.style == Style::kTable) {
-    Say(fmt::format("Rows: {} matched, of which {} changed something; {} unmatched, {} failed{}",
-                    result.matched, result.changed, result.unmatched.size(), result.failed.size(),
-                    arguments.dry_run ? " (a dry run: nothing was stored)" : ""));
-    Say(fmt::format("Columns: {}", fmt::join(result.columns, ", ")));
-    Say(fmt::format("Withheld from read-only tokens: {}{}", fmt::join(result.withheld, ", "),
-                    result.withheld.empty() ? "none" : ""));
-  }
-  return result.failed.empty() ? 0 : 1;
+  if (unlisted > 0) Say(fmt::format("and {} more, which --csv lists", unlisted));
+  if (arguments.style == Style::kTable) SummariseImport(result, arguments.dry_run);
+  if (result.failed.empty()) return 0;
+  Complain("nothing was stored; correct the rows that failed, and import the file again");
+  return 1;
+}
+
+int RunUndo(const Arguments& arguments, const Job& job) {
+  const Json json = Door(ArchiveOf(arguments), job).Call("undo_import");
+  const auto [name, at, changed] = json.get<UndoResult>();
+  WriteMember(
+      json, "name",
+      fmt::format("Undid the import of {} at {}: {} rows are as before.", name, at, changed),
+      arguments.style);
+  return 0;
+}
+
+int RunColumns(const Arguments& arguments, const Job& job) {
+  ColumnsRequest request;
+  (arguments.command == "catalog open" ? request.open : request.withhold) = arguments.names;
+  Door door = CatalogDoor(arguments, job);
+  const Json json =
+      arguments.names.empty() ? door.Call("columns") : door.Call("set_columns", request);
+  Write(json,
+        TableOf(json["columns"], {{"/name"}, {"/open"}, {"/has_coordinates"}}, arguments.style),
+        arguments.style);
+  if (arguments.style == Style::kTable)
+    Say(fmt::format("Rows that wait for their scans: {}", json["waiting_rows"].get<std::size_t>()));
+  return 0;
 }
 
 int RunExport(const Arguments& arguments, const Job& job) {
   Door door(ArchiveOf(arguments), job);
-  const CatalogRequest request{arguments.where};
+  const CatalogRequest request{.where = arguments.where, .waiting = arguments.waiting};
   if (!arguments.names.empty()) {
     const std::string& path = arguments.names[0];
     WriteFile(path, door.Call("export_catalog", request)["bytes"].get_binary());
@@ -161,6 +206,8 @@ int RunHold(const Arguments& arguments, const Job& job) {
 
 Commands CuratingCommands() {
   return {{"catalog import", RunImport}, {"catalog export", RunExport},
+          {"catalog undo", RunUndo},     {"catalog columns", RunColumns},
+          {"catalog open", RunColumns},  {"catalog withhold", RunColumns},
           {"confirm", RunDecide},        {"reject", RunDecide},
           {"withdraw", RunDecide},       {"decisions", RunDecisions},
           {"region save", RunRegion},    {"region list", RunRegion},

@@ -85,6 +85,9 @@ Table StatusTable(const StatusResult& status) {
   const auto& backup = status.last_backup;
   add("last backup",
       backup ? fmt::format("{} ago, to {}", Age(backup->age_seconds), backup->folder) : "never");
+  if (backup && backup->damaged > 0)
+    add("problem", fmt::format("that backup found {} damaged files there; its disk may be failing",
+                               backup->damaged));
   add("next backup", daemon.next_backup.value_or(""));
   if (status.purge_unfinished)
     add("problem", "a removal is not yet purged; `ostraca reindex` finishes it");
@@ -180,22 +183,25 @@ int RunBackup(const Arguments& arguments, const Job& job) {
   const std::vector<std::string>& names = arguments.names;
   const bool restores = arguments.command == "restore";
   const BackupResult result = restores
-                                  ? Restore(names[0], names[1], arguments.backup_name, job)
+                                  ? Restore(names[0], names[1], arguments.restore, job)
                                   : BackUp(ArchiveOf(arguments), names[0], arguments.backup, job);
-  for (const auto& messages : {result.warnings, result.failed}) {
-    for (const std::string& message : messages) Complain(message);
-  }
+  for (const auto& messages : {result.warnings, result.damaged, result.failed})
+    ComplainOfEach(messages);
   const Json json = result;
-  Write(
-      json,
-      TableOf(
-          Json::array({json}),
-          {{"/folder"}, {"/name"}, {"/records"}, {"/files"}, {"/copied_files"}, {"/copied_bytes"}},
-          arguments.style),
-      arguments.style);
+  Write(json,
+        TableOf(Json::array({json}),
+                {{"/folder"},
+                 {"/name"},
+                 {"/records"},
+                 {"/files"},
+                 {"/copied_files"},
+                 {"/copied_bytes"},
+                 {"/verified_files"}},
+                arguments.style),
+        arguments.style);
   if (restores)
-    Complain("holds, removals and revoked tokens since that backup have to be made again");
-  return result.failed.empty() ? 0 : 1;
+    Complain("repeat any holds and removals that came after the last backup in that folder");
+  return result.failed.empty() && result.damaged.empty() ? 0 : 1;
 }
 
 int RunToken(const Arguments& arguments, const Job& job) {

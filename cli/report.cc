@@ -7,6 +7,7 @@
 
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "service/subject.h"
 
 namespace ostraca {
 namespace {
@@ -17,6 +18,8 @@ Table SummaryTable(const std::vector<Summary>& summaries, Style style) {
     std::vector<std::string> notes;
     if (summary.approximate_scale) notes.emplace_back("approximate scale");
     if (summary.source_missing) notes.emplace_back("source missing");
+    if (std::ranges::count(summary.warnings, kSourceChanged) > 0)
+      notes.emplace_back("source changed");
     if (summary.stale) notes.emplace_back("stale");
     rows.emplace_back(summary)["notes"] = fmt::format("{}", fmt::join(notes, ", "));
   }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "store/curation/holds.h"
+#include "store/disk/keys.h"
 
 namespace ostraca {
 namespace {
@@ -28,6 +29,17 @@ bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlac
     return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
   };
   return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
+}
+
+// Whether a sherd of an unfinished copy may be part of one in the whole file.
+bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlace>& whole) {
+  if (!part || !whole) return true;
+  const auto corner = [](const TrayPlace& place, std::size_t which) {
+    return cv::Vec3d(BoxOf(place).at(which).data());
+  };
+  const cv::Vec3d twice_apart =
+      corner(*part, 0) + corner(*part, 1) - corner(*whole, 0) - corner(*whole, 1);
+  return cv::norm(twice_apart) < cv::norm(corner(*whole, 1) - corner(*whole, 0));
 }
 
 }  // namespace
@@ -72,18 +84,33 @@ std::vector<Record> Holdings::Under(const std::string& id) const {
   return records;
 }
 
-Admission Admit(const Holdings& holdings, const Version& version, bool replace) {
-  if (IsOnHold(*holdings.archive, holdings.collection, version.added_as)) return {Outcome::kHeld};
-  std::vector<Record> same_bytes = holdings.WithContent(version.original);
-  if (std::erase_if(same_bytes, std::mem_fn(&Record::held)) > 0 && same_bytes.empty())
-    return {Outcome::kHeld};
+namespace {
+
+// The held records that have, or once had, these bytes.
+std::vector<Record> FindHeldTwins(const Holdings& holdings, const Original& original) {
+  std::vector<Record> twins;
+  for (const std::uint64_t key :
+       keys::NumbersAfter(holdings.archive->database(), keys::UsersOf(original.file.sha256))) {
+    Record record = holdings.archive->Get(key);
+    const auto is_same = [&](const Version& it) {
+      return it.original.Fingerprint() == original.Fingerprint();
+    };
+    if (record.held && record.collection == holdings.collection &&
+        std::ranges::any_of(record.Versions(), is_same))
+      twins.push_back(std::move(record));
+  }
+  return twins;
+}
+
+// For a file that no hold keeps out. `same_bytes` are the records that have its bytes.
+Admission CompareWithStored(const Holdings& holdings, const Version& version,
+                            const std::vector<Record>& same_bytes, bool replace) {
   std::vector<Record> same_name = same_bytes;
   std::erase_if(same_name, [&](const Record& record) {
     return record.current.added_as != version.added_as && record.id != version.added_as;
   });
   if (same_name.empty()) {
     if (std::vector<Record> holders = holdings.Under(version.added_as); !holders.empty()) {
-      if (std::ranges::any_of(holders, &Record::held)) return {Outcome::kHeld};
       if (!replace && same_bytes.empty()) FailTaken(version.added_as);
       if (replace) return {Outcome::kReplaced, holders};
     }
@@ -95,6 +122,27 @@ Admission Admit(const Holdings& holdings, const Version& version, bool replace) 
          same.front().id);
   }
   return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, same};
+}
+
+}  // namespace
+
+Admission Admit(const Holdings& holdings, const Version& version, const IngestOptions& options) {
+  std::vector<Record> same_bytes = holdings.WithContent(version.original);
+  std::erase_if(same_bytes, std::mem_fn(&Record::held));
+  // A tray that is stored may be named again, though one of its sherds is on hold.
+  std::vector<Record> related;
+  if (same_bytes.empty()) related = FindHeldTwins(holdings, version.original);
+  const std::vector<Record> holders = holdings.Under(version.added_as);
+  if (same_bytes.empty()) std::ranges::copy_if(holders, std::back_inserter(related), &Record::held);
+  Objections objections = FindObjections(*holdings.archive, holdings.collection, version, related);
+  if (options.not_held || !same_bytes.empty()) objections.suspected.clear();
+  if (!objections.certain.empty() || !objections.suspected.empty() ||
+      holdings.pretended_refused.contains(version.original.Fingerprint()))
+    return {Outcome::kHeld, {}, std::move(objections)};
+  Admission admission = CompareWithStored(holdings, version, same_bytes, options.replace);
+  if (admission.outcome == Outcome::kReplaced && std::ranges::any_of(holders, &Record::held))
+    return {Outcome::kHeld};
+  return admission;
 }
 
 std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive, const std::vector<Record>& replaced,
@@ -110,7 +158,9 @@ std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive, const std::vector
 }
 
 std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
-                              const std::vector<Record>& replaced, std::vector<Features> parts) {
+                              const std::vector<Record>& replaced, std::vector<Features> parts,
+                              bool completes) {
+  std::vector<Record> unclaimed = replaced;
   int last_number = 0;
   for (const Record& record : replaced) {
     last_number = std::max(last_number, record.current.place.value_or(TrayPlace()).number);
@@ -119,14 +169,18 @@ std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
   std::vector<Entry> entries;
   for (Features& features : parts) {
     std::optional<TrayPlace> place = features.part.place;
-    const auto before = std::ranges::find_if(replaced, [&](const Record& record) {
-      return is_one || IsSamePlace(record.current.place, place);
+    const auto before = std::ranges::find_if(unclaimed, [&](const Record& record) {
+      return is_one || IsSamePlace(record.current.place, place) ||
+             (completes && IsPartOf(record.current.place, place));
     });
     Record record{.collection = holdings.collection, .id = version.added_as};
-    if (before != replaced.end()) {
+    if (before != unclaimed.end()) {
       record = *before;
+      unclaimed.erase(before);
       record.earlier.push_back(record.current);
-      if (place && record.current.place) place->number = record.current.place->number;
+    }
+    if (record.current.place) {
+      if (place) place->number = record.current.place->number;
     } else if (!is_one) {
       ++last_number;
       if (place) place->number = last_number;
@@ -146,7 +200,24 @@ std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
          "has no sherd where {} has one, so it cannot be a new version of it; add it with --prefix",
          version.added_as);
   }
+  for (Record& leftover : unclaimed) {
+    leftover.current.source_changed = true;
+    if (completes) entries.push_back({leftover});
+  }
   return entries;
+}
+
+Admission AdmitSherds(const Archive& archive, const std::vector<Entry>& entries,
+                      Admission admission) {
+  Objections objections;
+  for (const auto& [record, features] : entries) {
+    if (record.held || record.key != 0 || !record.current.place) continue;
+    Version version = record.current;
+    version.added_as = record.id;
+    objections.suspected.merge(FindObjections(archive, record.collection, version).suspected);
+  }
+  return objections.suspected.empty() ? std::move(admission)
+                                      : Admission{Outcome::kHeld, {}, objections};
 }
 
 }  // namespace ostraca

@@ -3,12 +3,14 @@
 // The rules for a file whose bytes or id the archive may have already.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "features/extract/features.h"
 #include "indexer/ingest.h"
 #include "store/archive.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 
@@ -17,6 +19,7 @@ struct Holdings {
   const Archive* archive;
   Collection collection;
   std::vector<Record> pretended;
+  std::set<std::string> pretended_refused;  // Fingerprints.
 
   [[nodiscard]] std::optional<Record> Find(const std::string& id) const;
   [[nodiscard]] std::vector<Record> WithContent(const Original& original) const;
@@ -30,10 +33,12 @@ struct Holdings {
 struct Admission {
   Outcome outcome;
   std::vector<Record> records;  // Those that it repeats or replaces.
+  Objections objections;        // If it is held.
 };
 
 // What is to become of a file, judged before it is read. Throws kConflict.
-[[nodiscard]] Admission Admit(const Holdings& holdings, const Version& version, bool replace);
+[[nodiscard]] Admission Admit(const Holdings& holdings, const Version& version,
+                              const IngestOptions& options);
 
 // Takes the sherds that have been removed out of a new version of their tray, and says where they
 // lie.
@@ -42,9 +47,15 @@ struct Admission {
                                                      std::vector<Features>& parts);
 
 // The records for a file's parts. A new version of a tray keeps each sherd's key and id, by where
-// it lies, and gives new numbers to the others. Throws kConflict if an id is taken.
+// it lies, and gives new numbers to the others. If the file `completes` an unfinished copy, a sherd
+// may have grown. Throws kConflict if an id is taken.
 [[nodiscard]] std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
                                             const std::vector<Record>& replaced,
-                                            std::vector<Features> parts);
+                                            std::vector<Features> parts, bool completes = false);
+
+// A tray's sherds have ids only once it is split. If a new one is named like an id on hold, the
+// tray is held after all.
+[[nodiscard]] Admission AdmitSherds(const Archive& archive, const std::vector<Entry>& entries,
+                                    Admission admission);
 
 }  // namespace ostraca

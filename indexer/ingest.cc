@@ -1,13 +1,16 @@
 #include "indexer/ingest.h"
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <utility>
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "features/read/appearance.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "indexer/companions.h"
 #include "store/curation/holds.h"
 #include "store/index/index_upkeep.h"
 #include "store/upkeep/sources.h"
@@ -19,7 +22,8 @@ namespace {
 struct Pending {
   ExtractRequest request;
   Version version;
-  std::vector<Features> parts;  // Empty if it did not seem to need extracting.
+  std::vector<NamedBytes> appearance;  // Companions that the worker does not need.
+  std::vector<Features> parts;         // Empty if it did not seem to need extracting.
 };
 
 Ingested Refusal(const Error& error) {
@@ -42,12 +46,17 @@ class Ingester {
   Pending Prepare(Incoming incoming) {
     const Format format = FormatFor(options_.collection, incoming.file.name);
     const Settings settings = RelevantSettings(options_.settings, options_.collection, format);
+    std::vector<NamedBytes>& companions = incoming.file.companions;
+    const auto appearance = std::ranges::stable_partition(
+        companions, [](const NamedBytes& it) { return !IsAppearanceFile(it.name); });
     Pending pending{.version = {.original = Original::Of(incoming.file),
                                 .added_as = ValidId(incoming.id),
                                 .added_at = UtcText(),
                                 .source = incoming.source,
                                 .added_with = settings,
                                 .settings = settings}};
+    std::ranges::move(appearance, std::back_inserter(pending.appearance));
+    companions.erase(appearance.begin(), appearance.end());
     pending.request = {.file = std::move(incoming.file),
                        .collection = options_.collection,
                        .settings = settings,
@@ -71,18 +80,19 @@ class Ingester {
         turn.lock();
         admission = Judge(pending.version);
       }
-      if (admission.outcome == Outcome::kHeld)
-        return {Outcome::kHeld, {}, "is on hold, and was not stored; see `ostraca hold`"};
       if (IsNew(admission)) {
         const std::vector<TrayPlace> gone =
             LeaveOutRemoved(archive_, admission.records, pending.parts);
         if (!gone.empty()) NoteRemovedFrom(pending.version.original.file, gone, edits);
-        entries =
-            EntriesFor(holdings_, pending.version, admission.records, std::move(pending.parts));
+        entries = EntriesFor(holdings_, pending.version, admission.records,
+                             std::move(pending.parts), batch_.completes);
+        if (!options_.not_held) admission = AdmitSherds(archive_, entries, std::move(admission));
       }
     } catch (const Error& error) {
       return Refusal(error);
     }
+    if (admission.outcome == Outcome::kHeld)
+      return Refuse(pending.version.original, admission.objections);
     Ingested result{admission.outcome,
                     IsNew(admission) ? std::vector<Record>() : admission.records};
     if (options_.dry_run) {
@@ -92,14 +102,17 @@ class Ingester {
       }
       return result;
     }
-    // Also for bytes that are held already, which mends a damaged copy.
+    std::ranges::move(pending.appearance, std::back_inserter(pending.request.file.companions));
+    // Also for bytes that are stored already, which mends a damaged copy.
     archive_.KeepOriginal(pending.version.original, pending.request.file);
     if (IsNew(admission)) {
+      if (options_.not_held)
+        NoteObjections(archive_, options_.collection, pending.version.original, {});
       NoteAddedAgain(options_.collection, pending.version, edits);
       result.records = archive_.Store(entries, std::move(edits));
       std::erase_if(result.records, std::mem_fn(&Record::held));
     } else {
-      NoteFoundAgain(admission.records, pending.version.source);
+      result.records = NoteFoundAgain(admission, pending.version);
     }
     return result;
   }
@@ -112,15 +125,39 @@ class Ingester {
   Admission Judge(const Version& version) {
     const auto turn = archive_.Turn();
     if (batch_.vet) batch_.vet(version);
-    return Admit(holdings_, version, options_.replace);
+    return Admit(holdings_, version, options_);
   }
 
-  void NoteFoundAgain(const std::vector<Record>& records, const std::string& source) {
-    for (Record record : records) {
-      if (source.empty() || !std::exchange(record.current.source_missing, false)) continue;
-      record.current.source = source;
-      archive_.Store({{record}});
+  Ingested Refuse(const Original& original, const Objections& objections) {
+    if (options_.dry_run) {
+      holdings_.pretended_refused.insert(original.Fingerprint());
+    } else {
+      NoteObjections(archive_, options_.collection, original, objections);
     }
+    if (!objections.certain.empty() || objections.suspected.empty())
+      return {Outcome::kHeld, {}, "is on hold, and was not stored; see `ostraca hold`"};
+    return {.outcome = Outcome::kHeld,
+            .message =
+                "was not stored, since it or a copy of it is named like an id on hold; if it is "
+                "another object, add it with --not-held",
+            .awaits_person = true};
+  }
+
+  // Returns the records as they are now.
+  std::vector<Record> NoteFoundAgain(const Admission& admission, const Version& version) {
+    std::vector<Record> records = admission.records;
+    for (Record& record : records) {
+      bool has_changed = MergeAppearance(record, version.original);
+      if (!version.source.empty() && std::exchange(record.current.source_missing, false)) {
+        record.current.source = version.source;
+        has_changed = true;
+      }
+      if (admission.outcome == Outcome::kUnchanged &&
+          std::exchange(record.current.source_changed, false))
+        has_changed = true;
+      if (has_changed) archive_.Store({{record}});
+    }
+    return records;
   }
 
   Archive& archive_;

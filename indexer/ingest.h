@@ -25,7 +25,9 @@ struct IngestOptions {
   Settings settings;
   bool replace = false;
   bool dry_run = false;  // Reads and judges each file, and stores nothing.
-  OSTRACA_FIELDS(collection, settings, replace, dry_run)
+  bool not_held =
+      false;  // A person says that these are not the held objects that they are named like.
+  OSTRACA_FIELDS(collection, settings, replace, dry_run, not_held)
 };
 
 enum class Outcome { kAdded, kReplaced, kUnchanged, kDuplicate, kNotAScan, kFailed, kHeld };
@@ -42,6 +44,7 @@ struct Ingested {
   std::vector<Record> records;  // Those that were stored, or that hold the same bytes already.
   std::string message;          // Why not, to follow the file's name.
   ErrorKind error = ErrorKind::kBadInput;
+  bool awaits_person = false;  // It is held only for being named like something that is.
 };
 
 // A batch of files, which are loaded as they are needed so that few are in memory at once.
@@ -53,6 +56,7 @@ struct Batch {
   std::function<void(std::size_t, const Ingested&)> report;
   // If given, it may refuse a file by throwing: before it is extracted, and again as it is stored.
   std::function<void(const Version&)> vet;
+  bool completes = false;  // What it replaces was an unfinished copy of it.
 };
 
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only

@@ -10,8 +10,10 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "features/read/appearance.h"
 #include "features/read/format.h"
 #include "indexer/admission.h"
+#include "indexer/unfinished_copy.h"
 #include "indexer/whole_file.h"
 #include "store/curation/holds.h"
 #include "store/upkeep/sources.h"
@@ -58,6 +60,22 @@ std::string AddCommand(const FoundFile& file, const WatchedFolder& folder) {
   return command;
 }
 
+// What a file's signature is followed by for as long as the holds that kept it out are the same.
+std::string HoldTerms(const Archive& archive) { return " held " + archive.Restrictions(); }
+
+std::string ChangedReason(const FoundFile& file, const WatchedFolder& folder) {
+  return fmt::format("changed after it was stored; to store the new version, run `{} --replace`",
+                     AddCommand(file, folder));
+}
+
+// Marks the records that were stored from a file which is being set aside.
+void DoubtWhatWasStored(Archive& archive, SetAside& aside) {
+  const std::vector<Record> stored =
+      FindStoredFrom(archive, aside.collection, aside.path, aside.id);
+  if (!stored.empty()) aside.stored_key = stored.front().key;
+  MarkSourceChanged(archive, stored);
+}
+
 struct Attempt {
   Ingested ingested;
   std::optional<Original> original;
@@ -65,45 +83,61 @@ struct Attempt {
   bool was_removed = false;
 };
 
-Attempt Try(const FoundFile& file, const std::function<void(const SourceFile&)>& check_whole,
-            bool was_stored, const WatchedFolder& folder, Archive& archive, Workers& workers,
-            const Job& job) {
+// Stores a file that has been read whole. `was_stored` says that an earlier state of it was.
+Attempt Store(const FoundFile& file, SourceFile source, bool was_stored,
+              const WatchedFolder& folder, Archive& archive, Workers& workers, const Job& job) {
   Attempt attempt;
-  const auto load = [&](std::size_t /*index*/) {
-    try {
-      SourceFile source = ReadWholeFile(file.path, folder.collection, job);
-      check_whole(source);
-      return Incoming{file.id, file.path, std::move(source)};
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::kStorage || error.kind() == ErrorKind::kNotFound)
-        attempt.trouble = Trouble::kUnreadable;
-      throw;
+  IngestOptions options{folder.collection, folder.settings};
+  Incoming incoming{file.id, file.path};
+  std::optional<Original> unfinished;
+  if (was_stored && archive.WithContent(folder.collection, Original::Of(source)).empty()) {
+    const std::vector<Record> stored =
+        FindStoredFrom(archive, folder.collection, file.path, file.id);
+    if (!stored.empty() && IsUnfinishedCopy(archive, stored.front().current.original, source)) {
+      unfinished = stored.front().current.original;
+      // A person has let it in, or has renamed or corrected it, and that still holds.
+      options.replace = options.not_held = true;
+      if (!stored.front().current.place)
+        std::tie(incoming.id, options.settings) =
+            std::pair(stored.front().id, stored.front().current.settings);
     }
-  };
+  }
+  incoming.file = std::move(source);
   const auto vet = [&](const Version& version) {
     attempt.original = version.original;
     if (!archive.WithContent(folder.collection, version.original).empty()) return;
     attempt.was_removed = WasRemoved(archive, folder.collection, version.original);
     if (attempt.was_removed) Fail(ErrorKind::kConflict, "was removed");
-    const bool is_taken = !Holdings{&archive, folder.collection}.Under(version.added_as).empty();
-    if (!is_taken && WasRemoved(archive, folder.collection, version.added_as)) {
+    const std::vector<Record> holders =
+        Holdings{&archive, folder.collection}.Under(version.added_as);
+    if (holders.empty() && WasRemoved(archive, folder.collection, version.added_as)) {
       Fail(ErrorKind::kConflict, "has the id of one that was removed; to store it, run `{}`",
            AddCommand(file, folder));
     }
-    if (!was_stored) return;
+    // Admit deals with what is on hold.
+    if (!was_stored || std::ranges::any_of(holders, &Record::held)) return;
+    if (unfinished && !archive.WithContent(folder.collection, *unfinished).empty()) return;
     attempt.trouble = Trouble::kChanged;
-    Fail(ErrorKind::kConflict,
-         "changed after it was stored; to store the new version, run `{} --replace`",
-         AddCommand(file, folder));
+    throw Error(ErrorKind::kConflict, ChangedReason(file, folder));
   };
+  const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
   const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.ingested = it; };
-  Ingest(archive, workers, {1, load, report, vet}, {folder.collection, folder.settings}, job);
-  const auto& [outcome, records, message, error] = attempt.ingested;
-  if (outcome != Outcome::kFailed || attempt.trouble || attempt.was_removed) return attempt;
-  if (error != ErrorKind::kBadInput && error != ErrorKind::kConflict && error != ErrorKind::kUsage)
-    throw Error(error, message);
-  attempt.trouble = Trouble::kFailed;
+  Ingest(archive, workers, {1, load, report, vet, unfinished.has_value()}, options, job);
+  if (attempt.ingested.awaits_person) {
+    attempt.trouble = Trouble::kHeld;
+    attempt.ingested.message += fmt::format(": `{} --not-held`", AddCommand(file, folder));
+  }
   return attempt;
+}
+
+// What a failure says of the file. Throws it again if it says nothing.
+Trouble TroubleOf(ErrorKind kind, const std::string& message, bool is_of_reading) {
+  using enum ErrorKind;
+  if (kind == kBadInput || kind == kConflict || kind == kUsage) return Trouble::kFailed;
+  // A worker that was killed, or a file that cannot be had just now.
+  if (kind == kInternal || (is_of_reading && (kind == kStorage || kind == kNotFound)))
+    return Trouble::kUnreadable;
+  throw Error(kind, message);
 }
 
 }  // namespace
@@ -126,21 +160,25 @@ std::optional<std::string> Intake::SignatureOf(const fs::path& path) const {
 
 Intake::Want Intake::Wants(const FoundFile& file, const std::string& signature) const {
   if (!HasScanName(file, folder_.collection)) return Want::kNo;
-  const std::string seen = SeenAt(archive_, file.path).value_or(Seen()).signature;
-  if (seen == signature || seen == signature + terms_ ||
-      IsOnHold(archive_, folder_.collection, file.id) ||
-      std::ranges::any_of(Holdings{&archive_, folder_.collection}.Under(NormalText(file.id)),
-                          &Record::held))
+  const Seen seen = SeenAt(archive_, file.path).value_or(Seen());
+  if (seen.signature == signature + terms_ || seen.signature == signature + HoldTerms(archive_))
     return Want::kNo;
-  return seen == signature + kUnreadable ? Want::kAgain : Want::kYes;
+  if (seen.signature == signature && (seen.knows_appearance || !MayNameAppearance(file.path)))
+    return Want::kNo;
+  if (IsOnHold(archive_, folder_.collection, file.id)) return Want::kRefuse;
+  return seen.signature == signature + kUnreadable ? Want::kAgain : Want::kYes;
 }
 
 std::string Intake::Take(const FoundFile& file, const std::string& signature, Archive& archive,
                          Workers& workers, const Job& job) const {
   Seen seen = SeenAt(archive, file.path).value_or(Seen());
-  const auto check_whole = [&](const SourceFile& source) {
-    std::vector<std::string> names(source.companions.size());
-    std::ranges::transform(source.companions, names.begin(), &NamedBytes::name);
+  const auto read = [&] {
+    SourceFile source = ReadWholeFile(file.path, folder_.collection, job);
+    ReadAppearance(file.path, file.root, source, job);
+    // Those that are missing are watched for too.
+    std::vector<std::string> names = FindMissingAppearance(source);
+    for (const NamedBytes& companion : source.companions) names.push_back(companion.name);
+    for (std::string& name : names) name = IsUtf8(name) ? name : NormalText(name);
     // Companions that were not known have not been seen to settle.
     if (names != seen.companions &&
         !WasRemoved(archive, folder_.collection, Original::Of(source))) {
@@ -149,15 +187,28 @@ std::string Intake::Take(const FoundFile& file, const std::string& signature, Ar
       archive.database().Commit(edits);
     }
     if (SignatureOf(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
+    return source;
   };
-  auto [ingested, original, trouble, was_removed] =
-      Try(file, check_whole, seen.was_stored, folder_, archive, workers, job);
+  Attempt attempt;
+  std::optional<SourceFile> source;
+  try {
+    source = read();
+  } catch (const Error& error) {
+    attempt.ingested = {OutcomeOf(error), {}, error.what(), error.kind()};
+  }
+  if (source)
+    attempt = Store(file, std::move(*source), seen.was_stored, folder_, archive, workers, job);
+  auto& [ingested, original, trouble, was_removed] = attempt;
+  if (ingested.outcome == Outcome::kFailed && !trouble && !was_removed)
+    trouble = TroubleOf(ingested.error, ingested.message, !source);
+
   const auto turn = archive.Turn();
   std::vector<Record> same;
   if (original) same = archive.WithContent(folder_.collection, *original);
   // Somebody has stored it with other options, which is their right.
-  if (!same.empty()) trouble.reset();
-  if (ingested.outcome == Outcome::kHeld && same.empty()) return {};
+  // So is replacing it from elsewhere, if it was read again only for its textures.
+  const bool is_as_before = seen.signature == signature;
+  if (!same.empty() || is_as_before) trouble.reset();
 
   const std::optional<SetAside> before = SetAsideAt(archive, file.path);
   std::optional<SetAside> aside;
@@ -167,14 +218,17 @@ std::string Intake::Take(const FoundFile& file, const std::string& signature, Ar
       return {};
     aside = {file.path,        folder_.collection, file.id, *trouble,
              ingested.message, UtcText(),          original};
+    if (seen.was_stored && trouble != Trouble::kUnreadable) DoubtWhatWasStored(archive, *aside);
   }
   const bool is_own = std::ranges::any_of(
       same, [&](const Record& record) { return record.current.added_as == NormalText(file.id); });
-  const bool is_settled = !same.empty() || was_removed;
+  const bool is_settled = !same.empty() || was_removed || is_as_before;
   std::vector<Edit> edits;
-  seen.signature = signature + (is_settled                        ? ""
-                                : trouble == Trouble::kUnreadable ? kUnreadable
-                                                                  : terms_);
+  seen.signature = signature + (is_settled                           ? ""
+                                : ingested.outcome == Outcome::kHeld ? HoldTerms(archive)
+                                : trouble == Trouble::kUnreadable    ? kUnreadable
+                                                                     : terms_);
+  seen.knows_appearance = true;
   seen.was_stored = seen.was_stored || is_own;
   NoteSeen(file.path, seen, edits);
   if (aside || before) NoteSetAside(file.path, aside, edits);
@@ -183,8 +237,50 @@ std::string Intake::Take(const FoundFile& file, const std::string& signature, Ar
   if (was_removed) return fmt::format("left alone, since it was removed: {}", file.path.string());
   if (ingested.outcome == Outcome::kNotAScan)
     return fmt::format("skipped {}: {}", file.path.string(), ingested.message);
+  if (ingested.outcome == Outcome::kReplaced)
+    return fmt::format("completed an unfinished copy of {}", file.path.string());
   if (ingested.outcome != Outcome::kAdded && ingested.outcome != Outcome::kDuplicate) return {};
   return fmt::format("{} {}", NameOf(ingested.outcome), file.path.string());
+}
+
+void Intake::Refuse(const FoundFile& file, const std::string& signature) {
+  Seen seen = SeenAt(archive_, file.path).value_or(Seen());
+  try {
+    const Version version{
+        .original = Original::Of(ReadWholeFile(file.path, folder_.collection, {})),
+        .added_as = file.id};
+    const auto turn = archive_.Turn();
+    if (!IsOnHold(archive_, folder_.collection, file.id)) return;
+    NoteObjections(archive_, folder_.collection, version.original,
+                   FindObjections(archive_, folder_.collection, version));
+    seen.signature = signature + HoldTerms(archive_);
+    std::vector<Edit> edits;
+    NoteSeen(file.path, seen, edits);
+    archive_.database().Commit(edits);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // It may be unfinished or unreadable, and the next walk tries again.
+  }
+}
+
+void Intake::NoteVanished(const FoundFile& file, const std::string& signature) {
+  const Seen seen = SeenAt(archive_, file.path).value_or(Seen());
+  const auto size_in = [](const std::string& text) { return text.substr(0, text.find(' ')); };
+  if (!seen.was_stored || signature.empty() || seen.signature.empty() ||
+      size_in(signature) == size_in(seen.signature))
+    return;
+  const auto turn = archive_.Turn();
+  SetAside aside{file.path,
+                 folder_.collection,
+                 file.id,
+                 Trouble::kChanged,
+                 ChangedReason(file, folder_),
+                 UtcText(),
+                 {},
+                 true};
+  DoubtWhatWasStored(archive_, aside);
+  std::vector<Edit> edits;
+  NoteSetAside(file.path, aside, edits);
+  archive_.database().Commit(edits);
 }
 
 void Intake::NoteWalk(const std::vector<FoundFile>& found) {

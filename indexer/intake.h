@@ -32,8 +32,9 @@ class Intake {
   [[nodiscard]] std::optional<std::string> SignatureOf(const std::filesystem::path& path) const;
 
   enum class Want {
-    kNo,     // It has been dealt with as it is, is on hold, or is no scan by its name.
-    kAgain,  // It could not be read before, and looks the same.
+    kNo,      // It has been dealt with as it is, or is no scan by its name.
+    kRefuse,  // Its id is on hold, and its bytes are not known yet.
+    kAgain,   // It could not be read before, and looks the same.
     kYes,
   };
   [[nodiscard]] Want Wants(const FoundFile& file, const std::string& signature) const;
@@ -43,6 +44,12 @@ class Intake {
   // file's. `archive` must be the one that `workers` have their weights from.
   std::string Take(const FoundFile& file, const std::string& signature, Archive& archive,
                    Workers& workers, const Job& job) const;
+
+  // Learns the bytes of a file whose id is on hold, so that its copies are refused too.
+  void Refuse(const FoundFile& file, const std::string& signature);
+
+  // For a file that went while it was settling, when it had this signature.
+  void NoteVanished(const FoundFile& file, const std::string& signature);
 
   // Keeps the set-aside files that a walk did not find out of sight, without forgetting them.
   void NoteWalk(const std::vector<FoundFile>& found);

@@ -1,6 +1,7 @@
 #include "indexer/walk.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <string_view>
 
@@ -69,6 +70,10 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
         found.back().refusal = {ErrorKind::kNotAScan, "is a mesh's texture"};
     } else if (name.starts_with('.')) {
       found.push_back({.path = path, .refusal = Error(ErrorKind::kNotAScan, "is a hidden folder")});
+    } else if (IsSystemFolder(name)) {
+      found.push_back({.path = path,
+                       .refusal = Error(ErrorKind::kNotAScan,
+                                        "is a recycle bin, a snapshot or a system's folder")});
     } else {
       WalkFolder(path, prefix + name + "/", above, on_folder, found);
     }
@@ -76,6 +81,31 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
 }
 
 }  // namespace
+
+bool IsSystemFolder(const std::string& name) {
+  // Of Synology, QNAP, NetApp, Samba, Windows, macOS and Linux.
+  constexpr std::array kNames{"#recycle",
+                              "#snapshot",
+                              "@eadir",
+                              "@sharebin",
+                              "@recycle",
+                              "@recycle.bin",
+                              "@recently-snapshot",
+                              "~snapshot",
+                              "$recycle.bin",
+                              "recycler",
+                              "recycled",
+                              "recycle bin",
+                              "network recycle bin",
+                              "network trash folder",
+                              "system volume information",
+                              "dfsrprivate",
+                              "__macosx",
+                              "lost+found"};
+  const std::string lower = AsciiLower(name);
+  return std::ranges::count(kNames, lower) > 0 || lower.starts_with("@gmt-") ||
+         lower.starts_with(".trash") || lower == ".snapshot" || lower == ".zfs";
+}
 
 std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix,
                             const OnFolder& on_folder) {
@@ -86,7 +116,9 @@ std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string pref
   for (const fs::path& path : paths) {
     std::error_code unreadable;
     if (fs::is_directory(path, unreadable)) {
+      const std::size_t first = found.size();
       WalkFolder(path, prefix, {}, on_folder, found);
+      for (std::size_t i = first; i < found.size(); ++i) found[i].root = path;
     } else {
       found.push_back({path, prefix + path.stem().string(), true});
     }

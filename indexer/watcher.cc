@@ -108,6 +108,7 @@ void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
       problem = fmt::format("{} {}", file.path.string(), file.refusal->what());
     const std::optional<std::string> signature = folder.intake.SignatureOf(file.path);
     const Intake::Want want = signature ? folder.intake.Wants(file, *signature) : Intake::Want::kNo;
+    if (want == Intake::Want::kRefuse) folder.intake.Refuse(file, *signature);
     if (want == Intake::Want::kAgain) again.emplace_back(&file, *signature);
     if (want == Intake::Want::kYes && !take_in(file, *signature)) ++beyond_queue;
   }
@@ -134,7 +135,10 @@ void Watcher::QueueSettled(Folder& folder) {
     lock.lock();
     Waiting& file = folder.waiting.at(path);
     if (!signature) {
-      folder.waiting.erase(path);
+      const Waiting gone = std::move(folder.waiting.extract(path).mapped());
+      lock.unlock();
+      folder.intake.NoteVanished(gone.file, gone.signature);
+      lock.lock();
     } else if (std::exchange(file.signature, *signature) != *signature) {
       file.settled_at = settled_at;
     } else {

@@ -7,12 +7,15 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <set>
 #include <system_error>
 #include <thread>
 #include <utility>
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
+#include "features/read/appearance.h"
 #include "features/read/format.h"
 #include "features/read/limits.h"
 
@@ -73,10 +76,27 @@ Bytes ReadUnchanged(const fs::path& path, const State& before) {
   return bytes;
 }
 
-Bytes ReadCompanion(const fs::path& folder, const std::string& name, const Job& job) {
+// Files made on Windows or macOS may name each other in another case of letters.
+fs::path SpellAsOnDisk(const fs::path& folder, const fs::path& name) {
+  fs::path spelt;
+  for (fs::path part : name) {
+    if (std::error_code absent; !fs::exists(folder / spelt / part, absent)) {
+      const auto is_same = [wanted = Folded(part.string())](const fs::path& it) {
+        return Folded(it.filename().string()) == wanted;
+      };
+      const auto found = std::find_if(fs::directory_iterator(folder / spelt, absent), {}, is_same);
+      if (found != fs::directory_iterator()) part = found->path().filename();
+    }
+    spelt /= part;
+  }
+  return spelt;
+}
+
+Bytes ReadCompanion(const fs::path& folder, const std::string& name, const fs::path& root,
+                    const Job& job) {
   try {
     const State state = WaitUntilQuiet(folder / name, job);
-    const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(folder));
+    const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(root));
     if (*inside.begin() == "..") Fail(ErrorKind::kBadInput, "is a link to outside its folder");
     if (state.size > kMaxFileBytes) {
       Fail(ErrorKind::kBadInput, "is larger than the limit of {} GiB", kMaxFileBytes >> 30U);
@@ -113,9 +133,27 @@ SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collect
   CheckOpening(format, state.size, ReadFile(path, kOpeningBytes));
   file.bytes = ReadUnchanged(path, state);
   for (const std::string& name : CompanionNames(format, file.bytes)) {
-    file.companions.push_back({name, ReadCompanion(fs::absolute(path).parent_path(), name, job)});
+    const fs::path folder = fs::absolute(path).parent_path();
+    file.companions.push_back({name, ReadCompanion(folder, name, folder, job)});
   }
   return file;
+}
+
+void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file, const Job& job) {
+  const fs::path folder = fs::absolute(path).parent_path();
+  // First the materials, and then the textures that those name.
+  std::set<std::string> tried;
+  for (int round = 0; round < 2; ++round) {
+    for (const std::string& name : FindMissingAppearance(file)) {
+      try {
+        if (tried.insert(name).second)
+          file.companions.push_back({name, ReadCompanion(folder, SpellAsOnDisk(folder, name),
+                                                         root.empty() ? folder : root, job)});
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::kNotFound) throw;
+      }
+    }
+  }
 }
 
 }  // namespace ostraca

@@ -20,4 +20,9 @@ namespace ostraca {
 [[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
                                        std::optional<Collection> collection, const Job& job);
 
+// Adds the materials and textures that the file at `path` names, as far as they lie within `root`,
+// or within its own folder if that is empty. Throws kUnavailable if one is unfinished.
+void ReadAppearance(const std::filesystem::path& path, const std::filesystem::path& root,
+                    SourceFile& file, const Job& job);
+
 }  // namespace ostraca

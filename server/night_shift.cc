@@ -24,7 +24,11 @@ std::string RunReindex(Service& service) {
 std::string RunBackup(Service& service) {
   const BackupResult it = BackUpAsSet(service, {});
   if (!it.failed.empty()) Fail(ErrorKind::kStorage, "{}", it.failed.front());
-  return fmt::format("{}: copied {} of {} files", it.name, it.copied_files, it.files);
+  return fmt::format("{}: copied {} of {} files, and verified {}{}", it.name, it.copied_files,
+                     it.files, it.verified_files,
+                     it.damaged.empty() ? ""
+                                        : fmt::format("; damage in {}, such as: {}",
+                                                      it.damaged.size(), it.damaged.front()));
 }
 
 }  // namespace

@@ -84,10 +84,11 @@ struct Summary {
   std::string source;
   bool source_missing = false;
   bool stale = false;
+  std::vector<std::string> missing_companions;
   std::vector<std::string> warnings;
   CatalogEntry catalog;
   OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
-                 contents, source, source_missing, stale, warnings, catalog)
+                 contents, source, source_missing, stale, missing_companions, warnings, catalog)
 };
 
 struct ListRequest {

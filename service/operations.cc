@@ -10,6 +10,7 @@
 #include "service/collection/displaying.h"
 #include "service/collection/viewing.h"
 #include "service/curation/catalog.h"
+#include "service/curation/columns.h"
 #include "service/curation/decisions.h"
 #include "service/curation/regions.h"
 #include "service/curation/restricting.h"
@@ -57,6 +58,7 @@ std::vector<Operation> AllOperations() {
 
       Of<AddRequest>("add", kEdit, kChange, AddFiles),
       Of<UploadRequest>("upload", kEdit, kChange, Upload),
+      Of<CompanionRequest>("add_companion", kEdit, kChange, AddCompanion),
       Of<MissingRequest>("missing", kOwner, kChange, NoteMissing),
       Of<SetRequest>("set", kEdit, kChange, &Service::Set),
       Of<RenameRequest>("rename", kEdit, kChange, &Service::Rename),
@@ -68,6 +70,9 @@ std::vector<Operation> AllOperations() {
       Of<CatalogRequest>("export_catalog", kRead, kView, ExportCatalog),
       Of<ValuesRequest>("catalog_values", kRead, kLook, ColumnValues),
       Of<ImportRequest>("import_catalog", kEdit, kChange, ImportCatalog),
+      Of<Nothing>("undo_import", kEdit, kChange, UndoImport),
+      Of<Nothing>("columns", kRead, kLook, ShowColumns),
+      Of<ColumnsRequest>("set_columns", kEdit, kChange, SetColumns),
       Of<DecisionsRequest>("decisions", kRead, kLook, ListDecisions),
       Of<DecisionsRequest>("export_decisions", kRead, kView, ExportDecisions),
       Of<DecideRequest>("decide", kEdit, kChange, Decide),

@@ -69,6 +69,9 @@ class Service {
   [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
                                          std::optional<Collection> only) const;
 
+  // With as much of the catalogue as the caller may see.
+  [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
+
   // See Batch. `paths` name the files in the reports.
   void Add(const std::vector<std::string>& paths, const std::function<Incoming(std::size_t)>& load,
            const IngestOptions& options, const std::function<void(const AddedFile&)>& report);
@@ -109,8 +112,6 @@ class Service {
 
   Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job);
 
-  // With as much of the catalogue as the caller may see.
-  [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
   [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;
   [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request,
                                          const Job& job) const;

@@ -1,5 +1,7 @@
 #include "service/subject.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <utility>
@@ -91,14 +93,15 @@ std::string FullName(const Record& record) {
   return fmt::format("{}:{}", NameOf(record.collection), record.id);
 }
 
-SourceFile ReadUnrestricted(const Archive& archive, const Record& record, const Version& version) {
-  const auto is_withheld = [&](const StoredFile& file) { return IsWithheld(archive, file); };
+void RefuseWithheld(const Archive& archive, const Record& record, const Version& version) {
+  const auto is_withheld = [&](const StoredFile& file) {
+    return !file.optional && IsWithheld(archive, file);
+  };
   if (is_withheld(version.original.file) ||
       std::ranges::any_of(version.original.companions, is_withheld)) {
     Fail(ErrorKind::kForbidden, "the original of {} also shows a sherd that is on hold or removed",
          record.id);
   }
-  return archive.ReadOriginal(version.original);
 }
 
 Part LoadPart(const Service& service, const Record& record, Artefact needed) {
@@ -153,6 +156,15 @@ Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
 
 Summary Summarise(const Record& record) {
   const Findings& found = record.findings;
+  std::vector<std::string> warnings = found.warnings;
+  if (record.current.source_changed) warnings.emplace_back(kSourceChanged);
+  const std::vector<std::string>& missing = record.current.original.missing;
+  if (!missing.empty()) {
+    warnings.push_back(
+        fmt::format("names materials or textures that were not there, and are not kept: {:.300}; "
+                    "add it again with them",
+                    fmt::format("{}", fmt::join(missing, ", "))));
+  }
   return {.id = record.id,
           .key = record.key,
           .kind = found.kind,
@@ -165,7 +177,8 @@ Summary Summarise(const Record& record) {
           .contents = found.contents,
           .source = record.current.source,
           .source_missing = record.current.source_missing,
-          .warnings = found.warnings};
+          .missing_companions = missing,
+          .warnings = warnings};
 }
 
 }  // namespace ostraca

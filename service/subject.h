@@ -35,10 +35,9 @@ struct PrefixedId {
 // A name that stands for it whatever else there is.
 [[nodiscard]] std::string FullName(const Record& record);
 
-// The original of one of a record's versions. Throws kForbidden if it also shows a sherd that is on
+// Throws kForbidden if the original of one of a record's versions also shows a sherd that is on
 // hold or removed.
-[[nodiscard]] SourceFile ReadUnrestricted(const Archive& archive, const Record& record,
-                                          const Version& version);
+void RefuseWithheld(const Archive& archive, const Record& record, const Version& version);
 
 // A record with its features. That of a file which is not stored has no key.
 struct Loaded {
@@ -67,6 +66,10 @@ class Service;
 
 // Refuses a tray, and a relief.
 [[nodiscard]] Loaded OnePattern(std::vector<Loaded> parts, const std::string& name);
+
+inline constexpr std::string_view kSourceChanged =
+    "its watched file changed after it was stored, so this may be an unfinished copy; see the "
+    "files that are set aside";
 
 [[nodiscard]] Summary Summarise(const Record& record);  // Not knowing whether it is stale.
 

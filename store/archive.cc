@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "features/pattern/weights.h"
 #include "features/read/format.h"
+#include "store/curation/catalog_imports.h"
 #include "store/disk/keys.h"
 #include "store/encoding.h"
 #include "store/redaction.h"
@@ -259,19 +260,21 @@ bool Archive::NeedsFile(const std::string& sha256) const {
   return !keys::NumbersAfter(database_, keys::UsersOf(sha256)).empty();
 }
 
+Bytes Archive::ReadStored(const StoredFile& file) const {
+  std::optional<Bytes> bytes = originals_.Get(file.sha256);
+  if (!bytes) {
+    Fail(ErrorKind::kStorage,
+         "the archive's copy of {} ({}) is damaged or gone; add the same file again to mend it",
+         file.name, PathOf(file).string());
+  }
+  return std::move(*bytes);
+}
+
 SourceFile Archive::ReadOriginal(const Original& original) const {
-  const auto read = [&](const StoredFile& file) {
-    std::optional<Bytes> bytes = originals_.Get(file.sha256);
-    if (!bytes) {
-      Fail(ErrorKind::kStorage,
-           "the archive's copy of {} ({}) is damaged or gone; add the same file again to mend it",
-           file.name, PathOf(file).string());
-    }
-    return std::move(*bytes);
-  };
-  SourceFile source{original.file.name, read(original.file)};
-  for (const StoredFile& file : original.companions)
-    source.companions.push_back({file.name, read(file)});
+  SourceFile source{original.file.name, ReadStored(original.file)};
+  for (const StoredFile& file : original.companions) {
+    if (!file.optional) source.companions.push_back({file.name, ReadStored(file)});
+  }
   return source;
 }
 
@@ -299,6 +302,7 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vecto
       before = Get(record.key);
       EraseLeads(*before, edits);
     }
+    if (!before || before->id != record.id) JoinWaitingRow(*this, record, edits);
     if (features) record.findings = features->part.findings;
     if (features || record.held) {
       if (before) features_.Erase(before->serial, edits);

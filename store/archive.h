@@ -131,7 +131,8 @@ class Archive {
 
   // Whether any version of any record, held or not, names the file with this SHA-256.
   [[nodiscard]] bool NeedsFile(const std::string& sha256) const;
-  // Throws kStorage if it is damaged or gone.
+  // These throw kStorage if a file is damaged or gone. The second leaves out optional companions.
+  [[nodiscard]] Bytes ReadStored(const StoredFile& file) const;
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;
   [[nodiscard]] const FeatureStore& features() const { return features_; }
 

@@ -4,21 +4,28 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "features/read/appearance.h"
 
 namespace ostraca {
 
 Original Original::Of(const SourceFile& source) {
   Original original{{NormalText(source.name), Sha256(source.bytes), source.bytes.size()}};
   for (const auto& [name, bytes] : source.companions) {
-    original.companions.push_back({name, Sha256(bytes), bytes.size()});
+    const bool is_optional = IsAppearanceFile(name);
+    original.companions.push_back(
+        {is_optional ? NormalText(name) : name, Sha256(bytes), bytes.size(), is_optional});
   }
+  for (const std::string& name : FindMissingAppearance(source))
+    original.missing.push_back(NormalText(name));
   return original;
 }
 
 std::string Original::Fingerprint() const {
   std::string digests = file.sha256;
-  for (const StoredFile& companion : companions) digests += companion.sha256;
-  return companions.empty() ? digests : Sha256(AsBytes(digests));
+  for (const StoredFile& companion : companions) {
+    if (!companion.optional) digests += companion.sha256;
+  }
+  return digests == file.sha256 ? digests : Sha256(AsBytes(digests));
 }
 
 std::vector<Version> Record::Versions() const {

@@ -19,17 +19,21 @@ struct StoredFile {
   std::string name;
   std::string sha256;
   std::uint64_t bytes = 0;
-  OSTRACA_FIELDS(name, sha256, bytes)
+  bool optional = false;  // A material or texture, which the geometry can be read without.
+  OSTRACA_FIELDS(name, sha256, bytes, optional)
 };
 
 struct Original {
   StoredFile file;
   std::vector<StoredFile> companions;
-  OSTRACA_FIELDS(file, companions)
+  std::vector<std::string>
+      missing;  // Materials and textures that it names, and that were not there.
+  OSTRACA_FIELDS(file, companions, missing)
 
   [[nodiscard]] static Original Of(const SourceFile& source);
 
-  // Equal for files with the same bytes and the same companions, whatever they are called.
+  // Equal for files with the same bytes and the same companions, whatever they are called. Optional
+  // companions do not count, so they may arrive later.
   [[nodiscard]] std::string Fingerprint() const;
 };
 
@@ -40,10 +44,13 @@ struct Version {
   std::string added_at;
   std::string source;  // The path that it was read from.
   bool source_missing = false;
+  bool source_changed =
+      false;  // Its watched file changed later, so this may be an unfinished copy.
   Settings added_with;
   Settings settings;
   std::optional<TrayPlace> place;
-  OSTRACA_FIELDS(original, added_as, added_at, source, source_missing, added_with, settings, place)
+  OSTRACA_FIELDS(original, added_as, added_at, source, source_missing, source_changed, added_with,
+                 settings, place)
 };
 
 // How a record's positions differ from its file's, if it was read through Archive::Redacted.

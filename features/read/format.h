@@ -47,6 +47,9 @@ void CheckOpening(Format format, std::uint64_t size, ByteView opening);
 // The relative paths of the files that this one needs. Refuses any that leave its folder.
 [[nodiscard]] std::vector<std::string> CompanionNames(Format format, ByteView bytes);
 
+// Of the pictures that a glTF or GLB file keeps outside itself.
+[[nodiscard]] std::vector<std::string> GltfImageNames(Format format, ByteView bytes);
+
 // The names of the extensions that a glTF or GLB file cannot be read without.
 [[nodiscard]] std::vector<std::string> RequiredGltfExtensions(Format format, ByteView bytes);
 

@@ -59,6 +59,18 @@ std::vector<std::string> CompanionNames(Format format, ByteView bytes) {
   return names;
 }
 
+std::vector<std::string> GltfImageNames(Format format, ByteView bytes) {
+  std::vector<std::string> names;
+  for (const nlohmann::json& image : ListIn(format, bytes, "images")) {
+    if (!image.contains("uri") || !image["uri"].is_string()) continue;
+    const auto& uri = image["uri"].get_ref<const std::string&>();
+    // Some exporters do not escape a percent sign.
+    if (!uri.starts_with("data:"))
+      names.push_back(UnescapeUri(uri).empty() ? uri : UnescapeUri(uri));
+  }
+  return names;
+}
+
 std::vector<std::string> RequiredGltfExtensions(Format format, ByteView bytes) {
   std::vector<std::string> names;
   for (const nlohmann::json& name : ListIn(format, bytes, "extensionsRequired")) {

@@ -132,7 +132,7 @@ std::string Jobs::Result(const Caller& caller, const std::string& id) {
   if (entry.status.error) throw Error(*entry.status.kind, *entry.status.error);
   if (entry.restrictions != runner_.host().archive().Restrictions())
     Fail(ErrorKind::kConflict,
-         "it was done, but a hold or removal since may bar its result; ask again");
+         "it was done, but a hold, removal or withheld column since may bar its result; ask again");
   return entry.result;
 }
 

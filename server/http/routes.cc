@@ -86,6 +86,7 @@ const std::vector<Route>& Routes() {
     {"PATCH", "/api/designs/{name}", kJson, "set", "Corrects how a drawing was understood.", "design"},
     {"DELETE", "/api/designs/{names}", kQuery, "remove", "Purges a design. Backups keep their copies.", "design"},
     {"POST", "/api/add", kJson, "add", "Adds several files, or one with its companions. Each has an outcome of its own."},
+    {"POST", "/api/companions/{name}", kFile, "add_companion", "Keeps one of a scan's `missing_companions` with it."},
     {"POST", "/api/rename", kJson, "rename", "Changes an id."},
     {"POST", "/api/remove", kJson, "remove", "Purges several objects or designs at the cost of one."},
     {"GET", "/api/pictures/{name}", kQuery, "picture", "A picture of an object or design.", "", "image/png"},
@@ -104,6 +105,9 @@ const std::vector<Route>& Routes() {
 
     {"GET", "/api/catalog", kQuery, "catalog", "A page of the catalogue."},
     {"POST", "/api/catalog", kFile, "import_catalog", "Takes in a CSV file."},
+    {"POST", "/api/catalog/undo", kJson, "undo_import", "Takes back the last import."},
+    {"GET", "/api/catalog/columns", kQuery, "columns", "The columns, and which of them read-only tokens see."},
+    {"POST", "/api/catalog/columns", kJson, "set_columns", "Opens columns to read-only tokens, or withholds them."},
     {"GET", "/api/catalog/values", kQuery, "catalog_values", "A page of one column's values, the commonest first."},
     {"GET", "/api/catalog.csv", kQuery, "export_catalog", "The catalogue for a spreadsheet.", "", kCsv},
     {"GET", "/api/decisions", kQuery, "decisions", "A page of the history of decisions."},

@@ -1,10 +1,15 @@
 #include "service/collection/adding.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
 
+#include "base/text.h"
+#include "features/read/appearance.h"
 #include "features/read/format.h"
+#include "indexer/companions.h"
 #include "indexer/missing_sources.h"
+#include "indexer/walk.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -33,6 +38,8 @@ AddResult AddFiles(Service& service, AddRequest request) {
   }
   const auto load = [&](std::size_t index) {
     const SourceFile& file = request.files[index].file;
+    if (std::ranges::any_of(fs::path(paths[index]).parent_path(), IsSystemFolder))
+      Fail(ErrorKind::kNotAScan, "lies in a recycle bin, a snapshot or a system's folder");
     CheckOpening(FormatFor(request.options.collection, file.name), file.bytes.size(), file.bytes);
     return std::move(request.files[index]);
   };
@@ -45,13 +52,32 @@ AddResult AddFiles(Service& service, AddRequest request) {
 AddedFile Upload(Service& service, UploadRequest request) {
   if (request.name.empty())
     Fail(ErrorKind::kUsage, "give the file's name, whose ending says its format");
-  AddRequest one{
-      .options = {request.collection, request.settings, request.replace, request.dry_run}};
+  AddRequest one{.options = {request.collection, request.settings, request.replace, request.dry_run,
+                             request.not_held}};
   one.files.push_back({.file = {request.name, std::move(request.bytes)}});
   AddedFile file = AddFiles(service, std::move(one)).files.at(0);
   if (file.outcome == Outcome::kHeld) file.error = ErrorKind::kConflict;
   if (!file.message.empty()) Fail(file.error, "{}: {}", file.path, file.message);
   return file;
+}
+
+ChangeResult AddCompanion(Service& service, const CompanionRequest& request) {
+  const std::string name = NormalText(request.companion);
+  Original arrived{.companions = {{name, Sha256(request.bytes), request.bytes.size(), true}}};
+  for (const std::string& named : ListAppearance(name, request.bytes))
+    arrived.missing.push_back(NormalText(named));
+  Archive& archive = service.archive();
+  const auto turn = archive.Turn();
+  const Record record = Lookup(archive, request.name, Collection::kObjects);
+  if (std::ranges::count(record.current.original.missing, name) == 0)
+    Fail(ErrorKind::kConflict, "{} lacks no companion called {:.200}", record.id, name);
+  archive.originals().Put(arrived.companions[0].sha256, request.bytes);
+  std::vector<Entry> entries;
+  for (Record& sibling : archive.FromSameFile(record)) {
+    MergeAppearance(sibling, arrived);
+    entries.push_back({sibling});
+  }
+  return {service.Summaries(archive.Store(entries))};
 }
 
 MissingResult NoteMissing(Service& service, const MissingRequest& request) {

@@ -29,7 +29,15 @@ struct UploadRequest {
   Settings settings;
   bool replace = false;
   bool dry_run = false;
-  OSTRACA_FIELDS(name, bytes, collection, settings, replace, dry_run)
+  bool not_held = false;
+  OSTRACA_FIELDS(name, bytes, collection, settings, replace, dry_run, not_held)
+};
+
+struct CompanionRequest {
+  std::string name;       // Of the object.
+  std::string companion;  // One of its `missing_companions`.
+  Bytes bytes;
+  OSTRACA_FIELDS(name, companion, bytes)
 };
 
 struct MissingRequest {
@@ -47,6 +55,9 @@ struct MissingResult {
 AddResult AddFiles(Service& service, AddRequest request);
 // Throws unless the archive has the file when it returns, or would have.
 AddedFile Upload(Service& service, UploadRequest request);
+// Keeps a material or texture with a scan that names it. A material may name more.
+ChangeResult AddCompanion(Service& service, const CompanionRequest& request);
+
 // Marks the records whose source files have gone from below a folder.
 MissingResult NoteMissing(Service& service, const MissingRequest& request);
 

@@ -6,10 +6,31 @@
 #include <map>
 
 #include "base/table.h"
+#include "base/text.h"
 #include "features/read/table.h"
 #include "service/paging.h"
+#include "store/curation/catalog_imports.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
+namespace {
+
+CatalogResult ListWaiting(const Service& service, const CatalogRequest& request) {
+  if (service.caller().role == Role::kRead)
+    Fail(ErrorKind::kForbidden, "only editors see the rows that wait for their scans");
+  if (!request.where.empty()) Fail(ErrorKind::kUsage, "waiting rows cannot be filtered");
+  CatalogResult result{.columns = VisibleColumns(service)};
+  for (auto& [owner, fields] : ListWaitingRows(service.archive())) {
+    if (IsOnHold(service.archive(), owner.collection, owner.id)) continue;
+    result.rows.push_back({(owner.collection == Collection::kDesigns ? "design:" : "") + owner.id,
+                           std::move(fields)});
+  }
+  std::ranges::sort(result.rows, NaturalLess, &CatalogRow::id);
+  CutPage(result.rows, request, result);
+  return result;
+}
+
+}  // namespace
 
 std::vector<std::string> VisibleColumns(const Service& service) {
   std::vector<std::string> names;
@@ -57,6 +78,7 @@ std::optional<std::set<std::uint64_t>> KeysMeeting(const Service& service,
 }
 
 CatalogResult ListCatalog(const Service& service, const CatalogRequest& request) {
+  if (request.waiting) return ListWaiting(service, request);
   const Archive& archive = service.archive();
   CatalogResult result{.columns = VisibleColumns(service)};
   std::vector<Listed> all = archive.Ids(Collection::kObjects);

@@ -19,7 +19,9 @@ struct ImportRequest {
   std::string id_column;  // If it is not called `id` or the like.
   bool designs = false;   // Its ids are designs', even without `design:`.
   bool dry_run = false;
-  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run)
+  std::vector<std::string> open;  // Columns that read-only tokens may see from now on.
+  bool ahead = false;  // Its scans have not arrived, so it is no fault that no row matches.
+  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run, open, ahead)
 };
 
 struct RowNote {
@@ -30,21 +32,33 @@ struct RowNote {
 };
 
 struct ImportResult {
+  bool stored = false;  // All of it, or none: not if any row failed, or in a dry run.
+  std::string id_column;
   std::size_t matched = 0;
   std::size_t changed = 0;
+  std::size_t waiting = 0;  // Unmatched rows that are kept for their scans.
   std::vector<std::string> columns;
   std::vector<std::string> withheld;  // From read-only tokens.
   std::vector<RowNote> unmatched;
   std::vector<RowNote> failed;
   std::vector<std::string> warnings;
-  OSTRACA_FIELDS(matched, changed, columns, withheld, unmatched, failed, warnings)
+  OSTRACA_FIELDS(stored, id_column, matched, changed, waiting, columns, withheld, unmatched, failed,
+                 warnings)
+};
+
+struct UndoResult {
+  std::string name;  // Of the file whose import was undone.
+  std::string at;
+  std::size_t changed = 0;
+  OSTRACA_FIELDS(name, at, changed)
 };
 
 struct CatalogRequest {
   std::vector<std::string> where;
   std::size_t offset = 0;
   std::optional<std::size_t> limit;
-  OSTRACA_FIELDS(where, offset, limit)
+  bool waiting = false;  // The rows that wait for their scans, instead of the others. For editors.
+  OSTRACA_FIELDS(where, offset, limit, waiting)
 };
 
 struct CatalogRow {
@@ -63,6 +77,8 @@ struct CatalogResult {
 
 // In one commit. The file's columns take the place of what was there, and others stay.
 ImportResult ImportCatalog(Service& service, const ImportRequest& request);
+// Takes back the last import that has not been undone.
+UndoResult UndoImport(Service& service, const Nothing& request);
 
 // A row for each object, and for each design that has any fields.
 [[nodiscard]] CatalogResult ListCatalog(const Service& service, const CatalogRequest& request);

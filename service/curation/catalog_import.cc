@@ -2,10 +2,16 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "base/clock.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "features/read/table.h"
 #include "service/curation/catalog.h"
+#include "service/curation/columns.h"
+#include "service/curation/id_column.h"
+#include "store/curation/catalog_imports.h"
 
 namespace ostraca {
 namespace {
@@ -27,19 +33,37 @@ std::vector<std::string> ColumnsOf(const WholeTable& table) {
       Fail(ErrorKind::kBadInput, "has a heading of more than {} bytes", kLongestName);
     if (!name.empty() && std::ranges::count(names, name) > 0)
       Fail(ErrorKind::kBadInput, "has two columns called {}; rename one", name);
-    if (names.size() > kMostColumns)
-      Fail(ErrorKind::kBadInput, "is past the limit of {} columns", kMostColumns);
+
     names.push_back(name);
   }
   return names;
 }
 
-WholeTable TableIn(const ImportRequest& request) {
-  if (request.bytes.size() > kLargestBytes)
-    Fail(ErrorKind::kBadInput, "is past the limit of {} MiB", kLargestBytes >> 20U);
-  if (!request.id_column.empty())
-    return ReadWholeTable(request.bytes, {ColumnKey(request.id_column)});
-  return ReadWholeTable(request.bytes, {"id", "object_id", "sherd_id", "scan_id"});
+// Makes every row as long as the header, and says which were longer.
+std::set<std::size_t> EvenOut(WholeTable& table) {
+  if (table.rows.size() > kMostRows)
+    Fail(ErrorKind::kBadInput, "is past the limit of a million rows");
+  if (table.header.size() > kMostColumns + 1)
+    Fail(ErrorKind::kBadInput, "is past the limit of {} columns", kMostColumns);
+  std::set<std::size_t> too_wide;
+  for (TableRow& row : table.rows) {
+    if (row.cells.size() > table.header.size()) too_wide.insert(row.number);
+    row.cells.resize(table.header.size());
+    for (std::string& cell : row.cells) cell = Unguarded(std::move(cell));
+  }
+  return too_wide;
+}
+
+// All that an id cell may hold to name a record.
+std::unordered_set<std::string> NamesOfRecords(const Archive& archive, Collection unprefixed) {
+  std::unordered_set<std::string> names;
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    for (const Listed& listed : archive.Ids(collection, {}, Held::kToo)) {
+      names.insert(fmt::format("{}:{}", NameOf(collection), listed.id));
+      if (collection == unprefixed) names.insert(listed.id);
+    }
+  }
+  return names;
 }
 
 std::string WhyUnmatched(const Archive& archive, const std::string& id) {
@@ -55,100 +79,170 @@ std::string WhyUnmatched(const Archive& archive, const std::string& id) {
   return "nothing has this id";
 }
 
-// The rows that name each record. Designs' ids are often numbers, which a row for a sherd that has
-// not been scanned yet would match by chance, so they have to be asked for.
-std::map<std::uint64_t, std::vector<TableRow>> Joined(const Service& service, WholeTable& table,
-                                                      bool designs, ImportResult& result) {
-  if (table.rows.size() > kMostRows)
-    Fail(ErrorKind::kBadInput, "is past the limit of a million rows");
-  std::map<std::uint64_t, std::vector<TableRow>> rows;
-  const Archive& archive = service.archive();
-  for (TableRow& row : table.rows) {
-    service.job().ThrowIfCancelled();
-    const bool is_too_wide = row.cells.size() > table.header.size();
-    row.cells.resize(table.header.size());
-    for (std::string& cell : row.cells) cell = Unguarded(std::move(cell));
-    const std::string id = row.cells[table.key].substr(0, 2000);
-    const Collection named = SplitPrefix(id).value_or(PrefixedId{Collection::kObjects}).collection;
-    const std::vector<Record> found =
-        Candidates(archive, id, designs ? Collection::kDesigns : named, Held::kToo);
-    if (found.empty()) {
-      result.unmatched.push_back(
-          {row.number, id, id.empty() ? "has no id" : WhyUnmatched(archive, id)});
-    } else if (is_too_wide) {
-      result.failed.push_back(
-          {row.number, id, "has more cells than the header; a cell may lack its quotes"});
-    } else if (std::ranges::max(row.cells, {}, &std::string::size).size() > kLongestCell) {
-      result.failed.push_back(
-          {row.number, id, fmt::format("has a cell of more than {} bytes", kLongestCell)});
-    } else {
-      rows[found.front().key].push_back(std::move(row));
-    }
-  }
-  return rows;
+// Designs' ids are often numbers, which a row for a sherd that has not been scanned yet would match
+// by chance, so they have to be asked for.
+RowOwner FindOwner(const Archive& archive, const std::string& id, Collection unprefixed) {
+  PrefixedId named = SplitPrefix(id).value_or(PrefixedId{unprefixed, id});
+  const std::vector<Record> found = Candidates(archive, id, named.collection, Held::kToo);
+  if (!found.empty()) return {found.front().key};
+  return {0, named.collection, std::move(named.id)};
 }
 
-ImportResult Import(Service& service, const ImportRequest& request) {
-  WholeTable table = TableIn(request);
-  const std::vector<std::string> names = ColumnsOf(table);
-  ImportResult result;
-  Archive& archive = service.archive();
-  const auto joined = Joined(service, table, request.designs, result);
-  const auto turn = archive.Turn();
-  std::vector<CatalogColumn> columns = CatalogColumns(archive);
-  for (const std::string& name : names) {
-    if (name.empty()) continue;
-    result.columns.push_back(name);
-    if (std::ranges::count(columns, name, &CatalogColumn::name) == 0) columns.push_back({name});
+// Why the rows that name one owner cannot be taken; empty if they can.
+std::string FindFault(const std::vector<const TableRow*>& rows,
+                      const std::set<std::size_t>& too_wide) {
+  for (const TableRow* row : rows) {
+    if (too_wide.contains(row->number))
+      return "has more cells than the header; a cell may lack its quotes";
+    if (std::ranges::max(row->cells, {}, &std::string::size).size() > kLongestCell)
+      return fmt::format("has a cell of more than {} bytes", kLongestCell);
+    if (row->cells != rows.front()->cells) return fmt::format("row {} says otherwise", row->number);
   }
-  if (result.columns.size() + 1 < names.size())
-    result.warnings.emplace_back("columns without a heading were passed over");
-
-  std::vector<Edit> edits;
-  for (const auto& [key, rows] : joined) {
-    service.job().ThrowIfCancelled();
-    if (!archive.Find(key, Held::kToo)) continue;
-    const TableRow& row = rows.front();
-    const auto differs = [&](const TableRow& other) { return other.cells != row.cells; };
-    if (const auto other = std::ranges::find_if(rows, differs); other != rows.end()) {
-      result.failed.push_back(
-          {row.number, row.cells[table.key],
-           fmt::format("row {} says otherwise; neither was taken", other->number)});
-      continue;
-    }
-    ++result.matched;
-    const CatalogEntry before = CatalogEntryOf(archive, key);
-    CatalogEntry entry = before;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      entry.erase(names[i]);
-      if (names[i].empty() || row.cells[i].empty()) continue;
-      entry[names[i]] = row.cells[i];
-      if (HasCoordinates(names[i], row.cells[i]))
-        std::ranges::find(columns, names[i], &CatalogColumn::name)->has_coordinates = true;
-    }
-    if (entry == before) continue;
-    ++result.changed;
-    PutCatalogEntry(archive, key, entry, edits);
-  }
-  std::ranges::sort(result.failed, {}, &RowNote::row);
-  for (const CatalogColumn& column : columns) {
-    if (IsWithheld(column, service.options().columns)) result.withheld.push_back(column.name);
-  }
-  // A file that matches nothing is the wrong one, and leaves no columns behind.
-  if (result.matched > 0) PutCatalogColumns(columns, edits);
-  if (!request.dry_run) archive.database().Commit(edits);
-  return result;
+  return {};
 }
+
+class Importer {
+ public:
+  Importer(Service& service, const ImportRequest& request)
+      : service_(service),
+        archive_(service.archive()),
+        request_(request),
+        unprefixed_(request.designs ? Collection::kDesigns : Collection::kObjects) {}
+
+  ImportResult Run() {
+    ReadTable();
+    const auto turn = archive_.Turn();
+    import_ = {LastImport(archive_).value_or(CatalogImport()).number + 1,
+               NormalText(std::filesystem::path(request_.name).filename().string()), UtcText(),
+               CatalogColumns(archive_)};
+    AddColumns();
+    for (const auto& [owner, rows] : GroupRows()) TakeRows(owner, rows);
+    std::ranges::sort(result_.failed, {}, &RowNote::row);
+    std::ranges::sort(result_.unmatched, {}, &RowNote::row);
+    RefuseWrongFile();
+    MarkColumns({request_.open}, service_.options().columns, columns_);
+    for (const CatalogColumn& column : columns_) {
+      const bool is_withheld = IsWithheld(column, service_.options().columns);
+      if (is_withheld) result_.withheld.push_back(column.name);
+      if (!is_withheld && column.has_coordinates)
+        result_.warnings.push_back(column.name +
+                                   " is open to read-only tokens, and seems to hold coordinates");
+    }
+    if (request_.dry_run || !result_.failed.empty()) return result_;
+    // One that changes nothing must not stand between `undo` and the one before it.
+    if (!edits_.empty()) PutImport(import_, edits_);
+    PutCatalogColumns(columns_, edits_);
+    archive_.database().Commit(edits_);
+    result_.stored = true;
+    return result_;
+  }
+
+ private:
+  void ReadTable() {
+    if (request_.bytes.size() > kLargestBytes)
+      Fail(ErrorKind::kBadInput, "is past the limit of {} MiB", kLargestBytes >> 20U);
+    const bool is_named = !request_.id_column.empty();
+    table_ = ReadWholeTable(request_.bytes,
+                            is_named ? std::vector{ColumnKey(request_.id_column)} : IdHeadings());
+    too_wide_ = EvenOut(table_);
+    if (!is_named) table_.key = ChooseIdColumn(table_, NamesOfRecords(archive_, unprefixed_));
+    result_.id_column = table_.header[table_.key];
+    names_ = ColumnsOf(table_);
+  }
+
+  void AddColumns() {
+    columns_ = import_.columns_before;
+    for (const std::string& name : names_) {
+      if (name.empty()) continue;
+      result_.columns.push_back(name);
+      if (std::ranges::count(columns_, name, &CatalogColumn::name) == 0) columns_.push_back({name});
+    }
+    if (result_.columns.size() + 1 < names_.size())
+      result_.warnings.emplace_back("columns without a heading were passed over");
+  }
+
+  [[nodiscard]] std::string IdIn(const TableRow& row) const {
+    return row.cells[table_.key].substr(0, 2000);
+  }
+
+  std::map<RowOwner, std::vector<const TableRow*>> GroupRows() {
+    std::map<RowOwner, std::vector<const TableRow*>> groups;
+    for (const TableRow& row : table_.rows) {
+      service_.job().ThrowIfCancelled();
+      if (IdIn(row).empty()) {
+        result_.unmatched.push_back({row.number, "", "has no id"});
+      } else {
+        groups[FindOwner(archive_, IdIn(row), unprefixed_)].push_back(&row);
+      }
+    }
+    return groups;
+  }
+
+  void TakeRows(const RowOwner& owner, const std::vector<const TableRow*>& rows) {
+    service_.job().ThrowIfCancelled();
+    const TableRow& row = *rows.front();
+    const std::string fault = FindFault(rows, too_wide_);
+    if (owner.key == 0) {
+      const std::string why =
+          WhyUnmatched(archive_, IdIn(row)) + (fault.empty() ? "" : "; it is not kept: " + fault);
+      for (const TableRow* each : rows) result_.unmatched.push_back({each->number, IdIn(row), why});
+    } else if (!fault.empty()) {
+      result_.failed.push_back({row.number, IdIn(row), fault});
+    }
+    if (!fault.empty()) return;
+    ++(owner.key == 0 ? result_.waiting : result_.matched);
+    OwnedRow changes{owner};
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (names_[i].empty()) continue;
+      changes.fields[names_[i]] = row.cells[i];
+      bool& has_coordinates =
+          std::ranges::find(columns_, names_[i], &CatalogColumn::name)->has_coordinates;
+      has_coordinates = has_coordinates || HasCoordinates(names_[i], row.cells[i]);
+    }
+    if (ChangeRow(archive_, changes, import_.number, edits_) && owner.key != 0) ++result_.changed;
+  }
+
+  // A file that matches nothing is the wrong one, or its ids are in another form; unless there is
+  // nothing yet to match.
+  void RefuseWrongFile() const {
+    if (result_.matched > 0 || !result_.failed.empty()) return;
+    if (result_.waiting > 0 && (request_.ahead || archive_.KeysFrom(0, 1).empty())) return;
+    if (result_.unmatched.empty()) Fail(ErrorKind::kBadInput, "has no rows below its header");
+    const RowNote& first = result_.unmatched.front();
+    Fail(ErrorKind::kBadInput,
+         "nothing was stored, since no id under \"{:.100}\" matches (row {}, \"{:.100}\": {}); if "
+         "its scans are still to come, use --ahead",
+         result_.id_column, first.row, first.id, first.message);
+  }
+
+  Service& service_;
+  Archive& archive_;
+  const ImportRequest& request_;
+  Collection unprefixed_;
+  WholeTable table_;
+  std::set<std::size_t> too_wide_;
+  std::vector<std::string> names_;
+  CatalogImport import_;
+  std::vector<CatalogColumn> columns_;
+  std::vector<Edit> edits_;
+  ImportResult result_;
+};
 
 }  // namespace
 
 ImportResult ImportCatalog(Service& service, const ImportRequest& request) {
   try {
-    return Import(service, request);
+    return Importer(service, request).Run();
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kBadInput) throw;
     Fail(error.kind(), "{}: {}", request.name, error.what());
   }
+}
+
+UndoResult UndoImport(Service& service, const Nothing& /*request*/) {
+  const auto turn = service.archive().Turn();
+  const CatalogImport last = LastImport(service.archive()).value_or(CatalogImport());
+  return {last.name, last.at, UndoLastImport(service.archive())};
 }
 
 }  // namespace ostraca

@@ -23,21 +23,6 @@ class Expression {
   Owned<GRegex, g_regex_unref> regex_;
 };
 
-// To withhold a harmless column costs a line in the settings, so these lean that way.
-bool NamesLocation(const std::string& column) {
-  static const Expression kNames(
-      "latit|longitu|lat_?lo?n|lo?ng?_?lat|coord|koord|easting|northing|utm|gps|wgs|mgrs|osgb|"
-      "locat|localit|localiz|localis|localidad|ubicaci|find_?spot|fundstelle|fundort|address|"
-      "adresse|"
-      "geo_?(loc|hash|ref|json|point|code)|grid|township|directions|landowner|parcel|elevation|"
-      "altitude|rechtswert|hochwert|breitengrad|ngengrad|post_?code|zip_?code|"
-      "legal_?desc|^[ne]$|"
-      "(^|[^a-z])((site|dd|dec)?(lat|lon|lng|long)(d[dms]*|deg|dec)?|x|y|xy|east|north|gis|geo|"
-      "geom|geometry|wkt|ngr|"
-      "plss|trs|map|maps|quad|quadrangle|position|lage|zone)($|[^a-z])");
-  return kNames.IsIn(column);
-}
-
 }  // namespace
 
 bool HasCoordinates(const std::string& column, const std::string& value) {
@@ -61,7 +46,7 @@ bool HasCoordinates(const std::string& column, const std::string& value) {
 bool IsWithheld(const CatalogColumn& column, const ColumnPolicy& policy) {
   if (std::ranges::count(policy.withheld, column.name, ColumnKey) > 0) return true;
   if (std::ranges::count(policy.open, column.name, ColumnKey) > 0) return false;
-  return column.has_coordinates || NamesLocation(column.name);
+  return !column.is_open.value_or(column.name == "site" && !column.has_coordinates);
 }
 
 }  // namespace ostraca

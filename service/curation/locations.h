@@ -1,6 +1,7 @@
 #pragma once
 
-// Which columns of the catalogue give away where a site is, which looters would be glad to know.
+// Which columns of the catalogue read-only tokens see. Any column may give away where a site is,
+// which looters would be glad to know, so they see only those that have been opened.
 
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace ostraca {
 
-// The operator's word, where a column's name and values mislead.
+// The operator's word, which overrules the editors'.
 struct ColumnPolicy {
   std::vector<std::string> open;
   std::vector<std::string> withheld;
@@ -20,7 +21,7 @@ struct ColumnPolicy {
 // Whether a value in a column holds degrees, or a reference to a map's grid.
 [[nodiscard]] bool HasCoordinates(const std::string& column, const std::string& value);
 
-// From read-only tokens.
+// Until somebody says otherwise, only `site` is open, and not if it holds coordinates.
 [[nodiscard]] bool IsWithheld(const CatalogColumn& column, const ColumnPolicy& policy);
 
 }  // namespace ostraca

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/clock.h"
+#include "features/read/metadata.h"
 #include "indexer/renew.h"
 #include "service/validation.h"
 #include "store/index/index_upkeep.h"
@@ -80,12 +81,27 @@ NamedBytes DownloadOriginal(const Service& service, const OriginalRequest& reque
   const std::size_t number = request.version.value_or(versions.size());
   if (number < 1 || number > versions.size())
     Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions.size());
-  SourceFile file = ReadUnrestricted(service.archive(), record, versions[number - 1]);
-  if (request.companion.empty()) return {file.name, std::move(file.bytes)};
-  const auto found = std::ranges::find(file.companions, request.companion, &NamedBytes::name);
-  if (found == file.companions.end())
+  const Archive& archive = service.archive();
+  const Original& original = versions[number - 1].original;
+  RefuseWithheld(archive, record, versions[number - 1]);
+  const auto companion =
+      std::ranges::find(original.companions, request.companion, &StoredFile::name);
+  if (!request.companion.empty() && companion == original.companions.end())
     Fail(ErrorKind::kNotFound, "{} has no such companion", record.id);
-  return {std::filesystem::path(found->name).filename(), std::move(found->bytes)};
+  const StoredFile& file = request.companion.empty() ? original.file : *companion;
+  if (IsWithheld(archive, file))
+    Fail(ErrorKind::kForbidden, "that file also belongs to something that is on hold");
+  Bytes bytes = archive.ReadStored(file);
+  // A glTF's buffer is bare geometry. Nothing says where an earlier version of a scan lay.
+  const bool is_buffer = !request.companion.empty() && !file.optional;
+  const bool is_unknown = record.collection == Collection::kObjects &&
+                          original.Fingerprint() != record.current.original.Fingerprint();
+  if (archive.is_redacted() && (is_unknown || record.redaction.HidesPosition() ||
+                                (!is_buffer && MayHoldLocation(file.name, bytes)))) {
+    Fail(ErrorKind::kForbidden,
+         "this file of {} may say where it was found, so only editors can download it", record.id);
+  }
+  return {std::filesystem::path(file.name).filename(), std::move(bytes)};
 }
 
 }  // namespace ostraca

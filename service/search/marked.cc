@@ -103,7 +103,8 @@ Marked MarkedBy(const SimilarRequest& request, const Service& service) {
   Skin skin = whole;
   if (!request.vertices.empty()) {
     const Version& version = record.current;
-    Shape piece = Extracted(ReadUnrestricted(archive, record, version), version.settings, request,
+    RefuseWithheld(archive, record, version);
+    Shape piece = Extracted(archive.ReadOriginal(version.original), version.settings, request,
                             service.Extractors(), job)
                       .shape.value();
     piece.map.centre = record.redaction.Shift(piece.map.centre);

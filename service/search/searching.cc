@@ -60,6 +60,8 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
                                   const std::vector<Failure>& left_out) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
+  if (query.record.current.source_changed)
+    warnings.push_back(fmt::format("{}: {}", query.record.id, kSourceChanged));
   const char* const if_none = among == Kind::kDesign
                                   ? "the archive has no designs; add some with `ostraca design add`"
                                   : "the archive has no sherds; add some with `ostraca add`";
@@ -105,6 +107,8 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
     const Record found = archive_.Get(hit.found.key);
     result.hits.push_back(asked_is_under ? MatchOf(hit, found, found.findings, asked.findings)
                                          : MatchOf(hit, found, asked.findings, found.findings));
+    if (found.current.source_changed)
+      result.warnings.push_back(fmt::format("{}: {}", found.id, kSourceChanged));
     result.hits.back().decisions = DecidedOn(archive_, query.record.key, found.key);
     result.hits.back().catalog = VisibleFields(archive_, found.key, columns);
   }

@@ -22,7 +22,8 @@ StatusResult Status(const Service& service, const Nothing& /*request*/) {
     result.stale += archive.CountStale(kind);
   if (const auto run = FinishedRun(archive)) result.last_reindex = run->finished_at;
   if (const auto backup = LastBackup(archive.folder()))
-    result.last_backup = {UtcText(backup->time), std::time(nullptr) - backup->time, backup->folder};
+    result.last_backup = {UtcText(backup->time), std::time(nullptr) - backup->time, backup->folder,
+                          backup->damaged};
   if (service.options().daemon) result.daemon = service.options().daemon();
   if (result.role == Role::kRead) {
     if (result.last_backup) result.last_backup->folder.clear();

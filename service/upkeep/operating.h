@@ -41,7 +41,8 @@ struct BackupAge {
   std::string at;
   std::int64_t age_seconds = 0;
   std::string folder;
-  OSTRACA_FIELDS(at, age_seconds, folder)
+  std::size_t damaged = 0;  // How many files it found damaged in that folder.
+  OSTRACA_FIELDS(at, age_seconds, folder, damaged)
 };
 
 // A read-only token gets it without paths, failures or holds.

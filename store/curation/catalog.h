@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,7 +21,8 @@ using CatalogEntry = std::map<std::string, std::string>;
 struct CatalogColumn {
   std::string name;
   bool has_coordinates = false;  // Some value that it has been given looks like a place on a map.
-  OSTRACA_FIELDS(name, has_coordinates)
+  std::optional<bool> is_open;   // To read-only tokens. None until an editor has said.
+  OSTRACA_FIELDS(name, has_coordinates, is_open)
 };
 
 // In the order in which they were first imported.

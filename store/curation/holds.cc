@@ -17,10 +17,37 @@ std::string KeyOf(Collection collection, const std::string& id) {
   return keys::Digested(kHold, keys::Ids(collection) + NormalText(id));
 }
 
-std::vector<std::string> KeysThatHold(const Record& record) {
-  std::vector<std::string> found{KeyOf(record.collection, record.id)};
-  if (record.current.place) found.push_back(KeyOf(record.collection, record.current.added_as));
+std::string KeyOfObjections(Collection collection, const Original& original) {
+  return keys::Digested(keys::kRefused, keys::WithContent(collection, original));
+}
+
+Objections LoadObjections(const Archive& archive, Collection collection, const Original& original) {
+  return LoadDocument<Objections>(archive.database(), KeyOfObjections(collection, original))
+      .value_or(Objections());
+}
+
+// Whether `id` is `held_id` with folders before or after it, or without those before it, in any
+// case of letters.
+bool IsNamedLike(const std::string& id, const std::string& held_id) {
+  const std::string own = "/" + Folded(id) + "/";
+  const std::string held = "/" + Folded(held_id) + "/";
+  return own.find(held) != std::string::npos || held.ends_with(own);
+}
+
+// In force or not.
+std::set<std::string> KeysThatHold(const Archive& archive, const Record& record) {
+  std::set<std::string> found =
+      LoadObjections(archive, record.collection, record.current.original).certain;
+  found.insert(KeyOf(record.collection, record.id));
+  if (record.current.place) found.insert(KeyOf(record.collection, record.current.added_as));
   return found;
+}
+
+std::set<std::string> InForce(const Archive& archive, std::set<std::string> holds) {
+  std::erase_if(holds, [&](const std::string& key) {
+    return !archive.database().Get(Family::kRecords, key);
+  });
+  return holds;
 }
 
 // Commits `edits` of holds, with the records whose state they change. Those are among the keys
@@ -37,8 +64,9 @@ std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits, std::string
   std::vector<Entry> changed;
   for (const std::uint64_t key : keys::NumbersAfter(archive.database(), among)) {
     Record record = archive.Get(key);
-    const bool is_held = std::ranges::any_of(
-        KeysThatHold(record), [&](const std::string& hold) { return in_force.contains(hold); });
+    const bool is_held =
+        std::ranges::any_of(KeysThatHold(archive, record),
+                            [&](const std::string& hold) { return in_force.contains(hold); });
     if (std::exchange(record.held, is_held) != is_held) changed.push_back({std::move(record)});
   }
   edits.push_back(keys::Put(keys::kRestrictions, Secret()));
@@ -58,9 +86,7 @@ bool IsOnHold(const Archive& archive, Collection collection, const std::string& 
 }
 
 bool IsOnHold(const Archive& archive, const Record& record) {
-  return std::ranges::any_of(KeysThatHold(record), [&](const std::string& key) {
-    return archive.database().Get(Family::kRecords, key).has_value();
-  });
+  return !InForce(archive, KeysThatHold(archive, record)).empty();
 }
 
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds) {
@@ -77,6 +103,44 @@ std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) 
   edits.reserve(holds.size());
   for (const Hold& hold : holds) edits.push_back(keys::Erase(KeyOf(hold.collection, hold.id)));
   return Apply(archive, std::move(edits), keys::kHeld);
+}
+
+Objections FindObjections(const Archive& archive, Collection collection, const Version& version,
+                          const std::vector<Record>& related) {
+  Objections found = LoadObjections(archive, collection, version.original);
+  found.certain.insert(KeyOf(collection, version.added_as));
+  for (const Record& record : related) found.certain.merge(KeysThatHold(archive, record));
+  const std::string bare_name = std::filesystem::path(version.original.file.name).stem();
+  for (const Hold& hold : LoadDocuments<Hold>(archive.database(), kHold)) {
+    if (hold.collection == collection &&
+        (IsNamedLike(version.added_as, hold.id) || Folded(bare_name) == Folded(hold.id)))
+      found.suspected.insert(KeyOf(collection, hold.id));
+  }
+  return {InForce(archive, found.certain), InForce(archive, found.suspected)};
+}
+
+void NoteObjections(Archive& archive, Collection collection, const Original& original,
+                    const Objections& objections) {
+  const auto turn = archive.Turn();
+  const std::string key = KeyOfObjections(collection, original);
+  const bool has_any = !objections.certain.empty() || !objections.suspected.empty();
+  const Edit edit = has_any ? PutDocument(key, objections) : keys::Erase(key);
+  if (archive.database().Get(edit.family, key) != edit.value) archive.database().Commit({edit});
+  // After a crash between the two commits, the file is refused again, or the next hold sees to it.
+  if (!objections.certain.empty() &&
+      !std::ranges::all_of(archive.WithContent(collection, original), &Record::held))
+    Apply(archive, {}, keys::WithContent(collection, original));
+}
+
+void KeepRefusing(const Archive& archive, const Record& record, std::vector<Edit>& edits) {
+  if (!record.held) return;
+  for (const Version& version : record.Versions()) {
+    Objections objections = LoadObjections(archive, record.collection, version.original);
+    // A tray also shows sherds that are not on hold.
+    (version.place ? objections.suspected : objections.certain)
+        .merge(InForce(archive, KeysThatHold(archive, record)));
+    edits.push_back(PutDocument(KeyOfObjections(record.collection, version.original), objections));
+  }
 }
 
 std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file) {

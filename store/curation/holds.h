@@ -2,6 +2,7 @@
 
 // Ids that people have put on hold, whether or not their scans have arrived.
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,13 +22,34 @@ struct Hold {
 
 [[nodiscard]] std::vector<Hold> ListHolds(const Archive& archive);
 [[nodiscard]] bool IsOnHold(const Archive& archive, Collection collection, const std::string& id);
-// By its own id, or by that of its tray.
+// By its own id, by that of its tray, or by the id under which its bytes were refused.
 [[nodiscard]] bool IsOnHold(const Archive& archive, const Record& record);
 
 // Each in one commit, returning the records that it hid or brought back. Those that are hidden lose
 // their features, so those that come back are stale.
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds);
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds);
+
+// The holds that keep a file out, by their keys in the database.
+struct Objections {
+  std::set<std::string> certain;    // It has the id, or the bytes, of what is on hold.
+  std::set<std::string> suspected;  // It is only named like that, or is a copy of a file that is.
+  OSTRACA_FIELDS(certain, suspected)
+};
+
+// To a file that is to be added, from the holds in force. `related` are the records that it repeats
+// or would replace.
+[[nodiscard]] Objections FindObjections(const Archive& archive, Collection collection,
+                                        const Version& version,
+                                        const std::vector<Record>& related = {});
+
+// Remembers a refused file's digest, so that its copies are refused while those holds last. With a
+// certain objection, a copy that was stored earlier is hidden too. No objections forget it.
+void NoteObjections(Archive& archive, Collection collection, const Original& original,
+                    const Objections& objections);
+
+// For the commit that removes a record: if it is on hold, its bytes stay refused.
+void KeepRefusing(const Archive& archive, const Record& record, std::vector<Edit>& edits);
 
 // Where the sherds that have been removed lie in a tray's file, each as two corners of its box.
 [[nodiscard]] std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file);

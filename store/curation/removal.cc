@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "store/curation/catalog.h"
+#include "store/curation/catalog_imports.h"
 #include "store/curation/holds.h"
 #include "store/curation/proposals.h"
 #include "store/curation/regions.h"
@@ -38,7 +38,8 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   std::vector<Edit> edits{keys::Put(keys::kScrubOwed, mark), keys::Put(keys::kRestrictions, mark)};
   std::map<std::string, std::vector<TrayPlace>> trays;
   for (const Record& record : records) {
-    PutCatalogEntry(archive, record.key, {}, edits);
+    PurgeRow(archive, record.key, edits);
+    KeepRefusing(archive, record, edits);
     edits.push_back(NoteFailure(record.key, std::nullopt));
     for (const Version& version : record.Versions()) {
       if (!version.place) continue;

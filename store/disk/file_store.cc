@@ -13,14 +13,16 @@ namespace fs = std::filesystem;
 FileStore::FileStore(fs::path folder, fs::path scratch)
     : folder_(std::move(folder)), scratch_(std::move(scratch)) {}
 
-void FileStore::Put(const std::string& sha256, ByteView bytes) const {
+bool FileStore::Put(const std::string& sha256, ByteView bytes) const {
   const fs::path path = PathOf(sha256);
-  if (fs::exists(path) && std::ranges::equal(ReadFile(path), bytes)) {
+  const bool is_there = fs::exists(path);
+  if (is_there && std::ranges::equal(ReadFile(path), bytes)) {
     // Whoever wrote it may have died before its name was synced.
     SyncFolder(path.parent_path());
-  } else {
-    WriteFileDurably(path, bytes, scratch_);
+    return false;
   }
+  WriteFileDurably(path, bytes, scratch_);
+  return is_there;
 }
 
 std::optional<Bytes> FileStore::Get(const std::string& sha256) const {

@@ -15,8 +15,9 @@ class FileStore {
  public:
   FileStore(std::filesystem::path folder, std::filesystem::path scratch);
 
-  // On disk and whole when it returns. A copy that is there already is replaced only if damaged.
-  void Put(const std::string& sha256, ByteView bytes) const;
+  // On disk and whole when it returns. A copy that is there already is replaced only if damaged,
+  // and then it returns true.
+  bool Put(const std::string& sha256, ByteView bytes) const;
 
   // None if the file is missing or no longer matches its name.
   [[nodiscard]] std::optional<Bytes> Get(const std::string& sha256) const;

@@ -24,6 +24,10 @@ inline constexpr std::string_view kWeightsFile = "weights/file";
 // Prefixes that a file's SHA-256 follows.
 inline constexpr std::string_view kPurge = "purge/";
 inline constexpr std::string_view kWithheld = "withheld/";
+// Prefixes that a digest follows; see Digested.
+inline constexpr std::string_view kRefused = "refused/";
+inline constexpr std::string_view kRemoved = "removed/";
+inline constexpr std::string_view kToken = "token/";
 
 // Prefixes that a number follows: a serial for the first, and else a record's key.
 inline constexpr std::string_view kErased = "erased/";

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <functional>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/clock.h"
@@ -12,6 +13,7 @@
 #include "store/encoding.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup_folder.h"
+#include "store/upkeep/backup_verification.h"
 
 namespace ostraca {
 namespace {
@@ -22,7 +24,8 @@ using Access = Archive::Access;
 Archive OpenAsFarAsItGoes(const fs::path& root) {
   try {
     return {root, Access::kRead};
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kStorage) throw;
     return {root, Access::kReadRecords};
   }
 }
@@ -37,6 +40,10 @@ class Copier {
     manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
     LearnWhatIsThere();
+    Verification verification = VerifyBackups(folder, options.verify, job);
+    result_.verified_files = verification.files;
+    result_.damaged = std::move(verification.unusable);
+    damaged_ = std::move(verification.damaged);
   }
 
   // False if an original was removed from under it, so that it has to begin again.
@@ -66,6 +73,7 @@ class Copier {
     std::vector<BackedFile> files;
     for (const auto& [key, file] : contents_) Gather(file, files, manifest_.contents);
     manifest_.contents.push_back(Write("", Packed(files)));
+    ReportDamage();
     result_.name = folder_.WriteManifest(manifest_);
     return true;
   }
@@ -101,11 +109,18 @@ class Copier {
   BackedFile Write(const std::string& key, const Bytes& bytes) {
     BackedFile file{key, Sha256(bytes), bytes.size()};
     ++result_.files;
-    if (!folder_.files().Has(file.sha256, file.bytes)) {
+    const bool was_there = folder_.files().Has(file.sha256, file.bytes);
+    // A file that cannot even be read cannot be compared.
+    const bool was_damaged = damaged_.erase(file.sha256) > 0;
+    if (was_damaged) folder_.files().Remove(file.sha256);
+    const bool is_mended = folder_.files().Put(file.sha256, bytes) || was_damaged;
+    if (is_mended)
+      result_.damaged.push_back(fmt::format("{} was damaged or gone, and has been copied again",
+                                            folder_.files().PathOf(file.sha256).string()));
+    if (is_mended || !was_there) {
       ++result_.copied_files;
       result_.copied_bytes += file.bytes;
     }
-    folder_.files().Put(file.sha256, bytes);
     return file;
   }
 
@@ -114,8 +129,9 @@ class Copier {
     if (contents_.contains(key)) return true;
     const auto earlier = earlier_.find(key);
     if (earlier != earlier_.end() &&
-        (options_.verify ? folder_.files().Get(earlier->second.sha256).has_value()
-                         : folder_.files().Has(earlier->second.sha256, earlier->second.bytes))) {
+        !folder_.files().Has(earlier->second.sha256, earlier->second.bytes))
+      damaged_.insert(earlier->second.sha256);
+    if (earlier != earlier_.end() && !damaged_.contains(earlier->second.sha256)) {
       ++result_.files;
       contents_.insert(*earlier);
       return true;
@@ -124,7 +140,9 @@ class Copier {
     try {
       bytes = read();
     } catch (const Error& error) {
-      result_.warnings.emplace_back(error.what());
+      if (error.kind() != ErrorKind::kStorage) throw;
+      if (std::ranges::count(result_.warnings, error.what()) == 0)
+        result_.warnings.emplace_back(error.what());
     }
     if (bytes) contents_[key] = Write(key, *bytes);
     return bytes.has_value();
@@ -161,7 +179,21 @@ class Copier {
       return pairs.empty() ? std::nullopt : std::optional(Packed(pairs));
     };
     if (!Keep("features/" + keys::OfFeatures(record.serial, ExtractionDigest(record)), read))
-      result_.warnings.push_back(fmt::format("the features of {} were left out", record.id));
+      ++features_left_out_;
+  }
+
+  void ReportDamage() {
+    for (const std::string& sha256 : damaged_) {
+      result_.damaged.push_back(
+          fmt::format("{} is damaged or gone, and the archive has no copy, so the backups that "
+                      "need it are incomplete",
+                      folder_.files().PathOf(sha256).string()));
+    }
+    if (features_left_out_ == 0) return;
+    result_.failed.push_back(
+        fmt::format("the features of {} records could not be read, and were left out; a restore is "
+                    "whole after `ostraca reindex`, and `ostraca check` names the repair",
+                    features_left_out_));
   }
 
   std::time_t time_ = std::time(nullptr);
@@ -172,6 +204,8 @@ class Copier {
   BackupManifest manifest_;
   std::map<std::string, BackedFile> earlier_;
   std::map<std::string, BackedFile> contents_;
+  std::set<std::string> damaged_;  // In the folder, and not mended so far.
+  std::size_t features_left_out_ = 0;
   BackupResult result_;
 };
 
@@ -188,12 +222,13 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   if (IsWithin(root, archive))
     Fail(ErrorKind::kUsage, "{} is inside the archive, and would be lost with it", root.string());
   const fs::path note = source.BackupNotes() / Sha256(AsBytes(root.string()));
-  if (options.is_unattended && fs::exists(note) && !BackupFolder::Is(root)) {
-    Fail(ErrorKind::kUnavailable,
-         "the backups in {} are gone; mount it, or run `ostraca backup` to start there anew",
-         root.string());
+  if (!options.anew && fs::exists(note) && !BackupFolder::Is(root)) {
+    Fail(
+        ErrorKind::kUnavailable,
+        "the backups in {} are gone; mount it, or use `ostraca backup --anew` to start there again",
+        root.string());
   }
-  BackupFolder::Prepare(root);
+  BackupFolder::Prepare(root, source.root());
   const BackupFolder backups(root);
   const auto lock = backups.Lock(job);
   std::optional<Copier> copier;
@@ -204,7 +239,7 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   if (!result.failed.empty()) return result;
   if (options.keep > 0) backups.KeepLast(options.keep);
   try {
-    WriteFileDurably(note, AsBytes(ToText(BackupNote{root, copier->time()})),
+    WriteFileDurably(note, AsBytes(ToText(BackupNote{root, copier->time(), result.damaged.size()})),
                      note.string() + ".new");
   } catch (const Error& error) {
     result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));

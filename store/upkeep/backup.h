@@ -15,9 +15,13 @@ namespace ostraca {
 
 struct BackupOptions {
   std::size_t keep = 0;  // How many backups stay in the folder; 0 keeps all.
-  bool verify = false;   // Reads what is there already, and replaces what is damaged.
-  // Refuses a folder whose backups have vanished, as below an empty mount point, or whose last was
-  // made by another copy of the archive, such as the one that this was restored from.
+  bool verify = false;   // Verifies all that is there already, rather than a share of it.
+  // Starts again in a folder whose backups have vanished. That is what an empty mount point looks
+  // like, so it is otherwise refused.
+  bool anew = false;
+  // Refuses a folder whose last backup was made by another copy of the archive, such as the one
+  // that
+  // this was restored from.
   bool is_unattended = false;
 };
 
@@ -28,9 +32,17 @@ struct BackupResult {
   std::size_t files = 0;
   std::size_t copied_files = 0;
   std::uint64_t copied_bytes = 0;
-  std::vector<std::string> failed;    // Originals that are lost to this backup.
-  std::vector<std::string> warnings;  // Of derived data, which a reindex makes again.
-  OSTRACA_FIELDS(folder, name, records, files, copied_files, copied_bytes, failed, warnings)
+  std::size_t verified_files = 0;    // Of those that were there already.
+  std::vector<std::string> failed;   // What this backup or restore lacks.
+  std::vector<std::string> damaged;  // What was found damaged in the folder, mended or not.
+  std::vector<std::string> warnings;
+  OSTRACA_FIELDS(folder, name, records, files, copied_files, copied_bytes, verified_files, failed,
+                 damaged, warnings)
+};
+
+struct RestoreOptions {
+  std::string at;  // A backup's number or name, or the start of its local time. The last, if empty.
+  bool with_removed = false;  // Keeps what later backups know to have been removed.
 };
 
 // Adds the archive as it is at one moment to a folder of backups, which may be on any file system.
@@ -38,16 +50,16 @@ struct BackupResult {
 BackupResult BackUp(const std::filesystem::path& archive, const std::filesystem::path& folder,
                     const BackupOptions& options, const Job& job);
 
-// Makes a new archive from the last backup in a folder, or from the last that has `at` as its
-// number, or as the start of its time or name.
-// What is damaged there costs only itself, unless that is the records.
+// Makes a new archive from a backup, under the restrictions that later backups know of, and with
+// every token revoked. What is damaged there costs only itself, unless that is the records.
 BackupResult Restore(const std::filesystem::path& folder, const std::filesystem::path& archive,
-                     const std::string& at, const Job& job);
+                     const RestoreOptions& options, const Job& job);
 
 struct BackupNote {
   std::string folder;
-  std::int64_t time = 0;  // In seconds since 1970.
-  OSTRACA_FIELDS(folder, time)
+  std::int64_t time = 0;    // In seconds since 1970.
+  std::size_t damaged = 0;  // How many files it found damaged there.
+  OSTRACA_FIELDS(folder, time, damaged)
 };
 
 // Of the last backup that was whole.

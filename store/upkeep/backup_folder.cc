@@ -25,7 +25,7 @@ bool BackupFolder::Is(const fs::path& root) {
   return fs::is_regular_file(root / kMarker, unreadable);
 }
 
-void BackupFolder::Prepare(const fs::path& root) {
+void BackupFolder::Prepare(const fs::path& root, const fs::path& archive) {
   if (Is(root)) return;
   // An attempt that was cut short leaves the one, and a disk of its own has the other.
   const auto is_harmless = [](const fs::directory_entry& entry) {
@@ -36,6 +36,7 @@ void BackupFolder::Prepare(const fs::path& root) {
     Fail(ErrorKind::kConflict, "{} is neither a folder of backups nor empty; name a new folder",
          root.string());
   }
+  MakeFolderAsPrivateAs(archive, root);
   WriteFileDurably(root / kMarker, AsBytes(kFormat), root / kScratch);
 }
 

@@ -47,8 +47,9 @@ struct BackupManifest {
 class BackupFolder {
  public:
   [[nodiscard]] static bool Is(const std::filesystem::path& root);
-  // Makes one in a folder that is new or empty, unless it is one already.
-  static void Prepare(const std::filesystem::path& root);
+  // Makes one in a folder that is new or empty, unless it is one already. Others cannot read a new
+  // one unless they can read the `archive`.
+  static void Prepare(const std::filesystem::path& root, const std::filesystem::path& archive);
 
   // Refuses a folder that is none, or has a newer format.
   explicit BackupFolder(const std::filesystem::path& root);

@@ -1,27 +1,42 @@
 // The part of backup.h that makes an archive from a backup.
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
+#include <ctime>
 #include <set>
 
+#include "store/curation/removal.h"
 #include "store/disk/keys.h"
 #include "store/encoding.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/backup_folder.h"
+#include "store/upkeep/later_restrictions.h"
+#include "store/upkeep/tokens.h"
 
 namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
 
+// Of the backup with this name, whose own time is UTC; in the same form, without the zone.
+std::string LocalTimeOf(const std::string& name) {
+  std::tm utc{};
+  if (strptime(name.c_str() + name.find('-') + 1, "%Y-%m-%dT%H%M%SZ", &utc) == nullptr) return {};
+  return fmt::format("{:%Y-%m-%dT%H%M%S}", fmt::localtime(timegm(&utc)));
+}
+
 std::string Chosen(const BackupFolder& backups, const fs::path& folder, const std::string& at) {
   std::vector<std::string> names = backups.Names();
   const bool is_number = !at.empty() && at.find_first_not_of("0123456789") == std::string::npos;
   std::string start = is_number ? fmt::format("{:0>6}-", at) : at;
   std::erase(start, ':');
+  std::ranges::replace(start, ' ', 'T');
+  const bool is_utc = start.find('Z') != std::string::npos;
   std::erase_if(names, [&](const std::string& name) {
-    return !name.starts_with(start) &&
-           (is_number || !name.substr(name.find('-') + 1).starts_with(start));
+    const std::string time = is_utc ? name.substr(name.find('-') + 1) : LocalTimeOf(name);
+    return !name.starts_with(start) && (is_number || !time.starts_with(start));
   });
   if (names.empty()) {
     Fail(ErrorKind::kNotFound, "{} has no finished backup{}", (folder / "backups").string(),
@@ -53,11 +68,46 @@ void DisownFeaturesNotIn(const std::set<std::uint64_t>& serials, Database& datab
   }
 }
 
+void FillRecords(Database& database, const BackupFolder& backups, const BackupManifest& manifest) {
+  for (const BackedFile& run : manifest.records)
+    Put(database, Family::kRecords, UnpackedPairs(backups.Read(run)));
+}
+
+// Where a later backup's records are laid out, to be read.
+fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "incoming-later"; }
+
+// From the last usable backup after the restored one. An archive that was itself restored and then
+// backed up here has a history of its own, so the last of each copy counts.
+void LearnFromLater(Archive& archive, const BackupFolder& backups, bool keeps_removed,
+                    BackupResult& result, const Job& job) {
+  std::set<std::string> copies;
+  const std::vector<std::string> names = backups.Names();
+  for (auto name = names.rbegin(); *name != result.name; ++name) {
+    job.ThrowIfCancelled();
+    fs::remove_all(LaterFolder(archive.folder()));
+    Archive later(ArchiveFolder::Begin(LaterFolder(archive.folder())), Archive::Access::kWrite,
+                  job);
+    try {
+      const BackupManifest manifest = backups.ReadManifest(*name);
+      if (copies.contains(manifest.copy)) continue;
+      FillRecords(later.database(), backups, manifest);
+      copies.insert(manifest.copy);
+    } catch (const Error&) {
+      result.failed.push_back(fmt::format(
+          "the later backup {} cannot be read; repeat any holds and removals that only it knew of",
+          *name));
+      continue;
+    }
+    std::ranges::move(AdoptRestrictions(archive, later, keeps_removed),
+                      std::back_inserter(result.warnings));
+  }
+  fs::remove_all(LaterFolder(archive.folder()));
+}
+
 void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const BackupManifest& manifest,
           BackupResult& result, const Job& job) {
   Database database(archive.Records(), Database::Mode::kWrite);
-  for (const BackedFile& run : manifest.records)
-    Put(database, Family::kRecords, UnpackedPairs(backups.Read(run)));
+  FillRecords(database, backups, manifest);
   const std::vector<BackedFile> contents = backups.Contents(manifest);
   std::set<std::uint64_t> serials;
   for (const BackedFile& file : contents) {
@@ -89,12 +139,21 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
     }
   }
   DisownFeaturesNotIn(serials, database);
-  const FileStore originals(archive.Originals(), archive.Scratch());
-  for (const std::uint64_t key : keys::NumbersAfter(database, keys::kRecord)) {
+}
+
+void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
+              const RestoreOptions& options, BackupResult& result, const Job& job) {
+  Archive archive(folder, Archive::Access::kWrite, job);
+  LearnFromLater(archive, backups, options.with_removed, result, job);
+  if (const std::size_t revoked = RevokeAllTokens(archive); revoked > 0)
+    result.warnings.push_back(fmt::format(
+        "no token works here; make the {} that were in use anew with `ostraca token add`",
+        revoked));
+  if (IsScrubOwed(archive)) Scrub(archive, job);
+  for (const std::uint64_t key : archive.KeysFrom(0)) {
     ++result.records;
-    const auto stored = database.Get(Family::kRecords, keys::Numbered(keys::kRecord, key));
-    for (const StoredFile& file : keys::FilesOf(DecodeRecord(stored.value()))) {
-      if (originals.Has(file.sha256, file.bytes)) continue;
+    for (const StoredFile& file : keys::FilesOf(archive.Get(key))) {
+      if (archive.originals().Has(file.sha256, file.bytes)) continue;
       result.failed.push_back(
           fmt::format("the original {} is damaged or gone in the backup", file.name));
     }
@@ -103,24 +162,26 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
 
 }  // namespace
 
-BackupResult Restore(const fs::path& folder, const fs::path& archive, const std::string& at,
+BackupResult Restore(const fs::path& folder, const fs::path& archive, const RestoreOptions& options,
                      const Job& job) {
   const BackupFolder backups(folder);
-  BackupResult result{.folder = fs::absolute(archive), .name = Chosen(backups, folder, at)};
+  BackupResult result{.folder = fs::absolute(archive), .name = Chosen(backups, folder, options.at)};
   const BackupManifest manifest = backups.ReadManifest(result.name);
   if (manifest.archive_format > kArchiveFormat) {
     Fail(ErrorKind::kStorage, "the backup has archive format {}; use a newer Ostraca",
          manifest.archive_format);
   }
-  ArchiveFolder made = ArchiveFolder::Begin(archive);
+  ArchiveFolder made = ArchiveFolder::Begin(archive, folder);
   try {
     Fill(made, backups, manifest, result, job);
+    Restrict(made, backups, options, result, job);
+    // Only now is it an archive, so none is ever without its restrictions.
     made.SetFormat(manifest.archive_format);
   } catch (const std::exception&) {
     // So that the same command can be tried again.
     std::error_code ignored;
-    for (const fs::path& part :
-         {made.Originals(), made.Indexes(), made.Records(), made.SettingsFile()})
+    for (const fs::path& part : {made.Originals(), made.Indexes(), made.Records(),
+                                 made.SettingsFile(), LaterFolder(made), made.root() / "lock"})
       fs::remove_all(part, ignored);
     throw;
   }

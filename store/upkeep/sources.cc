@@ -13,14 +13,13 @@ namespace {
 
 constexpr std::string_view kSeen = "seen/";
 constexpr std::string_view kAside = "aside/";
-constexpr std::string_view kRemoved = "removed/";
 
 std::string RemovedId(Collection collection, const std::string& id) {
-  return keys::Digested(kRemoved, keys::Ids(collection) + NormalText(id));
+  return keys::Digested(keys::kRemoved, keys::Ids(collection) + NormalText(id));
 }
 
 std::string RemovedBytes(Collection collection, const Original& original) {
-  return keys::Digested(kRemoved, keys::WithContent(collection, original));
+  return keys::Digested(keys::kRemoved, keys::WithContent(collection, original));
 }
 
 // A path that is not UTF-8 does not come back from JSON as it went in.
@@ -46,7 +45,9 @@ std::vector<SetAside> OpenSetAside(const Archive& archive) {
     const auto is_held = [&](const Record& record) {
       return record.held && record.current.added_as == aside.id;
     };
-    return aside.is_gone || IsOnHold(archive, aside.collection, aside.id) ||
+    const bool is_in_doubt =
+        archive.Find(aside.stored_key).value_or(Record()).current.source_changed;
+    return (aside.is_gone && !is_in_doubt) || IsOnHold(archive, aside.collection, aside.id) ||
            std::ranges::any_of(archive.List(aside.collection, aside.id + "-", Held::kToo),
                                is_held) ||
            (aside.original && !archive.WithContent(aside.collection, *aside.original).empty());

@@ -17,15 +17,19 @@ struct Seen {
   std::string signature;    // It is left alone for as long as this stays the same.
   bool was_stored = false;  // Under its own name, in this or an earlier state.
   std::vector<std::string> companions;
-  OSTRACA_FIELDS(signature, was_stored, companions)
+  bool knows_appearance = false;  // Its materials and textures were looked for.
+  OSTRACA_FIELDS(signature, was_stored, companions, knows_appearance)
 };
 
 enum class Trouble {
   kFailed,      // Tried again when it changes.
   kUnreadable,  // Tried again at each walk.
   kChanged,     // It waits for a person to replace what was stored.
+  kHeld,        // It is named like an id on hold, and waits for a person.
 };
-constexpr auto EnumNames(Trouble /*tag*/) { return std::array{"failed", "unreadable", "changed"}; }
+constexpr auto EnumNames(Trouble /*tag*/) {
+  return std::array{"failed", "unreadable", "changed", "held"};
+}
 
 struct SetAside {
   std::string path;
@@ -36,13 +40,15 @@ struct SetAside {
   std::string since;
   std::optional<Original> original;  // If it could be read.
   bool is_gone = false;              // It was not there at the last walk.
-  OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone)
+  std::uint64_t stored_key = 0;      // Of a record that holds what the file was before it changed.
+  OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone, stored_key)
 };
 
 [[nodiscard]] std::optional<Seen> SeenAt(const Archive& archive, const std::string& path);
 [[nodiscard]] std::optional<SetAside> SetAsideAt(const Archive& archive, const std::string& path);
 [[nodiscard]] std::vector<SetAside> AllSetAside(const Archive& archive);
-// Those that somebody should look at: not gone, on hold, or stored by hand since.
+// Those that somebody should look at: not on hold, stored by hand since, or gone. One that changed
+// and then went stays for as long as what was stored of it is in doubt.
 [[nodiscard]] std::vector<SetAside> OpenSetAside(const Archive& archive);
 
 // Whether a record with this id, or with these bytes, has been removed and not added again.

@@ -10,7 +10,7 @@
 namespace ostraca {
 namespace {
 
-constexpr std::string_view kToken = "token/";
+using keys::kToken;
 
 std::vector<std::string> AllKeys(const Archive& archive) {
   std::vector<std::string> all = archive.database().Keys(Family::kRecords, kToken);
@@ -61,6 +61,18 @@ void RevokeToken(Archive& archive, const std::string& name) {
   Token token = LoadDocument<Token>(archive.database(), *key).value();
   token.revoked_at = UtcText();
   archive.database().Commit({PutDocument(*key, token)});
+}
+
+std::size_t RevokeAllTokens(Archive& archive) {
+  std::size_t revoked = 0;
+  for (const std::string& key : AllKeys(archive)) {
+    Token token = LoadDocument<Token>(archive.database(), key).value();
+    if (token.revoked_at) continue;
+    token.revoked_at = UtcText();
+    archive.database().Commit({PutDocument(key, token)});
+    ++revoked;
+  }
+  return revoked;
 }
 
 void ForgetTokens(Archive& archive) {

@@ -39,6 +39,8 @@ struct Token {
 [[nodiscard]] std::string CreateToken(Archive& archive, const std::string& name, Role role);
 // Throws kNotFound.
 void RevokeToken(Archive& archive, const std::string& name);
+// Returns how many were in use.
+std::size_t RevokeAllTokens(Archive& archive);
 void ForgetTokens(Archive& archive);
 
 }  // namespace ostraca

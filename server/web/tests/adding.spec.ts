@@ -134,6 +134,63 @@ test("a glTF file is sent with its buffer", async ({ bench, page }) => {
   await expect(page.getByRole("link", { name: "Open sherd a" })).toBeVisible();
 });
 
+test("an OBJ file is kept with its material and texture", async ({ bench, page, archive }) => {
+  const points = readFileSync(simulated("scans/s001.xyz"), "utf8").trim().replace(/^/gm, "v ");
+  const folder = join(archive.folder, "season");
+  mkdirSync(join(folder, "maps"), { recursive: true });
+  writeFileSync(join(folder, "a.obj"), `mtllib a.mtl\n${points}\n`);
+  writeFileSync(join(folder, "a.mtl"), "newmtl clay\nmap_Kd Maps\\clay.jpg\n");
+  writeFileSync(join(folder, "maps/clay.jpg"), "colours");
+  await bench.open("/");
+  await bench.button("Add the first files").click();
+  await page.getByLabel("Choose a folder").setInputFiles(folder);
+  await bench.button("Add 3 files").click();
+  await expect(page.getByText("1 added, 2 passed over")).toBeVisible();
+  expect(archive.run("show", "a")).toMatchObject({
+    missing_companions: [],
+    current: { original: { companions: [{ name: "a.mtl" }, { name: "Maps/clay.jpg" }] } },
+  });
+});
+
+test("a file named like an id on hold waits for a person", async ({ bench, page, archive }) => {
+  archive.run("hold", "pit 1/s001");
+  await bench.open("/");
+  await bench.add("Scans", simulated("scans/s001.xyz"));
+  await expect(page.getByText("1 failed")).toBeVisible();
+  await page.getByLabel("Not on hold").check();
+  await bench.button(/^Try again/).click();
+  await expect(page.getByText("1 added")).toBeVisible();
+});
+
+test("after an import its columns can be opened, and it can be undone", async ({
+  bench,
+  page,
+  archive,
+}) => {
+  archive.run("add", simulated("scans/s001.xyz"));
+  await bench.open("/");
+  const buffer = Buffer.from(
+    "ID,Sherd ID,Site,Ware,Este\n1,s001,9TF2,stamped,298765\n2,s002,9TF2,,",
+  );
+  await bench.add("Catalogue", { name: "c.csv", mimeType: "text/csv", buffer });
+  await expect(page.getByText("Rows joined to their objects by “Sherd ID”: 1.")).toBeVisible();
+  await expect(page.getByText("Rows that wait for their scans: 1")).toBeVisible();
+  const column = (name: string) => page.getByRole("checkbox", { name, exact: true });
+  await expect(column("site")).toBeChecked();
+  await column("ware").click();
+  await expect(column("ware")).toBeChecked();
+  await bench.expectAccessible();
+  expect(archive.run("catalog", "columns").columns).toMatchObject([
+    { name: "catalog_id", open: false },
+    { name: "site", open: true },
+    { name: "ware", open: true },
+    { name: "este", open: false },
+  ]);
+  await bench.button("Undo the import of c.csv").click();
+  await expect(page.getByText("The import of c.csv was undone.")).toBeVisible();
+  expect(archive.run("show", "s001").catalog).toEqual({});
+});
+
 test("file names and catalogue text that hold markup or formulas stay text", async ({
   bench,
   page,

@@ -14,6 +14,7 @@ import {
 } from "@mantine/core";
 import { FolderOpen, Upload } from "lucide-react";
 import { createContext, useState, type JSX } from "react";
+import { CatalogColumns } from "../parts/CatalogColumns";
 import { SettingsFields } from "../parts/SettingsFields";
 import { Working } from "../parts/Working";
 import { chosenOf, useDrop, type Chosen } from "./drop";
@@ -24,7 +25,15 @@ import { useUploads } from "./useUploads";
 /** Opens and closes the dialogue. */
 export const AddingContext = createContext<(isOpen: boolean) => void>(() => undefined);
 
-const FRESH: Options = { as: "scans", settings: {}, prefix: "", replace: false, idColumn: "" };
+const FRESH: Options = {
+  as: "scans",
+  settings: {},
+  prefix: "",
+  replace: false,
+  notHeld: false,
+  idColumn: "",
+  ahead: false,
+};
 
 const ABOUT = {
   scans: "Meshes, point files or depth images. A tray is split into its sherds.",
@@ -39,16 +48,23 @@ function OptionFields({
   options: Options;
   onChange: (it: Options) => void;
 }): JSX.Element {
-  const { as, settings, prefix, replace, idColumn } = options;
+  const { as, settings, prefix, replace, idColumn, ahead } = options;
   const change = (changes: Partial<Options>): void => onChange({ ...options, ...changes });
   if (as === "catalogue") {
     return (
-      <TextInput
-        label="Heading of the column with the ids"
-        placeholder="id"
-        value={idColumn}
-        onChange={(event) => change({ idColumn: event.target.value })}
-      />
+      <>
+        <TextInput
+          label="Heading of the column with the ids"
+          placeholder="id"
+          value={idColumn}
+          onChange={(event) => change({ idColumn: event.target.value })}
+        />
+        <Checkbox
+          label="Its scans are still to come: keep the rows even if none matches yet"
+          checked={ahead}
+          onChange={() => change({ ahead: !ahead })}
+        />
+      </>
     );
   }
   return (
@@ -111,7 +127,9 @@ export function Adding({
   const [options, setOptions] = useState(FRESH);
   const { fates, run, start, clear } = useUploads();
   const done = new Set(
-    fates.filter((it) => !["failed", "skipped"].includes(it.outcome)).map((it) => it.chosen),
+    fates
+      .filter((it) => !["failed", "skipped"].includes(it.outcome) && !it.awaitsPerson)
+      .map((it) => it.chosen),
   );
   const left = files.filter(
     (it) => !done.has(it) && !(fates.length > 0 && isPassedOver(it, options.as)),
@@ -177,6 +195,13 @@ export function Adding({
           </Text>
           <Pickers onPick={pick} />
           <OptionFields options={options} onChange={setOptions} />
+          {fates.some((it) => it.awaitsPerson) && (
+            <Checkbox
+              label="Not on hold: those named like an id on hold are other objects"
+              checked={options.notHeld}
+              onChange={() => setOptions({ ...options, notHeld: !options.notHeld })}
+            />
+          )}
           {progress ??
             (left.length > 0 && (
               <Button
@@ -191,6 +216,7 @@ export function Adding({
             <Text size="sm">Further files, to add once these are done: {behind}.</Text>
           )}
           {fates.length > 0 && <Fates fates={fates} onLeave={close} />}
+          {options.as === "catalogue" && fates.length > 0 && <CatalogColumns />}
         </Stack>
       </Modal>
       {!isOpen && files.length > 0 && (

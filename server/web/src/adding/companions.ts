@@ -14,8 +14,21 @@ export class Company {
 
   constructor(private readonly all: Chosen[]) {}
 
+  /** The file at a path from another's folder, in any case of letters, if it was chosen too. */
+  beside({ folder }: Chosen, name: string): File | undefined {
+    const parts: string[] = [];
+    for (const part of (folder + name).split("/")) {
+      if (part === ".." && parts.length > 0) parts.pop();
+      else if (part !== ".") parts.push(part);
+    }
+    const fold = (path: string): string => path.normalize().toLowerCase();
+    const wanted = fold(parts.join("/"));
+    return this.all.find((it) => fold(it.folder + it.file.name) === wanted)?.file;
+  }
+
   /** The buffers that a glTF file names, as far as they were chosen with it. */
-  async buffersOf({ file, folder }: Chosen): Promise<Companion[]> {
+  async buffersOf(chosen: Chosen): Promise<Companion[]> {
+    const { file } = chosen;
     if (!/\.gltf$/i.test(file.name)) return [];
     let names: string[];
     try {
@@ -27,9 +40,8 @@ export class Company {
       return []; // The daemon says what is wrong with it.
     }
     const found = names.flatMap((name) => {
-      const path = folder + name.replace(/^\.\//, "");
-      const beside = this.all.find((it) => it.folder + it.file.name === path);
-      return beside ? [toBase64(beside.file).then((bytes) => ({ name, bytes }))] : [];
+      const file = this.beside(chosen, name);
+      return file ? [toBase64(file).then((bytes) => ({ name, bytes }))] : [];
     });
     return Promise.all(found);
   }

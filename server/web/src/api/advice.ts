@@ -20,6 +20,9 @@ const REMEDIES: [RegExp, string][] = [
   [/^check --mm-per-px/, "check its scale"],
   [/^use --prefix/, "give a prefix to add this one beside it, or tick “Replace” for a new version"],
   [/with --prefix$/, "add it with a prefix"],
+  [/--not-held$/, "if it is another object, tick “Not on hold” and try again"],
+  [/--id-column$/, "type its heading above"],
+  [/--ahead$/, "if its scans are still to come, tick that above"],
 ];
 
 const BY_KIND: Record<string, string> = {

@@ -7,6 +7,7 @@ import { call } from "../api/client";
 import { useMayEdit, useStatus } from "../api/queries";
 import type { Report, Status } from "../api/types";
 import { addressOf } from "../app/address";
+import { CatalogColumns } from "../parts/CatalogColumns";
 import { Heading } from "../parts/Heading";
 import { Problem, Warnings } from "../parts/Problem";
 import { Hint } from "../parts/Stage";
@@ -140,6 +141,13 @@ function Reindexing({ status }: { status: Status }): JSX.Element {
       {status.reindex_unfinished && !job && !daemon?.working_on && (
         <Text size="sm">A reindex is unfinished. The next one carries on from there.</Text>
       )}
+      {last_backup && last_backup.damaged > 0 && (
+        <Warnings
+          messages={[
+            `that backup found ${last_backup.damaged} damaged files among the backups; their disk may be failing`,
+          ]}
+        />
+      )}
       <Warnings messages={daemon?.problems} />
       <Problem error={error} />
       {job && <Working doing="Reindexing" progress={job} onCancel={cancel} />}
@@ -210,7 +218,7 @@ export function StatusPage(): JSX.Element {
                 Sherds: status.sherds,
                 Reliefs: status.reliefs,
                 Designs: status.designs,
-                "Not searched until a reindex": status.stale,
+                "With features to be renewed": status.stale,
                 ...(mayEdit && { "Ids on hold": status.holds }),
               }}
             />
@@ -225,6 +233,11 @@ export function StatusPage(): JSX.Element {
             )}
           </Card>
           {mayEdit && <SetAside status={status} />}
+          {mayEdit && (
+            <Card title="Catalogue">
+              <CatalogColumns />
+            </Card>
+          )}
         </SimpleGrid>
       )}
     </div>

@@ -1,0 +1,49 @@
+#include "indexer/unfinished_copy.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "indexer/admission.h"
+
+namespace ostraca {
+
+std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection,
+                                   const std::string& path, const std::string& id) {
+  const auto is_other = [wanted = NormalText(path)](const Record& it) {
+    return it.held || NormalText(it.current.source) != wanted;
+  };
+  std::vector<Record> records = Holdings{&archive, collection}.Under(NormalText(id));
+  std::erase_if(records, is_other);
+  if (!records.empty()) return records;
+  // It has been renamed, and no key leads from a source to its records.
+  for (const std::uint64_t key : archive.KeysIn(collection)) {
+    if (std::optional<Record> record = archive.Find(key); record && !is_other(*record))
+      records.push_back(std::move(*record));
+  }
+  return records;
+}
+
+bool IsUnfinishedCopy(const Archive& archive, const Original& stored, const SourceFile& whole) {
+  const auto starts = [&](const StoredFile& part, const Bytes& bytes) {
+    if (part.bytes > bytes.size()) return false;
+    const std::optional<Bytes> kept = archive.originals().Get(part.sha256);
+    if (!kept) return false;
+    const auto differs = std::ranges::mismatch(*kept, bytes).in1;
+    return std::all_of(differs, kept->end(), [](std::uint8_t byte) { return byte == 0; });
+  };
+  return starts(stored.file, whole.bytes) &&
+         std::ranges::all_of(stored.companions, [&](const StoredFile& part) {
+           const auto now = std::ranges::find(whole.companions, part.name, &NamedBytes::name);
+           return part.optional || (now != whole.companions.end() && starts(part, now->bytes));
+         });
+}
+
+void MarkSourceChanged(Archive& archive, std::vector<Record> records) {
+  std::vector<Entry> entries;
+  for (Record& record : records) {
+    if (!std::exchange(record.current.source_changed, true)) entries.push_back({record});
+  }
+  if (!entries.empty()) archive.Store(entries);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,122 @@
+#include "store/curation/catalog_imports.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "store/disk/documents.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::string_view kImport = "import/";
+constexpr std::string_view kWaiting = "waiting/";
+constexpr std::string_view kOverwritten = "overwritten/";
+
+std::string KeyOf(std::string_view prefix, const RowOwner& owner) {
+  return owner.key != 0 ? keys::Numbered(prefix, owner.key)
+                        : keys::Digested(prefix, keys::Ids(owner.collection) + owner.id);
+}
+
+// An import's number follows it.
+std::string HistoryOf(const RowOwner& owner) { return KeyOf(kOverwritten, owner) + "/"; }
+
+// Returns what the fields that changed were before.
+CatalogEntry SetFields(const Archive& archive, const OwnedRow& changes, std::vector<Edit>& edits) {
+  const RowOwner& owner = changes.owner;
+  const std::string waiting = KeyOf(kWaiting, owner);
+  CatalogEntry fields =
+      owner.key != 0
+          ? CatalogEntryOf(archive, owner.key)
+          : LoadDocument<OwnedRow>(archive.database(), waiting).value_or(OwnedRow()).fields;
+  CatalogEntry before;
+  for (const auto& [column, value] : changes.fields) {
+    if (fields[column] != value) before[column] = std::exchange(fields[column], value);
+  }
+  std::erase_if(fields, [](const auto& field) { return field.second.empty(); });
+  if (before.empty()) return before;
+  if (owner.key != 0) {
+    PutCatalogEntry(archive, owner.key, fields, edits);
+  } else {
+    edits.push_back(fields.empty() ? keys::Erase(waiting)
+                                   : PutDocument(waiting, OwnedRow{owner, fields}));
+  }
+  return before;
+}
+
+}  // namespace
+
+std::vector<OwnedRow> ListWaitingRows(const Archive& archive) {
+  return LoadDocuments<OwnedRow>(archive.database(), kWaiting);
+}
+
+std::size_t CountWaitingRows(const Archive& archive) {
+  return archive.database().Keys(Family::kRecords, kWaiting).size();
+}
+
+std::optional<CatalogImport> LastImport(const Archive& archive) {
+  const std::vector<std::uint64_t> numbers = keys::NumbersAfter(archive.database(), kImport);
+  if (numbers.empty()) return std::nullopt;
+  return LoadDocument<CatalogImport>(archive.database(), keys::Numbered(kImport, numbers.back()));
+}
+
+std::size_t UndoLastImport(Archive& archive) {
+  const auto turn = archive.Turn();
+  std::optional<CatalogImport> last = LastImport(archive);
+  if (!last) Fail(ErrorKind::kNotFound, "there is no import to undo");
+  std::vector<Edit> edits{keys::Erase(keys::Numbered(kImport, last->number))};
+  std::size_t rows = 0;
+  const std::string suffix = keys::Numbered("/", last->number);
+  archive.database().Scan(Family::kRecords, kOverwritten, [&](std::string_view rest, auto text) {
+    if (!rest.ends_with(suffix)) return true;
+    SetFields(archive, Json::parse(text).template get<OwnedRow>(), edits);
+    edits.push_back(keys::Erase(std::string(kOverwritten).append(rest)));
+    ++rows;
+    return true;
+  });
+  // Undoing never opens a column that has been withheld since.
+  for (const CatalogColumn& now : CatalogColumns(archive)) {
+    const auto before = std::ranges::find(last->columns_before, now.name, &CatalogColumn::name);
+    if (before != last->columns_before.end() && now.is_open == false) before->is_open = false;
+  }
+  PutCatalogColumns(last->columns_before, edits);
+  archive.database().Commit(edits);
+  return rows;
+}
+
+void PutImport(const CatalogImport& import, std::vector<Edit>& edits) {
+  edits.push_back(PutDocument(keys::Numbered(kImport, import.number), import));
+}
+
+bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t import,
+               std::vector<Edit>& edits) {
+  const OwnedRow before{changes.owner, SetFields(archive, changes, edits)};
+  if (before.fields.empty()) return false;
+  edits.push_back(PutDocument(keys::Numbered(HistoryOf(before.owner), import), before));
+  return true;
+}
+
+void JoinWaitingRow(const Archive& archive, const Record& record, std::vector<Edit>& edits) {
+  const RowOwner by_id{0, record.collection, record.id};
+  const RowOwner by_key{record.key};
+  const auto row = LoadDocument<OwnedRow>(archive.database(), KeyOf(kWaiting, by_id));
+  if (!CatalogEntryOf(archive, record.key).empty()) return;
+  if (row) {
+    PutCatalogEntry(archive, record.key, row->fields, edits);
+    edits.push_back(keys::Erase(KeyOf(kWaiting, by_id)));
+  }
+  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), HistoryOf(by_id))) {
+    const std::string key = keys::Numbered(HistoryOf(by_id), import);
+    const OwnedRow before{by_key, LoadDocument<OwnedRow>(archive.database(), key).value().fields};
+    edits.push_back(keys::Erase(key));
+    edits.push_back(PutDocument(keys::Numbered(HistoryOf(by_key), import), before));
+  }
+}
+
+void PurgeRow(const Archive& archive, std::uint64_t key, std::vector<Edit>& edits) {
+  PutCatalogEntry(archive, key, {}, edits);
+  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), HistoryOf({key})))
+    edits.push_back(keys::Erase(keys::Numbered(HistoryOf({key}), import)));
+}
+
+}  // namespace ostraca

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/curation/catalog.h"
+
+namespace ostraca {
+
+// What imports leave besides the records' fields: the rows that wait for their scans, and the
+// values that were overwritten, by which an import is undone.
+
+// A row belongs to the record with `key`; or, if that is 0, waits for one with this id.
+struct RowOwner {
+  std::uint64_t key = 0;
+  Collection collection = Collection::kObjects;
+  std::string id;
+  OSTRACA_FIELDS(key, collection, id)
+  auto operator<=>(const RowOwner&) const = default;
+};
+
+struct OwnedRow {
+  RowOwner owner;
+  CatalogEntry fields;
+  OSTRACA_FIELDS(owner, fields)
+};
+
+struct CatalogImport {
+  std::uint64_t number = 0;
+  std::string name;  // Of its file.
+  std::string at;
+  std::vector<CatalogColumn> columns_before;
+  OSTRACA_FIELDS(number, name, at, columns_before)
+};
+
+[[nodiscard]] std::vector<OwnedRow> ListWaitingRows(const Archive& archive);
+[[nodiscard]] std::size_t CountWaitingRows(const Archive& archive);
+
+// The last that has not been undone.
+[[nodiscard]] std::optional<CatalogImport> LastImport(const Archive& archive);
+
+// Takes the last import back, in one commit. Returns how many rows that changed.
+std::size_t UndoLastImport(Archive& archive);
+
+// The rest only add to a commit that is being prepared, in one turn.
+
+void PutImport(const CatalogImport& import, std::vector<Edit>& edits);
+
+// Sets these fields for an import, where an empty value erases. False if that changes nothing.
+bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t import,
+               std::vector<Edit>& edits);
+
+// Gives a record the row that waits for its id, unless it has fields already.
+void JoinWaitingRow(const Archive& archive, const Record& record, std::vector<Edit>& edits);
+
+// Erases a record's fields, and all that they have ever been.
+void PurgeRow(const Archive& archive, std::uint64_t key, std::vector<Edit>& edits);
+
+}  // namespace ostraca

@@ -1,0 +1,86 @@
+#include "store/upkeep/backup_verification.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::size_t kShares = 32;
+constexpr std::uint64_t kLeastBytes = 256 << 20U;
+
+// Names of files and of backups end in hexadecimal digits of a digest.
+std::size_t ShareOf(const std::string& name) {
+  return std::strtoul(name.substr(name.size() - std::min<std::size_t>(name.size(), 2)).c_str(),
+                      nullptr, 16) %
+         kShares;
+}
+
+// Returns how many bytes it read.
+std::uint64_t VerifyFile(const BackupFolder& folder, const std::string& name, Verification& found) {
+  std::optional<Bytes> bytes;
+  try {
+    bytes = folder.files().Get(name);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kStorage) throw;
+  }
+  ++found.files;
+  if (!bytes) found.damaged.insert(name);
+  return bytes ? bytes->size() : 0;
+}
+
+std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name,
+                             const std::set<std::string>& present, Verification& found) {
+  std::uint64_t bytes = 0;
+  const auto require = [&](const std::vector<BackedFile>& files) {
+    for (const BackedFile& file : files) {
+      if (!present.contains(file.sha256)) found.damaged.insert(file.sha256);
+    }
+  };
+  BackupManifest manifest;
+  try {
+    manifest = folder.ReadManifest(name);
+  } catch (const Error&) {
+    found.unusable.push_back(
+        fmt::format("backups/{} is damaged, so that backup is lost; delete the file", name));
+  }
+  require(manifest.records);
+  require(manifest.contents);
+  for (const BackedFile& run : manifest.contents) bytes += run.bytes;
+  try {
+    require(folder.Contents(manifest));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The file at fault is reported when its own turn comes.
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Verification VerifyBackups(const BackupFolder& folder, bool all, const Job& job) {
+  const std::vector<std::string> backups = folder.Names();
+  if (backups.empty()) return {};
+  std::set<std::string> files;
+  for (std::string& name : folder.files().List()) {
+    // A file manager may have left files of its own.
+    if (name.size() == 64) files.insert(std::move(name));
+  }
+  Verification found;
+  std::uint64_t bytes = 0;
+  for (std::size_t done = 0; done < kShares && (all || bytes < kLeastBytes); ++done) {
+    const std::size_t share = (std::stoul(backups.back()) + done) % kShares;
+    for (const std::string& name : files) {
+      if (ShareOf(name) != share) continue;
+      job.Report("verifying", found.files, all ? files.size() : 0);
+      job.ThrowIfCancelled();
+      bytes += VerifyFile(folder, name, found);
+    }
+    for (const std::string& name : backups) {
+      if (ShareOf(name) == share) bytes += VerifyManifest(folder, name, files, found);
+    }
+  }
+  return found;
+}
+
+}  // namespace ostraca
