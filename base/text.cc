@@ -44,14 +44,8 @@ std::string ReplaceControls(const std::string& text,
   return replaced;
 }
 
-std::string SafeFileName(std::string_view text) {
-  std::string name = ReplaceControls(NormalText(text), [](char32_t /*any*/) { return "_"; });
-  std::ranges::replace_if(
-      name,
-      [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos; },
-      '_');
-  if (name.starts_with('.') || name.starts_with('-')) name.front() = '_';
-  return name;
+std::string WithoutControls(std::string_view text) {
+  return ReplaceControls(NormalText(text), [](char32_t /*any*/) { return "_"; });
 }
 
 std::size_t TerminalWidth(const std::string& text) {

@@ -19,8 +19,8 @@ namespace ostraca {
 [[nodiscard]] std::string ReplaceControls(const std::string& text,
                                           const std::function<std::string(char32_t)>& replace);
 
-// `text` as the name of one file, which looks like what it is on any system.
-[[nodiscard]] std::string SafeFileName(std::string_view text);
+// With an underscore for each of those, as in a file's name.
+[[nodiscard]] std::string WithoutControls(std::string_view text);
 
 // How many columns valid text takes on a terminal.
 [[nodiscard]] std::size_t TerminalWidth(const std::string& text);

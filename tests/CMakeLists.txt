@@ -5,8 +5,8 @@ add_library(ostraca_test_support STATIC support/client.cc support/reliefs.cc sup
 target_link_libraries(ostraca_test_support PUBLIC ostraca_service)
 
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)
-add_executable(ostraca-tests main.cc support/daemon.cc support/forms.cc support/program.cc
-               support/samples.cc ${suites})
+add_executable(ostraca-tests main.cc support/daemon.cc support/damage.cc support/forms.cc
+               support/program.cc support/samples.cc ${suites})
 target_link_libraries(ostraca-tests PRIVATE
   ostraca_test_support ostraca_cli ostraca_learn doctest::doctest Eigen3::Eigen opencv::imgcodecs)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -40,5 +40,6 @@ set_tests_properties(workbench PROPERTIES
   TIMEOUT 1500)
 
 add_test(NAME tools/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/install_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME tools/run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/run_test.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME tools/check_layers
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_layers_test.sh ${PROJECT_SOURCE_DIR})

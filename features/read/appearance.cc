@@ -68,7 +68,7 @@ std::vector<std::string> TexturesOfMtl(std::string_view text) {
   return names;
 }
 
-std::vector<std::string> NamesAsWritten(const std::string& name, ByteView bytes) {
+std::vector<std::string> NamesAsWritten(const std::string& name, ByteView bytes) try {
   const std::string ending = EndingOf(name);
   std::string storage;
   if (ending == ".obj") return LibrariesOfObj(DecodeText(bytes, storage));
@@ -78,6 +78,8 @@ std::vector<std::string> NamesAsWritten(const std::string& name, ByteView bytes)
   const std::string_view text = AsText(bytes);
   const auto lines = LinesAfter("comment TextureFile", text.substr(0, text.find("end_header")));
   return {lines.begin(), lines.end()};
+} catch (const Error&) {
+  return {};  // A broken mesh is refused by its reader, and a broken material is kept as it is.
 }
 
 }  // namespace

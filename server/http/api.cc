@@ -42,7 +42,7 @@ HttpResponse AsFile(const Route& route, const Json& file) {
           {{"Content-Type", std::string(route.media_type)},
            {"Content-Disposition",
             fmt::format("{}; filename*=UTF-8''{}", is_picture ? "inline" : "attachment",
-                        EscapeUri(SafeFileName(file["name"].get<std::string>())))}}};
+                        EscapeUri(WithoutControls(file["name"].get<std::string>())))}}};
 }
 
 }  // namespace

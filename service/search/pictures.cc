@@ -33,7 +33,13 @@ NamedBytes CaptionedFile(const NamedPart& object, std::string_view what, const c
 
 std::string NamePart(const std::string& id) {
   constexpr std::size_t kLongestBytes = 90;
-  return SafeFileName(id.substr(id.size() - std::min(id.size(), kLongestBytes)));
+  std::string name = WithoutControls(id.substr(id.size() - std::min(id.size(), kLongestBytes)));
+  std::ranges::replace_if(
+      name,
+      [](char c) { return std::string_view("/\\:*?\"<>|").find(c) != std::string_view::npos; },
+      '_');
+  if (name.starts_with('.') || name.starts_with('-')) name.front() = '_';
+  return name;
 }
 
 NamedBytes PictureOfRelief(const NamedPart& object) {

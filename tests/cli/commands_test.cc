@@ -60,6 +60,57 @@ TEST_CASE_FIXTURE(Stocked, "users' text stays text in spreadsheets, terminals an
   CHECK(escape.err.find('\033') == std::string::npos);
 }
 
+TEST_CASE_FIXTURE(Stocked,
+                  "no output has a character that controls a terminal or reverses a name") {
+  const std::string reversing{'\xE2', '\x80', '\xAE'};  // U+202E
+  const std::string value = "a\x1b[2J\u009b\x7f" + reversing + "b";
+  Ask({"catalog", "import",
+       Write("c.csv", AsBytes("id,site,x\x1b\ns0," + value + ",1\n" + value + ",2,3"))});
+  Ask({"confirm", "s0", "d0", "--note", "a\rb" + value});
+  Ask({"rename", "s1", reversing + "gnp.exe"});
+  for (const Texts& words : std::vector<Texts>{{"catalog", "export"},
+                                               {"catalog", "export", "--json"},
+                                               {"catalog", "import", "c.csv", "--csv"},
+                                               {"show", "s0"},
+                                               {"show", "s0", "--csv"},
+                                               {"decisions", "--csv"},
+                                               {"list"},
+                                               {"find", "d1", "--out", "out"}}) {
+    const std::string out = Run(words).out;
+    for (const std::string& control : {reversing, std::string("\x1b"), std::string("\u009b"),
+                                       std::string("\x7f"), std::string("\rb")})
+      CHECK_MESSAGE(out.find(control) == std::string::npos, words[0]);
+  }
+  CHECK(Ask({"show", "s0"})["catalog"]["site"] == value);
+  CHECK(fs::exists(*this / "out/d1-01-_gnp.exe.png"));
+}
+
+TEST_CASE_FIXTURE(Stocked, "an import lists the first few unmatched rows, and counts the rest") {
+  std::string csv = "id,site\ns0,a\n";
+  for (int i = 0; i < 500; ++i) csv += fmt::format("x{},b\n", i);
+  const std::string out = Run({"catalog", "import", Write("c.csv", AsBytes(csv))}).out;
+  CHECK(std::ranges::count(out, '\n') < 30);
+  CHECK_HAS(out, "and 480 more");
+  CHECK(Ask({"catalog", "import", "c.csv"})["unmatched"].size() == 500);
+}
+
+TEST_CASE_FIXTURE(Desk, "a hit's pictures take little more memory than their files") {
+  Ask({"design", "add", Write("d1.png", DesignFile(1).bytes), "--mm-per-px", "0.25"});
+  Ask({"add", Write("s1.ply", SherdFile(1).bytes)});
+  {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    Record record = archive.Find(Collection::kObjects, "s1").value();
+    const Features features{{{}, record.findings, archive.features().LoadTracing(record.serial)},
+                            archive.features().LoadPattern(record.serial)};
+    for (int i = 0; i < 59; ++i)
+      archive.Store({{{.id = fmt::format("copy{}", i), .current = record.current}, features}});
+  }
+  const auto peak_mib = [&](const char* top) {
+    return Run({"find", "d1", "--top", top, "--out", "out", "--threads", "1"}).peak_mib;
+  };
+  CHECK(peak_mib("60") - peak_mib("10") < 50);
+}
+
 TEST_CASE_FIXTURE(Stocked, "a source that disappears is marked, and its object stays") {
   fs::rename(*this / "scans/s1.ply", *this / "moved.ply");
   CHECK_HAS(Run({"add", "scans"}).err, "s1: its source file is gone");

@@ -58,8 +58,7 @@ TEST_CASE_FIXTURE(Desk, "masks give precision, recall and F, in either frame") {
   CHECK_HAS(Run({"evaluate", "--masks", "own"}).err, "x 50 pixels");
 }
 
-TEST_CASE_FIXTURE(Stocked,
-                  "fine-tuned weights make sherds stale until a reindex, and can be taken back") {
+TEST_CASE_FIXTURE(Stocked, "fine-tuned weights are in use at once, and can be taken back") {
   Ask({"segment", "s0", "--out", "masks"});
   const Json shipped = Ask({"weights"});
   const Json before = Ask({"identify", "s1"})["hits"][0];
@@ -73,17 +72,24 @@ TEST_CASE_FIXTURE(Stocked,
   CHECK_HAS(Run({"weights", "cut.weights"}).err, "cut.weights: holds weights that are damaged");
   CHECK(Ask({"weights"}) == shipped);
 
-  CHECK(Ask({"weights", "own.weights"})["stale"] == 3);
+  CHECK(Ask({"weights", "own.weights"})["stale"] == 0);
   std::filesystem::remove(*this / "own.weights");
-  CHECK(Ask({"find", "d1"})["hits"].empty());
-  CHECK(Ask({"reindex"})["renewed"] == 3);
+  CHECK(Ask({"find", "d1"})["hits"].size() == 3);
   const Json after = Ask({"identify", "s1"})["hits"][0];
   CHECK(after["design"] == "d1");
   CHECK(after != before);
 
   Ask({"weights", "--shipped"});
-  Ask({"reindex"});
   CHECK(Ask({"identify", "s1"})["hits"][0] == before);
+}
+
+TEST_CASE_FIXTURE(Stocked, "segment leaves a mask that has been corrected") {
+  for (int i = 0; i < 2; ++i) Ask({"segment", "s0", "--out", "masks"});
+  Write("masks/s0-mask.png", AsBytes("corrected"));
+  const Finished again = Run({"segment", "s0", "--out", "masks"});
+  CHECK(again.status == 1);
+  CHECK_HAS(again.err, "s0-mask.png");
+  CHECK(AsText(ReadFile(*this / "masks/s0-mask.png")) == "corrected");
 }
 
 }  // namespace ostraca

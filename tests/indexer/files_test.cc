@@ -1,5 +1,7 @@
 // Finding users' files, reading them whole, and surviving the worker that parses them.
 
+#include "base/files.h"
+
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -7,7 +9,7 @@
 #include <fstream>
 #include <thread>
 
-#include "base/files.h"
+#include "base/memory_limit.h"
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
 #include "tests/support/samples.h"
@@ -70,18 +72,21 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
   const Scratch folder;
   std::string fault;
   std::string reason;
-  SUBCASE("crash") { std::tie(fault, reason) = std::pair("kill -SEGV $$", "Segmentation fault"); }
+  std::string first_times = "mkdir \"$0.ran\"";
+  SUBCASE("crash") {
+    std::tie(fault, reason) = std::pair("kill -SEGV $$", "Segmentation fault");
+    first_times += " || mkdir \"$0.ran again\"";
+  }
   SUBCASE("hang while reading") {
     std::tie(fault, reason) = std::pair("exec cat <&3", "took more than");
   }
   SUBCASE("hang before reading") {
     std::tie(fault, reason) = std::pair("exec sleep 600", "took more than");
   }
-  // It fails the first time, and is the real worker after that.
+  // It fails at first, and is the real worker after that.
   const fs::path worker = folder.Write(
-      "worker",
-      AsBytes(fmt::format("#!/bin/sh\nif mkdir \"$0.ran\"; then head -c 1 <&3; {}; fi\nexec '{}'\n",
-                          fault, WorkerProgram().string())));
+      "worker", AsBytes(fmt::format("#!/bin/sh\nif {}; then head -c 1 <&3; {}; fi\nexec '{}'\n",
+                                    first_times, fault, WorkerProgram().string())));
   fs::permissions(worker, fs::perms::owner_all);
   Service::Init(folder / "archive");
   // The real worker has to load its libraries in a quarter of this, even on a busy machine.
@@ -90,6 +95,18 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
       AddFiles(service, {{"bad.xyz", ToBytes("1 2 3")}, SherdFile(1)}, {});
   CHECK_HAS(files.at(0).message, reason);
   CHECK(files.at(1).outcome == Outcome::kAdded);
+}
+
+TEST_CASE("a worker's memory is limited by its control groups") {
+  const Scratch root;
+  const std::uint64_t machine = UsableMemoryMib(root.path());
+  root.Write("proc/self/cgroup", AsBytes("5:cpu:/other\n4:memory:/a/b\n0::/a/b\n"));
+  root.Write("sys/fs/cgroup/a/b/memory.max", AsBytes("max\n"));
+  CHECK(UsableMemoryMib(root.path()) == machine);
+  root.Write("sys/fs/cgroup/a/memory.max", AsBytes("536870912\n"));
+  CHECK(UsableMemoryMib(root.path()) == 512);
+  root.Write("sys/fs/cgroup/memory/a/b/memory.limit_in_bytes", AsBytes("268435456\n"));
+  CHECK(UsableMemoryMib(root.path()) == 256);
 }
 
 }  // namespace ostraca

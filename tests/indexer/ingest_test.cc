@@ -134,25 +134,4 @@ TEST_CASE_FIXTURE(Open, "corrections take effect, and outlast a reindex") {
   CHECK(Json(Show("a")) == Json(corrected));
 }
 
-TEST_CASE_FIXTURE(Open, "features of another version are never compared, and reindex renews them") {
-  AddFiles(*service, {DesignFile(1)}, {Collection::kDesigns, kSimulatedScale});
-  Add("a.ply", first);
-  service.reset();
-  {
-    Archive archive(folder.path(), Archive::Access::kWrite);
-    Record record = archive.Find(Collection::kObjects, "a").value();
-    SUBCASE("older") { record.stamp = "0"; }
-    SUBCASE("newer") { record.stamp = "z"; }
-    archive.Store({{record}});
-  }
-  Reopen();
-  const SearchResult stale = service->Find({{"d1"}});
-  CHECK(stale.hits.empty());
-  CHECK_HAS(stale.warnings.at(0), "ostraca reindex");
-  CHECK_REFUSED(service->Identify({{"a"}}), "ostraca reindex");
-  CHECK(Reindex(*service).renewed == 1);
-  CHECK(service->Find({{"d1"}}).hits.size() == 1);
-  CHECK(service->Find({{"d1"}}).warnings.empty());
-}
-
 }  // namespace ostraca

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <list>
+#include <thread>
 
 #include "base/text.h"
 #include "server/http/guard.h"
@@ -163,7 +164,7 @@ TEST_CASE_FIXTURE(Restocked, "no request reads or writes a path of its choice") 
 
 TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
   SUBCASE("size") {
-    const Daemon daemon(*this, "server.max_body_mib = 1");
+    const Daemon daemon(*this, "server.max_body_mib = 2");
     CHECK(daemon.With({{"Content-Length", "9000000000"}})
               .Send("POST", "/api/objects?name=a.xyz")
               .status == 413);
@@ -174,26 +175,59 @@ TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
               .status == 413);
     CHECK(daemon.With({{"Padding", std::string(20'000, 'a')}}).Get("/health").status == 431);
     CHECK(daemon.Send("GET", "/health", "a body").status == 400);
-    // The server says "continue" once it has set room aside.
+    // Only the bytes that have arrived take room.
     std::list<Line> uploads;
     for (int i = 0; i < 2; ++i) {
       const Line& upload = uploads.emplace_back(daemon.port);
       upload.Send(
-          "POST /api/objects HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\n"
-          "Content-Length: 1048576\r\n\r\n");
+          "POST /api/objects HTTP/1.1\r\nHost: localhost\r\nExpect: "
+          "100-continue\r\nContent-Length: 2097152\r\n\r\n");
       upload.AwaitAnswer();
     }
-    CHECK(daemon.Send("POST", "/api/objects", large.substr(0, 1 << 20)).status == 503);
+    const auto upload_status = [&] {
+      return daemon.Send("POST", "/api/objects", large.substr(0, 2 << 20)).status;
+    };
+    CHECK(upload_status() == 400);
+    for (const Line& upload : uploads) upload.Send(large.substr(0, (2 << 20) - 1));
+    // Not while those are still being read, or they could be the ones to be refused.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    CHECK(Eventually([&] { return upload_status() == 503; }));
     CHECK(daemon.Get("/health").status == 200);
   }
   SUBCASE("connections") {
     const Daemon daemon(*this, "server.max_connections = 2");
-    std::list<Line> idle;
-    for (int i = 0; i < 2; ++i) idle.emplace_back(daemon.port);
-    CHECK(Line(daemon.port).Receive().status == 503);
+    std::list<Line> lines;
+    for (int i = 0; i < 20; ++i) lines.emplace_back(daemon.port).Send(i % 2 == 0 ? "" : "GET /hea");
+    CHECK(daemon.Get("/health").status == 200);
+
+    // Those that are at work keep their places.
+    lines.clear();
+    Json slow = About("s0");
+    slow["options"] = {{"rank", "chamfer"}, {"mirror", true}};
+    std::string job;
+    for (int i = 0; i < 32; ++i)
+      job = daemon.With({{"Prefer", "respond-async"}}).Post("/api/identify", slow).Parsed()["id"];
+    for (int i = 0; i < 2; ++i)
+      lines.emplace_back(daemon.port)
+          .Send("GET /api/jobs/" + job + "?wait=60 HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    CHECK(daemon.Get("/health").status == 503);
     CHECK(Ask({"list"})["objects"].size() == 4);
-    idle.clear();
+    lines.clear();
     CHECK(Eventually([&] { return daemon.Get("/health").status == 200; }));
+  }
+  SUBCASE("queued jobs") {
+    const Daemon daemon(*this, "", {"--threads", "1"});
+    const Client busy = Holder(*this, daemon, "busy");
+    Json slow = About("s0");
+    slow["options"] = {{"rank", "chamfer"}, {"mirror", true}};
+    for (int i = 0; i < 32; ++i)
+      REQUIRE(busy.With({{"Prefer", "respond-async"}}).Post("/api/identify", slow).status == 202);
+    for (const char* target : {"/api/objects/s0", "/api/pictures/s0", "/api/originals/s0"})
+      CHECK(busy.Get(target).status == 200);
+    CHECK(Holder(*this, daemon, "other").Post("/api/identify", About("s1")).status == 200);
+    CHECK(std::ranges::count(Each(busy.Get("/api/jobs").Parsed()["jobs"], "state"), "running") >
+          16);
   }
   SUBCASE("idle time") {
     const Daemon daemon(*this, "server.idle_seconds = 0.5");

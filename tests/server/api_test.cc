@@ -99,6 +99,12 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
 
   CHECK(tour.Call("POST", "/api/catalog", "", "id,site\ns1,9TF2\ns9,9TF2")["unmatched"][0]["id"] ==
         "s9");
+  CHECK(
+      tour.Call("POST", "/api/catalog", "", "id,ware\ns1,plain", "?open=ware")["withheld"].empty());
+  CHECK(tour.Call("POST", "/api/catalog/columns", "",
+                  {{"withhold", {"ware"}}})["columns"][1]["open"] == false);
+  CHECK(tour.Call("POST", "/api/catalog/undo")["changed"] == 1);
+  CHECK(tour.Call("GET", "/api/catalog/columns")["waiting_rows"] == 1);
   CHECK(tour.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
   CHECK_HAS(tour.Call("GET", "/api/catalog.csv"), "s1,9TF2");
   CHECK(tour.Call("GET", "/api/catalog/values", "", {}, "?column=Site")["values"] ==
@@ -147,8 +153,16 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
   CHECK(tour.Call("DELETE", "/api/objects/{name}", "s3")["removed"][0] == "s3");
   CHECK(tour.Call("DELETE", "/api/designs/{name}", "d3")["removed"][0] == "d3");
   CHECK(tour.Call("POST", "/api/remove", "", {{"names", {"s2", "d2"}}})["removed"].size() == 2);
+  std::string textured = Text(SmallRelief(1).bytes);
+  textured.insert(textured.find("element"), "comment TextureFile a.jpg\n");
+  CHECK(daemon.Send("POST", "/api/objects?name=r1.ply", textured)
+            .Parsed()["objects"][0]["missing_companions"] == Json{"a.jpg"});
+  CHECK(tour.Call("POST", "/api/companions/{name}", "r1", "colours",
+                  "?companion=a.jpg")["objects"][0]["missing_companions"]
+            .empty());
+  CHECK(daemon.Send("POST", "/api/companions/r1?companion=b.jpg", "colours").status == 409);
   CHECK(tour.Call("POST", "/api/check")["ok"] == true);
-  CHECK(tour.Call("POST", "/api/backup")["records"] == 5);
+  CHECK(tour.Call("POST", "/api/backup")["records"] == 6);
   CHECK(tour.Call("GET", "/api/status")["daemon"]["next_backup"].is_string());
 
   const Reply started =

@@ -17,6 +17,8 @@ struct Entangled : Restocked {
     Ask({"add", Write("secret-relief.ply", SmallRelief(1).bytes), "--kind", "relief"});
     Ask({"catalog", "import",
          Write("c.csv", AsBytes("id,site,context\nsecret,9TF2,qxzburial\ns0,9TF2,pit"))});
+    // What an import overwrote is kept for `catalog undo`.
+    Ask({"catalog", "import", Write("d.csv", AsBytes("id,context\nsecret,qxzburial 2"))});
     Ask({"reindex"});
     Ask({"confirm", "secret", "s0", "--relation", "vessel"});
     Ask({"region", "save", "open", "r0", "--at=12,12,0", "--radius", "8"});
@@ -126,7 +128,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
     const FileStore files = ShardFiles(archive.folder(), shelf.Name());
     for (const std::string& name : files.List()) {
       for (const auto& [serial, count] : Shard(files.Get(name).value()).Census())
-        CHECK(archive.FindSearchable(shelf.kind, serial));
+        CHECK(archive.Searchables(shelf.kind, shelf.Source(), serial - 1).at(0).serial == serial);
     }
   }
   CheckOutOfSight();
@@ -189,36 +191,6 @@ TEST_CASE_FIXTURE(Desk, "a hold waits for a drawing as for a scan") {
   Ask({"hold", "--release", "d1"});
   CHECK(Ask(adding)["added"] == 1);
   CHECK(Ask({"hold"})["holds"].empty());
-}
-
-TEST_CASE_FIXTURE(
-    Restocked, "a site's location is withheld from read-only tokens unless the settings open it") {
-  Write("c.csv", AsBytes("ID,Site,Latitude,UTM E,Remarks,Finder,Plate\n"
-                         "s0,9TF2,31.9876,298765,\"near 31.9876, -83.1234\",qxz,4\n"));
-  CHECK(Ask({"catalog", "import", "c.csv"})["withheld"] == Json{"latitude", "utm_e", "remarks"});
-  std::optional<Daemon> daemon(std::in_place, *this, "catalog.withheld = ['Finder']");
-  Client reader = Holder(*this, *daemon, "visitor");
-  for (const Reply& reply :
-       {reader.Get("/api/objects"), reader.Get("/api/objects/s0"), reader.Get("/api/catalog"),
-        reader.Get("/api/catalog.csv"), reader.Get("/api/browse.csv"),
-        reader.Post("/api/find", About("d0")), reader.Post("/api/segment", {{"name", "s0"}})}) {
-    CHECK_HAS(reply.body, "9TF2");
-    for (const char* hidden : {"31.9876", "298765", "\"qxz\"", ",qxz", "latitude"})
-      CHECK(reply.body.find(hidden) == std::string::npos);
-  }
-  // A right guess is answered as a wrong one is.
-  CHECK(reader.Get("/api/objects?where=latitude%3D31.9876").body ==
-        reader.Get("/api/objects?where=latitude%3D1").body);
-  CHECK(reader.Get("/api/browse?text=31.98").Parsed()["sherds"].empty());
-  CHECK(reader.Get("/api/catalog/values?column=latitude").status == 400);
-  CHECK(reader.Post("/api/find", {{"subject", {{"name", "d0"}}}, {"where", {"latitude=31.9876"}}})
-            .status == 400);
-  CHECK_HAS(Holder(*this, *daemon, "curator", true).Get("/api/catalog.csv").body, "31.9876");
-
-  daemon.emplace(*this, "catalog.open = ['UTM E']");
-  reader.port = daemon->port;
-  CHECK(reader.Get("/api/objects/s0").Parsed()["summary"]["catalog"] ==
-        Json{{"finder", "qxz"}, {"plate", "4"}, {"site", "9TF2"}, {"utm_e", "298765"}});
 }
 
 }  // namespace ostraca

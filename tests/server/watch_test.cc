@@ -1,7 +1,9 @@
 // Watched folders, through a running daemon.
 
+#include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <thread>
 
 #include "features/simulate/writers.h"
@@ -42,6 +44,14 @@ struct Watched : Desk {
   std::uint64_t markers = 0;
 };
 
+// The processor time that a process has used, in hundredths of a second. None once it has ended.
+std::optional<long> ProcessTicks(pid_t process) {
+  std::ifstream stat(fmt::format("/proc/{}/stat", process));
+  const Texts fields{std::istream_iterator<std::string>(stat), {}};
+  if (fields.size() < 15 || fields[2] == "Z") return std::nullopt;
+  return std::stol(fields[13]) + std::stol(fields[14]);
+}
+
 }  // namespace
 
 TEST_CASE_FIXTURE(Watched, "a slow copy is stored once and whole, by its folder's settings") {
@@ -71,6 +81,86 @@ TEST_CASE_FIXTURE(Watched, "a slow copy is stored once and whole, by its folder'
   CHECK(Ask({"find", "d1"})["hits"][0]["verdict"] == "match");
   CHECK(Failures().empty());
   CHECK(fs::last_write_time(path) == written);
+}
+
+TEST_CASE_FIXTURE(Watched, "a copy that stalled and was stored gives way to the whole file") {
+  std::string whole;
+  for (const auto& [x, y, z] : SimulatedTray(2, false).points)
+    whole += fmt::format("{:.3f} {:.3f} {:.3f}\n", x, y, z);
+  const std::string start = whole.substr(0, whole.find('\n', whole.size() / 3) + 1);
+  fs::create_directories(*this / "scans");
+  Serve("settle_seconds = 0.1", "[[folder]]\npath = 'scans'");
+  Write("scans/t.xyz", AsBytes(start));
+  REQUIRE(Eventually([&] { return Ids() == Texts{"t"}; }));
+  Write("scans/t.xyz", AsBytes(whole));
+  REQUIRE(Eventually([&] { return Ids() == Texts{"t-1", "t-2"}; }));
+  CHECK(daemon->Get("/api/originals/t-1").body == whole);
+  CHECK(Failures().empty());
+}
+
+TEST_CASE_FIXTURE(Watched, "so does one that was given its full size first, and has been renamed") {
+  const Bytes whole = SmallRelief(0).bytes;
+  Bytes padded = whole;
+  std::fill(padded.end() - 6000, padded.end(), 0);
+  Serve();
+  Write("in/a.ply", padded);
+  REQUIRE(Eventually([&] { return Ids() == Texts{"a"}; }));
+  Ask({"rename", "a", "b"});
+  Write("in/a.ply", whole);
+  CHECK(Eventually([&] { return daemon->Get("/api/originals/b").body == AsText(whole); }));
+  CHECK(Ids() == Texts{"b"});
+}
+
+TEST_CASE_FIXTURE(Watched,
+                  "what was stored of a file that then changed stays marked when the file goes") {
+  Serve();
+  Write("in/a.ply", SmallRelief(0).bytes);
+  Settle();
+  Write("in/a.ply", SmallRelief(1).bytes);
+  Settle();
+  fs::rename(*this / "in/a.ply", *this / "moved.ply");
+  Settle();
+  CHECK(Each(Failures(), "trouble") == Texts{"changed"});
+  CHECK_HAS(Ask({"show", "a"})["warnings"].dump(), "may be an unfinished copy");
+  SUBCASE("replaced") {
+    Ask({"add", Write("a.ply", SmallRelief(1).bytes), "--replace", "--kind", "relief"});
+  }
+  SUBCASE("vouched for") { Ask({"add", Write("a.ply", SmallRelief(0).bytes)}); }
+  CHECK(Failures().empty());
+  CHECK(Ask({"show", "a"})["warnings"].empty());
+}
+
+TEST_CASE_FIXTURE(Watched, "a worker that is killed does not cost the file, however often") {
+  Serve("settle_seconds = 0.1, walk_seconds = 1");
+  Write("in/a.ply", SmallRelief(0).bytes);
+  CHECK(Eventually([&] {
+    for (const pid_t worker : daemon->program().Children()) kill(worker, SIGKILL);
+    return !Failures().empty();
+  }));
+  CHECK(Failures().dump().find("export it again") == std::string::npos);
+  CHECK(Eventually([&] { return Ids() == Texts{"a"} && Failures().empty(); }));
+}
+
+TEST_CASE_FIXTURE(Watched, "a worker ends with its daemon, even in the middle of a file") {
+  Surface large;
+  for (int i = 0; i < 3'000'000; ++i)
+    large.AddPoint({0.01 * (i % 2000), 0.01 * (i - i % 2000) / 2000, 0.001 * (i % 7)});
+  Write("in/large.ply", EncodePly(large));
+  Serve("settle_seconds = 0.1");
+  REQUIRE(Eventually([&] { return !daemon->program().Children().empty(); }));
+  const pid_t worker = daemon->program().Children().front();
+  // Processor time, unlike the clock's, does not depend on how busy the machine is.
+  const auto ticks = [&] { return ProcessTicks(worker); };
+  REQUIRE(Eventually([&] { return ticks() > 200; }));
+  const long before = ticks().value();
+  daemon->Stop(SIGKILL);
+  long last = before;
+  CHECK(Eventually([&] {
+    const std::optional<long> now = ticks();
+    last = now.value_or(last);
+    return !now;
+  }));
+  CHECK(last - before < 50);
 }
 
 TEST_CASE_FIXTURE(Watched, "a file that changes waits for a person, with the command to run") {

@@ -40,10 +40,11 @@ TEST_CASE_FIXTURE(Catalogued, "a file as Excel saves it gives the same records")
                                                                     {"context", "pit 4,\nlevel 2"},
                                                                     {"site", "Süd"}});
   }
-  CHECK_HAS(Import("id,site\n11379,a").unmatched.at(0).message, "there is 0011379");
+  CHECK_REFUSED(Import("id,site\n11379,a"), "there is 0011379");
 }
 
-TEST_CASE_FIXTURE(Catalogued, "what is unmatched or ambiguous is named, and the rest is taken") {
+TEST_CASE_FIXTURE(Catalogued,
+                  "what is unmatched or ambiguous is named, and a failed import stores nothing") {
   const ImportResult result =
       Import("id,type\ns0,id\ns9,b\ns1,c\ns1,d\ns2,e,f\n,g\ndesign:d0,3\" rim\ns0,id");
   CHECK(result.matched == 2);
@@ -51,10 +52,13 @@ TEST_CASE_FIXTURE(Catalogued, "what is unmatched or ambiguous is named, and the 
         Json{{"row", 3}, {"id", "s9"}, {"message", "nothing has this id"}});
   CHECK(result.unmatched.at(1).row == 7);
   CHECK(Each(result.failed, "id") == Texts{"s1", "s2"});
+  CHECK_FALSE(result.stored);
+  CHECK(Exported() == "\xEF\xBB\xBFid\r\nr0\r\ns0\r\ns1\r\ns2\r\n");
+  CHECK(Import("id,type\ns0,id\ns9,b\n,g\ndesign:d0,3\" rim\ns0,id").stored);
   CHECK(Exported() ==
         "\xEF\xBB\xBFid,type\r\nr0,\r\ns0,id\r\ns1,\r\ns2,\r\ndesign:d0,\"3\"\" rim\"\r\n");
 
-  CHECK_HAS(Import("id,type\nd1,a").unmatched.at(0).message, "only a design");
+  CHECK_REFUSED(Import("id,type\nd1,a"), "only a design");
   CHECK(ImportCatalog(service, {.bytes = ToBytes("id,type\nd1,a"), .designs = true}).matched == 1);
   CHECK_REFUSED(Import("name,site\ns0,a"), "column called id");
   CHECK_REFUSED(Import("id,site,Site\ns0,a,b"), "two columns called site");
@@ -117,14 +121,60 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
   CHECK(service.Show({"s2"}).summary.catalog.at("context") == "mound");
 }
 
-TEST_CASE("locations are told by a column's name or by its values") {
-  for (const char* name : {"Lat", "LONG.", "decimalLatitude", "UTM Easting", "x", "Site location",
-                           "GPS", "Grid ref", "Koordinaten", "lat/lon", "Site_Y", "WKT", "Findspot",
-                           "lat1", "LatDD", "N", "Legal Description"})
-    CHECK_MESSAGE(IsWithheld({ColumnKey(name)}, {}), name);
-  for (const char* name :
-       {"site", "context", "accession number", "plate", "type", "material", "length_mm", "box"})
-    CHECK_MESSAGE(!IsWithheld({ColumnKey(name)}, {}), name);
+TEST_CASE_FIXTURE(Restocked, "a running number is not taken for the ids") {
+  for (int i = 0; i < 3; ++i) Ask({"rename", fmt::format("s{}", i), std::to_string(i + 1)});
+  const auto import = [&](const char* text) {
+    return Run({"catalog", "import", Write("c.csv", AsBytes(text))});
+  };
+  CHECK_HAS(import("ID,Sherd ID,Site\n1,3,c\n2,1,a\n3,2,b").out, "by \"Sherd ID\"");
+  CHECK(Ask({"show", "1"})["catalog"] == Json{{"catalog_id", "2"}, {"site", "a"}});
+  for (const char* text :
+       {"ID,Sherd ID,Site\n2,3,x\n1,2,y", "OBJECTID,Fundnummer,Site\n1,3,x\n2,1,y",
+        "ID,Sherd ID,Site\n1,s8,x\n2,s9,y", "ID,Sherd No,Site\n7,s8,x\n8,s9,y"}) {
+    const Finished refused = import(text);
+    CHECK(refused.status == 1);
+    CHECK_HAS(refused.err, "--id-column");
+  }
+  CHECK(Ask({"show", "1"})["catalog"]["site"] == "a");
+  CHECK(import("OBJECTID,OBJNAME\nr0,Plate").status == 0);
+  CHECK(import("id,site,level\n1,a,1\n2,b,1\n3,c,2").status == 0);
+}
+
+TEST_CASE_FIXTURE(Restocked, "rows wait for their scans, and each import can be undone") {
+  const auto fields = [&](const char* id) { return Ask({"show", id})["catalog"]; };
+  Write("wrong.csv", AsBytes("id,site\nr7,x"));
+  CHECK(Run({"catalog", "import", "wrong.csv"}).status == 1);
+  CHECK(Ask({"catalog", "columns"})["columns"].empty());
+
+  Ask({"catalog", "import", Write("a.csv", AsBytes("id,site,ware\ns0,a,plain\nr1,b,\nr2,c,"))});
+  Ask({"catalog", "import", Write("b.csv", AsBytes("id,site,ware,box\ns0,x,,4\nr1,y,,5\ns1,z,,"))});
+  Ask({"catalog", "import", "b.csv"});
+  CHECK(Each(Ask({"catalog", "export", "--waiting"})["rows"], "id") == Texts{"r1", "r2"});
+  Ask({"add", Write("r1.ply", SmallRelief(1).bytes)});
+  Ask({"rename", "r1", "moved"});
+  Ask({"rename", "r0", "r2"});
+  CHECK(fields("moved") == Json{{"box", "5"}, {"site", "y"}});
+  CHECK(Each(Ask({"list", "--where", "site=c"})["objects"], "id") == Texts{"r2"});
+
+  CHECK(Ask({"catalog", "undo"})["name"] == "b.csv");
+  CHECK(fields("s0") == Json{{"site", "a"}, {"ware", "plain"}});
+  CHECK(fields("moved") == Json{{"site", "b"}});
+  CHECK(fields("s1").empty());
+  CHECK(Each(Ask({"catalog", "columns"})["columns"], "name") == Texts{"site", "ware"});
+  Ask({"catalog", "undo"});
+  CHECK(Run({"catalog", "export"}).out == "id\r\nmoved\r\nr2\r\ns0\r\ns1\r\ns2\r\n");
+  CHECK_HAS(Run({"catalog", "undo"}).err, "no import to undo");
+  CHECK(Ask({"catalog", "import", "wrong.csv", "--ahead"})["waiting"] == 1);
+}
+
+TEST_CASE_FIXTURE(Desk, "a catalogue may come before any scan") {
+  Ask({"catalog", "import", Write("c.csv", AsBytes("id,site\nr1,a"))});
+  CHECK(Ask({"add",
+             Write("r1.ply", SmallRelief(1).bytes)})["files"][0]["objects"][0]["catalog"]["site"] ==
+        "a");
+}
+
+TEST_CASE("coordinates are told by their form") {
   for (const char* value :
        {"31.987, -83.123", "31,987 N 83,123 W", "31°59'15\"N", "17S 298765 3541234",
         "POINT(-83.1234 31.9876)", "-83.1234", "lat 31.2 long -83.1", "T5N R3E S12"})

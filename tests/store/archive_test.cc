@@ -102,7 +102,7 @@ TEST_CASE("an original goes with the last record that needs it") {
   CHECK(archive.ReadOriginal(second.current.original).bytes == tray.bytes);
   CHECK(archive.Remove({second}).at(0).name == "tray.xyz");
   CHECK(FilesIn(folder / "originals").empty());
-  CHECK(archive.Searchables(Kind::kSherd).empty());
+  CHECK(archive.Searchables(Kind::kSherd, Artefact::kPattern).empty());
 }
 
 TEST_CASE(
@@ -144,7 +144,7 @@ TEST_CASE("after a crash, commits are whole, and a torn last write is dropped wh
   fs::resize_file(torn.log, fs::file_size(torn.log) - 100);
   const Archive archive(torn.path(), Access::kWrite);
   CHECK(archive.List(Collection::kObjects).size() == 2);
-  CHECK(archive.Searchables(Kind::kSherd).size() == 2);
+  CHECK(archive.Searchables(Kind::kSherd, Artefact::kPattern).size() == 2);
 }
 
 TEST_CASE("damage to acknowledged commits is refused, not rolled back in silence") {

@@ -13,6 +13,7 @@
 #include "base/installation.h"
 #include "store/curation/removal.h"
 #include "store/upkeep/check.h"
+#include "store/upkeep/runs.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -99,7 +100,7 @@ class Trial : public Desk {
     Verify("archive", finished, true);
     CHECK_FALSE(IsScrubOwed(Archive(*this / "archive", Archive::Access::kRead)));
     if (command_ != "backup") return;
-    CHECK(Restore(*this / "backups", *this / "restored", "", {}).failed.empty());
+    CHECK(Restore(*this / "backups", *this / "restored", {}, {}).failed.empty());
     Verify("restored", finished, finished.status == 0);
     CHECK(Begin().Wait().status == 0);
   }
@@ -207,6 +208,37 @@ TEST_CASE("the daemon outlives a full disk, says so, and takes the file once the
   CHECK(daemon.Get("/health").status == 200);
   CHECK(trial.Ask({"status"})["failures"].empty());
   CHECK(trial.Ask({"check"})["ok"] == true);
+}
+
+TEST_CASE("it starts on a full disk too, and serves searches") {
+  const Trial trial("add");
+  trial.notes.Write("full", {});
+
+  const Daemon daemon(trial, "", {}, trial.Faulty("error", 0));
+  CHECK(daemon.Get("/health").status == 503);
+  CHECK(daemon.Ask("/api/identify", About("s0"))["hits"][0]["design"] == "d0");
+  CHECK_HAS(trial.Run({"rename", "s0", "lost"}).err, "No space left");
+  fs::remove(trial.notes / "full");
+  CHECK(Eventually([&] { return trial.Run({"rename", "s0", "kept"}).status == 0; }));
+  CHECK(trial.Ask({"check"})["ok"] == true);
+}
+
+TEST_CASE_FIXTURE(Restocked, "a purge that was cut short does not wait for a reindex") {
+  {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    RemoveRecords(archive, {archive.Find(Collection::kObjects, "s0").value()});
+    std::ignore = BeginRun(archive, true);
+  }
+  const Daemon daemon(*this, "", {"--threads", "1"});
+  Json status;
+  REQUIRE(Eventually([&] {
+    // With its workers stopped, the reindex cannot end.
+    for (const pid_t worker : daemon.program().Children()) kill(worker, SIGSTOP);
+    status = daemon.Read("/api/status");
+    return status["purge_unfinished"] == false;
+  }));
+  CHECK(status["reindex_unfinished"] == true);
+  for (const pid_t worker : daemon.program().Children()) kill(worker, SIGCONT);
 }
 
 }  // namespace ostraca

@@ -1,4 +1,6 @@
-// Flipped bytes, the check that finds them, and the backups that mend them.
+// Flipped bytes, the check that finds them, and the repairs.
+
+#include "tests/support/damage.h"
 
 #include <csignal>
 #include <filesystem>
@@ -14,12 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void Flip(const fs::path& file, double where) {
-  Bytes bytes = ReadFile(file);
-  bytes.at(static_cast<std::size_t>(where * static_cast<double>(bytes.size()))) ^= 0x10U;
-  WriteFile(file, bytes);
-}
-
 std::vector<fs::path> FilesIn(const fs::path& folder, const std::string& pattern = "") {
   std::vector<fs::path> files;
   for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
@@ -29,16 +25,6 @@ std::vector<fs::path> FilesIn(const fs::path& folder, const std::string& pattern
   }
   std::ranges::sort(files, {}, [](const fs::path& path) { return fs::file_size(path); });
   return files;
-}
-
-Json Answers(const fs::path& root) {
-  const Service service(root, Archive::Access::kRead, AllCores());
-  return {service.List(), service.Identify({{"s1"}, {.top = 1}, {"d1"}}),
-          service.Similar({.subject = {"r0"},
-                           .at = {{12, 12, 0}},
-                           .radius = 8,
-                           .options = {.top = 1},
-                           .within = {"r0"}})};
 }
 
 }  // namespace
@@ -126,81 +112,15 @@ TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
     const Json sound = Answers(*this / "archive");
     Flip(FilesIn(*this / "archive/db", ".sst").back(), 0.9999);
     CHECK_HAS(repair(), "ostraca backup");
-    Ask({"backup", "backups"});
+    const Finished partial = Run({"backup", "backups"});
+    CHECK(partial.status == 1);
+    CHECK_HAS(partial.err, "were left out");
     fs::remove_all(*this / "archive");
     Ask({"restore", "backups", "archive"});
     Ask({"reindex"});
     CHECK(Answers(*this / "archive") == sound);
   }
   CHECK(Ask({"check"})["ok"] == true);
-}
-
-TEST_CASE_FIXTURE(
-    Restocked,
-    "a backup beside the daemon copies only what is new, and restores the same answers") {
-  const Daemon daemon(*this);
-  Write("archive/settings.toml", AsBytes("catalog.withheld = ['finder']"));
-  Ask({"confirm", "s1", "d1", "--note", "clear"});
-  Ask({"catalog", "import", Write("c.csv", AsBytes("id,site\ns1,9TF2"))});
-  const Json first = Ask({"backup", "backups"});
-  CHECK(first["copied_files"] == first["files"]);
-  CHECK(Ask({"backup", "backups"})["copied_files"] == 0);
-  CHECK(Ask({"status"})["last_backup"]["age_seconds"] < 60);
-  const Json before = Answers(*this / "archive");
-  Ask({"remove", "s0"});
-  CHECK(Ask({"backup", "backups"})["copied_bytes"] < first["copied_bytes"].get<int>() / 20);
-
-  Ask({"restore", "backups", "last"});
-  CHECK(Answers(*this / "last") == Answers(*this / "archive"));
-  CHECK(ReadFile(*this / "last/settings.toml") == ReadFile(*this / "archive/settings.toml"));
-  Ask({"restore", "backups", "earlier", "--at", "1"});
-  CHECK(Answers(*this / "earlier") == before);
-  CHECK(Ask({"-C", "earlier", "check"})["ok"] == true);
-
-  const std::string removed(AsText(SherdFile(0).bytes).substr(5000, 200));
-  CHECK(FilesHolding(*this / "backups", removed).size() == 1);
-  Ask({"backup", "backups", "--keep", "2"});
-  CHECK(FilesHolding(*this / "backups", removed).empty());
-}
-
-TEST_CASE_FIXTURE(Restocked,
-                  "damage in a backup is named, costs only itself, and is mended by --verify") {
-  Ask({"backup", "backups"});
-  Flip(FileInBackup(*this / "backups", Sha256(SherdFile(1).bytes)), 0.5);
-  const Finished restored = Run({"restore", "backups", "first"});
-  CHECK(restored.status == 1);
-  CHECK_HAS(restored.err, "s1.ply is damaged");
-  CHECK(Answers(*this / "first") == Answers(*this / "archive"));
-  Ask({"backup", "backups", "--verify"});
-  Ask({"restore", "backups", "second"});
-  Flip(*this / "backups/backups" / Ask({"backup", "backups"})["name"].get<std::string>(), 0.5);
-  CHECK_HAS(Run({"restore", "backups", "third"}).err, "--at");
-}
-
-TEST_CASE_FIXTURE(Restocked,
-                  "a restored copy that is served does not take over the backups by itself") {
-  Ask({"backup", "backups"});
-  std::filesystem::remove_all(*this / "archive");
-  Ask({"restore", "backups", "archive"});
-  const Daemon daemon(*this, "backup = {folder = 'backups', keep = 1}");
-  CHECK_HAS(daemon.Post("/api/backup").body, "another copy");
-  Ask({"backup", "backups"});
-  CHECK(daemon.Post("/api/backup").status == 200);
-  // Nor does a backup elsewhere make it forget that this folder should be there.
-  Ask({"backup", "elsewhere"});
-  std::filesystem::remove_all(*this / "backups");
-  CHECK_HAS(daemon.Post("/api/backup").body, "mount it");
-}
-
-TEST_CASE_FIXTURE(Restocked, "backup and restore leave alone what is not theirs") {
-  CHECK_HAS(Run({"backup", "scans"}).err, "neither a folder of backups nor empty");
-  CHECK_HAS(Run({"backup", "archive/inside"}).err, "inside the archive");
-  Ask({"backup", "backups"});
-  CHECK_HAS(Run({"restore", "backups", "archive"}).err, "an archive already");
-  CHECK_HAS(Run({"restore", "backups", "scans"}).err, "not an empty folder");
-  CHECK_HAS(Run({"restore", "scans", "new"}).err, "not a folder that `ostraca backup` made");
-  Ask({"init", "other"});
-  CHECK_HAS(Run({"-C", "other", "backup", "backups"}).err, "another archive's");
 }
 
 }  // namespace ostraca

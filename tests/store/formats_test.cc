@@ -46,22 +46,64 @@ void CheckPeoplesWork(const Desk& desk) {
   CHECK(desk.Ask({"hold", "--release", "restricted"})["records"] == Json{"object:restricted"});
 }
 
+void CheckMuseum(const Desk& desk) {
+  CHECK(desk.Ask({"check"})["ok"] == true);
+  CHECK(Each(desk.Ask({"list"})["objects"], "id") == Texts{"plate", "sherd", "tray-1"});
+  CHECK(desk.Ask({"show", "tray-1"})["catalog"] ==
+        Json{{"context", "midden"}, {"e_nad83", "298001"}, {"site", "9XX2"}});
+  CHECK(Each(desk.Ask({"decisions"})["decisions"], "relation") ==
+        Texts{"paddle", "design", "mould"});
+  CHECK(Each(desk.Ask({"region", "list"})["regions"], "name") == Texts{"left", "right"});
+  CHECK(Each(desk.Ask({"hold"})["holds"], "id") == Texts{"later", "later", "tray-2"});
+  CHECK(desk.Ask({"token", "list"})["tokens"][0]["name"] == "visitor");
+  const Json columns = desk.Ask({"catalog", "columns"})["columns"];
+  for (const Json& column : columns) CHECK(column["open"] == (column["name"] == "site"));
+
+  // Whether or not the features are still those of this version.
+  desk.Ask({"reindex"});
+  const Json hit = desk.Ask({"identify", "sherd"})["hits"][0];
+  CHECK(hit["verdict"] == "match");
+  CHECK(hit["decisions"][0]["note"] == "the same crack");
+  CHECK(desk.Ask({"similar", "region:left"})["hits"][0]["decisions"][0]["relation"] == "mould");
+  desk.Ask({"hold", "--release", "tray-2"});
+  const Json released = desk.Ask({"show", "tray-2"});
+  CHECK(released["tray"] == Json{"tray-1", "tray-2"});
+  CHECK(released["catalog"]["context"] == "burial");
+  CHECK(released["stored_at"] == "");  // The tray still shows the sherd that was removed.
+
+  // That release kept no materials. Adding the scan again brings them.
+  const Json plate = desk.Ask({"show", "plate"});
+  CHECK(plate["units"] == "cm");
+  desk.Write("plate.mtl", AsBytes("newmtl clay"));
+  const fs::path again = desk.Write("plate.obj", ReadFile(plate["stored_at"].get<std::string>()));
+  CHECK(desk.Ask({"add", again})["unchanged"] == 1);
+  CHECK(desk.Ask({"show", "plate"})["current"]["original"]["companions"].size() == 1);
+  CHECK(desk.Ask({"reindex", "--all"})["renewed"] == 5);
+  CHECK(desk.Ask({"check"})["ok"] == true);
+}
+
 }  // namespace
 
-TEST_CASE_FIXTURE(Desk, "every format that was released opens whole") {
-  for (int format = 1; format <= kArchiveFormat; ++format) {
-    INFO("format ", format);
+TEST_CASE_FIXTURE(Desk, "every archive and backup that was released opens whole") {
+  for (const auto& [name, check] : {std::pair("archive-2", &CheckPeoplesWork),
+                                    {"backup-1", &CheckPeoplesWork},
+                                    {"archive-2-tray", &CheckMuseum},
+                                    {"backup-1-tray", &CheckMuseum}}) {
+    INFO(std::string(name));
     fs::remove_all(*this / "archive");
-    fs::copy(Kept(fmt::format("archive-{}", format)), *this / "archive",
-             fs::copy_options::recursive);
-    format == 1 ? CheckScans(*this) : CheckPeoplesWork(*this);
+    if (std::string_view(name).starts_with("backup")) {
+      Ask({"restore", Kept(name), "archive"});
+    } else {
+      fs::copy(Kept(name), *this / "archive", fs::copy_options::recursive);
+    }
+    check(*this);
   }
 }
 
-TEST_CASE_FIXTURE(Desk, "so does a backup") {
-  fs::remove_all(*this / "archive");
-  Ask({"restore", Kept("backup-1"), "archive"});
-  CheckPeoplesWork(*this);
+TEST_CASE_FIXTURE(Desk, "a new archive has an identity from the start") {
+  Ask({"backup", "backups"});
+  Ask({"init", "other"});
+  CHECK_HAS(Run({"-C", "other", "backup", "backups"}).err, "another archive's");
 }
 
 }  // namespace ostraca

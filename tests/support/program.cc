@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 #include <utility>
 
@@ -28,9 +29,12 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
 
 }  // namespace
 
+std::filesystem::path BuiltProgram() { return WorkerProgram().replace_filename("ostraca"); }
+
 Program::Program(const std::filesystem::path& folder, std::vector<std::string> words,
-                 std::vector<std::string> environment) {
-  words.insert(words.begin(), WorkerProgram().replace_filename("ostraca"));
+                 std::vector<std::string> environment, const std::vector<std::string>& launcher) {
+  if (launcher.empty()) words.insert(words.begin(), BuiltProgram());
+  words.insert(words.begin(), launcher.begin(), launcher.end());
   if (const char* options = std::getenv("TSAN_OPTIONS"))
     environment.push_back(std::string("TSAN_OPTIONS=") + options);
   posix_spawn_file_actions_t actions;
@@ -40,8 +44,8 @@ Program::Program(const std::filesystem::path& folder, std::vector<std::string> w
                                    0600);
   posix_spawn_file_actions_addopen(&actions, 2, (streams_ / "err").c_str(), O_WRONLY | O_CREAT,
                                    0600);
-  const int error = posix_spawn(&id_, words[0].c_str(), &actions, nullptr, Pointers(words).data(),
-                                Pointers(environment).data());
+  const int error = posix_spawnp(&id_, words[0].c_str(), &actions, nullptr, Pointers(words).data(),
+                                 Pointers(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   REQUIRE(error == 0);
 }
@@ -58,6 +62,19 @@ std::string Program::OutSoFar() const { return std::string(AsText(ReadFile(strea
 
 void Program::Signal(int signal) const { kill(id_, signal); }
 
+std::vector<pid_t> Program::Children() const {
+  std::vector<pid_t> children;
+  for (const std::filesystem::path& process : std::filesystem::directory_iterator("/proc")) {
+    pid_t id = 0;
+    pid_t parent = 0;
+    std::string name;
+    std::string state;
+    std::ifstream(process / "stat") >> id >> name >> state >> parent;
+    if (parent == id_ && state != "Z") children.push_back(id);
+  }
+  return children;
+}
+
 Finished Program::Wait() {
   int status = 0;
   rusage usage{};
@@ -71,7 +88,7 @@ Desk::Desk() { REQUIRE(Run({"init", "archive"}).status == 0); }
 Program Desk::Start(const std::vector<std::string>& words,
                     std::vector<std::string> environment) const {
   environment.emplace_back("OSTRACA_ARCHIVE=archive");
-  return {path(), words, environment};
+  return {path(), words, environment, launcher};
 }
 
 Json Desk::Ask(std::vector<std::string> words) const {

@@ -20,11 +20,14 @@ struct Finished {
   [[nodiscard]] Json Parsed() const { return Json::parse(out); }
 };
 
-// The built program, running in `folder`. `environment` is all of its environment.
+[[nodiscard]] std::filesystem::path BuiltProgram();
+
+// The built program, running in `folder`. `environment` is all of its environment. A `launcher` is
+// a command that ends in the program's path, such as one that sets a limit first.
 class Program {
  public:
   Program(const std::filesystem::path& folder, std::vector<std::string> words,
-          std::vector<std::string> environment = {});
+          std::vector<std::string> environment = {}, const std::vector<std::string>& launcher = {});
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();  // Kills it, if it has not been waited for.
@@ -33,6 +36,7 @@ class Program {
   [[nodiscard]] std::string ErrSoFar() const;
   [[nodiscard]] std::string OutSoFar() const;
   void Signal(int signal) const;
+  [[nodiscard]] std::vector<pid_t> Children() const;
   Finished Wait();
 
  private:
@@ -50,6 +54,8 @@ class Desk : public Scratch {
   Finished Run(const std::vector<std::string>& words) const { return Start(words).Wait(); }
   // Runs with --json, and requires success.
   Json Ask(std::vector<std::string> words) const;
+
+  std::vector<std::string> launcher;  // See Program.
 };
 
 // With designs/d0.png to d2.png and their sherds scans/s0.ply to s2.ply, all of them added.
