@@ -77,18 +77,4 @@ cv::Mat3b Captioned(const cv::Mat3b& picture, const std::vector<std::string>& li
   return framed;
 }
 
-cv::Mat3b Tiled(const std::vector<cv::Mat3b>& pictures, int columns) {
-  cv::Rect cell(0, 0, 1, 1);
-  for (const cv::Mat3b& picture : pictures) cell |= cv::Rect({}, picture.size());
-  const int count = std::max(1, static_cast<int>(pictures.size()));
-  columns = std::min(columns, count);
-  cv::Mat3b sheet((count + columns - 1) / columns * cell.height, columns * cell.width, kPaper);
-  for (int i = 0; const cv::Mat3b& picture : pictures) {
-    const cv::Point corner(i % columns * cell.width, i / columns * cell.height);
-    picture.copyTo(sheet(cv::Rect(corner, picture.size())));
-    ++i;
-  }
-  return sheet;
-}
-
 }  // namespace ostraca

@@ -1,6 +1,6 @@
 #pragma once
 
-// Captions, scale bars and sheets of pictures. Colour pictures are RGB.
+// Captions and scale bars. Colour pictures are RGB.
 
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -20,8 +20,5 @@ void DrawText(cv::Mat3b& picture, const std::string& text, cv::Point corner, int
 // known.
 [[nodiscard]] cv::Mat3b Captioned(const cv::Mat3b& picture, const std::vector<std::string>& lines,
                                   std::optional<double> mm_per_px);
-
-// The pictures in rows of `columns`, each in the top left corner of an equal cell.
-[[nodiscard]] cv::Mat3b Tiled(const std::vector<cv::Mat3b>& pictures, int columns);
 
 }  // namespace ostraca

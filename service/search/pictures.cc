@@ -14,12 +14,12 @@
 namespace ostraca {
 namespace {
 
-cv::Mat3b SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
+Bytes SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& lines) {
   constexpr double kSidePx = 380;
   const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
   cv::Mat3b small;
   cv::resize(picture, small, {}, factor, factor, cv::INTER_AREA);
-  return Captioned(small, lines, kPictureMmPerPx / factor);
+  return EncodePng(Captioned(small, lines, kPictureMmPerPx / factor));
 }
 
 NamedBytes CaptionedFile(const NamedPart& object, std::string_view what, const cv::Mat3b& picture) {
@@ -82,13 +82,13 @@ HitPictures PicturesOfHit(const std::string& query, std::size_t rank, const Matc
           SheetTile(overlay.curves, {fmt::format("{}. {}", rank, found), figures})};
 }
 
-NamedBytes ContactSheet(const NamedPart& query, std::vector<cv::Mat3b> tiles) {
+NamedBytes ContactSheet(const NamedPart& query, std::vector<Bytes> tiles) {
   const Tracing& tracing = query.part.tracing;
   const bool is_design = query.part.findings.kind == Kind::kDesign;
   tiles.insert(tiles.begin(), SheetTile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
                                         {query.name, "searched for"}));
   const int columns = std::max(4, cvCeil(std::sqrt(tiles.size())));
-  return {NamePart(query.name) + "-sheet.png", EncodePng(Tiled(tiles, columns))};
+  return {NamePart(query.name) + "-sheet.png", TilePngs(tiles, columns)};
 }
 
 }  // namespace ostraca

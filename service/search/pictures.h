@@ -28,12 +28,12 @@ namespace ostraca {
 
 struct HitPictures {
   NamedBytes file;
-  cv::Mat3b tile;  // For the contact sheet.
+  Bytes tile;  // For the contact sheet.
 };
 
 [[nodiscard]] HitPictures PicturesOfHit(const std::string& query, std::size_t rank,
                                         const Match& match, const Overlay& overlay);
 
-[[nodiscard]] NamedBytes ContactSheet(const NamedPart& query, std::vector<cv::Mat3b> tiles);
+[[nodiscard]] NamedBytes ContactSheet(const NamedPart& query, std::vector<Bytes> tiles);
 
 }  // namespace ostraca

@@ -137,7 +137,7 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
   if (!request.pictures) return result;
 
-  std::vector<cv::Mat3b> tiles(hits.size());
+  std::vector<Bytes> tiles(hits.size());
   result.pictures.resize(hits.size());
   ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
     const Tracing found = archive_.features().LoadTracing(hits[i].found.serial);
@@ -145,9 +145,9 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
                                            : OverlayOf(asked.tracing, found, hits[i].warp);
     HitPictures pictures = PicturesOfHit(result.query, i + 1, result.hits[i], overlay);
     result.pictures[i] = std::move(pictures.file);
-    tiles[i] = pictures.tile;
+    tiles[i] = std::move(pictures.tile);
   });
-  result.pictures.push_back(ContactSheet({result.query, asked}, tiles));
+  result.pictures.push_back(ContactSheet({result.query, asked}, std::move(tiles)));
   return result;
 }
 

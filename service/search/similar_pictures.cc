@@ -75,16 +75,16 @@ std::vector<NamedBytes> PicturesOfSightings(const std::string& query,
                                             const std::vector<Sighting>& sightings,
                                             const Job& job) {
   std::vector<NamedBytes> files(sightings.size());
-  std::vector<cv::Mat3b> tiles(sightings.size());
+  std::vector<Bytes> tiles(sightings.size());
   ParallelFor(job, "drawing", sightings.size(), [&](std::size_t i) {
     const Sighting& sighting = sightings[i];
     const Portrait portrait = PortraitOf(sighting);
     files[i] = {sighting.name + ".ply", portrait.ToPly(sighting.skin.FromFile())};
-    tiles[i] = Captioned(portrait.Shaded(), sighting.caption,
-                         MmPerPx(portrait, sighting.skin, sighting.findings));
+    tiles[i] = EncodePng(Captioned(portrait.Shaded(), sighting.caption,
+                                   MmPerPx(portrait, sighting.skin, sighting.findings)));
   });
   files.push_back({NamePart(query) + "-sheet.png",
-                   EncodePng(Tiled(tiles, std::max(4, cvCeil(std::sqrt(tiles.size())))))});
+                   TilePngs(tiles, std::max(4, cvCeil(std::sqrt(tiles.size()))))});
   return files;
 }
 
@@ -100,8 +100,8 @@ std::vector<NamedBytes> PicturesOfAnalysis(const std::string& id, const Skin& sk
   float radius = 0;
   for (const Surfel& surfel : analysed)
     radius = std::max(radius, std::sqrt(Squared(surfel.at - middle)));
-  std::vector<cv::Mat3b> points;
-  std::vector<cv::Mat3b> segments;
+  std::vector<Bytes> points;
+  std::vector<Bytes> segments;
   for (int side = 5; side >= 0; --side) {
     const cv::Vec3f facing = cv::Vec3d(axes.rows.row(side / 2).val) * (side % 2 == 0 ? 1 : -1);
     if (AreaShown(analysed, facing) < 0.08F) continue;
@@ -112,12 +112,12 @@ std::vector<NamedBytes> PicturesOfAnalysis(const std::string& id, const Skin& sk
     cv::Mat3b picture = plain.Shaded();
     DrawSalientPoints(analysed, parted, facing, picture);
     const std::optional<double> mm_per_px = MmPerPx(plain, skin, findings);
-    points.push_back(
-        Captioned(picture, {id, "salient points: caps red, saddles green, cups blue"}, mm_per_px));
-    segments.push_back(Captioned(parted.Shaded(), {id, "segments"}, mm_per_px));
+    points.push_back(EncodePng(
+        Captioned(picture, {id, "salient points: caps red, saddles green, cups blue"}, mm_per_px)));
+    segments.push_back(EncodePng(Captioned(parted.Shaded(), {id, "segments"}, mm_per_px)));
   }
-  return {{NamePart(id) + "-salient.png", EncodePng(Tiled(points, 2))},
-          {NamePart(id) + "-segments.png", EncodePng(Tiled(segments, 2))}};
+  return {{NamePart(id) + "-salient.png", TilePngs(points, 2)},
+          {NamePart(id) + "-segments.png", TilePngs(segments, 2)}};
 }
 
 }  // namespace ostraca
