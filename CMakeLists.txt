@@ -5,14 +5,10 @@ include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
 # The layers, from the bottom up. docs/architecture.md says what each is for.
-add_subdirectory(base)
-add_subdirectory(features)
-add_subdirectory(store)
-add_subdirectory(query)
-add_subdirectory(indexer)
-add_subdirectory(service)
-add_subdirectory(server)
-add_subdirectory(cli)
+foreach(layer base geometry io features synthetic training matching render store indexer query
+              evaluation service server web cli)
+  add_subdirectory(${layer})
+endforeach()
 
 include(cmake/Packaging.cmake)
 

@@ -18,7 +18,7 @@ std::string Sha256(ByteView bytes) {
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
-std::string Secret() {
+std::string RandomToken() {
   std::array<std::uint8_t, 32> bytes{};
   if (RAND_bytes(bytes.data(), bytes.size()) != 1)
     Fail(ErrorKind::kInternal, "the system gives no random numbers");

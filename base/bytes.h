@@ -33,7 +33,7 @@ void AppendLittleEndian(Bytes& bytes, Word word) {
 [[nodiscard]] std::string Sha256(ByteView bytes);
 
 // 64 hexadecimal digits that nobody can guess.
-[[nodiscard]] std::string Secret();
+[[nodiscard]] std::string RandomToken();
 
 [[nodiscard]] std::string ToBase64(ByteView bytes);
 // Throws kUsage if it is not Base64.

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include "base/remedy.h"
 
 namespace ostraca {
 
@@ -26,7 +27,8 @@ constexpr auto EnumNames(ErrorKind /*tag*/) {
                     "storage", "cancelled", "internal",   "forbidden", "unavailable"};
 }
 
-// The one failure type. Its message gives the cause and, where there is one, the remedy.
+// The one failure type. Its message gives the cause and, where there is one, the remedy; see
+// remedy.h for those that have a code.
 class Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}

@@ -25,7 +25,7 @@ void KeepLibrariesSerial() {
   cv::setNumThreads(0);
 }
 
-void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
+void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t count,
                  const std::function<void(std::size_t)>& work) {
   std::mutex mutex;
   std::size_t next = 0;
@@ -58,7 +58,7 @@ void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
   if (failure) std::rethrow_exception(failure);
 }
 
-void ParallelThenInOrder(const Job& job, std::string_view stage, std::size_t count,
+void ParallelThenInOrder(const TaskContext& job, std::string_view stage, std::size_t count,
                          const std::function<std::function<void()>(std::size_t)>& work) {
   // A thread leaves its second step for whoever is at those, and goes on, so that one slow item
   // does not idle the rest. Only so many may wait, since each holds its result in memory.
@@ -69,7 +69,7 @@ void ParallelThenInOrder(const Job& job, std::string_view stage, std::size_t cou
   std::size_t turn = 0;
   std::exception_ptr failure;
   // Cancelling is checked here, since an index that ParallelFor skipped would never take its turn.
-  const Job uncancelled{.threads = job.threads, .on_progress = job.on_progress};
+  const TaskContext uncancelled{.threads = job.threads, .on_progress = job.on_progress};
   ParallelFor(uncancelled, stage, count, [&](std::size_t index) {
     std::unique_lock lock(mutex);
     try {

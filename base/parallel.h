@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "base/job.h"
+#include "base/task_context.h"
 
 namespace ostraca {
 
@@ -17,11 +17,11 @@ void KeepThreadSerial();
 
 // Runs `work(0)` to `work(count - 1)` on the job's threads, starting them in order, and reports
 // progress as `stage`. The first exception, cancelling included, stops the rest and is rethrown.
-void ParallelFor(const Job& job, std::string_view stage, std::size_t count,
+void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t count,
                  const std::function<void(std::size_t)>& work);
 
 // As ParallelFor, where `work` returns a second step. The second steps run one at a time, in order.
-void ParallelThenInOrder(const Job& job, std::string_view stage, std::size_t count,
+void ParallelThenInOrder(const TaskContext& job, std::string_view stage, std::size_t count,
                          const std::function<std::function<void()>(std::size_t)>& work);
 
 }  // namespace ostraca

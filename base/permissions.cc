@@ -67,7 +67,8 @@ bool MayWriteIn(uid_t user, const std::vector<fs::path>& folders) {
   return std::ranges::all_of(folders, [&](const fs::path& folder) {
     fs::path path;
     for (const fs::path& part : fs::canonical(folder)) {
-      if (!Permits(path /= part, user, groups, X_OK)) return false;
+      path /= part;
+if (!Permits(path, user, groups, X_OK)) return false;
     }
     return Permits(path, user, groups, R_OK | W_OK);
   });

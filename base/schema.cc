@@ -41,9 +41,9 @@ Json OfObject() {
   return {{"type", "object"}, {"additionalProperties", false}, {"properties", Json::object()}};
 }
 
-void AddMember(Json& object, const std::string& name, Json member, Members members) {
+void AddMember(Json& object, const std::string& name, Json member, Requiredness members) {
   object["properties"][name] = std::move(member);
-  if (members == Members::kRequired) object["required"].push_back(name);
+  if (members == Requiredness::kRequired) object["required"].push_back(name);
 }
 
 }  // namespace schema
@@ -112,6 +112,6 @@ std::string TypeIn(const Json& schema) {
   return type.is_array() ? type[0] : type;
 }
 
-void Conform(const Json& value, const Json& schema) { ConformAt(value, schema, ""); }
+void ValidateSchema(const Json& value, const Json& schema) { ConformAt(value, schema, ""); }
 
 }  // namespace ostraca

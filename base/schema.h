@@ -15,10 +15,10 @@ namespace ostraca {
 
 // What is sent may leave members out, which then have their defaults. What is answered has them
 // all.
-enum class Members { kOptional, kRequired };
+enum class Requiredness { kOptional, kRequired };
 
 // Throws kUsage, naming the first member that is unknown, absent or of the wrong type.
-void Conform(const Json& value, const Json& schema);
+void ValidateSchema(const Json& value, const Json& schema);
 
 // Its type, whether or not it may also be null.
 [[nodiscard]] std::string TypeIn(const Json& schema);
@@ -33,12 +33,12 @@ namespace schema {
 [[nodiscard]] Json OfList(Json items, std::optional<std::size_t> size = std::nullopt);
 [[nodiscard]] Json OfMap(Json values);
 [[nodiscard]] Json OfObject();
-void AddMember(Json& object, const std::string& name, Json member, Members members);
+void AddMember(Json& object, const std::string& name, Json member, Requiredness members);
 
 }  // namespace schema
 
 template <class T>
-[[nodiscard]] Json SchemaOf(Members members) {
+[[nodiscard]] Json SchemaOf(Requiredness members) {
   if constexpr (std::same_as<T, bool>) {
     return schema::Of("boolean");
   } else if constexpr (std::integral<T>) {

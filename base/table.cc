@@ -75,7 +75,7 @@ std::string ToCsv(const Table& table) {
 
 std::string ToCsvFile(const Table& table) { return "\xEF\xBB\xBF" + ToCsv(table); }
 
-std::string Unguarded(std::string cell) {
+std::string UnescapeCsvFormula(std::string cell) {
   if (cell.starts_with('\'') && StartsLikeFormula(cell)) cell.erase(0, 1);
   return cell;
 }

@@ -26,6 +26,6 @@ struct Table {
 [[nodiscard]] std::string ToCsvFile(const Table& table);
 
 // A cell of such a file, without the apostrophe that was put before it.
-[[nodiscard]] std::string Unguarded(std::string cell);
+[[nodiscard]] std::string UnescapeCsvFormula(std::string cell);
 
 }  // namespace ostraca

@@ -63,7 +63,7 @@ std::string AsciiLower(std::string_view text) {
   return lower;
 }
 
-std::string Folded(std::string_view text) {
+std::string CaseFold(std::string_view text) {
   const GlibText lower(g_utf8_strdown(NormalText(text).c_str(), -1));
   return g_strstrip(lower.get());
 }

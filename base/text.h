@@ -28,7 +28,7 @@ namespace ostraca {
 [[nodiscard]] std::string AsciiLower(std::string_view text);
 
 // Composed, in lower case in any script, and without blanks at its ends.
-[[nodiscard]] std::string Folded(std::string_view text);
+[[nodiscard]] std::string CaseFold(std::string_view text);
 
 [[nodiscard]] bool IsUtf8(std::string_view text);
 

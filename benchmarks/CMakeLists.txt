@@ -5,8 +5,8 @@ foreach(name calibration curves daemon planted real reliefs simulated)
 endforeach()
 
 target_sources(benchmark-curves PRIVATE paper_procedure.cc)
-target_link_libraries(benchmark-curves PRIVATE ostraca_learn torch)
-target_link_libraries(benchmark-calibration PRIVATE ostraca_learn)
+target_link_libraries(benchmark-curves PRIVATE ostraca_training torch)
+target_link_libraries(benchmark-calibration PRIVATE ostraca_training)
 
 add_library(ostraca_served STATIC served.cc)
 target_link_libraries(ostraca_served PUBLIC ostraca_server ostraca_test_support)

@@ -1,6 +1,6 @@
 // benchmark-calibration [SEED]
-// Fits the constants of query/pattern/verdict.cc on simulated sherds and designs, and shows how the
-// constants that are there now do on them.
+// Fits the constants of matching/pattern/verdict.cc on simulated sherds and designs, and shows how
+// the constants that are there now do on them.
 
 #include <fmt/core.h>
 
@@ -11,12 +11,12 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/parallel.h"
-#include "features/learn/segmenter.h"
-#include "features/pattern/curves.h"
-#include "features/simulate/face.h"
-#include "query/pattern/describe.h"
-#include "query/pattern/matcher.h"
-#include "query/pattern/verdict.h"
+#include "features/segmentation/curves.h"
+#include "features/segmentation/network/segmenter.h"
+#include "matching/pattern/describe.h"
+#include "matching/pattern/matcher.h"
+#include "matching/pattern/verdict.h"
+#include "synthetic/face.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -26,7 +26,7 @@ constexpr std::size_t kDesigns = 120;
 constexpr std::size_t kSherds = 240;
 
 // fits[sherd][design]. A sherd's own design is its number modulo kDesigns.
-using Fits = std::vector<std::vector<ScoredFit>>;
+using Fits = std::vector<std::vector<ScoredRegistration>>;
 
 // Designs of every ridge spacing, and sherds from 250 to 4000 mm² from clear to hard, many of them
 // faint.
@@ -38,9 +38,9 @@ Fits FitAll(std::uint64_t first_seed) {
   std::vector<Pattern> designs(kDesigns);
   ParallelFor(AllCores(), "", kDesigns, [&](std::size_t i) {
     const cv::Mat1b lines(SimulateDesign(first_seed + i).drawing > 127);
-    designs[i] =
-        Describe({.findings = {.kind = Kind::kDesign},
-                  .tracing = TraceDrawing(ReliefOfDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
+    designs[i] = Describe(
+        {.findings = {.kind = Kind::kDesign},
+         .tracing = TraceDrawing(RasterizeDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
   });
   Fits fits(kSherds);
   ParallelFor(AllCores(), "", kSherds, [&](std::size_t i) {
@@ -51,17 +51,17 @@ Fits FitAll(std::uint64_t first_seed) {
     const SimulatedFace face =
         SimulateFace(SimulateDesign(first_seed + i % kDesigns), options, random);
     const Pattern sherd = Describe({.findings = {.kind = Kind::kSherd},
-                                    .tracing = segmenter.Trace({face.height_mm, face.mask})});
+                                    .tracing = segmenter.Segment({face.height_mm, face.mask})});
     const SearchOptions defaults;
     const Matcher matcher(sherd, defaults);
     for (const Pattern& design : designs)
-      fits[i].push_back(matcher.Match(design).value_or(ScoredFit()));
+      fits[i].push_back(matcher.Match(design).value_or(ScoredRegistration()));
   });
   return fits;
 }
 
-cv::Vec4d Terms(const ScoredFit& it) {
-  const Evidence& evidence = it.fit.evidence;
+cv::Vec4d Terms(const ScoredRegistration& it) {
+  const MatchQuality& evidence = it.fit.evidence;
   return {std::log(it.score), std::log(evidence.overlap_mm2 / 1000), evidence.agreement, 1};
 }
 
@@ -108,15 +108,15 @@ void ReportVerdicts(Fits fits) {
   int right = 0;
   int wrong = 0;
   int without = 0;
-  const auto is_match = [](const ScoredFit& it) {
-    return VerdictOf(ChanceHits(it.score, it.fit.evidence, kDesigns)) == Verdict::kMatch;
+  const auto is_match = [](const ScoredRegistration& it) {
+    return VerdictOf(EValue(it.score, it.fit.evidence, kDesigns)) == Verdict::kMatch;
   };
-  for (std::size_t sherd = 0; std::vector<ScoredFit> & row : fits) {
-    ScoredFit& own = row[sherd++ % kDesigns];
-    const ScoredFit& best = *std::ranges::max_element(row, {}, &ScoredFit::score);
+  for (std::size_t sherd = 0; std::vector<ScoredRegistration> & row : fits) {
+    ScoredRegistration& own = row[sherd++ % kDesigns];
+    const ScoredRegistration& best = *std::ranges::max_element(row, {}, &ScoredRegistration::score);
     if (is_match(best)) ++(&best == &own ? right : wrong);
     own = {};
-    if (is_match(*std::ranges::max_element(row, {}, &ScoredFit::score))) ++without;
+    if (is_match(*std::ranges::max_element(row, {}, &ScoredRegistration::score))) ++without;
   }
   fmt::print(
       "As built, of {} simulated sherds among {} designs, `match` is right for {} and wrong for "

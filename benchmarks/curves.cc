@@ -2,6 +2,8 @@
 // Curve segmentation on simulated sherds of designs that were never trained on: the tuned baseline,
 // the three steps and the ablations of Lu et al., and the time against their procedure as written.
 
+#include "features/segmentation/curves.h"
+
 #include <fmt/core.h>
 
 #include <functional>
@@ -12,22 +14,21 @@
 #include "base/parallel.h"
 #include "benchmarks/paper_procedure.h"
 #include "benchmarks/timing.h"
-#include "features/learn/segmenter.h"
-#include "features/pattern/curve_scores.h"
-#include "features/pattern/curves.h"
-#include "features/pattern/filters.h"
-#include "features/simulate/face.h"
+#include "evaluation/curve_scores.h"
+#include "features/segmentation/network/segmenter.h"
+#include "geometry/image_filters.h"
+#include "synthetic/face.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
 namespace {
 
-constexpr double kPxPerMm = 1 / kReliefMmPerPx;
+constexpr double kPxPerMm = 1 / kHeightMapMmPerPx;
 
 struct Case {
-  Relief relief;
+  HeightMap relief;
   cv::Mat1b truth;
-  Guesses guesses;
+  SegmenterOutput guesses;
 };
 
 using Method = std::function<cv::Mat1b(const Case&)>;
@@ -39,10 +40,10 @@ std::vector<Case> Simulate(std::size_t count, std::uint64_t first_seed, const Fa
     Random random(first_seed + i);
     const SimulatedFace face = SimulateFace(SimulateDesign(first_seed + i), options, random);
     // As unrolling leaves it.
-    const Relief relief{
+    const HeightMap relief{
         cv::Mat1f(face.height_mm - MaskedTrend(face.height_mm, face.mask, 4 * kPxPerMm)),
         face.mask};
-    cases[i] = {relief, face.curves, segmenter.Look(relief)};
+    cases[i] = {relief, face.curves, segmenter.Infer(relief)};
   });
   return cases;
 }
@@ -82,22 +83,24 @@ std::vector<Method> DogSettings() {
 }
 
 void ReportTier(const std::string& tier, const std::vector<Case>& cases, bool with_ablations) {
-  const auto lines = [](const Case& it) { return Confirmed(CentreLines(it.guesses), it.guesses); };
+  const auto lines = [](const Case& it) {
+    return PruneSkeleton(CentreLines(it.guesses), it.guesses);
+  };
   Report(tier + ": difference of Gaussians, tuned", cases, DogSettings());
   Report(tier + ": the three steps", cases,
-         {[](const Case& it) { return ThreeSteps(it.relief, it.guesses).curves; }});
+         {[](const Case& it) { return PostprocessCurves(it.relief, it.guesses).curves; }});
   if (!with_ablations) return;
   Report("Step I draws the curves directly", cases,
          {[](const Case& it) { return cv::Mat1b(it.guesses.ridge > 0.5); }});
   Report("without Step II", cases, {[](const Case& it) {
-           return Widened(CentreLines(it.guesses), it.guesses.half_width_mm, it.guesses.ridge);
+           return RecoverWidth(CentreLines(it.guesses), it.guesses.half_width_mm, it.guesses.ridge);
          }});
   std::vector<Method> dilations;
   for (const double radius_px : {2, 3, 4, 5})
-    dilations.emplace_back([=](const Case& it) { return Grow(lines(it), radius_px); });
+    dilations.emplace_back([=](const Case& it) { return Dilate(lines(it), radius_px); });
   Report("a dilation for Step III, tuned", cases, dilations);
   Report("Step III on the raw depth, as in the paper", cases, {[&](const Case& it) {
-           return Widened(lines(it), it.guesses.half_width_mm, it.relief.height);
+           return RecoverWidth(lines(it), it.guesses.half_width_mm, it.relief.height);
          }});
 }
 
@@ -105,8 +108,8 @@ void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
   double own = 0;
   double paper = 0;
   for (const Case& it : cases) {
-    Tracing tracing;
-    own += SecondsOf([&] { tracing = segmenter.Trace(it.relief); });
+    CurveSegmentation tracing;
+    own += SecondsOf([&] { tracing = segmenter.Segment(it.relief); });
     paper += SecondsOf([&] { RunPaperNetworks(tracing); });
   }
   const auto count = static_cast<double>(cases.size());

@@ -38,7 +38,7 @@ bool LacksAny(const Json& answer, const Json& usual) {
 }
 
 // The 95th percentile, of eight clients that ask without a pause for as long as `meanwhile` takes.
-double Latency(const char* name, const Client& client, const std::vector<Question>& questions,
+double Latency(const char* name, const HttpClient& client, const std::vector<Question>& questions,
                const std::function<void()>& meanwhile) {
   std::mutex mutex;
   std::vector<double> seconds;
@@ -80,7 +80,7 @@ void MeasureMemory(const Served& served, const std::vector<Question>& questions)
   const std::vector<std::string> targets{"/api/objects",     "/api/designs?limit=20", "/api/status",
                                          "/api/objects/s09", "/api/objects/absent",   "/health",
                                          "/api/proposals",   "/api/catalog.csv"};
-  const Client patient = served.client.With({{"Prefer", "respond-async"}});
+  const HttpClient patient = served.client.With({{"Prefer", "respond-async"}});
   fmt::print("resident MiB after each 1000 requests:");
   for (int thousand = 0; thousand < 10; ++thousand) {
     ParallelFor({.threads = 8}, "", 1000, [&](std::size_t i) {

@@ -30,8 +30,8 @@ at::Tensor Inputs(std::int64_t count, std::int64_t rows, std::int64_t columns) {
 
 }  // namespace
 
-void RunPaperNetworks(const Tracing& tracing) {
-  constexpr double kFactor = kReliefMmPerPx / 0.1;
+void RunPaperNetworks(const CurveSegmentation& tracing) {
+  constexpr double kFactor = kHeightMapMmPerPx / 0.1;
   constexpr int kBatch = 64;
   const c10::InferenceMode inference;
   at::Tensor x =

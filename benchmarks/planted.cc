@@ -11,7 +11,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "benchmarks/timing.h"
-#include "features/simulate/writers.h"
+#include "synthetic/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 
@@ -32,8 +32,9 @@ Carved Carve(std::uint64_t seed, bool is_copy, double broken) {
   Carved carved;
   ParallelFor(AllCores(), "simulating", kObjects, [&](std::size_t i) {
     Random random(100 * seed + i);
-    ReliefOptions options{.carrier = (i % 2 == 0) == is_copy ? Carrier::kVessel : Carrier::kSlab,
-                          .vertices = is_copy ? 100'000 : 200'000};
+    ReliefOptions options{
+        .carrier = (i % 2 == 0) == is_copy ? BaseShape::kVessel : BaseShape::kSlab,
+        .vertices = is_copy ? 100'000 : 200'000};
     for (std::size_t j = 0; j < kMotifsOnEach; ++j) {
       options.plantings.push_back({.motif = 1000 * seed + i * kMotifsOnEach + j,
                                    .size = 0.5 * std::exp2(is_copy ? random.Uniform(-1, 1) : 0),

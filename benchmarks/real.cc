@@ -8,10 +8,10 @@
 #include <functional>
 
 #include "base/parallel.h"
-#include "features/pattern/curves.h"
-#include "query/pattern/chamfer.h"
-#include "query/pattern/describe.h"
-#include "query/pattern/matcher.h"
+#include "features/segmentation/curves.h"
+#include "matching/pattern/chamfer.h"
+#include "matching/pattern/describe.h"
+#include "matching/pattern/matcher.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -22,7 +22,7 @@ using Labels = std::vector<std::pair<std::string, std::string>>;
 using Scorer = std::function<double(std::size_t)>;
 
 void ReportRanks(const std::string& name, const Archive& archive, const Labels& labels,
-                 const std::function<Scorer(const Tracing&)>& prepare) {
+                 const std::function<Scorer(const CurveSegmentation&)>& prepare) {
   const std::vector<Record> designs = archive.List(Collection::kDesigns);
   std::vector<std::ptrdiff_t> ranks(labels.size());
   ParallelFor(AllCores(), "", labels.size(), [&](std::size_t i) {
@@ -43,40 +43,42 @@ void ReportRanks(const std::string& name, const Archive& archive, const Labels& 
 
 void ReportPictures(const Archive& archive, const Labels& labels) {
   std::vector<Pattern> patterns;
-  std::vector<Tracing> tracings;
+  std::vector<CurveSegmentation> tracings;
   for (const Record& design : archive.List(Collection::kDesigns)) {
     patterns.push_back(archive.features().LoadPattern(design.serial));
     tracings.push_back(archive.features().LoadTracing(design.serial));
   }
-  const auto by_fit = [&](const Tracing& tracing) -> Scorer {
+  const auto by_fit = [&](const CurveSegmentation& tracing) -> Scorer {
     const auto sherd = std::make_shared<Pattern>(
         Describe({.findings = {.kind = Kind::kSherd}, .tracing = tracing}));
     static const SearchOptions kDefaults;
     return [&, sherd, matcher = Matcher(*sherd, kDefaults)](std::size_t i) {
-      return matcher.Match(patterns[i]).value_or(ScoredFit()).score;
+      return matcher.Match(patterns[i]).value_or(ScoredRegistration()).score;
     };
   };
-  const auto as_relief = [](const cv::Mat1b& curves, const Tracing& tracing) {
-    Tracing drawn{{cv::Mat1f(), tracing.relief.mask}};
+  const auto as_relief = [](const cv::Mat1b& curves, const CurveSegmentation& tracing) {
+    CurveSegmentation drawn{{cv::Mat1f(), tracing.relief.mask}};
     curves.convertTo(drawn.relief.height, CV_32F, 1.0 / 255);
     return drawn;
   };
   fmt::print(
       "| searched exhaustively with | rank-1 | rank-10 | each sherd's rank |\n|---|---|---|---|\n");
-  ReportRanks("baseline curves", archive, labels,
-              [&](const Tracing& it) { return by_fit(as_relief(DogCurves(it.relief), it)); });
+  ReportRanks("baseline curves", archive, labels, [&](const CurveSegmentation& it) {
+    return by_fit(as_relief(DogCurves(it.relief), it));
+  });
   ReportRanks("learned curves", archive, labels,
-              [&](const Tracing& it) { return by_fit(as_relief(it.curves, it)); });
+              [&](const CurveSegmentation& it) { return by_fit(as_relief(it.curves, it)); });
   ReportRanks("the relief alone", archive, labels,
-              [&](const Tracing& it) { return by_fit({it.relief}); });
+              [&](const CurveSegmentation& it) { return by_fit({it.relief}); });
   ReportRanks("the learned drawing alone", archive, labels,
-              [&](const Tracing& it) { return by_fit({{it.lines, it.relief.mask}}); });
+              [&](const CurveSegmentation& it) { return by_fit({{it.lines, it.relief.mask}}); });
   ReportRanks("the learned drawing with some of the relief (the default)", archive, labels, by_fit);
   ReportRanks("learned curves, by Chamfer distance at the fitted pose", archive, labels,
-              [&](const Tracing& it) -> Scorer {
+              [&](const CurveSegmentation& it) -> Scorer {
                 return [&, it,
-                        probe = Probe(FieldOf(it), SearchOptions().scale_range)](std::size_t i) {
-                  const std::optional<Fit> fit = FindFit(probe, patterns[i]);
+                        probe = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
+                           std::size_t i) {
+                  const std::optional<Registration> fit = Register(probe, patterns[i]);
                   return fit ? -ChamferAt(it, tracings[i], fit->warp).distance_mm : -1e9;
                 };
               });

@@ -2,6 +2,8 @@
 // `similar` on the labelled motifs by each ranking, and against --exhaustive, in one run. DATA
 // holds reliefs/{meshes/,motifs.csv}. Each search has one thread, and the index is read once.
 
+#include "tests/support/reliefs.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +14,6 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "benchmarks/timing.h"
-#include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -100,8 +101,9 @@ void Measure(const fs::path& data) {
   }
   const Service service(scratch.path(), Archive::Access::kRead, {});
   const std::vector<Trial> trials = TrialsOf(ReadInstances(data / "reliefs/motifs.csv"));
-  for (const Ranker rank :
-       {Ranker::kPoints, Ranker::kSegments, Ranker::kProduct, Ranker::kBayes, Ranker::kDense}) {
+  for (const ReliefReranker rank :
+       {ReliefReranker::kPoints, ReliefReranker::kSegments, ReliefReranker::kProduct,
+        ReliefReranker::kBayes, ReliefReranker::kDense}) {
     Report(service, trials, {.top = 100, .rank = rank});
   }
   const double indexed = Report(service, trials, {.top = 100});

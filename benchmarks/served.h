@@ -24,7 +24,7 @@ class Served {
   // The most that it has held, and that each of its present workers has, added up.
   [[nodiscard]] double PeakMib() const;
 
-  Client client;
+  HttpClient client;
 
  private:
   ArchiveFolder folder_;

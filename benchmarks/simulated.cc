@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "features/simulate/collection.h"
+#include "synthetic/sherd_dataset.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -26,7 +26,7 @@ Truths Populate(Service& service, const CollectionOptions& options) {
   Truths truths;
   for (const SherdTruth& truth : SimulateCollection(options, keep, AllCores()))
     truths[truth.sherd] = truth;
-  const Settings settings{.mm_per_px = kSimulatedMmPerPx};
+  const ScanOptions settings{.mm_per_px = kSimulatedMmPerPx};
   AddFiles(service, folders["designs"], {Collection::kDesigns, settings});
   AddFiles(service, folders["scans"], {Collection::kObjects, settings});
   return truths;

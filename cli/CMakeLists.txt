@@ -16,5 +16,5 @@ add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/ostraca.1.gz
 add_custom_target(manual DEPENDS ${PROJECT_BINARY_DIR}/ostraca.1.gz)
 
 add_executable(ostraca-trainer trainer_main.cc)
-target_link_libraries(ostraca-trainer PRIVATE ostraca_cli ostraca_learn)
+target_link_libraries(ostraca-trainer PRIVATE ostraca_cli ostraca_training)
 add_dependencies(ostraca ostraca-worker ostraca-trainer manual workbench)

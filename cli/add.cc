@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/door.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "indexer/walk.h"
@@ -20,8 +20,8 @@ using Load = std::function<Incoming(std::size_t)>;
 using Report = std::function<void(const AddedFile&)>;
 
 // A few files to a call: enough to keep the daemon's workers busy, and in the order of the walk.
-void AddThroughDaemon(Door& door, const std::vector<std::string>& paths, const Load& load,
-                      const IngestOptions& options, const Report& report, const Job& job) {
+void AddThroughDaemon(Client& client, const std::vector<std::string>& paths, const Load& load,
+                      const IngestOptions& options, const Report& report, const TaskContext& job) {
   constexpr std::size_t kEnoughBytes = std::size_t{64} << 20U;
   const auto most = 4 * static_cast<std::size_t>(job.threads);
   for (std::size_t first = 0; first < paths.size();) {
@@ -41,7 +41,7 @@ void AddThroughDaemon(Door& door, const std::vector<std::string>& paths, const L
         refusals.emplace_back(error);
       }
     }
-    const auto result = door.Call("add", request).get<AddResult>();
+    const auto result = client.Call("add", request).get<AddResult>();
     for (auto sent = result.files.begin(); const std::optional<Error>& refusal : refusals) {
       AddedFile file = !refusal
                            ? *sent++
@@ -54,25 +54,25 @@ void AddThroughDaemon(Door& door, const std::vector<std::string>& paths, const L
 
 }  // namespace
 
-int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
+int RunAdd(const Arguments& arguments, Collection collection, const TaskContext& job) {
   const fs::path root = ArchiveOf(arguments);
   // The daemon's progress is that of a few files only.
-  Door door(root, {job.threads,
-                   [&](auto stage, auto done, auto total) {
-                     if (stage != "adding") job.Report(stage, done, total);
-                   },
-                   job.is_cancelled});
+  Client client(root, {job.threads,
+                       [&](auto stage, auto done, auto total) {
+                         if (stage != "adding") job.Report(stage, done, total);
+                       },
+                       job.is_cancelled});
   std::optional<Service> own;
   if (arguments.dry_run) own.emplace(root, Archive::Access::kRead, job);
-  const Service* const host = own ? &*own : door.Open(Archive::Access::kWrite);
+  const Service* const host = own ? &*own : client.Open(Archive::Access::kWrite);
   std::vector<FoundFile> found =
       Walk({arguments.names.begin(), arguments.names.end()}, arguments.prefix);
   // Those that are on hold go first, so that their bytes are known before any copy of them comes.
-  const std::vector<Hold> holds = door.Call("holds").get<HoldsResult>().holds;
+  const std::vector<Hold> holds = client.Call("holds").get<HoldsResult>().holds;
   std::set<std::string> held;
-  for (const Hold& hold : holds) held.insert(Folded(fs::path(hold.id).filename().string()));
+  for (const Hold& hold : holds) held.insert(CaseFold(fs::path(hold.id).filename().string()));
   std::ranges::stable_partition(found, [&](const FoundFile& file) {
-    return held.contains(Folded(file.path.stem().string()));
+    return held.contains(CaseFold(file.path.stem().string()));
   });
   std::vector<std::string> paths(found.size());
   std::ranges::transform(found, paths.begin(), &FoundFile::path);
@@ -95,7 +95,7 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
                               arguments.not_held};
   try {
     if (host == nullptr) {
-      AddThroughDaemon(door, paths, load, options, report, job);
+      AddThroughDaemon(client, paths, load, options, report, job);
     } else {
       host->For({}, job, Archive::Access::kWrite).Add(paths, load, options, report);
     }
@@ -108,10 +108,10 @@ int RunAdd(const Arguments& arguments, Collection collection, const Job& job) {
     if (std::error_code unreadable; arguments.dry_run || !fs::is_directory(folder, unreadable))
       continue;
     const MissingRequest request{collection, (fs::absolute(folder) / "").lexically_normal()};
-    std::vector<std::string> lines = door.Call("missing", request).get<MissingResult>().ids;
+    std::vector<std::string> lines = client.Call("missing", request).get<MissingResult>().ids;
     for (std::string& line : lines)
       line += ": its source file is gone; the archive keeps its own copy";
-    ComplainOfEach(lines);
+    PrintErrorLines(lines);
   }
   PrintAddResult(files, arguments.dry_run, arguments.style);
   return std::ranges::count(files, Outcome::kFailed, &AddedFile::outcome) > 0 ? 1 : 0;

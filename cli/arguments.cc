@@ -14,7 +14,7 @@
 #include "cli/manual.h"
 #include "cli/progress.h"
 #include "cli/values.h"
-#include "features/pattern/weights.h"
+#include "features/segmentation/weights.h"
 #include "store/disk/folder.h"
 
 namespace ostraca {
@@ -67,7 +67,7 @@ CLI::Option* AddPath(CLI::App* command, const std::string& name,
       ->type_name(type);
 }
 
-void AddScanSettings(CLI::App* command, Settings& settings) {
+void AddScanSettings(CLI::App* command, ScanOptions& settings) {
   AddChoice<Units>(command, "--units", settings.units, {"mm", "cm", "m", "in"},
                    "Of 3D files (default: mm; m for glTF)");
   AddChoice<Kind>(command, "--kind", settings.kind, {"sherd", "relief"},
@@ -78,7 +78,7 @@ void AddScanSettings(CLI::App* command, Settings& settings) {
             "The height of one grey level of a depth image, which lets it be unrolled");
 }
 
-void AddDrawingSettings(CLI::App* command, Settings& settings) {
+void AddDrawingSettings(CLI::App* command, ScanOptions& settings) {
   AddChoice<Polarity>(command, "--polarity", settings.polarity, {"auto", "light", "dark"},
                       "The tone of a drawing that is raised on the sherd (default: its lines)");
   command->add_flag_callback(
@@ -93,7 +93,7 @@ void AddDrawingSettings(CLI::App* command, Settings& settings) {
 
 enum class Files { kScans, kDrawings, kBoth };
 
-void AddSettings(CLI::App* command, Settings& settings, Files files) {
+void AddSettings(CLI::App* command, ScanOptions& settings, Files files) {
   AddNumber(command, "--mm-per-px", settings.mm_per_px, 1e-4, 100, "The pixel size of images");
   if (files != Files::kDrawings) AddScanSettings(command, settings);
   if (files != Files::kScans) AddDrawingSettings(command, settings);
@@ -140,11 +140,11 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       const std::vector<std::string> unknown = app_.remaining();
       const bool is_command = app_.get_subcommands().empty() && !unknown.empty();
-      Complain(fmt::format("{}; see --help",
-                           is_command ? unknown.front() + " is not a command" : error.what()));
+      PrintError(fmt::format("{}; see --help",
+                             is_command ? unknown.front() + " is not a command" : error.what()));
       return 2;
     } catch (const Error& error) {
-      Complain(error.what());
+      PrintError(error.what());
       return 1;
     }
     for (const CLI::App* app = &app_; !app->get_subcommands().empty();) {
@@ -267,8 +267,8 @@ class Parser {
               0.01);
     search->add_flag("--mirror", options.mirror, "Also try the mirror image");
     search->add_flag("--exhaustive", options.exhaustive, "Fit every candidate, without the index");
-    AddChoice<Rank>(search, "--rank", options.rank, {"fit", "chamfer"},
-                    "`chamfer` is a slow baseline: the least rigid Chamfer distance");
+    AddChoice<PatternReranker>(search, "--rank", options.rank, {"fit", "chamfer"},
+                               "`chamfer` is a slow baseline: the least rigid Chamfer distance");
     AddList(search, "--among", arguments_.among, "ID", "Search only this id");
     AddWhere(search);
     AddPolygon(search, "--region", arguments_,
@@ -292,8 +292,8 @@ class Parser {
     similar->add_flag("--others", arguments_.others, "Leave out the object itself");
     similar->add_flag("--exhaustive", options.exhaustive,
                       "Compare every stored patch at every turn, without the index");
-    const auto rankers = EnumNames(Ranker());
-    AddChoice<Ranker>(
+    const auto rankers = EnumNames(ReliefReranker());
+    AddChoice<ReliefReranker>(
         similar, "--rank", options.rank, {rankers.begin(), rankers.end()},
         "All but the first two are weak baselines: `bayes` is the fusion of points and segments");
     AddSettings(similar, arguments_.settings, Files::kScans);
@@ -329,12 +329,12 @@ class Parser {
               fmt::format("From 0 to 1 (default: {})", simulation.wear));
   }
 
-  CLI::App* Deciding(const std::string& name, const std::string& help, Ruling ruling) {
+  CLI::App* Deciding(const std::string& name, const std::string& help, DecisionStatus ruling) {
     CLI::App* decide = Command(app_, name, help, {"FIRST", "SECOND"});
     decide->preparse_callback([this, ruling](std::size_t) { arguments_.ruling = ruling; });
     AddSignature(decide);
     decide->add_option("--note", arguments_.note, "Why; it is kept with the decision");
-    if (ruling == Ruling::kWithdrawn) return decide;
+    if (ruling == DecisionStatus::kWithdrawn) return decide;
     const auto relations = EnumNames(Relation());
     AddChoice<Relation>(decide, "--relation", arguments_.relation,
                         {relations.begin(), relations.end()}, "What is the same (default: design)");
@@ -373,11 +373,14 @@ class Parser {
     Command(*catalog, "withhold", "Keep these columns from read-only tokens", {"COLUMN..."});
 
     Deciding("confirm", "Confirm a link: a sherd and a design, two sherds, or two regions",
-             Ruling::kConfirmed)
+             DecisionStatus::kConfirmed)
         ->add_flag_callback(
-            "--reject", [this] { arguments_.ruling = Ruling::kRejected; }, "The same as `reject`");
-    Deciding("reject", "Reject such a link, which is then not proposed again", Ruling::kRejected);
-    Deciding("withdraw", "Leave a link undecided again; the history stays", Ruling::kWithdrawn);
+            "--reject", [this] { arguments_.ruling = DecisionStatus::kRejected; },
+            "The same as `reject`");
+    Deciding("reject", "Reject such a link, which is then not proposed again",
+             DecisionStatus::kRejected);
+    Deciding("withdraw", "Leave a link undecided again; the history stays",
+             DecisionStatus::kWithdrawn);
     Command(app_, "decisions", "List the history of decisions, or those on one id", {"[ID]"})
         ->add_flag("--standing", arguments_.standing, "Only those that still hold");
     AddWhere(Command(app_, "proposals", "List the proposed matches that await a decision", {}));

@@ -6,13 +6,13 @@
 #include <variant>
 #include <vector>
 
-#include "features/read/surface.h"
-#include "features/simulate/collection.h"
-#include "features/source.h"
-#include "query/pattern/options.h"
-#include "query/similar/options.h"
+#include "geometry/surface.h"
+#include "io/source.h"
+#include "matching/pattern/options.h"
+#include "query/surface/options.h"
 #include "store/curation/decisions.h"
 #include "store/upkeep/backup.h"
+#include "synthetic/sherd_dataset.h"
 
 namespace ostraca {
 
@@ -27,7 +27,7 @@ struct Arguments {
   Style style = Style::kTable;
 
   std::vector<std::string> names;  // The ids or paths that follow the command.
-  Settings settings;
+  ScanOptions settings;
   std::optional<std::filesystem::path> out;
   std::string prefix;
   bool replace = false;
@@ -59,7 +59,7 @@ struct Arguments {
   std::vector<std::string> open_columns;
   bool ahead = false;
   bool waiting = false;
-  Ruling ruling = Ruling::kConfirmed;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;
   std::string by;

@@ -30,7 +30,7 @@ int Dispatch(const Arguments& arguments) {
   Commands commands{{"demo", RunDemo}};
   for (const auto& more : {ScanCommands, CuratingCommands, OperatingCommands})
     commands.merge(more());
-  return commands.at(arguments.command)(arguments, TerminalJob(arguments.threads));
+  return commands.at(arguments.command)(arguments, TerminalContext(arguments.threads));
 }
 
 }  // namespace

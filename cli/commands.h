@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/job.h"
+#include "base/task_context.h"
 #include "cli/arguments.h"
 
 namespace ostraca {
@@ -21,11 +21,11 @@ int Run(const std::vector<std::string>& words, int (*command)(const Arguments&))
 [[nodiscard]] std::filesystem::path ArchiveOf(const Arguments& arguments);
 
 // Each returns the exit status, or throws.
-using Commands = std::map<std::string, std::function<int(const Arguments&, const Job&)>>;
+using Commands = std::map<std::string, std::function<int(const Arguments&, const TaskContext&)>>;
 [[nodiscard]] Commands ScanCommands();
 [[nodiscard]] Commands CuratingCommands();
 [[nodiscard]] Commands OperatingCommands();
-int RunAdd(const Arguments& arguments, Collection collection, const Job& job);
-int RunDemo(const Arguments& arguments, const Job& job);
+int RunAdd(const Arguments& arguments, Collection collection, const TaskContext& job);
+int RunDemo(const Arguments& arguments, const TaskContext& job);
 
 }  // namespace ostraca

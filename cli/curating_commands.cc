@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "base/files.h"
+#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/door.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -36,7 +36,7 @@ std::string FirstName(const Arguments& arguments) {
 void EmitCsv(const Json& file) { Emit(AsText(file["bytes"].get_binary()).substr(3)); }
 
 // Which columns are open depends on the settings too.
-Door CatalogDoor(const Arguments& arguments, const Job& job) {
+Client CatalogDoor(const Arguments& arguments, const TaskContext& job) {
   const ArchiveFolder folder(ArchiveOf(arguments));
   ServiceOptions options;
   if (std::filesystem::exists(folder.SettingsFile()))
@@ -45,43 +45,45 @@ Door CatalogDoor(const Arguments& arguments, const Job& job) {
 }
 
 void SummariseImport(const ImportResult& result, bool dry_run) {
-  Say(
+  PrintLine(
       fmt::format("Rows, by \"{}\": {} matched, of which {} changed something; {} unmatched, of "
                   "which {} wait for their scans; {} failed",
                   result.id_column, result.matched, result.changed, result.unmatched.size(),
                   result.waiting, result.failed.size()));
-  Say(fmt::format("Columns: {}", fmt::join(result.columns, ", ")));
-  Say(result.withheld.empty() ? "Withheld from read-only tokens: none"
-                              : fmt::format("Withheld from read-only tokens: {}; to open any, use "
-                                            "--open or `ostraca catalog open`",
-                                            fmt::join(result.withheld, ", ")));
-  if (dry_run) Say("A dry run: nothing was stored.");
-  if (result.stored && result.changed > 0) Say("`ostraca catalog undo` takes this import back.");
+  PrintLine(fmt::format("Columns: {}", fmt::join(result.columns, ", ")));
+  PrintLine(result.withheld.empty()
+                ? "Withheld from read-only tokens: none"
+                : fmt::format("Withheld from read-only tokens: {}; to open any, use "
+                              "--open or `ostraca catalog open`",
+                              fmt::join(result.withheld, ", ")));
+  if (dry_run) PrintLine("A dry run: nothing was stored.");
+  if (result.stored && result.changed > 0)
+    PrintLine("`ostraca catalog undo` takes this import back.");
 }
 
-int RunImport(const Arguments& arguments, const Job& job) {
+int RunImport(const Arguments& arguments, const TaskContext& job) {
   NamedBytes file = ReadSmallFile(arguments.names[0]);
   const ImportRequest request{
       file.name,         std::move(file.bytes),  arguments.id_column, arguments.of_designs,
       arguments.dry_run, arguments.open_columns, arguments.ahead};
   const Json json = CatalogDoor(arguments, job).Call("import_catalog", request);
   const auto result = json.get<ImportResult>();
-  for (const std::string& warning : result.warnings) Complain(warning);
+  for (const std::string& warning : result.warnings) PrintError(warning);
   std::vector<RowNote> rows = result.failed;
   rows.insert(rows.end(), result.unmatched.begin(), result.unmatched.end());
   const std::size_t unlisted =
       arguments.style == Style::kTable ? rows.size() - std::min(rows.size(), kMostShown) : 0;
   rows.resize(rows.size() - unlisted);
   Write(json, TableOf(rows, {{"/row"}, {"/id"}, {"/message"}}, arguments.style), arguments.style);
-  if (unlisted > 0) Say(fmt::format("and {} more, which --csv lists", unlisted));
+  if (unlisted > 0) PrintLine(fmt::format("and {} more, which --csv lists", unlisted));
   if (arguments.style == Style::kTable) SummariseImport(result, arguments.dry_run);
   if (result.failed.empty()) return 0;
-  Complain("nothing was stored; correct the rows that failed, and import the file again");
+  PrintError("nothing was stored; correct the rows that failed, and import the file again");
   return 1;
 }
 
-int RunUndo(const Arguments& arguments, const Job& job) {
-  const Json json = Door(ArchiveOf(arguments), job).Call("undo_import");
+int RunUndo(const Arguments& arguments, const TaskContext& job) {
+  const Json json = Client(ArchiveOf(arguments), job).Call("undo_import");
   const auto [name, at, changed] = json.get<UndoResult>();
   WriteMember(
       json, "name",
@@ -90,32 +92,33 @@ int RunUndo(const Arguments& arguments, const Job& job) {
   return 0;
 }
 
-int RunColumns(const Arguments& arguments, const Job& job) {
+int RunColumns(const Arguments& arguments, const TaskContext& job) {
   ColumnsRequest request;
   (arguments.command == "catalog open" ? request.open : request.withhold) = arguments.names;
-  Door door = CatalogDoor(arguments, job);
+  Client client = CatalogDoor(arguments, job);
   const Json json =
-      arguments.names.empty() ? door.Call("columns") : door.Call("set_columns", request);
+      arguments.names.empty() ? client.Call("columns") : client.Call("set_columns", request);
   Write(json,
         TableOf(json["columns"], {{"/name"}, {"/open"}, {"/has_coordinates"}}, arguments.style),
         arguments.style);
   if (arguments.style == Style::kTable)
-    Say(fmt::format("Rows that wait for their scans: {}", json["waiting_rows"].get<std::size_t>()));
+    PrintLine(
+        fmt::format("Rows that wait for their scans: {}", json["waiting_rows"].get<std::size_t>()));
   return 0;
 }
 
-int RunExport(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunExport(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   const CatalogRequest request{.where = arguments.where, .waiting = arguments.waiting};
   if (!arguments.names.empty()) {
     const std::string& path = arguments.names[0];
-    WriteFile(path, door.Call("export_catalog", request)["bytes"].get_binary());
-    if (arguments.style == Style::kTable) Say("wrote " + path);
+    WriteFile(path, client.Call("export_catalog", request)["bytes"].get_binary());
+    if (arguments.style == Style::kTable) PrintLine("wrote " + path);
     if (arguments.style == Style::kJson) Write({{"file", path}}, {}, arguments.style);
   } else if (arguments.style == Style::kJson) {
-    Write(door.Call("catalog", request), {}, arguments.style);
+    Write(client.Call("catalog", request), {}, arguments.style);
   } else {
-    EmitCsv(door.Call("export_catalog", request));
+    EmitCsv(client.Call("export_catalog", request));
   }
   return 0;
 }
@@ -135,69 +138,70 @@ Table DecisionsTable(const Json& decisions, Style style) {
                  style);
 }
 
-int RunDecide(const Arguments& arguments, const Job& job) {
+int RunDecide(const Arguments& arguments, const TaskContext& job) {
   DecideRequest request{arguments.names[0], arguments.names[1], arguments.ruling,
                         arguments.relation, arguments.pose,     {},
                         Who(arguments),     arguments.note};
   if (request.pose) request.pose->mirrored = arguments.search.mirror;
-  const Json decided = Door(ArchiveOf(arguments), job).Call("decide", request);
+  const Json decided = Client(ArchiveOf(arguments), job).Call("decide", request);
   Write(decided, DecisionsTable(Json::array({decided}), arguments.style), arguments.style);
   return 0;
 }
 
-int RunDecisions(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunDecisions(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   const DecisionsRequest request{FirstName(arguments), arguments.standing};
   if (arguments.style == Style::kCsv) {
-    EmitCsv(door.Call("export_decisions", request));
+    EmitCsv(client.Call("export_decisions", request));
     return 0;
   }
-  const Json result = door.Call("decisions", request);
+  const Json result = client.Call("decisions", request);
   Write(result, DecisionsTable(result["decisions"], arguments.style), arguments.style);
-  if (result["total"] == 0 && arguments.style == Style::kTable) Say("No decisions.");
+  if (result["total"] == 0 && arguments.style == Style::kTable) PrintLine("No decisions.");
   return 0;
 }
 
-int RunRegion(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunRegion(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   const std::vector<std::string>& names = arguments.names;
   Json result;
   if (arguments.command == "region save") {
-    result = door.Call("save_region",
-                       SaveRegionRequest{names[0], names[1], arguments.at, arguments.radius,
-                                         ReadVertices(arguments), Who(arguments)});
+    result = client.Call("save_region",
+                         SaveRegionRequest{names[0], names[1], arguments.at, arguments.radius,
+                                           ReadVertices(arguments), Who(arguments)});
   } else if (arguments.command == "region remove") {
-    result = door.Call("remove_region", NameRequest{names[0]});
+    result = client.Call("remove_region", NameRequest{names[0]});
   } else {
-    result = door.Call("regions", RegionsRequest{FirstName(arguments)});
+    result = client.Call("regions", RegionsRequest{FirstName(arguments)});
   }
   Write(
       result,
       TableOf(result["regions"],
               {{"/name"}, {"/object"}, {"/by"}, {"/saved_at"}, {"/needs_review"}}, arguments.style),
       arguments.style);
-  if (result["total"] == 0 && arguments.style == Style::kTable) Say("No regions.");
+  if (result["total"] == 0 && arguments.style == Style::kTable) PrintLine("No regions.");
   return 0;
 }
 
-int RunHold(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunHold(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   const bool only_lists = arguments.names.empty() && !arguments.release;
   const Json json = only_lists
-                        ? door.Call("holds")
-                        : door.Call(arguments.release ? "release" : "hold",
-                                    HoldRequest{arguments.names, Who(arguments), arguments.note});
+                        ? client.Call("holds")
+                        : client.Call(arguments.release ? "release" : "hold",
+                                      HoldRequest{arguments.names, Who(arguments), arguments.note});
   const auto result = json.get<HoldsResult>();
-  ComplainOf(result.failed);
+  PrintErrors(result.failed);
   Write(json,
         TableOf(json["holds"], {{"/id"}, {"/collection"}, {"/by"}, {"/at"}, {"/note"}},
                 arguments.style),
         arguments.style);
-  if (arguments.style == Style::kTable && only_lists && result.holds.empty()) Say("No holds.");
+  if (arguments.style == Style::kTable && only_lists && result.holds.empty())
+    PrintLine("No holds.");
   if (arguments.style == Style::kTable && !only_lists) {
-    Say(fmt::format("{}: {}{}", arguments.release ? "Back in the collection" : "Hidden from now on",
-                    fmt::join(result.records, ", "),
-                    result.records.empty() ? "nothing that is stored" : ""));
+    PrintLine(fmt::format(
+        "{}: {}{}", arguments.release ? "Back in the collection" : "Hidden from now on",
+        fmt::join(result.records, ", "), result.records.empty() ? "nothing that is stored" : ""));
   }
   return result.failed.empty() ? 0 : 1;
 }

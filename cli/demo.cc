@@ -5,8 +5,8 @@
 #include "base/files.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "features/simulate/collection.h"
-#include "features/simulate/gallery.h"
+#include "synthetic/relief_dataset.h"
+#include "synthetic/sherd_dataset.h"
 
 namespace ostraca {
 namespace {
@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 
 void Narrate(const std::string& line) {
   Emit("\n");
-  Say(line);
+  PrintLine(line);
 }
 
 std::vector<Words> StepsIn(const fs::path& folder, const SherdTruth& first,
@@ -58,7 +58,7 @@ void TellTruth(const std::string& pictures, const std::vector<SherdTruth>& truth
                       fmt::join(carved, ", "), pictures, motifs.front().object));
 }
 
-int RunSteps(const std::vector<Words>& steps, const Job& job) {
+int RunSteps(const std::vector<Words>& steps, const TaskContext& job) {
   for (Words words : steps) {
     Narrate(fmt::format("$ ostraca {}", fmt::join(words, " ")));
     words.insert(words.end(), {"--threads", std::to_string(job.threads)});
@@ -69,7 +69,7 @@ int RunSteps(const std::vector<Words>& steps, const Job& job) {
 
 }  // namespace
 
-int RunDemo(const Arguments& arguments, const Job& job) {
+int RunDemo(const Arguments& arguments, const TaskContext& job) {
   if (arguments.style != Style::kTable)
     Fail(ErrorKind::kUsage, "the demo is for reading; it has no --json or --csv");
   const fs::path folder = arguments.names.empty() ? "ostraca-demo" : arguments.names[0];
@@ -82,7 +82,7 @@ int RunDemo(const Arguments& arguments, const Job& job) {
                       options.sherds, arguments.reliefs, folder.string()));
   const auto write = [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); };
   const std::vector<SherdTruth> truths = SimulateCollection(options, write, job);
-  const std::vector<MotifTruth> motifs = SimulateGallery(
+  const std::vector<MotifTruth> motifs = SimulateReliefDataset(
       {.reliefs = arguments.reliefs, .wear = options.wear, .seed = options.seed}, write, job);
   if (const int status = RunSteps(StepsIn(folder, truths.front(), motifs), job); status != 0)
     return status;

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <mutex>
 
+#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/door.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-int RunInit(const Arguments& arguments, const Job& /*job*/) {
+int RunInit(const Arguments& arguments, const TaskContext& /*job*/) {
   const std::string& archive = arguments.names[0];
   Service::Init(archive);
   WriteMember(
@@ -29,14 +29,14 @@ int RunInit(const Arguments& arguments, const Job& /*job*/) {
   return 0;
 }
 
-int RunServe(const Arguments& arguments, const Job& job) {
+int RunServe(const Arguments& arguments, const TaskContext& job) {
   const ArchiveFolder folder(ArchiveOf(arguments));
   DaemonSettings settings;
   if (arguments.settings_file || fs::exists(folder.SettingsFile()))
     settings = ReadSettings(arguments.settings_file.value_or(folder.SettingsFile()));
   settings.server.address = arguments.address.value_or(settings.server.address);
   settings.server.port = arguments.port.value_or(settings.server.port);
-  Settings of_drawings = arguments.settings;
+  ScanOptions of_drawings = arguments.settings;
   of_drawings.kind = Kind::kDesign;
   for (const std::string& path : arguments.watch)
     settings.folders.push_back(FolderToWatch(path, arguments.prefix, arguments.settings));
@@ -45,7 +45,7 @@ int RunServe(const Arguments& arguments, const Job& job) {
   std::mutex mutex;
   const auto log = [&](const std::string& line) {
     const std::scoped_lock lock(mutex);
-    Complain(line);
+    PrintError(line);
   };
   Serve(folder.root(), settings, job, log, [&](const std::string& address) {
     const std::scoped_lock lock(mutex);
@@ -97,8 +97,8 @@ Table StatusTable(const StatusResult& status) {
   return table;
 }
 
-int RunStatus(const Arguments& arguments, const Job& job) {
-  const Json status = Door(ArchiveOf(arguments), job).Call("status");
+int RunStatus(const Arguments& arguments, const TaskContext& job) {
+  const Json status = Client(ArchiveOf(arguments), job).Call("status");
   Write(status, StatusTable(status.get<StatusResult>()), arguments.style);
   return 0;
 }
@@ -119,11 +119,11 @@ Table ReportTable(const ReindexResult& report) {
   return table;
 }
 
-int RunReindex(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunReindex(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   const bool only_shows = arguments.command == "report";
-  const Json json = only_shows ? door.Call("report", ReportRequest{arguments.report})
-                               : door.Call("reindex", ReindexRequest{arguments.all});
+  const Json json = only_shows ? client.Call("report", ReportRequest{arguments.report})
+                               : client.Call("reindex", ReindexRequest{arguments.all});
   const auto report = json.get<ReindexResult>();
   const Json counts{{"renewed", report.renewed},
                     {"failed", report.failed.size()},
@@ -134,30 +134,30 @@ int RunReindex(const Arguments& arguments, const Job& job) {
       Json::array({counts}),
       {{"/renewed"}, {"/failed"}, {"/missing_sources"}, {"/new"}, {"/proposed"}}, arguments.style);
   if (arguments.style == Style::kTable) {
-    Say(fmt::format("Reindex {}, from {} to {}", report.number, report.started_at,
-                    report.finished_at));
+    PrintLine(fmt::format("Reindex {}, from {} to {}", report.number, report.started_at,
+                          report.finished_at));
     Write(json, ReportTable(report), arguments.style);
   }
   Write(json, only_shows && arguments.style == Style::kCsv ? ReportTable(report) : summary,
         arguments.style);
   if (only_shows) return 0;
-  ComplainOf(report.failed);
+  PrintErrors(report.failed);
   return report.failed.empty() ? 0 : 1;
 }
 
-int RunProposals(const Arguments& arguments, const Job& job) {
+int RunProposals(const Arguments& arguments, const TaskContext& job) {
   const Json result =
-      Door(ArchiveOf(arguments), job).Call("proposals", ProposalsRequest{arguments.where});
+      Client(ArchiveOf(arguments), job).Call("proposals", ProposalsRequest{arguments.where});
   Write(result,
         TableOf(result["proposals"],
                 {{"/object"}, {"/design"}, {"/score", 2}, {"/verdict"}, {"/run"}}, arguments.style),
         arguments.style);
   if (result["total"] == 0 && arguments.style == Style::kTable)
-    Say("No proposals await a decision.");
+    PrintLine("No proposals await a decision.");
   return 0;
 }
 
-int RunCheck(const Arguments& arguments, const Job& job) {
+int RunCheck(const Arguments& arguments, const TaskContext& job) {
   const CheckResult result = CheckArchive(ArchiveOf(arguments), job);
   const int status = result.ok ? 0 : 1;
   if (arguments.style != Style::kTable) {
@@ -169,24 +169,24 @@ int RunCheck(const Arguments& arguments, const Job& job) {
     return status;
   }
   for (const auto& [part, name, problem, repair] : result.problems) {
-    Say(fmt::format("{} {}: {}", part, name, problem));
-    Say("  repair: " + repair);
+    PrintLine(fmt::format("{} {}: {}", part, name, problem));
+    PrintLine("  repair: " + repair);
   }
-  for (const std::string& path : result.spare_originals) Say("spare, and harmless: " + path);
-  Say(result.ok ? fmt::format("Sound: {} records, {} originals and {} index files.", result.records,
-                              result.originals, result.shards)
-                : fmt::format("Problems: {}. Nothing was changed.", result.problems.size()));
+  for (const std::string& path : result.spare_originals) PrintLine("spare, and harmless: " + path);
+  PrintLine(result.ok ? fmt::format("Sound: {} records, {} originals and {} index files.",
+                                    result.records, result.originals, result.shards)
+                      : fmt::format("Problems: {}. Nothing was changed.", result.problems.size()));
   return status;
 }
 
-int RunBackup(const Arguments& arguments, const Job& job) {
+int RunBackup(const Arguments& arguments, const TaskContext& job) {
   const std::vector<std::string>& names = arguments.names;
   const bool restores = arguments.command == "restore";
   const BackupResult result = restores
                                   ? Restore(names[0], names[1], arguments.restore, job)
                                   : BackUp(ArchiveOf(arguments), names[0], arguments.backup, job);
   for (const auto& messages : {result.warnings, result.damaged, result.failed})
-    ComplainOfEach(messages);
+    PrintErrorLines(messages);
   const Json json = result;
   Write(json,
         TableOf(Json::array({json}),
@@ -200,31 +200,32 @@ int RunBackup(const Arguments& arguments, const Job& job) {
                 arguments.style),
         arguments.style);
   if (restores)
-    Complain("repeat any holds and removals that came after the last backup in that folder");
+    PrintError("repeat any holds and removals that came after the last backup in that folder");
   return result.failed.empty() && result.damaged.empty() ? 0 : 1;
 }
 
-int RunToken(const Arguments& arguments, const Job& job) {
-  Door door(ArchiveOf(arguments), job);
+int RunToken(const Arguments& arguments, const TaskContext& job) {
+  Client client(ArchiveOf(arguments), job);
   Json result;
   if (arguments.command == "token add") {
-    result = door.Call("add_token", TokenRequest{arguments.names[0],
-                                                 arguments.may_edit ? Role::kEdit : Role::kRead});
-    Complain("keep this token now: it is not stored. From here on every request needs one");
+    result = client.Call("add_token", TokenRequest{arguments.names[0],
+                                                   arguments.may_edit ? Role::kEdit : Role::kRead});
+    PrintError("keep this token now: it is not stored. From here on every request needs one");
     WriteMember(result, "token", result["token"].get<std::string>(), arguments.style);
     return 0;
   }
   if (arguments.command == "token revoke") {
-    result = door.Call("revoke_token", NameRequest{arguments.names[0]});
+    result = client.Call("revoke_token", NameRequest{arguments.names[0]});
   } else {
-    result = door.Call(arguments.command == "token reset" ? "reset_tokens" : "tokens");
+    result = client.Call(arguments.command == "token reset" ? "reset_tokens" : "tokens");
   }
   Write(result,
         TableOf(result["tokens"], {{"/name"}, {"/role"}, {"/created_at"}, {"/revoked_at"}},
                 arguments.style),
         arguments.style);
   if (result["tokens"].empty() && arguments.style == Style::kTable)
-    Say("No tokens: only this machine's users who may write to the archive can use the HTTP API.");
+    PrintLine(
+        "No tokens: only this machine's users who may write to the archive can use the HTTP API.");
   return 0;
 }
 

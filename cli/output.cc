@@ -61,7 +61,7 @@ Table FieldsOf(const Json& object) {
   return table;
 }
 
-void Say(const std::string& line) { Emit(Printable(line) + "\n"); }
+void PrintLine(const std::string& line) { Emit(Printable(line) + "\n"); }
 
 void Write(Json json, const Table& table, Style style) {
   if (json.contains("pictures")) {
@@ -77,11 +77,11 @@ void Write(Json json, const Table& table, Style style) {
   if (style != Style::kTable) return;
   if (!table.rows.empty()) Emit(ToColumns(table));
   for (const Json& path : json.value("pictures", Json::array()))
-    Say("wrote " + path.get<std::string>());
+    PrintLine("wrote " + path.get<std::string>());
 }
 
 void WriteMember(const Json& json, const std::string& name, const std::string& line, Style style) {
-  if (style == Style::kTable) return Say(line);
+  if (style == Style::kTable) return PrintLine(line);
   Write(json, TableOf(Json::array({json}), {{"/" + name}}, style), style);
 }
 

@@ -24,7 +24,7 @@ struct Column {
 
 void Emit(std::string_view text);
 // One line, with control characters made visible.
-void Say(const std::string& line);
+void PrintLine(const std::string& line);
 
 // `json` for programs, or `table` for people and spreadsheets.
 void Write(Json json, const Table& table, Style style);

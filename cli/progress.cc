@@ -79,22 +79,22 @@ void CatchInterrupts() {
   sigaction(SIGTERM, &action, nullptr);
 }
 
-Job TerminalJob(int threads) {
+TaskContext TerminalContext(int threads) {
   return {threads, [](auto... progress) { ProgressLine::Only().Update(progress...); },
           [] { return interrupted.load(); }};
 }
 
 void ClearProgress() { ProgressLine::Only().Clear(); }
 
-void Complain(std::string_view message) {
+void PrintError(std::string_view message) {
   ClearProgress();
   std::cerr << fmt::format("ostraca: {}\n", Printable(message));
 }
 
-void ComplainOfEach(const std::vector<std::string>& messages) {
-  for (std::size_t i = 0; i < std::min(messages.size(), kMostShown); ++i) Complain(messages[i]);
+void PrintErrorLines(const std::vector<std::string>& messages) {
+  for (std::size_t i = 0; i < std::min(messages.size(), kMostShown); ++i) PrintError(messages[i]);
   if (messages.size() > kMostShown)
-    Complain(fmt::format("and {} more", messages.size() - kMostShown));
+    PrintError(fmt::format("and {} more", messages.size() - kMostShown));
 }
 
 }  // namespace ostraca

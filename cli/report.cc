@@ -39,7 +39,7 @@ Table SummaryTable(const std::vector<Summary>& summaries, Style style) {
 
 void Warn(const std::vector<Summary>& summaries) {
   for (const Summary& summary : summaries) {
-    for (const std::string& warning : summary.warnings) Complain(summary.id + ": " + warning);
+    for (const std::string& warning : summary.warnings) PrintError(summary.id + ": " + warning);
   }
 }
 
@@ -48,7 +48,7 @@ Table WithDecisions(Json hits, std::vector<Column> columns, Style style) {
   bool any = style == Style::kCsv;
   for (Json& hit : hits) {
     std::vector<std::string> texts;
-    for (const Decided& it : hit["decisions"].get<std::vector<Decided>>())
+    for (const DecisionView& it : hit["decisions"].get<std::vector<DecisionView>>())
       texts.push_back(fmt::format("{} {} ({})", NameOf(it.relation), NameOf(it.ruling), it.by));
     any = any || !texts.empty();
     hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
@@ -64,7 +64,7 @@ std::string Describe(const Summary& object) {
   if (object.polarity) {
     text += fmt::format(", {} is raised, {:.3g} mm a pixel{}", NameOf(*object.polarity),
                         object.mm_per_px.value_or(0),
-                        object.scale_basis == Basis::kFromFile ? " by its DPI" : "");
+                        object.scale_basis == ScaleSource::kFromFile ? " by its DPI" : "");
   }
   return text;
 }
@@ -76,7 +76,7 @@ void Print(const ListResult& result, Style style) {
   all.insert(all.end(), result.designs.begin(), result.designs.end());
   Write(result, SummaryTable(all, style), style);
   if (all.empty() && style == Style::kTable)
-    Say("Nothing to list. `ostraca add` and `ostraca design add` take files in.");
+    PrintLine("Nothing to list. `ostraca add` and `ostraca design add` take files in.");
 }
 
 void Print(const ShowResult& result, Style style) {
@@ -106,11 +106,11 @@ void Print(const RemoveResult& result, Style style) {
     table.rows.push_back({{"kept the original, which others need"}, {file.name}});
   }
   Write(result, table, style);
-  if (style == Style::kTable) Say(result.note);
+  if (style == Style::kTable) PrintLine(result.note);
 }
 
 void Print(const SearchResult& result, Style style) {
-  for (const std::string& warning : result.warnings) Complain(warning);
+  for (const std::string& warning : result.warnings) PrintError(warning);
   const bool has_designs = !result.hits.empty() && !result.hits[0].design.empty();
   Json json = result;
   for (int rank = 1; Json & hit : json["hits"]) {
@@ -132,11 +132,11 @@ void Print(const SearchResult& result, Style style) {
                        {"/pose/mirrored"}},
                       style),
         style);
-  if (result.hits.empty() && style == Style::kTable) Say("No hits.");
+  if (result.hits.empty() && style == Style::kTable) PrintLine("No hits.");
 }
 
 void Print(const SimilarResult& result, Style style) {
-  for (const std::string& warning : result.warnings) Complain(warning);
+  for (const std::string& warning : result.warnings) PrintError(warning);
   Json json = result;
   Json rows = Json::array();
   for (const SimilarHit& hit : result.hits) {
@@ -168,23 +168,23 @@ void Print(const SimilarResult& result, Style style) {
                        {"/residual"}},
                       style),
         style);
-  if (result.hits.empty() && style == Style::kTable) Say("No hits.");
+  if (result.hits.empty() && style == Style::kTable) PrintLine("No hits.");
 }
 
 void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
   const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
   if (file.outcome == Outcome::kFailed || file.outcome == Outcome::kHeld)
-    Complain(file.path + ": " + file.message);
+    PrintError(file.path + ": " + file.message);
   if (style == Style::kTable) {
     for (const Summary& object : file.objects) {
-      Say(fmt::format("{}{:<9}  {}  ({})", dry_run && is_new ? "would be " : "",
-                      NameOf(file.outcome), object.id,
-                      file.outcome == Outcome::kDuplicate ? "the same bytes as " + file.path
-                                                          : Describe(object)));
+      PrintLine(fmt::format("{}{:<9}  {}  ({})", dry_run && is_new ? "would be " : "",
+                            NameOf(file.outcome), object.id,
+                            file.outcome == Outcome::kDuplicate ? "the same bytes as " + file.path
+                                                                : Describe(object)));
     }
     if (is_new && !dry_run && file.objects.size() > 1) {
-      Say(fmt::format("           a tray: `ostraca show {} --out DIR` draws which is which",
-                      file.objects[0].id));
+      PrintLine(fmt::format("           a tray: `ostraca show {} --out DIR` draws which is which",
+                            file.objects[0].id));
     }
   }
   if (is_new) Warn(file.objects);
@@ -199,9 +199,10 @@ void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style sty
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name));
   }
   if (style == Style::kTable) {
-    Say(fmt::format("Files: {}{}{}", fmt::join(counts, ", "), counts.empty() ? "none" : "",
-                    dry_run ? " (a dry run: nothing was stored)" : ""));
-    if (json["skipped"] > 0) Say("Skipped files are no scans or drawings; --csv says why of each.");
+    PrintLine(fmt::format("Files: {}{}{}", fmt::join(counts, ", "), counts.empty() ? "none" : "",
+                          dry_run ? " (a dry run: nothing was stored)" : ""));
+    if (json["skipped"] > 0)
+      PrintLine("Skipped files are no scans or drawings; --csv says why of each.");
     return;
   }
   Table table{{"path", "outcome", "id", "message"}};
@@ -215,16 +216,16 @@ void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style sty
   Write(json, table, style);
 }
 
-void ComplainOf(const std::vector<Failure>& failures) {
+void PrintErrors(const std::vector<Failure>& failures) {
   std::vector<std::string> lines;
   lines.reserve(failures.size());
   for (const auto& [name, message] : failures)
     lines.push_back(fmt::format("{}: {}", name, message));
-  ComplainOfEach(lines);
+  PrintErrorLines(lines);
 }
 
 void PrintFailure(const std::string& message, Style style) {
-  Complain(message);
+  PrintError(message);
   if (style == Style::kJson) Write({{"error", message}}, {}, style);
 }
 

@@ -28,7 +28,7 @@ void PrintAdded(const AddedFile& file, bool dry_run, Style style);
 void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style style);
 
 // On standard error, a line for each of the first few.
-void ComplainOf(const std::vector<Failure>& failures);
+void PrintErrors(const std::vector<Failure>& failures);
 
 // On standard error, and for --json also as the one object.
 void PrintFailure(const std::string& message, Style style);

@@ -16,12 +16,12 @@ void Print(const WeightsResult& result, Style style) {
         TableOf(Json::array({result}), {{"/id"}, {"/shipped"}, {"/stale"}, {"/note"}}, style),
         style);
   if (result.stale > 0)
-    Complain(fmt::format("{} sherds still have features from other weights; run `ostraca reindex`",
-                         result.stale));
+    PrintError(fmt::format(
+        "{} sherds still have features from other weights; run `ostraca reindex`", result.stale));
 }
 
 void Print(const EvaluateResult& result, Style style) {
-  ComplainOf(result.failed);
+  PrintErrors(result.failed);
   Table table{{"figure", "value"}};
   const auto add = [&](const std::string& name, const Json& value) {
     table.rows.push_back({{name}, CellOf(value, 3)});
@@ -58,7 +58,7 @@ void PrintTrained(const std::string& file, const std::string& note,
         TableOf(Json::array({json}),
                 {{"/weights"}, {"/first_loss", 3}, {"/last_loss", 3}, {"/note"}}, style),
         style);
-  if (style == Style::kTable) Say(fmt::format("To use them: `ostraca weights {}`.", file));
+  if (style == Style::kTable) PrintLine(fmt::format("To use them: `ostraca weights {}`.", file));
 }
 
 }  // namespace ostraca

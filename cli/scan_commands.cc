@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/files.h"
+#include "cli/client.h"
 #include "cli/commands.h"
-#include "cli/door.h"
 #include "cli/report.h"
 #include "cli/user_files.h"
 #include "indexer/whole_file.h"
@@ -37,13 +37,14 @@ int WriteAndPrint(Result&& result, const Arguments& arguments) {
 
 template <class Result>
 int CallAndPrint(std::string_view operation, Json request, const Arguments& arguments,
-                 const Job& job) {
+                 const TaskContext& job) {
   return WriteAndPrint(
-      Door(ArchiveOf(arguments), job).Call(operation, std::move(request)).get<Result>(), arguments);
+      Client(ArchiveOf(arguments), job).Call(operation, std::move(request)).get<Result>(),
+      arguments);
 }
 
-Subject FileSubject(const Arguments& arguments, std::optional<Collection> collection,
-                    const Job& job) {
+ObjectRef FileSubject(const Arguments& arguments, std::optional<Collection> collection,
+                      const TaskContext& job) {
   const std::string& path = arguments.names[0];
   try {
     return {path, ReadWholeFile(path, collection, job), arguments.settings};
@@ -53,18 +54,18 @@ Subject FileSubject(const Arguments& arguments, std::optional<Collection> collec
 }
 
 // An argument is an id first, and then a path.
-Subject SubjectOf(const Arguments& arguments, std::optional<Collection> collection,
-                  const Job& job) {
+ObjectRef SubjectOf(const Arguments& arguments, std::optional<Collection> collection,
+                    const TaskContext& job) {
   const std::string& name = arguments.names[0];
   std::error_code unreadable;
   if (fs::exists(name, unreadable) &&
-      Door(ArchiveOf(arguments), job).Call("known", KnownRequest{name, collection})["known"] ==
+      Client(ArchiveOf(arguments), job).Call("known", KnownRequest{name, collection})["known"] ==
           false)
     return FileSubject(arguments, collection, job);
   return {name, {}, arguments.settings};
 }
 
-int RunSearch(const Arguments& arguments, const Job& job) {
+int RunSearch(const Arguments& arguments, const TaskContext& job) {
   const auto only =
       arguments.command == "identify" ? std::optional(Collection::kObjects) : std::nullopt;
   SearchRequest request{SubjectOf(arguments, only, job), arguments.search, arguments.among, {},
@@ -76,7 +77,7 @@ int RunSearch(const Arguments& arguments, const Job& job) {
   return CallAndPrint<SearchResult>(arguments.command, request, arguments, job);
 }
 
-int RunSimilar(const Arguments& arguments, const Job& job) {
+int RunSimilar(const Arguments& arguments, const TaskContext& job) {
   const SimilarRequest request{SubjectOf(arguments, Collection::kObjects, job),
                                arguments.at,
                                arguments.radius,
@@ -89,12 +90,12 @@ int RunSimilar(const Arguments& arguments, const Job& job) {
   return CallAndPrint<SimilarResult>("similar", request, arguments, job);
 }
 
-int RunSegment(const Arguments& arguments, const Job& job) {
+int RunSegment(const Arguments& arguments, const TaskContext& job) {
   const bool needs_no_archive =
       arguments.archive.empty() && !IsArchive(".") && fs::exists(arguments.names[0]);
   SegmentResult result = needs_no_archive
                              ? Service::SegmentFile(FileSubject(arguments, std::nullopt, job), job)
-                             : Door(ArchiveOf(arguments), job)
+                             : Client(ArchiveOf(arguments), job)
                                    .Call("segment", SubjectOf(arguments, std::nullopt, job))
                                    .get<SegmentResult>();
   for (const NamedBytes& picture : result.pictures) {
@@ -110,49 +111,49 @@ int RunSegment(const Arguments& arguments, const Job& job) {
   return WriteAndPrint(result, arguments);
 }
 
-int RunShow(const Arguments& arguments, const Job& job) {
+int RunShow(const Arguments& arguments, const TaskContext& job) {
   const ShowRequest request{arguments.names[0], arguments.out.has_value(), arguments.analysis};
   return CallAndPrint<ShowResult>("show", request, arguments, job);
 }
 
-int RunList(const Arguments& arguments, const Job& job) {
+int RunList(const Arguments& arguments, const TaskContext& job) {
   ListRequest request{.where = arguments.where};
   if (arguments.command == "design list") request.collection = Collection::kDesigns;
   return CallAndPrint<ListResult>("list", request, arguments, job);
 }
 
-int RunSet(const Arguments& arguments, const Job& job) {
+int RunSet(const Arguments& arguments, const TaskContext& job) {
   const SetRequest request{arguments.names[0], arguments.settings, arguments.flip,
                            arguments.polygon};
   return CallAndPrint<ChangeResult>("set", request, arguments, job);
 }
 
-int RunRename(const Arguments& arguments, const Job& job) {
+int RunRename(const Arguments& arguments, const TaskContext& job) {
   const RenameRequest request{arguments.names[0], arguments.names[1]};
   return CallAndPrint<ChangeResult>("rename", request, arguments, job);
 }
 
-int RunRemove(const Arguments& arguments, const Job& job) {
+int RunRemove(const Arguments& arguments, const TaskContext& job) {
   return CallAndPrint<RemoveResult>("remove", RemoveRequest{arguments.names}, arguments, job);
 }
 
-int RunWeights(const Arguments& arguments, const Job& job) {
+int RunWeights(const Arguments& arguments, const TaskContext& job) {
   if (arguments.names.empty() && !arguments.shipped)
-    return CallAndPrint<WeightsResult>("weights", Nothing(), arguments, job);
+    return CallAndPrint<WeightsResult>("weights", Empty(), arguments, job);
   WeightsRequest request{.shipped = arguments.shipped};
   if (!arguments.names.empty()) {
     if (arguments.shipped) Fail(ErrorKind::kUsage, "give a file or --shipped, not both");
     request.file = ReadSmallFile(arguments.names[0]);
   }
-  Door door(ArchiveOf(arguments), job);
-  door.Call("set_weights", request);
-  const auto renewal = door.Call("renew").get<RenewResult>();
-  ComplainOf(renewal.failed);
-  Print(door.Call("weights").get<WeightsResult>(), arguments.style);
+  Client client(ArchiveOf(arguments), job);
+  client.Call("set_weights", request);
+  const auto renewal = client.Call("renew").get<RenewResult>();
+  PrintErrors(renewal.failed);
+  Print(client.Call("weights").get<WeightsResult>(), arguments.style);
   return renewal.failed.empty() ? 0 : 1;
 }
 
-int RunEvaluate(const Arguments& arguments, const Job& job) {
+int RunEvaluate(const Arguments& arguments, const TaskContext& job) {
   if (!arguments.labels && !arguments.masks)
     Fail(ErrorKind::kUsage, "give --labels, --masks or both");
   EvaluateRequest request{.pictures = arguments.out.has_value()};
@@ -165,7 +166,7 @@ int RunEvaluate(const Arguments& arguments, const Job& job) {
 
 Commands ScanCommands() {
   const auto adding = [](Collection collection) {
-    return [=](const Arguments& arguments, const Job& job) {
+    return [=](const Arguments& arguments, const TaskContext& job) {
       return RunAdd(arguments, collection, job);
     };
   };

@@ -9,8 +9,8 @@
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/user_files.h"
-#include "features/learn/training.h"
 #include "service/service.h"
+#include "training/training.h"
 
 namespace ostraca {
 namespace {
@@ -19,21 +19,21 @@ namespace {
 constexpr int kStepsFromScratch = 9000;
 constexpr int kStepsToFineTune = 500;
 
-void TakeOwnExamples(const Arguments& arguments, const Job& job, TrainingOptions& options) {
+void TakeOwnExamples(const Arguments& arguments, const TaskContext& job, TrainingOptions& options) {
   const Service service(ArchiveOf(arguments), Archive::Access::kRead, job);
   std::vector<Failure> failed;
   for (const MaskedSherd& sherd :
        service.ReadMasks(ReadMaskFolder(arguments.masks.value()), failed)) {
     options.own.push_back(ExampleOf(sherd.tracing.relief, sherd.truth));
   }
-  ComplainOf(failed);
+  PrintErrors(failed);
   if (!failed.empty())
     Fail(ErrorKind::kBadInput, "nothing was trained; correct those masks or take them out");
   if (!options.start) options.start = service.CurrentWeights();
 }
 
 int RunTrain(const Arguments& arguments) {
-  const Job job = TerminalJob(arguments.threads);
+  const TaskContext job = TerminalContext(arguments.threads);
   const std::filesystem::path out = arguments.out.value();
   if (std::filesystem::exists(out))
     Fail(ErrorKind::kConflict, "{} exists; name another file", out.string());

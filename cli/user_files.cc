@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "features/read/vertex_list.h"
 #include "indexer/walk.h"
+#include "io/vertex_list.h"
 
 namespace ostraca {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/arguments.h"
-#include "features/source.h"
+#include "io/source.h"
 
 namespace ostraca {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "features/read/text_cursor.h"
+#include "io/text_cursor.h"
 
 namespace ostraca {
 

@@ -1,1 +1,5 @@
-ostraca_layer(indexer PUBLIC ostraca_store)
+ostraca_layer(indexer PUBLIC ostraca_matching ostraca_store)
+
+add_executable(ostraca-worker worker_main.cc)
+target_link_libraries(ostraca-worker PRIVATE ostraca_indexer ostraca_network)
+add_dependencies(ostraca-worker cohort)

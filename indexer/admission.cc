@@ -44,40 +44,41 @@ bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlac
 
 }  // namespace
 
-bool SaysNothingNew(const Settings& stated, const Record& record) {
-  const Findings& found = record.findings;
-  const auto agrees = [&]<class T>(std::optional<T> Settings::* member, std::optional<T> used) {
+bool SaysNothingNew(const ScanOptions& stated, const Record& record) {
+  const ScanMetadata& found = record.findings;
+  const auto agrees = [&]<class T>(std::optional<T> ScanOptions::* member, std::optional<T> used) {
     const std::optional<T>& value = stated.*member;
     return !value || value == used || value == record.current.settings.*member ||
            value == record.current.added_with.*member;
   };
-  return agrees(&Settings::units, found.units) && agrees(&Settings::face, {Face::kAuto}) &&
-         agrees(&Settings::kind, {found.kind}) && agrees(&Settings::mm_per_px, found.mm_per_px) &&
-         agrees(&Settings::mm_per_level, {}) && agrees(&Settings::polarity, found.polarity) &&
-         agrees(&Settings::approximate_scale, {found.approximate_scale});
+  return agrees(&ScanOptions::units, found.units) && agrees(&ScanOptions::face, {Face::kAuto}) &&
+         agrees(&ScanOptions::kind, {found.kind}) &&
+         agrees(&ScanOptions::mm_per_px, found.mm_per_px) &&
+         agrees(&ScanOptions::mm_per_level, {}) && agrees(&ScanOptions::polarity, found.polarity) &&
+         agrees(&ScanOptions::approximate_scale, {found.approximate_scale});
 }
 
-std::optional<Record> Holdings::Find(const std::string& id) const {
-  const auto found = std::ranges::find(pretended, id, &Record::id);
-  return found != pretended.end() ? *found : archive->Find(collection, id, Held::kToo);
+std::optional<Record> ArchiveView::Find(const std::string& id) const {
+  const auto found = std::ranges::find(dry_run_records, id, &Record::id);
+  return found != dry_run_records.end() ? *found : archive->Find(collection, id, Held::kIncluded);
 }
 
-std::vector<Record> Holdings::WithContent(const Original& original) const {
+std::vector<Record> ArchiveView::WithContent(const Original& original) const {
   std::vector<Record> records = archive->WithContent(collection, original);
-  std::ranges::copy_if(pretended, std::back_inserter(records), [&](const Record& record) {
+  std::ranges::copy_if(dry_run_records, std::back_inserter(records), [&](const Record& record) {
     return record.current.original.Fingerprint() == original.Fingerprint();
   });
   return records;
 }
 
-std::vector<Record> Holdings::Under(const std::string& id) const {
+std::vector<Record> ArchiveView::Under(const std::string& id) const {
   if (const std::optional<Record> record = Find(id)) return {*record};
-  std::vector<Record> records = archive->List(collection, id + "-", Held::kToo);
-  records.insert(records.end(), pretended.begin(), pretended.end());
+  std::vector<Record> records = archive->List(collection, id + "-", Held::kIncluded);
+  records.insert(records.end(), dry_run_records.begin(), dry_run_records.end());
   std::erase_if(records, [&](const Record& record) { return record.current.added_as != id; });
   // Some of the tray's sherds may have been renamed since.
   for (const Record& numbered : std::vector(records)) {
-    for (const Record& sibling : archive->FromSameFile(numbered, Held::kToo)) {
+    for (const Record& sibling : archive->FromSameFile(numbered, Held::kIncluded)) {
       if (std::ranges::count(records, sibling.key, &Record::key) == 0) records.push_back(sibling);
     }
   }
@@ -87,7 +88,7 @@ std::vector<Record> Holdings::Under(const std::string& id) const {
 namespace {
 
 // The held records that have, or once had, these bytes.
-std::vector<Record> FindHeldTwins(const Holdings& holdings, const Original& original) {
+std::vector<Record> FindHeldTwins(const ArchiveView& holdings, const Original& original) {
   std::vector<Record> twins;
   for (const std::uint64_t key :
        keys::NumbersAfter(holdings.archive->database(), keys::UsersOf(original.file.sha256))) {
@@ -103,7 +104,7 @@ std::vector<Record> FindHeldTwins(const Holdings& holdings, const Original& orig
 }
 
 // For a file that no hold keeps out. `same_bytes` are the records that have its bytes.
-Admission CompareWithStored(const Holdings& holdings, const Version& version,
+Admission CompareWithStored(const ArchiveView& holdings, const Version& version,
                             const std::vector<Record>& same_bytes, bool replace) {
   std::vector<Record> same_name = same_bytes;
   std::erase_if(same_name, [&](const Record& record) {
@@ -126,7 +127,8 @@ Admission CompareWithStored(const Holdings& holdings, const Version& version,
 
 }  // namespace
 
-Admission Admit(const Holdings& holdings, const Version& version, const IngestOptions& options) {
+Admission CheckConflicts(const ArchiveView& holdings, const Version& version,
+                         const IngestOptions& options) {
   std::vector<Record> same_bytes = holdings.WithContent(version.original);
   std::erase_if(same_bytes, std::mem_fn(&Record::held));
   // A tray that is stored may be named again, though one of its sherds is on hold.
@@ -157,16 +159,16 @@ std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive, const std::vector
   return left_out;
 }
 
-std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
-                              const std::vector<Record>& replaced, std::vector<Features> parts,
-                              bool completes) {
+std::vector<RecordWrite> EntriesFor(const ArchiveView& holdings, const Version& version,
+                                    const std::vector<Record>& replaced,
+                                    std::vector<Features> parts, bool completes) {
   std::vector<Record> unclaimed = replaced;
   int last_number = 0;
   for (const Record& record : replaced) {
     last_number = std::max(last_number, record.current.place.value_or(TrayPlace()).number);
   }
   const bool is_one = parts.size() == 1 && replaced.size() <= 1;
-  std::vector<Entry> entries;
+  std::vector<RecordWrite> entries;
   for (Features& features : parts) {
     std::optional<TrayPlace> place = features.part.place;
     const auto before = std::ranges::find_if(unclaimed, [&](const Record& record) {
@@ -193,7 +195,7 @@ std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
     record.held = IsOnHold(*holdings.archive, record);
     entries.push_back({record, std::move(features)});
   }
-  if (!replaced.empty() && std::ranges::all_of(entries, [](const Entry& entry) {
+  if (!replaced.empty() && std::ranges::all_of(entries, [](const RecordWrite& entry) {
         return entry.record.earlier.empty();
       })) {
     Fail(ErrorKind::kConflict,
@@ -207,7 +209,7 @@ std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
   return entries;
 }
 
-Admission AdmitSherds(const Archive& archive, const std::vector<Entry>& entries,
+Admission AdmitSherds(const Archive& archive, const std::vector<RecordWrite>& entries,
                       Admission admission) {
   Objections objections;
   for (const auto& [record, features] : entries) {

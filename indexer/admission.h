@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "features/extract/features.h"
+#include "features/features.h"
 #include "indexer/ingest.h"
 #include "store/archive.h"
 #include "store/curation/holds.h"
@@ -15,10 +15,10 @@
 namespace ostraca {
 
 // The archive, with what is on hold and what a dry run would have stored by now.
-struct Holdings {
+struct ArchiveView {
   const Archive* archive;
   Collection collection;
-  std::vector<Record> pretended;
+  std::vector<Record> dry_run_records;
   std::set<std::string> pretended_refused;  // Fingerprints.
 
   [[nodiscard]] std::optional<Record> Find(const std::string& id) const;
@@ -28,7 +28,7 @@ struct Holdings {
 };
 
 // Whether all that is stated now was stated of the record before, or found.
-[[nodiscard]] bool SaysNothingNew(const Settings& stated, const Record& record);
+[[nodiscard]] bool SaysNothingNew(const ScanOptions& stated, const Record& record);
 
 struct Admission {
   Outcome outcome;
@@ -37,8 +37,8 @@ struct Admission {
 };
 
 // What is to become of a file, judged before it is read. Throws kConflict.
-[[nodiscard]] Admission Admit(const Holdings& holdings, const Version& version,
-                              const IngestOptions& options);
+[[nodiscard]] Admission CheckConflicts(const ArchiveView& holdings, const Version& version,
+                                       const IngestOptions& options);
 
 // Takes the sherds that have been removed out of a new version of their tray, and says where they
 // lie.
@@ -49,13 +49,15 @@ struct Admission {
 // The records for a file's parts. A new version of a tray keeps each sherd's key and id, by where
 // it lies, and gives new numbers to the others. If the file `completes` an unfinished copy, a sherd
 // may have grown. Throws kConflict if an id is taken.
-[[nodiscard]] std::vector<Entry> EntriesFor(const Holdings& holdings, const Version& version,
-                                            const std::vector<Record>& replaced,
-                                            std::vector<Features> parts, bool completes = false);
+[[nodiscard]] std::vector<RecordWrite> EntriesFor(const ArchiveView& holdings,
+                                                  const Version& version,
+                                                  const std::vector<Record>& replaced,
+                                                  std::vector<Features> parts,
+                                                  bool completes = false);
 
 // A tray's sherds have ids only once it is split. If a new one is named like an id on hold, the
 // tray is held after all.
-[[nodiscard]] Admission AdmitSherds(const Archive& archive, const std::vector<Entry>& entries,
+[[nodiscard]] Admission AdmitSherds(const Archive& archive, const std::vector<RecordWrite>& entries,
                                     Admission admission);
 
 }  // namespace ostraca

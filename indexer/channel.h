@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "base/error.h"
-#include "features/extract/extract.h"
-#include "features/extract/features.h"
-#include "features/extract/versions.h"
-#include "features/pattern/weights.h"
+#include "features/features.h"
+#include "features/scan/extract.h"
+#include "features/segmentation/weights.h"
+#include "features/versions.h"
 
 namespace ostraca {
 

@@ -7,12 +7,12 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "features/read/appearance.h"
-#include "features/read/format.h"
 #include "indexer/admission.h"
 #include "indexer/companions.h"
+#include "io/appearance.h"
+#include "io/format.h"
 #include "store/curation/holds.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
@@ -34,7 +34,7 @@ Ingested Refusal(const Error& error) {
 class Ingester {
  public:
   Ingester(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-           const Job& job)
+           const TaskContext& job)
       : archive_(archive),
         workers_(workers),
         batch_(batch),
@@ -45,7 +45,7 @@ class Ingester {
   // Safe to call from several threads. Earlier files may yet change what Admit says.
   Pending Prepare(Incoming incoming) {
     const Format format = FormatFor(options_.collection, incoming.file.name);
-    const Settings settings = RelevantSettings(options_.settings, options_.collection, format);
+    const ScanOptions settings = RelevantOptions(options_.settings, options_.collection, format);
     std::vector<NamedBytes>& companions = incoming.file.companions;
     const auto appearance = std::ranges::stable_partition(
         companions, [](const NamedBytes& it) { return !IsAppearanceFile(it.name); });
@@ -57,20 +57,21 @@ class Ingester {
                                 .settings = settings}};
     std::ranges::move(appearance, std::back_inserter(pending.appearance));
     companions.erase(appearance.begin(), appearance.end());
-    pending.request = {.file = std::move(incoming.file),
-                       .collection = options_.collection,
-                       .settings = settings,
-                       .goal = options_.dry_run ? Goal::kPattern : Goal::kEverything};
+    pending.request = {
+        .file = std::move(incoming.file),
+        .collection = options_.collection,
+        .settings = settings,
+        .goal = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything};
     if (IsNew(Judge(pending.version))) pending.parts = workers_.Extract(pending.request, job_);
     return pending;
   }
 
   Ingested Commit(Pending pending) {
-    auto turn = archive_.Turn();
+    auto turn = archive_.LockForWrite();
     // After a failed write, a record that can be read may not be on the disk.
     if (!options_.dry_run) archive_.database().Commit({});
     Admission admission;
-    std::vector<Entry> entries;
+    std::vector<RecordWrite> entries;
     std::vector<Edit> edits;
     try {
       admission = Judge(pending.version);
@@ -96,9 +97,9 @@ class Ingester {
     Ingested result{admission.outcome,
                     IsNew(admission) ? std::vector<Record>() : admission.records};
     if (options_.dry_run) {
-      for (const Entry& entry : entries) {
+      for (const RecordWrite& entry : entries) {
         if (!entry.record.held) result.records.push_back(entry.record);
-        holdings_.pretended.push_back(entry.record);
+        holdings_.dry_run_records.push_back(entry.record);
       }
       return result;
     }
@@ -123,9 +124,9 @@ class Ingester {
   }
 
   Admission Judge(const Version& version) {
-    const auto turn = archive_.Turn();
-    if (batch_.vet) batch_.vet(version);
-    return Admit(holdings_, version, options_);
+    const auto turn = archive_.LockForWrite();
+    if (batch_.validate) batch_.validate(version);
+    return CheckConflicts(holdings_, version, options_);
   }
 
   Ingested Refuse(const Original& original, const Objections& objections) {
@@ -164,16 +165,16 @@ class Ingester {
   Workers& workers_;
   const Batch& batch_;
   const IngestOptions& options_;
-  const Job& job_;
-  Holdings holdings_;
+  const TaskContext& job_;
+  ArchiveView holdings_;
 };
 
 }  // namespace
 
 void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-            const Job& job) {
+            const TaskContext& job) {
   Ingester ingester(archive, workers, batch, options, job);
-  IndexPacer pacer;
+  FlushTrigger pacer;
   ParallelThenInOrder(job, "adding", batch.size, [&](std::size_t index) -> std::function<void()> {
     try {
       const auto pending = std::make_shared<Pending>(ingester.Prepare(batch.load(index)));
@@ -186,7 +187,7 @@ void Ingest(Archive& archive, Workers& workers, const Batch& batch, const Ingest
       return [&, index, refusal = Refusal(error)] { batch.report(index, refusal); };
     }
   });
-  if (!options.dry_run) UpdateIndexes(archive, options.collection, Care::kQuick, job);
+  if (!options.dry_run) UpdateIndexes(archive, options.collection, CompactionMode::kQuick, job);
 }
 
 }  // namespace ostraca

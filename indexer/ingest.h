@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/job.h"
-#include "features/source.h"
+#include "base/task_context.h"
 #include "indexer/workers.h"
+#include "io/source.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -22,7 +22,7 @@ struct Incoming {
 
 struct IngestOptions {
   Collection collection = Collection::kObjects;
-  Settings settings;
+  ScanOptions settings;
   bool replace = false;
   bool dry_run = false;  // Reads and judges each file, and stores nothing.
   bool not_held =
@@ -55,13 +55,13 @@ struct Batch {
   // Called in order, and only after what it reports is on disk.
   std::function<void(std::size_t, const Ingested&)> report;
   // If given, it may refuse a file by throwing: before it is extracted, and again as it is stored.
-  std::function<void(const Version&)> vet;
+  std::function<void(const Version&)> validate;
   bool completes = false;  // What it replaces was an unfinished copy of it.
 };
 
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only
 // cancelling or a failure of the archive itself stops the batch. Other threads may write meanwhile.
 void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-            const Job& job);
+            const TaskContext& job);
 
 }  // namespace ostraca

@@ -25,8 +25,8 @@ std::vector<std::string> MarkMissingSources(Archive& archive,
       changed.push_back(*record);
     if (version.source_missing) missing.push_back(record->id);
   }
-  const auto turn = archive.Turn();
-  std::vector<Entry> entries;
+  const auto turn = archive.LockForWrite();
+  std::vector<RecordWrite> entries;
   for (const Record& seen : changed) {
     std::optional<Record> now = archive.Find(seen.key);
     if (!now || now->current.source != seen.current.source) continue;

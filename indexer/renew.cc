@@ -5,21 +5,21 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 
 namespace ostraca {
 
 std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers, const Record& record,
-                                   bool split, Goal goal, const Job& job) {
+                                   bool split, ExtractionMode goal, const TaskContext& job) {
   const Version& version = record.current;
   return workers.Extract({archive.ReadOriginal(version.original), record.collection,
                           version.settings, split, version.place, goal},
                          job);
 }
 
-Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record, Goal goal,
-                       const Job& job) {
-  const auto extract = [&](Goal wanted) {
+Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record,
+                       ExtractionMode goal, const TaskContext& job) {
+  const auto extract = [&](ExtractionMode wanted) {
     return std::move(ExtractAgain(archive, workers, record, false, wanted, job).front());
   };
   if (!archive.HasValid(record, Artefact::kHeightMap)) return extract(goal);
@@ -34,20 +34,20 @@ Features RenewFeatures(const Archive& archive, Workers& workers, const Record& r
   } else if (kind != Kind::kRelief) {
     features.pattern = stored.LoadPattern(record.serial);
   }
-  if (goal == Goal::kEverything && kind != Kind::kDesign) {
+  if (goal == ExtractionMode::kEverything && kind != Kind::kDesign) {
     features.part.shape = archive.HasValid(record, Artefact::kShape)
-                              ? stored.LoadShape(record.serial)
-                              : extract(Goal::kShape).part.shape;
+                              ? stored.LoadSurfaceFeatures(record.serial)
+                              : extract(ExtractionMode::kShape).part.shape;
   }
   return features;
 }
 
 void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
-           Renewal renewal, ReindexRun* run, const Job& job) {
-  IndexPacer pacer;
+           Renewal renewal, ReindexRun* run, const TaskContext& job) {
+  FlushTrigger pacer;
   const auto store = [&](const Record& read, std::optional<Features> features,
                          const std::optional<RecordFailure>& failure) {
-    auto turn = archive.Turn();
+    auto turn = archive.LockForWrite();
     const std::optional<Record> now = archive.Find(read.key);
     if (!now || now->serial != read.serial) return;
     std::vector<Edit> edits{NoteFailure(read.key, failure)};
@@ -70,8 +70,9 @@ void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>&
       Features features =
           renewal == Renewal::kFromOriginal
               ? std::move(
-                    ExtractAgain(archive, workers, *record, false, Goal::kEverything, job).front())
-              : RenewFeatures(archive, workers, *record, Goal::kEverything, job);
+                    ExtractAgain(archive, workers, *record, false, ExtractionMode::kEverything, job)
+                        .front())
+              : RenewFeatures(archive, workers, *record, ExtractionMode::kEverything, job);
       return [&, record, features = std::move(features)]() mutable {
         store(*record, std::move(features), std::nullopt);
       };

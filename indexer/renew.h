@@ -13,13 +13,13 @@ namespace ostraca {
 
 // From its original, with its settings.
 [[nodiscard]] std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers,
-                                                 const Record& record, bool split, Goal goal,
-                                                 const Job& job);
+                                                 const Record& record, bool split,
+                                                 ExtractionMode goal, const TaskContext& job);
 
 // Makes only the artefacts that are stale, and reads the others. Nothing is stored. `goal` is
 // kEverything, or kPattern to leave out the shape.
 [[nodiscard]] Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record,
-                                     Goal goal, const Job& job);
+                                     ExtractionMode goal, const TaskContext& job);
 
 enum class Renewal { kStaleArtefacts, kFromOriginal };
 
@@ -27,6 +27,6 @@ enum class Renewal { kStaleArtefacts, kFromOriginal };
 // lost. People's work is not touched, and a record that somebody changes meanwhile is left as they
 // made it. `run`, if given, counts them and takes the keys of those that fail; FailureOf says why.
 void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
-           Renewal renewal, ReindexRun* run, const Job& job);
+           Renewal renewal, ReindexRun* run, const TaskContext& job);
 
 }  // namespace ostraca

@@ -12,7 +12,7 @@ std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection
   const auto is_other = [wanted = NormalText(path)](const Record& it) {
     return it.held || NormalText(it.current.source) != wanted;
   };
-  std::vector<Record> records = Holdings{&archive, collection}.Under(NormalText(id));
+  std::vector<Record> records = ArchiveView{&archive, collection}.Under(NormalText(id));
   std::erase_if(records, is_other);
   if (!records.empty()) return records;
   // It has been renamed, and no key leads from a source to its records.
@@ -39,7 +39,7 @@ bool IsUnfinishedCopy(const Archive& archive, const Original& stored, const Sour
 }
 
 void MarkSourceChanged(Archive& archive, std::vector<Record> records) {
-  std::vector<Entry> entries;
+  std::vector<RecordWrite> entries;
   for (Record& record : records) {
     if (!std::exchange(record.current.source_changed, true)) entries.push_back({record});
   }

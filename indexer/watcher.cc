@@ -13,10 +13,10 @@ namespace ostraca {
 
 using namespace std::chrono_literals;
 
-Watcher::Watcher(std::vector<Intake> intakes, const WatchOptions& options, int threads, Take take,
-                 Log log)
+Watcher::Watcher(std::vector<WatchIngester> intakes, const WatchOptions& options, int threads,
+                 Take take, Log log)
     : options_(options), take_(std::move(take)), log_(std::move(log)) {
-  for (Intake& intake : intakes) {
+  for (WatchIngester& intake : intakes) {
     Folder& folder = folders_.emplace_back(Folder{std::move(intake)});
     folder.status.path = folder.intake.folder().path;
     threads_.emplace_back(
@@ -107,10 +107,11 @@ void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
     if (file.refusal && file.refusal->kind() == ErrorKind::kStorage)
       problem = fmt::format("{} {}", file.path.string(), file.refusal->what());
     const std::optional<std::string> signature = folder.intake.SignatureOf(file.path);
-    const Intake::Want want = signature ? folder.intake.Wants(file, *signature) : Intake::Want::kNo;
-    if (want == Intake::Want::kRefuse) folder.intake.Refuse(file, *signature);
-    if (want == Intake::Want::kAgain) again.emplace_back(&file, *signature);
-    if (want == Intake::Want::kYes && !take_in(file, *signature)) ++beyond_queue;
+    const WatchIngester::Want want =
+        signature ? folder.intake.Wants(file, *signature) : WatchIngester::Want::kNo;
+    if (want == WatchIngester::Want::kRefuse) folder.intake.Refuse(file, *signature);
+    if (want == WatchIngester::Want::kAgain) again.emplace_back(&file, *signature);
+    if (want == WatchIngester::Want::kYes && !take_in(file, *signature)) ++beyond_queue;
   }
   // They get the room that is left, so that files which stay unreadable keep no others out.
   for (const auto& [file, signature] : again) take_in(*file, signature);
@@ -151,7 +152,7 @@ void Watcher::QueueSettled(Folder& folder) {
 
 void Watcher::KeepTaking(const std::stop_token& stop) {
   KeepThreadSerial();
-  const Job job{.is_cancelled = [&] { return stop.stop_requested(); }};
+  const TaskContext job{.is_cancelled = [&] { return stop.stop_requested(); }};
   std::unique_lock lock(mutex_);
   while (queue_changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
          !stop.stop_requested()) {
@@ -161,7 +162,7 @@ void Watcher::KeepTaking(const std::stop_token& stop) {
     std::string problem;
     bool is_unfinished = false;
     try {
-      if (folder->intake.Wants(taken.file, taken.signature) != Intake::Want::kNo) {
+      if (folder->intake.Wants(taken.file, taken.signature) != WatchIngester::Want::kNo) {
         const std::string line = take_(folder->intake, taken.file, taken.signature, job);
         if (!line.empty()) log_(line);
       }

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "base/job.h"
-#include "indexer/intake.h"
+#include "base/task_context.h"
+#include "indexer/watch_ingester.h"
 
 namespace ostraca {
 
@@ -45,11 +45,11 @@ struct FolderStatus {
 // the files that have settled to a few more threads. It stops when it goes.
 class Watcher {
  public:
-  // Calls Intake::Take with an archive and its workers.
-  using Take = std::function<std::string(const Intake&, const FoundFile&,
-                                         const std::string& signature, const Job&)>;
+  // Calls WatchIngester::Take with an archive and its workers.
+  using Take = std::function<std::string(const WatchIngester&, const FoundFile&,
+                                         const std::string& signature, const TaskContext&)>;
 
-  Watcher(std::vector<Intake> intakes, const WatchOptions& options, int threads, Take take,
+  Watcher(std::vector<WatchIngester> intakes, const WatchOptions& options, int threads, Take take,
           Log log);
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
@@ -68,7 +68,7 @@ class Watcher {
   };
 
   struct Folder {
-    Intake intake;
+    WatchIngester intake;
     std::map<std::string, Waiting> waiting;  // By path.
     bool wants_walk = false;
     FolderStatus status;

@@ -15,9 +15,9 @@
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "features/read/appearance.h"
-#include "features/read/format.h"
-#include "features/read/limits.h"
+#include "geometry/limits.h"
+#include "io/appearance.h"
+#include "io/format.h"
 
 namespace ostraca {
 namespace {
@@ -56,7 +56,7 @@ State StateOf(const fs::path& path) {
   Fail(ErrorKind::kUnavailable, "is still being written or copied; add it when it is whole");
 }
 
-State WaitUntilQuiet(const fs::path& path, const Job& job) {
+State WaitUntilQuiet(const fs::path& path, const TaskContext& job) {
   const Clock::time_point start = Clock::now();
   State state = StateOf(path);
   Clock::time_point quiet_since = std::min(start, state.changed);
@@ -81,8 +81,8 @@ fs::path SpellAsOnDisk(const fs::path& folder, const fs::path& name) {
   fs::path spelt;
   for (fs::path part : name) {
     if (std::error_code absent; !fs::exists(folder / spelt / part, absent)) {
-      const auto is_same = [wanted = Folded(part.string())](const fs::path& it) {
-        return Folded(it.filename().string()) == wanted;
+      const auto is_same = [wanted = CaseFold(part.string())](const fs::path& it) {
+        return CaseFold(it.filename().string()) == wanted;
       };
       const auto found = std::find_if(fs::directory_iterator(folder / spelt, absent), {}, is_same);
       if (found != fs::directory_iterator()) part = found->path().filename();
@@ -93,7 +93,7 @@ fs::path SpellAsOnDisk(const fs::path& folder, const fs::path& name) {
 }
 
 Bytes ReadCompanion(const fs::path& folder, const std::string& name, const fs::path& root,
-                    const Job& job) {
+                    const TaskContext& job) {
   try {
     const State state = WaitUntilQuiet(folder / name, job);
     const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(root));
@@ -124,13 +124,13 @@ std::optional<bool> IsOpenForWriting(const fs::path& path) {
 }
 
 SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
-                         const Job& job) {
+                         const TaskContext& job) {
   SourceFile file{path.filename()};
   // A name that is not there at all is told so, whatever its ending.
   if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) StateOf(path);
   const Format format = collection ? FormatFor(*collection, file.name) : FormatOf(file.name);
   const State state = WaitUntilQuiet(path, job);
-  CheckOpening(format, state.size, ReadFile(path, kOpeningBytes));
+  CheckMagic(format, state.size, ReadFile(path, kMagicBytes));
   file.bytes = ReadUnchanged(path, state);
   for (const std::string& name : CompanionNames(format, file.bytes)) {
     const fs::path folder = fs::absolute(path).parent_path();
@@ -139,7 +139,8 @@ SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collect
   return file;
 }
 
-void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file, const Job& job) {
+void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file,
+                    const TaskContext& job) {
   const fs::path folder = fs::absolute(path).parent_path();
   // First the materials, and then the textures that those name.
   std::set<std::string> tried;

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <optional>
 
-#include "base/job.h"
-#include "features/source.h"
+#include "base/task_context.h"
+#include "io/source.h"
 
 namespace ostraca {
 
@@ -18,11 +18,12 @@ namespace ostraca {
 // out, without the rest being read. The caller puts the file's name before the message. Its kind is
 // kUnavailable for a file that is unfinished, and kNotFound if it or a companion cannot be had.
 [[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
-                                       std::optional<Collection> collection, const Job& job);
+                                       std::optional<Collection> collection,
+                                       const TaskContext& job);
 
 // Adds the materials and textures that the file at `path` names, as far as they lie within `root`,
 // or within its own folder if that is empty. Throws kUnavailable if one is unfinished.
 void ReadAppearance(const std::filesystem::path& path, const std::filesystem::path& root,
-                    SourceFile& file, const Job& job);
+                    SourceFile& file, const TaskContext& job);
 
 }  // namespace ostraca

@@ -78,7 +78,7 @@ class Workers::Process {
     FailDied();
   }
 
-  WorkerReply Ask(const ExtractRequest& request, const Job& job) {
+  WorkerReply Ask(const ExtractRequest& request, const TaskContext& job) {
     const auto deadline = std::chrono::steady_clock::now() + limit_;
     Tell(request);
     for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
@@ -147,8 +147,8 @@ Workers::Workers(const NamedBytes& weights_file, WorkerOptions options)
 
 Workers::~Workers() = default;
 
-std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job& job) {
-  const Slots::Slot slot = slots_.Take(job, "waiting for a worker");
+std::vector<Features> Workers::Extract(const ExtractRequest& request, const TaskContext& job) {
+  const FairSemaphore::Slot slot = slots_.Take(job, "waiting for a worker");
   try {
     return ExtractOnce(request, job);
   } catch (const WorkerDied&) {
@@ -157,7 +157,7 @@ std::vector<Features> Workers::Extract(const ExtractRequest& request, const Job&
   }
 }
 
-std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const Job& job) {
+std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const TaskContext& job) {
   std::unique_ptr<Process> process;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     process = std::move(idle_.back());

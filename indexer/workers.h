@@ -7,13 +7,13 @@
 #include <mutex>
 #include <vector>
 
+#include "base/fair_semaphore.h"
 #include "base/installation.h"
-#include "base/job.h"
 #include "base/memory_limit.h"
-#include "base/slots.h"
-#include "features/extract/extract.h"
-#include "features/extract/features.h"
-#include "features/pattern/weights.h"
+#include "base/task_context.h"
+#include "features/features.h"
+#include "features/scan/extract.h"
+#include "features/segmentation/weights.h"
 
 namespace ostraca {
 
@@ -38,18 +38,19 @@ class Workers {
   // The features of each part. Throws what Extract throws, and kBadInput if the file passes a limit
   // or
   // crashes two workers in a row. If they are killed from outside, the failure is kInternal.
-  [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request, const Job& job);
+  [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request,
+                                              const TaskContext& job);
 
   [[nodiscard]] const WorkerOptions& options() const { return options_; }
 
  private:
   class Process;
 
-  std::vector<Features> ExtractOnce(const ExtractRequest& request, const Job& job);
+  std::vector<Features> ExtractOnce(const ExtractRequest& request, const TaskContext& job);
 
   Weights weights_;
   WorkerOptions options_;
-  Slots slots_;
+  FairSemaphore slots_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Process>> idle_;
 };

@@ -5,9 +5,9 @@
 
 namespace ostraca {
 
-std::vector<Searchable> InScope(const Archive& archive, Kind kind, Artefact artefact,
+std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact artefact,
                                 const Scope& scope) {
-  std::vector<Searchable> found;
+  std::vector<LiveObject> found;
   // Reading a record costs as much as listing a hundred.
   constexpr std::size_t kFew = 100;
   if (scope.only && scope.only->size() <= kFew) {
@@ -17,21 +17,21 @@ std::vector<Searchable> InScope(const Archive& archive, Kind kind, Artefact arte
         found.push_back({record.serial, key});
     }
   } else {
-    found = archive.Searchables(kind, artefact);
+    found = archive.ListLive(kind, artefact);
   }
-  std::erase_if(found, [&](const Searchable& it) { return !scope.Contains(it.key); });
-  std::ranges::sort(found, {}, &Searchable::serial);
+  std::erase_if(found, [&](const LiveObject& it) { return !scope.Contains(it.key); });
+  std::ranges::sort(found, {}, &LiveObject::serial);
   return found;
 }
 
-const Searchable* WithSerial(const std::vector<Searchable>& all, std::uint64_t serial) {
-  const auto found = std::ranges::lower_bound(all, serial, {}, &Searchable::serial);
+const LiveObject* WithSerial(const std::vector<LiveObject>& all, std::uint64_t serial) {
+  const auto found = std::ranges::lower_bound(all, serial, {}, &LiveObject::serial);
   return found != all.end() && found->serial == serial ? &*found : nullptr;
 }
 
-SerialFilter FilterOf(const std::vector<Searchable>& all) {
+SerialFilter FilterOf(const std::vector<LiveObject>& all) {
   std::vector<bool> is_there(all.empty() ? 0 : all.back().serial + 1);
-  for (const Searchable& it : all) is_there[it.serial] = true;
+  for (const LiveObject& it : all) is_there[it.serial] = true;
   return [is_there = std::move(is_there)](std::uint64_t serial) {
     return serial < is_there.size() && is_there[serial];
   };

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "store/archive.h"
-#include "store/index/shelf.h"
+#include "store/index/index_spec.h"
 
 namespace ostraca {
 
@@ -21,14 +21,14 @@ struct Scope {
 };
 
 // Those of a kind that have a valid `artefact` to be searched by, in the order of their serials.
-[[nodiscard]] std::vector<Searchable> InScope(const Archive& archive, Kind kind, Artefact artefact,
+[[nodiscard]] std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact artefact,
                                               const Scope& scope);
 
 // The one with a serial, among some that are in that order; or null.
-[[nodiscard]] const Searchable* WithSerial(const std::vector<Searchable>& all,
+[[nodiscard]] const LiveObject* WithSerial(const std::vector<LiveObject>& all,
                                            std::uint64_t serial);
 
 // Whether a serial is one of theirs.
-[[nodiscard]] SerialFilter FilterOf(const std::vector<Searchable>& all);
+[[nodiscard]] SerialFilter FilterOf(const std::vector<LiveObject>& all);
 
 }  // namespace ostraca

@@ -43,7 +43,7 @@ std::unique_ptr<FileDescriptor> ConnectToDaemon(const ArchiveFolder& archive) {
   return connection;
 }
 
-Json CallDaemon(int socket, std::string_view operation, Json request, const Job& job) {
+Json CallDaemon(int socket, std::string_view operation, Json request, const TaskContext& job) {
   Json call{{"operation", operation}, {"threads", job.threads}};
   call["request"] = std::move(request);
   if (!Send(socket, std::exchange(call, {}))) FailStopped();
@@ -62,7 +62,7 @@ Json CallDaemon(int socket, std::string_view operation, Json request, const Job&
   }
 }
 
-void ServeCommand(int socket, Runner& runner) {
+void ServeCommand(int socket, Dispatcher& dispatcher) {
   const std::optional<Json> call = Receive(socket);
   if (!call) return;
   std::mutex mutex;
@@ -77,9 +77,9 @@ void ServeCommand(int socket, Runner& runner) {
   };
   Json reply;
   try {
-    reply["result"] = runner.Run(OperationNamed(call->at("operation").get<std::string>()), {},
-                                 {call->at("threads"), report, [&] { return HasHungUp(socket); }},
-                                 call->at("request"));
+    reply["result"] = dispatcher.Run(
+        OperationNamed(call->at("operation").get<std::string>()), {},
+        {call->at("threads"), report, [&] { return HasHungUp(socket); }}, call->at("request"));
   } catch (const Error& error) {
     reply = {{"error", error.what()}, {"kind", error.kind()}};
   }

@@ -11,7 +11,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "server/runner.h"
+#include "server/dispatcher.h"
 
 namespace ostraca {
 
@@ -31,9 +31,10 @@ class SocketName {
 [[nodiscard]] std::unique_ptr<FileDescriptor> ConnectToDaemon(const ArchiveFolder& archive);
 
 // A connection serves one call. Throws what the operation throws.
-[[nodiscard]] Json CallDaemon(int socket, std::string_view operation, Json request, const Job& job);
+[[nodiscard]] Json CallDaemon(int socket, std::string_view operation, Json request,
+                              const TaskContext& job);
 
 // The daemon's side of it.
-void ServeCommand(int socket, Runner& runner);
+void ServeCommand(int socket, Dispatcher& dispatcher);
 
 }  // namespace ostraca

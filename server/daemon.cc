@@ -15,10 +15,10 @@
 #include "base/parallel.h"
 #include "server/command_socket.h"
 #include "server/http/api.h"
+#include "server/http/auth.h"
 #include "server/http/connection.h"
-#include "server/http/guard.h"
 #include "server/listener.h"
-#include "server/night_shift.h"
+#include "server/scheduler.h"
 
 namespace ostraca {
 namespace {
@@ -45,8 +45,8 @@ ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
   return options;
 }
 
-std::vector<Intake> IntakesFor(const Service& host, const DaemonSettings& settings) {
-  std::vector<Intake> intakes;
+std::vector<WatchIngester> IntakesFor(const Service& host, const DaemonSettings& settings) {
+  std::vector<WatchIngester> intakes;
   intakes.reserve(settings.folders.size());
   for (const WatchedFolder& folder : settings.folders)
     intakes.emplace_back(host.archive(), folder, host.options().workers);
@@ -55,11 +55,12 @@ std::vector<Intake> IntakesFor(const Service& host, const DaemonSettings& settin
 
 }  // namespace
 
-void Serve(const std::filesystem::path& root, const DaemonSettings& settings, const Job& job,
-           const Log& log, const std::function<void(const std::string&)>& on_ready) {
+void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
+           const TaskContext& job, const Log& log,
+           const std::function<void(const std::string&)>& on_ready) {
   Validate(settings);
   PrepareProcess();
-  Job opening = job;
+  TaskContext opening = job;
   opening.is_cancelled = [&] {
     if (ConnectToDaemon(ArchiveFolder(root)))
       Fail(ErrorKind::kConflict, "a daemon holds {} already; `ostraca status` says where",
@@ -77,13 +78,13 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings, co
   }
 
   // Each of these may use those before it, and they stop in the opposite order.
-  Runner runner(host, log);
+  Dispatcher dispatcher(host, log);
   HttpContext http{settings.server};
-  Api api(runner, settings.server);
+  Api api(dispatcher, settings.server);
   http.server = [&api](const HttpHead& head) { return api.Admit(head); };
   std::atomic<bool> has_ended = false;
   const auto is_stopping = [&] { return has_ended || job.is_cancelled(); };
-  NightShift night(host, settings, log, is_stopping, std::time(nullptr));
+  Scheduler night(host, settings, log, is_stopping, std::time(nullptr));
   std::optional<Watcher> watcher;
   DaemonStatus constant{.started_at = UtcText()};
   Listener listener;
@@ -91,11 +92,11 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings, co
       settings.server.address, settings.server.port, settings.server.max_connections,
       [&](int it, IdleMark& idle) { ServeHttp(it, idle, http); });
   listener.ListenAt(host.archive().folder().Socket(),
-                    [&](int it, IdleMark& /*idle*/) { ServeCommand(it, runner); });
+                    [&](int it, IdleMark& /*idle*/) { ServeCommand(it, dispatcher); });
   watcher.emplace(
       IntakesFor(host, settings), settings.watch, std::max(2, job.threads),
-      [&host](const Intake& intake, const FoundFile& file, const std::string& signature,
-              const Job& own) {
+      [&host](const WatchIngester& intake, const FoundFile& file, const std::string& signature,
+              const TaskContext& own) {
         Service service = host.For({}, own, Archive::Access::kWrite);
         return intake.Take(file, signature, service.archive(), service.Extractors(), own);
       },

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "base/job.h"
+#include "base/task_context.h"
 #include "server/settings.h"
 
 namespace ostraca {
@@ -12,7 +12,8 @@ namespace ostraca {
 // Holds an archive, watches folders, keeps the schedule and answers HTTP and commands, until the
 // job is cancelled. Then it cancels all that is under way, and returns when that has stopped.
 // `on_ready` gets its URL.
-void Serve(const std::filesystem::path& root, const DaemonSettings& settings, const Job& job,
-           const Log& log, const std::function<void(const std::string&)>& on_ready);
+void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
+           const TaskContext& job, const Log& log,
+           const std::function<void(const std::string&)>& on_ready);
 
 }  // namespace ostraca

@@ -27,7 +27,7 @@ namespace asio = boost::asio;
 using namespace std::chrono_literals;
 using Protocol = asio::generic::stream_protocol;
 
-void TurnAway(int socket) {
+void Reject503(int socket) {
   constexpr std::string_view kBody =
       R"({"error":"too many connections at once; try again","kind":"unavailable"})";
   const std::string response = fmt::format(
@@ -99,7 +99,7 @@ class Listener::Parts {
       port.is_accepting = false;
       // Such as for want of descriptors, which trying again at once would not mend.
       if (error) return std::this_thread::sleep_for(50ms);
-      if (!port.MakeRoom()) return TurnAway(socket.native_handle());
+      if (!port.MakeRoom()) return Reject503(socket.native_handle());
       try {
         port.sessions.emplace_back(socket.release(), port.serve);
       } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)

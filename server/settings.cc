@@ -7,8 +7,8 @@
 
 #include "base/files.h"
 #include "base/schema.h"
-#include "features/read/text_cursor.h"
 #include "indexer/schedule.h"
+#include "io/text_cursor.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -31,11 +31,11 @@ Json AsJson(const fs::path& file) {
 }
 
 Json FileSchema() {
-  Json folder = SchemaOf<Settings>(Members::kOptional);
-  schema::AddMember(folder, "path", schema::Of("string"), Members::kRequired);
-  schema::AddMember(folder, "prefix", schema::Of("string"), Members::kOptional);
-  Json whole = SchemaOf<DaemonSettings>(Members::kOptional);
-  schema::AddMember(whole, "folder", schema::OfList(folder), Members::kOptional);
+  Json folder = SchemaOf<ScanOptions>(Requiredness::kOptional);
+  schema::AddMember(folder, "path", schema::Of("string"), Requiredness::kRequired);
+  schema::AddMember(folder, "prefix", schema::Of("string"), Requiredness::kOptional);
+  Json whole = SchemaOf<DaemonSettings>(Requiredness::kOptional);
+  schema::AddMember(whole, "folder", schema::OfList(folder), Requiredness::kOptional);
   return whole;
 }
 
@@ -52,11 +52,11 @@ fs::path PathIn(const fs::path& file, const std::string& typed) {
 DaemonSettings ReadSettings(const fs::path& file) {
   try {
     const Json json = AsJson(file);
-    Conform(json, FileSchema());
+    ValidateSchema(json, FileSchema());
     auto settings = json.get<DaemonSettings>();
     for (const Json& folder : json.value("folder", Json::array())) {
-      settings.folders.push_back(FolderToWatch(PathIn(file, folder["path"]),
-                                               folder.value("prefix", ""), folder.get<Settings>()));
+      settings.folders.push_back(FolderToWatch(
+          PathIn(file, folder["path"]), folder.value("prefix", ""), folder.get<ScanOptions>()));
     }
     if (auto& folder = settings.backup.folder) folder = PathIn(file, *folder).parent_path();
     Validate(settings);
@@ -67,7 +67,7 @@ DaemonSettings ReadSettings(const fs::path& file) {
   }
 }
 
-WatchedFolder FolderToWatch(const fs::path& path, std::string prefix, Settings settings) {
+WatchedFolder FolderToWatch(const fs::path& path, std::string prefix, ScanOptions settings) {
   const bool has_drawings = settings.kind == Kind::kDesign;
   if (has_drawings) settings.kind.reset();
   return {WithSlash(path), std::move(prefix),

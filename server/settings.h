@@ -62,7 +62,7 @@ struct DaemonSettings {
 
 // A kind of `design` makes it a folder of drawings.
 [[nodiscard]] WatchedFolder FolderToWatch(const std::filesystem::path& path, std::string prefix,
-                                          Settings settings);
+                                          ScanOptions settings);
 
 // Throws kUsage for values that cannot work.
 void Validate(const DaemonSettings& settings);

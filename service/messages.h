@@ -10,15 +10,15 @@
 #include <string>
 #include <vector>
 
-#include "features/extract/part.h"
-#include "features/pattern/curve_scores.h"
-#include "features/pattern/placement.h"
-#include "features/picture/tracery.h"
-#include "features/source.h"
+#include "evaluation/curve_scores.h"
+#include "features/extracted_object.h"
+#include "geometry/placement.h"
 #include "indexer/ingest.h"
-#include "query/pattern/options.h"
-#include "query/pattern/verdict.h"
-#include "query/similar/options.h"
+#include "io/source.h"
+#include "matching/pattern/options.h"
+#include "matching/pattern/verdict.h"
+#include "query/surface/options.h"
+#include "render/vector_overlay.h"
 #include "store/curation/catalog.h"
 #include "store/curation/decisions.h"
 #include "store/record.h"
@@ -28,7 +28,7 @@ namespace ostraca {
 // For a result: digits beyond these say nothing.
 [[nodiscard]] inline double Rounded(double value) { return std::round(value * 1000) / 1000; }
 
-struct Nothing {
+struct Empty {
   OSTRACA_FIELDS()
 };
 
@@ -44,11 +44,11 @@ struct Failure {
 };
 
 // A decision as it is shown. Its ends are ids with `object:`, `design:` or `region:` before them.
-struct Decided {
+struct DecisionView {
   std::uint64_t number = 0;
   std::string first;
   std::string second;
-  Ruling ruling = Ruling::kConfirmed;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;
   std::optional<Transform> transform;
@@ -63,10 +63,10 @@ struct Decided {
 
 // What an operation is about: an id, with `design:` or `object:` before it if need be, or a file
 // that is not stored.
-struct Subject {
+struct ObjectRef {
   std::string name;
   std::optional<SourceFile> file;
-  Settings settings;  // For the file.
+  ScanOptions settings;  // For the file.
   OSTRACA_FIELDS(name, file, settings)
 };
 
@@ -77,10 +77,10 @@ struct Summary {
   std::optional<Extent> extent;
   std::optional<Units> units;
   std::optional<double> mm_per_px;
-  Basis scale_basis = Basis::kUnknown;
+  ScaleSource scale_basis = ScaleSource::kUnknown;
   bool approximate_scale = false;
   std::optional<Polarity> polarity;
-  std::optional<Contents> contents;
+  std::optional<GeometryStats> contents;
   std::string source;
   bool source_missing = false;
   bool stale = false;
@@ -94,7 +94,7 @@ struct Summary {
 struct ListRequest {
   std::optional<Collection> collection;  // Objects and then designs, if none.
   std::string prefix;
-  std::vector<std::string> where;  // See KeysMeeting.
+  std::vector<std::string> where;  // See FilterByCatalog.
   std::size_t offset = 0;
   std::optional<std::size_t> limit;
   OSTRACA_FIELDS(collection, prefix, where, offset, limit)
@@ -131,21 +131,21 @@ struct ShowResult {
   Version current;
   std::vector<Version> earlier;
   std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
-  std::vector<Decided> decisions;
+  std::vector<DecisionView> decisions;
   std::vector<NamedBytes> pictures;
   OSTRACA_FIELDS(summary, face, stored_at, current, earlier, tray, decisions, pictures)
 };
 
 struct SegmentResult {
   std::vector<Summary> objects;
-  double mask_mm_per_px = kReliefMmPerPx;
+  double mask_mm_per_px = kHeightMapMmPerPx;
   std::vector<NamedBytes> pictures;
   OSTRACA_FIELDS(objects, mask_mm_per_px, pictures)
 };
 
 struct SetRequest {
   std::string name;
-  Settings changes;
+  ScanOptions changes;
   bool flip = false;  // Takes the side opposite the one in use.
   // Corners in the file's frame and units: x and y, with z unless the tray lies near the xy plane.
   std::vector<std::vector<double>> outline;
@@ -177,7 +177,7 @@ struct RemoveResult {
 };
 
 struct SearchRequest {
-  Subject subject;
+  ObjectRef subject;
   SearchOptions options;
   // If not empty, only these ids are searched.
   std::vector<std::string> among;
@@ -185,7 +185,7 @@ struct SearchRequest {
   // from the centre of a sherd's face, or from the corner of a drawing's picture.
   std::vector<std::array<double, 2>> region;
   bool pictures = false;
-  std::vector<std::string> where;  // Of what is found; see KeysMeeting.
+  std::vector<std::string> where;  // Of what is found; see FilterByCatalog.
   bool laid = false;               // Gives each hit what it takes to draw the fit.
   OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid)
 };
@@ -201,9 +201,9 @@ struct Match {
   std::optional<double> agreement;
   Placement pose;
   std::optional<Placement> second_pose;  // Of another stroke of the same design.
-  std::vector<Decided> decisions;
+  std::vector<DecisionView> decisions;
   CatalogEntry catalog;  // Of what was found.
-  std::optional<LaidSherd> laid;
+  std::optional<WarpedOverlay> laid;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
                  pose, second_pose, decisions, catalog, laid)
 };
@@ -219,7 +219,7 @@ struct SearchResult {
 };
 
 struct SimilarRequest {
-  Subject subject;
+  ObjectRef subject;
   // What is marked: all within `radius` of any of `at`, in the file's frame and units; or these
   // vertices of the file; or with neither, all of it.
   std::vector<FilePoint> at;
@@ -265,8 +265,8 @@ struct SimilarHit {
   double scale = 1;
   double residual = 0;
   double fusion = 0;
-  Transform transform{};           // From the query's file.
-  std::vector<Decided> decisions;  // If it is a saved region, and so is the query.
+  Transform transform{};                // From the query's file.
+  std::vector<DecisionView> decisions;  // If it is a saved region, and so is the query.
   std::optional<PlacePicture> thumbnail;
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
                  transform, decisions, thumbnail)

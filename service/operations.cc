@@ -28,8 +28,8 @@ Operation Of(std::string_view name, Role role, Operation::Work work, auto functi
   return {name,
           role,
           work,
-          SchemaOf<Request>(Members::kOptional),
-          [] { return SchemaOf<Result>(Members::kRequired); },
+          SchemaOf<Request>(Requiredness::kOptional),
+          [] { return SchemaOf<Result>(Requiredness::kRequired); },
           [function](Service& service, const Json& request) {
             return Json(std::invoke(function, service, request.get<Request>()));
           }};
@@ -38,19 +38,19 @@ Operation Of(std::string_view name, Role role, Operation::Work work, auto functi
 std::vector<Operation> AllOperations() {
   using enum Role;
   using enum Operation::Work;
-  const auto weights = [](const Service& service, Nothing) { return service.ShowWeights(); };
+  const auto weights = [](const Service& service, Empty) { return service.ShowWeights(); };
   return {
-      Of<ListRequest>("list", kRead, kLook, &Service::List),
-      Of<BrowseRequest>("browse", kRead, kLook, Browse),
+      Of<ListRequest>("list", kRead, kLookup, &Service::List),
+      Of<BrowseRequest>("browse", kRead, kLookup, Browse),
       Of<BrowseRequest>("export_browsed", kRead, kView, ExportBrowsed),
-      Of<KnownRequest>("known", kOwner, kLook, IsKnown),
+      Of<KnownRequest>("known", kOwner, kLookup, IsKnown),
       Of<ShowRequest>("show", kRead, kView, &Service::Show),
       Of<PictureRequest>("picture", kRead, kView, Picture),
-      Of<NameRequest>("thumbnail", kRead, kLook, Thumbnail),
-      Of<Subject>("pattern", kRead, kView, ShowPattern),
+      Of<NameRequest>("thumbnail", kRead, kLookup, Thumbnail),
+      Of<ObjectRef>("pattern", kRead, kView, ShowPattern),
       Of<MeshRequest>("mesh", kRead, kView, LightMesh),
       Of<OriginalRequest>("original", kRead, kView, DownloadOriginal),
-      Of<Subject>("segment", kRead, kSearch, &Service::Segment),
+      Of<ObjectRef>("segment", kRead, kSearch, &Service::Segment),
       Of<SearchRequest>("identify", kRead, kSearch, &Service::Identify),
       Of<SearchRequest>("find", kRead, kSearch, &Service::Find),
       Of<SimilarRequest>("similar", kRead, kSearch, &Service::Similar),
@@ -63,38 +63,38 @@ std::vector<Operation> AllOperations() {
       Of<SetRequest>("set", kEdit, kChange, &Service::Set),
       Of<RenameRequest>("rename", kEdit, kChange, &Service::Rename),
       Of<RemoveRequest>("remove", kEdit, kChange, &Service::Remove),
-      Of<Nothing>("weights", kRead, kLook, weights),
+      Of<Empty>("weights", kRead, kLookup, weights),
       Of<WeightsRequest>("set_weights", kEdit, kChange, &Service::SetWeights),
 
-      Of<CatalogRequest>("catalog", kRead, kLook, ListCatalog),
+      Of<CatalogRequest>("catalog", kRead, kLookup, ListCatalog),
       Of<CatalogRequest>("export_catalog", kRead, kView, ExportCatalog),
-      Of<ValuesRequest>("catalog_values", kRead, kLook, ColumnValues),
+      Of<ValuesRequest>("catalog_values", kRead, kLookup, ColumnValues),
       Of<ImportRequest>("import_catalog", kEdit, kChange, ImportCatalog),
-      Of<Nothing>("undo_import", kEdit, kChange, UndoImport),
-      Of<Nothing>("columns", kRead, kLook, ShowColumns),
+      Of<Empty>("undo_import", kEdit, kChange, UndoImport),
+      Of<Empty>("columns", kRead, kLookup, ShowColumns),
       Of<ColumnsRequest>("set_columns", kEdit, kChange, SetColumns),
-      Of<DecisionsRequest>("decisions", kRead, kLook, ListDecisions),
+      Of<DecisionsRequest>("decisions", kRead, kLookup, ListDecisions),
       Of<DecisionsRequest>("export_decisions", kRead, kView, ExportDecisions),
       Of<DecideRequest>("decide", kEdit, kChange, Decide),
-      Of<RegionsRequest>("regions", kRead, kLook, ShowRegions),
+      Of<RegionsRequest>("regions", kRead, kLookup, ShowRegions),
       Of<SaveRegionRequest>("save_region", kEdit, kChange, SaveRegion),
       Of<NameRequest>("remove_region", kEdit, kChange, RemoveRegion),
-      Of<Nothing>("holds", kEdit, kLook, ShowHolds),
+      Of<Empty>("holds", kEdit, kLookup, ShowHolds),
       Of<HoldRequest>("hold", kEdit, kChange, PutOnHold),
       Of<HoldRequest>("release", kEdit, kChange, Release),
 
-      Of<Nothing>("status", kRead, kLook, Status),
+      Of<Empty>("status", kRead, kLookup, Status),
       Of<ReindexRequest>("reindex", kEdit, kChange, Reindex),
-      Of<Nothing>("renew", kOwner, kChange, RenewStale),
-      Of<ReportRequest>("report", kRead, kLook, ShowReport),
-      Of<ProposalsRequest>("proposals", kRead, kLook, ShowProposals),
+      Of<Empty>("renew", kOwner, kChange, RenewStale),
+      Of<ReportRequest>("report", kRead, kLookup, ShowReport),
+      Of<ProposalsRequest>("proposals", kRead, kLookup, ShowProposals),
       // These two open the archive for themselves, and a snapshot would only hold up removals.
-      Of<Nothing>("check", kEdit, kChange, Check),
-      Of<Nothing>("backup", kEdit, kChange, BackUpAsSet),
-      Of<Nothing>("tokens", kOwner, kLook, ShowTokens),
+      Of<Empty>("check", kEdit, kChange, Check),
+      Of<Empty>("backup", kEdit, kChange, BackUpAsSet),
+      Of<Empty>("tokens", kOwner, kLookup, ShowTokens),
       Of<TokenRequest>("add_token", kOwner, kChange, AddToken),
       Of<NameRequest>("revoke_token", kOwner, kChange, Revoke),
-      Of<Nothing>("reset_tokens", kOwner, kChange, ResetTokens),
+      Of<Empty>("reset_tokens", kOwner, kChange, ResetTokens),
   };
 }
 
@@ -115,18 +115,18 @@ void Authorise(const Operation& operation, const Caller& caller) {
     Fail(ErrorKind::kForbidden, "this token may only read; ask for one that may edit");
 }
 
-Json Perform(const Service& host, const Operation& operation, const Caller& caller, const Job& job,
-             const Json& request) {
+Json Perform(const Service& host, const Operation& operation, const Caller& caller,
+             const TaskContext& job, const Json& request) {
   Authorise(operation, caller);
-  Conform(request, operation.request_schema);
+  ValidateSchema(request, operation.request_schema);
   if (operation.work == Operation::Work::kChange) {
     Service service = host.For(caller, job, operation.Access());
     return operation.run(service, request);
   }
   while (true) {
-    const std::string restrictions = host.archive().Restrictions();
-    const auto is_outdated = [&] { return host.archive().Restrictions() != restrictions; };
-    Job watchful = job;
+    const std::string restrictions = host.archive().VisibilityEpoch();
+    const auto is_outdated = [&] { return host.archive().VisibilityEpoch() != restrictions; };
+    TaskContext watchful = job;
     watchful.is_cancelled = [&] {
       return (job.is_cancelled && job.is_cancelled()) || is_outdated();
     };

@@ -12,7 +12,7 @@ namespace ostraca {
 
 struct Operation {
   enum class Work {
-    kLook,    // Reads a snapshot, briefly.
+    kLookup,  // Reads a snapshot, briefly.
     kView,    // Reads a snapshot, and draws or exports what is stored.
     kSearch,  // Reads a snapshot, and keeps cores busy.
     kChange,  // Needs the writer.
@@ -39,6 +39,6 @@ void Authorise(const Operation& operation, const Caller& caller);
 // Runs it on the archive that `host` has open. One that only reads is begun again if something is
 // held or removed meanwhile, so that its answer cannot show that.
 [[nodiscard]] Json Perform(const Service& host, const Operation& operation, const Caller& caller,
-                           const Job& job, const Json& request);
+                           const TaskContext& job, const Json& request);
 
 }  // namespace ostraca

@@ -13,19 +13,19 @@ std::string Caller::Signature(const std::string& claimed) const {
   return claimed.empty() ? "unnamed" : ValidText("a name", claimed, 200);
 }
 
-Service::Service(const std::filesystem::path& root, Archive::Access access, Job job,
+Service::Service(const std::filesystem::path& root, Archive::Access access, TaskContext job,
                  ServiceOptions options)
     : shared_(std::make_shared<Shared>()), job_(std::move(job)), archive_(root, access, job_) {
   shared_->options = std::move(options);
 }
 
-Service::Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job)
+Service::Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext job)
     : shared_(std::move(shared)),
       job_(std::move(job)),
       archive_(std::move(archive)),
       caller_(std::move(caller)) {}
 
-Service Service::For(Caller caller, Job job, Archive::Access access) const {
+Service Service::For(Caller caller, TaskContext job, Archive::Access access) const {
   return {shared_,
           access == Archive::Access::kWrite
               ? archive_.Latest()
@@ -55,7 +55,8 @@ void Service::FailStale(const std::string& features) const {
            : "run `ostraca reindex` to renew them");
 }
 
-std::vector<Loaded> Service::Load(const Subject& subject, std::optional<Collection> only) const {
+std::vector<LoadedObject> Service::Load(const ObjectRef& subject,
+                                        std::optional<Collection> only) const {
   Validate(subject.settings);
   if (subject.file) return LoadFile(Extractors(), subject, only, job_);
   return {LoadStored(*this, subject, only)};

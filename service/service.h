@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "base/job.h"
+#include "base/task_context.h"
 #include "indexer/workers.h"
 #include "service/curation/locations.h"
 #include "service/messages.h"
@@ -47,16 +47,16 @@ class Service {
  public:
   static void Init(const std::filesystem::path& root) { ArchiveFolder::Create(root); }
 
-  Service(const std::filesystem::path& root, Archive::Access access, Job job,
+  Service(const std::filesystem::path& root, Archive::Access access, TaskContext job,
           ServiceOptions options = {});
 
   // Another on the same open archive and workers, which may be used at the same time. One for
   // reading sees the archive as it is now, throughout.
-  [[nodiscard]] Service For(Caller caller, Job job, Archive::Access access) const;
+  [[nodiscard]] Service For(Caller caller, TaskContext job, Archive::Access access) const;
 
   [[nodiscard]] Archive& archive() { return archive_; }
   [[nodiscard]] const Archive& archive() const { return archive_; }
-  [[nodiscard]] const Job& job() const { return job_; }
+  [[nodiscard]] const TaskContext& job() const { return job_; }
   [[nodiscard]] const Caller& caller() const { return caller_; }
   [[nodiscard]] const ServiceOptions& options() const { return shared_->options; }
   // Started when first needed, since most searches extract nothing.
@@ -66,8 +66,8 @@ class Service {
   [[noreturn]] void FailStale(const std::string& features) const;
 
   // What is stored under a name, or all the parts of a file.
-  [[nodiscard]] std::vector<Loaded> Load(const Subject& subject,
-                                         std::optional<Collection> only) const;
+  [[nodiscard]] std::vector<LoadedObject> Load(const ObjectRef& subject,
+                                               std::optional<Collection> only) const;
 
   // With as much of the catalogue as the caller may see.
   [[nodiscard]] std::vector<Summary> Summaries(const std::vector<Record>& records) const;
@@ -84,9 +84,9 @@ class Service {
 
   [[nodiscard]] ListResult List(const ListRequest& request = {}) const;
   [[nodiscard]] ShowResult Show(const ShowRequest& request) const;
-  [[nodiscard]] SegmentResult Segment(const Subject& subject) const;
+  [[nodiscard]] SegmentResult Segment(const ObjectRef& subject) const;
   // A file needs no archive to be segmented.
-  [[nodiscard]] static SegmentResult SegmentFile(const Subject& subject, const Job& job);
+  [[nodiscard]] static SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& job);
 
   // The designs that a sherd may carry.
   [[nodiscard]] SearchResult Identify(const SearchRequest& request) const;
@@ -110,14 +110,14 @@ class Service {
     std::shared_ptr<Workers> workers;
   };
 
-  Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, Job job);
+  Service(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext job);
 
   [[nodiscard]] SearchScores ScoreSearches(const std::map<std::string, std::string>& labels) const;
   [[nodiscard]] SearchResult SearchAmong(Collection among, const SearchRequest& request,
-                                         const Job& job) const;
+                                         const TaskContext& job) const;
 
   std::shared_ptr<Shared> shared_;
-  Job job_;
+  TaskContext job_;
   Archive archive_;
   Caller caller_;
   mutable std::shared_ptr<Workers> workers_;  // Under the shared mutex.

@@ -8,9 +8,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "features/read/format.h"
 #include "indexer/admission.h"
 #include "indexer/renew.h"
+#include "io/format.h"
 #include "service/service.h"
 #include "store/curation/holds.h"
 
@@ -24,13 +24,13 @@ void RefuseStale(const Service& service, const Record& record, Artefact artefact
 
 }  // namespace
 
-Record RecordOfFile(const Subject& subject) {
+Record RecordOfFile(const ObjectRef& subject) {
   return {.id = NormalText(std::filesystem::path(subject.file.value().name).stem().string()),
           .current = {.source = subject.name}};
 }
 
-std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
-                             std::optional<Collection> only, const Job& job) {
+std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
+                                   std::optional<Collection> only, const TaskContext& job) {
   const SourceFile& file = subject.file.value();
   std::vector<Features> parts;
   try {
@@ -39,7 +39,7 @@ std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
     job.ThrowIfCancelled();
     Fail(error.kind(), "{}: {}", subject.name, error.what());
   }
-  std::vector<Loaded> loaded;
+  std::vector<LoadedObject> loaded;
   for (Features& features : parts) {
     Record record = RecordOfFile(subject);
     record.findings = features.part.findings;
@@ -104,47 +104,48 @@ void RefuseWithheld(const Archive& archive, const Record& record, const Version&
   }
 }
 
-Part LoadPart(const Service& service, const Record& record, Artefact needed) {
+ExtractedObject LoadPart(const Service& service, const Record& record, Artefact needed) {
   RefuseStale(service, record, needed);
   return {record.current.place, record.findings,
           service.archive().features().LoadTracing(record.serial)};
 }
 
-Skin LoadSkin(const Service& service, const Record& record) {
+SurfelPyramid LoadPyramid(const Service& service, const Record& record) {
   RefuseStale(service, record, Artefact::kShape);
   if (record.redaction.hides_surface)
     Fail(ErrorKind::kForbidden,
          "the surface of {} may show where it was found; ask an editor for it", record.id);
-  Skin skin = service.archive().features().LoadSkin(record.serial);
-  skin.MoveTo(record.redaction.Shift(skin.map().centre));
-  return skin;
+  SurfelPyramid pyramid = service.archive().features().LoadPyramid(record.serial);
+  pyramid.MoveTo(record.redaction.Shift(pyramid.map().centre));
+  return pyramid;
 }
 
-Loaded LoadStored(const Service& service, const Subject& subject, std::optional<Collection> only) {
+LoadedObject LoadStored(const Service& service, const ObjectRef& subject,
+                        std::optional<Collection> only) {
   const Archive& archive = service.archive();
   const Record record = Lookup(archive, subject.name, only);
   const Format format = FormatOf(record.current.original.file.name);
-  if (!SaysNothingNew(RelevantSettings(subject.settings, record.collection, format), record)) {
+  if (!SaysNothingNew(RelevantOptions(subject.settings, record.collection, format), record)) {
     Fail(ErrorKind::kUsage, "{} is stored with other options; change them with `ostraca set`",
          record.id);
   }
   if (!archive.HasValid(record, Artefact::kPattern)) {
     const Archive whole = archive.Redacted(false);
     return {record, RenewFeatures(whole, service.Extractors(), whole.Get(record.key),
-                                  Goal::kPattern, service.job())};
+                                  ExtractionMode::kPattern, service.job())};
   }
-  Loaded loaded{record, {LoadPart(service, record)}};
+  LoadedObject loaded{record, {LoadPart(service, record)}};
   if (record.findings.kind != Kind::kRelief)
     loaded.features.pattern = archive.features().LoadPattern(record.serial);
   return loaded;
 }
 
-Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
+LoadedObject OnePattern(std::vector<LoadedObject> parts, const std::string& name) {
   if (parts.size() > 1) {
     Fail(ErrorKind::kBadInput, "{} is a tray of {} sherds; add it, then name one of them", name,
          parts.size());
   }
-  const Findings& findings = parts.front().record.findings;
+  const ScanMetadata& findings = parts.front().record.findings;
   if (findings.kind == Kind::kRelief) {
     Fail(ErrorKind::kBadInput, "{} is {}", name,
          findings.warnings.empty()
@@ -155,7 +156,7 @@ Loaded OnePattern(std::vector<Loaded> parts, const std::string& name) {
 }
 
 Summary Summarise(const Record& record) {
-  const Findings& found = record.findings;
+  const ScanMetadata& found = record.findings;
   std::vector<std::string> warnings = found.warnings;
   if (record.current.source_changed) warnings.emplace_back(kSourceChanged);
   const std::vector<std::string>& missing = record.current.original.missing;

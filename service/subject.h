@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "features/extract/features.h"
+#include "features/features.h"
 #include "indexer/workers.h"
 #include "service/messages.h"
 #include "store/archive.h"
@@ -40,7 +40,7 @@ struct PrefixedId {
 void RefuseWithheld(const Archive& archive, const Record& record, const Version& version);
 
 // A record with its features. That of a file which is not stored has no key.
-struct Loaded {
+struct LoadedObject {
   Record record;
   Features features;
 };
@@ -49,23 +49,24 @@ class Service;
 
 // These fail with the remedy if the artefact is stale. A part's curves count only if they are
 // `needed`.
-[[nodiscard]] Part LoadPart(const Service& service, const Record& record,
-                            Artefact needed = Artefact::kCurves);
-[[nodiscard]] Skin LoadSkin(const Service& service, const Record& record);
+[[nodiscard]] ExtractedObject LoadPart(const Service& service, const Record& record,
+                                       Artefact needed = Artefact::kCurves);
+[[nodiscard]] SurfelPyramid LoadPyramid(const Service& service, const Record& record);
 
 // What a file that is not stored goes by.
-[[nodiscard]] Record RecordOfFile(const Subject& subject);
+[[nodiscard]] Record RecordOfFile(const ObjectRef& subject);
 
 // All the parts of a file.
-[[nodiscard]] std::vector<Loaded> LoadFile(Workers& workers, const Subject& subject,
-                                           std::optional<Collection> only, const Job& job);
+[[nodiscard]] std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
+                                                 std::optional<Collection> only,
+                                                 const TaskContext& job);
 
 // What is stale is renewed for this caller alone, so a query never has to wait for its turn.
-[[nodiscard]] Loaded LoadStored(const Service& service, const Subject& subject,
-                                std::optional<Collection> only);
+[[nodiscard]] LoadedObject LoadStored(const Service& service, const ObjectRef& subject,
+                                      std::optional<Collection> only);
 
 // Refuses a tray, and a relief.
-[[nodiscard]] Loaded OnePattern(std::vector<Loaded> parts, const std::string& name);
+[[nodiscard]] LoadedObject OnePattern(std::vector<LoadedObject> parts, const std::string& name);
 
 inline constexpr std::string_view kSourceChanged =
     "its watched file changed after it was stored, so this may be an unfinished copy; see the "

@@ -22,7 +22,7 @@ void Within(std::string_view what, std::optional<double> value, double low, doub
     Fail(ErrorKind::kUsage, "{} must be from {:.10g} to {:.10g}", what, low, high);
 }
 
-void Validate(const Settings& settings) {
+void Validate(const ScanOptions& settings) {
   Within("mm_per_px", settings.mm_per_px, 1e-4, 100);
   Within("mm_per_level", settings.mm_per_level, 1e-9, 1e4);
   if (settings.kind == Kind::kDesign)

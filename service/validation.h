@@ -13,7 +13,7 @@ namespace ostraca {
 
 void Within(std::string_view what, std::optional<double> value, double low, double high);
 
-void Validate(const Settings& settings);
+void Validate(const ScanOptions& settings);
 void Validate(const SetRequest& request);
 void Validate(const SearchRequest& request);
 void Validate(const SimilarRequest& request);

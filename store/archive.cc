@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "base/installation.h"
 #include "base/text.h"
-#include "features/pattern/weights.h"
-#include "features/read/format.h"
+#include "features/segmentation/weights.h"
+#include "io/format.h"
 #include "store/curation/catalog_imports.h"
 #include "store/disk/keys.h"
 #include "store/encoding.h"
@@ -19,8 +19,8 @@
 namespace ostraca {
 namespace {
 
-void EraseLeads(const Record& record, std::vector<Edit>& edits) {
-  for (const std::string& key : keys::LeadingTo(record)) edits.push_back(keys::Erase(key));
+void EraseSecondaryKeys(const Record& record, std::vector<Edit>& edits) {
+  for (const std::string& key : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(key));
 }
 
 // What the next reindex has to report, and to search with.
@@ -38,19 +38,19 @@ Database::Mode ModeFor(Archive::Access access) {
 
 }  // namespace
 
-Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const Job& job)
+Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const TaskContext& job)
     : lock(access == Access::kWrite ? folder.Lock(job) : nullptr),
       database(folder.Records(), ModeFor(access)),
-      shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kOpeningBytes))) {}
+      shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kMagicBytes))) {}
 
-Archive::Archive(const std::filesystem::path& root, Access access, const Job& job)
+Archive::Archive(const std::filesystem::path& root, Access access, const TaskContext& job)
     : Archive(ArchiveFolder(root), access, job) {
   // The writer that was waited for may have been of a newer version.
   if (access == Access::kWrite) folder_ = ArchiveFolder(root);
   if (access == Access::kWrite && database_.CanWrite()) Recover();
 }
 
-Archive::Archive(ArchiveFolder folder, Access access, const Job& job)
+Archive::Archive(ArchiveFolder folder, Access access, const TaskContext& job)
     : folder_(std::move(folder)),
       shared_(std::make_shared<Shared>(folder_, access, job)),
       database_(shared_->database),
@@ -59,10 +59,10 @@ Archive::Archive(ArchiveFolder folder, Access access, const Job& job)
 }
 
 void Archive::Recover() {
-  const auto turn = Turn();
+  const auto turn = LockForWrite();
 
   std::filesystem::remove(folder_.Scratch());
-  if (const Slots::Slot slot = indexing().TryTake())
+  if (const FairSemaphore::Slot slot = indexing().TryTake())
     std::filesystem::remove(folder_.IndexScratch());
   Upgrade(folder_, database_);
   Purge();
@@ -73,7 +73,7 @@ Archive Archive::Through(const Database& database) const {
   copy.database_ = database;
   copy.features_ = FeatureStore(database);
   copy.weights_id_ =
-      database.Get(Family::kRecords, keys::kWeightsId).value_or(shared_->shipped_weights_id);
+      database.Get(ColumnFamily::kRecords, keys::kWeightsId).value_or(shared_->shipped_weights_id);
   return copy;
 }
 
@@ -87,17 +87,17 @@ Archive Archive::Redacted(bool is_redacted) const {
   return copy;
 }
 
-std::unique_lock<std::recursive_mutex> Archive::Turn() const {
+std::unique_lock<std::recursive_mutex> Archive::LockForWrite() const {
   return std::unique_lock(shared_->turn);
 }
 
 std::optional<Record> Archive::Find(Collection collection, const std::string& id, Held held) const {
-  const auto key = database_.Get(Family::kRecords, keys::Ids(collection) + NormalText(id));
+  const auto key = database_.Get(ColumnFamily::kRecords, keys::Ids(collection) + NormalText(id));
   return key ? Find(keys::ToNumber(*key), held) : std::nullopt;
 }
 
 std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
-  const auto stored = database_.Get(Family::kRecords, keys::Numbered(keys::kRecord, key));
+  const auto stored = database_.Get(ColumnFamily::kRecords, keys::Numbered(keys::kRecord, key));
   if (!stored) return std::nullopt;
   Record record = DecodeRecord(*stored);
   if (record.held && held == Held::kHidden) return std::nullopt;
@@ -106,31 +106,31 @@ std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
 }
 
 Record Archive::Get(std::uint64_t key) const {
-  std::optional<Record> record = Find(key, Held::kToo);
+  std::optional<Record> record = Find(key, Held::kIncluded);
   if (!record) Fail(ErrorKind::kStorage, "the archive has no record with key {}", key);
   return std::move(*record);
 }
 
-std::vector<Listed> Archive::Ids(Collection collection, const std::string& prefix,
-                                 Held held) const {
+std::vector<NameEntry> Archive::Ids(Collection collection, const std::string& prefix,
+                                    Held held) const {
   std::vector<std::uint64_t> hidden;
   if (held == Held::kHidden) hidden = keys::NumbersAfter(database_, keys::kHeld);
-  std::vector<Listed> listed;
+  std::vector<NameEntry> listed;
   const auto visit = [&](std::string_view rest, std::string_view number) {
     const std::uint64_t key = keys::ToNumber(number);
     if (!std::ranges::binary_search(hidden, key))
       listed.push_back({prefix + std::string(rest), key});
     return true;
   };
-  database_.Scan(Family::kRecords, keys::Ids(collection) + prefix, visit);
-  std::ranges::sort(listed, NaturalLess, &Listed::id);
+  database_.Scan(ColumnFamily::kRecords, keys::Ids(collection) + prefix, visit);
+  std::ranges::sort(listed, NaturalLess, &NameEntry::id);
   return listed;
 }
 
 std::vector<Record> Archive::List(Collection collection, const std::string& prefix,
                                   Held held) const {
   std::vector<Record> records;
-  for (const Listed& listed : Ids(collection, prefix, held)) {
+  for (const NameEntry& listed : Ids(collection, prefix, held)) {
     if (auto record = Find(listed.key, held)) records.push_back(std::move(*record));
   }
   return records;
@@ -138,7 +138,7 @@ std::vector<Record> Archive::List(Collection collection, const std::string& pref
 
 std::vector<std::uint64_t> Archive::KeysIn(Collection collection) const {
   std::vector<std::uint64_t> found;
-  for (const Listed& listed : Ids(collection)) found.push_back(listed.key);
+  for (const NameEntry& listed : Ids(collection)) found.push_back(listed.key);
   return found;
 }
 
@@ -148,7 +148,7 @@ std::vector<std::uint64_t> Archive::KeysFrom(std::uint64_t first, std::size_t at
     found.push_back(keys::ToNumber(key));
     return found.size() < at_most;
   };
-  database_.Scan(Family::kRecords, keys::kRecord, visit, keys::Number(first));
+  database_.Scan(ColumnFamily::kRecords, keys::kRecord, visit, keys::Number(first));
   return found;
 }
 
@@ -156,7 +156,7 @@ std::vector<Record> Archive::WithContent(Collection collection, const Original& 
   std::vector<Record> records;
   for (const std::uint64_t key :
        keys::NumbersAfter(database_, keys::WithContent(collection, original))) {
-    if (auto record = Find(key, Held::kToo)) records.push_back(std::move(*record));
+    if (auto record = Find(key, Held::kIncluded)) records.push_back(std::move(*record));
   }
   return records;
 }
@@ -171,13 +171,13 @@ std::vector<Record> Archive::FromSameFile(const Record& record, Held held) const
 }
 
 NamedBytes Archive::WeightsFile() const {
-  if (const auto own = database_.Get(Family::kRecords, keys::kWeightsFile))
+  if (const auto own = database_.Get(ColumnFamily::kRecords, keys::kWeightsFile))
     return {"the archive's weights", ToBytes(*own)};
   return {DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))};
 }
 
 bool Archive::HasOwnWeights() const {
-  return database_.Get(Family::kRecords, keys::kWeightsId).has_value();
+  return database_.Get(ColumnFamily::kRecords, keys::kWeightsId).has_value();
 }
 
 std::string Archive::Stamp(Kind kind) const { return MakeStamp(kind, weights_id_); }
@@ -194,8 +194,8 @@ void Archive::SetWeights(const std::optional<Bytes>& file) {
 
 std::uint64_t Archive::Counter() const { return keys::NumberAt(database_, keys::kCounter); }
 
-std::string Archive::Restrictions() const {
-  return database_.Get(Family::kRecords, keys::kRestrictions).value_or("");
+std::string Archive::VisibilityEpoch() const {
+  return database_.Get(ColumnFamily::kRecords, keys::kVisibilityEpoch).value_or("");
 }
 
 std::vector<std::string> Archive::StampsInUse(Kind kind) const {
@@ -203,7 +203,7 @@ std::vector<std::string> Archive::StampsInUse(Kind kind) const {
   // The keys of one stamp lie together, so each scan reads one key and the next starts beyond them.
   for (std::size_t known = 0; known == stamps.size(); ++known) {
     database_.Scan(
-        Family::kRecords, keys::Searchable(kind),
+        ColumnFamily::kRecords, keys::SearchablePrefix(kind),
         [&](std::string_view rest, std::string_view /*key*/) {
           stamps.emplace_back(rest.substr(0, rest.find('/')));
           return false;
@@ -213,9 +213,9 @@ std::vector<std::string> Archive::StampsInUse(Kind kind) const {
   return stamps;
 }
 
-std::vector<Searchable> Archive::Searchables(Kind kind, Artefact artefact, std::uint64_t after,
-                                             std::size_t at_most) const {
-  std::vector<Searchable> found;
+std::vector<LiveObject> Archive::ListLive(Kind kind, Artefact artefact, std::uint64_t after,
+                                          std::size_t at_most) const {
+  std::vector<LiveObject> found;
   for (const std::string& stamp : StampsInUse(kind)) {
     if (!AgreeOn(artefact, stamp, Stamp(kind))) continue;
     const std::size_t before = found.size();
@@ -223,9 +223,10 @@ std::vector<Searchable> Archive::Searchables(Kind kind, Artefact artefact, std::
       found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
       return found.size() - before < at_most;
     };
-    database_.Scan(Family::kRecords, keys::Searchable(kind, stamp), visit, keys::Number(after + 1));
+    database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp), visit,
+                   keys::Number(after + 1));
     std::ranges::inplace_merge(found, found.begin() + static_cast<std::ptrdiff_t>(before), {},
-                               &Searchable::serial);
+                               &LiveObject::serial);
   }
   found.resize(std::min(found.size(), at_most));
   return found;
@@ -233,10 +234,11 @@ std::vector<Searchable> Archive::Searchables(Kind kind, Artefact artefact, std::
 
 std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
   std::vector<std::uint64_t> found;
-  database_.Scan(Family::kRecords, keys::Searchable(kind), [&](auto /*rest*/, auto key) {
-    found.push_back(keys::ToNumber(key));
-    return true;
-  });
+  database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
+                 [&](auto /*rest*/, auto key) {
+                   found.push_back(keys::ToNumber(key));
+                   return true;
+                 });
   return found;
 }
 
@@ -244,10 +246,11 @@ std::vector<std::uint64_t> Archive::StaleKeys(Kind kind, std::optional<Artefact>
   std::vector<std::uint64_t> stale;
   for (const std::string& stamp : StampsInUse(kind)) {
     if (artefact ? AgreeOn(*artefact, stamp, Stamp(kind)) : stamp == Stamp(kind)) continue;
-    database_.Scan(Family::kRecords, keys::Searchable(kind, stamp), [&](auto /*serial*/, auto key) {
-      stale.push_back(keys::ToNumber(key));
-      return true;
-    });
+    database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp),
+                   [&](auto /*serial*/, auto key) {
+                     stale.push_back(keys::ToNumber(key));
+                     return true;
+                   });
   }
   return stale;
 }
@@ -285,13 +288,14 @@ void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
   }
 }
 
-std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vector<Edit> edits) {
-  const auto turn = Turn();
+std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries,
+                                   std::vector<Edit> edits) {
+  const auto turn = LockForWrite();
   std::uint64_t counter = Counter();
   std::vector<Record> stored;
   for (const auto& [given, features] : entries) {
     Record& record = stored.emplace_back(given);
-    const std::optional<Record> holder = Find(record.collection, record.id, Held::kToo);
+    const std::optional<Record> holder = Find(record.collection, record.id, Held::kIncluded);
     if (holder && holder->key != record.key) {
       Fail(ErrorKind::kConflict, "the id {} is taken", record.id);
     }
@@ -300,7 +304,7 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vecto
       record.key = ++counter;
     } else {
       before = Get(record.key);
-      EraseLeads(*before, edits);
+      EraseSecondaryKeys(*before, edits);
     }
     if (!before || before->id != record.id) JoinWaitingRow(*this, record, edits);
     if (features) record.findings = features->part.findings;
@@ -315,7 +319,7 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vecto
     const std::string missing = keys::Numbered(keys::kMissing, record.key);
     if (before || record.current.source_missing)
       edits.push_back(record.current.source_missing ? keys::Put(missing) : keys::Erase(missing));
-    for (const std::string& key : keys::LeadingTo(record))
+    for (const std::string& key : keys::SecondaryKeys(record))
       edits.push_back(keys::Put(key, keys::Number(record.key)));
   }
   edits.push_back(keys::Put(keys::kCounter, keys::Number(counter)));
@@ -325,13 +329,13 @@ std::vector<Record> Archive::Store(const std::vector<Entry>& entries, std::vecto
 
 std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records,
                                         std::vector<Edit> edits) {
-  const auto turn = Turn();
+  const auto turn = LockForWrite();
   std::vector<StoredFile> files;
   for (const Record& record : records) {
     for (const std::string_view prefix :
          {keys::kRecord, keys::kNew, keys::kUnmatched, keys::kMissing})
       edits.push_back(keys::Erase(keys::Numbered(prefix, record.key)));
-    EraseLeads(record, edits);
+    EraseSecondaryKeys(record, edits);
     features_.Erase(record.serial, edits);
     for (const StoredFile& file : keys::FilesOf(record)) {
       edits.push_back(keys::Put(std::string(keys::kPurge) + file.sha256));
@@ -351,7 +355,7 @@ std::filesystem::path Archive::PathOf(const StoredFile& file) const {
 std::set<std::string> Archive::Purge() {
   std::set<std::string> gone;
   std::vector<Edit> edits;
-  for (const std::string& sha256 : database_.Keys(Family::kRecords, keys::kPurge)) {
+  for (const std::string& sha256 : database_.Keys(ColumnFamily::kRecords, keys::kPurge)) {
     if (!NeedsFile(sha256)) {
       originals_.Remove(sha256);
       gone.insert(sha256);

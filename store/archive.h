@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "base/job.h"
-#include "base/slots.h"
-#include "features/extract/features.h"
-#include "features/extract/versions.h"
+#include "base/fair_semaphore.h"
+#include "base/task_context.h"
+#include "features/features.h"
+#include "features/versions.h"
 #include "store/disk/database.h"
 #include "store/disk/file_store.h"
 #include "store/disk/folder.h"
@@ -23,24 +23,24 @@
 namespace ostraca {
 
 // A record to store, which is new if it has no key yet. Without features it keeps those it has.
-struct Entry {
+struct RecordWrite {
   Record record;
   std::optional<Features> features;
 };
 
 // An object or design that can be searched.
-struct Searchable {
+struct LiveObject {
   std::uint64_t serial = 0;
   std::uint64_t key = 0;
 };
 
-struct Listed {
+struct NameEntry {
   std::string id;
   std::uint64_t key = 0;
 };
 
 // Whether to include the records that are on hold.
-enum class Held { kHidden, kToo };
+enum class Held { kHidden, kIncluded };
 
 // Originals, records and features. The invariants, from which the order of writes follows:
 //   - every file that a record names is on disk, so originals are written before their records and
@@ -54,9 +54,9 @@ class Archive {
   enum class Access { kRead, kWrite, kReadRecords };  // See Database::Mode.
 
   // A writer waits for any other. A reader does not, and sees the archive as it was when opened.
-  Archive(const std::filesystem::path& root, Access access, const Job& job = {});
+  Archive(const std::filesystem::path& root, Access access, const TaskContext& job = {});
   // For a folder that is still being filled, and has no format yet.
-  Archive(ArchiveFolder folder, Access access, const Job& job);
+  Archive(ArchiveFolder folder, Access access, const TaskContext& job);
 
   // Clears up after a crash, and upgrades an earlier format. Opening for writing does this, unless
   // the disk is full.
@@ -72,7 +72,7 @@ class Archive {
   [[nodiscard]] bool is_redacted() const { return is_redacted_; }
 
   // Keeps other threads' changes out. Hold it briefly: never while extracting.
-  [[nodiscard]] std::unique_lock<std::recursive_mutex> Turn() const;
+  [[nodiscard]] std::unique_lock<std::recursive_mutex> LockForWrite() const;
 
   [[nodiscard]] std::optional<Record> Find(Collection collection, const std::string& id,
                                            Held held = Held::kHidden) const;
@@ -80,8 +80,8 @@ class Archive {
   // Of one that is known to be there, held or not.
   [[nodiscard]] Record Get(std::uint64_t key) const;
   // Those whose ids start with `prefix`, in the order in which people count.
-  [[nodiscard]] std::vector<Listed> Ids(Collection collection, const std::string& prefix = {},
-                                        Held held = Held::kHidden) const;
+  [[nodiscard]] std::vector<NameEntry> Ids(Collection collection, const std::string& prefix = {},
+                                           Held held = Held::kHidden) const;
   [[nodiscard]] std::vector<Record> List(Collection collection, const std::string& prefix = {},
                                          Held held = Held::kHidden) const;
   // The keys of all that are not on hold, in the order of their ids.
@@ -114,12 +114,12 @@ class Archive {
   // It grows with each new record, extraction or saved region.
   [[nodiscard]] std::uint64_t Counter() const;
   // It changes with each hold or removal, so that an answer from before one can be told.
-  [[nodiscard]] std::string Restrictions() const;
+  [[nodiscard]] std::string VisibilityEpoch() const;
 
   // Those that have a valid `artefact` and a serial above `after`, oldest first.
-  [[nodiscard]] std::vector<Searchable> Searchables(Kind kind, Artefact artefact,
-                                                    std::uint64_t after = 0,
-                                                    std::size_t at_most = SIZE_MAX) const;
+  [[nodiscard]] std::vector<LiveObject> ListLive(Kind kind, Artefact artefact,
+                                                 std::uint64_t after = 0,
+                                                 std::size_t at_most = SIZE_MAX) const;
   // The keys of all that are not on hold, stale or not.
   [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
   // Of those that lack a valid `artefact`; or with none, that lack any.
@@ -142,7 +142,7 @@ class Archive {
   void KeepOriginal(const Original& original, const SourceFile& source);
   // All or none, `edits` among them; returns the records as stored. Throws kConflict if another
   // record has an id.
-  std::vector<Record> Store(const std::vector<Entry>& entries, std::vector<Edit> edits = {});
+  std::vector<Record> Store(const std::vector<RecordWrite>& entries, std::vector<Edit> edits = {});
   // All or none; returns the files that went with them, since no other record names them. This is
   // the first step of a purge; see curation/removal.h.
   std::vector<StoredFile> Remove(const std::vector<Record>& records, std::vector<Edit> edits = {});
@@ -156,23 +156,23 @@ class Archive {
   [[nodiscard]] const FileStore& originals() const { return originals_; }
   [[nodiscard]] ShardCache& shards() const { return shared_->shards; }
   // Each of these is done by one thread at a time.
-  [[nodiscard]] Slots& indexing() const { return shared_->indexing; }
-  [[nodiscard]] Slots& reindexing() const { return shared_->reindexing; }
-  [[nodiscard]] Slots& renewing() const { return shared_->renewing; }
-  [[nodiscard]] Slots& scrubbing() const { return shared_->scrubbing; }
+  [[nodiscard]] FairSemaphore& indexing() const { return shared_->indexing; }
+  [[nodiscard]] FairSemaphore& reindexing() const { return shared_->reindexing; }
+  [[nodiscard]] FairSemaphore& renewing() const { return shared_->renewing; }
+  [[nodiscard]] FairSemaphore& purging() const { return shared_->purging; }
 
  private:
   struct Shared {
-    Shared(const ArchiveFolder& folder, Access access, const Job& job);
+    Shared(const ArchiveFolder& folder, Access access, const TaskContext& job);
 
     std::unique_ptr<FileDescriptor> lock;
     Database database;
     std::string shipped_weights_id;
     std::recursive_mutex turn;
-    Slots indexing{1};
-    Slots reindexing{1};
-    Slots renewing{1};
-    Slots scrubbing{1};
+    FairSemaphore indexing{1};
+    FairSemaphore reindexing{1};
+    FairSemaphore renewing{1};
+    FairSemaphore purging{1};
     ShardCache shards;
   };
 

@@ -15,7 +15,7 @@ constexpr int kPlacesInPage = 64;
 
 template <class T>
 T Load(const Database& database, const std::string& key) {
-  std::optional<std::string> value = database.Get(Family::kDerived, key);
+  std::optional<std::string> value = database.Get(ColumnFamily::kDerived, key);
   if (!value)
     Fail(ErrorKind::kStorage, "the archive lacks some features; run `ostraca reindex --all`");
   return FromBinary<T>(std::move(*value));
@@ -24,42 +24,43 @@ T Load(const Database& database, const std::string& key) {
 }  // namespace
 
 Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
-  return Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(Content::kPattern)));
+  return Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(DescriptorType::kPattern)));
 }
 
-Tracing FeatureStore::LoadTracing(std::uint64_t serial) const {
-  return Load<Tracing>(database_, keys::OfFeatures(serial, "tracing"));
+CurveSegmentation FeatureStore::LoadTracing(std::uint64_t serial) const {
+  return Load<CurveSegmentation>(database_, keys::OfFeatures(serial, "tracing"));
 }
 
-Tracing FeatureStore::LoadSkeleton(std::uint64_t serial) const {
-  return Load<Tracing>(database_, keys::OfFeatures(serial, "skeleton"));
+CurveSegmentation FeatureStore::LoadSkeleton(std::uint64_t serial) const {
+  return Load<CurveSegmentation>(database_, keys::OfFeatures(serial, "skeleton"));
 }
 
-Skin FeatureStore::LoadSkin(std::uint64_t serial) const {
-  return {Load<SkinMap>(database_, keys::OfFeatures(serial, "skin")),
+SurfelPyramid FeatureStore::LoadPyramid(std::uint64_t serial) const {
+  return {Load<PyramidHeader>(database_, keys::OfFeatures(serial, "skin")),
           [database = database_, serial](std::size_t tile) {
             return Load<Tile>(database, keys::OfPage(serial, "tile", tile));
           }};
 }
 
-Disc FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
-  return PlaceAt(Load<Places>(database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
-                 static_cast<int>(place % kPlacesInPage));
+LocalFrame FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
+  return PlaceAt(
+      Load<Keypoints3d>(database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
+      static_cast<int>(place % kPlacesInPage));
 }
 
-Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, Content content) const {
+Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType content) const {
   return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(content)));
 }
 
-Shape FeatureStore::LoadShape(std::uint64_t serial) const {
-  Shape shape{.map = Load<SkinMap>(database_, keys::OfFeatures(serial, "skin")),
-              .patches = LoadDescriptors(serial, Content::kPatches),
-              .spectra = LoadDescriptors(serial, Content::kSpectra)};
+SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
+  SurfaceFeatures shape{.map = Load<PyramidHeader>(database_, keys::OfFeatures(serial, "skin")),
+                        .patches = LoadDescriptors(serial, DescriptorType::kPatches),
+                        .spectra = LoadDescriptors(serial, DescriptorType::kSpectra)};
   for (std::size_t tile = 0; tile < shape.map.tiles.size(); ++tile)
     shape.tiles.push_back(Load<Tile>(database_, keys::OfPage(serial, "tile", tile)));
-  database_.Scan(Family::kDerived, keys::OfFeatures(serial, "places/"),
+  database_.Scan(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
                  [&](auto /*page*/, auto value) {
-                   shape.places.push_back(FromBinary<Places>(std::string(value)));
+                   shape.places.push_back(FromBinary<Keypoints3d>(std::string(value)));
                    return true;
                  });
   return shape;
@@ -67,35 +68,36 @@ Shape FeatureStore::LoadShape(std::uint64_t serial) const {
 
 void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
   const auto put = [&](std::string_view what, const auto& value) {
-    edits.push_back({Family::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});
+    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});
   };
   const auto put_page = [&](std::string_view what, std::size_t page, const auto& value) {
-    edits.push_back({Family::kDerived, keys::OfPage(serial, what, page), ToBinary(value)});
+    edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, what, page), ToBinary(value)});
   };
   put("tracing", features.part.tracing);
   if (features.pattern) {
-    const Tracing& tracing = features.part.tracing;
-    put("skeleton", Tracing{.relief = {.mask = tracing.relief.mask}, .skeleton = tracing.skeleton});
-    put(NameOf(Content::kPattern), *features.pattern);
+    const CurveSegmentation& tracing = features.part.tracing;
+    put("skeleton",
+        CurveSegmentation{.relief = {.mask = tracing.relief.mask}, .skeleton = tracing.skeleton});
+    put(NameOf(DescriptorType::kPattern), *features.pattern);
   }
   if (features.part.findings.kind == Kind::kDesign) return;
-  const Shape none;
-  const Shape& shape = features.part.shape ? *features.part.shape : none;
+  const SurfaceFeatures none;
+  const SurfaceFeatures& shape = features.part.shape ? *features.part.shape : none;
   put("skin", shape.map);
-  put(NameOf(Content::kPatches), shape.patches);
-  put(NameOf(Content::kSpectra), shape.spectra);
+  put(NameOf(DescriptorType::kPatches), shape.patches);
+  put(NameOf(DescriptorType::kSpectra), shape.spectra);
   for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
     put_page("tile", tile, shape.tiles[tile]);
   for (int first = 0; first < shape.places.rows; first += kPlacesInPage) {
-    put_page(
-        "places", static_cast<std::size_t>(first / kPlacesInPage),
-        Places(shape.places.rowRange(first, std::min(first + kPlacesInPage, shape.places.rows))));
+    put_page("places", static_cast<std::size_t>(first / kPlacesInPage),
+             Keypoints3d(
+                 shape.places.rowRange(first, std::min(first + kPlacesInPage, shape.places.rows))));
   }
 }
 
 void FeatureStore::Erase(std::uint64_t serial, std::vector<Edit>& edits) const {
-  for (const std::string& what : database_.Keys(Family::kDerived, keys::OfFeatures(serial))) {
-    edits.push_back({Family::kDerived, keys::OfFeatures(serial, what)});
+  for (const std::string& what : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial))) {
+    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what)});
   }
   edits.push_back(keys::Put(keys::Numbered(keys::kErased, serial)));
 }

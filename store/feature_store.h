@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "features/extract/features.h"
+#include "features/features.h"
 #include "store/disk/database.h"
 
 namespace ostraca {
@@ -17,16 +17,16 @@ class FeatureStore {
   explicit FeatureStore(Database database) : database_(std::move(database)) {}
 
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
-  [[nodiscard]] Tracing LoadTracing(std::uint64_t serial) const;
+  [[nodiscard]] CurveSegmentation LoadTracing(std::uint64_t serial) const;
   // Only its mask and skeleton, which are a twentieth of it.
-  [[nodiscard]] Tracing LoadSkeleton(std::uint64_t serial) const;
+  [[nodiscard]] CurveSegmentation LoadSkeleton(std::uint64_t serial) const;
   // It reads its tiles as they are needed, and keeps the database open until it goes.
-  [[nodiscard]] Skin LoadSkin(std::uint64_t serial) const;
-  [[nodiscard]] Disc LoadPlace(std::uint64_t serial, std::uint32_t place) const;
+  [[nodiscard]] SurfelPyramid LoadPyramid(std::uint64_t serial) const;
+  [[nodiscard]] LocalFrame LoadPlace(std::uint64_t serial, std::uint32_t place) const;
   // Of a shape's patches or spectra.
-  [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, Content content) const;
+  [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, DescriptorType content) const;
   // All of it, to store it again.
-  [[nodiscard]] Shape LoadShape(std::uint64_t serial) const;
+  [[nodiscard]] SurfaceFeatures LoadSurfaceFeatures(std::uint64_t serial) const;
 
   // These only add to a commit that is being prepared.
   static void Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits);

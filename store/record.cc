@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "features/read/appearance.h"
+#include "io/appearance.h"
 
 namespace ostraca {
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "features/extract/part.h"
-#include "features/source.h"
+#include "features/extracted_object.h"
+#include "io/source.h"
 
 namespace ostraca {
 
@@ -46,8 +46,8 @@ struct Version {
   bool source_missing = false;
   bool source_changed =
       false;  // Its watched file changed later, so this may be an unfinished copy.
-  Settings added_with;
-  Settings settings;
+  ScanOptions added_with;
+  ScanOptions settings;
   std::optional<TrayPlace> place;
   OSTRACA_FIELDS(original, added_as, added_at, source, source_missing, source_changed, added_with,
                  settings, place)
@@ -75,7 +75,7 @@ struct Record {
   // Derived from `current`. Each extraction has a new serial number, which names its features.
   std::uint64_t serial = 0;
   std::string stamp;
-  Findings findings;
+  ScanMetadata findings;
   OSTRACA_FIELDS(key, collection, id, current, earlier, held, serial, stamp, findings)
   Redaction redaction;  // Not stored.
 

@@ -9,7 +9,7 @@ namespace {
 // No scanner holds an object this many times its own size from the origin. Map coordinates do.
 constexpr double kFarInSizes = 50;
 
-Redaction ChooseRedaction(const Contents& box) {
+Redaction ChooseRedaction(const GeometryStats& box) {
   const cv::Vec3d size = cv::Vec3d(box.max.data()) - cv::Vec3d(box.min.data());
   const cv::Vec3d middle = cv::Vec3d(box.min.data()) + size / 2;
   // Across and up are judged apart, since longitude and latitude come with heights in metres.
@@ -32,9 +32,9 @@ void Redact(Record& record) {
     version.source.clear();
     version.place.reset();  // Nothing says what frame it is in.
   }
-  Findings& findings = record.findings;
+  ScanMetadata& findings = record.findings;
   if (!findings.contents) return;
-  Contents& box = *findings.contents;
+  GeometryStats& box = *findings.contents;
   const Redaction& redaction = record.redaction = ChooseRedaction(box);
   if (redaction.hides_surface) {
     box.min = box.max = {};

@@ -6,13 +6,13 @@
 #include <functional>
 
 #include "base/files.h"
-#include "features/picture/png.h"
-#include "features/read/table.h"
-#include "features/simulate/gallery.h"
-#include "features/simulate/sherd.h"
-#include "features/simulate/writers.h"
+#include "io/png.h"
+#include "io/table.h"
 #include "store/disk/keys.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
+#include "synthetic/relief_dataset.h"
+#include "synthetic/sherd.h"
+#include "synthetic/writers.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -47,9 +47,9 @@ void AddStandIns(Archive& archive, std::size_t sherds) {
   // The second is a third of the usual size of a descriptor's numbers.
   constexpr double kFieldNoise = 3;
   constexpr double kPatchNoise = 12;
-  IndexPacer pacer;
+  FlushTrigger pacer;
   for (std::size_t first = sherds; first < 10 * sherds; first += kBatch) {
-    std::vector<Entry> entries;
+    std::vector<RecordWrite> entries;
     for (std::size_t number = first; number < std::min(first + kBatch, 10 * sherds); ++number) {
       std::optional<Record> record = archive.Find(Collection::kObjects, SherdId(number % sherds));
       const std::string id = "copy-" + SherdId(number);
@@ -65,8 +65,8 @@ void AddStandIns(Archive& archive, std::size_t sherds) {
       };
       disturb(pattern.field.pixels.reshape(1), kFieldNoise);
       disturb(pattern.patches.descriptors, kPatchNoise);
-      const Part part{.findings = record->findings,
-                      .tracing = archive.features().LoadSkeleton(record->serial)};
+      const ExtractedObject part{.findings = record->findings,
+                                 .tracing = archive.features().LoadSkeleton(record->serial)};
       entries.push_back({{.id = id, .current = record->current}, Features{part, pattern}});
     }
     if (!entries.empty()) pacer.NoteStored(archive, archive.Store(entries), AllCores());
@@ -82,7 +82,7 @@ void Settle(Archive& archive) {
   }
   archive.database().Commit(edits);
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
-    UpdateIndexes(archive, collection, Care::kNightly, AllCores());
+    UpdateIndexes(archive, collection, CompactionMode::kNightly, AllCores());
 }
 
 // Makes it under another name, so that one which has its own is whole.
@@ -119,7 +119,7 @@ void MakeReliefs(const fs::path& folder, Collections& made) {
   const std::size_t count = made.sizes.reliefs;
   const fs::path gallery = folder / fmt::format("gallery-{}", count);
   if (!fs::exists(gallery / "truth/motifs.csv")) {
-    SimulateGallery(
+    SimulateReliefDataset(
         {.reliefs = static_cast<int>(count), .vertices = 40'000},
         [&](const NamedBytes& file) { WriteFile(gallery / file.name, file.bytes); }, AllCores());
   }

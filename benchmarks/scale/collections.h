@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "features/source.h"
+#include "io/source.h"
 #include "tests/support/reliefs.h"
 
 namespace ostraca {

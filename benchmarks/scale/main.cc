@@ -11,8 +11,8 @@
 #include "base/files.h"
 #include "base/parallel.h"
 #include "benchmarks/scale/measures.h"
-#include "features/picture/layout.h"
-#include "features/picture/png.h"
+#include "io/png.h"
+#include "render/layout.h"
 
 namespace ostraca {
 namespace {

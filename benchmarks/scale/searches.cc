@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "benchmarks/scale/measures.h"
-#include "features/simulate/design.h"
+#include "synthetic/design.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -19,7 +19,7 @@ using Ask = std::function<void(const Service&, std::size_t query)>;
 // A design has ten sherds, so this leaves room for others that are like it.
 constexpr std::size_t kTop = 24;
 
-Subject Unstored(const NamedBytes& drawing, double mm_per_px) {
+ObjectRef Unstored(const NamedBytes& drawing, double mm_per_px) {
   return {drawing.name, SourceFile{drawing.name, drawing.bytes}, {.mm_per_px = mm_per_px}};
 }
 
@@ -77,9 +77,9 @@ Asker Likening(const Collections& made) {
 }
 
 // On one thread. A first round, which is not timed, brings what is read into the system's cache.
-double SecondsEach(const fs::path& archive, const Asker& asker, const Job& job = {}) {
+double SecondsEach(const fs::path& archive, const Asker& asker, const TaskContext& job = {}) {
   const Service host(archive, Archive::Access::kRead, {});
-  const auto round = [&](const Job& own) {
+  const auto round = [&](const TaskContext& own) {
     for (std::size_t i = 0; i < asker.queries; ++i) {
       own.Report("reading", 0, 0);
       asker.ask(host.For({}, own, Archive::Access::kRead), i);
@@ -107,7 +107,7 @@ std::string AgainstExhaustive(const Collections& made) {
   double exhaustive = 0;
   std::size_t ranked = 0;
   for (std::size_t design = 0; design < count; ++design) {
-    const Subject drawing = Unstored(DesignNumbered(design), kSimulatedMmPerPx);
+    const ObjectRef drawing = Unstored(DesignNumbered(design), kSimulatedMmPerPx);
     SearchResult result;
     const double seconds = SecondsOf([&] {
       result = (design < timed ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});

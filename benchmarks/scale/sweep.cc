@@ -10,7 +10,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "benchmarks/scale/measures.h"
-#include "features/pattern/filters.h"
+#include "geometry/image_filters.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

@@ -5,16 +5,16 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "query/pattern/chamfer.h"
-#include "query/pattern/matcher.h"
-#include "query/pattern/screen.h"
-#include "query/pattern/verdict.h"
+#include "matching/pattern/chamfer.h"
+#include "matching/pattern/matcher.h"
+#include "matching/pattern/verdict.h"
+#include "query/pattern/verify.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& match, std::size_t top,
-                      const Job& job) {
+std::vector<Hit> Best(const std::vector<LiveObject>& candidates, const auto& match, std::size_t top,
+                      const TaskContext& job) {
   std::vector<std::optional<Hit>> results(candidates.size());
   ParallelFor(job, "fitting", candidates.size(),
               [&](std::size_t i) { results[i] = match(candidates[i]); });
@@ -29,16 +29,16 @@ std::vector<Hit> Best(const std::vector<Searchable>& candidates, const auto& mat
 
 }  // namespace
 
-std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Tracing& query_tracing,
-                        Kind kind, const Scope& scope, const SearchOptions& options,
-                        const Job& job) {
-  const std::vector<Searchable> all = InScope(archive, kind, Artefact::kPattern, scope);
-  const auto sherd_and_under = [&](const Searchable& other) {
-    Tracing tracing = archive.features().LoadSkeleton(other.serial);
+std::vector<Hit> Search(const Archive& archive, const Pattern& query,
+                        const CurveSegmentation& query_tracing, Kind kind, const Scope& scope,
+                        const SearchOptions& options, const TaskContext& job) {
+  const std::vector<LiveObject> all = InScope(archive, kind, Artefact::kPattern, scope);
+  const auto sherd_and_under = [&](const LiveObject& other) {
+    CurveSegmentation tracing = archive.features().LoadSkeleton(other.serial);
     return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
   };
-  if (options.rank == Rank::kChamfer) {
-    const auto match = [&](const Searchable& other) -> std::optional<Hit> {
+  if (options.rank == PatternReranker::kChamfer) {
+    const auto match = [&](const LiveObject& other) -> std::optional<Hit> {
       const auto [sherd, under] = sherd_and_under(other);
       const std::optional<ChamferFit> fit = LeastChamfer(sherd, under, {.mirror = options.mirror});
       if (!fit) return std::nullopt;
@@ -51,21 +51,22 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
   // Mirror images and further sizes are as many more chances to match by accident.
   const double searched = static_cast<double>(all.size()) * (options.mirror ? 2 : 1) *
                           std::max(1.0, options.scale_range / SearchOptions().scale_range);
-  const auto match = [&](const Searchable& other) -> std::optional<Hit> {
-    const std::optional<ScoredFit> best =
+  const auto match = [&](const LiveObject& other) -> std::optional<Hit> {
+    const std::optional<ScoredRegistration> best =
         matcher.Match(archive.features().LoadPattern(other.serial));
     if (!best) return std::nullopt;
-    const Evidence& evidence = best->fit.evidence;
+    const MatchQuality& evidence = best->fit.evidence;
     return Hit{.found = other,
                .score = best->score,
                .warp = best->fit.warp,
                .agreement = evidence.agreement,
-               .chance_hits = ChanceHits(best->score, evidence, searched)};
+               .chance_hits = EValue(best->score, evidence, searched)};
   };
   // Screening costs about as much as the fits that follow it.
   const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(query, options);
-  std::vector<Hit> hits = Best(fits_all ? all : Screen(archive, query, kind, all, options, job),
-                               match, options.top, job);
+  std::vector<Hit> hits =
+      Best(fits_all ? all : VerifyCandidates(archive, query, kind, all, options, job), match,
+           options.top, job);
   ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
     const auto [sherd, under] = sherd_and_under(hits[i].found);
     const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
@@ -74,8 +75,8 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query, const Trac
     // It costs half a fit, and in a large collection many hits score above 1 by chance.
     const bool is_of_note = i < 3 || VerdictOf(*hits[i].chance_hits) != Verdict::kNone;
     if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1 && is_of_note)
-      hits[i].second =
-          matcher.SecondStroke(archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
+      hits[i].second = matcher.FindSecondImpression(
+          archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
   });
   return hits;
 }

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "server/http/guard.h"
+#include "server/http/auth.h"
 #include "server/http/openapi.h"
 
 namespace ostraca {
@@ -23,11 +23,12 @@ bool HasBody(const HttpHead& head) {
 // No page of another site can send JSON's type without asking first, which is never granted.
 void CheckMediaType(const Route& route, const HttpHead& head) {
   const std::string type = AsciiLower(head.Header("content-type"));
-  if (route.takes == Route::Takes::kJson && HasBody(head) && !type.starts_with("application/json"))
-    throw Refusal(415, ErrorKind::kUsage, "send JSON, with `Content-Type: application/json`");
+  if (route.takes == Route::BodyType::kJson && HasBody(head) &&
+      !type.starts_with("application/json"))
+    throw HttpError(415, ErrorKind::kUsage, "send JSON, with `Content-Type: application/json`");
   if (type.starts_with("multipart/") || head.headers.contains("content-encoding"))
-    throw Refusal(415, ErrorKind::kUsage,
-                  "send the file's own bytes as the body, not a form or an archive");
+    throw HttpError(415, ErrorKind::kUsage,
+                    "send the file's own bytes as the body, not a form or an archive");
 }
 
 // Before it is read, since for some addresses it may come from anybody.
@@ -57,12 +58,12 @@ HttpResponder Api::Admit(const HttpHead& head) {
   }
   CheckOrigin(head, settings_);
   Caller caller{Role::kRead};
-  if (head.path != "/health") caller = CallerOf(head, settings_, runner_.host().archive());
+  if (head.path != "/health") caller = CallerOf(head, settings_, dispatcher_.host().archive());
   const Routed routed = RouteOf(head);
   const Route& route = *routed.route;
   if (!route.IsServersOwn()) Authorise(OperationNamed(route.operation), caller);
   CheckMediaType(route, head);
-  if (route.takes == Route::Takes::kQuery) RefuseBody(head);
+  if (route.takes == Route::BodyType::kQuery) RefuseBody(head);
   return [=, this, &route](const HttpBody& body, const IsGone& is_gone) {
     Json request = RequestFrom(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
     if (route.IsServersOwn()) return AnswerOwn(route, caller, request, is_gone);
@@ -80,24 +81,25 @@ HttpResponder Api::Admit(const HttpHead& head) {
 HttpResponse Api::AnswerNow(const Route& route, const Caller& caller, const Json& request,
                             const IsGone& is_gone) {
   const auto deadline = Clock::now() + Seconds(settings_.request_seconds);
-  const Job job{.threads = runner_.host().job().threads,
-                .is_cancelled = [&] { return Clock::now() > deadline || is_gone(); }};
+  const TaskContext job{.threads = dispatcher_.host().job().threads,
+                        .is_cancelled = [&] { return Clock::now() > deadline || is_gone(); }};
   try {
-    Json result = runner_.Run(OperationNamed(route.operation), caller, job, request);
+    Json result = dispatcher_.Run(OperationNamed(route.operation), caller, job, request);
     return route.media_type.empty() ? HttpResponse{200, ToText(std::move(result))}
                                     : AsFile(route, result);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kCancelled || Clock::now() <= deadline) throw;
-    throw Refusal(504, ErrorKind::kCancelled,
-                  fmt::format("{} after the limit of {:g} s; send it with `Prefer: respond-async`",
-                              error.what(), settings_.request_seconds));
+    throw HttpError(
+        504, ErrorKind::kCancelled,
+        fmt::format("{} after the limit of {:g} s; send it with `Prefer: respond-async`",
+                    error.what(), settings_.request_seconds));
   }
 }
 
 HttpResponse Api::AnswerOwn(const Route& route, const Caller& caller, const Json& request,
                             const IsGone& is_gone) {
   if (route.operation == "/health") {
-    const bool is_ok = runner_.host().archive().Latest().database().CanWrite();
+    const bool is_ok = dispatcher_.host().archive().Latest().database().CanWrite();
     return {is_ok ? 200U : 503U, ToText(Health{is_ok ? "ok" : "failing"})};
   }
   if (route.operation == "/openapi") return {200, ToText(OpenApi())};

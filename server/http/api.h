@@ -1,11 +1,11 @@
 #pragma once
 
 #include "base/installation.h"
+#include "server/dispatcher.h"
 #include "server/http/http.h"
 #include "server/http/jobs.h"
-#include "server/http/page.h"
 #include "server/http/routes.h"
-#include "server/runner.h"
+#include "server/http/static_files.h"
 #include "server/settings.h"
 
 namespace ostraca {
@@ -13,8 +13,8 @@ namespace ostraca {
 // From HTTP to operations and back, and the page that uses them. Any number of threads may call it.
 class Api {
  public:
-  Api(Runner& runner, HttpSettings settings)
-      : runner_(runner), settings_(std::move(settings)), jobs_(runner) {}
+  Api(Dispatcher& dispatcher, HttpSettings settings)
+      : dispatcher_(dispatcher), settings_(std::move(settings)), jobs_(dispatcher) {}
 
   // See HttpServer.
   [[nodiscard]] HttpResponder Admit(const HttpHead& head);
@@ -27,9 +27,9 @@ class Api {
   HttpResponse AnswerNow(const Route& route, const Caller& caller, const Json& request,
                          const IsGone& is_gone);
 
-  Runner& runner_;
+  Dispatcher& dispatcher_;
   HttpSettings settings_;
-  Page page_{DataFile("web")};
+  StaticFiles page_{DataFile("web")};
   Jobs jobs_;
 };
 

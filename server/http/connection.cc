@@ -32,13 +32,13 @@ constexpr std::uint64_t kMib = std::uint64_t{1} << 20U;
 constexpr double kSlowestBytesPerSecond = 32 << 10U;
 constexpr auto kStalledAfter = std::chrono::seconds(2);
 
-struct Gone : std::exception {};
+struct Disconnected : std::exception {};
 
-struct Room {
-  explicit Room(HttpContext& server) : context(server) {}
-  Room(const Room&) = delete;
-  Room& operator=(const Room&) = delete;
-  ~Room() { context.body_bytes -= charged; }
+struct BodyReservation {
+  explicit BodyReservation(HttpContext& server) : context(server) {}
+  BodyReservation(const BodyReservation&) = delete;
+  BodyReservation& operator=(const BodyReservation&) = delete;
+  ~BodyReservation() { context.body_bytes -= charged; }
 
   HttpContext& context;
   std::uint64_t charged = 0;
@@ -85,7 +85,7 @@ class Connection {
       const HttpResponder respond = context_.server(HeadOf(parser.get(), peer_user_));
       const HttpBody body = ReadBody(parser);
       response = respond(body, [this] { return HasHungUp(stream_.socket().native_handle()); });
-    } catch (const Gone&) {
+    } catch (const Disconnected&) {
       return false;
     } catch (const std::exception& failure) {
       response = ResponseTo(failure);
@@ -127,22 +127,22 @@ class Connection {
     idle_ = kBusy;
     if (!error) return;
     if (error == http::error::body_limit) {
-      throw Refusal(
+      throw HttpError(
           413, ErrorKind::kUsage,
           fmt::format("a request may have up to {} MiB; add larger files with the command",
                       context_.limits.max_body_mib));
     }
     if (error == http::error::header_limit)
-      throw Refusal(431, ErrorKind::kUsage, "a request's head may have up to 16 KiB");
+      throw HttpError(431, ErrorKind::kUsage, "a request's head may have up to 16 KiB");
     if (error.category() != make_error_code(http::error::bad_method).category() ||
         error == http::error::end_of_stream || error == http::error::partial_message)
-      throw Gone();
+      throw Disconnected();
     Fail(ErrorKind::kUsage, "not HTTP: {}", error.message());
   }
 
   // Counts the bytes that have arrived, not those that were announced. Small bodies always have
   // room.
-  void Charge(Room& room, std::uint64_t size) const {
+  void Charge(BodyReservation& room, std::uint64_t size) const {
     if (size < kMib || size <= room.charged) return;
     const std::uint64_t total = context_.body_bytes += size - std::exchange(room.charged, size);
     if (total > 2 * context_.limits.max_body_mib * kMib)
@@ -150,7 +150,7 @@ class Connection {
   }
 
   HttpBody ReadBody(Parser& parser) {
-    const auto room = std::make_shared<Room>(context_);
+    const auto room = std::make_shared<BodyReservation>(context_);
 
     if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";

@@ -36,7 +36,7 @@ std::string HttpHead::Header(const std::string& name) const {
 }
 
 HttpResponse ResponseTo(const std::exception& failure) {
-  const auto* refusal = dynamic_cast<const Refusal*>(&failure);
+  const auto* refusal = dynamic_cast<const HttpError*>(&failure);
   const ErrorKind kind = KindOf(failure);
   HttpResponse response{refusal != nullptr ? refusal->status() : StatusOf(kind),
                         ToText({{"error", failure.what()}, {"kind", kind}})};

@@ -38,9 +38,9 @@ struct HttpResponse {
 };
 
 // A failure that has a status of its own.
-class Refusal : public Error {
+class HttpError : public Error {
  public:
-  Refusal(unsigned status, ErrorKind kind, const std::string& message)
+  HttpError(unsigned status, ErrorKind kind, const std::string& message)
       : Error(kind, message), status_(status) {}
 
   [[nodiscard]] unsigned status() const { return status_; }

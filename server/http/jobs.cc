@@ -55,19 +55,19 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
     entry.status.done = done;
     entry.status.total = total;
   };
-  const Job job{runner_.host().job().threads, report,
-                [&] { return entry.is_cancelled || Clock::now() > deadline; }};
+  const TaskContext job{dispatcher_.host().job().threads, report,
+                        [&] { return entry.is_cancelled || Clock::now() > deadline; }};
   std::string result;
   std::string restrictions;
   std::optional<Error> failure;
   try {
-    const Archive& archive = runner_.host().archive();
+    const Archive& archive = dispatcher_.host().archive();
     std::string before;
     // A change may itself be a hold, and must not be made twice.
     do {
-      before = archive.Restrictions();
-      result = ToText(runner_.Run(operation, entry.caller, job, request));
-      restrictions = archive.Restrictions();
+      before = archive.VisibilityEpoch();
+      result = ToText(dispatcher_.Run(operation, entry.caller, job, request));
+      restrictions = archive.VisibilityEpoch();
     } while (before != restrictions && operation.work != Operation::Work::kChange);
   } catch (const Error& error) {
     failure = error;
@@ -100,7 +100,7 @@ JobStatus Jobs::Start(const Operation& operation, const Caller& caller, Json req
   }
   std::list<Entry> one(1);
   Entry& entry = one.front();
-  entry.status = {Secret().substr(0, 24), std::string(operation.name)};
+  entry.status = {RandomToken().substr(0, 24), std::string(operation.name)};
   entry.caller = caller;
   entry.thread = std::jthread([this, &entry, &operation, request = std::move(request),
                                room = std::move(room)] { Work(entry, operation, request); });
@@ -130,7 +130,7 @@ std::string Jobs::Result(const Caller& caller, const std::string& id) {
   const Entry& entry = Own(caller, id);
   if (entry.status.state == JobState::kRunning) Fail(ErrorKind::kConflict, "it is still running");
   if (entry.status.error) throw Error(*entry.status.kind, *entry.status.error);
-  if (entry.restrictions != runner_.host().archive().Restrictions())
+  if (entry.restrictions != dispatcher_.host().archive().VisibilityEpoch())
     Fail(ErrorKind::kConflict,
          "it was done, but a hold, removal or withheld column since may bar its result; ask again");
   return entry.result;

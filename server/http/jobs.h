@@ -14,8 +14,8 @@
 #include <thread>
 #include <vector>
 
+#include "server/dispatcher.h"
 #include "server/http/http.h"
-#include "server/runner.h"
 
 namespace ostraca {
 
@@ -44,7 +44,7 @@ struct JobList {
 // A job is known to its own caller alone. All throw kNotFound for any other.
 class Jobs {
  public:
-  explicit Jobs(Runner& runner) : runner_(runner) {}
+  explicit Jobs(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
   Jobs(const Jobs&) = delete;
   Jobs& operator=(const Jobs&) = delete;
   ~Jobs();  // Cancels them, and waits.
@@ -75,7 +75,7 @@ class Jobs {
   Entry& Own(const Caller& caller, const std::string& id);
   void ForgetOld();
 
-  Runner& runner_;
+  Dispatcher& dispatcher_;
   std::mutex mutex_;
   std::condition_variable ended_;
   std::list<Entry> entries_;  // Oldest first.

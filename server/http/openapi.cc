@@ -16,9 +16,9 @@ struct Failed {
 
 Json ResultSchemaOf(const Route& route) {
   if (!route.IsServersOwn()) return OperationNamed(route.operation).result_schema();
-  if (route.operation == "/health") return SchemaOf<Health>(Members::kRequired);
-  if (route.operation == "/jobs") return SchemaOf<JobList>(Members::kRequired);
-  if (route.operation.ends_with("job")) return SchemaOf<JobStatus>(Members::kRequired);
+  if (route.operation == "/health") return SchemaOf<Health>(Requiredness::kRequired);
+  if (route.operation == "/jobs") return SchemaOf<JobList>(Requiredness::kRequired);
+  if (route.operation.ends_with("job")) return SchemaOf<JobStatus>(Requiredness::kRequired);
   return schema::Of("object");
 }
 
@@ -51,13 +51,13 @@ Json Described(const Route& route) {
                   route.collection.empty() ? name : fmt::format("{}_{}", name, route.collection)},
                  {"summary", route.summary},
                  {"parameters", Parameters(route)}};
-  if (route.takes == Route::Takes::kJson) {
+  if (route.takes == Route::BodyType::kJson) {
     Json body = RequestSchemaOf(route);
     body["properties"].erase(std::string(route.Slot()));
     described["requestBody"]["content"] = Content("application/json", body);
   }
   const Json file{{"type", "string"}, {"format", "binary"}};
-  if (route.takes == Route::Takes::kFile)
+  if (route.takes == Route::BodyType::kFile)
     described["requestBody"] = {{"required", true},
                                 {"content", Content("application/octet-stream", file)}};
   Json responses;
@@ -84,7 +84,7 @@ Json Described(const Route& route) {
 Json RequestSchemaOf(const Route& route) {
   if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema;
   if (route.Slot().empty()) return schema::OfObject();
-  Json request = SchemaOf<JobRequest>(Members::kOptional);
+  Json request = SchemaOf<JobRequest>(Requiredness::kOptional);
   if (route.operation != "/job") request["properties"].erase("wait");
   return request;
 }
@@ -110,9 +110,9 @@ Json OpenApi() {
                                         {"description", "Makes a job of it."},
                                         {"schema", schema::OfChoice({"respond-async"})}};
   components["responses"]["Failed"] =
-      Response("Refused, or failed.", SchemaOf<Failed>(Members::kRequired));
+      Response("Refused, or failed.", SchemaOf<Failed>(Requiredness::kRequired));
   components["responses"]["Started"] =
-      Response("A job, which `Location` leads to.", SchemaOf<JobStatus>(Members::kRequired));
+      Response("A job, which `Location` leads to.", SchemaOf<JobStatus>(Requiredness::kRequired));
   return api;
 }
 

@@ -65,7 +65,7 @@ std::string_view Route::Slot() const {
 }
 
 const std::vector<Route>& Routes() {
-  using enum Route::Takes;
+  using enum Route::BodyType;
   constexpr std::string_view kCsv = "text/csv; charset=utf-8";
   // clang-format off
   static const std::vector<Route> kAll{
@@ -144,13 +144,13 @@ Routed RouteOf(const HttpHead& head) {
   }
   if (methods.empty())
     Fail(ErrorKind::kNotFound, "nothing is at that address; see /api/openapi.json");
-  throw Refusal(405, ErrorKind::kUsage,
-                fmt::format("that address takes {}", fmt::join(methods, ", ")));
+  throw HttpError(405, ErrorKind::kUsage,
+                  fmt::format("that address takes {}", fmt::join(methods, ", ")));
 }
 
 std::vector<Parameter> ParametersOf(const Route& route, const Json& request_schema) {
   std::vector<Parameter> parameters;
-  if (route.takes == Route::Takes::kJson) return parameters;
+  if (route.takes == Route::BodyType::kJson) return parameters;
   for (const auto& [name, schema] : request_schema["properties"].items()) {
     if (name == route.Slot() || name == "bytes" || name == "collection") continue;
     const Json::json_pointer place("/" + name);
@@ -169,7 +169,7 @@ Json RequestFrom(const Routed& routed, const Json& request_schema, const HttpHea
   const Route& route = *routed.route;
   const Json& members = request_schema["properties"];
   Json request = Json::object();
-  if (route.takes == Route::Takes::kJson && !body.empty()) request = ParseJson(body);
+  if (route.takes == Route::BodyType::kJson && !body.empty()) request = ParseJson(body);
   if (!request.is_object()) Fail(ErrorKind::kUsage, "the body must be a JSON object");
   TakeQuery(ParametersOf(route, request_schema), head.query, request);
   if (const std::string slot(route.Slot()); !slot.empty()) {
@@ -180,10 +180,10 @@ Json RequestFrom(const Routed& routed, const Json& request_schema, const HttpHea
   if (members.contains("collection")) request["collection"] = route.collection;
   if (members.contains("limit") && route.media_type.empty() && !request.contains("limit"))
     request["limit"] = kUsualPage;
-  Conform(request, request_schema);
+  ValidateSchema(request, request_schema);
   if (request.contains("limit") && (request["limit"] < 1 || request["limit"] > kLargestPage))
     Fail(ErrorKind::kUsage, "limit must be from 1 to {}", kLargestPage);
-  if (route.takes == Route::Takes::kFile) request["bytes"] = Json::binary(ToBytes(body));
+  if (route.takes == Route::BodyType::kFile) request["bytes"] = Json::binary(ToBytes(body));
   return request;
 }
 

@@ -12,7 +12,7 @@
 namespace ostraca {
 
 struct Route {
-  enum class Takes {
+  enum class BodyType {
     kQuery,  // The request's members are parameters, and there is no body.
     kJson,
     kFile,  // The body is the member `bytes`, and the others are parameters.
@@ -20,7 +20,7 @@ struct Route {
 
   std::string_view method;
   std::string_view path;  // It may have one `{member}`. At its end, that takes slashes too.
-  Takes takes;
+  BodyType takes;
   std::string_view operation;  // Of the service, unless it starts with a slash.
   std::string_view summary;
   // Of a route under /api/objects or /api/designs, which is then not the caller's to name.

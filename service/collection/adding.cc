@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "base/text.h"
-#include "features/read/appearance.h"
-#include "features/read/format.h"
 #include "indexer/companions.h"
 #include "indexer/missing_sources.h"
 #include "indexer/walk.h"
+#include "io/appearance.h"
+#include "io/format.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -40,7 +40,7 @@ AddResult AddFiles(Service& service, AddRequest request) {
     const SourceFile& file = request.files[index].file;
     if (std::ranges::any_of(fs::path(paths[index]).parent_path(), IsSystemFolder))
       Fail(ErrorKind::kNotAScan, "lies in a recycle bin, a snapshot or a system's folder");
-    CheckOpening(FormatFor(request.options.collection, file.name), file.bytes.size(), file.bytes);
+    CheckMagic(FormatFor(request.options.collection, file.name), file.bytes.size(), file.bytes);
     return std::move(request.files[index]);
   };
   AddResult result;
@@ -67,12 +67,12 @@ ChangeResult AddCompanion(Service& service, const CompanionRequest& request) {
   for (const std::string& named : ListAppearance(name, request.bytes))
     arrived.missing.push_back(NormalText(named));
   Archive& archive = service.archive();
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   const Record record = Lookup(archive, request.name, Collection::kObjects);
   if (std::ranges::count(record.current.original.missing, name) == 0)
     Fail(ErrorKind::kConflict, "{} lacks no companion called {:.200}", record.id, name);
   archive.originals().Put(arrived.companions[0].sha256, request.bytes);
-  std::vector<Entry> entries;
+  std::vector<RecordWrite> entries;
   for (Record& sibling : archive.FromSameFile(record)) {
     MergeAppearance(sibling, arrived);
     entries.push_back({sibling});

@@ -26,7 +26,7 @@ struct UploadRequest {
   std::string name;  // Of the file. Any folders before it become part of the id.
   Bytes bytes;
   Collection collection = Collection::kObjects;
-  Settings settings;
+  ScanOptions settings;
   bool replace = false;
   bool dry_run = false;
   bool not_held = false;

@@ -28,7 +28,7 @@ std::unordered_map<std::uint64_t, Kind> KindsByKey(const Archive& archive) {
 }
 
 std::vector<std::string> WordsOf(const std::string& text) {
-  std::istringstream folded(Folded(ValidText("the text to look for", text, 200)));
+  std::istringstream folded(CaseFold(ValidText("the text to look for", text, 200)));
   return {std::istream_iterator<std::string>(folded), {}};
 }
 
@@ -46,20 +46,21 @@ std::unordered_map<std::uint64_t, std::string> CatalogTexts(const Service& servi
   return texts;
 }
 
-std::vector<std::pair<Listed, Kind>> Found(const Service& service, const BrowseRequest& request) {
+std::vector<std::pair<NameEntry, Kind>> Found(const Service& service,
+                                              const BrowseRequest& request) {
   const std::vector<std::string> words = WordsOf(request.text);
-  const auto meeting = KeysMeeting(service, request.where);
+  const auto meeting = FilterByCatalog(service, request.where);
   const auto kinds = KindsByKey(service.archive());
   std::unordered_map<std::uint64_t, std::string> texts;
   if (!words.empty()) texts = CatalogTexts(service);
-  const auto has_words = [&](const Listed& listed) {
-    const std::string text = Folded(texts[listed.key] + listed.id);
+  const auto has_words = [&](const NameEntry& listed) {
+    const std::string text = CaseFold(texts[listed.key] + listed.id);
     return std::ranges::all_of(
         words, [&](const std::string& word) { return text.find(word) != std::string::npos; });
   };
-  std::vector<std::pair<Listed, Kind>> found;
+  std::vector<std::pair<NameEntry, Kind>> found;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
-    for (Listed& listed : service.archive().Ids(collection)) {
+    for (NameEntry& listed : service.archive().Ids(collection)) {
       if ((meeting && !meeting->contains(listed.key)) || (!words.empty() && !has_words(listed)))
         continue;
       if (const auto kind = kinds.find(listed.key); kind != kinds.end()) {
@@ -98,13 +99,13 @@ NamedBytes ExportBrowsed(const Service& service, const BrowseRequest& request) {
 
 ValuesResult ColumnValues(const Service& service, const ValuesRequest& request) {
   const std::string column = VisibleColumn(VisibleColumns(service), request.column);
-  const std::string wanted = Folded(request.text);
+  const std::string wanted = CaseFold(request.text);
   const auto shown = KindsByKey(service.archive());
   std::map<std::string, CountedValue> counted;
   ForEachCatalogEntry(service.archive(), [&](std::uint64_t key, const CatalogEntry& entry) {
     const auto field = entry.find(column);
     if (field == entry.end() || !shown.contains(key)) return;
-    const std::string folded = Folded(field->second);
+    const std::string folded = CaseFold(field->second);
     if (folded.find(wanted) != std::string::npos)
       ++counted.try_emplace(folded, CountedValue{field->second}).first->second.count;
   });

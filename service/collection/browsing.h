@@ -14,7 +14,7 @@ namespace ostraca {
 struct BrowseRequest {
   // Each of its words must be part of the id or of a catalogue field, in any case of letters.
   std::string text;
-  std::vector<std::string> where;  // See KeysMeeting.
+  std::vector<std::string> where;  // See FilterByCatalog.
   OSTRACA_FIELDS(text, where)
 };
 

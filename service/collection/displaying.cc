@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <opencv2/imgproc.hpp>
 
-#include "features/pattern/filters.h"
-#include "features/picture/glb.h"
-#include "features/picture/png.h"
-#include "features/picture/portrait.h"
-#include "features/picture/shading.h"
-#include "features/shape/front.h"
-#include "features/shape/triangulate.h"
+#include "features/surface/best_view.h"
+#include "geometry/image_filters.h"
+#include "geometry/triangulate.h"
+#include "io/glb.h"
+#include "io/png.h"
+#include "render/shading.h"
+#include "render/splat_renderer.h"
 #include "service/search/pictures.h"
 #include "service/validation.h"
 
@@ -20,20 +20,20 @@ namespace {
 
 constexpr int kThumbnailPx = 256;
 
-Disc FrontOf(const Skin& skin, const Findings& findings) {
-  if (!findings.face) return FrontOf(skin, std::nullopt);
-  return FrontOf(skin, cv::Vec3f(cv::Vec3d(findings.face->normal.data())));
+LocalFrame BestView(const SurfelPyramid& pyramid, const ScanMetadata& findings) {
+  if (!findings.face) return BestView(pyramid, std::nullopt);
+  return BestView(pyramid, cv::Vec3f(cv::Vec3d(findings.face->normal.data())));
 }
 
-cv::Mat3b ReliefThumbnail(const Skin& skin, const Findings& findings) {
-  const Disc front = FrontOf(skin, findings);
-  const int level = skin.LevelFor(std::max(0.0035F, 2.5F * front.radius / kThumbnailPx));
-  return Portrait(skin.All(level), SpacingAt(level), front, 1, kThumbnailPx,
-                  [](const Surfel& /*any*/) { return kClay; })
+cv::Mat3b ReliefThumbnail(const SurfelPyramid& pyramid, const ScanMetadata& findings) {
+  const LocalFrame front = BestView(pyramid, findings);
+  const int level = pyramid.LevelFor(std::max(0.0035F, 2.5F * front.radius / kThumbnailPx));
+  return SplatRenderer(pyramid.All(level), SpacingAt(level), front, 1, kThumbnailPx,
+                       [](const Surfel& /*any*/) { return kClay; })
       .Shaded();
 }
 
-cv::Mat3b FlatThumbnail(const Part& part) {
+cv::Mat3b FlatThumbnail(const ExtractedObject& part) {
   cv::Mat3b picture = part.findings.kind == Kind::kDesign ? CurvesPicture(part.tracing)
                                                           : Shaded(part.tracing.relief);
   const double factor = 1.0 * kThumbnailPx / std::max(picture.cols, picture.rows);
@@ -44,8 +44,8 @@ cv::Mat3b FlatThumbnail(const Part& part) {
   return picture;
 }
 
-Bytes HeightsOf(const Relief& relief) {
-  const cv::Mat1f heights = MaskedBlur(relief.height, relief.mask, 0.6);
+Bytes HeightsOf(const HeightMap& relief) {
+  const cv::Mat1f heights = NormalizedConvolution(relief.height, relief.mask, 0.6);
   const double scale = INT16_MAX / std::max(cv::norm(heights, cv::NORM_INF), 1e-30);
   Bytes bytes;
   bytes.reserve(2 * heights.total());
@@ -61,21 +61,22 @@ NamedBytes Thumbnail(const Service& service, const NameRequest& request) {
   const Record record = Lookup(archive, request.name);
   return {NamePart(record.id) + ".png",
           EncodePng(record.findings.kind == Kind::kRelief
-                        ? ReliefThumbnail(LoadSkin(service, record), record.findings)
+                        ? ReliefThumbnail(LoadPyramid(service, record), record.findings)
                         : FlatThumbnail(LoadPart(service, record, Artefact::kHeightMap)))};
 }
 
-PatternResult ShowPattern(const Service& service, const Subject& subject) {
-  const Part part = OnePattern(service.Load(subject, std::nullopt), subject.name).features.part;
-  const Findings& findings = part.findings;
-  const Relief& relief = part.tracing.relief;
+PatternResult ShowPattern(const Service& service, const ObjectRef& subject) {
+  const ExtractedObject part =
+      OnePattern(service.Load(subject, std::nullopt), subject.name).features.part;
+  const ScanMetadata& findings = part.findings;
+  const HeightMap& relief = part.tracing.relief;
   return {.kind = findings.kind,
           .corner = {-findings.origin_mm[0], -findings.origin_mm[1]},
           .columns = relief.mask.cols,
           .rows = relief.mask.rows,
           .heights = findings.kind == Kind::kSherd ? HeightsOf(relief) : Bytes(),
-          .outline = RingsAround(relief.mask, findings),
-          .ridges = RingsAround(part.tracing.curves, findings)};
+          .outline = TraceContours(relief.mask, findings),
+          .ridges = TraceContours(part.tracing.curves, findings)};
 }
 
 NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
@@ -83,14 +84,14 @@ NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
   constexpr double kCubesPerSquare = 1.4;
   Within("vertices", static_cast<double>(request.vertices), 1000, 2'000'000);
   const Record record = Lookup(service.archive(), request.name, Collection::kObjects);
-  const Skin skin = LoadSkin(service, record);
+  const SurfelPyramid pyramid = LoadPyramid(service, record);
   // A skin is finer than its file, which would add weight and no detail.
   const double enough =
       std::max(40'000.0, 4.0 * static_cast<double>(record.findings.contents.value().points));
   const double most = std::min(static_cast<double>(request.vertices), enough);
-  int level = skin.map().finest;
+  int level = pyramid.map().finest;
   while (level + 1 < kLevels && kCubesPerSquare / std::pow(SpacingAt(level), 2) > most) ++level;
-  Surfels surfels = skin.All(level);
+  Surfels surfels = pyramid.All(level);
   // A sliver takes its normal from one face, which may be folded, and would show as a speck.
   const float sliver = 0.05F * SpacingAt(level) * SpacingAt(level);
   std::erase_if(surfels, [&](const Surfel& it) { return it.area < sliver; });
@@ -98,7 +99,7 @@ NamedBytes LightMesh(const Service& service, const MeshRequest& request) {
   if (faces.empty())
     Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);
   return {NamePart(record.id) + ".glb",
-          EncodeGlb(surfels, faces, FrontOf(skin, record.findings), skin.FromFile())};
+          EncodeGlb(surfels, faces, BestView(pyramid, record.findings), pyramid.FromFile())};
 }
 
 }  // namespace ostraca

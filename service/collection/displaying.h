@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string>
 
-#include "features/picture/tracery.h"
+#include "render/vector_overlay.h"
 #include "service/service.h"
 
 namespace ostraca {
@@ -13,14 +13,14 @@ namespace ostraca {
 struct PatternResult {
   Kind kind = Kind::kSherd;
   FlatPoint corner{};  // The top left one of its picture.
-  double mm_per_px = kReliefMmPerPx;
+  double mm_per_px = kHeightMapMmPerPx;
   int columns = 0;
   int rows = 0;
   // A sherd's heights by rows, as little-endian 16-bit numbers at no particular scale. They run on
   // a little beyond the outline.
   Bytes heights;
-  Rings outline;
-  Rings ridges;
+  Polygons outline;
+  Polygons ridges;
   OSTRACA_FIELDS(kind, corner, mm_per_px, columns, rows, heights, outline, ridges)
 };
 
@@ -34,7 +34,7 @@ struct MeshRequest {
 [[nodiscard]] NamedBytes Thumbnail(const Service& service, const NameRequest& request);
 
 // A sherd or a drawing, laid flat.
-[[nodiscard]] PatternResult ShowPattern(const Service& service, const Subject& subject);
+[[nodiscard]] PatternResult ShowPattern(const Service& service, const ObjectRef& subject);
 
 // A GLB file of an object's stored skin, so that its cost does not grow with the original.
 [[nodiscard]] NamedBytes LightMesh(const Service& service, const MeshRequest& request);

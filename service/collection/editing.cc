@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "indexer/revise.h"
+#include "indexer/update_options.h"
 #include "service/service.h"
 #include "service/subject.h"
 #include "service/validation.h"
@@ -49,17 +49,17 @@ std::vector<FilePoint> Corners(const Record& record,
 ChangeResult Service::Set(const SetRequest& request) {
   Validate(request);
   const Record record = Lookup(archive_, request.name);
-  Settings changes = request.changes;
+  ScanOptions changes = request.changes;
   if (request.flip) changes.face = Opposite(record);
-  if (changes == Settings() && request.outline.empty()) {
+  if (changes == ScanOptions() && request.outline.empty()) {
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
   }
-  return {Summaries(
-      Revise(archive_, Extractors(), record, changes, Corners(record, request.outline), job_))};
+  return {Summaries(UpdateOptions(archive_, Extractors(), record, changes,
+                                  Corners(record, request.outline), job_))};
 }
 
 ChangeResult Service::Rename(const RenameRequest& request) {
-  const auto turn = archive_.Turn();
+  const auto turn = archive_.LockForWrite();
   Record record = Lookup(archive_, request.name);
   record.id = ValidId(request.new_id);
   if (IsOnHold(archive_, record)) Fail(ErrorKind::kConflict, "the id {} is on hold", record.id);
@@ -69,10 +69,10 @@ ChangeResult Service::Rename(const RenameRequest& request) {
 RemoveResult Service::Remove(const RemoveRequest& request) {
   if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
   RemoveResult result{.note = "Backups keep their copies, and source files are never touched."};
-  auto turn = archive_.Turn();
+  auto turn = archive_.LockForWrite();
   std::vector<Record> records;
   for (const std::string& name : request.names) {
-    const Record record = Lookup(archive_, name, std::nullopt, Held::kToo);
+    const Record record = Lookup(archive_, name, std::nullopt, Held::kIncluded);
     if (std::ranges::count(records, record.key, &Record::key) > 0) continue;
     records.push_back(record);
     result.removed.push_back(record.id);
@@ -83,7 +83,7 @@ RemoveResult Service::Remove(const RemoveRequest& request) {
   result.deleted_originals = RemoveRecords(archive_, records);
   turn.unlock();
   try {
-    Scrub(archive_, job_);
+    PurgeDeleted(archive_, job_);
   } catch (const Error& error) {
     Fail(error.kind(),
          "removed, but not yet purged from old files ({}); `ostraca reindex` finishes it",

@@ -17,7 +17,7 @@
 namespace ostraca {
 namespace {
 
-SegmentResult Segmented(const std::vector<Loaded>& loaded) {
+SegmentResult Segmented(const std::vector<LoadedObject>& loaded) {
   SegmentResult result;
   std::vector<NamedPart> parts;
   for (const auto& [record, features] : loaded) {
@@ -52,7 +52,7 @@ NamedBytes PictureOfStoredTray(const Service& service, const std::vector<Record>
 }  // namespace
 
 KnownResult IsKnown(const Service& service, const KnownRequest& request) {
-  return {!Candidates(service.archive(), request.name, request.only, Held::kToo).empty()};
+  return {!Candidates(service.archive(), request.name, request.only, Held::kIncluded).empty()};
 }
 
 NamedBytes Picture(const Service& service, const PictureRequest& request) {
@@ -83,19 +83,19 @@ std::vector<Summary> Service::Summaries(const std::vector<Record>& records) cons
 }
 
 ListResult Service::List(const ListRequest& request) const {
-  std::vector<Listed> all;
+  std::vector<NameEntry> all;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
     if (request.collection.value_or(collection) != collection) continue;
     std::ranges::move(archive_.Ids(collection, NormalText(request.prefix)),
                       std::back_inserter(all));
   }
-  if (const auto keys = KeysMeeting(*this, request.where))
-    std::erase_if(all, [&](const Listed& listed) { return !keys->contains(listed.key); });
+  if (const auto keys = FilterByCatalog(*this, request.where))
+    std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
   ListResult result;
   CutPage(all, request, result);
   std::vector<Record> records;
   records.reserve(all.size());
-  for (const Listed& listed : all) records.push_back(archive_.Get(listed.key));
+  for (const NameEntry& listed : all) records.push_back(archive_.Get(listed.key));
   for (Summary& summary : Summaries(records))
     (summary.kind == Kind::kDesign ? result.designs : result.objects).push_back(std::move(summary));
   return result;
@@ -120,21 +120,21 @@ ShowResult Service::Show(const ShowRequest& request) const {
   if (request.analysis) {
     if (record.collection == Collection::kDesigns)
       Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
-    std::ranges::move(PicturesOfAnalysis(record.id, LoadSkin(*this, record), record.findings),
+    std::ranges::move(PicturesOfAnalysis(record.id, LoadPyramid(*this, record), record.findings),
                       std::back_inserter(result.pictures));
   }
   if (!tray.empty()) result.pictures.push_back(PictureOfStoredTray(*this, tray));
   return result;
 }
 
-SegmentResult Service::Segment(const Subject& subject) const {
-  const std::vector<Loaded> loaded = Load(subject, std::nullopt);
+SegmentResult Service::Segment(const ObjectRef& subject) const {
+  const std::vector<LoadedObject> loaded = Load(subject, std::nullopt);
   SegmentResult result = Segmented(loaded);
   if (!subject.file) result.objects = Summaries({loaded.front().record});
   return result;
 }
 
-SegmentResult Service::SegmentFile(const Subject& subject, const Job& job) {
+SegmentResult Service::SegmentFile(const ObjectRef& subject, const TaskContext& job) {
   Workers workers({DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))}, {});
   return Segmented(LoadFile(workers, subject, std::nullopt, job));
 }

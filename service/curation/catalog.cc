@@ -7,7 +7,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
-#include "features/read/table.h"
+#include "io/table.h"
 #include "service/paging.h"
 #include "store/curation/catalog_imports.h"
 #include "store/curation/holds.h"
@@ -58,8 +58,8 @@ std::string VisibleColumn(const std::vector<std::string>& columns, const std::st
                        : fmt::format("there are: {}", fmt::join(columns, ", ")));
 }
 
-std::optional<std::set<std::uint64_t>> KeysMeeting(const Service& service,
-                                                   const std::vector<std::string>& where) {
+std::optional<std::set<std::uint64_t>> FilterByCatalog(const Service& service,
+                                                       const std::vector<std::string>& where) {
   if (where.empty()) return std::nullopt;
   if (where.size() > 1000) Fail(ErrorKind::kUsage, "there may be up to 1000 conditions");
   const std::vector<std::string> columns = VisibleColumns(service);
@@ -81,15 +81,15 @@ CatalogResult ListCatalog(const Service& service, const CatalogRequest& request)
   if (request.waiting) return ListWaiting(service, request);
   const Archive& archive = service.archive();
   CatalogResult result{.columns = VisibleColumns(service)};
-  std::vector<Listed> all = archive.Ids(Collection::kObjects);
-  for (Listed& object : all) {
+  std::vector<NameEntry> all = archive.Ids(Collection::kObjects);
+  for (NameEntry& object : all) {
     if (SplitPrefix(object.id)) object.id.insert(0, "object:");
   }
   for (const auto& [id, key] : archive.Ids(Collection::kDesigns)) {
     if (!VisibleFields(archive, key, result.columns).empty()) all.push_back({"design:" + id, key});
   }
-  if (const auto keys = KeysMeeting(service, request.where))
-    std::erase_if(all, [&](const Listed& listed) { return !keys->contains(listed.key); });
+  if (const auto keys = FilterByCatalog(service, request.where))
+    std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
   CutPage(all, request, result);
   for (const auto& [id, key] : all)
     result.rows.push_back({id, VisibleFields(archive, key, result.columns)});

@@ -78,7 +78,7 @@ struct CatalogResult {
 // In one commit. The file's columns take the place of what was there, and others stay.
 ImportResult ImportCatalog(Service& service, const ImportRequest& request);
 // Takes back the last import that has not been undone.
-UndoResult UndoImport(Service& service, const Nothing& request);
+UndoResult UndoImport(Service& service, const Empty& request);
 
 // A row for each object, and for each design that has any fields.
 [[nodiscard]] CatalogResult ListCatalog(const Service& service, const CatalogRequest& request);
@@ -96,7 +96,7 @@ UndoResult UndoImport(Service& service, const Nothing& request);
 
 // The keys of the records that meet conditions such as `site=9TF2`: for each column, any of its
 // values. None if there are no conditions.
-[[nodiscard]] std::optional<std::set<std::uint64_t>> KeysMeeting(
+[[nodiscard]] std::optional<std::set<std::uint64_t>> FilterByCatalog(
     const Service& service, const std::vector<std::string>& where);
 
 }  // namespace ostraca

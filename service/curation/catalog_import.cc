@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "features/read/table.h"
+#include "io/table.h"
 #include "service/curation/catalog.h"
 #include "service/curation/columns.h"
 #include "service/curation/id_column.h"
@@ -26,7 +26,7 @@ constexpr std::size_t kLongestCell = 32'767;  // As in Excel.
 std::vector<std::string> ColumnsOf(const WholeTable& table) {
   std::vector<std::string> names;
   for (const std::string& heading : table.header) {
-    std::string name = names.size() == table.key ? "" : ColumnKey(Unguarded(heading));
+    std::string name = names.size() == table.key ? "" : ColumnKey(UnescapeCsvFormula(heading));
     // An export has the archive's own ids under that name.
     if (name == "id") name = "catalog_id";
     if (name.size() > kLongestName)
@@ -49,7 +49,7 @@ std::set<std::size_t> EvenOut(WholeTable& table) {
   for (TableRow& row : table.rows) {
     if (row.cells.size() > table.header.size()) too_wide.insert(row.number);
     row.cells.resize(table.header.size());
-    for (std::string& cell : row.cells) cell = Unguarded(std::move(cell));
+    for (std::string& cell : row.cells) cell = UnescapeCsvFormula(std::move(cell));
   }
   return too_wide;
 }
@@ -58,7 +58,7 @@ std::set<std::size_t> EvenOut(WholeTable& table) {
 std::unordered_set<std::string> NamesOfRecords(const Archive& archive, Collection unprefixed) {
   std::unordered_set<std::string> names;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
-    for (const Listed& listed : archive.Ids(collection, {}, Held::kToo)) {
+    for (const NameEntry& listed : archive.Ids(collection, {}, Held::kIncluded)) {
       names.insert(fmt::format("{}:{}", NameOf(collection), listed.id));
       if (collection == unprefixed) names.insert(listed.id);
     }
@@ -83,7 +83,7 @@ std::string WhyUnmatched(const Archive& archive, const std::string& id) {
 // by chance, so they have to be asked for.
 RowOwner FindOwner(const Archive& archive, const std::string& id, Collection unprefixed) {
   PrefixedId named = SplitPrefix(id).value_or(PrefixedId{unprefixed, id});
-  const std::vector<Record> found = Candidates(archive, id, named.collection, Held::kToo);
+  const std::vector<Record> found = Candidates(archive, id, named.collection, Held::kIncluded);
   if (!found.empty()) return {found.front().key};
   return {0, named.collection, std::move(named.id)};
 }
@@ -111,7 +111,7 @@ class Importer {
 
   ImportResult Run() {
     ReadTable();
-    const auto turn = archive_.Turn();
+    const auto turn = archive_.LockForWrite();
     import_ = {LastImport(archive_).value_or(CatalogImport()).number + 1,
                NormalText(std::filesystem::path(request_.name).filename().string()), UtcText(),
                CatalogColumns(archive_)};
@@ -239,8 +239,8 @@ ImportResult ImportCatalog(Service& service, const ImportRequest& request) {
   }
 }
 
-UndoResult UndoImport(Service& service, const Nothing& /*request*/) {
-  const auto turn = service.archive().Turn();
+UndoResult UndoImport(Service& service, const Empty& /*request*/) {
+  const auto turn = service.archive().LockForWrite();
   const CatalogImport last = LastImport(service.archive()).value_or(CatalogImport());
   return {last.name, last.at, UndoLastImport(service.archive())};
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "features/read/table.h"
+#include "io/table.h"
 #include "store/curation/catalog_imports.h"
 #include "store/disk/keys.h"
 
 namespace ostraca {
 
-ColumnsResult ShowColumns(const Service& service, const Nothing& /*request*/) {
+ColumnsResult ShowColumns(const Service& service, const Empty& /*request*/) {
   const Archive& archive = service.archive();
   const bool is_editor = service.caller().role != Role::kRead;
   ColumnsResult result;
@@ -25,11 +25,11 @@ ColumnsResult ShowColumns(const Service& service, const Nothing& /*request*/) {
 
 ColumnsResult SetColumns(Service& service, const ColumnsRequest& request) {
   Archive& archive = service.archive();
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   std::vector<CatalogColumn> columns = CatalogColumns(archive);
   MarkColumns(request, service.options().columns, columns);
   // Answers that were made before must not be handed out any more.
-  std::vector<Edit> edits{keys::Put(keys::kRestrictions, Secret())};
+  std::vector<Edit> edits{keys::Put(keys::kVisibilityEpoch, RandomToken())};
   PutCatalogColumns(columns, edits);
   archive.database().Commit(edits);
   return ShowColumns(service, {});

@@ -37,7 +37,7 @@ struct ColumnsResult {
   OSTRACA_FIELDS(columns, waiting_rows, last_import)
 };
 
-[[nodiscard]] ColumnsResult ShowColumns(const Service& service, const Nothing& request);
+[[nodiscard]] ColumnsResult ShowColumns(const Service& service, const Empty& request);
 ColumnsResult SetColumns(Service& service, const ColumnsRequest& request);
 
 // Changes `columns` as asked. Refuses a heading that is unknown, or that the settings overrule.

@@ -13,7 +13,7 @@ namespace ostraca {
 namespace {
 
 // One end of a link: a record, or a region with the record that it is on.
-struct End {
+struct Endpoint {
   Record record;
   std::optional<SavedRegion> region;
 
@@ -24,21 +24,21 @@ struct End {
   }
 };
 
-End Named(const Archive& archive, const std::string& name) {
+Endpoint Named(const Archive& archive, const std::string& name) {
   if (std::optional<SavedRegion> region = RegionNamed(archive, name))
     return {archive.Get(region->object), region};
   return {Lookup(archive, name)};
 }
 
 // None if it has been removed.
-std::optional<End> WithKey(const Archive& archive, std::uint64_t key) {
+std::optional<Endpoint> WithKey(const Archive& archive, std::uint64_t key) {
   const std::optional<SavedRegion> region = FindRegion(archive, key);
-  const std::optional<Record> record = archive.Find(region ? region->object : key, Held::kToo);
+  const std::optional<Record> record = archive.Find(region ? region->object : key, Held::kIncluded);
   if (!record) return std::nullopt;
-  return End{*record, region};
+  return Endpoint{*record, region};
 }
 
-void RefuseOddPair(const End& first, const End& second, const DecideRequest& request) {
+void RefuseOddPair(const Endpoint& first, const Endpoint& second, const DecideRequest& request) {
   if (first.Key() == second.Key()) Fail(ErrorKind::kUsage, "a link needs two different ends");
   const bool are_regions = first.region && second.region;
   if (!are_regions &&
@@ -55,7 +55,8 @@ void RefuseOddPair(const End& first, const End& second, const DecideRequest& req
   if (request.pose) Validate(*request.pose);
 }
 
-void Place(const Service& service, const End& first, const End& second, Decision& decision) {
+void Place(const Service& service, const Endpoint& first, const Endpoint& second,
+           Decision& decision) {
   const Service reader = service.For(service.caller(), service.job(), Archive::Access::kRead);
   if (reader.archive().IsStale(first.record) || reader.archive().IsStale(second.record)) return;
   if (first.region) {
@@ -77,21 +78,21 @@ void Place(const Service& service, const End& first, const End& second, Decision
 constexpr const char* kRemoved = "(removed)";
 
 // None if either end is on hold. A note may say where something was found, so it is for editors.
-std::optional<Decided> AsShown(const Archive& archive, const Decision& decision) {
-  Decided shown{decision.number,
-                kRemoved,
-                kRemoved,
-                decision.ruling,
-                decision.relation,
-                {},
-                {},
-                decision.by,
-                decision.at,
-                archive.is_redacted() ? "" : decision.note};
+std::optional<DecisionView> AsShown(const Archive& archive, const Decision& decision) {
+  DecisionView shown{decision.number,
+                     kRemoved,
+                     kRemoved,
+                     decision.ruling,
+                     decision.relation,
+                     {},
+                     {},
+                     decision.by,
+                     decision.at,
+                     archive.is_redacted() ? "" : decision.note};
   bool hides_position = false;
   for (const auto& [stored, name] :
        {std::pair(&decision.first, &shown.first), {&decision.second, &shown.second}}) {
-    const std::optional<End> end = WithKey(archive, stored->key);
+    const std::optional<Endpoint> end = WithKey(archive, stored->key);
     if (!end) continue;
     if (end->record.held) return std::nullopt;
     *name = end->Name();
@@ -111,8 +112,8 @@ std::optional<Decided> AsShown(const Archive& archive, const Decision& decision)
 
 }  // namespace
 
-std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t a, std::uint64_t b) {
-  std::vector<Decided> all;
+std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+  std::vector<DecisionView> all;
   for (const Decision& decision : StandingDecisions(archive, a, b)) {
     if (const auto shown = AsShown(archive, decision); shown && shown->stands)
       all.push_back(*shown);
@@ -120,17 +121,17 @@ std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t a, std::uin
   return all;
 }
 
-std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t key) {
-  std::vector<Decided> all;
+std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key) {
+  std::vector<DecisionView> all;
   for (const std::uint64_t other : LinkedWith(archive, key))
     std::ranges::move(DecidedOn(archive, key, other), std::back_inserter(all));
   return all;
 }
 
-Decided Decide(Service& service, const DecideRequest& request) {
+DecisionView Decide(Service& service, const DecideRequest& request) {
   Archive& archive = service.archive();
-  End first = Named(archive, request.first);
-  End second = Named(archive, request.second);
+  Endpoint first = Named(archive, request.first);
+  Endpoint second = Named(archive, request.second);
   if (first.record.collection == Collection::kDesigns) std::swap(first, second);
   Decision decision{.first = {first.Key(), first.Version()},
                     .second = {second.Key(), second.Version()},
@@ -141,14 +142,14 @@ Decided Decide(Service& service, const DecideRequest& request) {
                     .by = service.caller().Signature(request.by),
                     .at = UtcText(),
                     .note = ValidText("a note", request.note, kLongestNote)};
-  if (request.ruling != Ruling::kWithdrawn) {
+  if (request.ruling != DecisionStatus::kWithdrawn) {
     RefuseOddPair(first, second, request);
     if (!request.pose && !request.transform) Place(service, first, second, decision);
   }
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   // Either may have been held or removed while it was being placed.
-  for (const End& end : {first, second}) std::ignore = Named(archive, end.Name());
-  if (request.ruling == Ruling::kWithdrawn) {
+  for (const Endpoint& end : {first, second}) std::ignore = Named(archive, end.Name());
+  if (request.ruling == DecisionStatus::kWithdrawn) {
     const auto standing = StandingDecisions(archive, first.Key(), second.Key());
     if (standing.empty())
       Fail(ErrorKind::kConflict, "nothing stands decided on {} and {}", first.Name(),
@@ -164,7 +165,7 @@ DecisionsResult ListDecisions(const Service& service, const DecisionsRequest& re
   DecisionsResult result;
   for (const Decision& decision : AllDecisions(archive)) {
     if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
-    const std::optional<Decided> shown = AsShown(archive, decision);
+    const std::optional<DecisionView> shown = AsShown(archive, decision);
     if (!shown) continue;
 
     if (service.caller().role == Role::kRead &&
@@ -180,7 +181,7 @@ NamedBytes ExportDecisions(const Service& service, const DecisionsRequest& reque
   Table table{{"number", "first", "second", "ruling", "relation", "by", "at", "note", "stands",
                "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform"}};
   const auto plain = [](const auto& value) { return Cell{fmt::format("{}", value), true}; };
-  for (const Decided& it : ListDecisions(service, request).decisions) {
+  for (const DecisionView& it : ListDecisions(service, request).decisions) {
     std::vector<Cell> cells{plain(it.number),
                             {it.first},
                             {it.second},

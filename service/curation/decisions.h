@@ -16,7 +16,7 @@ struct DecideRequest {
   // A sherd and a design, two sherds, or two saved regions.
   std::string first;
   std::string second;
-  Ruling ruling = Ruling::kConfirmed;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   // If they are not given, the best fit that the program finds is stored.
   std::optional<Placement> pose;
@@ -35,20 +35,20 @@ struct DecisionsRequest {
 };
 
 struct DecisionsResult {
-  std::vector<Decided> decisions;  // Oldest first.
+  std::vector<DecisionView> decisions;  // Oldest first.
   std::size_t total = 0;
   std::optional<std::size_t> next;
   OSTRACA_FIELDS(decisions, total, next)
 };
 
-Decided Decide(Service& service, const DecideRequest& request);
+DecisionView Decide(Service& service, const DecideRequest& request);
 [[nodiscard]] DecisionsResult ListDecisions(const Service& service,
                                             const DecisionsRequest& request);
 [[nodiscard]] NamedBytes ExportDecisions(const Service& service, const DecisionsRequest& request);
 
 // Those that stand on a record or region, or on a pair, unless the other end is held or removed.
-[[nodiscard]] std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t key);
-[[nodiscard]] std::vector<Decided> DecidedOn(const Archive& archive, std::uint64_t a,
-                                             std::uint64_t b);
+[[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key);
+[[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a,
+                                                  std::uint64_t b);
 
 }  // namespace ostraca

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "features/read/table.h"
+#include "io/table.h"
 
 namespace ostraca {
 

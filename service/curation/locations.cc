@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/owned.h"
-#include "features/read/table.h"
+#include "io/table.h"
 
 namespace ostraca {
 namespace {

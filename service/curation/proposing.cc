@@ -32,7 +32,7 @@ std::vector<Proposal> ProposalsFor(const Service& reader, const Record& record, 
     };
     const Record sherd = end(Collection::kObjects, hit.object);
     const Record design = end(Collection::kDesigns, hit.design);
-    proposals.push_back({sherd.key, design.key, BasisOf(sherd, design), run, hit.score,
+    proposals.push_back({sherd.key, design.key, InputDigest(sherd, design), run, hit.score,
                          hit.verdict == Verdict::kMatch, hit.pose});
   }
   return proposals;
@@ -54,15 +54,15 @@ std::set<std::uint64_t> ProposeMatches(Service& service, ReindexRun& run) {
   };
   // If every sherd is about to meet every design, the designs need not seek the sherds too.
   const bool has_old_sherds =
-      archive.Searchables(Kind::kSherd, Artefact::kPattern, 0, count(Kind::kSherd) + 1).size() >
+      archive.ListLive(Kind::kSherd, Artefact::kPattern, 0, count(Kind::kSherd) + 1).size() >
       count(Kind::kSherd);
-  const bool has_designs = !archive.Searchables(Kind::kDesign, Artefact::kPattern, 0, 1).empty();
+  const bool has_designs = !archive.ListLive(Kind::kDesign, Artefact::kPattern, 0, 1).empty();
   // Designs first, so that this still holds for a run that carries on.
   std::ranges::stable_partition(news,
                                 [](const Record& it) { return it.findings.kind == Kind::kDesign; });
 
-  const Job& job = service.job();
-  const Job quiet{.is_cancelled = job.is_cancelled};
+  const TaskContext& job = service.job();
+  const TaskContext quiet{.is_cancelled = job.is_cancelled};
   std::set<std::uint64_t> sherds;
   ParallelThenInOrder(job, "proposing", news.size(), [&](std::size_t i) -> std::function<void()> {
     const Service reader = service.For({}, quiet, Archive::Access::kRead);

@@ -58,8 +58,8 @@ RegionsResult SaveRegion(Service& service, const SaveRegionRequest& request) {
       MarkedBy(marking, service.For(service.caller(), service.job(), Archive::Access::kRead));
   if (query.sides.empty())
     Fail(ErrorKind::kBadInput, "{} is featureless there; mark a decorated region", object.id);
-  const Marking& side = query.sides.front();
-  const auto turn = service.archive().Turn();
+  const QueryRegion& side = query.sides.front();
+  const auto turn = service.archive().LockForWrite();
   const Record now = Lookup(service.archive(), FullName(object));
   const SavedRegion region =
       StoreRegion(service.archive(), {.name = name,
@@ -68,8 +68,8 @@ RegionsResult SaveRegion(Service& service, const SaveRegionRequest& request) {
                                       .at = request.at,
                                       .radius = request.radius,
                                       .vertices = request.vertices,
-                                      .center = side.skin.FromFile().ToFile(side.middle),
-                                      .reach = side.disc.radius / side.skin.map().scale,
+                                      .center = side.pyramid.FromFile().ToFile(side.middle),
+                                      .reach = side.disc.radius / side.pyramid.map().scale,
                                       .by = service.caller().Signature(request.by),
                                       .saved_at = UtcText()});
   return {{AsShown(region, now)}, 1};
@@ -77,7 +77,7 @@ RegionsResult SaveRegion(Service& service, const SaveRegionRequest& request) {
 
 RegionsResult RemoveRegion(Service& service, const NameRequest& request) {
   Archive& archive = service.archive();
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   const std::optional<SavedRegion> region =
       RegionNamed(archive, std::string(kPrefix) + Bare(request.name));
   if (!region) Fail(ErrorKind::kNotFound, "no region is called {}", request.name);

@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include "base/clock.h"
-#include "features/read/metadata.h"
 #include "indexer/renew.h"
+#include "io/metadata.h"
 #include "service/validation.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 
 namespace ostraca {
 namespace {
@@ -23,9 +23,9 @@ std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request, bo
   std::vector<Hold> holds;
   for (const std::string& name : request.names) {
     std::vector<Hold> meant = Meanings(name);
-    if (!Candidates(archive, name, std::nullopt, Held::kToo).empty()) {
+    if (!Candidates(archive, name, std::nullopt, Held::kIncluded).empty()) {
       // This refuses a name that two records have.
-      const Record record = Lookup(archive, name, std::nullopt, Held::kToo);
+      const Record record = Lookup(archive, name, std::nullopt, Held::kIncluded);
       if (!releases) meant.clear();
       if (std::ranges::count(meant, record.id, &Hold::id) == 0)
         meant.push_back({record.collection, record.id});
@@ -43,7 +43,7 @@ std::vector<Hold> Targets(const Archive& archive, const HoldRequest& request, bo
 }  // namespace
 
 HoldsResult PutOnHold(Service& service, const HoldRequest& request) {
-  const auto turn = service.archive().Turn();
+  const auto turn = service.archive().LockForWrite();
   HoldsResult result{Targets(service.archive(), request, false)};
   for (Hold& hold : result.holds) {
     hold.by = service.caller().Signature(request.by);
@@ -66,12 +66,12 @@ HoldsResult Release(Service& service, const HoldRequest& request) {
     result.records.push_back(FullName(record));
     if (const auto failure = FailureOf(archive, record.key))
       result.failed.push_back({record.id, failure->message});
-    UpdateIndexes(archive, record.collection, Care::kQuick, service.job());
+    UpdateIndexes(archive, record.collection, CompactionMode::kQuick, service.job());
   }
   return result;
 }
 
-HoldsResult ShowHolds(const Service& service, const Nothing& /*request*/) {
+HoldsResult ShowHolds(const Service& service, const Empty& /*request*/) {
   return {ListHolds(service.archive())};
 }
 

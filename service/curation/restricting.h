@@ -36,7 +36,7 @@ struct OriginalRequest {
 
 HoldsResult PutOnHold(Service& service, const HoldRequest& request);
 HoldsResult Release(Service& service, const HoldRequest& request);
-[[nodiscard]] HoldsResult ShowHolds(const Service& service, const Nothing& request);
+[[nodiscard]] HoldsResult ShowHolds(const Service& service, const Empty& request);
 
 [[nodiscard]] NamedBytes DownloadOriginal(const Service& service, const OriginalRequest& request);
 

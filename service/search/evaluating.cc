@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <map>
 
-#include "features/picture/plot.h"
-#include "features/picture/png.h"
-#include "features/read/table.h"
+#include "io/png.h"
+#include "io/table.h"
+#include "render/plot.h"
 #include "service/service.h"
 #include "service/subject.h"
 
@@ -33,7 +33,8 @@ Record Labelled(const Archive& archive, Collection collection, const std::string
 
 // Each sherd's design.
 std::map<std::string, std::string> ReadLabels(const Archive& archive, const NamedBytes& table,
-                                              std::vector<Failure>& failed, const Job& job) {
+                                              std::vector<Failure>& failed,
+                                              const TaskContext& job) {
   std::vector<TableRow> rows;
   try {
     rows = ReadColumns(table.bytes, {{"id", "sherd", "object", "file", "scan"}, {"design"}});
@@ -78,7 +79,7 @@ double AveragePrecision(const std::vector<Match>& hits, const std::vector<SherdR
 SearchScores Service::ScoreSearches(const std::map<std::string, std::string>& labels) const {
   SearchScores scores{.cmc = std::vector<double>(kDeepestRank)};
   // The searches' own progress would hide that of the whole.
-  const Job quiet{.threads = job_.threads, .is_cancelled = job_.is_cancelled};
+  const TaskContext quiet{.threads = job_.threads, .is_cancelled = job_.is_cancelled};
   std::vector<std::string> among;
   std::set<std::string> designs;
   for (const auto& [sherd, design] : labels) {

@@ -2,8 +2,8 @@
 
 // From what a user marked, in a file's own coordinates, to a query on a skin.
 
-#include "base/job.h"
-#include "query/similar/search.h"
+#include "base/task_context.h"
+#include "query/surface/search.h"
 #include "service/service.h"
 
 namespace ostraca {

@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/text.h"
-#include "features/picture/png.h"
+#include "io/png.h"
 #include "service/search/pictures.h"
 #include "service/service.h"
 #include "service/subject.h"
@@ -24,14 +24,14 @@ Record SherdOf(const Archive& archive, std::string name) {
 }
 
 // A depth image that was only flattened lies on its relief at a known place and size.
-cv::Mat1b FromDepthImage(const cv::Mat1b& mask, const Part& part) {
-  const Findings& found = part.findings;
+cv::Mat1b FromDepthImage(const cv::Mat1b& mask, const ExtractedObject& part) {
+  const ScanMetadata& found = part.findings;
   const double mm_per_px = found.mm_per_px.value();
   const auto shift = [&](std::size_t axis) {
     return found.face.value().centre.at(axis) +
-           (kReliefMmPerPx / 2 - found.origin_mm.at(axis)) / mm_per_px - 0.5;
+           (kHeightMapMmPerPx / 2 - found.origin_mm.at(axis)) / mm_per_px - 0.5;
   };
-  const double step = kReliefMmPerPx / mm_per_px;
+  const double step = kHeightMapMmPerPx / mm_per_px;
   cv::Mat1b moved;
   cv::warpAffine(mask, moved, cv::Matx23d(step, 0, shift(0), 0, step, shift(1)),
                  part.tracing.curves.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
@@ -42,8 +42,8 @@ cv::Mat1b FromDepthImage(const cv::Mat1b& mask, const Part& part) {
 
 MaskedSherd ReadMask(const Service& service, const NamedBytes& mask) {
   const Record record = SherdOf(service.archive(), mask.name);
-  const Part part = LoadPart(service, record);
-  const Findings& found = part.findings;
+  const ExtractedObject part = LoadPart(service, record);
+  const ScanMetadata& found = part.findings;
   if (found.kind != Kind::kSherd)
     Fail(ErrorKind::kBadInput, "is of {}, which is not a sherd", record.id);
   cv::Mat1b pixels = DecodeGreyPng(mask.bytes);

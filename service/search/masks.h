@@ -5,8 +5,8 @@
 #include <opencv2/core/mat.hpp>
 #include <string>
 
-#include "features/extract/part.h"
-#include "features/source.h"
+#include "features/extracted_object.h"
+#include "io/source.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -15,7 +15,7 @@ class Service;
 
 struct MaskedSherd {
   std::string id;
-  Tracing tracing;
+  CurveSegmentation tracing;
   cv::Mat1b truth;  // On the tracing's pixels.
 };
 

@@ -7,9 +7,9 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "features/picture/layout.h"
-#include "features/picture/png.h"
-#include "features/picture/shading.h"
+#include "io/png.h"
+#include "render/layout.h"
+#include "render/shading.h"
 
 namespace ostraca {
 namespace {
@@ -83,7 +83,7 @@ HitPictures PicturesOfHit(const std::string& query, std::size_t rank, const Matc
 }
 
 NamedBytes ContactSheet(const NamedPart& query, std::vector<Bytes> tiles) {
-  const Tracing& tracing = query.part.tracing;
+  const CurveSegmentation& tracing = query.part.tracing;
   const bool is_design = query.part.findings.kind == Kind::kDesign;
   tiles.insert(tiles.begin(), SheetTile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
                                         {query.name, "searched for"}));

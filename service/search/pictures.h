@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "features/picture/overlay.h"
-#include "features/source.h"
+#include "io/source.h"
+#include "render/overlay.h"
 #include "service/messages.h"
 
 namespace ostraca {
@@ -20,7 +20,7 @@ namespace ostraca {
 // Those of the two that it has.
 [[nodiscard]] std::vector<NamedBytes> PicturesOf(const NamedPart& object);
 
-// The curves alone, white on black, at kReliefMmPerPx.
+// The curves alone, white on black, at kHeightMapMmPerPx.
 [[nodiscard]] NamedBytes MaskOf(const NamedPart& object);
 
 [[nodiscard]] NamedBytes PictureOfTray(const std::string& name,

@@ -10,7 +10,7 @@ namespace ostraca {
 std::optional<std::set<std::uint64_t>> KeysInScope(const Service& service, Collection collection,
                                                    const std::vector<std::string>& names,
                                                    const std::vector<std::string>& where) {
-  std::optional<std::set<std::uint64_t>> meeting = KeysMeeting(service, where);
+  std::optional<std::set<std::uint64_t>> meeting = FilterByCatalog(service, where);
   if (names.empty()) return meeting;
   std::set<std::uint64_t> keys;
   for (const std::string& name : names) {
@@ -49,9 +49,7 @@ std::vector<std::string> CoverageWarnings(const Archive& archive, const std::vec
                     left_out.front().id,
                     left_out.size() > 1 ? fmt::format(" and {} more", left_out.size() - 1) : "")};
   }
-  const auto has_any = [&](Kind kind) {
-    return !archive.Searchables(kind, artefact, 0, 1).empty();
-  };
+  const auto has_any = [&](Kind kind) { return !archive.ListLive(kind, artefact, 0, 1).empty(); };
   if (std::ranges::any_of(kinds, has_any)) return {};
   return {if_none};
 }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "query/pattern/describe.h"
+#include "matching/pattern/describe.h"
 #include "query/pattern/search.h"
 #include "service/curation/catalog.h"
 #include "service/curation/decisions.h"
@@ -27,7 +27,7 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
     polygon[0].push_back(
         PixelAt(OriginOf(features.part.findings) + cv::Point2f(cv::Point2d(x, y))));
   }
-  Tracing& tracing = features.part.tracing;
+  CurveSegmentation& tracing = features.part.tracing;
   cv::Mat1b inside(tracing.curves.size(), 0);
   cv::fillPoly(inside, polygon, 255);
   for (cv::Mat1b* mask : {&tracing.relief.mask, &tracing.curves, &tracing.skeleton})
@@ -36,14 +36,16 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
   features.pattern = Describe(features.part);
 }
 
-Placement PlacementOf(const Warp& warp, const Findings& sherd, const Findings& under) {
+Placement PlacementOf(const FreeFormDeformation& warp, const ScanMetadata& sherd,
+                      const ScanMetadata& under) {
   const cv::Point2f centre = warp(OriginOf(sherd)) - OriginOf(under);
-  const double turn_deg = warp.pose.TurnRad() * 180 / std::numbers::pi;
+  const double turn_deg = warp.pose.RotationRad() * 180 / std::numbers::pi;
   return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(turn_deg + 360, 360)),
           Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
 }
 
-Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const Findings& under) {
+Match MatchOf(const Hit& hit, const Record& found, const ScanMetadata& sherd,
+              const ScanMetadata& under) {
   Match match{.score = Rounded(hit.score),
               .verdict = hit.chance_hits ? VerdictOf(*hit.chance_hits) : Verdict::kUncertain,
               .chamfer_mm = Rounded(hit.chamfer_mm),
@@ -56,7 +58,7 @@ Match MatchOf(const Hit& hit, const Record& found, const Findings& sherd, const 
   return match;
 }
 
-std::vector<std::string> Warnings(const Archive& archive, Kind among, const Loaded& query,
+std::vector<std::string> Warnings(const Archive& archive, Kind among, const LoadedObject& query,
                                   const std::vector<Failure>& left_out) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
@@ -84,18 +86,18 @@ SearchResult Service::Find(const SearchRequest& request) const {
 }
 
 SearchResult Service::SearchAmong(Collection among, const SearchRequest& request,
-                                  const Job& job) const {
+                                  const TaskContext& job) const {
   Validate(request);
   job.Report("reading", 0, 0);
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
-  Loaded query = OnePattern(Load(request.subject, only), request.subject.name);
+  LoadedObject query = OnePattern(Load(request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
   const Scope scope{KeysInScope(*this, among, request.among, request.where), query.record.key};
 
   const std::vector<Failure> left_out = RequireCoverage(*this, {kind}, Artefact::kPattern, scope);
-  const Part& asked = query.features.part;
+  const ExtractedObject& asked = query.features.part;
   const std::vector<Hit> hits = Search(archive_, query.features.pattern.value(), asked.tracing,
                                        kind, scope, request.options, job);
   SearchResult result{.query = query.record.id,
@@ -116,8 +118,9 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
     ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
       const auto& [serial, key] = hits[i].found;
       result.hits[i].laid =
-          asked_is_under ? Lay(archive_.features().LoadSkeleton(serial), asked, hits[i].warp)
-                         : Lay(asked.tracing, LoadPart(*this, archive_.Get(key)), hits[i].warp);
+          asked_is_under
+              ? WarpOverlay(archive_.features().LoadSkeleton(serial), asked, hits[i].warp)
+              : WarpOverlay(asked.tracing, LoadPart(*this, archive_.Get(key)), hits[i].warp);
     });
   }
   if (!request.where.empty() && InScope(archive_, kind, Artefact::kPattern, scope).empty())
@@ -128,8 +131,8 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   }
   // What people have rejected keeps its place, and is no longer claimed.
   const auto is_rejected = [](const Match& hit) {
-    return std::ranges::any_of(hit.decisions, [](const Decided& it) {
-      return it.ruling == Ruling::kRejected && it.relation == Relation::kDesign;
+    return std::ranges::any_of(hit.decisions, [](const DecisionView& it) {
+      return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
     });
   };
   for (Match& hit : result.hits) hit.verdict = is_rejected(hit) ? Verdict::kNone : hit.verdict;
@@ -140,7 +143,7 @@ SearchResult Service::SearchAmong(Collection among, const SearchRequest& request
   std::vector<Bytes> tiles(hits.size());
   result.pictures.resize(hits.size());
   ParallelFor(job, "drawing", hits.size(), [&](std::size_t i) {
-    const Tracing found = archive_.features().LoadTracing(hits[i].found.serial);
+    const CurveSegmentation found = archive_.features().LoadTracing(hits[i].found.serial);
     const Overlay overlay = asked_is_under ? OverlayOf(found, asked.tracing, hits[i].warp)
                                            : OverlayOf(asked.tracing, found, hits[i].warp);
     HitPictures pictures = PicturesOfHit(result.query, i + 1, result.hits[i], overlay);

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
-#include "query/similar/search.h"
+#include "query/surface/search.h"
 #include "service/curation/decisions.h"
 #include "service/curation/regions.h"
 #include "service/search/marked.h"
@@ -19,9 +19,9 @@
 namespace ostraca {
 namespace {
 
-SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Record& found,
-                 const Skin& skin) {
-  const Disc& disc = candidate.disc;
+SimilarHit HitOf(const SurfaceCandidate& candidate, const QueryRegion& marking, const Record& found,
+                 const SurfelPyramid& pyramid) {
+  const LocalFrame& disc = candidate.disc;
   const auto axes = [](const Frame& frame) {
     cv::Matx33d rows;
     for (int i = 0; i < 3; ++i) {
@@ -30,13 +30,14 @@ SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Recor
     }
     return rows;
   };
-  const double radius = disc.radius / skin.map().scale;
-  const double scale = radius / (marking.disc.radius / marking.skin.map().scale);
+  const double radius = disc.radius / pyramid.map().scale;
+  const double scale = radius / (marking.disc.radius / marking.pyramid.map().scale);
   const cv::Matx33d linear = axes(disc.frame).t() * axes(marking.disc.frame) * scale;
   const FilePoint centre =
-      skin.FromFile().ToFile(disc.FromLocal(marking.disc.ToLocal(marking.middle)));
-  const cv::Vec3d shift = cv::Vec3d(centre.data()) -
-                          linear * cv::Vec3d(marking.skin.FromFile().ToFile(marking.middle).data());
+      pyramid.FromFile().ToFile(disc.FromLocal(marking.disc.ToLocal(marking.middle)));
+  const cv::Vec3d shift =
+      cv::Vec3d(centre.data()) -
+      linear * cv::Vec3d(marking.pyramid.FromFile().ToFile(marking.middle).data());
   SimilarHit hit{.object = found.id,
                  .kind = found.findings.kind,
                  .center = centre,
@@ -55,10 +56,10 @@ SimilarHit HitOf(const Candidate& candidate, const Marking& marking, const Recor
   return hit;
 }
 
-MarkedPlace PlaceOf(const Marking& marking) {
+MarkedPlace PlaceOf(const QueryRegion& marking) {
   const cv::Vec3f& normal = marking.disc.frame.z;
-  return {marking.skin.FromFile().ToFile(marking.middle),
-          marking.disc.radius / marking.skin.map().scale,
+  return {marking.pyramid.FromFile().ToFile(marking.middle),
+          marking.disc.radius / marking.pyramid.map().scale,
           {normal[0], normal[1], normal[2]}};
 }
 
@@ -77,9 +78,9 @@ SimilarRequest MarkedAs(const SavedRegion& region, SimilarRequest request, const
   return request;
 }
 
-std::vector<Decided> DecidedAt(const SimilarHit& hit, std::uint64_t object,
-                               const SavedRegion& query, const Archive& archive) {
-  std::vector<Decided> all;
+std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
+                                    const SavedRegion& query, const Archive& archive) {
+  std::vector<DecisionView> all;
   for (const std::uint64_t key : LinkedWith(archive, query.key)) {
     const std::optional<SavedRegion> other = FindRegion(archive, key);
     if (other && other->object == object && IsAt(*other, hit))
@@ -108,34 +109,35 @@ SimilarResult Service::Similar(const SimilarRequest& request) const {
 
   const std::vector kinds{Kind::kRelief, Kind::kSherd};
   const std::vector<Failure> left_out = RequireCoverage(*this, kinds, Artefact::kShape, scope);
-  const std::vector<Candidate> hits = SearchSimilar(archive_, query, scope, request.options, job_);
+  const std::vector<SurfaceCandidate> hits =
+      SearchSimilar(archive_, query, scope, request.options, job_);
   SimilarResult result{.query = record.id,
                        .warnings = CoverageWarnings(
                            archive_, kinds, Artefact::kShape, left_out,
                            "the archive has no scans to search; add some with `ostraca add`"),
                        .failed = left_out};
-  const Marking& shown = query.sides[hits.empty() ? 0 : hits.front().side];
+  const QueryRegion& shown = query.sides[hits.empty() ? 0 : hits.front().side];
   result.marked = PlaceOf(shown);
-  std::vector<Sighting> sightings{{NamePart(record.id) + "-marked",
-                                   {record.id, "searched for"},
-                                   &shown,
-                                   shown.skin,
-                                   shown.disc,
-                                   record.findings,
-                                   request.up}};
-  for (const Candidate& candidate : hits) {
+  std::vector<HitView> sightings{{NamePart(record.id) + "-marked",
+                                  {record.id, "searched for"},
+                                  &shown,
+                                  shown.pyramid,
+                                  shown.disc,
+                                  record.findings,
+                                  request.up}};
+  for (const SurfaceCandidate& candidate : hits) {
     const Record found = archive_.Get(candidate.found.key);
     if (found.redaction.hides_surface) continue;
-    const Skin skin = LoadSkin(*this, found);
-    const Marking& side = query.sides[candidate.side];
-    SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, skin));
+    const SurfelPyramid pyramid = LoadPyramid(*this, found);
+    const QueryRegion& side = query.sides[candidate.side];
+    SimilarHit& hit = result.hits.emplace_back(HitOf(candidate, side, found, pyramid));
     if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive_);
     sightings.push_back(
         {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
          {fmt::format("{}. {}", result.hits.size(), found.id),
           fmt::format("score {:.2f}{}", hit.score, hit.mirrored ? ", shown in a mirror" : "")},
          &side,
-         skin,
+         pyramid,
          candidate.disc,
          found.findings,
          request.up});

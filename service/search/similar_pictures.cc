@@ -6,10 +6,10 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "features/picture/layout.h"
-#include "features/picture/png.h"
-#include "features/picture/portrait.h"
-#include "features/shape/view.h"
+#include "features/surface/normal_map.h"
+#include "io/png.h"
+#include "render/layout.h"
+#include "render/splat_renderer.h"
 #include "service/search/pictures.h"
 
 namespace ostraca {
@@ -18,31 +18,37 @@ namespace {
 const cv::Vec3b kUnmarked{190, 196, 204};
 
 // A relief's units count only if someone stated them: a wrong scale bar is worse than none.
-std::optional<double> MmPerPx(const Portrait& portrait, const Skin& skin,
-                              const Findings& findings) {
-  if (findings.kind == Kind::kRelief && findings.scale_basis != Basis::kStated) return std::nullopt;
-  return MmPerUnit(findings) / (skin.map().scale * portrait.px_per_unit());
+std::optional<double> MmPerPx(const SplatRenderer& portrait, const SurfelPyramid& pyramid,
+                              const ScanMetadata& findings) {
+  if (findings.kind == Kind::kRelief && findings.scale_basis != ScaleSource::kStated)
+    return std::nullopt;
+  return MmPerUnit(findings) / (pyramid.map().scale * portrait.px_per_unit());
 }
 
-Portrait PortraitOf(const Sighting& sighting) {
+SplatRenderer PortraitOf(const HitView& sighting) {
   constexpr int kSidePx = 330;
   constexpr float kPxPerRadius = 24;
-  const Marking& marking = *sighting.marking;
-  const Disc& disc = sighting.disc;
+  const QueryRegion& marking = *sighting.marking;
+  const LocalFrame& disc = sighting.disc;
   const int own_level = marking.LevelFor(kPxPerRadius);
-  const View footprint = Render(marking.Marked(own_level), SpacingAt(own_level), marking.disc,
-                                kPxPerRadius, marking.reach + 0.2F);
+  const NormalMap footprint = Render(marking.Marked(own_level), SpacingAt(own_level), marking.disc,
+                                     kPxPerRadius, marking.reach + 0.2F);
   const float reach = 1.25F * marking.reach;
-  const int level = sighting.skin.LevelFor(3 * reach * disc.radius / kSidePx);
-  Surfels surfels = sighting.skin.Within(level, disc.frame.origin, 1.75F * reach * disc.radius);
+  const int level = sighting.pyramid.LevelFor(3 * reach * disc.radius / kSidePx);
+  Surfels surfels = sighting.pyramid.Within(level, disc.frame.origin, 1.75F * reach * disc.radius);
   const cv::Vec3f up =
       sighting.up ? cv::Vec3f(cv::Vec3d(sighting.up->data())) : marking.disc.frame.y;
-  const float turn_rad = std::atan2(-up.dot(marking.disc.frame.x), up.dot(marking.disc.frame.y));
-  return {
-      surfels, SpacingAt(level), disc.Turned(turn_rad), reach, kSidePx, [&](const Surfel& surfel) {
-        const cv::Vec3f at = disc.ToLocal(surfel.at);
-        return footprint.Sample(at[0], at[1])[kKnown] > 0.5F ? kClay : kUnmarked;
-      }};
+  const float rotation_rad =
+      std::atan2(-up.dot(marking.disc.frame.x), up.dot(marking.disc.frame.y));
+  return {surfels,
+          SpacingAt(level),
+          disc.Turned(rotation_rad),
+          reach,
+          kSidePx,
+          [&](const Surfel& surfel) {
+            const cv::Vec3f at = disc.ToLocal(surfel.at);
+            return footprint.Sample(at[0], at[1])[kMask] > 0.5F ? kClay : kUnmarked;
+          }};
 }
 
 cv::Vec3b ColourOfSegment(const Surfel& surfel) {
@@ -51,8 +57,8 @@ cv::Vec3b ColourOfSegment(const Surfel& surfel) {
 }
 
 // Caps are red, saddles green and cups blue.
-void DrawSalientPoints(const Surfels& surfels, const Portrait& portrait, const cv::Vec3f& facing,
-                       cv::Mat3b& picture) {
+void DrawSalientPoints(const Surfels& surfels, const SplatRenderer& portrait,
+                       const cv::Vec3f& facing, cv::Mat3b& picture) {
   for (const Surfel& surfel : surfels) {
     if (!surfel.is_salient || surfel.normal.dot(facing) <= 0) continue;
     const double cup = 2 * surfel.shape_index - 1;
@@ -65,36 +71,36 @@ void DrawSalientPoints(const Surfels& surfels, const Portrait& portrait, const c
 
 }  // namespace
 
-PlacePicture ThumbnailOf(const Sighting& sighting) {
-  const Portrait portrait = PortraitOf(sighting);
-  return {EncodePng(portrait.Shaded()), 1 / (sighting.skin.map().scale * portrait.px_per_unit()),
-          MmPerPx(portrait, sighting.skin, sighting.findings)};
+PlacePicture ThumbnailOf(const HitView& sighting) {
+  const SplatRenderer portrait = PortraitOf(sighting);
+  return {EncodePng(portrait.Shaded()), 1 / (sighting.pyramid.map().scale * portrait.px_per_unit()),
+          MmPerPx(portrait, sighting.pyramid, sighting.findings)};
 }
 
 std::vector<NamedBytes> PicturesOfSightings(const std::string& query,
-                                            const std::vector<Sighting>& sightings,
-                                            const Job& job) {
+                                            const std::vector<HitView>& sightings,
+                                            const TaskContext& job) {
   std::vector<NamedBytes> files(sightings.size());
   std::vector<Bytes> tiles(sightings.size());
   ParallelFor(job, "drawing", sightings.size(), [&](std::size_t i) {
-    const Sighting& sighting = sightings[i];
-    const Portrait portrait = PortraitOf(sighting);
-    files[i] = {sighting.name + ".ply", portrait.ToPly(sighting.skin.FromFile())};
+    const HitView& sighting = sightings[i];
+    const SplatRenderer portrait = PortraitOf(sighting);
+    files[i] = {sighting.name + ".ply", portrait.ToPly(sighting.pyramid.FromFile())};
     tiles[i] = EncodePng(Captioned(portrait.Shaded(), sighting.caption,
-                                   MmPerPx(portrait, sighting.skin, sighting.findings)));
+                                   MmPerPx(portrait, sighting.pyramid, sighting.findings)));
   });
   files.push_back({NamePart(query) + "-sheet.png",
                    TilePngs(tiles, std::max(4, cvCeil(std::sqrt(tiles.size()))))});
   return files;
 }
 
-std::vector<NamedBytes> PicturesOfAnalysis(const std::string& id, const Skin& skin,
-                                           const Findings& findings) {
+std::vector<NamedBytes> PicturesOfAnalysis(const std::string& id, const SurfelPyramid& pyramid,
+                                           const ScanMetadata& findings) {
   constexpr int kSidePx = 720;
-  const int level = skin.LevelFor(0.008F);
-  const Surfels analysed = skin.All(level);
-  const int fine_level = skin.LevelFor(0.002F);
-  const Surfels fine = skin.All(fine_level);
+  const int level = pyramid.LevelFor(0.008F);
+  const Surfels analysed = pyramid.All(level);
+  const int fine_level = pyramid.LevelFor(0.002F);
+  const Surfels fine = pyramid.All(fine_level);
   const Axes axes = PrincipalAxes(PositionsOf(analysed));
   const cv::Vec3f middle = axes.mean;
   float radius = 0;
@@ -104,14 +110,14 @@ std::vector<NamedBytes> PicturesOfAnalysis(const std::string& id, const Skin& sk
   std::vector<Bytes> segments;
   for (int side = 5; side >= 0; --side) {
     const cv::Vec3f facing = cv::Vec3d(axes.rows.row(side / 2).val) * (side % 2 == 0 ? 1 : -1);
-    if (AreaShown(analysed, facing) < 0.08F) continue;
-    const Disc disc{Frame::Facing(middle, facing), radius};
-    const Portrait plain(fine, SpacingAt(fine_level), disc, 1, kSidePx,
-                         [](const Surfel& /*any*/) { return kClay; });
-    const Portrait parted(analysed, SpacingAt(level), disc, 1, kSidePx, ColourOfSegment);
+    if (ProjectedArea(analysed, facing) < 0.08F) continue;
+    const LocalFrame disc{Frame::Facing(middle, facing), radius};
+    const SplatRenderer plain(fine, SpacingAt(fine_level), disc, 1, kSidePx,
+                              [](const Surfel& /*any*/) { return kClay; });
+    const SplatRenderer parted(analysed, SpacingAt(level), disc, 1, kSidePx, ColourOfSegment);
     cv::Mat3b picture = plain.Shaded();
     DrawSalientPoints(analysed, parted, facing, picture);
-    const std::optional<double> mm_per_px = MmPerPx(plain, skin, findings);
+    const std::optional<double> mm_per_px = MmPerPx(plain, pyramid, findings);
     points.push_back(EncodePng(
         Captioned(picture, {id, "salient points: caps red, saddles green, cups blue"}, mm_per_px)));
     segments.push_back(EncodePng(Captioned(parted.Shaded(), {id, "segments"}, mm_per_px)));

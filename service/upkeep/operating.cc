@@ -9,13 +9,13 @@
 
 namespace ostraca {
 
-StatusResult Status(const Service& service, const Nothing& /*request*/) {
+StatusResult Status(const Service& service, const Empty& /*request*/) {
   const Archive& archive = service.archive();
-  StatusResult result{.sherds = archive.Searchables(Kind::kSherd, Artefact::kPattern).size(),
-                      .reliefs = archive.Searchables(Kind::kRelief, Artefact::kShape).size(),
-                      .designs = archive.Searchables(Kind::kDesign, Artefact::kPattern).size(),
+  StatusResult result{.sherds = archive.ListLive(Kind::kSherd, Artefact::kPattern).size(),
+                      .reliefs = archive.ListLive(Kind::kRelief, Artefact::kShape).size(),
+                      .designs = archive.ListLive(Kind::kDesign, Artefact::kPattern).size(),
                       .reindex_unfinished = UnfinishedRun(archive).has_value(),
-                      .purge_unfinished = IsScrubOwed(archive),
+                      .purge_unfinished = IsPurgeOwed(archive),
                       .role = service.caller().role,
                       .token_name = service.caller().name};
   for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign})
@@ -32,16 +32,16 @@ StatusResult Status(const Service& service, const Nothing& /*request*/) {
     return result;
   }
   result.holds = ListHolds(archive).size();
-  for (const SetAside& it : OpenSetAside(archive))
+  for (const QuarantinedFile& it : OpenSetAside(archive))
     result.failures.push_back({it.path, it.id, it.trouble, it.reason, it.since});
   return result;
 }
 
-CheckResult Check(const Service& service, const Nothing& /*request*/) {
+CheckResult Check(const Service& service, const Empty& /*request*/) {
   return CheckArchive(service.archive().folder().root(), service.job());
 }
 
-BackupResult BackUpAsSet(const Service& service, const Nothing& /*request*/) {
+BackupResult BackUpAsSet(const Service& service, const Empty& /*request*/) {
   const std::optional<std::filesystem::path>& folder = service.options().backup_folder;
   if (!folder) Fail(ErrorKind::kConflict, "the daemon's settings name no folder for backups");
   BackupOptions options = service.options().backup;
@@ -60,12 +60,12 @@ TokensResult Revoke(Service& service, const NameRequest& request) {
   return ShowTokens(service, {});
 }
 
-TokensResult ResetTokens(Service& service, const Nothing& /*request*/) {
+TokensResult ResetTokens(Service& service, const Empty& /*request*/) {
   ForgetTokens(service.archive());
   return {};
 }
 
-TokensResult ShowTokens(const Service& service, const Nothing& /*request*/) {
+TokensResult ShowTokens(const Service& service, const Empty& /*request*/) {
   return {.tokens = ListTokens(service.archive())};
 }
 

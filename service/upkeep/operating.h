@@ -31,7 +31,7 @@ struct DaemonStatus {
 struct FailedFile {
   std::string path;
   std::string id;
-  Trouble trouble = Trouble::kFailed;
+  QuarantineReason trouble = QuarantineReason::kFailed;
   std::string reason;
   std::string since;
   OSTRACA_FIELDS(path, id, trouble, reason, since)
@@ -76,14 +76,14 @@ struct TokensResult {
   OSTRACA_FIELDS(token, tokens)
 };
 
-[[nodiscard]] StatusResult Status(const Service& service, const Nothing& request);
-[[nodiscard]] CheckResult Check(const Service& service, const Nothing& request);
+[[nodiscard]] StatusResult Status(const Service& service, const Empty& request);
+[[nodiscard]] CheckResult Check(const Service& service, const Empty& request);
 // To the folder in the settings, and to no other.
-BackupResult BackUpAsSet(const Service& service, const Nothing& request);
+BackupResult BackUpAsSet(const Service& service, const Empty& request);
 
 TokensResult AddToken(Service& service, const TokenRequest& request);
 TokensResult Revoke(Service& service, const NameRequest& request);
-TokensResult ResetTokens(Service& service, const Nothing& request);
-[[nodiscard]] TokensResult ShowTokens(const Service& service, const Nothing& request);
+TokensResult ResetTokens(Service& service, const Empty& request);
+[[nodiscard]] TokensResult ShowTokens(const Service& service, const Empty& request);
 
 }  // namespace ostraca

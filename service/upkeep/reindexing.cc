@@ -15,7 +15,7 @@
 #include "store/curation/decisions.h"
 #include "store/curation/proposals.h"
 #include "store/curation/removal.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
@@ -25,7 +25,7 @@ namespace {
 void RenewForRun(Service& service, Collection collection, bool retries_failed, ReindexRun& run) {
   Archive& archive = service.archive();
   const bool is_all = run.redo_through > 0;
-  Slots::Slot slot;
+  FairSemaphore::Slot slot;
   if (!is_all) slot = archive.renewing().Take(service.job(), "waiting for features to be renewed");
   std::vector<std::uint64_t> keys;
   for (const std::uint64_t key :
@@ -52,7 +52,7 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
     if (!designs.contains(it.design)) designs[it.design] = archive.Find(it.design);
     const std::optional<Record>& design = designs[it.design];
     const std::optional<Record> sherd = archive.Find(it.sherd);
-    if (!sherd || !design || BasisOf(*sherd, *design) != it.basis) continue;
+    if (!sherd || !design || InputDigest(*sherd, *design) != it.basis) continue;
     open.push_back({sherd->id, design->id, it.score,
                     it.is_match ? Verdict::kMatch : Verdict::kUncertain, it.pose, it.run});
   }
@@ -82,7 +82,7 @@ ReindexResult ReportOf(const Service& service, const ReindexRun& run,
                          ? FailureOf(archive, key).value_or(RecordFailure{"mended since"}).message
                          : ""});
   }
-  for (const SetAside& aside : OpenSetAside(archive)) {
+  for (const QuarantinedFile& aside : OpenSetAside(archive)) {
     if (sees_paths) result.set_aside.push_back({aside.path, aside.reason});
   }
   for (const std::uint64_t key : archive.MissingKeys()) {
@@ -98,19 +98,21 @@ ReindexResult ReportOf(const Service& service, const ReindexRun& run,
 
 ReindexResult Reindex(Service& service, const ReindexRequest& request) {
   Archive& archive = service.archive();
-  const Job& job = service.job();
-  if (IsScrubOwed(archive)) Scrub(archive, job);
-  const Slots::Slot slot = archive.reindexing().Take(job, "waiting for another reindex to finish");
+  const TaskContext& job = service.job();
+  if (IsPurgeOwed(archive)) PurgeDeleted(archive, job);
+  const FairSemaphore::Slot slot =
+      archive.reindexing().Take(job, "waiting for another reindex to finish");
   const bool is_thorough = request.retry;
   const bool carries_on = UnfinishedRun(archive).has_value();
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     RenewForRun(service, collection, is_thorough, run);
-    UpdateIndexes(archive, collection, is_thorough ? Care::kThorough : Care::kNightly, job);
+    UpdateIndexes(archive, collection,
+                  is_thorough ? CompactionMode::kThorough : CompactionMode::kNightly, job);
   }
   MarkMissingSources(archive, is_thorough ? archive.KeysFrom(0) : KeysForNight(archive, run.number),
                      "/");
-  Scrub(archive, job);
+  PurgeDeleted(archive, job);
   const std::set<std::uint64_t> sherds = ProposeMatches(service, run);
   run = FinishRun(archive, run);
   const Service reader = service.For(service.caller(), job, Archive::Access::kRead);
@@ -128,7 +130,7 @@ ReindexResult ShowReport(const Service& service, const ReportRequest& request) {
 }
 
 ProposalsResult ShowProposals(const Service& service, const ProposalsRequest& request) {
-  const auto keys = KeysMeeting(service, request.where);
+  const auto keys = FilterByCatalog(service, request.where);
   const Archive& archive = service.archive();
   ProposalsResult result{
       OpenProposals(archive, keys ? ProposalsOf(archive, *keys) : AllProposals(archive))};

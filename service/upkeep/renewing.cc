@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "indexer/renew.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 
 namespace ostraca {
 
@@ -25,17 +25,18 @@ bool IsRenewalDue(const Archive& archive) {
          !ListStale(archive, Collection::kObjects, true).empty();
 }
 
-RenewResult RenewStale(Service& service, const Nothing& /*request*/) {
+RenewResult RenewStale(Service& service, const Empty& /*request*/) {
   Archive& archive = service.archive();
-  const Job& job = service.job();
-  const Slots::Slot slot = archive.renewing().Take(job, "waiting for features to be renewed");
+  const TaskContext& job = service.job();
+  const FairSemaphore::Slot slot =
+      archive.renewing().Take(job, "waiting for features to be renewed");
   RenewResult result;
   // Designs first: they are few, and `identify` needs nothing else.
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     const std::vector<std::uint64_t> keys = ListStale(archive, collection, true);
     if (keys.empty()) continue;
     Renew(archive, service.Extractors(), keys, Renewal::kStaleArtefacts, nullptr, job);
-    UpdateIndexes(archive, collection, Care::kNightly, job);
+    UpdateIndexes(archive, collection, CompactionMode::kNightly, job);
     for (const std::uint64_t key : keys) {
       const std::optional<Record> record = archive.Find(key);
       if (!record) continue;

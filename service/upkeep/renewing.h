@@ -23,6 +23,6 @@ struct RenewResult {
 [[nodiscard]] bool IsRenewalDue(const Archive& archive);
 
 // Tries each stale record once. Those that fail are left to a reindex.
-RenewResult RenewStale(Service& service, const Nothing& request);
+RenewResult RenewStale(Service& service, const Empty& request);
 
 }  // namespace ostraca

@@ -12,7 +12,7 @@ constexpr std::string_view kCatalog = "catalog/";
 
 std::string Having(const std::string& column, const std::string& value) {
   constexpr std::size_t kLength = 38;  // Half of the digest, since there is a key for each cell.
-  return keys::Digested("field/", column + "=" + Folded(value)).substr(0, kLength) + "/";
+  return keys::HashedKey("field/", column + "=" + CaseFold(value)).substr(0, kLength) + "/";
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key) {
 
 void ForEachCatalogEntry(const Archive& archive,
                          const std::function<void(std::uint64_t, const CatalogEntry&)>& visit) {
-  archive.database().Scan(Family::kRecords, kCatalog, [&](auto key, auto text) {
+  archive.database().Scan(ColumnFamily::kRecords, kCatalog, [&](auto key, auto text) {
     visit(keys::ToNumber(key), Json::parse(text).template get<CatalogEntry>());
     return true;
   });

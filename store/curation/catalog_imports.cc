@@ -15,7 +15,7 @@ constexpr std::string_view kOverwritten = "overwritten/";
 
 std::string KeyOf(std::string_view prefix, const RowOwner& owner) {
   return owner.key != 0 ? keys::Numbered(prefix, owner.key)
-                        : keys::Digested(prefix, keys::Ids(owner.collection) + owner.id);
+                        : keys::HashedKey(prefix, keys::Ids(owner.collection) + owner.id);
 }
 
 // An import's number follows it.
@@ -51,7 +51,7 @@ std::vector<OwnedRow> ListWaitingRows(const Archive& archive) {
 }
 
 std::size_t CountWaitingRows(const Archive& archive) {
-  return archive.database().Keys(Family::kRecords, kWaiting).size();
+  return archive.database().Keys(ColumnFamily::kRecords, kWaiting).size();
 }
 
 std::optional<CatalogImport> LastImport(const Archive& archive) {
@@ -61,19 +61,20 @@ std::optional<CatalogImport> LastImport(const Archive& archive) {
 }
 
 std::size_t UndoLastImport(Archive& archive) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   std::optional<CatalogImport> last = LastImport(archive);
   if (!last) Fail(ErrorKind::kNotFound, "there is no import to undo");
   std::vector<Edit> edits{keys::Erase(keys::Numbered(kImport, last->number))};
   std::size_t rows = 0;
   const std::string suffix = keys::Numbered("/", last->number);
-  archive.database().Scan(Family::kRecords, kOverwritten, [&](std::string_view rest, auto text) {
-    if (!rest.ends_with(suffix)) return true;
-    SetFields(archive, Json::parse(text).template get<OwnedRow>(), edits);
-    edits.push_back(keys::Erase(std::string(kOverwritten).append(rest)));
-    ++rows;
-    return true;
-  });
+  archive.database().Scan(ColumnFamily::kRecords, kOverwritten,
+                          [&](std::string_view rest, auto text) {
+                            if (!rest.ends_with(suffix)) return true;
+                            SetFields(archive, Json::parse(text).template get<OwnedRow>(), edits);
+                            edits.push_back(keys::Erase(std::string(kOverwritten).append(rest)));
+                            ++rows;
+                            return true;
+                          });
   // Undoing never opens a column that has been withheld since.
   for (const CatalogColumn& now : CatalogColumns(archive)) {
     const auto before = std::ranges::find(last->columns_before, now.name, &CatalogColumn::name);

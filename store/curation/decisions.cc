@@ -15,12 +15,13 @@ std::string LinksOf(std::uint64_t key) { return keys::Numbered("link/", key) + "
 
 // Two that share a paddle or a mould share a design.
 bool Contradicts(const Decision& confirmed, const Decision& rejected) {
-  return confirmed.ruling == Ruling::kConfirmed && rejected.ruling == Ruling::kRejected &&
-         rejected.relation == Relation::kDesign && confirmed.relation != Relation::kVessel;
+  return confirmed.ruling == DecisionStatus::kConfirmed &&
+         rejected.ruling == DecisionStatus::kRejected && rejected.relation == Relation::kDesign &&
+         confirmed.relation != Relation::kVessel;
 }
 
 bool TakesPlaceOf(const Decision& later, const Decision& earlier) {
-  return later.ruling == Ruling::kWithdrawn || later.relation == earlier.relation ||
+  return later.ruling == DecisionStatus::kWithdrawn || later.relation == earlier.relation ||
          Contradicts(later, earlier) || Contradicts(earlier, later);
 }
 
@@ -36,7 +37,7 @@ std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key)
 
 std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a, std::uint64_t b) {
   std::istringstream numbers(
-      archive.database().Get(Family::kRecords, keys::Numbered(LinksOf(a), b)).value_or(""));
+      archive.database().Get(ColumnFamily::kRecords, keys::Numbered(LinksOf(a), b)).value_or(""));
   std::vector<Decision> standing;
   for (std::uint64_t number = 0; numbers >> number;)
     standing.push_back(
@@ -45,7 +46,7 @@ std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a,
 }
 
 Decision AppendDecision(Archive& archive, Decision decision) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   decision.number = keys::NumberAt(archive.database(), kCount) + 1;
   const std::string number = keys::Number(decision.number);
   const std::uint64_t a = decision.first.key;
@@ -54,7 +55,7 @@ Decision AppendDecision(Archive& archive, Decision decision) {
   for (const Decision& earlier : StandingDecisions(archive, a, b)) {
     if (!TakesPlaceOf(decision, earlier)) standing += keys::Number(earlier.number) + " ";
   }
-  if (decision.ruling != Ruling::kWithdrawn) standing += number;
+  if (decision.ruling != DecisionStatus::kWithdrawn) standing += number;
   archive.database().Commit({PutDocument(std::string(kDecision) + number, decision),
                              keys::Put(keys::Numbered(LinksOf(a), b), standing),
                              keys::Put(keys::Numbered(LinksOf(b), a), standing),

@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "features/pattern/placement.h"
+#include "geometry/placement.h"
 #include "store/archive.h"
 
 namespace ostraca {
 
-enum class Ruling { kConfirmed, kRejected, kWithdrawn };
-constexpr auto EnumNames(Ruling /*tag*/) {
+enum class DecisionStatus { kConfirmed, kRejected, kWithdrawn };
+constexpr auto EnumNames(DecisionStatus /*tag*/) {
   return std::array{"confirmed", "rejected", "withdrawn"};
 }
 
@@ -38,7 +38,7 @@ struct Decision {
   std::uint64_t number = 0;
   DecidedEnd first;  // The sherd, if the other is a design.
   DecidedEnd second;
-  Ruling ruling = Ruling::kConfirmed;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;       // Of the first on the second.
   std::optional<Transform> transform;  // For regions: from the first's file to the second's.

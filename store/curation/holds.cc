@@ -14,11 +14,11 @@ namespace {
 constexpr std::string_view kHold = "hold/";
 
 std::string KeyOf(Collection collection, const std::string& id) {
-  return keys::Digested(kHold, keys::Ids(collection) + NormalText(id));
+  return keys::HashedKey(kHold, keys::Ids(collection) + NormalText(id));
 }
 
 std::string KeyOfObjections(Collection collection, const Original& original) {
-  return keys::Digested(keys::kRefused, keys::WithContent(collection, original));
+  return keys::HashedKey(keys::kRefused, keys::WithContent(collection, original));
 }
 
 Objections LoadObjections(const Archive& archive, Collection collection, const Original& original) {
@@ -29,8 +29,8 @@ Objections LoadObjections(const Archive& archive, Collection collection, const O
 // Whether `id` is `held_id` with folders before or after it, or without those before it, in any
 // case of letters.
 bool IsNamedLike(const std::string& id, const std::string& held_id) {
-  const std::string own = "/" + Folded(id) + "/";
-  const std::string held = "/" + Folded(held_id) + "/";
+  const std::string own = "/" + CaseFold(id) + "/";
+  const std::string held = "/" + CaseFold(held_id) + "/";
   return own.find(held) != std::string::npos || held.ends_with(own);
 }
 
@@ -45,7 +45,7 @@ std::set<std::string> KeysThatHold(const Archive& archive, const Record& record)
 
 std::set<std::string> InForce(const Archive& archive, std::set<std::string> holds) {
   std::erase_if(holds, [&](const std::string& key) {
-    return !archive.database().Get(Family::kRecords, key);
+    return !archive.database().Get(ColumnFamily::kRecords, key);
   });
   return holds;
 }
@@ -53,15 +53,15 @@ std::set<std::string> InForce(const Archive& archive, std::set<std::string> hold
 // Commits `edits` of holds, with the records whose state they change. Those are among the keys
 // that follow the prefix `among`.
 std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits, std::string_view among) {
-  const auto turn = archive.Turn();
-  const std::vector<std::string> rests = archive.database().Keys(Family::kRecords, kHold);
+  const auto turn = archive.LockForWrite();
+  const std::vector<std::string> rests = archive.database().Keys(ColumnFamily::kRecords, kHold);
   std::set<std::string> in_force;
   for (const std::string& rest : rests) in_force.insert(std::string(kHold) + rest);
   for (const Edit& edit : edits) {
     in_force.erase(edit.key);
     if (edit.value) in_force.insert(edit.key);
   }
-  std::vector<Entry> changed;
+  std::vector<RecordWrite> changed;
   for (const std::uint64_t key : keys::NumbersAfter(archive.database(), among)) {
     Record record = archive.Get(key);
     const bool is_held =
@@ -69,7 +69,7 @@ std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits, std::string
                             [&](const std::string& hold) { return in_force.contains(hold); });
     if (std::exchange(record.held, is_held) != is_held) changed.push_back({std::move(record)});
   }
-  edits.push_back(keys::Put(keys::kRestrictions, Secret()));
+  edits.push_back(keys::Put(keys::kVisibilityEpoch, RandomToken()));
   return archive.Store(changed, std::move(edits));
 }
 
@@ -82,7 +82,7 @@ std::vector<Hold> ListHolds(const Archive& archive) {
 }
 
 bool IsOnHold(const Archive& archive, Collection collection, const std::string& id) {
-  return archive.database().Get(Family::kRecords, KeyOf(collection, id)).has_value();
+  return archive.database().Get(ColumnFamily::kRecords, KeyOf(collection, id)).has_value();
 }
 
 bool IsOnHold(const Archive& archive, const Record& record) {
@@ -113,7 +113,7 @@ Objections FindObjections(const Archive& archive, Collection collection, const V
   const std::string bare_name = std::filesystem::path(version.original.file.name).stem();
   for (const Hold& hold : LoadDocuments<Hold>(archive.database(), kHold)) {
     if (hold.collection == collection &&
-        (IsNamedLike(version.added_as, hold.id) || Folded(bare_name) == Folded(hold.id)))
+        (IsNamedLike(version.added_as, hold.id) || CaseFold(bare_name) == CaseFold(hold.id)))
       found.suspected.insert(KeyOf(collection, hold.id));
   }
   return {InForce(archive, found.certain), InForce(archive, found.suspected)};
@@ -121,7 +121,7 @@ Objections FindObjections(const Archive& archive, Collection collection, const V
 
 void NoteObjections(Archive& archive, Collection collection, const Original& original,
                     const Objections& objections) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   const std::string key = KeyOfObjections(collection, original);
   const bool has_any = !objections.certain.empty() || !objections.suspected.empty();
   const Edit edit = has_any ? PutDocument(key, objections) : keys::Erase(key);

@@ -20,7 +20,7 @@ std::string KeyOf(const Proposal& proposal) {
 
 }  // namespace
 
-std::string BasisOf(const Record& sherd, const Record& design) {
+std::string InputDigest(const Record& sherd, const Record& design) {
   constexpr std::size_t kDigits = 16;
   return ExtractionDigest(sherd).substr(0, kDigits) + ExtractionDigest(design).substr(0, kDigits);
 }
@@ -43,7 +43,7 @@ std::vector<std::uint64_t> Unmatched(const Archive& archive) {
 }
 
 void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   const std::optional<Record> now = archive.Find(searched.key);
   if (!now || ExtractionDigest(*now) != ExtractionDigest(searched)) return;
   std::vector<Edit> edits{keys::Erase(keys::Numbered(keys::kUnmatched, searched.key))};

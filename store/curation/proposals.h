@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "features/pattern/placement.h"
+#include "geometry/placement.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -16,7 +16,7 @@ namespace ostraca {
 struct Proposal {
   std::uint64_t sherd = 0;
   std::uint64_t design = 0;
-  std::string basis;      // See BasisOf. It is void once that has changed.
+  std::string basis;      // See InputDigest. It is void once that has changed.
   std::uint64_t run = 0;  // The reindex that first proposed it.
   double score = 0;
   bool is_match = false;  // Otherwise it is uncertain.
@@ -25,7 +25,7 @@ struct Proposal {
 };
 
 // Stands for the features that were compared.
-[[nodiscard]] std::string BasisOf(const Record& sherd, const Record& design);
+[[nodiscard]] std::string InputDigest(const Record& sherd, const Record& design);
 
 // Void ones and decided ones too.
 [[nodiscard]] std::vector<Proposal> AllProposals(const Archive& archive);

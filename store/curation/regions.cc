@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view kRegion = "region/";
 
 std::string KeyOfName(const std::string& name) {
-  return keys::Digested("region-name/", NormalText(name));
+  return keys::HashedKey("region-name/", NormalText(name));
 }
 
 // In the frame that its object has in this view of the archive.
@@ -41,12 +41,12 @@ std::optional<SavedRegion> FindRegion(const Archive& archive, std::uint64_t key)
 }
 
 std::optional<SavedRegion> FindRegion(const Archive& archive, const std::string& name) {
-  const auto key = archive.database().Get(Family::kRecords, KeyOfName(name));
+  const auto key = archive.database().Get(ColumnFamily::kRecords, KeyOfName(name));
   return key ? FindRegion(archive, keys::ToNumber(*key)) : std::nullopt;
 }
 
 SavedRegion StoreRegion(Archive& archive, SavedRegion region) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   if (FindRegion(archive, region.name))
     Fail(ErrorKind::kConflict, "a region is called {} already; choose another name", region.name);
   region.key = archive.Counter() + 1;

@@ -9,7 +9,7 @@
 #include "store/curation/proposals.h"
 #include "store/curation/regions.h"
 #include "store/disk/keys.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 #include "store/upkeep/runs.h"
 #include "store/upkeep/sources.h"
 
@@ -19,11 +19,11 @@ namespace {
 std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
   // Neighbours share tables, which are better rewritten once.
   constexpr std::uint64_t kNear = 200;
-  if (!serials.empty() && serials.front() == 0) return {{Family::kDerived}};
+  if (!serials.empty() && serials.front() == 0) return {{ColumnFamily::kDerived}};
   std::vector<KeyRange> ranges;
   for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
     if (ranges.empty() || serial > last + kNear)
-      ranges.push_back({Family::kDerived, keys::OfFeatures(serial)});
+      ranges.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial)});
     ranges.back().last = keys::OfFeatures(serial, "~");
     last = serial;
   }
@@ -33,9 +33,10 @@ std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
 }  // namespace
 
 std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records) {
-  const auto turn = archive.Turn();
-  const std::string mark = Secret();
-  std::vector<Edit> edits{keys::Put(keys::kScrubOwed, mark), keys::Put(keys::kRestrictions, mark)};
+  const auto turn = archive.LockForWrite();
+  const std::string mark = RandomToken();
+  std::vector<Edit> edits{keys::Put(keys::kPurgeOwed, mark),
+                          keys::Put(keys::kVisibilityEpoch, mark)};
   std::map<std::string, std::vector<TrayPlace>> trays;
   for (const Record& record : records) {
     PurgeRow(archive, record.key, edits);
@@ -57,32 +58,33 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   return archive.Remove(records, std::move(edits));
 }
 
-bool IsScrubOwed(const Archive& archive) {
-  return archive.database().Get(Family::kRecords, keys::kScrubOwed).has_value();
+bool IsPurgeOwed(const Archive& archive) {
+  return archive.database().Get(ColumnFamily::kRecords, keys::kPurgeOwed).has_value();
 }
 
-void Scrub(Archive& archive, const Job& job) {
-  const Slots::Slot slot = archive.scrubbing().Take(job, "waiting for another purge to finish");
+void PurgeDeleted(Archive& archive, const TaskContext& job) {
+  const FairSemaphore::Slot slot =
+      archive.purging().Take(job, "waiting for another purge to finish");
   Database& database = archive.database();
-  const std::optional<std::string> owed = database.Get(Family::kRecords, keys::kScrubOwed);
+  const std::optional<std::string> owed = database.Get(ColumnFamily::kRecords, keys::kPurgeOwed);
   const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);
   std::vector<KeyRange> ranges = RangesOf(erased);
   if (owed) {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
-      UpdateIndexes(archive, collection, Care::kPurge, job);
-    ranges.push_back({Family::kRecords});
+      UpdateIndexes(archive, collection, CompactionMode::kPurge, job);
+    ranges.push_back({ColumnFamily::kRecords});
   }
   if (ranges.empty()) return;
-  database.Scrub(ranges, job);
+  database.PurgeDeleted(ranges, job);
 
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   std::vector<Edit> edits;
   edits.reserve(erased.size() + 1);
   for (const std::uint64_t serial : erased)
     edits.push_back(keys::Erase(keys::Numbered(keys::kErased, serial)));
   // Another removal may have come since.
-  if (owed && database.Get(Family::kRecords, keys::kScrubOwed) == owed)
-    edits.push_back(keys::Erase(keys::kScrubOwed));
+  if (owed && database.Get(ColumnFamily::kRecords, keys::kPurgeOwed) == owed)
+    edits.push_back(keys::Erase(keys::kPurgeOwed));
   database.Commit(edits);
 }
 

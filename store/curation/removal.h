@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "base/job.h"
+#include "base/task_context.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -14,10 +14,10 @@ namespace ostraca {
 // originals that went.
 std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records);
 
-[[nodiscard]] bool IsScrubOwed(const Archive& archive);
+[[nodiscard]] bool IsPurgeOwed(const Archive& archive);
 
 // Compacts away the features that have been erased and, if a scrub is owed, all else that is left
 // of what was removed, in the database and the indexes. The caller must hold no turn or snapshot.
-void Scrub(Archive& archive, const Job& job);
+void PurgeDeleted(Archive& archive, const TaskContext& job);
 
 }  // namespace ostraca

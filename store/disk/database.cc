@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/disk/opened_database.h"
-#include "store/disk/receipt.h"
+#include "store/disk/commit_watermark.h"
+#include "store/disk/db_handle.h"
 
 namespace ostraca {
 namespace {
@@ -27,7 +27,7 @@ std::set<std::string> TablesOf(rocksdb::DB& db) {
   return names;
 }
 
-void WaitUntil(const std::function<bool()>& is_over, const Job& job) {
+void WaitUntil(const std::function<bool()>& is_over, const TaskContext& job) {
   while (!is_over()) {
     job.Report("waiting for searches to finish", 0, 0);
     job.ThrowIfCancelled();
@@ -39,20 +39,20 @@ void WaitUntil(const std::function<bool()>& is_over, const Job& job) {
 
 // RocksDB 7 cannot always resume after a failed write, such as on a full disk. So a writer that has
 // failed gives way to a reader of what is on the disk, and the next write opens a new one.
-class Database::Keeper {
+class Database::ReopeningHandle {
  public:
-  Keeper(fs::path folder, Mode mode) : folder_(std::move(folder)) {
+  ReopeningHandle(fs::path folder, Mode mode) : folder_(std::move(folder)) {
     if (mode != Mode::kWrite) {
-      current_ = OpenedDatabase::Open(folder_, mode);
+      current_ = DbHandle::Open(folder_, mode);
       return;
     }
     // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
-    std::ignore = OpenedDatabase::Open(folder_, Mode::kReadRecords);
+    std::ignore = DbHandle::Open(folder_, Mode::kReadRecords);
     try {
-      current_ = OpenedDatabase::Open(folder_, mode);
+      current_ = DbHandle::Open(folder_, mode);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kStorage) throw;
-      current_ = OpenedDatabase::Open(folder_, Mode::kRead);
+      current_ = DbHandle::Open(folder_, Mode::kRead);
       failure_ = error.what();
       next_try_ = Clock::now() + std::chrono::seconds(1);
     }
@@ -61,27 +61,27 @@ class Database::Keeper {
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] std::unique_lock<std::mutex> Writing() { return std::unique_lock(writing_); }
 
-  std::shared_ptr<OpenedDatabase> Current() {
+  std::shared_ptr<DbHandle> Current() {
     const std::scoped_lock lock(swapping_);
     return current_;
   }
 
   // Call these two while Writing.
-  std::shared_ptr<OpenedDatabase> Writer() {
+  std::shared_ptr<DbHandle> Writer() {
     if (failure_.empty()) return Current();
     if (Current()->is_writer()) {
       // What the caller has read may not be what the disk holds, so this write fails too.
-      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
+      Swap(DbHandle::Open(folder_, Mode::kRead));
     } else if (failed_.expired() && Clock::now() >= next_try_) {
       next_try_ = Clock::now() + std::chrono::seconds(1);
-      Swap(OpenedDatabase::Open(folder_, Mode::kWrite));
+      Swap(DbHandle::Open(folder_, Mode::kWrite));
       failure_.clear();
       return Current();
     }
     throw Error(ErrorKind::kStorage, failure_);
   }
 
-  void CheckWrite(const std::shared_ptr<OpenedDatabase>& writer, const rocksdb::Status& status) {
+  void CheckWrite(const std::shared_ptr<DbHandle>& writer, const rocksdb::Status& status) {
     try {
       CheckStatus(status, "write");
     } catch (const Error& error) {
@@ -89,30 +89,30 @@ class Database::Keeper {
       writer->NoteFailure();
       failure_ = error.what();
       failed_ = writer;
-      Swap(OpenedDatabase::Open(folder_, Mode::kRead));
+      Swap(DbHandle::Open(folder_, Mode::kRead));
       throw;
     }
   }
 
  private:
-  void Swap(std::shared_ptr<OpenedDatabase> next) {
+  void Swap(std::shared_ptr<DbHandle> next) {
     const std::scoped_lock lock(swapping_);
     current_.swap(next);
   }
 
   fs::path folder_;
   std::mutex swapping_;
-  std::shared_ptr<OpenedDatabase> current_;
+  std::shared_ptr<DbHandle> current_;
   std::mutex writing_;
   std::string failure_;
-  std::weak_ptr<OpenedDatabase> failed_;  // Snapshots keep it open, and so keep another writer out.
+  std::weak_ptr<DbHandle> failed_;  // Snapshots keep it open, and so keep another writer out.
   Clock::time_point next_try_;
 };
 
 Database::Database(const fs::path& folder, Mode mode)
-    : keeper_(std::make_shared<Keeper>(folder, mode)) {}
+    : keeper_(std::make_shared<ReopeningHandle>(folder, mode)) {}
 
-std::shared_ptr<OpenedDatabase> Database::Reader() const {
+std::shared_ptr<DbHandle> Database::Reader() const {
   return pinned_ ? pinned_ : keeper_->Current();
 }
 
@@ -127,11 +127,11 @@ Database Database::Snapshot() const {
   return copy;
 }
 
-std::optional<std::string> Database::Get(Family family, std::string_view key) const {
-  const std::shared_ptr<OpenedDatabase> reader = Reader();
+std::optional<std::string> Database::Get(ColumnFamily family, std::string_view key) const {
+  const std::shared_ptr<DbHandle> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
-  options.fill_cache = family == Family::kRecords;
+  options.fill_cache = family == ColumnFamily::kRecords;
   std::string value;
   const rocksdb::Status status = reader->db().Get(options, reader->Of(family), key, &value);
   if (status.IsNotFound()) return std::nullopt;
@@ -139,16 +139,16 @@ std::optional<std::string> Database::Get(Family family, std::string_view key) co
   return value;
 }
 
-void Database::Scan(Family family, std::string_view prefix, const Visit& visit,
+void Database::Scan(ColumnFamily family, std::string_view prefix, const Visit& visit,
                     std::string_view from) const {
   // Without an end, it would step over all that has been deleted beyond the prefix. No UTF-8 has
   // this byte.
   const std::string beyond = std::string(prefix) + '\xFF';
   const rocksdb::Slice end(beyond);
-  const std::shared_ptr<OpenedDatabase> reader = Reader();
+  const std::shared_ptr<DbHandle> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
-  options.fill_cache = family == Family::kRecords;
+  options.fill_cache = family == ColumnFamily::kRecords;
   options.iterate_upper_bound = &end;
   const std::unique_ptr<rocksdb::Iterator> entry(
       reader->db().NewIterator(options, reader->Of(family)));
@@ -159,7 +159,7 @@ void Database::Scan(Family family, std::string_view prefix, const Visit& visit,
   CheckStatus(entry->status(), "read");
 }
 
-std::vector<std::string> Database::Keys(Family family, std::string_view prefix) const {
+std::vector<std::string> Database::Keys(ColumnFamily family, std::string_view prefix) const {
   std::vector<std::string> keys;
   Scan(family, prefix, [&](std::string_view rest, std::string_view /*value*/) {
     keys.emplace_back(rest);
@@ -170,7 +170,7 @@ std::vector<std::string> Database::Keys(Family family, std::string_view prefix) 
 
 void Database::Commit(const std::vector<Edit>& edits) {
   const auto lock = keeper_->Writing();
-  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
   if (edits.empty()) return;
   rocksdb::WriteBatch batch;
   for (const auto& [family, key, value] : edits) {
@@ -181,7 +181,7 @@ void Database::Commit(const std::vector<Edit>& edits) {
   rocksdb::WriteOptions options;
   options.sync = true;
   keeper_->CheckWrite(writer, writer->db().Write(options, &batch));
-  WriteReceipt(keeper_->folder(), writer->db().GetLatestSequenceNumber());
+  WriteWatermark(keeper_->folder(), writer->db().GetLatestSequenceNumber());
 }
 
 bool Database::CanWrite() {
@@ -195,16 +195,16 @@ bool Database::CanWrite() {
 
 void Database::Flush() {
   auto lock = keeper_->Writing();
-  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
   lock.unlock();
   const rocksdb::Status status = writer->Flush();
   lock.lock();
   keeper_->CheckWrite(writer, status);
 }
 
-void Database::Scrub(const std::vector<KeyRange>& ranges, const Job& job) {
+void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job) {
   auto lock = keeper_->Writing();
-  const std::shared_ptr<OpenedDatabase> writer = keeper_->Writer();
+  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
   lock.unlock();
   rocksdb::DB& db = writer->db();
   const std::uint64_t now = db.GetLatestSequenceNumber();

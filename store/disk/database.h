@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/job.h"
+#include "base/task_context.h"
 
 namespace rocksdb {
 class Snapshot;
@@ -16,20 +16,20 @@ class Snapshot;
 
 namespace ostraca {
 
-class OpenedDatabase;
+class DbHandle;
 
 // Records are small and cannot be made again; derived data is large and can.
-enum class Family { kRecords, kDerived };
+enum class ColumnFamily { kRecords, kDerived };
 
 struct Edit {
-  Family family;
+  ColumnFamily family;
   std::string key;
   std::optional<std::string> value;  // None deletes.
 };
 
 // Both ends are included, and an empty one is open.
 struct KeyRange {
-  Family family;
+  ColumnFamily family;
   std::string first;
   std::string last;
 };
@@ -51,16 +51,16 @@ class Database {
   // A copy that reads what there is now, whatever is committed later.
   [[nodiscard]] Database Snapshot() const;
 
-  [[nodiscard]] std::optional<std::string> Get(Family family, std::string_view key) const;
+  [[nodiscard]] std::optional<std::string> Get(ColumnFamily family, std::string_view key) const;
 
   // Visits the entries whose keys start with `prefix`, in order, from the one that goes on with
   // `from`, for as long as `visit` returns true. It gets the rest of the key.
   using Visit = std::function<bool(std::string_view rest, std::string_view value)>;
-  void Scan(Family family, std::string_view prefix, const Visit& visit,
+  void Scan(ColumnFamily family, std::string_view prefix, const Visit& visit,
             std::string_view from = {}) const;
 
   // The rest of each key that starts with `prefix`.
-  [[nodiscard]] std::vector<std::string> Keys(Family family, std::string_view prefix) const;
+  [[nodiscard]] std::vector<std::string> Keys(ColumnFamily family, std::string_view prefix) const;
 
   // All of the edits or none, in order, and on disk when it returns.
   void Commit(const std::vector<Edit>& edits);
@@ -71,7 +71,7 @@ class Database {
   void Flush();
   // When it returns, no file holds what was deleted from these ranges before the call. It waits for
   // the snapshots that could still read that, so the caller must hold none.
-  void Scrub(const std::vector<KeyRange>& ranges, const Job& job);
+  void PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job);
 
   // A random name that RocksDB gave it when it was made.
   [[nodiscard]] std::string Name() const;
@@ -80,12 +80,12 @@ class Database {
   void Verify() const;
 
  private:
-  class Keeper;
+  class ReopeningHandle;
 
-  [[nodiscard]] std::shared_ptr<OpenedDatabase> Reader() const;
+  [[nodiscard]] std::shared_ptr<DbHandle> Reader() const;
 
-  std::shared_ptr<Keeper> keeper_;
-  std::shared_ptr<OpenedDatabase> pinned_;  // The one that the snapshot is of.
+  std::shared_ptr<ReopeningHandle> keeper_;
+  std::shared_ptr<DbHandle> pinned_;  // The one that the snapshot is of.
   std::shared_ptr<const rocksdb::Snapshot> snapshot_;
 };
 

@@ -15,7 +15,7 @@ namespace ostraca {
 
 template <class T>
 [[nodiscard]] std::optional<T> LoadDocument(const Database& database, std::string_view key) {
-  const std::optional<std::string> text = database.Get(Family::kRecords, key);
+  const std::optional<std::string> text = database.Get(ColumnFamily::kRecords, key);
   if (!text) return std::nullopt;
   return Json::parse(*text).get<T>();
 }
@@ -24,16 +24,17 @@ template <class T>
 template <class T>
 [[nodiscard]] std::vector<T> LoadDocuments(const Database& database, std::string_view prefix) {
   std::vector<T> documents;
-  database.Scan(Family::kRecords, prefix, [&](std::string_view /*rest*/, std::string_view text) {
-    documents.push_back(Json::parse(text).get<T>());
-    return true;
-  });
+  database.Scan(ColumnFamily::kRecords, prefix,
+                [&](std::string_view /*rest*/, std::string_view text) {
+                  documents.push_back(Json::parse(text).get<T>());
+                  return true;
+                });
   return documents;
 }
 
 template <class T>
 [[nodiscard]] Edit PutDocument(std::string_view key, const T& document) {
-  return {Family::kRecords, std::string(key), ToText(document)};
+  return {ColumnFamily::kRecords, std::string(key), ToText(document)};
 }
 
 }  // namespace ostraca

@@ -41,7 +41,8 @@ bool IsArchive(const fs::path& folder) {
 
 void ArchiveFolder::Create(const fs::path& root) {
   ArchiveFolder folder = Begin(root);
-  Database(folder.Records(), Database::Mode::kWrite).Commit({keys::Put(keys::kIdentity, Secret())});
+  Database(folder.Records(), Database::Mode::kWrite)
+      .Commit({keys::Put(keys::kIdentity, RandomToken())});
   folder.SetFormat(kArchiveFormat);
 }
 
@@ -83,11 +84,11 @@ ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
   }
 }
 
-std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const Job& job) const {
+std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const TaskContext& job) const {
   return LockFile(root_ / "lock", job, "waiting for another command to finish with the archive");
 }
 
-std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const Job& job,
+std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const TaskContext& job,
                                          std::string_view waiting) {
   // Another user may have made it. Only NFS needs it open for writing.
   const bool is_read_only = access(path.c_str(), W_OK) != 0 && errno == EACCES && fs::exists(path);

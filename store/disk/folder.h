@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "base/files.h"
-#include "base/job.h"
+#include "base/task_context.h"
 
 namespace ostraca {
 
@@ -27,7 +27,7 @@ class ArchiveFolder {
   explicit ArchiveFolder(const std::filesystem::path& root);
 
   // Waits, reporting and cancellable, until no other process writes. Holds until the result goes.
-  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const Job& job) const;
+  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
   [[nodiscard]] int format() const { return format_; }
@@ -50,7 +50,8 @@ class ArchiveFolder {
 
 // Waits for flock(2) on a file, reporting `waiting`. The lock holds until the result goes.
 [[nodiscard]] std::unique_ptr<FileDescriptor> LockFile(const std::filesystem::path& path,
-                                                       const Job& job, std::string_view waiting);
+                                                       const TaskContext& job,
+                                                       std::string_view waiting);
 
 // Whether a folder is the root of an archive, which a walk for scans must keep out of.
 [[nodiscard]] bool IsArchive(const std::filesystem::path& folder);

@@ -14,19 +14,20 @@ std::string Numbered(std::string_view prefix, std::uint64_t number) {
 }
 
 std::uint64_t NumberAt(const Database& database, std::string_view key) {
-  return ToNumber(database.Get(Family::kRecords, key).value_or("0"));
+  return ToNumber(database.Get(ColumnFamily::kRecords, key).value_or("0"));
 }
 
 std::vector<std::uint64_t> NumbersAfter(const Database& database, std::string_view prefix) {
   std::vector<std::uint64_t> numbers;
-  database.Scan(Family::kRecords, prefix, [&](std::string_view number, std::string_view /*value*/) {
-    numbers.push_back(ToNumber(number));
-    return true;
-  });
+  database.Scan(ColumnFamily::kRecords, prefix,
+                [&](std::string_view number, std::string_view /*value*/) {
+                  numbers.push_back(ToNumber(number));
+                  return true;
+                });
   return numbers;
 }
 
-std::string Digested(std::string_view prefix, std::string_view text) {
+std::string HashedKey(std::string_view prefix, std::string_view text) {
   return std::string(prefix) + Sha256(AsBytes(text));
 }
 
@@ -34,9 +35,9 @@ std::string_view OfKind(Kind kind) {
   return std::array{"object", "relief", "design"}.at(static_cast<std::size_t>(kind));
 }
 
-std::string OfIndex(std::string_view shelf) { return fmt::format("index/{}", shelf); }
+std::string OfIndex(std::string_view spec) { return fmt::format("index/{}", spec); }
 
-std::string OfCodebook(std::string_view shelf) { return fmt::format("codebook/{}", shelf); }
+std::string OfCodebook(std::string_view spec) { return fmt::format("codebook/{}", spec); }
 
 std::string OfFeatures(std::uint64_t serial, std::string_view what) {
   return fmt::format("{}/{}", Number(serial), what);
@@ -54,18 +55,18 @@ std::string WithContent(Collection collection, const Original& original) {
 
 std::string UsersOf(const std::string& sha256) { return fmt::format("file/{}/", sha256); }
 
-std::string Searchable(Kind kind) { return fmt::format("searchable/{}/", OfKind(kind)); }
+std::string SearchablePrefix(Kind kind) { return fmt::format("searchable/{}/", OfKind(kind)); }
 
-std::string Searchable(Kind kind, std::string_view stamp) {
-  return fmt::format("{}{}/", Searchable(kind), stamp);
+std::string SearchablePrefix(Kind kind, std::string_view stamp) {
+  return fmt::format("{}{}/", SearchablePrefix(kind), stamp);
 }
 
-std::vector<std::string> LeadingTo(const Record& record) {
+std::vector<std::string> SecondaryKeys(const Record& record) {
   std::vector<std::string> keys{
       Ids(record.collection) + record.id,
       WithContent(record.collection, record.current.original) + Number(record.key),
       record.held ? Numbered(kHeld, record.key)
-                  : Searchable(record.findings.kind, record.stamp) + Number(record.serial)};
+                  : SearchablePrefix(record.findings.kind, record.stamp) + Number(record.serial)};
   for (const StoredFile& file : FilesOf(record)) {
     keys.push_back(UsersOf(file.sha256) + Number(record.key));
   }
@@ -83,9 +84,9 @@ std::vector<StoredFile> FilesOf(const Record& record) {
 }
 
 Edit Put(std::string_view key, std::string value) {
-  return {Family::kRecords, std::string(key), std::move(value)};
+  return {ColumnFamily::kRecords, std::string(key), std::move(value)};
 }
 
-Edit Erase(std::string_view key) { return {Family::kRecords, std::string(key)}; }
+Edit Erase(std::string_view key) { return {ColumnFamily::kRecords, std::string(key)}; }
 
 }  // namespace ostraca::keys

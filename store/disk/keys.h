@@ -16,15 +16,15 @@ namespace ostraca::keys {
 
 inline constexpr std::string_view kCounter = "counter";
 inline constexpr std::string_view kIdentity = "identity";
-inline constexpr std::string_view kRestrictions = "restrictions";
-inline constexpr std::string_view kScrubOwed = "scrub";
+inline constexpr std::string_view kVisibilityEpoch = "restrictions";
+inline constexpr std::string_view kPurgeOwed = "scrub";
 inline constexpr std::string_view kWeightsId = "weights/id";
 inline constexpr std::string_view kWeightsFile = "weights/file";
 
 // Prefixes that a file's SHA-256 follows.
 inline constexpr std::string_view kPurge = "purge/";
 inline constexpr std::string_view kWithheld = "withheld/";
-// Prefixes that a digest follows; see Digested.
+// Prefixes that a digest follows; see HashedKey.
 inline constexpr std::string_view kRefused = "refused/";
 inline constexpr std::string_view kRemoved = "removed/";
 inline constexpr std::string_view kToken = "token/";
@@ -49,13 +49,13 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 
 // People's text goes into a key as its digest, since RocksDB keeps some keys in files that a
 // removal cannot rewrite.
-[[nodiscard]] std::string Digested(std::string_view prefix, std::string_view text);
+[[nodiscard]] std::string HashedKey(std::string_view prefix, std::string_view text);
 
 // A kind as part of a key or of an index's name.
 [[nodiscard]] std::string_view OfKind(Kind kind);
 
-[[nodiscard]] std::string OfIndex(std::string_view shelf);
-[[nodiscard]] std::string OfCodebook(std::string_view shelf);
+[[nodiscard]] std::string OfIndex(std::string_view spec);
+[[nodiscard]] std::string OfCodebook(std::string_view spec);
 
 // Of derived data. All keys of one extraction start with the first.
 [[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});
@@ -65,13 +65,13 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 [[nodiscard]] std::string Ids(Collection collection);
 [[nodiscard]] std::string WithContent(Collection collection, const Original& original);
 [[nodiscard]] std::string UsersOf(const std::string& sha256);
-[[nodiscard]] std::string Searchable(Kind kind);
-[[nodiscard]] std::string Searchable(Kind kind, std::string_view stamp);
-inline constexpr std::array<std::string_view, 5> kLeads{"id/", "content/", "file/", "searchable/",
-                                                        kHeld};
+[[nodiscard]] std::string SearchablePrefix(Kind kind);
+[[nodiscard]] std::string SearchablePrefix(Kind kind, std::string_view stamp);
+inline constexpr std::array<std::string_view, 5> kSecondaryKeyPrefixes{"id/", "content/", "file/",
+                                                                       "searchable/", kHeld};
 
 // All keys that lead to a record.
-[[nodiscard]] std::vector<std::string> LeadingTo(const Record& record);
+[[nodiscard]] std::vector<std::string> SecondaryKeys(const Record& record);
 
 // The files that a record names, in any of its versions.
 [[nodiscard]] std::vector<StoredFile> FilesOf(const Record& record);

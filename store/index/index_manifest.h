@@ -9,8 +9,8 @@
 
 #include "base/fields.h"
 #include "store/archive.h"
-#include "store/index/codebook.h"
-#include "store/index/shelf.h"
+#include "store/index/coarse_quantizer.h"
+#include "store/index/index_spec.h"
 
 namespace ostraca {
 
@@ -37,17 +37,17 @@ struct IndexManifest {
 };
 
 // It has no shards if they were made from vectors of another version.
-[[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const Shelf& shelf);
-[[nodiscard]] Codebook ReadCodebook(const Archive& archive, const Shelf& shelf,
-                                    const IndexManifest& manifest);
+[[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const IndexSpec& spec);
+[[nodiscard]] CoarseQuantizer ReadCodebook(const Archive& archive, const IndexSpec& spec,
+                                           const IndexManifest& manifest);
 // Swaps it in, with its codebook if that is new, and deletes the files that it does not name.
-void WriteManifest(Archive& archive, const Shelf& shelf, IndexManifest manifest,
-                   const Codebook* trained);
+void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
+                   const CoarseQuantizer* trained);
 
-[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& shelf);
+[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& spec);
 
 // The searchable serials above `after`, up to `through`.
-[[nodiscard]] std::vector<std::uint64_t> SerialsIn(const Archive& archive, const Shelf& shelf,
+[[nodiscard]] std::vector<std::uint64_t> SerialsIn(const Archive& archive, const IndexSpec& spec,
                                                    std::uint64_t after,
                                                    std::uint64_t through = UINT64_MAX);
 

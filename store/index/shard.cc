@@ -24,8 +24,8 @@ constexpr std::size_t kWord = sizeof(std::uint64_t);
 constexpr std::uint64_t kMostDimensions = 4096;
 
 std::size_t BytesOfList(std::size_t count, int dimensions) {
-  return count * kWord + static_cast<std::size_t>(Panels::RowsFor(count)) * Panels::kWidth *
-                             static_cast<std::size_t>(dimensions);
+  return count * kWord + static_cast<std::size_t>(PackedCodes::RowsFor(count)) *
+                             PackedCodes::kWidth * static_cast<std::size_t>(dimensions);
 }
 
 }  // namespace
@@ -93,10 +93,11 @@ std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
   // OpenCV has no matrix of constants.
   auto* const vectors =
       const_cast<std::int8_t*>(static_cast<const std::int8_t*>(start)) + count * kWord;
-  return ListView{ids, {Codes(Panels::RowsFor(count), Panels::kWidth * dimensions_, vectors)}};
+  return ListView{ids,
+                  {Codes(PackedCodes::RowsFor(count), PackedCodes::kWidth * dimensions_, vectors)}};
 }
 
-std::map<std::uint64_t, std::size_t> Shard::Census() const {
+std::map<std::uint64_t, std::size_t> Shard::CountsById() const {
   std::map<std::uint64_t, std::size_t> census;
   Buffer buffer;
   for (std::size_t list = 0; list < Lists(); ++list) {
@@ -159,8 +160,8 @@ Bytes ShardWriter::Finish() && {
     List list = std::move(kept);
     const std::size_t start = stored.size();
     if (!list.ids.empty()) {
-      const Panels panels =
-          Panels::Of(Codes(static_cast<int>(list.ids.size()), dimensions_, list.vectors.data()));
+      const PackedCodes panels = PackedCodes::Of(
+          Codes(static_cast<int>(list.ids.size()), dimensions_, list.vectors.data()));
       append(list.ids.data(), list.ids.size() * kWord);
       append(panels.bytes.data, panels.bytes.total());
     }

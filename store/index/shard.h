@@ -9,16 +9,16 @@
 #include <vector>
 
 #include "base/bytes.h"
-#include "base/dots.h"
 #include "base/files.h"
-#include "store/index/shelf.h"
+#include "base/int8_gemm.h"
+#include "store/index/index_spec.h"
 
 namespace ostraca {
 
 // Some vectors of one list. It points into a shard, or into the buffer that it was read to.
 struct ListView {
   std::span<const VectorId> ids;
-  Panels panels;
+  PackedCodes panels;
 };
 
 // The vectors of some extractions, list by list. It never changes. Of a file only the table of its
@@ -39,7 +39,7 @@ class Shard {
   [[nodiscard]] std::optional<ListView> Read(std::size_t list, Buffer& buffer) const;
 
   // How many vectors it holds of each extraction, in the lists that are sound.
-  [[nodiscard]] std::map<std::uint64_t, std::size_t> Census() const;
+  [[nodiscard]] std::map<std::uint64_t, std::size_t> CountsById() const;
 
  private:
   struct Entry {

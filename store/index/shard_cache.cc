@@ -3,10 +3,10 @@
 namespace ostraca {
 
 std::shared_ptr<const void> ShardCache::Untyped(
-    const std::string& shelf, const std::string& name,
+    const std::string& spec, const std::string& name,
     const std::function<std::shared_ptr<const void>()>& make) {
   std::unique_lock lock(mutex_);
-  std::shared_ptr<Cached>& place = shelves_[shelf][name];
+  std::shared_ptr<Cached>& place = shelves_[spec][name];
   if (!place) place = std::make_shared<Cached>();
   const std::shared_ptr<Cached> cached = place;
   lock.unlock();
@@ -17,9 +17,9 @@ std::shared_ptr<const void> ShardCache::Untyped(
   return cached->thing;
 }
 
-void ShardCache::Forget(const std::string& shelf, const std::string& name) {
+void ShardCache::Forget(const std::string& spec, const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  shelves_[shelf].erase(name);
+  shelves_[spec].erase(name);
   damaged_.erase(name);
 }
 
@@ -33,10 +33,10 @@ bool ShardCache::IsDamaged(const std::string& name) {
   return damaged_.contains(name);
 }
 
-void ShardCache::Trim(const std::string& shelf) {
+void ShardCache::Trim(const std::string& spec) {
   const auto long_ago = std::chrono::steady_clock::now() - std::chrono::seconds(20);
   const std::scoped_lock lock(mutex_);
-  std::erase_if(shelves_[shelf], [&](const auto& entry) {
+  std::erase_if(shelves_[spec], [&](const auto& entry) {
     const Cached& cached = *entry.second;
     return entry.second.use_count() == 1 && cached.used < long_ago && cached.thing.use_count() <= 1;
   });

@@ -17,16 +17,16 @@ class ShardCache {
   // Only one of the threads that want a thing calls `make`. What returns null is not kept.
   template <class Thing>
   [[nodiscard]] std::shared_ptr<const Thing> Get(
-      const std::string& shelf, const std::string& name,
+      const std::string& spec, const std::string& name,
       const std::function<std::shared_ptr<const void>()>& make) {
-    return std::static_pointer_cast<const Thing>(Untyped(shelf, name, make));
+    return std::static_pointer_cast<const Thing>(Untyped(spec, name, make));
   }
 
   // Forgets those of a shelf that no search has asked for in a while. Call it after asking for all
   // that are current.
-  void Trim(const std::string& shelf);
+  void Trim(const std::string& spec);
   // Closes a file that has been deleted, or written again.
-  void Forget(const std::string& shelf, const std::string& name);
+  void Forget(const std::string& spec, const std::string& name);
 
   // What searches have found, so that the nightly run can mend it without reading everything.
   void NoteDamaged(const std::string& name);
@@ -39,7 +39,7 @@ class ShardCache {
     std::chrono::steady_clock::time_point used;
   };
 
-  std::shared_ptr<const void> Untyped(const std::string& shelf, const std::string& name,
+  std::shared_ptr<const void> Untyped(const std::string& spec, const std::string& name,
                                       const std::function<std::shared_ptr<const void>()>& make);
 
   std::mutex mutex_;

@@ -8,23 +8,23 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 
 namespace ostraca {
 
-VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf)
+VectorIndex::VectorIndex(const Archive& archive, const IndexSpec& spec)
     : archive_(archive),
-      shelf_(shelf),
-      manifest_(ReadManifest(archive, shelf)),
+      spec_(spec),
+      manifest_(ReadManifest(archive, spec)),
       sealed_(manifest_.shards.size()) {
   ShardCache& cache = archive.shards();
-  codebook_ = cache.Get<Codebook>(shelf.Name(), "codebook " + manifest_.codebook, [&] {
-    return std::make_shared<Codebook>(ReadCodebook(archive, shelf, manifest_));
+  codebook_ = cache.Get<CoarseQuantizer>(spec.Name(), "codebook " + manifest_.codebook, [&] {
+    return std::make_shared<CoarseQuantizer>(ReadCodebook(archive, spec, manifest_));
   });
-  const FileStore files = ShardFiles(archive.folder(), shelf.Name());
+  const FileStore files = ShardFiles(archive.folder(), spec.Name());
   for (std::size_t i = 0; i < sealed_.size(); ++i) {
     const ShardFile& file = sealed_[i].file = manifest_.shards[i];
-    sealed_[i].opened = cache.Get<Shard>(shelf.Name(), file.sha256, [&] {
+    sealed_[i].opened = cache.Get<Shard>(spec.Name(), file.sha256, [&] {
       std::optional<Shard> shard = Shard::Open(files.PathOf(file.sha256));
       return shard && shard->Lists() == codebook_->Lists()
                  ? std::make_shared<Shard>(std::move(*shard))
@@ -32,8 +32,8 @@ VectorIndex::VectorIndex(const Archive& archive, const Shelf& shelf)
     });
   }
   // In groups, so that a tail which grows at its end is not read again from its start.
-  const std::vector<std::uint64_t> tail = SerialsIn(archive, shelf, manifest_.Through());
-  const auto group = static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, LongestTail(shelf)));
+  const std::vector<std::uint64_t> tail = SerialsIn(archive, spec, manifest_.Through());
+  const auto group = static_cast<std::ptrdiff_t>(std::max<std::size_t>(1, LongestTail(spec)));
   for (auto first = tail.begin(); first != tail.end();) {
     const auto last = std::ranges::next(first, group, tail.end());
     tail_.push_back(InMemory({std::exchange(first, last), last}, true));
@@ -44,10 +44,10 @@ std::shared_ptr<const Shard> VectorIndex::InMemory(const std::vector<std::uint64
                                                    bool is_flat) const {
   const std::string name =
       fmt::format("{} of {}", is_flat ? "" : manifest_.codebook, fmt::join(serials, " "));
-  return archive_.shards().Get<Shard>(shelf_.Name(), name, [&] {
-    const Codebook codebook = is_flat ? Codebook() : *codebook_;
-    ShardWriter writer(shelf_.Dimensions(), codebook.Lists());
-    AddExtractions(archive_, shelf_, codebook, serials, {}, writer);
+  return archive_.shards().Get<Shard>(spec_.Name(), name, [&] {
+    const CoarseQuantizer codebook = is_flat ? CoarseQuantizer() : *codebook_;
+    ShardWriter writer(spec_.Dimensions(), codebook.Lists());
+    AddExtractions(archive_, spec_, codebook, serials, {}, writer);
     return std::make_shared<Shard>(std::move(writer).Finish());
   });
 }
@@ -59,12 +59,12 @@ ListView VectorIndex::Read(const Sealed& shard, std::size_t list, Shard::Buffer&
   std::call_once(shard.once, [&] {
     archive_.shards().NoteDamaged(shard.file.sha256);
     shard.rebuilt =
-        InMemory(SerialsIn(archive_, shelf_, shard.file.after, shard.file.through), false);
+        InMemory(SerialsIn(archive_, spec_, shard.file.after, shard.file.through), false);
   });
   return shard.rebuilt->Read(list, buffer).value();
 }
 
-void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const Job& job,
+void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const TaskContext& job,
                        const Visit& visit) const {
   std::vector<int> all(static_cast<std::size_t>(query.rows));
   std::iota(all.begin(), all.end(), 0);
@@ -88,25 +88,24 @@ void VectorIndex::Scan(const cv::Mat1s& query, const Plan& plan, const Job& job,
       visit(share, tail_[i]->Read(0, buffer).value(), query, all);
     }
   });
-  archive_.shards().Trim(shelf_.Name());
+  archive_.shards().Trim(spec_.Name());
 }
 
 std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
                                                          const NearestOptions& options,
                                                          const SerialFilter& is_wanted,
-                                                         const Job& job) const {
+                                                         const TaskContext& job) const {
   constexpr int kBlockRows = 16;  // Keeps the products of a long list in the cache.
   if (query.empty()) return {};
-  const std::size_t probed = std::min(options.probed, codebook_->Lists());
+  const std::size_t nprobe = std::min(options.nprobe, codebook_->Lists());
   Plan plan(codebook_->Lists());
   const std::vector<std::size_t> best =
-      options.is_paired ? codebook_->BestOfPaired(query, probed) : codebook_->Best(query, probed);
+      options.is_paired ? codebook_->AssignPaired(query, nprobe) : codebook_->Assign(query, nprobe);
   for (std::size_t i = 0; const std::size_t list : best)
-    plan[list].push_back(static_cast<int>(i++ / probed));
+    plan[list].push_back(static_cast<int>(i++ / nprobe));
 
   const auto rows = static_cast<std::size_t>(query.rows);
-  std::vector shares(static_cast<std::size_t>(job.threads),
-                     std::vector(rows, Leaders(options.count)));
+  std::vector shares(static_cast<std::size_t>(job.threads), std::vector(rows, TopK(options.count)));
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
   Scan(wide, plan, job,
@@ -118,8 +117,8 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
              DotProducts(some.rowRange(i, std::min(some.rows, i + kBlockRows)), list.panels,
                          products);
            if (!list.ids.empty())
-             shares[share][static_cast<std::size_t>(row)].Offer(list, products[i % kBlockRows], row,
-                                                                is_wanted);
+             shares[share][static_cast<std::size_t>(row)].Push(list, products[i % kBlockRows], row,
+                                                               is_wanted);
            ++i;
          }
        });
@@ -134,11 +133,11 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
 
 std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                  const SerialFilter& is_wanted,
-                                                 const Job& job) const {
+                                                 const TaskContext& job) const {
   if (query.empty()) return {};
   // The pairs of a row and a list that are compared. Rows at turns that no stored vector has suit
   // no list, and so leave their share to the others.
-  const cv::Mat1i suits = codebook_->Suits(query);
+  const cv::Mat1i suits = codebook_->CentroidScores(query);
   std::vector<int> ranked(suits[0], suits[0] + suits.total());
   const auto least = ranked.end() - std::min(std::ssize(ranked), std::ptrdiff_t{8} * query.rows);
   std::nth_element(ranked.begin(), least, ranked.end());
@@ -148,7 +147,7 @@ std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::si
       if (suits(row, list) >= *least) plan[static_cast<std::size_t>(list)].push_back(row);
     }
   }
-  std::vector shares(static_cast<std::size_t>(job.threads), Leaders(count));
+  std::vector shares(static_cast<std::size_t>(job.threads), TopK(count));
   Scan(
       query, plan, job,
       [&](std::size_t share, const ListView& list, const cv::Mat1s& rows,

@@ -8,19 +8,19 @@
 #include <span>
 #include <vector>
 
-#include "base/job.h"
+#include "base/task_context.h"
 #include "store/archive.h"
-#include "store/index/codebook.h"
+#include "store/index/coarse_quantizer.h"
 #include "store/index/index_manifest.h"
-#include "store/index/leaders.h"
 #include "store/index/shard.h"
+#include "store/index/top_k.h"
 
 namespace ostraca {
 
 struct NearestOptions {
   std::size_t count = 0;   // For each row of the query.
-  std::size_t probed = 8;  // So many lists are searched for each row.
-  bool is_paired = false;  // See Codebook::BestOfPaired.
+  std::size_t nprobe = 8;  // So many lists are searched for each row.
+  bool is_paired = false;  // See CoarseQuantizer::AssignPaired.
 };
 
 // The vectors of one shelf: shard files, each for a range of serials, and a flat tail of what is
@@ -30,18 +30,18 @@ struct NearestOptions {
 class VectorIndex {
  public:
   // A shard whose file is damaged or gone is rebuilt in memory.
-  VectorIndex(const Archive& archive, const Shelf& shelf);
+  VectorIndex(const Archive& archive, const IndexSpec& spec);
 
   // For each row, its nearest in the lists that suit it best, best first.
   [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query,
                                                             const NearestOptions& options,
                                                             const SerialFilter& is_wanted,
-                                                            const Job& job) const;
+                                                            const TaskContext& job) const;
 
   // The `count` that come nearest to any row, best first, each with the row that suits it best.
   [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                     const SerialFilter& is_wanted,
-                                                    const Job& job) const;
+                                                    const TaskContext& job) const;
 
  private:
   struct Sealed {
@@ -57,15 +57,16 @@ class VectorIndex {
                                    std::span<const int> numbers)>;
 
   // Visits those lists, and the tail with all rows. There is a share for each of the job's threads.
-  void Scan(const cv::Mat1s& query, const Plan& plan, const Job& job, const Visit& visit) const;
+  void Scan(const cv::Mat1s& query, const Plan& plan, const TaskContext& job,
+            const Visit& visit) const;
   [[nodiscard]] ListView Read(const Sealed& shard, std::size_t list, Shard::Buffer& buffer) const;
   [[nodiscard]] std::shared_ptr<const Shard> InMemory(const std::vector<std::uint64_t>& serials,
                                                       bool is_flat) const;
 
   Archive archive_;
-  Shelf shelf_;
+  IndexSpec spec_;
   IndexManifest manifest_;
-  std::shared_ptr<const Codebook> codebook_;
+  std::shared_ptr<const CoarseQuantizer> codebook_;
   std::vector<Sealed> sealed_;
   std::vector<std::shared_ptr<const Shard>> tail_;
 };

@@ -33,10 +33,11 @@ Archive OpenAsFarAsItGoes(const fs::path& root) {
 class Copier {
  public:
   Copier(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
-         const Job& job)
+         const TaskContext& job)
       : archive_(OpenAsFarAsItGoes(root)), folder_(folder), options_(options), job_(job) {
     manifest_.archive_format = archive_.folder().format();
-    manifest_.identity = archive_.database().Get(Family::kRecords, keys::kIdentity).value_or("");
+    manifest_.identity =
+        archive_.database().Get(ColumnFamily::kRecords, keys::kIdentity).value_or("");
     manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
     LearnWhatIsThere();
@@ -50,7 +51,7 @@ class Copier {
   bool Run() {
     // The shards first, since a writer replaces them soonest.
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
-      for (const Shelf& shelf : ShelvesOf(collection)) CopyIndex(shelf);
+      for (const IndexSpec& spec : ListIndexes(collection)) CopyIndex(spec);
     }
     const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
     for (const std::uint64_t key : all) {
@@ -64,9 +65,9 @@ class Copier {
     }
     if (const fs::path settings = archive_.folder().SettingsFile(); fs::exists(settings))
       contents_["settings"] = Write("settings", ReadFile(settings));
-    std::vector<Pair> pairs;
-    archive_.database().Scan(Family::kRecords, "", [&](auto key, auto value) {
-      Gather(Pair{std::string(key), std::string(value)}, pairs, manifest_.records);
+    std::vector<KeyValue> pairs;
+    archive_.database().Scan(ColumnFamily::kRecords, "", [&](auto key, auto value) {
+      Gather(KeyValue{std::string(key), std::string(value)}, pairs, manifest_.records);
       return true;
     });
     manifest_.records.push_back(Write("", Packed(pairs)));
@@ -102,7 +103,7 @@ class Copier {
 
   template <class Entry>
   void Gather(Entry entry, std::vector<Entry>& run, std::vector<BackedFile>& runs) {
-    if (EndsRun(run.emplace_back(std::move(entry)).key))
+    if (IsChunkBoundary(run.emplace_back(std::move(entry)).key))
       runs.push_back(Write("", Packed(std::exchange(run, {}))));
   }
 
@@ -148,12 +149,12 @@ class Copier {
     return bytes.has_value();
   }
 
-  void CopyIndex(const Shelf& shelf) {
-    for (const ShardFile& file : ReadManifest(archive_, shelf).shards) {
-      if (Keep(fmt::format("index/{}/{}", shelf.Name(), file.sha256),
-               [&] { return ShardFiles(archive_.folder(), shelf.Name()).Get(file.sha256); }))
+  void CopyIndex(const IndexSpec& spec) {
+    for (const ShardFile& file : ReadManifest(archive_, spec).shards) {
+      if (Keep(fmt::format("index/{}/{}", spec.Name(), file.sha256),
+               [&] { return ShardFiles(archive_.folder(), spec.Name()).Get(file.sha256); }))
         continue;
-      result_.warnings.push_back(fmt::format("part of the {} index was left out", shelf.Name()));
+      result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.Name()));
     }
   }
 
@@ -170,9 +171,9 @@ class Copier {
   void CopyFeatures(const Record& record) {
     if (record.held || record.stamp.empty()) return;
     const auto read = [&] {
-      std::vector<Pair> pairs;
+      std::vector<KeyValue> pairs;
       const std::string prefix = keys::OfFeatures(record.serial);
-      archive_.database().Scan(Family::kDerived, prefix, [&](auto rest, auto value) {
+      archive_.database().Scan(ColumnFamily::kDerived, prefix, [&](auto rest, auto value) {
         pairs.push_back({prefix + std::string(rest), std::string(value)});
         return true;
       });
@@ -200,7 +201,7 @@ class Copier {
   Archive archive_;
   const BackupFolder& folder_;
   BackupOptions options_;
-  const Job& job_;
+  const TaskContext& job_;
   BackupManifest manifest_;
   std::map<std::string, BackedFile> earlier_;
   std::map<std::string, BackedFile> contents_;
@@ -216,7 +217,7 @@ bool IsWithin(const fs::path& inner, const fs::path& outer) {
 }  // namespace
 
 BackupResult BackUp(const fs::path& archive, const fs::path& folder, const BackupOptions& options,
-                    const Job& job) {
+                    const TaskContext& job) {
   const ArchiveFolder source(archive);
   const fs::path root = (fs::absolute(folder) / "").lexically_normal().parent_path();
   if (IsWithin(root, archive))

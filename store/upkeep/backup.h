@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "base/job.h"
+#include "base/task_context.h"
 #include "store/disk/folder.h"
 
 namespace ostraca {
@@ -48,12 +48,12 @@ struct RestoreOptions {
 // Adds the archive as it is at one moment to a folder of backups, which may be on any file system.
 // It needs nothing of a writer, and may run beside one.
 BackupResult BackUp(const std::filesystem::path& archive, const std::filesystem::path& folder,
-                    const BackupOptions& options, const Job& job);
+                    const BackupOptions& options, const TaskContext& job);
 
 // Makes a new archive from a backup, under the restrictions that later backups know of, and with
 // every token revoked. What is damaged there costs only itself, unless that is the records.
 BackupResult Restore(const std::filesystem::path& folder, const std::filesystem::path& archive,
-                     const RestoreOptions& options, const Job& job);
+                     const RestoreOptions& options, const TaskContext& job);
 
 struct BackupNote {
   std::string folder;

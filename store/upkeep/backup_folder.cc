@@ -50,7 +50,7 @@ BackupFolder::BackupFolder(const fs::path& root)
   }
 }
 
-std::unique_ptr<FileDescriptor> BackupFolder::Lock(const Job& job) const {
+std::unique_ptr<FileDescriptor> BackupFolder::Lock(const TaskContext& job) const {
   return LockFile(root_ / "lock", job, "waiting for another backup to finish");
 }
 
@@ -118,14 +118,14 @@ void BackupFolder::KeepLast(std::size_t count) const {
   }
 }
 
-Bytes Packed(const std::vector<Pair>& pairs) { return ToBytes(ToBinary(pairs)); }
+Bytes Packed(const std::vector<KeyValue>& pairs) { return ToBytes(ToBinary(pairs)); }
 Bytes Packed(const std::vector<BackedFile>& files) { return ToBytes(ToBinary(files)); }
 
-std::vector<Pair> UnpackedPairs(const Bytes& packed) {
-  return FromBinary<std::vector<Pair>>(std::string(AsText(packed)));
+std::vector<KeyValue> UnpackedPairs(const Bytes& packed) {
+  return FromBinary<std::vector<KeyValue>>(std::string(AsText(packed)));
 }
 
-bool EndsRun(const std::string& key) {
+bool IsChunkBoundary(const std::string& key) {
   const std::string digest = Sha256(AsBytes(key));
   return digest.starts_with("00") && digest[2] < '4';  // One in 1024.
 }

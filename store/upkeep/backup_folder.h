@@ -12,13 +12,13 @@
 
 #include "base/fields.h"
 #include "base/files.h"
-#include "base/job.h"
+#include "base/task_context.h"
 #include "store/disk/file_store.h"
 
 namespace ostraca {
 
 // A key of the database with its value.
-struct Pair {
+struct KeyValue {
   std::string key;
   std::string value;
   OSTRACA_FIELDS(key, value)
@@ -55,7 +55,7 @@ class BackupFolder {
   explicit BackupFolder(const std::filesystem::path& root);
 
   // Keeps other backups out until the result goes.
-  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const Job& job) const;
+  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
 
   // Oldest first.
   [[nodiscard]] std::vector<std::string> Names() const;
@@ -76,12 +76,12 @@ class BackupFolder {
   FileStore files_;
 };
 
-[[nodiscard]] Bytes Packed(const std::vector<Pair>& pairs);
+[[nodiscard]] Bytes Packed(const std::vector<KeyValue>& pairs);
 [[nodiscard]] Bytes Packed(const std::vector<BackedFile>& files);
-[[nodiscard]] std::vector<Pair> UnpackedPairs(const Bytes& packed);
+[[nodiscard]] std::vector<KeyValue> UnpackedPairs(const Bytes& packed);
 
 // Whether a run ends with this key. It depends on the key alone, so that a new entry changes only
 // the run that it falls in.
-[[nodiscard]] bool EndsRun(const std::string& key);
+[[nodiscard]] bool IsChunkBoundary(const std::string& key);
 
 }  // namespace ostraca

@@ -58,7 +58,7 @@ std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name
 
 }  // namespace
 
-Verification VerifyBackups(const BackupFolder& folder, bool all, const Job& job) {
+Verification VerifyBackups(const BackupFolder& folder, bool all, const TaskContext& job) {
   const std::vector<std::string> backups = folder.Names();
   if (backups.empty()) return {};
   std::set<std::string> files;

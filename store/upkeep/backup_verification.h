@@ -16,6 +16,7 @@ struct Verification {
 
 // Reads all of a folder of backups against its checksums, or the share whose turn it is. Any 32
 // backups in a row cover all of it, and each covers all of a folder of up to 256 MiB.
-[[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all, const Job& job);
+[[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all,
+                                         const TaskContext& job);
 
 }  // namespace ostraca

@@ -25,7 +25,7 @@ constexpr const char* kSalvage =
     "ostraca backup NEW_BACKUP; ostraca restore NEW_BACKUP NEW_DIR; ostraca -C NEW_DIR reindex";
 
 // The message of what `action` throws. Limits and permissions are no damage, so they end the check.
-std::optional<std::string> FaultOf(const std::function<void()>& action, const Job& job) {
+std::optional<std::string> FaultOf(const std::function<void()>& action, const TaskContext& job) {
   try {
     action();
     return std::nullopt;
@@ -37,7 +37,8 @@ std::optional<std::string> FaultOf(const std::function<void()>& action, const Jo
   }
 }
 
-std::optional<std::string> DatabaseFault(const fs::path& root, Access access, const Job& job) {
+std::optional<std::string> DatabaseFault(const fs::path& root, Access access,
+                                         const TaskContext& job) {
   std::optional<std::string> fault;
   // A writer may have deleted a table meanwhile, but only damage is found time and again.
   for (int attempt = 0; attempt < 5; ++attempt) {
@@ -54,7 +55,8 @@ std::string LabelOf(const Record& record) {
 
 class Checker {
  public:
-  Checker(const fs::path& root, const Job& job) : archive_(root, Access::kRead), job_(job) {}
+  Checker(const fs::path& root, const TaskContext& job)
+      : archive_(root, Access::kRead), job_(job) {}
 
   CheckResult Run() {
     const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
@@ -67,7 +69,7 @@ class Checker {
     CheckStrayLeads();
     CheckOriginals();
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
-      for (const Shelf& shelf : ShelvesOf(collection)) CheckIndex(shelf);
+      for (const IndexSpec& spec : ListIndexes(collection)) CheckIndex(spec);
     }
     return result_;
   }
@@ -86,9 +88,10 @@ class Checker {
   void CheckRecord(const Record& record) {
     for (const StoredFile& file : keys::FilesOf(record))
       needed_.try_emplace(file.sha256, Needed{file, record.key});
-    for (const std::string& lead : keys::LeadingTo(record)) {
+    for (const std::string& lead : keys::SecondaryKeys(record)) {
       leads_.insert(lead);
-      if (archive_.database().Get(Family::kRecords, lead) == keys::Number(record.key)) continue;
+      if (archive_.database().Get(ColumnFamily::kRecords, lead) == keys::Number(record.key))
+        continue;
       Note({"record", LabelOf(record), "a key that should lead to it does not",
             "ostraca reindex --all"});
     }
@@ -104,17 +107,17 @@ class Checker {
     if (record.findings.kind != Kind::kRelief)
       std::ignore = archive_.features().LoadSkeleton(record.serial);
     if (record.collection == Collection::kObjects)
-      std::ignore = archive_.features().LoadSkin(record.serial);
-    for (const Shelf& shelf : ShelvesOf(record.collection)) {
-      if (shelf.kind != record.findings.kind) continue;
-      vectors_[shelf.Name()][record.serial] =
-          LoadVectors(archive_, shelf.content, record.serial).ids.size();
+      std::ignore = archive_.features().LoadPyramid(record.serial);
+    for (const IndexSpec& spec : ListIndexes(record.collection)) {
+      if (spec.kind != record.findings.kind) continue;
+      vectors_[spec.Name()][record.serial] =
+          LoadVectors(archive_, spec.content, record.serial).ids.size();
     }
   }
 
   void CheckStrayLeads() {
-    for (const std::string_view prefix : keys::kLeads) {
-      for (const std::string& rest : archive_.database().Keys(Family::kRecords, prefix)) {
+    for (const std::string_view prefix : keys::kSecondaryKeyPrefixes) {
+      for (const std::string& rest : archive_.database().Keys(ColumnFamily::kRecords, prefix)) {
         if (!leads_.contains(std::string(prefix) + rest))
           Note({"record", std::string(prefix) + rest, "leads to no record of its own", kRestore});
       }
@@ -165,31 +168,31 @@ class Checker {
     }
   }
 
-  void CheckIndex(const Shelf& shelf) {
-    const FileStore files = ShardFiles(archive_.folder(), shelf.Name());
-    for (const ShardFile& file : ReadManifest(archive_, shelf).shards) {
+  void CheckIndex(const IndexSpec& spec) {
+    const FileStore files = ShardFiles(archive_.folder(), spec.Name());
+    for (const ShardFile& file : ReadManifest(archive_, spec).shards) {
       job_.Report("checking the index", 0, 0);
       job_.ThrowIfCancelled();
       ++result_.shards;
       const std::string path = files.PathOf(file.sha256);
       std::optional<Bytes> stored = files.Get(file.sha256);
       if (!stored) {
-        if (std::ranges::count(ReadManifest(Now(), shelf).shards, file.sha256, &ShardFile::sha256))
-          Note({"index", shelf.Name(), path + " is damaged or gone", "ostraca reindex"});
+        if (std::ranges::count(ReadManifest(Now(), spec).shards, file.sha256, &ShardFile::sha256))
+          Note({"index", spec.Name(), path + " is damaged or gone", "ostraca reindex"});
         continue;
       }
-      std::map<std::uint64_t, std::size_t> census = Shard(std::move(*stored)).Census();
-      const auto& expected = vectors_[shelf.Name()];
+      std::map<std::uint64_t, std::size_t> census = Shard(std::move(*stored)).CountsById();
+      const auto& expected = vectors_[spec.Name()];
       if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
                       [&](const auto& own) { return census[own.first] != own.second; })) {
-        Note({"index", shelf.Name(), path + " does not hold the vectors of its records",
+        Note({"index", spec.Name(), path + " does not hold the vectors of its records",
               "ostraca reindex --all"});
       }
     }
   }
 
   Archive archive_;
-  const Job& job_;
+  const TaskContext& job_;
   CheckResult result_;
   std::map<std::string, Needed> needed_;
   std::set<std::string> leads_;
@@ -198,7 +201,7 @@ class Checker {
 
 }  // namespace
 
-CheckResult CheckArchive(const fs::path& root, const Job& job) {
+CheckResult CheckArchive(const fs::path& root, const TaskContext& job) {
   const ArchiveFolder folder(root);
   if (const auto fault = DatabaseFault(root, Access::kRead, job)) {
     const bool has_records = !DatabaseFault(root, Access::kReadRecords, job);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "base/job.h"
+#include "base/task_context.h"
 
 namespace ostraca {
 
@@ -31,6 +31,6 @@ struct CheckResult {
 
 // Reads all of an archive from its disk, against checksums and against its other parts. It changes
 // nothing, and may run beside a writer.
-[[nodiscard]] CheckResult CheckArchive(const std::filesystem::path& root, const Job& job);
+[[nodiscard]] CheckResult CheckArchive(const std::filesystem::path& root, const TaskContext& job);
 
 }  // namespace ostraca

@@ -15,7 +15,7 @@ namespace {
 void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
   std::vector<Edit> edits;
   from.database().Scan(
-      Family::kRecords, prefix, [&](std::string_view rest, std::string_view value) {
+      ColumnFamily::kRecords, prefix, [&](std::string_view rest, std::string_view value) {
         edits.push_back(keys::Put(std::string(prefix).append(rest), std::string(value)));
         return true;
       });
@@ -25,7 +25,7 @@ void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
 // The same record in the later state, under whatever id. Keys alone would not do, since an archive
 // that was itself restored uses the later ones again.
 std::optional<Record> FindLater(const Archive& later, const Record& record) {
-  std::optional<Record> found = later.Find(record.key, Held::kToo);
+  std::optional<Record> found = later.Find(record.key, Held::kIncluded);
   const auto is_same = [&](const Version& it) {
     return it.original.Fingerprint() == record.current.original.Fingerprint();
   };

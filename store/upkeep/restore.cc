@@ -45,10 +45,11 @@ std::string Chosen(const BackupFolder& backups, const fs::path& folder, const st
   return names.back();
 }
 
-void Put(Database& database, Family family, std::vector<Pair> pairs) {
+void Put(Database& database, ColumnFamily family, std::vector<KeyValue> pairs) {
   std::vector<Edit> edits;
   edits.reserve(pairs.size());
-  for (Pair& pair : pairs) edits.push_back({family, std::move(pair.key), std::move(pair.value)});
+  for (KeyValue& pair : pairs)
+    edits.push_back({family, std::move(pair.key), std::move(pair.value)});
   database.Commit(edits);
 }
 
@@ -56,12 +57,12 @@ void Put(Database& database, Family family, std::vector<Pair> pairs) {
 void DisownFeaturesNotIn(const std::set<std::uint64_t>& serials, Database& database) {
   for (const std::uint64_t key : keys::NumbersAfter(database, keys::kRecord)) {
     const std::string own = keys::Numbered(keys::kRecord, key);
-    Record record = DecodeRecord(database.Get(Family::kRecords, own).value());
+    Record record = DecodeRecord(database.Get(ColumnFamily::kRecords, own).value());
     if (record.stamp.empty() || serials.contains(record.serial)) continue;
     std::vector<Edit> edits;
-    for (const std::string& lead : keys::LeadingTo(record)) edits.push_back(keys::Erase(lead));
+    for (const std::string& lead : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(lead));
     record.stamp.clear();
-    for (const std::string& lead : keys::LeadingTo(record))
+    for (const std::string& lead : keys::SecondaryKeys(record))
       edits.push_back(keys::Put(lead, keys::Number(key)));
     edits.push_back(keys::Put(own, Encode(record)));
     database.Commit(edits);
@@ -70,7 +71,7 @@ void DisownFeaturesNotIn(const std::set<std::uint64_t>& serials, Database& datab
 
 void FillRecords(Database& database, const BackupFolder& backups, const BackupManifest& manifest) {
   for (const BackedFile& run : manifest.records)
-    Put(database, Family::kRecords, UnpackedPairs(backups.Read(run)));
+    Put(database, ColumnFamily::kRecords, UnpackedPairs(backups.Read(run)));
 }
 
 // Where a later backup's records are laid out, to be read.
@@ -79,7 +80,7 @@ fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "in
 // From the last usable backup after the restored one. An archive that was itself restored and then
 // backed up here has a history of its own, so the last of each copy counts.
 void LearnFromLater(Archive& archive, const BackupFolder& backups, bool keeps_removed,
-                    BackupResult& result, const Job& job) {
+                    BackupResult& result, const TaskContext& job) {
   std::set<std::string> copies;
   const std::vector<std::string> names = backups.Names();
   for (auto name = names.rbegin(); *name != result.name; ++name) {
@@ -105,7 +106,7 @@ void LearnFromLater(Archive& archive, const BackupFolder& backups, bool keeps_re
 }
 
 void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const BackupManifest& manifest,
-          BackupResult& result, const Job& job) {
+          BackupResult& result, const TaskContext& job) {
   Database database(archive.Records(), Database::Mode::kWrite);
   FillRecords(database, backups, manifest);
   const std::vector<BackedFile> contents = backups.Contents(manifest);
@@ -134,7 +135,7 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
     } else if (*key.begin() == "index") {
       ShardFiles(archive, middle).Put(file.sha256, *bytes);
     } else {
-      Put(database, Family::kDerived, UnpackedPairs(*bytes));
+      Put(database, ColumnFamily::kDerived, UnpackedPairs(*bytes));
       serials.insert(keys::ToNumber(middle));
     }
   }
@@ -142,14 +143,14 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
 }
 
 void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
-              const RestoreOptions& options, BackupResult& result, const Job& job) {
+              const RestoreOptions& options, BackupResult& result, const TaskContext& job) {
   Archive archive(folder, Archive::Access::kWrite, job);
   LearnFromLater(archive, backups, options.with_removed, result, job);
   if (const std::size_t revoked = RevokeAllTokens(archive); revoked > 0)
     result.warnings.push_back(fmt::format(
         "no token works here; make the {} that were in use anew with `ostraca token add`",
         revoked));
-  if (IsScrubOwed(archive)) Scrub(archive, job);
+  if (IsPurgeOwed(archive)) PurgeDeleted(archive, job);
   for (const std::uint64_t key : archive.KeysFrom(0)) {
     ++result.records;
     for (const StoredFile& file : keys::FilesOf(archive.Get(key))) {
@@ -163,7 +164,7 @@ void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
 }  // namespace
 
 BackupResult Restore(const fs::path& folder, const fs::path& archive, const RestoreOptions& options,
-                     const Job& job) {
+                     const TaskContext& job) {
   const BackupFolder backups(folder);
   BackupResult result{.folder = fs::absolute(archive), .name = Chosen(backups, folder, options.at)};
   const BackupManifest manifest = backups.ReadManifest(result.name);

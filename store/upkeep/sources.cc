@@ -15,60 +15,62 @@ constexpr std::string_view kSeen = "seen/";
 constexpr std::string_view kAside = "aside/";
 
 std::string RemovedId(Collection collection, const std::string& id) {
-  return keys::Digested(keys::kRemoved, keys::Ids(collection) + NormalText(id));
+  return keys::HashedKey(keys::kRemoved, keys::Ids(collection) + NormalText(id));
 }
 
 std::string RemovedBytes(Collection collection, const Original& original) {
-  return keys::Digested(keys::kRemoved, keys::WithContent(collection, original));
+  return keys::HashedKey(keys::kRemoved, keys::WithContent(collection, original));
 }
 
 // A path that is not UTF-8 does not come back from JSON as it went in.
-std::string AsideKey(const std::string& path) { return keys::Digested(kAside, NormalText(path)); }
+std::string AsideKey(const std::string& path) { return keys::HashedKey(kAside, NormalText(path)); }
 
 }  // namespace
 
-std::optional<Seen> SeenAt(const Archive& archive, const std::string& path) {
-  return LoadDocument<Seen>(archive.database(), keys::Digested(kSeen, path));
+std::optional<WatchedFileState> SeenAt(const Archive& archive, const std::string& path) {
+  return LoadDocument<WatchedFileState>(archive.database(), keys::HashedKey(kSeen, path));
 }
 
-std::optional<SetAside> SetAsideAt(const Archive& archive, const std::string& path) {
-  return LoadDocument<SetAside>(archive.database(), AsideKey(path));
+std::optional<QuarantinedFile> SetAsideAt(const Archive& archive, const std::string& path) {
+  return LoadDocument<QuarantinedFile>(archive.database(), AsideKey(path));
 }
 
-std::vector<SetAside> AllSetAside(const Archive& archive) {
-  return LoadDocuments<SetAside>(archive.database(), kAside);
+std::vector<QuarantinedFile> AllSetAside(const Archive& archive) {
+  return LoadDocuments<QuarantinedFile>(archive.database(), kAside);
 }
 
-std::vector<SetAside> OpenSetAside(const Archive& archive) {
-  std::vector<SetAside> open = AllSetAside(archive);
-  std::erase_if(open, [&](const SetAside& aside) {
+std::vector<QuarantinedFile> OpenSetAside(const Archive& archive) {
+  std::vector<QuarantinedFile> open = AllSetAside(archive);
+  std::erase_if(open, [&](const QuarantinedFile& aside) {
     const auto is_held = [&](const Record& record) {
       return record.held && record.current.added_as == aside.id;
     };
     const bool is_in_doubt =
         archive.Find(aside.stored_key).value_or(Record()).current.source_changed;
     return (aside.is_gone && !is_in_doubt) || IsOnHold(archive, aside.collection, aside.id) ||
-           std::ranges::any_of(archive.List(aside.collection, aside.id + "-", Held::kToo),
+           std::ranges::any_of(archive.List(aside.collection, aside.id + "-", Held::kIncluded),
                                is_held) ||
            (aside.original && !archive.WithContent(aside.collection, *aside.original).empty());
   });
-  std::ranges::sort(open, NaturalLess, &SetAside::path);
+  std::ranges::sort(open, NaturalLess, &QuarantinedFile::path);
   return open;
 }
 
 bool WasRemoved(const Archive& archive, Collection collection, const std::string& id) {
-  return archive.database().Get(Family::kRecords, RemovedId(collection, id)).has_value();
+  return archive.database().Get(ColumnFamily::kRecords, RemovedId(collection, id)).has_value();
 }
 
 bool WasRemoved(const Archive& archive, Collection collection, const Original& original) {
-  return archive.database().Get(Family::kRecords, RemovedBytes(collection, original)).has_value();
+  return archive.database()
+      .Get(ColumnFamily::kRecords, RemovedBytes(collection, original))
+      .has_value();
 }
 
-void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits) {
-  edits.push_back(PutDocument(keys::Digested(kSeen, path), seen));
+void NoteSeen(const std::string& path, const WatchedFileState& seen, std::vector<Edit>& edits) {
+  edits.push_back(PutDocument(keys::HashedKey(kSeen, path), seen));
 }
 
-void NoteSetAside(const std::string& path, const std::optional<SetAside>& aside,
+void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& aside,
                   std::vector<Edit>& edits) {
   edits.push_back(aside ? PutDocument(AsideKey(path), *aside) : keys::Erase(AsideKey(path)));
 }
@@ -81,15 +83,15 @@ void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
     for (const Version& version : record.Versions()) {
       marks.insert({RemovedId(record.collection, version.added_as),
                     RemovedBytes(record.collection, version.original)});
-      edits.push_back(keys::Erase(keys::Digested(kSeen, version.source)));
+      edits.push_back(keys::Erase(keys::HashedKey(kSeen, version.source)));
     }
   }
   for (const std::string& mark : marks) edits.push_back(keys::Put(mark));
-  for (const SetAside& aside : AllSetAside(archive)) {
+  for (const QuarantinedFile& aside : AllSetAside(archive)) {
     if (!marks.contains(RemovedId(aside.collection, aside.id))) continue;
     // The watch then judges it anew.
     NoteSetAside(aside.path, std::nullopt, edits);
-    edits.push_back(keys::Erase(keys::Digested(kSeen, aside.path)));
+    edits.push_back(keys::Erase(keys::HashedKey(kSeen, aside.path)));
   }
 }
 

@@ -13,7 +13,7 @@
 namespace ostraca {
 
 // A file that has been dealt with. Its path is kept as a digest only.
-struct Seen {
+struct WatchedFileState {
   std::string signature;    // It is left alone for as long as this stays the same.
   bool was_stored = false;  // Under its own name, in this or an earlier state.
   std::vector<std::string> companions;
@@ -21,21 +21,21 @@ struct Seen {
   OSTRACA_FIELDS(signature, was_stored, companions, knows_appearance)
 };
 
-enum class Trouble {
+enum class QuarantineReason {
   kFailed,      // Tried again when it changes.
   kUnreadable,  // Tried again at each walk.
   kChanged,     // It waits for a person to replace what was stored.
   kHeld,        // It is named like an id on hold, and waits for a person.
 };
-constexpr auto EnumNames(Trouble /*tag*/) {
+constexpr auto EnumNames(QuarantineReason /*tag*/) {
   return std::array{"failed", "unreadable", "changed", "held"};
 }
 
-struct SetAside {
+struct QuarantinedFile {
   std::string path;
   Collection collection = Collection::kObjects;
   std::string id;
-  Trouble trouble = Trouble::kFailed;
+  QuarantineReason trouble = QuarantineReason::kFailed;
   std::string reason;
   std::string since;
   std::optional<Original> original;  // If it could be read.
@@ -44,12 +44,14 @@ struct SetAside {
   OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone, stored_key)
 };
 
-[[nodiscard]] std::optional<Seen> SeenAt(const Archive& archive, const std::string& path);
-[[nodiscard]] std::optional<SetAside> SetAsideAt(const Archive& archive, const std::string& path);
-[[nodiscard]] std::vector<SetAside> AllSetAside(const Archive& archive);
+[[nodiscard]] std::optional<WatchedFileState> SeenAt(const Archive& archive,
+                                                     const std::string& path);
+[[nodiscard]] std::optional<QuarantinedFile> SetAsideAt(const Archive& archive,
+                                                        const std::string& path);
+[[nodiscard]] std::vector<QuarantinedFile> AllSetAside(const Archive& archive);
 // Those that somebody should look at: not on hold, stored by hand since, or gone. One that changed
 // and then went stays for as long as what was stored of it is in doubt.
-[[nodiscard]] std::vector<SetAside> OpenSetAside(const Archive& archive);
+[[nodiscard]] std::vector<QuarantinedFile> OpenSetAside(const Archive& archive);
 
 // Whether a record with this id, or with these bytes, has been removed and not added again.
 [[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection, const std::string& id);
@@ -57,8 +59,8 @@ struct SetAside {
                               const Original& original);
 
 // These only add to a commit that is being prepared.
-void NoteSeen(const std::string& path, const Seen& seen, std::vector<Edit>& edits);
-void NoteSetAside(const std::string& path, const std::optional<SetAside>& aside,
+void NoteSeen(const std::string& path, const WatchedFileState& seen, std::vector<Edit>& edits);
+void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& aside,
                   std::vector<Edit>& edits);
 void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
                  std::vector<Edit>& edits);

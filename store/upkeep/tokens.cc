@@ -13,7 +13,7 @@ namespace {
 using keys::kToken;
 
 std::vector<std::string> AllKeys(const Archive& archive) {
-  std::vector<std::string> all = archive.database().Keys(Family::kRecords, kToken);
+  std::vector<std::string> all = archive.database().Keys(ColumnFamily::kRecords, kToken);
   for (std::string& key : all) key.insert(0, kToken);
   return all;
 }
@@ -38,23 +38,23 @@ bool HasTokens(const Archive& archive) { return !AllKeys(archive).empty(); }
 
 std::optional<Token> TokenWithSecret(const Archive& archive, const std::string& secret) {
   std::optional<Token> token =
-      LoadDocument<Token>(archive.database(), keys::Digested(kToken, secret));
+      LoadDocument<Token>(archive.database(), keys::HashedKey(kToken, secret));
   if (token && token->revoked_at) token.reset();
   return token;
 }
 
 std::string CreateToken(Archive& archive, const std::string& name, Role role) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   if (KeyOfLive(archive, name))
     Fail(ErrorKind::kConflict, "a token is called {} already; revoke it first", name);
-  std::string secret = "ostraca_" + Secret();
+  std::string secret = "ostraca_" + RandomToken();
   archive.database().Commit(
-      {PutDocument(keys::Digested(kToken, secret), Token{ValidId(name), role, UtcText()})});
+      {PutDocument(keys::HashedKey(kToken, secret), Token{ValidId(name), role, UtcText()})});
   return secret;
 }
 
 void RevokeToken(Archive& archive, const std::string& name) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   const std::optional<std::string> key = KeyOfLive(archive, name);
   if (!key)
     Fail(ErrorKind::kNotFound, "no token in use is called {}; see `ostraca token list`", name);
@@ -76,7 +76,7 @@ std::size_t RevokeAllTokens(Archive& archive) {
 }
 
 void ForgetTokens(Archive& archive) {
-  const auto turn = archive.Turn();
+  const auto turn = archive.LockForWrite();
   std::vector<Edit> edits;
   for (const std::string& key : AllKeys(archive)) edits.push_back(keys::Erase(key));
   archive.database().Commit(edits);

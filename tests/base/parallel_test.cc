@@ -46,7 +46,7 @@ TEST_CASE("a failure stops the work, and no later second step runs") {
 
 TEST_CASE("cancelling stops the work") {
   std::atomic<int> started = 0;
-  const Job job{.threads = 2, .is_cancelled = [&] { return started >= 10; }};
+  const TaskContext job{.threads = 2, .is_cancelled = [&] { return started >= 10; }};
   CHECK(ErrorOf([&] { ParallelFor(job, "", 1000, [&](std::size_t) { ++started; }); }).kind() ==
         ErrorKind::kCancelled);
   CHECK(started <= 11);

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <opencv2/imgcodecs.hpp>
 
-#include "features/simulate/writers.h"
+#include "synthetic/writers.h"
 #include "tests/support/forms.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
@@ -13,7 +13,8 @@ namespace ostraca {
 
 namespace fs = std::filesystem;
 
-TEST_CASE_FIXTURE(Stocked, "searches answer in the documented JSON, and write their evidence") {
+TEST_CASE_FIXTURE(PopulatedFixture,
+                  "searches answer in the documented JSON, and write their evidence") {
   CHECK(Ask({"list"})["objects"][1]["id"] == "s1");
   const Json identified = Ask({"identify", "s1", "--top", "2", "--out", "pictures"});
   CHECK(identified["verdict"] == "match");
@@ -38,7 +39,7 @@ TEST_CASE_FIXTURE(Stocked, "searches answer in the documented JSON, and write th
             .out == Run({"find", "d2", "--csv"}).out);
 }
 
-TEST_CASE_FIXTURE(Stocked, "an id comes before a path, and a prefix settles a clash") {
+TEST_CASE_FIXTURE(PopulatedFixture, "an id comes before a path, and a prefix settles a clash") {
   Ask({"rename", "s1", "d1"});
   const Finished clash = Run({"find", "d1"});
   CHECK(clash.status == 2);
@@ -49,7 +50,8 @@ TEST_CASE_FIXTURE(Stocked, "an id comes before a path, and a prefix settles a cl
   CHECK(Ask({"identify", "scans/s0.ply"})["hits"][0]["design"] == "d2");
 }
 
-TEST_CASE_FIXTURE(Stocked, "users' text stays text in spreadsheets, terminals and file names") {
+TEST_CASE_FIXTURE(PopulatedFixture,
+                  "users' text stays text in spreadsheets, terminals and file names") {
   Ask({"rename", "s0", "=SUM(1,\"2\")"});
   CHECK_HAS(Run({"list", "--csv"}).out, "\"'=SUM(1,\"\"2\"\")\",sherd");
   Ask({"rename", "s1", "../../<b>é"});
@@ -60,7 +62,7 @@ TEST_CASE_FIXTURE(Stocked, "users' text stays text in spreadsheets, terminals an
   CHECK(escape.err.find('\033') == std::string::npos);
 }
 
-TEST_CASE_FIXTURE(Stocked,
+TEST_CASE_FIXTURE(PopulatedFixture,
                   "no output has a character that controls a terminal or reverses a name") {
   const std::string reversing{'\xE2', '\x80', '\xAE'};  // U+202E
   const std::string value = "a\x1b[2J\u009b\x7f" + reversing + "b";
@@ -85,7 +87,8 @@ TEST_CASE_FIXTURE(Stocked,
   CHECK(fs::exists(*this / "out/d1-01-_gnp.exe.png"));
 }
 
-TEST_CASE_FIXTURE(Stocked, "an import lists the first few unmatched rows, and counts the rest") {
+TEST_CASE_FIXTURE(PopulatedFixture,
+                  "an import lists the first few unmatched rows, and counts the rest") {
   std::string csv = "id,site\ns0,a\n";
   for (int i = 0; i < 500; ++i) csv += fmt::format("x{},b\n", i);
   const std::string out = Run({"catalog", "import", Write("c.csv", AsBytes(csv))}).out;
@@ -94,7 +97,7 @@ TEST_CASE_FIXTURE(Stocked, "an import lists the first few unmatched rows, and co
   CHECK(Ask({"catalog", "import", "c.csv"})["unmatched"].size() == 500);
 }
 
-TEST_CASE_FIXTURE(Desk, "a hit's pictures take little more memory than their files") {
+TEST_CASE_FIXTURE(CliFixture, "a hit's pictures take little more memory than their files") {
   Ask({"design", "add", Write("d1.png", DesignFile(1).bytes), "--mm-per-px", "0.25"});
   Ask({"add", Write("s1.ply", SherdFile(1).bytes)});
   {
@@ -111,7 +114,7 @@ TEST_CASE_FIXTURE(Desk, "a hit's pictures take little more memory than their fil
   CHECK(peak_mib("60") - peak_mib("10") < 50);
 }
 
-TEST_CASE_FIXTURE(Stocked, "a source that disappears is marked, and its object stays") {
+TEST_CASE_FIXTURE(PopulatedFixture, "a source that disappears is marked, and its object stays") {
   fs::rename(*this / "scans/s1.ply", *this / "moved.ply");
   CHECK_HAS(Run({"add", "scans"}).err, "s1: its source file is gone");
   CHECK(Ask({"show", "s1"})["source_missing"] == true);
@@ -120,7 +123,7 @@ TEST_CASE_FIXTURE(Stocked, "a source that disappears is marked, and its object s
   CHECK(Ask({"show", "s1"})["source_missing"] == false);
 }
 
-TEST_CASE_FIXTURE(Desk, "wrong usage is 2, failure is 1, and no match is 0") {
+TEST_CASE_FIXTURE(CliFixture, "wrong usage is 2, failure is 1, and no match is 0") {
   for (const std::vector<std::string>& words :
        std::vector<std::vector<std::string>>{{},
                                              {"frobnicate"},
@@ -144,7 +147,7 @@ TEST_CASE_FIXTURE(Desk, "wrong usage is 2, failure is 1, and no match is 0") {
   CHECK(Ask({"identify", "a.ply"})["hits"].empty());
 }
 
-TEST_CASE_FIXTURE(Desk, "a walk passes over what is no scan, which is an error when named") {
+TEST_CASE_FIXTURE(CliFixture, "a walk passes over what is no scan, which is an error when named") {
   Write("in/Grabung Süd/壺 1.ply", SherdFile(1).bytes);
   for (const char* name :
        {"._a.ply", ".DS_Store", "Thumbs.db", "b.ply.part", "notes.txt", "photo.jpg"})
@@ -156,7 +159,8 @@ TEST_CASE_FIXTURE(Desk, "a walk passes over what is no scan, which is an error w
   CHECK(Run({"add", "in/notes.txt"}).status == 1);
 }
 
-TEST_CASE_FIXTURE(Desk, "empty, cut and lying files each cost only themselves, in little memory") {
+TEST_CASE_FIXTURE(CliFixture,
+                  "empty, cut and lying files each cost only themselves, in little memory") {
   const Bytes whole = SherdFile(1).bytes;
   const std::vector<NamedBytes> bad{
       {"empty.xyz", {}},
@@ -176,7 +180,7 @@ TEST_CASE_FIXTURE(Desk, "empty, cut and lying files each cost only themselves, i
   CHECK(Ask({"list"})["objects"].size() == 1);
 }
 
-TEST_CASE_FIXTURE(Desk,
+TEST_CASE_FIXTURE(CliFixture,
                   "a glTF's buffer is kept with it, and a tray has a picture of which is which") {
   const SourceFile model = MeshForms(ClearSherd(1, 0).surface).at(9).file;
   Write("in/" + model.name, model.bytes);
@@ -193,7 +197,8 @@ TEST_CASE_FIXTURE(Desk,
 }
 
 TEST_CASE_FIXTURE(
-    Desk, "after Ctrl-C or a kill, all that was reported is there and the command carries on") {
+    CliFixture,
+    "after Ctrl-C or a kill, all that was reported is there and the command carries on") {
   for (std::uint64_t i = 0; i < 8; ++i) Write("in/" + SherdFile(i).name, SherdFile(i).bytes);
   int signal = 0;
   SUBCASE("Ctrl-C") { signal = SIGINT; }

@@ -4,13 +4,13 @@
 #include <opencv2/imgcodecs.hpp>
 
 #include "base/files.h"
-#include "features/picture/png.h"
+#include "io/png.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 
-TEST_CASE_FIXTURE(Stocked,
+TEST_CASE_FIXTURE(PopulatedFixture,
                   "labels give the match curve and mAP, however a spreadsheet saved them") {
   Write("clean.csv", AsBytes("id,design\ns0,d0\ns1,d1\ns2,d1\n"));
   const Json clean = Ask({"evaluate", "--labels", "clean.csv", "--out", "."});
@@ -35,7 +35,7 @@ TEST_CASE_FIXTURE(Stocked,
   CHECK_HAS(Run({"evaluate", "--labels", "bare.csv"}).err, "bare.csv: has no header row");
 }
 
-TEST_CASE_FIXTURE(Desk, "masks give precision, recall and F, in either frame") {
+TEST_CASE_FIXTURE(CliFixture, "masks give precision, recall and F, in either frame") {
   const SimulatedFace face = ClearSherd(1, 0).face;
   cv::Mat1w levels;
   face.height_mm.convertTo(levels, CV_16U, 10'000, 30'000);
@@ -58,7 +58,8 @@ TEST_CASE_FIXTURE(Desk, "masks give precision, recall and F, in either frame") {
   CHECK_HAS(Run({"evaluate", "--masks", "own"}).err, "x 50 pixels");
 }
 
-TEST_CASE_FIXTURE(Stocked, "fine-tuned weights are in use at once, and can be taken back") {
+TEST_CASE_FIXTURE(PopulatedFixture,
+                  "fine-tuned weights are in use at once, and can be taken back") {
   Ask({"segment", "s0", "--out", "masks"});
   const Json shipped = Ask({"weights"});
   const Json before = Ask({"identify", "s1"})["hits"][0];
@@ -83,7 +84,7 @@ TEST_CASE_FIXTURE(Stocked, "fine-tuned weights are in use at once, and can be ta
   CHECK(Ask({"identify", "s1"})["hits"][0] == before);
 }
 
-TEST_CASE_FIXTURE(Stocked, "segment leaves a mask that has been corrected") {
+TEST_CASE_FIXTURE(PopulatedFixture, "segment leaves a mask that has been corrected") {
   for (int i = 0; i < 2; ++i) Ask({"segment", "s0", "--out", "masks"});
   Write("masks/s0-mask.png", AsBytes("corrected"));
   const Finished again = Run({"segment", "s0", "--out", "masks"});

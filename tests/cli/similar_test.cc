@@ -4,28 +4,28 @@
 #include <filesystem>
 
 #include "base/files.h"
-#include "features/picture/png.h"
-#include "features/read/readers.h"
-#include "features/simulate/relief.h"
-#include "features/simulate/writers.h"
+#include "io/png.h"
+#include "io/readers.h"
+#include "synthetic/relief.h"
+#include "synthetic/writers.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 
 TEST_CASE("similar reliefs, from the command line") {
-  const Desk desk;
-  const SimulatedRelief first = SimulateRelief({Carrier::kLamp, {{2}}, 5000}, 1);
+  const CliFixture fixture;
+  const SimulatedRelief first = SimulateRelief({BaseShape::kLamp, {{2}}, 5000}, 1);
   const SimulatedRelief second =
-      SimulateRelief({Carrier::kLamp, {{3}, {2, {}, 0.9, true}}, 5000}, 2);
-  desk.Write("lamps/a.ply", EncodePly(first.surface));
-  desk.Write("lamps/b.ply", EncodePly(second.surface));
-  CHECK_HAS(desk.Run({"add", "lamps"}).out, "b  (relief)");
+      SimulateRelief({BaseShape::kLamp, {{3}, {2, {}, 0.9, true}}, 5000}, 2);
+  fixture.Write("lamps/a.ply", EncodePly(first.surface));
+  fixture.Write("lamps/b.ply", EncodePly(second.surface));
+  CHECK_HAS(fixture.Run({"add", "lamps"}).out, "b  (relief)");
 
   const std::string at = fmt::format("--at={:.1f}", fmt::join(first.planted[0].centre, ","));
   const std::vector<std::string> search{"similar", "a", at,      "--radius", "19.5",
                                         "--top",   "2", "--out", "out"};
-  const Json result = desk.Ask(search);
+  const Json result = fixture.Ask(search);
   const Json& hit = result["hits"][0];
   const cv::Vec3d truth(second.planted[1].centre.data());
   CHECK(hit["object"] == "b");
@@ -33,7 +33,7 @@ TEST_CASE("similar reliefs, from the command line") {
   CHECK(cv::norm(cv::Vec3d(hit["center"].get<FilePoint>().data()) - truth) < 3);
 
   INFO("the mesh of a hit lies on its object, and is wound outwards");
-  const Surface mesh = ReadSurface({"hit.ply", ReadFile(desk / "out/a-01-b.ply")});
+  const Surface mesh = ReadSurface({"hit.ply", ReadFile(fixture / "out/a-01-b.ply")});
   const auto from_truth = [&](const FilePoint& point) {
     return cv::norm(cv::Vec3d(point.data()) - truth);
   };
@@ -41,28 +41,28 @@ TEST_CASE("similar reliefs, from the command line") {
   CHECK(WindingDirection(mesh)[2] < -0.5);
 
   INFO("only stated units add a scale bar");
-  const int without_bar = DecodeGreyPng(ReadFile(desk / "out/a-sheet.png")).rows;
-  desk.Ask({"set", "b", "--units", "mm"});
-  desk.Ask(search);
-  CHECK(DecodeGreyPng(ReadFile(desk / "out/a-sheet.png")).rows > without_bar);
+  const int without_bar = DecodeGreyPng(ReadFile(fixture / "out/a-sheet.png")).rows;
+  fixture.Ask({"set", "b", "--units", "mm"});
+  fixture.Ask(search);
+  CHECK(DecodeGreyPng(ReadFile(fixture / "out/a-sheet.png")).rows > without_bar);
 
   INFO("a point may be typed with decimal commas");
   std::string typed = at;
   std::ranges::replace(typed, ',', ';');
   std::ranges::replace(typed, '.', ',');
-  CHECK(desk.Ask({"similar", "a", typed, "--radius", "19,5"})["hits"][0]["center"] ==
+  CHECK(fixture.Ask({"similar", "a", typed, "--radius", "19,5"})["hits"][0]["center"] ==
         hit["center"]);
-  CHECK(desk.Run({"similar", "a", "--at=1,5,2,5,3,5", "--radius", "9"}).status == 2);
-  CHECK(desk.Run({"similar", "a", at}).status == 2);
+  CHECK(fixture.Run({"similar", "a", "--at=1,5,2,5,3,5", "--radius", "9"}).status == 2);
+  CHECK(fixture.Run({"similar", "a", at}).status == 2);
 
-  desk.Write("marked.txt", AsBytes("1 0.5 0.5 0.5\n"));
-  CHECK_HAS(desk.Run({"similar", "a", "--vertices", "marked.txt"}).err, "marked.txt: line 1");
-  CHECK(desk.Ask({"show", "a", "--analysis", "--out", "out"})["pictures"] ==
+  fixture.Write("marked.txt", AsBytes("1 0.5 0.5 0.5\n"));
+  CHECK_HAS(fixture.Run({"similar", "a", "--vertices", "marked.txt"}).err, "marked.txt: line 1");
+  CHECK(fixture.Ask({"show", "a", "--analysis", "--out", "out"})["pictures"] ==
         Json{"out/a-relief.png", "out/a-salient.png", "out/a-segments.png"});
 
   INFO("what is removed is not found, though the index still holds it");
-  desk.Ask({"remove", "b"});
-  CHECK(desk.Ask({"similar", "a", at, "--radius", "19.5", "--others"})["hits"].empty());
+  fixture.Ask({"remove", "b"});
+  CHECK(fixture.Ask({"similar", "a", at, "--radius", "19.5", "--others"})["hits"].empty());
 }
 
 }  // namespace ostraca

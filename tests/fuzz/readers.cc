@@ -1,15 +1,15 @@
 // libFuzzer's way into the readers of users' files; see tools/fuzz. An input's first byte chooses
 // the reader, and the rest is the file. Anything but an Error is a fault.
 
-#include "features/read/readers.h"
+#include "io/readers.h"
 
 #include <array>
 #include <tuple>
 
 #include "base/error.h"
-#include "features/read/image_header.h"
-#include "features/read/table.h"
-#include "features/read/vertex_list.h"
+#include "io/image_header.h"
+#include "io/table.h"
+#include "io/vertex_list.h"
 
 namespace ostraca {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "features/read/appearance.h"
-#include "features/read/readers.h"
+#include "io/appearance.h"
+#include "io/readers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Textured : Desk {
+struct Textured : CliFixture {
   Textured() {
     std::string obj = "mtllib my pot.mtl\r\n";
     for (const auto& [x, y, z] : ReadSurface({"r.ply", SmallRelief(0).bytes}).points)
@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(Textured, "nothing is taken from beyond the folder that was na
   CHECK(FilesHolding(*this / "archive", "colours").empty());
 }
 
-TEST_CASE_FIXTURE(Desk, "a glTF's outside images are kept") {
+TEST_CASE_FIXTURE(CliFixture, "a glTF's outside images are kept") {
   const SourceFile model = MeshForms(ClearSherd(1, 0).surface).at(9).file;
   Json gltf = Json::parse(AsText(model.bytes));
   gltf["images"] = {{{"uri", "textures/base%20colour.jpg"}},

@@ -2,14 +2,14 @@
 
 #include <filesystem>
 
-#include "features/simulate/writers.h"
+#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 namespace {
 
-struct OnHold : Desk {
+struct OnHold : CliFixture {
   OnHold() {
     Ask({"hold", "s10", "s13"});
     Write("in/s10.ply", SmallRelief(0).bytes);
@@ -73,7 +73,7 @@ TEST_CASE_FIXTURE(OnHold, "a copy that was stored before its bytes were refused 
   CHECK(Ids() == Texts{"copy"});
 }
 
-TEST_CASE_FIXTURE(Desk, "the bytes of every version stay refused, even after removal") {
+TEST_CASE_FIXTURE(CliFixture, "the bytes of every version stay refused, even after removal") {
   Ask({"add", Write("a.ply", SmallRelief(0).bytes)});
   Ask({"add", Write("a.ply", SmallRelief(1).bytes), "--replace"});
   Ask({"hold", "a"});
@@ -83,7 +83,7 @@ TEST_CASE_FIXTURE(Desk, "the bytes of every version stay refused, even after rem
     CHECK_HAS(Run({"add", Write("b.ply", SmallRelief(seed).bytes)}).err, "is on hold");
 }
 
-TEST_CASE_FIXTURE(Desk, "a tray waits if one of its sherds is named like an id on hold") {
+TEST_CASE_FIXTURE(CliFixture, "a tray waits if one of its sherds is named like an id on hold") {
   Ask({"hold", "tray-2"});
   Write("in/SiteA/tray.ply", EncodePly(SimulatedTray(2, true)));
   CHECK(Ask({"add", "in"})["held"] == 1);

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "base/json.h"
-#include "features/simulate/writers.h"
 #include "service/upkeep/reindexing.h"
+#include "synthetic/writers.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 

@@ -9,7 +9,7 @@
 
 namespace ostraca {
 
-TEST_CASE_FIXTURE(Desk, "the nights take turns until every source has been looked for") {
+TEST_CASE_FIXTURE(CliFixture, "the nights take turns until every source has been looked for") {
   Archive archive(*this / "archive", Archive::Access::kWrite);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
   std::set<std::uint64_t> all;
@@ -34,7 +34,7 @@ TEST_CASE_FIXTURE(Desk, "the nights take turns until every source has been looke
   CHECK(looked_for == all);
 }
 
-TEST_CASE_FIXTURE(Desk, "a night marks a source that has gone, and one that is back") {
+TEST_CASE_FIXTURE(CliFixture, "a night marks a source that has gone, and one that is back") {
   const std::filesystem::path source = Write("r0.ply", SmallRelief(0).bytes);
   Ask({"add", source, "--kind", "relief"});
   Service service(*this / "archive", Archive::Access::kWrite, {});

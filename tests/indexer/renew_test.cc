@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/installation.h"
-#include "features/pattern/weights.h"
+#include "features/segmentation/weights.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Upgraded : Restocked {
+struct Upgraded : CachedFixture {
   // As if another release had made its features. `%` stands for this one's stamp.
   void Restamp(const std::string& id, std::string stamp) const {
     Archive archive(*this / "archive", Archive::Access::kWrite);

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "base/clock.h"
-#include "server/night_shift.h"
+#include "server/scheduler.h"
 #include "service/upkeep/reindexing.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
@@ -21,7 +21,7 @@ std::time_t Utc(const char* text) {
 }
 
 // In central Europe, where 02:30 does not come on 30 March 2031, and comes twice on 26 October.
-struct Nights : Desk {
+struct Nights : CliFixture {
   Nights() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
 
   void StartAt(const char* time) {
@@ -98,13 +98,13 @@ TEST_CASE("a time of day is hours and minutes") {
     CHECK_REFUSED(MinutesOfDay(text), "time of day");
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "the night shift reindexes and backs up, but not below an empty mount point") {
   const std::filesystem::path folder = *this / "share/backups";
   const Service host(*this / "archive", Archive::Access::kWrite, AllCores(),
                      {.backup_folder = folder});
   const std::time_t start = Utc("2031-01-01T12:00");
-  NightShift shift(
+  Scheduler shift(
       host, {.backup = {folder}}, [](const std::string&) {}, [] { return false; }, start);
   shift.Poll(start + kHour);
   CHECK_REFUSED(ShowReport(host, {}), "no such report");

@@ -4,9 +4,9 @@
 #include <opencv2/core.hpp>
 
 #include "base/json.h"
-#include "features/picture/png.h"
-#include "features/simulate/noise.h"
-#include "features/simulate/writers.h"
+#include "io/png.h"
+#include "synthetic/noise.h"
+#include "synthetic/writers.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -39,7 +39,7 @@ Service Reader(int threads = 2) {
   return {kMuseum.folder.path(), Archive::Access::kRead, {.threads = threads}};
 }
 
-Subject AsFile(const Surface& surface) {
+ObjectRef AsFile(const Surface& surface) {
   return {"scan.ply", SourceFile{"scan.ply", EncodePly(surface)}};
 }
 
@@ -140,7 +140,9 @@ TEST_CASE("a search can be held to some ids, or to a region of the query") {
 
 TEST_CASE("ranking by Chamfer distance orders by that alone") {
   const auto hits =
-      Reader().Identify({{"s2"}, {.rank = Rank::kChamfer}, {"d1", "d2", "d3", "d4"}}).hits;
+      Reader()
+          .Identify({{"s2"}, {.rank = PatternReranker::kChamfer}, {"d1", "d2", "d3", "d4"}})
+          .hits;
   CHECK(hits.size() == 4);
   CHECK(std::ranges::is_sorted(hits, {}, &Match::chamfer_mm));
 }
@@ -155,7 +157,7 @@ TEST_CASE("a clear sherd is a match if its design is there, and seldom if it is 
   CHECK(right >= 9);
   // One in twenty is aimed at. It takes this many to tell that from one in five.
   for (std::uint64_t i = 0; i < 40; ++i) {
-    const Subject undrawn = AsFile(ClearSherd(kCount + i, 0).surface);
+    const ObjectRef undrawn = AsFile(ClearSherd(kCount + i, 0).surface);
     wrong += service.Identify({undrawn}).verdict == Verdict::kMatch ? 1 : 0;
   }
   CHECK(wrong <= 4);

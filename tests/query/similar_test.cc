@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "base/json.h"
-#include "features/read/readers.h"
-#include "features/simulate/writers.h"
+#include "io/readers.h"
+#include "synthetic/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -19,7 +19,7 @@ struct Museum {
     Service::Init(folder.path());
     Service writer(folder.path(), Archive::Access::kWrite, AllCores());
     jar.surface = Moved(jar.surface, cv::Matx33d::eye() * 0.001, {40, 0, 0});
-    for (Planted& planted : jar.planted) {
+    for (MotifGroundTruth& planted : jar.planted) {
       for (double& value : planted.centre) value *= 0.001;
       planted.centre[0] += 40;
       planted.radius *= 0.001;
@@ -37,11 +37,11 @@ struct Museum {
   }
 
   Scratch folder;
-  SimulatedRelief slab =
-      SimulateRelief({Carrier::kSlab, {{2, {}, 0.6}, {3}, {2, {}, 0.9}, {5}, {6}}, 60'000, 0.1}, 1);
+  SimulatedRelief slab = SimulateRelief(
+      {BaseShape::kSlab, {{2, {}, 0.6}, {3}, {2, {}, 0.9}, {5}, {6}}, 60'000, 0.1}, 1);
   SimulatedRelief jar = SimulateRelief(
-      {Carrier::kVessel, {{2, {}, 1, true}, {7}, {6, {}, 0.9, false, 1.0 / 3}}, 30'000}, 2);
-  SimulatedRelief lamp = SimulateRelief({Carrier::kLamp, {{9}, {3, {1, 0.4, 0.3}}}, 20'000}, 3);
+      {BaseShape::kVessel, {{2, {}, 1, true}, {7}, {6, {}, 0.9, false, 1.0 / 3}}, 30'000}, 2);
+  SimulatedRelief lamp = SimulateRelief({BaseShape::kLamp, {{9}, {3, {1, 0.4, 0.3}}}, 20'000}, 3);
 };
 
 const Museum& TheMuseum() {
@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(Visit, "the answer is the same on one thread, and without the 
 
 TEST_CASE_FIXTURE(Visit, "the fusion alone can rank") {
   const std::vector<SimilarHit> hits =
-      Hits(RequestFor(OnSlab(0), {.top = 100, .rank = Ranker::kBayes}));
+      Hits(RequestFor(OnSlab(0), {.top = 100, .rank = ReliefReranker::kBayes}));
   CHECK(std::ranges::all_of(hits, [](const SimilarHit& hit) { return hit.score == hit.fusion; }));
   CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) > 0);
 }

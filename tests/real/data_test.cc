@@ -9,10 +9,10 @@
 #include <thread>
 
 #include "base/files.h"
-#include "features/picture/png.h"
-#include "features/read/readers.h"
-#include "features/simulate/writers.h"
 #include "indexer/whole_file.h"
+#include "io/png.h"
+#include "io/readers.h"
+#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -23,7 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const Settings kRealScale{.mm_per_px = 0.1};
+const ScanOptions kRealScale{.mm_per_px = 0.1};
 
 std::optional<fs::path> Data() {
   const char* folder = std::getenv("OSTRACA_TEST_DATA");
@@ -57,21 +57,21 @@ Surface Meshed(const Surface& points) {
 TEST_CASE("a real sherd that is copied slowly into a watched folder is found by its design") {
   const std::optional<fs::path> data = Data();
   if (!data) return;
-  const Desk desk;
-  desk.Ask({"design", "add", *data / "designs/48.png", "--mm-per-px", "0.1"});
-  desk.Ask({"add", *data / "sherds/scans/s01.xyz"});
-  fs::create_directory(desk / "in");
-  const Daemon daemon(desk, "", {"--watch", "in"});
+  const CliFixture fixture;
+  fixture.Ask({"design", "add", *data / "designs/48.png", "--mm-per-px", "0.1"});
+  fixture.Ask({"add", *data / "sherds/scans/s01.xyz"});
+  fs::create_directory(fixture / "in");
+  const Daemon daemon(fixture, "", {"--watch", "in"});
   const Bytes scan = ReadFile(*data / "sherds/scans/s09.xyz");
   const std::size_t piece = scan.size() / 4 + 1;
   for (std::size_t at = 0; at < scan.size(); at += piece) {
-    std::ofstream(desk / "in/s09.xyz", std::ios::app) << AsText(scan).substr(at, piece);
+    std::ofstream(fixture / "in/s09.xyz", std::ios::app) << AsText(scan).substr(at, piece);
     std::this_thread::sleep_for(std::chrono::seconds(3));
   }
   REQUIRE(Eventually([&] { return daemon.Get("/api/objects/s09").status == 200; }));
   CHECK(Sha256(AsBytes(daemon.Get("/api/originals/s09").body)) == Sha256(scan));
-  CHECK(desk.Ask({"check"})["originals"] == 3);
-  const Json best = desk.Ask({"find", "48"})["hits"][0];
+  CHECK(fixture.Ask({"check"})["originals"] == 3);
+  const Json best = fixture.Ask({"find", "48"})["hits"][0];
   CHECK(best["object"] == "s09");
   CHECK(best["verdict"] == "match");
 }
@@ -124,10 +124,10 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
 TEST_CASE("the real tray gives two sherds") {
   const std::optional<fs::path> data = Data();
   if (!data) return;
-  const std::vector<Part> parts =
+  const std::vector<ExtractedObject> parts =
       Extract({ReadWholeFile(*data / "tray/two-sherds.xyz", {}, {}), Collection::kObjects});
   REQUIRE(parts.size() == 2);
-  for (const Part& part : parts) CHECK(part.findings.extent.value().area_mm2 > 2000);
+  for (const ExtractedObject& part : parts) CHECK(part.findings.extent.value().area_mm2 > 2000);
 }
 
 TEST_CASE("public format test files have the counts that their list states") {

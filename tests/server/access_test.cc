@@ -5,14 +5,14 @@
 #include <thread>
 
 #include "base/text.h"
-#include "server/http/guard.h"
+#include "server/http/auth.h"
 #include "server/http/routes.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 
-TEST_CASE_FIXTURE(Desk, "a web page cannot drive it") {
+TEST_CASE_FIXTURE(CliFixture, "a web page cannot drive it") {
   const Daemon daemon(*this);
   CHECK_HAS(daemon.program().OutSoFar(), "http://127.0.0.1:");
   const std::string own = fmt::format("127.0.0.1:{}", daemon.port);
@@ -45,7 +45,7 @@ TEST_CASE_FIXTURE(Desk, "a web page cannot drive it") {
   CHECK_HAS(allowed.head, "nosniff");
 }
 
-TEST_CASE_FIXTURE(Desk, "another address, or a proxy, needs tokens") {
+TEST_CASE_FIXTURE(CliFixture, "another address, or a proxy, needs tokens") {
   const Finished open = Run({"serve", "--address", "0.0.0.0", "--port", "0"});
   CHECK(open.status == 2);
   CHECK_HAS(open.err, "ostraca token add");
@@ -56,7 +56,7 @@ TEST_CASE_FIXTURE(Desk, "another address, or a proxy, needs tokens") {
 
   Ask({"token", "add", "first"});
   const Daemon daemon(*this, "server.hosts = ['sherds.example']");
-  const Client proxied =
+  const HttpClient proxied =
       Holder(*this, daemon, "visitor").With({{"Origin", "https://sherds.example"}});
   CHECK(proxied.Get("/api/objects").status == 200);
   CHECK(proxied.With({{"Host", "sherds.example"}}).Get("/api/objects").status == 200);
@@ -64,10 +64,10 @@ TEST_CASE_FIXTURE(Desk, "another address, or a proxy, needs tokens") {
   CHECK(daemon.Get("/api/objects").status == 401);
 }
 
-TEST_CASE_FIXTURE(Desk, "a link from anywhere opens the page, which is all that it opens") {
+TEST_CASE_FIXTURE(CliFixture, "a link from anywhere opens the page, which is all that it opens") {
   const Daemon daemon(*this);
   Ask({"token", "add", "visitor"});
-  const Client linked = daemon.With({{"Sec-Fetch-Site", "cross-site"}});
+  const HttpClient linked = daemon.With({{"Sec-Fetch-Site", "cross-site"}});
   const Reply page = linked.Get("/");
   CHECK_HAS(page.head, "Content-Type: text/html");
   CHECK_HAS(page.head, "script-src 'self'; connect-src 'self'");
@@ -82,11 +82,11 @@ TEST_CASE_FIXTURE(Desk, "a link from anywhere opens the page, which is all that 
     CHECK(daemon.Get(target).status == 401);
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "once a token exists loopback needs one, and a read-only one changes nothing") {
   const Daemon daemon(*this);
-  const Client reader = Holder(*this, daemon, "visitor");
-  const Client editor = Holder(*this, daemon, "curator", true);
+  const HttpClient reader = Holder(*this, daemon, "visitor");
+  const HttpClient editor = Holder(*this, daemon, "curator", true);
   const Texts searches{"identify", "find", "similar", "segment", "evaluate", "pattern"};
   for (const Route& route : Routes()) {
     const std::string method(route.method);
@@ -119,7 +119,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK(daemon.Get("/api/objects").status == 200);
 }
 
-TEST_CASE_FIXTURE(Restocked, "no request reads or writes a path of its choice") {
+TEST_CASE_FIXTURE(CachedFixture, "no request reads or writes a path of its choice") {
   const Daemon daemon(*this);
   const std::string scan = *this / "scans/s1.ply";
   CHECK(daemon.Post("/api/identify", About(scan)).status == 404);
@@ -162,7 +162,7 @@ TEST_CASE_FIXTURE(Restocked, "no request reads or writes a path of its choice") 
   CHECK_FALSE(std::filesystem::exists(*this / "chosen"));
 }
 
-TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
+TEST_CASE_FIXTURE(CachedFixture, "the limits on size, connections and time hold") {
   SUBCASE("size") {
     const Daemon daemon(*this, "server.max_body_mib = 2");
     CHECK(daemon.With({{"Content-Length", "9000000000"}})
@@ -218,7 +218,7 @@ TEST_CASE_FIXTURE(Restocked, "the limits on size, connections and time hold") {
   }
   SUBCASE("queued jobs") {
     const Daemon daemon(*this, "", {"--threads", "1"});
-    const Client busy = Holder(*this, daemon, "busy");
+    const HttpClient busy = Holder(*this, daemon, "busy");
     Json slow = About("s0");
     slow["options"] = {{"rank", "chamfer"}, {"mirror", true}};
     for (int i = 0; i < 32; ++i)

@@ -30,7 +30,8 @@ class Tour {
     if (const std::size_t open = path.find('{'); open != std::string::npos)
       target.replace(open, path.find('}') + 1 - open, slot);
     if (body.is_object())
-      Conform(body, described.at("requestBody").at("content").at("application/json")["schema"]);
+      ValidateSchema(body,
+                     described.at("requestBody").at("content").at("application/json")["schema"]);
     const Reply reply = daemon_.Send(method, target + query,
                                      body.is_string() ? body.get<std::string>()
                                      : body.is_null() ? ""
@@ -40,7 +41,7 @@ class Tour {
     CHECK_HAS(reply.head, "Content-Type: " + content.key());
     if (content.key() != "application/json") return reply.body;
     if (content->at("schema").contains("properties"))
-      CHECK_NOTHROW(Conform(reply.Parsed(), content->at("schema")));
+      CHECK_NOTHROW(ValidateSchema(reply.Parsed(), content->at("schema")));
     return reply.Parsed();
   }
 
@@ -60,7 +61,7 @@ class Tour {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as it says") {
+TEST_CASE_FIXTURE(CachedFixture, "every operation that OpenAPI describes answers as it says") {
   const Daemon daemon(*this, "backup.folder = 'backups'");
   Tour tour(daemon);
   CHECK(tour.Call("GET", "/health")["status"] == "ok");
@@ -177,7 +178,7 @@ TEST_CASE_FIXTURE(Restocked, "every operation that OpenAPI describes answers as 
   tour.CheckNoneIsLeftOut();
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "pages add up to the whole, and wrong requests are told what is wrong") {
   const Daemon daemon(*this);
   Texts ids;
@@ -222,7 +223,7 @@ TEST_CASE_FIXTURE(Restocked,
 }
 
 TEST_CASE_FIXTURE(
-    Restocked,
+    CachedFixture,
     "a long job shows its progress, can be cancelled, and is carried on by the next start") {
   std::optional<Daemon> daemon(std::in_place, *this, "", Texts{"--threads", "1"});
   const std::string job = "/api/jobs/" + daemon->With({{"Prefer", "respond-async"}})
@@ -243,7 +244,7 @@ TEST_CASE_FIXTURE(
   CHECK(daemon->Read("/api/report")["renewed"] == 7);
 }
 
-TEST_CASE_FIXTURE(Restocked, "commands print the same with the daemon as without") {
+TEST_CASE_FIXTURE(CachedFixture, "commands print the same with the daemon as without") {
   Write("in/a.ply", SherdFile(3).bytes);
   Write("in/b.ply", SherdFile(3).bytes);
   Write("in/c.ply", AsBytes("words"));
@@ -291,7 +292,7 @@ TEST_CASE_FIXTURE(Restocked, "commands print the same with the daemon as without
   CHECK_HAS(Run({"serve", "--port", "0"}).err, "a daemon holds");
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "Ctrl-C in a command, or SIGTERM in the daemon, stops the work cleanly") {
   Daemon daemon(*this, "", {"--threads", "1"});
   Program reindexing = Start({"reindex", "--all"});
@@ -308,7 +309,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK(Ask({"reindex"})["renewed"] == 7);
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "eight clients miss nothing throughout a full reindex and other writers") {
   const Daemon daemon(*this);
   const Json request{{"subject", {{"name", "d1"}}}, {"among", {"s0", "s1", "s2"}}};

@@ -38,7 +38,7 @@ void Share(const fs::path& folder, uid_t owner, gid_t group, unsigned mode) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Desk, "a request from nginx with nothing but proxy_pass needs a token") {
+TEST_CASE_FIXTURE(CliFixture, "a request from nginx with nothing but proxy_pass needs a token") {
   const Daemon daemon(*this);
   const Line line(daemon.port);
   line.Send(fmt::format(
@@ -47,8 +47,8 @@ TEST_CASE_FIXTURE(Desk, "a request from nginx with nothing but proxy_pass needs 
   CHECK(daemon.Get("/api/holds").status == 200);
 }
 
-TEST_CASE_FIXTURE(Restocked, "the port lets a user do no more than the file system does" *
-                                 doctest::skip(!IsRoot())) {
+TEST_CASE_FIXTURE(CachedFixture, "the port lets a user do no more than the file system does" *
+                                     doctest::skip(!IsRoot())) {
   fs::permissions(path(), static_cast<fs::perms>(0755));
   const Daemon daemon(*this);
   const auto status_of = [&](const char* method) {
@@ -75,8 +75,9 @@ TEST_CASE_FIXTURE(Restocked, "the port lets a user do no more than the file syst
 }
 
 TEST_CASE_FIXTURE(
-    Restocked, "members of the archive's group take turns with the service, whatever their umask" *
-                   doctest::skip(!IsRoot())) {
+    CachedFixture,
+    "members of the archive's group take turns with the service, whatever their umask" *
+        doctest::skip(!IsRoot())) {
   // The build may lie where other users cannot reach it.
   fs::permissions(path(), static_cast<fs::perms>(0755));
   for (const fs::path& part : {BuiltProgram(), WorkerProgram(), DataFile("").parent_path()})
@@ -108,7 +109,7 @@ TEST_CASE_FIXTURE(
   CHECK(Ask({"status"})["daemon"].is_object());
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "a backup, and what is restored from it, is as private as the archive") {
   fs::permissions(*this / "archive", fs::perms::owner_all);
   Ask({"backup", "backups"});

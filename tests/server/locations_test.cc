@@ -3,9 +3,9 @@
 #include <opencv2/imgcodecs.hpp>
 #include <regex>
 
-#include "features/read/metadata.h"
-#include "features/read/readers.h"
-#include "features/simulate/writers.h"
+#include "io/metadata.h"
+#include "io/readers.h"
+#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -45,7 +45,7 @@ Bytes WithExif(Bytes jpeg) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Restocked, "a read-only token sees only the columns that have been opened") {
+TEST_CASE_FIXTURE(CachedFixture, "a read-only token sees only the columns that have been opened") {
   Write(
       "c.csv",
       AsBytes(
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Restocked, "a read-only token sees only the columns that have 
         Json{"e_nad83", "este", "rw", "provenience", "plate"});
   Ask({"confirm", "s0", "d0", "--note", "both from qxz farm"});
   std::optional<Daemon> daemon(std::in_place, *this);
-  Client reader = Holder(*this, *daemon, "visitor");
+  HttpClient reader = Holder(*this, *daemon, "visitor");
   for (const Reply& reply :
        {reader.Get("/api/objects"), reader.Get("/api/objects/s0"), reader.Get("/api/catalog"),
         reader.Get("/api/catalog.csv"), reader.Get("/api/browse.csv"),
@@ -90,12 +90,12 @@ TEST_CASE_FIXTURE(Restocked, "a read-only token sees only the columns that have 
   CHECK_HAS(Run({"catalog", "open", "rw"}).err, "settings");
 }
 
-TEST_CASE_FIXTURE(Restocked, "nor a site that is given by its coordinates") {
+TEST_CASE_FIXTURE(CachedFixture, "nor a site that is given by its coordinates") {
   CHECK(Ask({"catalog", "import",
              Write("c.csv", AsBytes("id;site\ns0;31.987, -83.123"))})["withheld"] == Json{"site"});
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "a georeferenced scan is searched and shown without its place on the map") {
   Ask({"add", Write("panel.xyz", OnTheMap(ReadSurface({"r.ply", SmallRelief(0).bytes}))), "--kind",
        "relief"});
@@ -106,8 +106,8 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK(Ask({"confirm", "region:here", "region:there"})["transform"].is_array());
   Ask({"reindex"});
   const Daemon daemon(*this);
-  const Client reader = Holder(*this, daemon, "visitor");
-  const Client editor = Holder(*this, daemon, "curator", true);
+  const HttpClient reader = Holder(*this, daemon, "visitor");
+  const HttpClient editor = Holder(*this, daemon, "curator", true);
 
   Json pictured = About("region:here");
   pictured.update({{"pictures", true}, {"within", {"panel"}}, {"options", {{"top", 2}}}});
@@ -115,7 +115,7 @@ TEST_CASE_FIXTURE(Restocked,
   for (int i = 0; i < 48 * 96; ++i) {
     if (i % 96 < 48) by_vertices["vertices"].push_back(i);
   }
-  const auto ask_all = [&](const Client& client) {
+  const auto ask_all = [&](const HttpClient& client) {
     std::vector<Reply> replies{client.Post("/api/similar", pictured),
                                client.Post("/api/similar", About("region:there")),
                                client.Post("/api/similar", by_vertices),
@@ -156,22 +156,22 @@ TEST_CASE_FIXTURE(Restocked,
     CheckOffTheMap(reader.Get(target).body);
 }
 
-TEST_CASE_FIXTURE(Desk, "nor one whose missing points lie at the origin") {
+TEST_CASE_FIXTURE(CliFixture, "nor one whose missing points lie at the origin") {
   Bytes points = OnTheMap(ReadSurface({"r.ply", SmallRelief(0).bytes}));
   std::ranges::copy(AsBytes("0 0 0\n"), std::back_inserter(points));
   Ask({"add", Write("panel.xyz", points)});
   const Daemon daemon(*this);
-  const Client reader = Holder(*this, daemon, "visitor");
+  const HttpClient reader = Holder(*this, daemon, "visitor");
   CheckOffTheMap(reader.Get("/api/objects/panel").body);
   for (const char* target : {"/api/originals/panel", "/api/meshes/panel"})
     CHECK(reader.Get(target).status == 403);
 }
 
-TEST_CASE_FIXTURE(Desk, "a photograph's Exif does not reach a read-only token") {
+TEST_CASE_FIXTURE(CliFixture, "a photograph's Exif does not reach a read-only token") {
   Ask({"design", "add", Write("photo.jpg", WithExif(Encoded(".jpg"))),
        Write("plain.jpg", Encoded(".jpg")), "--mm-per-px", "0.25"});
   const Daemon daemon(*this);
-  const Client reader = Holder(*this, daemon, "visitor");
+  const HttpClient reader = Holder(*this, daemon, "visitor");
   CHECK(reader.Get("/api/originals/photo").status == 403);
   CHECK(reader.Get("/api/pictures/photo").status == 200);
   CHECK(reader.Get("/api/originals/plain").status == 200);

@@ -1,9 +1,9 @@
 // Each way by which what is held, removed or withheld could get out.
 
-#include "features/simulate/writers.h"
 #include "store/disk/keys.h"
 #include "store/index/index_manifest.h"
 #include "store/index/shard.h"
+#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -11,7 +11,7 @@ namespace ostraca {
 namespace {
 
 // `secret` is a sherd and `secret-relief` a relief, and all that can name them does.
-struct Entangled : Restocked {
+struct Entangled : CachedFixture {
   Entangled() {
     Ask({"rename", "s1", "secret"});
     Ask({"add", Write("secret-relief.ply", SmallRelief(1).bytes), "--kind", "relief"});
@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
     // Bytes that do not compress lie in the tables as they are.
     const std::string stored =
         archive.database()
-            .Get(Family::kDerived, keys::OfFeatures(serials.back(), "pattern"))
+            .Get(ColumnFamily::kDerived, keys::OfFeatures(serials.back(), "pattern"))
             .value();
     traces.push_back(stored.substr(stored.size() / 2, 24));
     Ask({"set", "secret-relief", "--units", units});
@@ -124,11 +124,11 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
   }
   for (const std::string& trace : traces) CHECK(FilesHolding(*this / "archive", trace) == Texts());
   const Archive archive(*this / "archive", Archive::Access::kRead);
-  for (const Shelf& shelf : ShelvesOf(Collection::kObjects)) {
-    const FileStore files = ShardFiles(archive.folder(), shelf.Name());
+  for (const IndexSpec& spec : ListIndexes(Collection::kObjects)) {
+    const FileStore files = ShardFiles(archive.folder(), spec.Name());
     for (const std::string& name : files.List()) {
-      for (const auto& [serial, count] : Shard(files.Get(name).value()).Census())
-        CHECK(archive.Searchables(shelf.kind, shelf.Source(), serial - 1).at(0).serial == serial);
+      for (const auto& [serial, count] : Shard(files.Get(name).value()).CountsById())
+        CHECK(archive.ListLive(spec.kind, spec.Source(), serial - 1).at(0).serial == serial);
     }
   }
   CheckOutOfSight();
@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
   CHECK(Ask({"check"})["ok"] == true);
 }
 
-TEST_CASE_FIXTURE(Desk, "a tray gives nothing away of a sherd that is held or removed") {
+TEST_CASE_FIXTURE(CliFixture, "a tray gives nothing away of a sherd that is held or removed") {
   const Daemon daemon(*this);
   Write("tray.ply", EncodePly(SimulatedTray(3, true)));
   std::string numbers;
@@ -177,14 +177,15 @@ TEST_CASE_FIXTURE(Desk, "a tray gives nothing away of a sherd that is held or re
     CHECK(daemon.Get(std::string("/api/originals/tray-1?version=") + version).status == 403);
 }
 
-TEST_CASE_FIXTURE(Desk, "nor of one that was scanned again on its own before it was removed") {
+TEST_CASE_FIXTURE(CliFixture,
+                  "nor of one that was scanned again on its own before it was removed") {
   Ask({"add", Write("tray.ply", EncodePly(SimulatedTray(2, true)))});
   Ask({"add", Write("tray-2.ply", SherdFile(1).bytes), "--replace"});
   Ask({"remove", "tray-2"});
   CHECK(Daemon(*this).Get("/api/originals/tray-1").status == 403);
 }
 
-TEST_CASE_FIXTURE(Desk, "a hold waits for a drawing as for a scan") {
+TEST_CASE_FIXTURE(CliFixture, "a hold waits for a drawing as for a scan") {
   Ask({"hold", "d1"});
   const Texts adding{"design", "add", Write("d1.png", DesignFile(1).bytes), "--mm-per-px", "0.25"};
   CHECK_HAS(Run(adding).err, "on hold");

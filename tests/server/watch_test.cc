@@ -6,8 +6,8 @@
 #include <iterator>
 #include <thread>
 
-#include "features/simulate/writers.h"
 #include "server/settings.h"
+#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-struct Watched : Desk {
+struct Watched : CliFixture {
   // Walks are rare unless `watch` says otherwise, so that events have to do the work.
   void Serve(const std::string& watch = "settle_seconds = 0.3", const std::string& more = {}) {
     fs::create_directories(*this / "in");
@@ -283,7 +283,7 @@ TEST_CASE_FIXTURE(Watched,
   CHECK(Ask({"add", "in/r1.ply", "--kind", "relief"})["added"] == 1);
 }
 
-TEST_CASE_FIXTURE(Desk,
+TEST_CASE_FIXTURE(CliFixture,
                   "the commented settings are the defaults, and a misspelt one stops the start") {
   const fs::path shipped = fs::path(__FILE__).parent_path() / "../../config/settings.toml";
   std::string defaults;

@@ -1,14 +1,14 @@
 #include "service/curation/catalog.h"
 
 #include "base/table.h"
-#include "features/read/table.h"
+#include "io/table.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 namespace {
 
-struct Catalogued : Restocked {
+struct Catalogued : CachedFixture {
   ImportResult Import(const std::string& text) {
     return ImportCatalog(service, {.bytes = ToBytes(text)});
   }
@@ -121,7 +121,7 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
   CHECK(service.Show({"s2"}).summary.catalog.at("context") == "mound");
 }
 
-TEST_CASE_FIXTURE(Restocked, "a running number is not taken for the ids") {
+TEST_CASE_FIXTURE(CachedFixture, "a running number is not taken for the ids") {
   for (int i = 0; i < 3; ++i) Ask({"rename", fmt::format("s{}", i), std::to_string(i + 1)});
   const auto import = [&](const char* text) {
     return Run({"catalog", "import", Write("c.csv", AsBytes(text))});
@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(Restocked, "a running number is not taken for the ids") {
   CHECK(import("id,site,level\n1,a,1\n2,b,1\n3,c,2").status == 0);
 }
 
-TEST_CASE_FIXTURE(Restocked, "rows wait for their scans, and each import can be undone") {
+TEST_CASE_FIXTURE(CachedFixture, "rows wait for their scans, and each import can be undone") {
   const auto fields = [&](const char* id) { return Ask({"show", id})["catalog"]; };
   Write("wrong.csv", AsBytes("id,site\nr7,x"));
   CHECK(Run({"catalog", "import", "wrong.csv"}).status == 1);
@@ -167,7 +167,7 @@ TEST_CASE_FIXTURE(Restocked, "rows wait for their scans, and each import can be 
   CHECK(Ask({"catalog", "import", "wrong.csv", "--ahead"})["waiting"] == 1);
 }
 
-TEST_CASE_FIXTURE(Desk, "a catalogue may come before any scan") {
+TEST_CASE_FIXTURE(CliFixture, "a catalogue may come before any scan") {
   Ask({"catalog", "import", Write("c.csv", AsBytes("id,site\nr1,a"))});
   CHECK(Ask({"add",
              Write("r1.ply", SmallRelief(1).bytes)})["files"][0]["objects"][0]["catalog"]["site"] ==

@@ -7,7 +7,8 @@
 namespace ostraca {
 
 TEST_CASE_FIXTURE(
-    Restocked, "a decision keeps its pose, relation, author and note, and the history only grows") {
+    CachedFixture,
+    "a decision keeps its pose, relation, author and note, and the history only grows") {
   const Json hit = Ask({"identify", "s1"})["hits"][0];
   const Json first =
       Ask({"confirm", "d1", "s1", "--relation", "paddle", "--by", "curator", "--note", "=crack"});
@@ -48,7 +49,7 @@ TEST_CASE_FIXTURE(
     CHECK(Run(words).status == 2);
 }
 
-TEST_CASE_FIXTURE(Restocked, "a pair may share its design and not its paddle") {
+TEST_CASE_FIXTURE(CachedFixture, "a pair may share its design and not its paddle") {
   const auto standing = [&] {
     return Each(Ask({"identify", "s1"})["hits"][0]["decisions"], "relation");
   };
@@ -63,7 +64,7 @@ TEST_CASE_FIXTURE(Restocked, "a pair may share its design and not its paddle") {
   CHECK(standing() == Texts{"paddle"});
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "two saved regions are linked by their transform, which their searches show") {
   Ask({"region", "save", "left", "r0", "--at=12,12,0.5", "--radius", "8"});
   Ask({"region", "save", "right", "r0", "--at=36,12,0.5", "--radius", "8"});
@@ -78,7 +79,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK_HAS(Run({"similar", "region:left"}).err, "earlier version");
 }
 
-TEST_CASE_FIXTURE(Restocked, "a reindex reports what is new, and proposes no pair twice") {
+TEST_CASE_FIXTURE(CachedFixture, "a reindex reports what is new, and proposes no pair twice") {
   const auto matches = [](const Json& report) {
     Texts pairs;
     for (const Json& it : report["proposals"]) {
@@ -112,7 +113,7 @@ TEST_CASE_FIXTURE(Restocked, "a reindex reports what is new, and proposes no pai
   CHECK(matches(Ask({"proposals"})) == Texts{"laterd1", "s2d3", "s3d3"});
 }
 
-TEST_CASE_FIXTURE(Restocked, "a reindex names what it could not extract, and goes on") {
+TEST_CASE_FIXTURE(CachedFixture, "a reindex names what it could not extract, and goes on") {
   std::filesystem::remove(Ask({"show", "s1"})["stored_at"].get<std::string>());
   const Finished finished = Run({"reindex", "--all", "--json"});
   CHECK(finished.status == 1);
@@ -121,7 +122,7 @@ TEST_CASE_FIXTURE(Restocked, "a reindex names what it could not extract, and goe
   CHECK(Ask({"identify", "s1"})["hits"][0]["design"] == "d1");
 }
 
-TEST_CASE_FIXTURE(Restocked, "a file that stops its reader is not tried again each night") {
+TEST_CASE_FIXTURE(CachedFixture, "a file that stops its reader is not tried again each night") {
   const auto crashing = Write("worker", AsBytes("#!/bin/sh\nkill -SEGV $$\n"));
   std::filesystem::permissions(crashing, std::filesystem::perms::owner_all);
   {

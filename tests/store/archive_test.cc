@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/files.h"
+#include "store/disk/commit_watermark.h"
 #include "store/disk/keys.h"
-#include "store/disk/receipt.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -46,7 +46,7 @@ struct Crashed : Scratch {
     const EmptyArchive live;
     Archive archive(live.path(), Access::kWrite);
     for (const char* id : {"a", "b", "c"}) {
-      before_last = ReadReceipt(live / "db");
+      before_last = ReadWatermark(live / "db");
       Put(archive, id);
     }
     fs::copy(live.path(), path(), fs::copy_options::recursive);
@@ -102,7 +102,7 @@ TEST_CASE("an original goes with the last record that needs it") {
   CHECK(archive.ReadOriginal(second.current.original).bytes == tray.bytes);
   CHECK(archive.Remove({second}).at(0).name == "tray.xyz");
   CHECK(FilesIn(folder / "originals").empty());
-  CHECK(archive.Searchables(Kind::kSherd, Artefact::kPattern).empty());
+  CHECK(archive.ListLive(Kind::kSherd, Artefact::kPattern).empty());
 }
 
 TEST_CASE(
@@ -116,9 +116,9 @@ TEST_CASE(
     archive.KeepOriginal(Original::Of(removed), removed);
   }
   Database(folder / "db", Database::Mode::kWrite)
-      .Commit(
-          {{Family::kRecords, std::string(keys::kPurge) + Sha256(removed.bytes), ""},
-           {Family::kRecords, std::string(keys::kPurge) + kept.current.original.file.sha256, ""}});
+      .Commit({{ColumnFamily::kRecords, std::string(keys::kPurge) + Sha256(removed.bytes), ""},
+               {ColumnFamily::kRecords,
+                std::string(keys::kPurge) + kept.current.original.file.sha256, ""}});
   const Archive archive(folder.path(), Access::kWrite);
   CHECK(FilesIn(folder / "originals").size() == 1);
   CHECK(fs::exists(archive.PathOf(kept.current.original.file)));
@@ -140,11 +140,11 @@ TEST_CASE("after a crash, commits are whole, and a torn last write is dropped wh
   CHECK(Archive(whole.path(), Access::kRead).List(Collection::kObjects).size() == 3);
   CHECK(Archive(whole.path(), Access::kWrite).List(Collection::kObjects).size() == 3);
   const Crashed torn;
-  WriteReceipt(torn / "db", torn.before_last);
+  WriteWatermark(torn / "db", torn.before_last);
   fs::resize_file(torn.log, fs::file_size(torn.log) - 100);
   const Archive archive(torn.path(), Access::kWrite);
   CHECK(archive.List(Collection::kObjects).size() == 2);
-  CHECK(archive.Searchables(Kind::kSherd, Artefact::kPattern).size() == 2);
+  CHECK(archive.ListLive(Kind::kSherd, Artefact::kPattern).size() == 2);
 }
 
 TEST_CASE("damage to acknowledged commits is refused, not rolled back in silence") {
@@ -187,7 +187,7 @@ TEST_CASE("a snapshot keeps its view, and a scrub waits for it") {
     if (before) CHECK(before->Find(Collection::kObjects, "qxzvkw"));
     before.reset();
   };
-  archive.database().Scrub({{Family::kRecords}}, {.on_progress = let_go});
+  archive.database().PurgeDeleted({{ColumnFamily::kRecords}}, {.on_progress = let_go});
   CHECK(FilesHolding(folder.path(), "qxzvkw").empty());
 }
 

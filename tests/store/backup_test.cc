@@ -13,7 +13,7 @@ namespace ostraca {
 namespace fs = std::filesystem;
 
 TEST_CASE_FIXTURE(
-    Restocked,
+    CachedFixture,
     "a backup beside the daemon copies only what is new, and restores the same answers") {
   const Daemon daemon(*this);
   Write("archive/settings.toml", AsBytes("catalog.withheld = ['finder']"));
@@ -40,7 +40,7 @@ TEST_CASE_FIXTURE(
   CHECK(FilesHolding(*this / "backups", removed).empty());
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "damage in a backup is named, costs only itself, and is mended by --verify") {
   Ask({"backup", "backups"});
   Flip(FileInBackup(*this / "backups", Sha256(SherdFile(1).bytes)), 0.5);
@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK_HAS(Run({"restore", "backups", "third"}).err, "--at");
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "a restored copy that is served does not take over the backups by itself") {
   Ask({"backup", "backups"});
   std::filesystem::remove_all(*this / "archive");
@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK_HAS(daemon.Post("/api/backup").body, "mount it");
 }
 
-TEST_CASE_FIXTURE(Restocked, "backup and restore leave alone what is not theirs") {
+TEST_CASE_FIXTURE(CachedFixture, "backup and restore leave alone what is not theirs") {
   CHECK_HAS(Run({"backup", "scans"}).err, "neither a folder of backups nor empty");
   CHECK_HAS(Run({"backup", "archive/inside"}).err, "inside the archive");
   Ask({"backup", "backups"});
@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Restocked, "backup and restore leave alone what is not theirs"
   CHECK_HAS(Run({"-C", "other", "backup", "backups"}).err, "another archive's");
 }
 
-TEST_CASE_FIXTURE(Restocked,
+TEST_CASE_FIXTURE(CachedFixture,
                   "each backup looks for damage, and reports what it can and cannot mend") {
   Ask({"backup", "backups"});
   Ask({"remove", "s0"});
@@ -103,7 +103,7 @@ TEST_CASE_FIXTURE(Restocked,
   CHECK(Ask({"backup", "backups"})["damaged"].empty());
 }
 
-TEST_CASE_FIXTURE(Restocked, "a backup does not start anew below an empty mount point") {
+TEST_CASE_FIXTURE(CachedFixture, "a backup does not start anew below an empty mount point") {
   Ask({"backup", "mount/backups"});
   fs::remove_all(*this / "mount/backups");
   CHECK_HAS(Run({"backup", "mount/backups"}).err, "mount it");
@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(Restocked, "a backup does not start anew below an empty mount 
   Ask({"backup", "mount/backups", "--anew"});
 }
 
-TEST_CASE_FIXTURE(Desk, "a date is the local one") {
+TEST_CASE_FIXTURE(CliFixture, "a date is the local one") {
   Ask({"backup", "backups"});
   const std::time_t made =
       std::time(nullptr) - Ask({"status"})["last_backup"]["age_seconds"].get<std::time_t>();
@@ -129,7 +129,7 @@ TEST_CASE_FIXTURE(Desk, "a date is the local one") {
 }
 
 TEST_CASE_FIXTURE(
-    Restocked,
+    CachedFixture,
     "a restore revives no token, and nothing that a later backup knows to be held or removed") {
   Ask({"catalog", "import", Write("c.csv", AsBytes("id,site\ns2,9TF2"))});
   Ask({"backup", "backups"});

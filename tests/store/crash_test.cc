@@ -26,7 +26,7 @@ using Clock = std::chrono::steady_clock;
 bool TriesAll() { return std::getenv("OSTRACA_ALL_FAULTS") != nullptr; }
 
 // `r0` is in the backup, `s0` and `d0` came after it, and `r1` and `r2` are still to be added.
-struct Model : Desk {
+struct Model : CliFixture {
   Model() {
     Ask({"add", Write("r0.ply", SmallRelief(0).bytes), "--kind", "relief"});
     Ask({"backup", "backups"});
@@ -56,7 +56,7 @@ void LayOutSynced(const fs::path& notes, const std::string& inode, const fs::pat
   }
 }
 
-class Trial : public Desk {
+class Trial : public CliFixture {
  public:
   explicit Trial(std::string command) : command_(std::move(command)) {
     fs::remove_all(*this / "archive");
@@ -98,7 +98,7 @@ class Trial : public Desk {
     // The next writer recovers the database, and finishes a removal.
     Ask({"hold", "another"});
     Verify("archive", finished, true);
-    CHECK_FALSE(IsScrubOwed(Archive(*this / "archive", Archive::Access::kRead)));
+    CHECK_FALSE(IsPurgeOwed(Archive(*this / "archive", Archive::Access::kRead)));
     if (command_ != "backup") return;
     CHECK(Restore(*this / "backups", *this / "restored", {}, {}).failed.empty());
     Verify("restored", finished, finished.status == 0);
@@ -223,7 +223,7 @@ TEST_CASE("it starts on a full disk too, and serves searches") {
   CHECK(trial.Ask({"check"})["ok"] == true);
 }
 
-TEST_CASE_FIXTURE(Restocked, "a purge that was cut short does not wait for a reindex") {
+TEST_CASE_FIXTURE(CachedFixture, "a purge that was cut short does not wait for a reindex") {
   {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     RemoveRecords(archive, {archive.Find(Collection::kObjects, "s0").value()});

@@ -29,7 +29,7 @@ std::vector<fs::path> FilesIn(const fs::path& folder, const std::string& pattern
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Restocked, "a flipped byte anywhere is found, or changes no answer") {
+TEST_CASE_FIXTURE(CachedFixture, "a flipped byte anywhere is found, or changes no answer") {
   // Killed, so that its last changes are in the log alone.
   Daemon daemon(*this);
   Ask({"confirm", "s1", "d1"});
@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(Restocked, "a flipped byte anywhere is found, or changes no an
   CHECK(Ask({"check"})["ok"] == true);
 }
 
-TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
+TEST_CASE_FIXTURE(CachedFixture, "the repair that check names does repair") {
   const auto repair = [&] {
     const Finished checked = Run({"check", "--json"});
     REQUIRE(checked.status == 1);
@@ -91,8 +91,9 @@ TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
   SUBCASE("a key, and features") {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     const Record record = archive.Find(Collection::kObjects, "s1").value();
-    archive.database().Commit({keys::Erase(keys::LeadingTo(record).at(1)),
-                               {Family::kDerived, keys::OfFeatures(record.serial, "pattern")}});
+    archive.database().Commit(
+        {keys::Erase(keys::SecondaryKeys(record).at(1)),
+         {ColumnFamily::kDerived, keys::OfFeatures(record.serial, "pattern")}});
     archive = Archive(*this / "archive", Archive::Access::kRead);
     CHECK(Run({"check", "--json"}).Parsed()["problems"].size() == 2);
     CHECK(repair() == "ostraca reindex --all");
@@ -101,7 +102,7 @@ TEST_CASE_FIXTURE(Restocked, "the repair that check names does repair") {
   SUBCASE("the key by which it is searched") {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     archive.database().Commit(
-        {keys::Erase(keys::LeadingTo(archive.Find(Collection::kObjects, "s1").value()).at(2))});
+        {keys::Erase(keys::SecondaryKeys(archive.Find(Collection::kObjects, "s1").value()).at(2))});
     archive = Archive(*this / "archive", Archive::Access::kRead);
     CHECK(Browse(Service(*this / "archive", Archive::Access::kRead, {}), {}).sherds ==
           Texts{"s0", "s1", "s2"});

@@ -18,22 +18,23 @@ std::ptrdiff_t CountTables(const fs::path& archive) {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Desk, "commands that each add a little do not pile up tables") {
+TEST_CASE_FIXTURE(CliFixture, "commands that each add a little do not pile up tables") {
   for (std::uint64_t serial = 1; serial <= 100; ++serial) {
     Archive(*this / "archive", Archive::Access::kWrite)
         .database()
-        .Commit({{Family::kDerived, keys::OfFeatures(serial, "pattern"), "features"},
+        .Commit({{ColumnFamily::kDerived, keys::OfFeatures(serial, "pattern"), "features"},
                  keys::Put(keys::kCounter, keys::Number(serial))});
     REQUIRE(CountTables(*this / "archive") < 30);
   }
   CHECK(Archive(*this / "archive", Archive::Access::kRead)
             .database()
-            .Keys(Family::kDerived, "")
+            .Keys(ColumnFamily::kDerived, "")
             .size() == 100);
 }
 
 TEST_CASE_FIXTURE(
-    Restocked, "a low limit on open files is raised, or is named, and is never taken for damage") {
+    CachedFixture,
+    "a low limit on open files is raised, or is named, and is never taken for damage") {
   launcher = {"prlimit", "--nofile=7:1024", BuiltProgram()};
   CHECK(Ask({"identify", "s1"})["hits"][0]["design"] == "d1");
   CHECK(Ask({"check"})["ok"] == true);

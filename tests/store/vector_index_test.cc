@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/files.h"
-#include "store/index/index_upkeep.h"
+#include "store/index/compactor.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Shelf kShelf{Kind::kSherd, Content::kPattern};
+constexpr IndexSpec kShelf{Kind::kSherd, DescriptorType::kPattern};
 
 struct Indexed {
   // Stores patterns of random patches, each of which lies at (its row, 300).
@@ -26,7 +26,7 @@ struct Indexed {
       const Features features{{.findings = {.kind = Kind::kSherd}}, pattern};
       records.push_back(archive.Store({{{.id = std::to_string(records.size())}, features}}).at(0));
     }
-    UpdateIndexes(archive, Collection::kObjects, Care::kQuick, {});
+    UpdateIndexes(archive, Collection::kObjects, CompactionMode::kQuick, {});
   }
 
   void CheckEachFindsItself() const {
@@ -39,9 +39,9 @@ struct Indexed {
               .at(0)
               .at(0);
       CHECK(SerialOf(best.id) == record.serial);
-      CHECK(PatchOf(best.id).At() == cv::Point2f(5, 300));
-      CHECK(std::cos(PatchOf(best.id).turn_rad + 1) > 0.999);
-      CHECK(PatchOf(best.id).scale == doctest::Approx(1.15));
+      CHECK(UnpackKeypoint(best.id).At() == cv::Point2f(5, 300));
+      CHECK(std::cos(UnpackKeypoint(best.id).rotation_rad + 1) > 0.999);
+      CHECK(UnpackKeypoint(best.id).scale == doctest::Approx(1.15));
     }
   }
 
@@ -90,7 +90,7 @@ TEST_CASE_FIXTURE(Indexed,
   SUBCASE("cut short") { WriteFile(file, ByteView(sound).first(sound.size() - 8)); }
   SUBCASE("lost") { fs::remove_all(folder / "index"); }
   CheckEachFindsItself();
-  UpdateIndexes(archive, Collection::kObjects, Care::kThorough, {});
+  UpdateIndexes(archive, Collection::kObjects, CompactionMode::kThorough, {});
   CHECK(ReadFile(file) == sound);
 }
 
@@ -102,7 +102,7 @@ TEST_CASE_FIXTURE(Indexed, "the nightly update mends the damage that a search ha
   flipped.back() ^= 1U;
   WriteFile(file, flipped);
   CheckEachFindsItself();
-  UpdateIndexes(archive, Collection::kObjects, Care::kNightly, {});
+  UpdateIndexes(archive, Collection::kObjects, CompactionMode::kNightly, {});
   CHECK(ReadFile(file) == sound);
 }
 
@@ -127,7 +127,7 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
   Add(16, 10);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
   archive.Store({{{.id = "last"}, features}});
-  CHECK_REFUSED(UpdateIndexes(archive, Collection::kObjects, Care::kQuick,
+  CHECK_REFUSED(UpdateIndexes(archive, Collection::kObjects, CompactionMode::kQuick,
                               {.is_cancelled = [] { return true; }}),
                 "interrupted");
   CheckEachFindsItself();
@@ -152,11 +152,11 @@ TEST_CASE_FIXTURE(Indexed, "patches that are taken both ways find the same by th
   Add(50, 400);
   const VectorIndex index(archive, kShelf);
   const Codes query =
-      BothWays(archive.features().LoadPattern(records[3].serial).patches).descriptors;
-  const auto answer = [&](std::size_t probed, bool is_paired) {
+      WithFlippedCopies(archive.features().LoadPattern(records[3].serial).patches).descriptors;
+  const auto answer = [&](std::size_t nprobe, bool is_paired) {
     std::vector<VectorId> ids;
     for (const auto& row :
-         index.Nearest(query, {5, probed, is_paired}, [](std::uint64_t) { return true; }, {}))
+         index.Nearest(query, {5, nprobe, is_paired}, [](std::uint64_t) { return true; }, {}))
       std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
     return ids;
   };
@@ -215,9 +215,9 @@ TEST_CASE_FIXTURE(Indexed,
   archive.Remove({records.begin() + 50, records.end()});
   records.resize(50);
   // Its shard may have been rewritten before the purge comes.
-  UpdateIndexes(archive, Collection::kObjects, Care::kNightly, {});
+  UpdateIndexes(archive, Collection::kObjects, CompactionMode::kNightly, {});
   REQUIRE(ReadManifest(archive, kShelf).codebook == trained);
-  UpdateIndexes(archive, Collection::kObjects, Care::kPurge, {});
+  UpdateIndexes(archive, Collection::kObjects, CompactionMode::kPurge, {});
   CHECK(ReadManifest(archive, kShelf).codebook != trained);
   for (const fs::path& open : fs::directory_iterator("/proc/self/fd")) {
     std::error_code closed;
@@ -228,9 +228,9 @@ TEST_CASE_FIXTURE(Indexed,
 }
 
 TEST_CASE_FIXTURE(Indexed, "a nightly or thorough update drops what was removed") {
-  Care care = Care::kNightly;
+  CompactionMode care = CompactionMode::kNightly;
   SUBCASE("nightly") {}
-  SUBCASE("thorough") { care = Care::kThorough; }
+  SUBCASE("thorough") { care = CompactionMode::kThorough; }
   Add(40, 10);
   const std::uintmax_t before = fs::file_size(Files().at(0));
   archive.Remove({records.begin() + 20, records.end()});

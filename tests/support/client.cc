@@ -35,14 +35,14 @@ Reply Line::Receive() const {
   return {std::stoi(all.substr(9, 3)), all.substr(0, end), all.substr(end + 4)};
 }
 
-Client Client::With(const Headers& more) const {
-  Client copy{port, more};
+HttpClient HttpClient::With(const Headers& more) const {
+  HttpClient copy{port, more};
   copy.headers.insert(headers.begin(), headers.end());
   return copy;
 }
 
-Reply Client::Send(const std::string& method, const std::string& target,
-                   const std::string& body) const {
+Reply HttpClient::Send(const std::string& method, const std::string& target,
+                       const std::string& body) const {
   Headers all = headers;
   all.insert({{"Host", fmt::format("127.0.0.1:{}", port)},
               {"Connection", "close"},

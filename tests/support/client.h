@@ -35,11 +35,11 @@ class Line {
 
 using Headers = std::map<std::string, std::string>;
 
-struct Client {
+struct HttpClient {
   int port = 0;
   Headers headers;  // They take the place of the usual ones, and an empty one is left out.
 
-  [[nodiscard]] Client With(const Headers& more) const;
+  [[nodiscard]] HttpClient With(const Headers& more) const;
 
   Reply Send(const std::string& method, const std::string& target,
              const std::string& body = {}) const;

@@ -8,10 +8,10 @@
 namespace ostraca {
 namespace {
 
-std::vector<std::string> Words(const Desk& desk, const std::string& settings,
+std::vector<std::string> Words(const CliFixture& fixture, const std::string& settings,
                                std::vector<std::string> options) {
   options.insert(options.begin(), {"serve", "--port", "0", "--settings",
-                                   desk.Write("settings.toml", AsBytes(settings))});
+                                   fixture.Write("settings.toml", AsBytes(settings))});
   return options;
 }
 
@@ -24,9 +24,9 @@ std::vector<std::string> AtNoon(std::vector<std::string> environment) {
 
 }  // namespace
 
-Daemon::Daemon(const Desk& desk, const std::string& settings,
+Daemon::Daemon(const CliFixture& fixture, const std::string& settings,
                const std::vector<std::string>& options, const std::vector<std::string>& environment)
-    : program_(desk.Start(Words(desk, settings, options), AtNoon(environment))) {
+    : program_(fixture.Start(Words(fixture, settings, options), AtNoon(environment))) {
   REQUIRE_MESSAGE(Eventually([&] { return program_.OutSoFar().ends_with('\n'); }),
                   program_.ErrSoFar());
   const std::string address = program_.OutSoFar();
@@ -56,10 +56,12 @@ Json Daemon::Ask(const std::string& target, const Json& body) const {
   return reply.Parsed();
 }
 
-Client Holder(const Desk& desk, const Client& client, const std::string& name, bool may_edit) {
+HttpClient Holder(const CliFixture& fixture, const HttpClient& client, const std::string& name,
+                  bool may_edit) {
   std::vector<std::string> words{"token", "add", name};
   if (may_edit) words.emplace_back("--edit");
-  return client.With({{"Authorization", "Bearer " + desk.Ask(words)["token"].get<std::string>()}});
+  return client.With(
+      {{"Authorization", "Bearer " + fixture.Ask(words)["token"].get<std::string>()}});
 }
 
 }  // namespace ostraca

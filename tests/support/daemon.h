@@ -11,9 +11,9 @@ namespace ostraca {
 // `ostraca serve` on a desk's archive and a free port, and a client of it. Unless it has been
 // stopped or killed, it must stop cleanly when this goes. Its local time is about noon, so the
 // night's work never comes in the middle of a test.
-class Daemon : public Client {
+class Daemon : public HttpClient {
  public:
-  explicit Daemon(const Desk& desk, const std::string& settings = {},
+  explicit Daemon(const CliFixture& fixture, const std::string& settings = {},
                   const std::vector<std::string>& options = {},
                   const std::vector<std::string>& environment = {});
   Daemon(const Daemon&) = delete;
@@ -32,8 +32,8 @@ class Daemon : public Client {
 };
 
 // With a new token of the desk's.
-[[nodiscard]] Client Holder(const Desk& desk, const Client& client, const std::string& name,
-                            bool may_edit = false);
+[[nodiscard]] HttpClient Holder(const CliFixture& fixture, const HttpClient& client,
+                                const std::string& name, bool may_edit = false);
 
 [[nodiscard]] inline Json About(const std::string& name) { return {{"subject", {{"name", name}}}}; }
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <functional>
 
-#include "features/simulate/writers.h"
+#include "synthetic/writers.h"
 
 namespace ostraca {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "features/read/surface.h"
-#include "features/source.h"
+#include "geometry/surface.h"
+#include "io/source.h"
 
 namespace ostraca {
 

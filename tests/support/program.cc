@@ -83,22 +83,22 @@ Finished Program::Wait() {
           usage.ru_maxrss / 1024};
 }
 
-Desk::Desk() { REQUIRE(Run({"init", "archive"}).status == 0); }
+CliFixture::CliFixture() { REQUIRE(Run({"init", "archive"}).status == 0); }
 
-Program Desk::Start(const std::vector<std::string>& words,
-                    std::vector<std::string> environment) const {
+Program CliFixture::Start(const std::vector<std::string>& words,
+                          std::vector<std::string> environment) const {
   environment.emplace_back("OSTRACA_ARCHIVE=archive");
   return {path(), words, environment, launcher};
 }
 
-Json Desk::Ask(std::vector<std::string> words) const {
+Json CliFixture::Ask(std::vector<std::string> words) const {
   words.emplace_back("--json");
   const Finished finished = Run(words);
   REQUIRE_MESSAGE(finished.status == 0, finished.err);
   return finished.Parsed();
 }
 
-Stocked::Stocked() {
+PopulatedFixture::PopulatedFixture() {
   for (std::uint64_t i = 0; i < 3; ++i) {
     Write("designs/" + DesignFile(i).name, DesignFile(i).bytes);
     Write("scans/" + SherdFile(i).name, SherdFile(i).bytes);
@@ -107,8 +107,8 @@ Stocked::Stocked() {
   Ask({"add", "scans"});
 }
 
-Restocked::Restocked() {
-  static const struct Model : Stocked {
+CachedFixture::CachedFixture() {
+  static const struct Model : PopulatedFixture {
     Model() { Ask({"add", Write("r0.ply", SmallRelief(0).bytes), "--kind", "relief"}); }
   } kModel;
   std::filesystem::remove_all(*this / "archive");

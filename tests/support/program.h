@@ -45,9 +45,9 @@ class Program {
 };
 
 // A folder with an empty archive in it, in which commands are run on that archive.
-class Desk : public Scratch {
+class CliFixture : public Scratch {
  public:
-  Desk();
+  CliFixture();
 
   [[nodiscard]] Program Start(const std::vector<std::string>& words,
                               std::vector<std::string> environment = {}) const;
@@ -59,13 +59,13 @@ class Desk : public Scratch {
 };
 
 // With designs/d0.png to d2.png and their sherds scans/s0.ply to s2.ply, all of them added.
-struct Stocked : Desk {
-  Stocked();
+struct PopulatedFixture : CliFixture {
+  PopulatedFixture();
 };
 
 // A copy of one that is stocked once for the process, with a small relief `r0` too.
-struct Restocked : Desk {
-  Restocked();
+struct CachedFixture : CliFixture {
+  CachedFixture();
 };
 
 // Waits up to a minute for it to be true.

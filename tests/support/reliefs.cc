@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "base/files.h"
-#include "features/read/table.h"
+#include "io/table.h"
 
 namespace ostraca {
 
-Instance InstanceOf(const std::string& object, const Planted& planted) {
+Instance InstanceOf(const std::string& object, const MotifGroundTruth& planted) {
   return {std::to_string(planted.motif), object, planted.centre, planted.radius};
 }
 

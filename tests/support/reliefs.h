@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "features/simulate/relief.h"
 #include "service/service.h"
+#include "synthetic/relief.h"
 
 namespace ostraca {
 
@@ -20,7 +20,7 @@ struct Instance {
   std::string tier;
 };
 
-[[nodiscard]] Instance InstanceOf(const std::string& object, const Planted& planted);
+[[nodiscard]] Instance InstanceOf(const std::string& object, const MotifGroundTruth& planted);
 
 // A table with the columns of Instance, whose centre is x, y and z.
 [[nodiscard]] std::vector<Instance> ReadInstances(const std::filesystem::path& table);

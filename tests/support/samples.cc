@@ -4,8 +4,8 @@
 
 #include "base/files.h"
 #include "base/installation.h"
-#include "features/picture/png.h"
-#include "features/simulate/writers.h"
+#include "io/png.h"
+#include "synthetic/writers.h"
 
 namespace ostraca {
 
@@ -101,12 +101,12 @@ const Segmenter& ShippedSegmenter() {
   return kSegmenter;
 }
 
-std::vector<Part> ExtractSurface(const Surface& surface, const Settings& settings) {
-  std::vector<Part> parts =
+std::vector<ExtractedObject> ExtractSurface(const Surface& surface, const ScanOptions& settings) {
+  std::vector<ExtractedObject> parts =
       Extract({{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings});
-  for (Part& part : parts) {
+  for (ExtractedObject& part : parts) {
     if (part.findings.kind == Kind::kSherd)
-      part.tracing = ShippedSegmenter().Trace(part.tracing.relief);
+      part.tracing = ShippedSegmenter().Segment(part.tracing.relief);
   }
   return parts;
 }

@@ -13,13 +13,13 @@
 #include <vector>
 
 #include "base/error.h"
-#include "features/extract/extract.h"
-#include "features/learn/segmenter.h"
-#include "features/simulate/sherd.h"
+#include "features/scan/extract.h"
+#include "features/segmentation/network/segmenter.h"
+#include "synthetic/sherd.h"
 
 namespace ostraca {
 
-inline const Settings kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
+inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 
 // A lightly worn sherd of about 1000 mm² that carries SimulateDesign(design).
 [[nodiscard]] SimulatedSherd ClearSherd(std::uint64_t design, std::uint64_t seed,
@@ -48,8 +48,8 @@ inline const Settings kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 [[nodiscard]] const Segmenter& ShippedSegmenter();
 
 // With the curves of any sherds.
-[[nodiscard]] std::vector<Part> ExtractSurface(const Surface& surface,
-                                               const Settings& settings = {});
+[[nodiscard]] std::vector<ExtractedObject> ExtractSurface(const Surface& surface,
+                                                          const ScanOptions& settings = {});
 
 // The Error that `action` throws; fails the test if there is none.
 Error ErrorOf(const std::function<void()>& action);

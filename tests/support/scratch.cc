@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "features/read/table.h"
+#include "io/table.h"
 
 namespace ostraca {
 
@@ -30,7 +30,7 @@ fs::path Scratch::Write(const fs::path& name, ByteView bytes) const {
   return path_ / name;
 }
 
-Job AllCores() {
+TaskContext AllCores() {
   return {.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()))};
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/job.h"
-#include "features/source.h"
+#include "base/task_context.h"
+#include "io/source.h"
 #include "service/service.h"
 
 namespace ostraca {
@@ -30,7 +30,7 @@ class Scratch {
   std::filesystem::path path_;
 };
 
-[[nodiscard]] Job AllCores();
+[[nodiscard]] TaskContext AllCores();
 
 // Adds files that are in memory, each under its name without folders or ending.
 std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,

@@ -13,10 +13,12 @@ expect() {
 }
 
 expect allowed query/a.cc '"store/archive.h"'
-expect allowed query/fit/a.h '"query/pattern/options.h"'
+expect allowed query/pattern/a.h '"matching/pattern/options.h"'
 expect allowed store/a.cc '<faiss/Index.h>'
 expect refused store/a.h '<faiss/Index.h>'
-expect refused features/read/a.cc '"store/archive.h"'
+expect refused matching/pattern/a.cc '"store/archive.h"'
+expect refused geometry/a.cc '"features/pattern/pattern.h"'
+expect refused io/a.cc '"store/archive.h"'
 expect refused features/a.cc '<store/archive.h>'
 expect refused query/a.cc '"indexer/ingest.h"'
 expect refused indexer/a.cc '"query/pattern/search.h"'

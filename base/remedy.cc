@@ -1,0 +1,46 @@
+#include "base/remedy.h"
+
+namespace ostraca {
+namespace {
+
+// In the order of Remedy. Archives hold warnings that end in the three with `set --`, so those
+// must keep their wording.
+constexpr std::array<std::string_view, EnumNames(Remedy()).size()> kWordings{
+    "give --mm-per-px",
+    "check --mm-per-px",
+    "if its pixel size is wrong, use `set --mm-per-px`",
+    "if it is a sherd in other units, use `set --units`",
+    "if it is a sherd, use `set --kind sherd`",
+    "change them with `ostraca set`",
+    "scans are added with `add`",
+    "drawings are added with `design add`",
+    "add some with `ostraca add`",
+    "add some with `ostraca design add`",
+    "use --prefix to add this one beside it, or --replace to store it as a new version",
+    "add it with --prefix",
+    "see `ostraca hold`",
+    "if it is another object, add it with --not-held",
+    "`ostraca list` shows the ids",
+    "`ostraca region list` shows them",
+    "run `ostraca reindex`",
+    "`ostraca catalog import` takes one in",
+    "say which with --id-column",
+    "if its scans are still to come, use --ahead"};
+
+}  // namespace
+
+std::string_view CommandLineWording(Remedy remedy) {
+  return kWordings.at(static_cast<std::size_t>(remedy));
+}
+
+Notice SplitRemedy(std::string_view message) {
+  for (std::size_t i = 0; i < kWordings.size(); ++i) {
+    const std::string ending = fmt::format("; {}", kWordings.at(i));
+    if (message.ends_with(ending))
+      return {std::string(message.substr(0, message.size() - ending.size())),
+              static_cast<Remedy>(i)};
+  }
+  return {std::string(message)};
+}
+
+}  // namespace ostraca

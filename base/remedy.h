@@ -1,0 +1,67 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/fields.h"
+
+namespace ostraca {
+
+// The remedies that depend on the interface. A message ends in "; " and the command line's wording
+// of one, which is what formatting a Remedy gives. Other clients get its code, and word it
+// themselves.
+enum class Remedy {
+  kGivePixelSize,
+  kCheckScale,
+  kSetPixelSize,
+  kSetUnits,
+  kSetKind,
+  kSetOptions,
+  kAddAsScan,
+  kAddAsDrawing,
+  kAddScans,
+  kAddDrawings,
+  kPrefixOrReplace,
+  kPrefix,
+  kSeeHolds,
+  kNotHeld,
+  kListIds,
+  kListRegions,
+  kReindex,
+  kImportCatalog,
+  kNameIdColumn,
+  kImportAhead
+};
+constexpr auto EnumNames(Remedy /*tag*/) {
+  return std::array{"give_pixel_size", "check_scale",    "set_pixel_size",    "set_units",
+                    "set_kind",        "set_options",    "add_as_scan",       "add_as_drawing",
+                    "add_scans",       "add_drawings",   "prefix_or_replace", "prefix",
+                    "see_holds",       "not_held",       "list_ids",          "list_regions",
+                    "reindex",         "import_catalog", "name_id_column",    "import_ahead"};
+}
+
+[[nodiscard]] std::string_view CommandLineWording(Remedy remedy);
+
+// A message without its remedy, and that remedy's code; or all of the message, if it has none.
+struct Notice {
+  std::string cause;
+  std::optional<Remedy> code;
+  OSTRACA_FIELDS(cause, code)
+};
+
+// Messages are stored and passed between processes as text, so the code is read back from that.
+[[nodiscard]] Notice SplitRemedy(std::string_view message);
+
+}  // namespace ostraca
+
+template <>
+struct fmt::formatter<ostraca::Remedy> : fmt::formatter<std::string_view> {
+  // NOLINTNEXTLINE(readability-identifier-naming): the library chooses this name.
+  auto format(ostraca::Remedy remedy, fmt::format_context& context) const {
+    return fmt::formatter<std::string_view>::format(ostraca::CommandLineWording(remedy), context);
+  }
+};

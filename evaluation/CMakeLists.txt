@@ -1,0 +1,1 @@
+ostraca_layer(evaluation PUBLIC ostraca_query)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "features/extracted_object.h"
+#include "features/pattern/pattern.h"
+
+namespace ostraca {
+
+// The sorts of vector that are searched for: a flat pattern's patches, and a shape's patches and
+// spectra.
+enum class DescriptorType { kPattern, kPatches, kSpectra };
+constexpr auto EnumNames(DescriptorType /*tag*/) {
+  return std::array{"pattern", "patches", "spectra"};
+}
+
+// Everything that is derived for one object or design.
+struct Features {
+  ExtractedObject part;
+  std::optional<Pattern> pattern;  // None for a relief.
+  OSTRACA_FIELDS(part, pattern)
+};
+
+}  // namespace ostraca

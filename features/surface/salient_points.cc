@@ -1,0 +1,48 @@
+#include "features/surface/salient_points.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ostraca {
+namespace {
+
+// In spacings; positive where the surface stands out.
+float Displacement(const Surfel& centre, const Surfels& surfels,
+                   std::span<const std::uint32_t> around, float spacing) {
+  cv::Vec2f heights;
+  cv::Vec2f weights;
+  for (const std::uint32_t i : around) {
+    const cv::Vec3f offset = (surfels[i].at - centre.at) * (1 / spacing);
+    const float wide = std::exp(-0.25F * Squared(offset));
+    const cv::Vec2f weight = cv::Vec2f(wide * wide, wide) * surfels[i].area;
+    heights += weight * offset.dot(centre.normal);
+    weights += weight;
+  }
+  return heights[0] / weights[0] - heights[1] / weights[1];
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> SalientPoints(const Surfels& surfels, const Neighbours& neighbours,
+                                         float spacing) {
+  // Any less is the noise of a plain wall.
+  constexpr float kLeastDisplacement = 0.004F;
+  std::vector<float> displacements(surfels.size());
+  for (std::size_t i = 0; i < surfels.size(); ++i) {
+    displacements[i] = Displacement(surfels[i], surfels, neighbours.Of(i), spacing);
+  }
+  std::vector<std::uint32_t> salient;
+  for (std::uint32_t i = 0; i < surfels.size(); ++i) {
+    const float own = displacements[i];
+    const auto outdoes = [&](std::uint32_t other) {
+      return displacements[other] / own > 1 &&
+             Squared(surfels[other].at - surfels[i].at) < 4 * spacing * spacing;
+    };
+    if (std::abs(own) > kLeastDisplacement && std::ranges::none_of(neighbours.Of(i), outdoes)) {
+      salient.push_back(i);
+    }
+  }
+  return salient;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <vector>
+
+#include "base/fields.h"
+#include "features/surface/descriptor.h"
+#include "features/surface/surfel_pyramid.h"
+#include "geometry/surface.h"
+
+namespace ostraca {
+
+// Discs, a row for each.
+using Keypoints3d = cv::Mat1f;
+
+[[nodiscard]] LocalFrame PlaceAt(const Keypoints3d& places, int row);
+
+// All that a search for similar reliefs needs of a scan.
+struct SurfaceFeatures {
+  PyramidHeader map;
+  std::vector<Tile> tiles;
+  Keypoints3d places;
+  Descriptors patches;  // At salient points and between them, at every size.
+  Descriptors spectra;  // Of the larger segments.
+  OSTRACA_FIELDS(map, tiles, places, patches, spectra)
+};
+
+// The most that one object may cost, however large its file.
+struct Budget {
+  int finest_level = 0;
+  std::size_t patches = 0;
+  std::size_t spectra = 0;
+
+  // A vector takes 136 bytes of the index, so this comes to under 7 MiB. The finest levels are for
+  // scans that have the points to fill them.
+  [[nodiscard]] static Budget OfRelief(std::size_t points) {
+    return {points > 1'000'000 ? 0 : points > 300'000 ? 1 : 2, 48'000, 2000};
+  }
+  // Sherds are many, and their motifs are large beside them.
+  [[nodiscard]] static Budget OfSherd() { return {8, 500, 24}; }
+  // A query is only looked at: as a whole if it is a fragment, and else anywhere.
+  [[nodiscard]] static Budget OfFragment() { return {6, 0, 0}; }
+  [[nodiscard]] static Budget OfQuery(std::size_t points) {
+    return {OfRelief(points).finest_level, 0, 0};
+  }
+};
+
+// Salient points and segments are found at this level and the nine above it.
+inline constexpr int kFirstAnalysedLevel = 4;
+inline constexpr int kLastAnalysedLevel = 13;
+
+// Fills in the surfels' shape index, Willmore energy, salience and segment, and returns the
+// segments.
+std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level);
+
+// The disc that a segment is indexed by: its own place, and a size that goes with its area.
+[[nodiscard]] LocalFrame DiscOf(const Segment& segment);
+
+// See Resample for `facing`, and for what it throws.
+[[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(
+    const Surface& surface, const Budget& budget,
+    const std::optional<cv::Vec3f>& facing = std::nullopt);
+
+}  // namespace ostraca

@@ -1,0 +1,135 @@
+#include "features/surface/surfel_pyramid.h"
+
+#include <map>
+#include <mutex>
+#include <utility>
+
+namespace ostraca {
+namespace {
+
+constexpr unsigned kLevelShift = 60;
+constexpr float kTileSpacings = 16;
+
+// A row of a tile: the place from the middle of the cube, the normal, the area, the shape index and
+// Willmore energy in a byte each, and the segment, which is negative for a salient point.
+using Row = cv::Vec<std::int16_t, 9>;
+constexpr float kStepsPerSpacing = 1024;
+constexpr float kStepsPerNormal = 16384;
+constexpr float kStepsPerArea = 2048;
+
+std::uint64_t TileKey(int level, const cv::Vec3i& cube) {
+  return static_cast<std::uint64_t>(level) << kLevelShift | CubeKey(cube);
+}
+
+int LevelIn(std::uint64_t key) { return static_cast<int>(key >> kLevelShift); }
+
+cv::Vec3f AnchorOf(std::uint64_t key) {
+  const auto along = [&](unsigned shift) {
+    return static_cast<float>(static_cast<int>(key >> shift & 0xFFFFFU) - (1 << 19));
+  };
+  return cv::Vec3f(along(40), along(20), along(0)) * (kTileSpacings * SpacingAt(LevelIn(key)));
+}
+
+Row Packed(const Surfel& surfel, const cv::Vec3f& anchor, float spacing) {
+  const cv::Vec3s at = (surfel.at - anchor) * (kStepsPerSpacing / spacing);
+  const cv::Vec3s normal = surfel.normal * kStepsPerNormal;
+  const auto area =
+      cv::saturate_cast<std::int16_t>(surfel.area / (spacing * spacing) * kStepsPerArea);
+  const auto shape = static_cast<std::int16_t>(cvRound(surfel.shape_index * 127) * 256 +
+                                               cvRound(surfel.willmore * 255));
+  const auto segment =
+      static_cast<std::int16_t>(surfel.is_salient ? -surfel.segment : surfel.segment);
+  return {at[0], at[1], at[2], normal[0], normal[1], normal[2], area, shape, segment};
+}
+
+}  // namespace
+
+struct SurfelPyramid::Slot {
+  std::once_flag once;
+  Tile tile;
+};
+
+void AddTiles(const Surfels& surfels, int level, PyramidHeader& map, std::vector<Tile>& tiles) {
+  const float spacing = SpacingAt(level);
+  std::map<std::uint64_t, std::vector<Row>> cubes;
+  for (const Surfel& surfel : surfels) {
+    const std::uint64_t key = TileKey(level, CubeOf(surfel.at, kTileSpacings * spacing));
+    cubes[key].push_back(Packed(surfel, AnchorOf(key), spacing));
+  }
+  for (const auto& [key, rows] : cubes) {
+    map.tiles.push_back(key);
+    tiles.emplace_back(cv::Mat(rows, true).reshape(1));
+  }
+}
+
+SurfelPyramid::SurfelPyramid(PyramidHeader map, std::function<Tile(std::size_t)> load)
+    : map_(std::move(map)),
+      load_(std::move(load)),
+      slots_(std::make_shared<std::vector<Slot>>(map_.tiles.size())) {}
+
+SurfelPyramid::SurfelPyramid(PyramidHeader map, std::vector<Tile> tiles)
+    : SurfelPyramid(std::move(map),
+                    [tiles = std::move(tiles)](std::size_t i) { return tiles.at(i); }) {}
+
+SurfelPyramid SurfelPyramid::InsideOut() const {
+  SurfelPyramid pyramid = *this;
+  pyramid.is_inside_out_ = !is_inside_out_;
+  return pyramid;
+}
+
+Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) const {
+  const float side = kTileSpacings * SpacingAt(level);
+  if (!(radius < 4 * side)) {
+    Surfels surfels;
+    for (std::size_t tile = 0; tile < map_.tiles.size(); ++tile) {
+      if (LevelIn(map_.tiles[tile]) == level &&
+          cv::norm(AnchorOf(map_.tiles[tile]) - centre) < radius + 2 * side) {
+        Unpack(tile, centre, radius, surfels);
+      }
+    }
+    return surfels;
+  }
+  const cv::Vec3i low = CubeOf(centre - cv::Vec3f::all(radius), side);
+  const cv::Vec3i high = CubeOf(centre + cv::Vec3f::all(radius), side);
+  Surfels surfels;
+  surfels.reserve(1024);
+  for (int x = low[0]; x <= high[0]; ++x) {
+    for (int y = low[1]; y <= high[1]; ++y) {
+      const std::uint64_t last = TileKey(level, {x, y, high[2]});
+      for (auto key = std::ranges::lower_bound(map_.tiles, TileKey(level, {x, y, low[2]}));
+           key != map_.tiles.end() && *key <= last; ++key) {
+        Unpack(static_cast<std::size_t>(key - map_.tiles.begin()), centre, radius, surfels);
+      }
+    }
+  }
+  return surfels;
+}
+
+Surfels SurfelPyramid::All(int level) const { return Within(level, {}, 1e6F); }
+
+void SurfelPyramid::Unpack(std::size_t tile, const cv::Vec3f& centre, float radius,
+                           Surfels& surfels) const {
+  Slot& slot = (*slots_)[tile];
+  std::call_once(slot.once, [&] { slot.tile = load_(tile); });
+  const float spacing = SpacingAt(LevelIn(map_.tiles[tile]));
+  const float step = spacing / kStepsPerSpacing;
+  const cv::Vec3f anchor = AnchorOf(map_.tiles[tile]);
+  const cv::Vec3f middle = (centre - anchor) / step;
+  const float sign = is_inside_out_ ? -1 : 1;
+  const float reach = radius * radius / (step * step);
+  for (int i = 0; i < slot.tile.rows; ++i) {
+    const std::int16_t* row = slot.tile[i];
+    const cv::Vec3f at(row[0], row[1], row[2]);
+    if (Squared(at - middle) > reach) continue;
+    surfels.push_back(
+        {.at = anchor + at * step,
+         .normal = cv::Vec3f(row[3], row[4], row[5]) * (sign / kStepsPerNormal),
+         .area = static_cast<float>(row[6]) * (spacing * spacing / kStepsPerArea),
+         .shape_index = 0.5F + sign * (static_cast<float>(row[7] >> 8) * (1.0F / 127) - 0.5F),
+         .willmore = static_cast<float>(row[7] & 255) * (1.0F / 255),
+         .is_salient = row[8] < 0,
+         .segment = static_cast<std::uint16_t>(std::abs(row[8]))});
+  }
+}
+
+}  // namespace ostraca

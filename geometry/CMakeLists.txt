@@ -1,0 +1,1 @@
+ostraca_layer(geometry PUBLIC ostraca_base opencv::imgproc PRIVATE Eigen3::Eigen nanoflann::nanoflann)

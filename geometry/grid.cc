@@ -1,0 +1,44 @@
+#include "geometry/grid.h"
+
+#include <algorithm>
+
+namespace ostraca {
+
+Grid::Grid(const Cloud& cloud, float cell_mm, float margin_mm) : cell_mm_(cell_mm) {
+  cv::Vec3f low = cloud.empty() ? cv::Vec3f() : cloud.front();
+  cv::Vec3f high = low;
+  for (const cv::Vec3f& point : cloud) {
+    for (int axis = 0; axis < 2; ++axis) {
+      low[axis] = std::min(low[axis], point[axis]);
+      high[axis] = std::max(high[axis], point[axis]);
+    }
+  }
+  left_ = low[0] - margin_mm;
+  top_ = high[1] + margin_mm;
+  const cv::Point2f far = ToPixel(high[0] + margin_mm, low[1] - margin_mm);
+  size_ = {cvCeil(far.x) + 2, cvCeil(far.y) + 2};
+}
+
+cv::Mat1f Grid::Highest(const Cloud& cloud) const {
+  cv::Mat1f highest(size_, kEmpty);
+  for (const cv::Vec3f& point : cloud) {
+    float& cell = highest(CellOf(point));
+    cell = std::max(cell, point[2]);
+  }
+  return highest;
+}
+
+Cloud Grid::TopPoints(const Cloud& cloud) const {
+  cv::Mat1f highest = Highest(cloud);
+  Cloud tops;
+  for (const cv::Vec3f& point : cloud) {
+    float& cell = highest(CellOf(point));
+    if (point[2] == cell) {
+      tops.push_back(point);
+      cell = kEmpty;
+    }
+  }
+  return tops;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,48 @@
+#include "geometry/kd_tree.h"
+
+#include <nanoflann.hpp>
+
+namespace ostraca {
+namespace {
+
+// NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
+struct Points {
+  Cloud cloud;
+  [[nodiscard]] std::size_t kdtree_get_point_count() const { return cloud.size(); }
+  [[nodiscard]] float kdtree_get_pt(std::size_t index, std::size_t axis) const {
+    return cloud[index][static_cast<int>(axis)];
+  }
+  bool kdtree_get_bbox(auto& /*box*/) const { return false; }
+};
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+struct KdTree::Tree {
+  explicit Tree(Cloud cloud) : points{std::move(cloud)}, index(3, points) {}
+
+  Points points;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Points>, Points, 3> index;
+};
+
+KdTree::KdTree(Cloud points) : tree_(std::make_unique<Tree>(std::move(points))) {}
+KdTree::~KdTree() = default;
+
+void KdTree::Within(const cv::Vec3f& at, float radius, std::vector<Found>& found) const {
+  tree_->index.radiusSearch(at.val, radius * radius, found, {32, 0, false});
+}
+
+void KdTree::Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Found>& found) const {
+  std::vector<std::uint32_t> numbers(count);
+  std::vector<float> squares(count);
+  found.resize(tree_->index.knnSearch(at.val, count, numbers.data(), squares.data()));
+  for (std::size_t i = 0; i < found.size(); ++i) found[i] = {numbers[i], squares[i]};
+}
+
+KdTree::Found KdTree::Nearest(const cv::Vec3f& at) const {
+  Found found;
+  tree_->index.knnSearch(at.val, 1, &found.first, &found.second);
+  return found;
+}
+
+}  // namespace ostraca

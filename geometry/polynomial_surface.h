@@ -1,0 +1,39 @@
+#pragma once
+
+#include <opencv2/core/matx.hpp>
+
+#include "geometry/cloud.h"
+
+namespace ostraca {
+
+// The smooth shape of a vessel's wall, without its decoration: a polynomial z(x, y).
+class PolynomialSurface {
+ public:
+  static constexpr int kMaxDegree = 4;
+
+  // The plane z = 0.
+  PolynomialSurface() = default;
+
+  // A fit that fracture edges, pits and stray points do not pull.
+  PolynomialSurface(const Cloud& points, int degree);
+
+  [[nodiscard]] float Height(float x, float y) const { return Derivative(x, y, 0, 0); }
+  [[nodiscard]] cv::Vec2f Slope(float x, float y) const {
+    return {Derivative(x, y, 1, 0), Derivative(x, y, 0, 1)};
+  }
+  [[nodiscard]] cv::Matx22f Hessian(float x, float y) const;
+
+  // The typical distance of the points from the wall: a standard deviation, taken from the median.
+  [[nodiscard]] float scatter_mm() const { return scatter_mm_; }
+
+ private:
+  [[nodiscard]] float Derivative(float x, float y, int order_x, int order_y) const;
+
+  // The coefficient of x^i y^j is at (i, j), for coordinates moved and scaled to about -1 to 1.
+  cv::Matx<float, kMaxDegree + 1, kMaxDegree + 1> coefficients_;
+  cv::Vec2f centre_;
+  float radius_ = 1;
+  float scatter_mm_ = 0;
+};
+
+}  // namespace ostraca

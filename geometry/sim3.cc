@@ -1,0 +1,43 @@
+#include "geometry/sim3.h"
+
+#include <cmath>
+#include <opencv2/core.hpp>
+
+namespace ostraca {
+
+LocalFrame Sim3::Within(const LocalFrame& disc) const {
+  const float scale = Scale();
+  const auto axis = [&](int i) { return cv::Vec3f(linear.col(i).val) / scale; };
+  return LocalFrame{{shift, axis(0), axis(1), axis(2)}, scale}.Transformed({{}, 1}, disc);
+}
+
+std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects) {
+  float total = 0;
+  cv::Vec3f from;
+  cv::Vec3f to;
+  for (const PointPair& pair : pairs) {
+    total += pair.weight;
+    from += pair.from * pair.weight;
+    to += pair.to * pair.weight;
+  }
+  if (!(total > 0)) return std::nullopt;
+  from /= total;
+  to /= total;
+  float spread = 0;
+  cv::Matx33f covariance;
+  for (const PointPair& pair : pairs) {
+    spread += pair.weight * Squared(pair.from - from);
+    covariance += (pair.to - to) * pair.weight * (pair.from - from).t();
+  }
+  cv::Matx31f values;
+  cv::Matx33f left;
+  cv::Matx33f right;
+  cv::SVD::compute(covariance, values, left, right);
+  if (!(values(1) > 1e-3F * values(0))) return std::nullopt;
+  const float last = (cv::determinant(left * right) < 0) == reflects ? 1 : -1;
+  const cv::Matx33f linear = left * cv::Matx33f::diag({1, 1, last}) * right *
+                             ((values(0) + values(1) + last * values(2)) / spread);
+  return Sim3{linear, to - linear * from};
+}
+
+}  // namespace ostraca

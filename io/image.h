@@ -1,0 +1,24 @@
+#pragma once
+
+#include <opencv2/core/mat.hpp>
+#include <optional>
+
+#include "io/source.h"
+
+namespace ostraca {
+
+struct Image {
+  cv::Mat1f grey;     // In the file's own levels, at full precision. May hold NaN.
+  cv::Mat1f opacity;  // 0 to 1; empty if the whole picture is opaque.
+  bool is_coloured = false;
+  std::optional<double> dots_per_inch;
+};
+
+// Decodes a PNG, TIFF or JPEG file. Throws kBadInput.
+[[nodiscard]] Image ReadImage(const SourceFile& file);
+
+// Which pixels of a depth image hold a height: those that are not zero, NaN or transparent. Throws
+// kNotAScan for a colour picture or a drawing, and kBadInput if there are none.
+[[nodiscard]] cv::Mat1b DepthMask(const Image& image);
+
+}  // namespace ostraca

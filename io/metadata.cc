@@ -1,0 +1,118 @@
+#include "io/metadata.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/binary_cursor.h"
+#include "io/format.h"
+#include "io/text_cursor.h"
+
+namespace ostraca {
+namespace {
+
+bool IsAmong(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+bool PngHasMetadata(ByteView bytes) {
+  BinaryCursor cursor(bytes, std::endian::big);
+  std::ignore = cursor.Take(8);
+  while (true) {
+    const std::size_t length = cursor.Read<std::uint32_t>();
+    const std::string_view type = AsText(cursor.Take(4));
+    if (type == "IEND") return false;
+    if (!IsAmong(type, {"IHDR", "PLTE", "IDAT", "tRNS", "gAMA", "cHRM", "sRGB", "iCCP", "sBIT",
+                        "pHYs", "bKGD", "tIME"}))
+      return true;
+    std::ignore = cursor.Take(length + 4);
+  }
+}
+
+bool JpegHasMetadata(ByteView bytes) {
+  constexpr std::uint16_t kStartOfScan = 0xFFDA;
+  constexpr std::uint16_t kJfif =
+      0xFFE0;  // The first application segment; comments follow the last.
+  constexpr std::uint16_t kColourProfile = 0xFFE2;
+  constexpr std::uint16_t kAdobeColour = 0xFFEE;
+  BinaryCursor cursor(bytes.subspan(2), std::endian::big);
+  for (std::uint16_t marker = 0; (marker = cursor.Read<std::uint16_t>()) != kStartOfScan;) {
+    if (marker > kJfif && marker != kColourProfile && marker != kAdobeColour) return true;
+    std::ignore = cursor.Take(cursor.Read<std::uint16_t>() - 2U);
+  }
+  return false;
+}
+
+bool TiffHasMetadata(ByteView bytes) {
+  constexpr std::uint16_t kDescription = 270;
+  constexpr std::uint16_t kSubDirectories = 330;
+  constexpr std::uint16_t kXmp = 700;  // Exif, GPS and GeoTIFF have higher tags still.
+  const std::endian order = bytes[0] == 'I' ? std::endian::little : std::endian::big;
+  BinaryCursor header(bytes.subspan(2), order);
+  if (header.Read<std::uint16_t>() != 42) return true;  // BigTIFF.
+  BinaryCursor directory(bytes, order);
+  std::ignore = directory.Take(header.Read<std::uint32_t>());
+  for (int entries = directory.Read<std::uint16_t>(); entries > 0; --entries) {
+    const auto tag = directory.Read<std::uint16_t>();
+    if (tag == kDescription || tag == kSubDirectories || tag >= kXmp) return true;
+    std::ignore = directory.Take(10);
+  }
+  return directory.Read<std::uint32_t>() != 0;  // A further page.
+}
+
+// A position is two numbers of five digits or more, or is written in degrees.
+bool CommentsMayHoldLocation(std::string_view text) {
+  int long_numbers = 0;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(text.size(), line.size() + 1));
+    std::string_view rest = line;
+    const std::string_view first = TakeWord(rest);
+    const bool is_data =
+        first.empty() ||
+        std::string_view("+-.0123456789").find(first[0]) != std::string_view::npos ||
+        IsAmong(first, {"v", "vn", "vt", "f", "l", "element", "Ka", "Kd", "Ks", "Ke", "Tf", "Ns",
+                        "Ni", "Tr", "d"});
+    if (is_data) continue;
+    const std::string comment = AsciiLower(line);
+    if (comment.find("°") != std::string::npos) return true;
+    if (comment.find("vertices") != std::string::npos || comment.find("faces") != std::string::npos)
+      continue;
+    int digits = 0;
+    for (const char letter : comment) {
+      if (letter == '.' || letter == ',') continue;
+      digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
+      if (digits == 5) ++long_numbers;
+    }
+  }
+  return long_numbers >= 2;
+}
+
+}  // namespace
+
+bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
+  const std::string_view text = AsText(bytes);
+  const std::string ending = AsciiLower(std::filesystem::path(file_name).extension().string());
+  if (text.starts_with("\x89PNG")) return PngHasMetadata(bytes);
+  if (text.starts_with("\xFF\xD8")) return JpegHasMetadata(bytes);
+  std::string storage;
+  if (ending == ".mtl") return CommentsMayHoldLocation(DecodeText(bytes, storage));
+  const Format format = FormatOf(file_name);
+  if (IsImage(format)) return bytes.size() < 8 || TiffHasMetadata(bytes);
+  if (IsGltf(format)) {
+    return std::ranges::any_of(
+        std::array{"\"extras\"", "\"extensions\"", "\"images\""},
+        [&](const char* member) { return text.find(member) != std::string_view::npos; });
+  }
+  if (format == Format::kPly)
+    return CommentsMayHoldLocation(text.substr(0, text.find("end_header")));
+  if (format == Format::kStl)
+    return CommentsMayHoldLocation(text.substr(0, std::min<std::size_t>(80, text.find("facet"))));
+  return CommentsMayHoldLocation(DecodeText(bytes, storage));
+} catch (const Error&) {
+  return true;
+}
+
+}  // namespace ostraca

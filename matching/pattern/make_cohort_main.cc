@@ -1,0 +1,13 @@
+// make-decoys FILE: a step of the build.
+
+#include <span>
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "matching/pattern/impostor_cohort.h"
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  ostraca::KeepLibrariesSerial();
+  ostraca::WriteFile(std::span(argv, 2)[1], ostraca::MakeDecoysFile());
+}

@@ -1,0 +1,81 @@
+#include "matching/surface/icp.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/core.hpp>
+
+#include "geometry/kd_tree.h"
+
+namespace ostraca {
+namespace {
+
+cv::Vec3f AxisOf(const Axes& axes, int i) { return cv::Vec3d(axes.rows.row(i).val); }
+
+// Each surfel of `from`, paired with its foot on the nearest surfel of `to`; the nearest first.
+std::vector<PointPair> ClosestPairs(const Surfels& from, const Surfels& to, const KdTree& tree,
+                                    const Sim3& pose) {
+  constexpr std::size_t kMostPairs = 120;
+  std::vector<PointPair> pairs;
+  for (std::size_t i = 0; i < from.size(); i += from.size() / kMostPairs + 1) {
+    const cv::Vec3f moved = pose(from[i].at);
+    const auto [nearest, square] = tree.Nearest(moved);
+    const Surfel& under = to[nearest];
+    const cv::Vec3f foot = moved - under.normal * under.normal.dot(moved - under.at);
+    // A surfel's plane says nothing of what lies beyond its edge.
+    pairs.push_back({from[i].at, Squared(foot - under.at) < 4 * under.area ? foot : under.at});
+  }
+  std::ranges::stable_sort(
+      pairs, {}, [&](const PointPair& pair) { return Squared(pose(pair.from) - pair.to); });
+  pairs.resize(pairs.size() - pairs.size() / 3);
+  return pairs;
+}
+
+}  // namespace
+
+std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs) {
+  if (pairs.size() < 4) return std::nullopt;
+  Cloud from;
+  Cloud to;
+  for (const PointPair& pair : pairs) {
+    from.push_back(pair.from);
+    to.push_back(pair.to);
+  }
+  const Axes a = PrincipalAxes(from);
+  const Axes b = PrincipalAxes(to);
+  if (std::min(a.variances[1], b.variances[1]) < 1e-3) return std::nullopt;
+  const auto scale =
+      static_cast<float>(std::sqrt(cv::sum(b.variances)[0] / cv::sum(a.variances)[0]));
+  cv::Matx33f linear;
+  for (int i = 0; i < 3; ++i) {
+    float agreement = 0;
+    for (const PointPair& pair : pairs) {
+      agreement += pair.weight * AxisOf(a, i).dot(pair.from - cv::Vec3f(a.mean)) *
+                   AxisOf(b, i).dot(pair.to - cv::Vec3f(b.mean));
+    }
+    if (i == 2) agreement = AxisOf(a, i)[2] * AxisOf(b, i)[2];
+    linear += AxisOf(b, i) * std::copysign(scale, agreement) * AxisOf(a, i).t();
+  }
+  return Sim3{linear, cv::Vec3f(b.mean) - linear * cv::Vec3f(a.mean)};
+}
+
+Registration Icp(const Surfels& from, const Surfels& to, const Sim3& start) {
+  constexpr int kSteps = 4;
+  const KdTree tree(PositionsOf(to));
+  Sim3 pose = start;
+  std::vector<PointPair> pairs = ClosestPairs(from, to, tree, pose);
+  for (int step = 0; step < kSteps; ++step) {
+    const std::optional<Sim3> fit = EstimateSim3(pairs, cv::determinant(start.linear) < 0);
+    if (!fit) break;
+    // Left free, the scale would shrink the region onto any one smooth spot.
+    cv::Vec3f middle;
+    for (const PointPair& pair : pairs) middle += pair.from / static_cast<float>(pairs.size());
+    pose.linear = fit->linear * (start.Scale() / fit->Scale());
+    pose.shift = (*fit)(middle)-pose.linear * middle;
+    pairs = ClosestPairs(from, to, tree, pose);
+  }
+  float squares = 0;
+  for (const PointPair& pair : pairs) squares += Squared(pose(pair.from) - pair.to);
+  return {pose, std::sqrt(squares / static_cast<float>(pairs.size()))};
+}
+
+}  // namespace ostraca

@@ -1,0 +1,125 @@
+#include "matching/surface/segment_match.h"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+#include <optional>
+
+#include "base/random.h"
+#include "geometry/kd_tree.h"
+#include "geometry/sim3.h"
+
+namespace ostraca {
+namespace {
+
+struct Pair {
+  std::size_t a = 0;
+  std::size_t b = 0;
+};
+
+// OpenCV's signature: each row is a weight, and then the place of that pile of earth.
+cv::Mat1f SignatureOf(const std::vector<Segment>& segments) {
+  cv::Mat1f signature(static_cast<int>(segments.size()), 1 + kSpectrumBins);
+  for (int row = 0; const Segment& segment : segments) {
+    signature(row, 0) =
+        segment.area / (4 * std::numbers::pi_v<float> * segment.radius * segment.radius);
+    std::ranges::copy(segment.spectrum.val, &signature(row++, 1));
+  }
+  return signature;
+}
+
+// The pairs between which a fair share of a segment's earth moves.
+std::vector<Pair> PairsByFlow(const Region& a, const Region& b) {
+  const cv::Mat1f piles = SignatureOf(a.segments);
+  cv::Mat1f flow;
+  cv::EMD(piles, SignatureOf(b.segments), cv::DIST_L1, cv::noArray(), nullptr, flow);
+  std::vector<Pair> pairs;
+  for (int i = 0; i < flow.rows; ++i) {
+    for (int j = 0; j < flow.cols; ++j) {
+      if (flow(i, j) > 0.25F * piles(i, 0))
+        pairs.push_back({static_cast<std::size_t>(i), static_cast<std::size_t>(j)});
+    }
+  }
+  return pairs;
+}
+
+struct Consensus {
+  Sim3 b_from_a;
+  std::vector<Pair> inliers;
+};
+
+// The two regions are of about one size and face the same way, so a fit that says otherwise is
+// wrong.
+std::optional<Sim3> PlausibleFit(std::span<const PointPair> sample) {
+  for (const bool reflects : {false, true}) {
+    const std::optional<Sim3> fit = EstimateSim3(sample, reflects);
+    if (!fit || std::abs(std::log(fit->Scale())) > 0.4F) break;
+    if (fit->linear(2, 2) > 0.8F * fit->Scale()) return fit;
+  }
+  return std::nullopt;
+}
+
+Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pairs) {
+  constexpr int kTrials = 120;
+  constexpr float kInlierRadii = 0.2F;
+  const auto centres = [&](const Pair& pair) {
+    return PointPair{a.segments[pair.a].centre, b.segments[pair.b].centre};
+  };
+  const auto explained_by = [&](const Sim3& fit) {
+    Consensus consensus{fit};
+    for (const Pair& pair : pairs) {
+      const bool is_taken = !consensus.inliers.empty() && consensus.inliers.back().a == pair.a;
+      if (!is_taken &&
+          Squared(fit(centres(pair).from) - centres(pair).to) < kInlierRadii * kInlierRadii) {
+        consensus.inliers.push_back(pair);
+      }
+    }
+    return consensus;
+  };
+  // Four true pairs are seldom drawn together, so the pose that proposed the place is tried too.
+  Consensus best = explained_by({});
+  Random random(1);
+  for (int trial = 0; trial < kTrials && pairs.size() >= 4; ++trial) {
+    std::array<PointPair, 4> sample;
+    for (PointPair& drawn : sample) {
+      drawn = centres(
+          pairs[static_cast<std::size_t>(random.Between(0, static_cast<int>(pairs.size()) - 1))]);
+    }
+    const std::optional<Sim3> fit = PlausibleFit(sample);
+    if (!fit) continue;
+    if (Consensus other = explained_by(*fit); other.inliers.size() > best.inliers.size())
+      best = std::move(other);
+  }
+  return best;
+}
+
+}  // namespace
+
+SegmentMatch MatchSegments(const Region& a, const Region& b) {
+  const Consensus consensus = Ransac(a, b, PairsByFlow(a, b));
+  // A segment that lands on nothing may be any.
+  SegmentMatch match{
+      cv::Mat1d(static_cast<int>(a.segments.size()), static_cast<int>(b.segments.size()), 1e-3)};
+  const auto cell = [&](std::size_t i, std::size_t j) -> double& {
+    return match.probabilities(static_cast<int>(i), static_cast<int>(j));
+  };
+  const KdTree tree(PositionsOf(b.surfels));
+  double area = 0;
+  for (std::size_t i = 0; i < a.surfels.size(); ++i) {
+    const auto [nearest, square] = tree.Nearest(consensus.b_from_a(a.surfels[i].at));
+    if (square < 4 * b.spacing * b.spacing) ++cell(a.segment_of[i], b.segment_of[nearest]);
+    area += a.surfels[i].area;
+  }
+  for (const Pair& inlier : consensus.inliers) {
+    match.probabilities.row(static_cast<int>(inlier.a)) = 0.0;
+    cell(inlier.a, inlier.b) = 1;
+    match.agreed += a.segments[inlier.a].area / area;
+  }
+  for (int row = 0; row < match.probabilities.rows; ++row) {
+    cv::normalize(match.probabilities.row(row), match.probabilities.row(row), 1, 0, cv::NORM_L1);
+  }
+  return match;
+}
+
+}  // namespace ostraca

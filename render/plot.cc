@@ -1,0 +1,38 @@
+#include "render/plot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "render/layout.h"
+
+namespace ostraca {
+
+cv::Mat3b MatchCurvePlot(const std::vector<double>& shares, const std::vector<std::string>& title) {
+  const cv::Rect axes(55, 15, 570, 340);
+  const cv::Vec3b grid(222, 222, 222);
+  const cv::Vec3b line(0, 94, 184);
+  const int ranks = static_cast<int>(shares.size());
+  const auto place = [&](int rank, double share) {
+    return cv::Point(axes.x + axes.width * (rank - 1) / std::max(1, ranks - 1),
+                     axes.br().y - cvRound(axes.height * share));
+  };
+  cv::Mat3b plot(axes.br().y + 50, axes.br().x + 30, kPaper);
+  for (int percent = 0; percent <= 100; percent += 20) {
+    const cv::Point left = place(1, percent / 100.0);
+    cv::line(plot, left, {axes.br().x, left.y}, grid);
+    DrawText(plot, fmt::format("{}%", percent), left - cv::Point(50, 9), 14);
+  }
+  DrawText(plot, "rank", {axes.x + axes.width / 2 - 15, axes.br().y + 28}, 14);
+  std::vector<cv::Point> curve;
+  for (int rank = 1; const double share : shares) {
+    if (rank == 1 || rank % 5 == 0)
+      DrawText(plot, std::to_string(rank), place(rank, 0) + cv::Point(-6, 6), 14);
+    cv::circle(plot, curve.emplace_back(place(rank++, share)), 4, line, cv::FILLED, cv::LINE_AA);
+  }
+  cv::polylines(plot, curve, false, line, 2, cv::LINE_AA);
+  return Captioned(plot, title, std::nullopt);
+}
+
+}  // namespace ostraca

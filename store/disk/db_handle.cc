@@ -1,0 +1,180 @@
+#include "store/disk/db_handle.h"
+
+#include <rocksdb/db.h>
+#include <rocksdb/env.h>
+#include <rocksdb/file_checksum.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/options.h>
+#include <rocksdb/table.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "store/disk/commit_watermark.h"
+#include "store/disk/shared_files.h"
+#include "store/disk/table_merging.h"
+
+namespace ostraca {
+namespace {
+
+namespace fs = std::filesystem;
+using Mode = Database::Mode;
+
+// A reader must leave no files behind, and may not be allowed to. RocksDB's own account of its work
+// would also keep keys that have been removed.
+struct SilentLogger : rocksdb::Logger {
+  using Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+// Database recovers by opening anew.
+struct NoRecovery : rocksdb::EventListener {
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
+                            bool* recovers) override {
+    *recovers = false;
+  }
+};
+
+// A reader keeps every table open, so that a writer cannot delete one from under it. That takes
+// more files than the usual soft limit allows, which is therefore raised. If even the hard limit is
+// too low, tables are opened as they are needed.
+int MaxOpenTables(const fs::path& folder) {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+  // A process may have the database open three times: to write, to back up, and to look again.
+  const rlim_t share = limit.rlim_max / 4;
+  std::error_code absent;
+  const auto files = std::distance(fs::directory_iterator(folder, absent), {});
+  return std::cmp_less(files, share) ? -1 : static_cast<int>(share);
+}
+
+rocksdb::DBOptions OptionsFor(const fs::path& folder, Mode mode) {
+  rocksdb::DBOptions options;
+  options.env = SharedFilesEnv();
+  options.max_open_files = MaxOpenTables(folder);
+  options.create_if_missing = mode == Mode::kCreate;
+  options.create_missing_column_families = options.create_if_missing;
+  options.error_if_exists = options.create_if_missing;
+  // By default a lost or damaged log silently rolls back what was committed. With these, only a
+  // torn last write, which was never acknowledged, is dropped; anything else refuses to open.
+  options.track_and_verify_wals_in_manifest = true;
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
+  options.max_file_opening_threads = 1;
+  options.max_total_wal_size = std::size_t{128} << 20U;
+  options.max_manifest_file_size = std::size_t{16} << 20U;
+  // It would set aside 70 MiB for each log, on a disk that may be nearly full.
+  options.allow_fallocate = false;
+  options.db_host_id.clear();
+  options.info_log = std::make_shared<SilentLogger>();
+  options.listeners.push_back(std::make_shared<NoRecovery>());
+  return options;
+}
+
+std::vector<rocksdb::ColumnFamilyDescriptor> Families(Mode mode) {
+  rocksdb::ColumnFamilyOptions options;
+  options.compression = rocksdb::kLZ4Compression;
+  // Small values are read by the thousand, and lie among large ones. Without these, reading one may
+  // read a large one too: in its own block, or in a newer file that lacks the key.
+  rocksdb::BlockBasedTableOptions table;
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  table.block_size_deviation = 100;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  if (mode == Mode::kReadRecords) return {{rocksdb::kDefaultColumnFamilyName, options}};
+  return {{rocksdb::kDefaultColumnFamilyName, options}, {"derived", options}};
+}
+
+// A writer deletes no log or table before its manifest says so. So a reader that finds this the
+// same before and after opening has read every log, and has every table open.
+std::string ManifestState(const fs::path& folder) {
+  std::string name;
+  std::ifstream(folder / "CURRENT") >> name;
+  std::error_code absent;
+  return fmt::format("{} {}", name, fs::file_size(folder / name, absent));
+}
+
+}  // namespace
+
+void CheckStatus(const rocksdb::Status& status, std::string_view doing) {
+  if (status.ok()) return;
+  // These say nothing about the state of the archive, so nobody may take them for damage.
+  const auto is_caused_by = [&](int error) {
+    return status.IsIOError() &&
+           status.ToString().find(std::generic_category().message(error)) != std::string::npos;
+  };
+  if (is_caused_by(EMFILE) || is_caused_by(ENFILE)) {
+    Fail(ErrorKind::kUnavailable,
+         "cannot {} the archive's database: too many files are open; raise the limit (`ulimit -n`)",
+         doing);
+  }
+  if (is_caused_by(EACCES)) {
+    Fail(ErrorKind::kForbidden,
+         "this user may not {} the archive's database; see the permissions of its files", doing);
+  }
+  Fail(ErrorKind::kStorage, "cannot {} the archive's database: {}{}", doing, status.ToString(),
+       status.IsCorruption() ? "; `ostraca check` names the repair" : "");
+}
+
+DbHandle::DbHandle() = default;
+
+DbHandle::~DbHandle() {
+  if (!db_) return;
+  if (is_writer_ && !has_failed_) Flush().PermitUncheckedError();
+  for (auto* family : families_) db_->DestroyColumnFamilyHandle(family).PermitUncheckedError();
+}
+
+std::shared_ptr<DbHandle> DbHandle::Open(const fs::path& folder, Mode mode) {
+  for (int attempt = 0;; ++attempt) {
+    std::shared_ptr<DbHandle> opening(new DbHandle);
+    const rocksdb::Status status = opening->TryOpen(folder, mode);
+    if (!status.IsTryAgain() || attempt == 200) {
+      CheckStatus(status, "open");
+      return opening;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+rocksdb::Status DbHandle::TryOpen(const fs::path& folder, Mode mode) {
+  is_writer_ = mode == Mode::kCreate || mode == Mode::kWrite;
+  const std::uint64_t acknowledged = ReadWatermark(folder);
+  const std::string before = ManifestState(folder);
+  rocksdb::DB* opened = nullptr;
+  // Not the secondary mode, which answers a damaged or lost table by going back in time.
+  rocksdb::Status status =
+      is_writer_
+          ? rocksdb::DB::Open(OptionsFor(folder, mode), folder, Families(mode), &families_, &opened)
+          : rocksdb::DB::OpenForReadOnly(OptionsFor(folder, mode), folder, Families(mode),
+                                         &families_, &opened);
+  db_.reset(opened);
+  if (!is_writer_ && ManifestState(folder) != before)
+    return rocksdb::Status::TryAgain("it changes faster than it can be opened");
+  if (!status.ok() || db_->GetLatestSequenceNumber() >= acknowledged) return status;
+  return rocksdb::Status::Corruption(
+      "its last acknowledged changes are missing (to accept that, delete " +
+      WatermarkPath(folder).string() + ")");
+}
+
+rocksdb::ColumnFamilyHandle* DbHandle::Of(ColumnFamily family) const {
+  const auto number = static_cast<std::size_t>(family);
+  if (number >= families_.size()) Fail(ErrorKind::kStorage, "the derived data cannot be opened");
+  return families_[number];
+}
+
+rocksdb::Status DbHandle::Flush() const {
+  const rocksdb::Status status = db_->Flush({}, families_);
+  if (!status.ok()) return status;
+  for (auto* family : families_) MergeSmallTables(*db_, family);
+  return status;
+}
+
+}  // namespace ostraca

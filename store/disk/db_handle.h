@@ -1,0 +1,53 @@
+#pragma once
+
+// One opening of RocksDB, for database.cc alone.
+
+#include <atomic>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "store/disk/database.h"
+
+namespace rocksdb {
+class ColumnFamilyHandle;
+class DB;
+class Status;
+}  // namespace rocksdb
+
+namespace ostraca {
+
+// Throws kStorage: "cannot <doing> the archive's database".
+void CheckStatus(const rocksdb::Status& status, std::string_view doing);
+
+class DbHandle {
+ public:
+  // Refuses a database that has lost anything acknowledged.
+  [[nodiscard]] static std::shared_ptr<DbHandle> Open(const std::filesystem::path& folder,
+                                                      Database::Mode mode);
+  DbHandle(const DbHandle&) = delete;
+  DbHandle& operator=(const DbHandle&) = delete;
+  ~DbHandle();
+
+  [[nodiscard]] rocksdb::DB& db() const { return *db_; }
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* Of(ColumnFamily family) const;
+  [[nodiscard]] bool is_writer() const { return is_writer_; }
+
+  // Of a writer. After a write has failed, RocksDB refuses all others.
+  [[nodiscard]] rocksdb::Status Flush() const;
+  [[nodiscard]] bool has_failed() const { return has_failed_; }
+  void NoteFailure() { has_failed_ = true; }
+
+ private:
+  DbHandle();
+
+  rocksdb::Status TryOpen(const std::filesystem::path& folder, Database::Mode mode);
+
+  bool is_writer_ = false;
+  std::atomic<bool> has_failed_ = false;
+  std::unique_ptr<rocksdb::DB> db_;
+  std::vector<rocksdb::ColumnFamilyHandle*> families_;
+};
+
+}  // namespace ostraca

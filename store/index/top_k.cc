@@ -1,0 +1,80 @@
+#include "store/index/top_k.h"
+
+#include <algorithm>
+#include <numeric>
+#include <opencv2/core/hal/hal.hpp>
+
+namespace ostraca {
+namespace {
+
+constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
+  return a.product != b.product ? a.product > b.product : a.id < b.id;
+};
+
+}  // namespace
+
+void TopK::Push(const ListView& list, const int* products, int row, const SerialFilter& is_wanted) {
+  const int* const last = products + list.ids.size();
+  const auto next_from = [&](const int* from) {
+    return std::find_if(from, last, [least = least_](int product) { return product >= least; });
+  };
+  for (const int* at = next_from(products); at != last; at = next_from(at + 1)) {
+    const VectorId id = list.ids[static_cast<std::size_t>(at - products)];
+    if (is_wanted(SerialOf(id))) Keep({id, *at, row});
+  }
+}
+
+void TopK::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+                   const SerialFilter& is_wanted) {
+  // So many panels at a time that their products stay in the cache.
+  constexpr int kBlock = 16;
+  const Codes& bytes = list.panels.bytes;
+  cv::Mat1i products;
+  cv::Mat1i best;
+  for (int first = 0; first < bytes.rows; first += kBlock) {
+    DotProducts(rows, {bytes.rowRange(first, std::min(first + kBlock, bytes.rows))}, products);
+    products.row(0).copyTo(best);
+    for (int row = 1; row < products.rows; ++row)
+      cv::hal::max32s(best[0], 0, products[row], 0, best[0], 0, products.cols, 1, nullptr);
+    const auto ids = list.ids.subspan(static_cast<std::size_t>(first) * PackedCodes::kWidth);
+    for (int i = 0; i < best.cols && i < std::ssize(ids); ++i) {
+      const VectorId id = ids[static_cast<std::size_t>(i)];
+      if (best(i) < least_ || !is_wanted(SerialOf(id))) continue;
+      int row = 0;
+      while (products(row, i) < best(i)) ++row;
+      Keep({id, best(i), numbers[static_cast<std::size_t>(row)]});
+    }
+  }
+}
+
+void TopK::Compare(const Vectors& stored, const cv::Mat1s& query) {
+  std::vector<int> numbers(static_cast<std::size_t>(query.rows));
+  std::iota(numbers.begin(), numbers.end(), 0);
+  Compare({stored.ids, PackedCodes::Of(stored.codes)}, query, numbers,
+          [](std::uint64_t) { return true; });
+}
+
+void TopK::Merge(const TopK& others) {
+  for (const Neighbour& neighbour : others.kept_) {
+    if (neighbour.product >= least_) Keep(neighbour);
+  }
+}
+
+std::vector<Neighbour> TopK::Sorted() const {
+  std::vector<Neighbour> sorted = kept_;
+  std::ranges::sort(sorted, kIsBetter);
+  sorted.resize(std::min(sorted.size(), count_));
+  return sorted;
+}
+
+// Halving them now and then costs less than keeping a heap in order.
+void TopK::Keep(const Neighbour& neighbour) {
+  kept_.push_back(neighbour);
+  if (kept_.size() <= 2 * count_) return;
+  const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
+  std::nth_element(kept_.begin(), next, kept_.end(), kIsBetter);
+  least_ = next->product;
+  kept_.resize(count_);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+
+#include "features/scan/height_map.h"
+
+namespace ostraca {
+
+inline constexpr double kSimulatedMmPerPx = kHeightMapMmPerPx;
+
+struct SimulatedDesign {
+  cv::Mat1b drawing;  // 255 on the lines that stand raised on a sherd, with smooth edges.
+  cv::Mat1b paddle;   // 255 within the paddle's outline.
+};
+
+// A design in the manner of carved paddles: eyes, nested loops, spirals and bands that pass over
+// one another, with hatching between, and mostly with a symmetry that the hand did not quite keep.
+[[nodiscard]] SimulatedDesign SimulateDesign(std::uint64_t seed);
+
+}  // namespace ostraca

@@ -1,0 +1,55 @@
+#pragma once
+
+// The decorated face of a simulated sherd, before it is bent into a wall.
+
+#include <opencv2/core/mat.hpp>
+
+#include "base/random.h"
+#include "synthetic/design.h"
+
+namespace ostraca {
+
+// The tiers of wear. At the hard one, the best-tuned difference of Gaussians does as badly as Lu et
+// al. found it to do on real scans.
+inline constexpr double kClearWear = 0.15;
+inline constexpr double kModerateWear = 0.5;
+inline constexpr double kHardWear = 1;
+
+struct FaceOptions {
+  // 0 is one crisp impression. At 1 there are up to three, which cover only part of the
+  // face, and are smoothed and eroded.
+  double wear = kModerateWear;
+  double min_area_mm2 = 500;
+  double max_area_mm2 = 2500;
+  // Lengths in the drawing over lengths on the sherd.
+  double min_scale = 0.95;
+  double max_scale = 1.05;
+  // Times the depth that goes with the wear. Below about a half, a hard sherd is lost in its noise.
+  double depth = 1;
+  // Times the extra roughness of the unstamped wall that goes with the wear.
+  double erosion = 1;
+  bool plain = false;  // Never stamped at all.
+};
+
+// Images of kSimulatedMmPerPx, as seen from outside the pot.
+struct SimulatedFace {
+  cv::Mat1f height_mm;
+  cv::Mat1b mask;
+  // The true ridges: those of the deepest impression, where enough of it is left.
+  cv::Mat1b curves;
+  // That impression as its drawing shows it, also where little of it is left: positive on the
+  // lines, negative between them, and zero where there is none.
+  cv::Mat1f lines;
+
+  // The main impression. The middle of these images lies at `centre_mm` in the drawing, and their x
+  // axis is turned by `rotation_rad` from the drawing's, clockwise.
+  cv::Point2d centre_mm;
+  double rotation_rad = 0;
+  double scale = 1;
+  cv::Mat1b footprint;  // The part of the drawing that it shows, on the drawing's pixels.
+};
+
+[[nodiscard]] SimulatedFace SimulateFace(const SimulatedDesign& design, const FaceOptions& options,
+                                         Random& random);
+
+}  // namespace ostraca

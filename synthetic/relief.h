@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/fields.h"
+#include "geometry/surface.h"
+#include "synthetic/motif.h"
+
+namespace ostraca {
+
+// All are closed meshes in millimetres: a slab 500 mm long with motifs on both faces, a jar 450 mm
+// high with them around its belly, and a lamp 90 mm long with them on its top and base.
+enum class BaseShape { kSlab, kVessel, kLamp };
+constexpr auto EnumNames(BaseShape /*tag*/) { return std::array{"slab", "vessel", "lamp"}; }
+
+// The most motifs that each has room for.
+[[nodiscard]] constexpr int RoomOn(BaseShape carrier) {
+  return std::array{12, 10, 2}.at(static_cast<std::size_t>(carrier));
+}
+
+struct MotifInstance {
+  std::uint64_t motif = 0;
+  StyleJitter hand;
+  double size = 0.8;  // As a share of the most that there is room for.
+  bool is_mirrored = false;
+  // The share of its area that has gone with a flake of the surface, from one side.
+  double broken = 0;
+};
+
+struct ReliefOptions {
+  BaseShape carrier = BaseShape::kSlab;
+  std::vector<MotifInstance> plantings;  // Each is turned at random.
+  int vertices = 40'000;
+  double wear = 0.3;  // From 0 to 1: how rough the whole surface is.
+};
+
+struct MotifGroundTruth {
+  std::uint64_t motif = 0;
+  FilePoint centre{};
+  double radius = 0;
+};
+
+struct SimulatedRelief {
+  Surface surface;
+  std::vector<MotifGroundTruth> planted;
+};
+
+// The seed decides the turns, the roughness and where the vertices fall.
+[[nodiscard]] SimulatedRelief SimulateRelief(const ReliefOptions& options, std::uint64_t seed);
+
+}  // namespace ostraca

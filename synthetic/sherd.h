@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <opencv2/core/mat.hpp>
+
+#include "geometry/surface.h"
+#include "synthetic/face.h"
+
+namespace ostraca {
+
+struct SherdOptions {
+  FaceOptions face;
+  // With a plain inner face and fracture edges all round, as a sherd scanned from all sides has.
+  bool closed = false;
+};
+
+struct SimulatedSherd {
+  SimulatedFace face;
+  // A mesh in millimetres. The middle of the face's images is at the origin and looks along +z.
+  Surface surface;
+};
+
+// A piece of a curved wall that was stamped with the design, broken and worn.
+[[nodiscard]] SimulatedSherd SimulateSherd(const SimulatedDesign& design, std::uint64_t seed,
+                                           const SherdOptions& options = {});
+
+}  // namespace ostraca

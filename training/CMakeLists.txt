@@ -1,0 +1,1 @@
+ostraca_layer(training PUBLIC ostraca_network ostraca_synthetic PRIVATE torch)
