@@ -61,6 +61,15 @@ void InheritPermissions(const fs::path& made) {
   CopyPermissions(fs::absolute(made).parent_path(), made);
 }
 
+void RestrictToReadersOf(const fs::path& source, const fs::path& folder) {
+  struct stat model{};
+  struct stat own{};
+  if (stat(source.c_str(), &model) != 0 || stat(folder.c_str(), &own) != 0) return;
+  const mode_t others = model.st_mode & 07U;
+  const mode_t group = model.st_gid == own.st_gid ? model.st_mode & 070U : others << 3U;
+  std::ignore = chmod(folder.c_str(), own.st_mode & (07700U | group | others));
+}
+
 bool MayWriteIn(uid_t user, const std::vector<fs::path>& folders) {
   if (user == 0) return true;
   const std::vector<gid_t> groups = LookUpGroups(user);
@@ -68,7 +77,7 @@ bool MayWriteIn(uid_t user, const std::vector<fs::path>& folders) {
     fs::path path;
     for (const fs::path& part : fs::canonical(folder)) {
       path /= part;
-if (!Permits(path, user, groups, X_OK)) return false;
+      if (!Permits(path, user, groups, X_OK)) return false;
     }
     return Permits(path, user, groups, R_OK | W_OK);
   });

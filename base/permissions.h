@@ -15,6 +15,10 @@ void CopyPermissions(const std::filesystem::path& folder, const std::filesystem:
 // The same, from the folder that it lies in.
 void InheritPermissions(const std::filesystem::path& made);
 
+// Takes away from a folder's group and from others the permissions that they do not have on
+// `source`.
+void RestrictToReadersOf(const std::filesystem::path& source, const std::filesystem::path& folder);
+
 // Whether the file system would let a user reach all these folders and write in them. Groups come
 // from the user database. Where an access control list applies, only the owner counts.
 [[nodiscard]] bool MayWriteIn(uid_t user, const std::vector<std::filesystem::path>& folders);

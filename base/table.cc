@@ -26,12 +26,7 @@ bool StartsLikeFormula(std::string_view text) {
 
 std::string CsvCell(const Cell& cell) {
   if (cell.is_number) return cell.text;
-  // A table may end up on a terminal. A carriage return alone would overwrite the line there.
-  std::string text = ReplaceControls(NormalText(cell.text), [](char32_t control) {
-    if (control == '\r') return std::string();
-    return control == '\n' || control == '\t' ? std::string(1, static_cast<char>(control))
-                                              : ShowControl(control);
-  });
+  std::string text = NormalText(cell.text);
   if (StartsLikeFormula(text)) text.insert(text.begin(), '\'');
   // Semicolons and tabs as well, since some spreadsheets split at them.
   if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;

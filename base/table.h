@@ -18,8 +18,7 @@ struct Table {
 // In aligned columns, for a terminal.
 [[nodiscard]] std::string ToColumns(const Table& table);
 
-// RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it, and
-// control characters other than tabs and line breaks are made visible.
+// RFC 4180. Text that a spreadsheet would take for a formula gets an apostrophe before it.
 [[nodiscard]] std::string ToCsv(const Table& table);
 
 // The same as a file, with the byte-order mark without which Excel misreads accents.

@@ -33,7 +33,9 @@ std::string FirstName(const Arguments& arguments) {
 }
 
 // Programs that read a pipe do not expect a byte-order mark.
-void EmitCsv(const Json& file) { Emit(AsText(file["bytes"].get_binary()).substr(3)); }
+void EmitCsvFile(const Json& file) {
+  EmitCsv(std::string(AsText(file["bytes"].get_binary()).substr(3)));
+}
 
 // Which columns are open depends on the settings too.
 Client CatalogDoor(const Arguments& arguments, const TaskContext& job) {
@@ -118,7 +120,7 @@ int RunExport(const Arguments& arguments, const TaskContext& job) {
   } else if (arguments.style == Style::kJson) {
     Write(client.Call("catalog", request), {}, arguments.style);
   } else {
-    EmitCsv(client.Call("export_catalog", request));
+    EmitCsvFile(client.Call("export_catalog", request));
   }
   return 0;
 }
@@ -152,7 +154,7 @@ int RunDecisions(const Arguments& arguments, const TaskContext& job) {
   Client client(ArchiveOf(arguments), job);
   const DecisionsRequest request{FirstName(arguments), arguments.standing};
   if (arguments.style == Style::kCsv) {
-    EmitCsv(client.Call("export_decisions", request));
+    EmitCsvFile(client.Call("export_decisions", request));
     return 0;
   }
   const Json result = client.Call("decisions", request);

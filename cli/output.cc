@@ -1,6 +1,8 @@
 #include "cli/output.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <iostream>
 
@@ -28,6 +30,19 @@ void AddFields(const std::string& name, const Json& value, Table& table) {
 void Emit(std::string_view text) {
   ClearProgress();
   std::cout << text << std::flush;
+}
+
+void EmitCsv(std::string csv) {
+  // A file keeps the exact text. Anything else may lead to a terminal.
+  if (struct stat out{}; fstat(STDOUT_FILENO, &out) == 0 && S_ISREG(out.st_mode)) return Emit(csv);
+  for (std::size_t i = 0; i < csv.size(); ++i) {
+    if (csv[i] == '\r' && csv[i + 1] != '\n') csv[i] = '\n';
+  }
+  Emit(ReplaceControls(csv, [](char32_t control) {
+    return control == '\r' || control == '\n' || control == '\t'
+               ? std::string(1, static_cast<char>(control))
+               : ShowControl(control);
+  }));
 }
 
 Cell CellOf(const Json& value, int decimals) {
@@ -73,7 +88,7 @@ void Write(Json json, const Table& table, Style style) {
       return control == '\n' ? "\n" : fmt::format("\\u{:04x}", static_cast<std::uint32_t>(control));
     }));
   }
-  if (style == Style::kCsv) Emit(ToCsv(table));
+  if (style == Style::kCsv) EmitCsv(ToCsv(table));
   if (style != Style::kTable) return;
   if (!table.rows.empty()) Emit(ToColumns(table));
   for (const Json& path : json.value("pictures", Json::array()))

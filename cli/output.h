@@ -23,6 +23,8 @@ struct Column {
 [[nodiscard]] Table FieldsOf(const Json& object);
 
 void Emit(std::string_view text);
+// With control characters made visible, unless standard output is a file.
+void EmitCsv(std::string csv);
 // One line, with control characters made visible.
 void PrintLine(const std::string& line);
 

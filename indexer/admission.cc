@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "store/curation/holds.h"
-#include "store/disk/keys.h"
 
 namespace ostraca {
 namespace {
@@ -87,22 +86,6 @@ std::vector<Record> ArchiveView::Under(const std::string& id) const {
 
 namespace {
 
-// The held records that have, or once had, these bytes.
-std::vector<Record> FindHeldTwins(const ArchiveView& holdings, const Original& original) {
-  std::vector<Record> twins;
-  for (const std::uint64_t key :
-       keys::NumbersAfter(holdings.archive->database(), keys::UsersOf(original.file.sha256))) {
-    Record record = holdings.archive->Get(key);
-    const auto is_same = [&](const Version& it) {
-      return it.original.Fingerprint() == original.Fingerprint();
-    };
-    if (record.held && record.collection == holdings.collection &&
-        std::ranges::any_of(record.Versions(), is_same))
-      twins.push_back(std::move(record));
-  }
-  return twins;
-}
-
 // For a file that no hold keeps out. `same_bytes` are the records that have its bytes.
 Admission CompareWithStored(const ArchiveView& holdings, const Version& version,
                             const std::vector<Record>& same_bytes, bool replace) {
@@ -133,11 +116,12 @@ Admission CheckConflicts(const ArchiveView& holdings, const Version& version,
   std::erase_if(same_bytes, std::mem_fn(&Record::held));
   // A tray that is stored may be named again, though one of its sherds is on hold.
   std::vector<Record> related;
-  if (same_bytes.empty()) related = FindHeldTwins(holdings, version.original);
+  if (same_bytes.empty())
+    related = FindHeldTwins(*holdings.archive, holdings.collection, version.original);
   const std::vector<Record> holders = holdings.Under(version.added_as);
   if (same_bytes.empty()) std::ranges::copy_if(holders, std::back_inserter(related), &Record::held);
-  Objections objections = FindObjections(*holdings.archive, holdings.collection, version, related);
-  if (options.not_held || !same_bytes.empty()) objections.suspected.clear();
+  Objections objections = FindObjections(*holdings.archive, holdings.collection, version, related,
+                                         !options.not_held && same_bytes.empty());
   if (!objections.certain.empty() || !objections.suspected.empty() ||
       holdings.pretended_refused.contains(version.original.Fingerprint()))
     return {Outcome::kHeld, {}, std::move(objections)};
@@ -216,7 +200,8 @@ Admission AdmitSherds(const Archive& archive, const std::vector<RecordWrite>& en
     if (record.held || record.key != 0 || !record.current.place) continue;
     Version version = record.current;
     version.added_as = record.id;
-    objections.suspected.merge(FindObjections(archive, record.collection, version).suspected);
+    objections.suspected.merge(
+        FindObjections(archive, record.collection, version, {}, true).suspected);
   }
   return objections.suspected.empty() ? std::move(admission)
                                       : Admission{Outcome::kHeld, {}, objections};

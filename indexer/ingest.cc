@@ -72,7 +72,7 @@ class Ingester {
     if (!options_.dry_run) archive_.database().Commit({});
     Admission admission;
     std::vector<RecordWrite> entries;
-    std::vector<Edit> edits;
+    WriteBatch edits;
     try {
       admission = Judge(pending.version);
       if (IsNew(admission) && pending.parts.empty()) {
@@ -135,13 +135,15 @@ class Ingester {
     } else {
       NoteObjections(archive_, options_.collection, original, objections);
     }
-    if (!objections.certain.empty() || objections.suspected.empty())
-      return {Outcome::kHeld, {}, "is on hold, and was not stored; see `ostraca hold`"};
-    return {.outcome = Outcome::kHeld,
-            .message =
-                "was not stored, since it or a copy of it is named like an id on hold; if it is "
-                "another object, add it with --not-held",
-            .awaits_person = true};
+    return {
+        .outcome = Outcome::kHeld,
+        .message =
+            objections.AreOnlySuspected()
+                ? fmt::format(
+                      "was not stored, since it or a copy of it is named like an id on hold; {}",
+                      Remedy::kNotHeld)
+                : fmt::format("is on hold, and was not stored; {}", Remedy::kSeeHolds),
+        .objections = objections};
   }
 
   // Returns the records as they are now.

@@ -10,6 +10,7 @@
 #include "indexer/workers.h"
 #include "io/source.h"
 #include "store/archive.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 
@@ -44,7 +45,7 @@ struct Ingested {
   std::vector<Record> records;  // Those that were stored, or that hold the same bytes already.
   std::string message;          // Why not, to follow the file's name.
   ErrorKind error = ErrorKind::kBadInput;
-  bool awaits_person = false;  // It is held only for being named like something that is.
+  Objections objections;  // If it is held.
 };
 
 // A batch of files, which are loaded as they are needed so that few are in memory at once.

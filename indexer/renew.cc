@@ -50,7 +50,7 @@ void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>&
     auto turn = archive.LockForWrite();
     const std::optional<Record> now = archive.Find(read.key);
     if (!now || now->serial != read.serial) return;
-    std::vector<Edit> edits{NoteFailure(read.key, failure)};
+    WriteBatch edits{NoteFailure(read.key, failure)};
     if (!features) {
       if (run != nullptr) run->failed.push_back(read.key);
       return archive.database().Commit(edits);
@@ -79,8 +79,10 @@ void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>&
     } catch (const Error& error) {
       job.ThrowIfCancelled();
       const std::string stamp = archive.Stamp(record->findings.kind);
+      // A worker that was killed says nothing of the file, so only a reindex gives up on it.
+      const bool is_final = run != nullptr || error.kind() != ErrorKind::kInternal;
       const RecordFailure failure{error.what(), error.kind() == ErrorKind::kBadInput ? stamp : "",
-                                  stamp};
+                                  is_final ? stamp : ""};
       return [&, record, failure] { store(*record, {}, failure); };
     }
   });

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "indexer/admission.h"
+#include "store/upkeep/sources.h"
 
 namespace ostraca {
 
@@ -23,6 +24,10 @@ std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection
   return records;
 }
 
+namespace {
+
+// Whether what was stored is the start of `whole`, and so are its companions. Zeros at its end
+// count as not yet written, since some programs give a copy its full size first.
 bool IsUnfinishedCopy(const Archive& archive, const Original& stored, const SourceFile& whole) {
   const auto starts = [&](const StoredFile& part, const Bytes& bytes) {
     if (part.bytes > bytes.size()) return false;
@@ -36,6 +41,27 @@ bool IsUnfinishedCopy(const Archive& archive, const Original& stored, const Sour
            const auto now = std::ranges::find(whole.companions, part.name, &NamedBytes::name);
            return part.optional || (now != whole.companions.end() && starts(part, now->bytes));
          });
+}
+
+}  // namespace
+
+std::optional<Record> FindUnfinishedCopy(const Archive& archive, Collection collection,
+                                         const FoundFile& file, bool was_stored,
+                                         const SourceFile& whole) {
+  std::optional<Record> found;
+  if (was_stored) {
+    const std::vector<Record> stored = FindStoredFrom(archive, collection, file.path, file.id);
+    if (!stored.empty()) found = stored.front();
+  } else {
+    found = FindByStart(archive, StartKey(whole.bytes));
+    std::error_code unknown;
+    if (found && (found->collection != collection ||
+                  std::filesystem::exists(found->current.source, unknown)))
+      found.reset();
+  }
+  const bool is_so = found && archive.WithContent(collection, Original::Of(whole)).empty() &&
+                     IsUnfinishedCopy(archive, found->current.original, whole);
+  return is_so ? found : std::nullopt;
 }
 
 void MarkSourceChanged(Archive& archive, std::vector<Record> records) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "indexer/walk.h"
 #include "store/archive.h"
 
 namespace ostraca {
@@ -14,10 +16,11 @@ namespace ostraca {
 [[nodiscard]] std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection,
                                                  const std::string& path, const std::string& id);
 
-// Whether what was stored is the start of `whole`, and so are its companions. Zeros at its end
-// count as not yet written, since some programs give a copy its full size first.
-[[nodiscard]] bool IsUnfinishedCopy(const Archive& archive, const Original& stored,
-                                    const SourceFile& whole);
+// A record that holds an unfinished copy of `whole`: one that was stored from the same path if that
+// `was_stored`, or else from a path that has gone since.
+[[nodiscard]] std::optional<Record> FindUnfinishedCopy(const Archive& archive,
+                                                       Collection collection, const FoundFile& file,
+                                                       bool was_stored, const SourceFile& whole);
 
 // Sets `source_changed`. The caller holds the turn in which it read them.
 void MarkSourceChanged(Archive& archive, std::vector<Record> records);

@@ -60,8 +60,7 @@ std::string AddCommand(const FoundFile& file, const WatchedFolder& folder) {
   return command;
 }
 
-// What a file's signature is followed by for as long as the holds that kept it out are the same.
-std::string HoldTerms(const Archive& archive) { return " held " + archive.VisibilityEpoch(); }
+constexpr const char* kRefused = " refused";
 
 std::string ChangedReason(const FoundFile& file, const WatchedFolder& folder) {
   return fmt::format("changed after it was stored; to store the new version, run `{} --replace`",
@@ -81,6 +80,7 @@ struct Attempt {
   std::optional<Original> original;
   std::optional<QuarantineReason> trouble;
   bool was_removed = false;
+  std::string start_key;
 };
 
 // Stores a file that has been read whole. `was_stored` says that an earlier state of it was.
@@ -90,19 +90,15 @@ Attempt Store(const FoundFile& file, SourceFile source, bool was_stored,
   Attempt attempt;
   IngestOptions options{folder.collection, folder.settings};
   Incoming incoming{file.id, file.path};
-  std::optional<Original> unfinished;
-  if (was_stored && archive.WithContent(folder.collection, Original::Of(source)).empty()) {
-    const std::vector<Record> stored =
-        FindStoredFrom(archive, folder.collection, file.path, file.id);
-    if (!stored.empty() && IsUnfinishedCopy(archive, stored.front().current.original, source)) {
-      unfinished = stored.front().current.original;
-      // A person has let it in, or has renamed or corrected it, and that still holds.
-      options.replace = options.not_held = true;
-      if (!stored.front().current.place)
-        std::tie(incoming.id, options.settings) =
-            std::pair(stored.front().id, stored.front().current.settings);
-    }
+  const std::optional<Record> unfinished =
+      FindUnfinishedCopy(archive, folder.collection, file, was_stored, source);
+  if (unfinished) {
+    // A person has let it in, or has renamed or corrected it, and that still holds.
+    options.replace = options.not_held = true;
+    incoming.id = unfinished->current.place ? unfinished->current.added_as : unfinished->id;
+    if (!unfinished->current.place) options.settings = unfinished->current.settings;
   }
+  attempt.start_key = StartKey(source.bytes);
   incoming.file = std::move(source);
   const auto validate = [&](const Version& version) {
     attempt.original = version.original;
@@ -117,14 +113,15 @@ Attempt Store(const FoundFile& file, SourceFile source, bool was_stored,
     }
     // Admit deals with what is on hold.
     if (!was_stored || std::ranges::any_of(holders, &Record::held)) return;
-    if (unfinished && !archive.WithContent(folder.collection, *unfinished).empty()) return;
+    if (unfinished && !archive.WithContent(folder.collection, unfinished->current.original).empty())
+      return;
     attempt.trouble = QuarantineReason::kChanged;
     throw Error(ErrorKind::kConflict, ChangedReason(file, folder));
   };
   const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
   const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.ingested = it; };
   Ingest(archive, workers, {1, load, report, validate, unfinished.has_value()}, options, job);
-  if (attempt.ingested.awaits_person) {
+  if (attempt.ingested.objections.AreOnlySuspected()) {
     attempt.trouble = QuarantineReason::kHeld;
     attempt.ingested.message += fmt::format(": `{} --not-held`", AddCommand(file, folder));
   }
@@ -163,11 +160,15 @@ WatchIngester::Want WatchIngester::Wants(const FoundFile& file,
                                          const std::string& signature) const {
   if (!HasScanName(file, folder_.collection)) return Want::kNo;
   const WatchedFileState seen = SeenAt(archive_, file.path).value_or(WatchedFileState());
-  if (seen.signature == signature + terms_ || seen.signature == signature + HoldTerms(archive_))
-    return Want::kNo;
+  if (seen.signature == signature + terms_) return Want::kNo;
+  const bool is_on_hold = IsOnHold(archive_, folder_.collection, file.id);
+  if (seen.signature == signature + kRefused) {
+    const Objections holds = KeepInForce(archive_, seen.holds);
+    if (!holds.certain.empty() || (!holds.suspected.empty() && !is_on_hold)) return Want::kNo;
+  }
   if (seen.signature == signature && (seen.knows_appearance || !MayNameAppearance(file.path)))
     return Want::kNo;
-  if (IsOnHold(archive_, folder_.collection, file.id)) return Want::kRefuse;
+  if (is_on_hold) return Want::kRefuse;
   return seen.signature == signature + kUnreadable ? Want::kAgain : Want::kYes;
 }
 
@@ -184,7 +185,7 @@ std::string WatchIngester::Take(const FoundFile& file, const std::string& signat
     // Companions that were not known have not been seen to settle.
     if (names != seen.companions &&
         !WasRemoved(archive, folder_.collection, Original::Of(source))) {
-      std::vector<Edit> edits;
+      WriteBatch edits;
       NoteSeen(file.path, {"", seen.was_stored, names}, edits);
       archive.database().Commit(edits);
     }
@@ -200,7 +201,7 @@ std::string WatchIngester::Take(const FoundFile& file, const std::string& signat
   }
   if (source)
     attempt = Store(file, std::move(*source), seen.was_stored, folder_, archive, workers, job);
-  auto& [ingested, original, trouble, was_removed] = attempt;
+  auto& [ingested, original, trouble, was_removed, start_key] = attempt;
   if (ingested.outcome == Outcome::kFailed && !trouble && !was_removed)
     trouble = TroubleOf(ingested.error, ingested.message, !source);
 
@@ -226,13 +227,16 @@ std::string WatchIngester::Take(const FoundFile& file, const std::string& signat
   const bool is_own = std::ranges::any_of(
       same, [&](const Record& record) { return record.current.added_as == NormalText(file.id); });
   const bool is_settled = !same.empty() || was_removed || is_as_before;
-  std::vector<Edit> edits;
+  WriteBatch edits;
   seen.signature = signature + (is_settled                                 ? ""
-                                : ingested.outcome == Outcome::kHeld       ? HoldTerms(archive)
+                                : ingested.outcome == Outcome::kHeld       ? kRefused
                                 : trouble == QuarantineReason::kUnreadable ? kUnreadable
                                                                            : terms_);
   seen.knows_appearance = true;
-  seen.was_stored = seen.was_stored || is_own;
+  seen.was_stored = seen.was_stored || is_own || ingested.outcome == Outcome::kReplaced;
+  seen.holds = ingested.objections;
+  if (ingested.outcome == Outcome::kAdded && !same.empty())
+    NoteStart(start_key, same.front(), edits);
   NoteSeen(file.path, seen, edits);
   if (aside || before) NoteSetAside(file.path, aside, edits);
   archive.database().Commit(edits);
@@ -254,10 +258,10 @@ void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) 
         .added_as = file.id};
     const auto turn = archive_.LockForWrite();
     if (!IsOnHold(archive_, folder_.collection, file.id)) return;
-    NoteObjections(archive_, folder_.collection, version.original,
-                   FindObjections(archive_, folder_.collection, version));
-    seen.signature = signature + HoldTerms(archive_);
-    std::vector<Edit> edits;
+    seen.holds = FindObjections(archive_, folder_.collection, version, {}, false);
+    NoteObjections(archive_, folder_.collection, version.original, seen.holds);
+    seen.signature = signature + kRefused;
+    WriteBatch edits;
     NoteSeen(file.path, seen, edits);
     archive_.database().Commit(edits);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
@@ -281,7 +285,7 @@ void WatchIngester::NoteVanished(const FoundFile& file, const std::string& signa
                         {},
                         true};
   DoubtWhatWasStored(archive_, aside);
-  std::vector<Edit> edits;
+  WriteBatch edits;
   NoteSetAside(file.path, aside, edits);
   archive_.database().Commit(edits);
 }
@@ -292,7 +296,7 @@ void WatchIngester::NoteWalk(const std::vector<FoundFile>& found) {
   if (all.empty()) return;
   std::set<std::string> paths;
   for (const FoundFile& file : found) paths.insert(NormalText(file.path.string()));
-  std::vector<Edit> edits;
+  WriteBatch edits;
   for (QuarantinedFile aside : all) {
     if (!aside.path.starts_with(folder_.path.string())) continue;
     const bool is_gone = !paths.contains(NormalText(aside.path));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -62,6 +63,27 @@ bool TiffHasMetadata(ByteView bytes) {
   return directory.Read<std::uint32_t>() != 0;  // A further page.
 }
 
+// Those of five digits or more, other than counts such as "12345 vertices" and "faces: 12345".
+int CountLongNumbers(std::string_view comment) {
+  const auto is_counted = [](std::string_view word) {
+    return word.starts_with("vert") || word.starts_with("face") || word.starts_with("tri");
+  };
+  int count = 0;
+  for (std::string_view before, word = TakeWord(comment); !word.empty();
+       before = std::exchange(word, TakeWord(comment))) {
+    std::string_view rest = comment;
+    if (is_counted(TakeWord(rest)) || (is_counted(before) && before.ends_with(':'))) continue;
+    int digits = 0;
+    for (const char letter : word) {
+      if (letter == '.' || letter == ',') continue;
+      digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
+      // A comma may part two numbers.
+      if (digits == 5 || digits == 12) ++count;
+    }
+  }
+  return count;
+}
+
 // A position is two numbers of five digits or more, or is written in degrees.
 bool CommentsMayHoldLocation(std::string_view text) {
   int long_numbers = 0;
@@ -78,14 +100,7 @@ bool CommentsMayHoldLocation(std::string_view text) {
     if (is_data) continue;
     const std::string comment = AsciiLower(line);
     if (comment.find("°") != std::string::npos) return true;
-    if (comment.find("vertices") != std::string::npos || comment.find("faces") != std::string::npos)
-      continue;
-    int digits = 0;
-    for (const char letter : comment) {
-      if (letter == '.' || letter == ',') continue;
-      digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
-      if (digits == 5) ++long_numbers;
-    }
+    long_numbers += CountLongNumbers(comment);
   }
   return long_numbers >= 2;
 }

@@ -91,7 +91,7 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   constant.address = listener.ListenForHttp(
       settings.server.address, settings.server.port, settings.server.max_connections,
       [&](int it, IdleMark& idle) { ServeHttp(it, idle, http); });
-  listener.ListenAt(host.archive().folder().Socket(),
+  listener.ListenAt(host.archive().folder().Socket(), host.archive().folder().Records(),
                     [&](int it, IdleMark& /*idle*/) { ServeCommand(it, dispatcher); });
   watcher.emplace(
       IntakesFor(host, settings), settings.watch, std::max(2, job.threads),

@@ -154,7 +154,8 @@ std::string Listener::ListenForHttp(const std::string& address, int port, std::s
   }
 }
 
-void Listener::ListenAt(const std::filesystem::path& socket, Serve serve) {
+void Listener::ListenAt(const std::filesystem::path& socket, const std::filesystem::path& like,
+                        Serve serve) {
   std::filesystem::remove(socket);
   const SocketName name(socket);
   // Nobody can connect before it listens, by when its permissions are right.
@@ -164,7 +165,7 @@ void Listener::ListenAt(const std::filesystem::path& socket, Serve serve) {
           .emplace_back(Port{{parts_->io, endpoint.protocol()}, SIZE_MAX, std::move(serve)})
           .acceptor;
   acceptor.bind(endpoint);
-  InheritPermissions(socket);
+  CopyPermissions(like, socket);
   acceptor.listen();
   parts_->socket_file = socket;
 }

@@ -28,7 +28,8 @@ class Listener {
   std::string ListenForHttp(const std::string& address, int port, std::size_t most, Serve serve);
   // It takes the place of any socket that was left there, and is for those who may write in its
   // folder.
-  void ListenAt(const std::filesystem::path& socket, Serve serve);
+  void ListenAt(const std::filesystem::path& socket, const std::filesystem::path& like,
+                Serve serve);
 
   void RunUntil(const std::function<bool()>& is_over);
 

@@ -100,6 +100,8 @@ void Scheduler::KeepPurging() {
 void Scheduler::KeepRenewing() {
   Whenever(IsRenewalDue, "renewal", [](Service& service) {
     const RenewResult it = RenewStale(service, {});
+    if (!it.failed.empty() && IsRenewalDue(service.archive()))
+      Fail(ErrorKind::kUnavailable, "{}: {}", it.failed.front().id, it.failed.front().message);
     return fmt::format("{} renewed, {} failed", it.renewed, it.failed.size());
   });
 }

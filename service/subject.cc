@@ -162,8 +162,8 @@ Summary Summarise(const Record& record) {
   const std::vector<std::string>& missing = record.current.original.missing;
   if (!missing.empty()) {
     warnings.push_back(
-        fmt::format("names materials or textures that were not there, and are not kept: {:.300}; "
-                    "add it again with them",
+        fmt::format("names materials or textures that were not found, and are not kept: {:.300}; "
+                    "add a folder that holds both it and them",
                     fmt::format("{}", fmt::join(missing, ", "))));
   }
   return {.id = record.id,

@@ -19,12 +19,12 @@
 namespace ostraca {
 namespace {
 
-void EraseSecondaryKeys(const Record& record, std::vector<Edit>& edits) {
+void EraseSecondaryKeys(const Record& record, WriteBatch& edits) {
   for (const std::string& key : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(key));
 }
 
 // What the next reindex has to report, and to search with.
-void MarkNews(const Record& record, const std::optional<Record>& before, std::vector<Edit>& edits) {
+void MarkNews(const Record& record, const std::optional<Record>& before, WriteBatch& edits) {
   if (!before || before->earlier.size() != record.earlier.size())
     edits.push_back(keys::Put(keys::Numbered(keys::kNew, record.key)));
   if (!before || ExtractionDigest(*before) != ExtractionDigest(record))
@@ -101,7 +101,7 @@ std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
   if (!stored) return std::nullopt;
   Record record = DecodeRecord(*stored);
   if (record.held && held == Held::kHidden) return std::nullopt;
-  if (is_redacted_) Redact(record);
+  if (is_redacted_) Redact(record, *this);
   return record;
 }
 
@@ -183,7 +183,7 @@ bool Archive::HasOwnWeights() const {
 std::string Archive::Stamp(Kind kind) const { return MakeStamp(kind, weights_id_); }
 
 void Archive::SetWeights(const std::optional<Bytes>& file) {
-  std::vector<Edit> edits{keys::Erase(keys::kWeightsId), keys::Erase(keys::kWeightsFile)};
+  WriteBatch edits{keys::Erase(keys::kWeightsId), keys::Erase(keys::kWeightsFile)};
   if (file) {
     edits[0].value = WeightsId(*file);
     edits[1].value = AsText(*file);
@@ -288,8 +288,7 @@ void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
   }
 }
 
-std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries,
-                                   std::vector<Edit> edits) {
+std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, WriteBatch edits) {
   const auto turn = LockForWrite();
   std::uint64_t counter = Counter();
   std::vector<Record> stored;
@@ -327,8 +326,7 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries,
   return stored;
 }
 
-std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records,
-                                        std::vector<Edit> edits) {
+std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records, WriteBatch edits) {
   const auto turn = LockForWrite();
   std::vector<StoredFile> files;
   for (const Record& record : records) {
@@ -354,7 +352,7 @@ std::filesystem::path Archive::PathOf(const StoredFile& file) const {
 
 std::set<std::string> Archive::Purge() {
   std::set<std::string> gone;
-  std::vector<Edit> edits;
+  WriteBatch edits;
   for (const std::string& sha256 : database_.Keys(ColumnFamily::kRecords, keys::kPurge)) {
     if (!NeedsFile(sha256)) {
       originals_.Remove(sha256);

@@ -142,15 +142,21 @@ class Archive {
   void KeepOriginal(const Original& original, const SourceFile& source);
   // All or none, `edits` among them; returns the records as stored. Throws kConflict if another
   // record has an id.
-  std::vector<Record> Store(const std::vector<RecordWrite>& entries, std::vector<Edit> edits = {});
+  std::vector<Record> Store(const std::vector<RecordWrite>& entries, WriteBatch edits = {});
   // All or none; returns the files that went with them, since no other record names them. This is
   // the first step of a purge; see curation/removal.h.
-  std::vector<StoredFile> Remove(const std::vector<Record>& records, std::vector<Edit> edits = {});
+  std::vector<StoredFile> Remove(const std::vector<Record>& records, WriteBatch edits = {});
 
   [[nodiscard]] const ArchiveFolder& folder() const { return folder_; }
   [[nodiscard]] std::filesystem::path PathOf(const StoredFile& file) const;
 
-  // For the other parts of store/, and for committing the edits that they prepare.
+  // Throws if the archive cannot be written to just now, as on a full disk.
+  void RequireWritable() { database_.Commit({}); }
+  [[nodiscard]] bool CanWrite() { return database_.CanWrite(); }
+  // See Database::Flush.
+  void Flush() { database_.Flush(); }
+
+  // For the other parts of store/ alone. The layers above it write through a Transaction.
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const FileStore& originals() const { return originals_; }

@@ -66,7 +66,7 @@ SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
   return shape;
 }
 
-void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits) {
+void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatch& edits) {
   const auto put = [&](std::string_view what, const auto& value) {
     edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});
   };
@@ -95,7 +95,7 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, std::vect
   }
 }
 
-void FeatureStore::Erase(std::uint64_t serial, std::vector<Edit>& edits) const {
+void FeatureStore::Erase(std::uint64_t serial, WriteBatch& edits) const {
   for (const std::string& what : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial))) {
     edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what)});
   }

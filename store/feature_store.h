@@ -29,8 +29,8 @@ class FeatureStore {
   [[nodiscard]] SurfaceFeatures LoadSurfaceFeatures(std::uint64_t serial) const;
 
   // These only add to a commit that is being prepared.
-  static void Put(const Features& features, std::uint64_t serial, std::vector<Edit>& edits);
-  void Erase(std::uint64_t serial, std::vector<Edit>& edits) const;
+  static void Put(const Features& features, std::uint64_t serial, WriteBatch& edits);
+  void Erase(std::uint64_t serial, WriteBatch& edits) const;
 
  private:
   Database database_;

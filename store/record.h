@@ -56,9 +56,10 @@ struct Version {
 // How a record's positions differ from its file's, if it was read through Archive::Redacted.
 struct Redaction {
   FilePoint origin{};          // In the file's frame.
+  bool hides_box = false;      // Stray points make it far larger than the object.
   bool hides_surface = false;  // No choice of origin would hide where it lies.
 
-  [[nodiscard]] bool HidesPosition() const { return hides_surface || origin != FilePoint(); }
+  [[nodiscard]] bool HidesPosition() const { return hides_box || origin != FilePoint(); }
   [[nodiscard]] FilePoint Shift(const FilePoint& point) const {
     return {point[0] - origin[0], point[1] - origin[1], point[2] - origin[2]};
   }

@@ -1,6 +1,7 @@
 #include "server/http/auth.h"
 
 #include <arpa/inet.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -84,7 +85,8 @@ Caller CallerOf(const HttpHead& head, const HttpSettings& settings, const Archiv
                                });
   const ArchiveFolder& folder = archive.folder();
   if (IsLocalOnly(settings) && !is_proxied && !HasTokens(archive) && head.peer_user &&
-      MayWriteIn(*head.peer_user, {folder.root(), folder.Records(), folder.Originals()}))
+      (*head.peer_user == geteuid() ||
+       MayWriteIn(*head.peer_user, {folder.root(), folder.Records(), folder.Originals()})))
     return {Role::kEdit};
   throw HttpError(401, ErrorKind::kForbidden,
                   "send `Authorization: Bearer TOKEN`; `ostraca token add` makes one");

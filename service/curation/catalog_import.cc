@@ -224,7 +224,7 @@ class Importer {
   std::vector<std::string> names_;
   CatalogImport import_;
   std::vector<CatalogColumn> columns_;
-  std::vector<Edit> edits_;
+  WriteBatch edits_;
   ImportResult result_;
 };
 

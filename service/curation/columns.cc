@@ -29,7 +29,7 @@ ColumnsResult SetColumns(Service& service, const ColumnsRequest& request) {
   std::vector<CatalogColumn> columns = CatalogColumns(archive);
   MarkColumns(request, service.options().columns, columns);
   // Answers that were made before must not be handed out any more.
-  std::vector<Edit> edits{keys::Put(keys::kVisibilityEpoch, RandomToken())};
+  WriteBatch edits{keys::Put(keys::kVisibilityEpoch, RandomToken())};
   PutCatalogColumns(columns, edits);
   archive.database().Commit(edits);
   return ShowColumns(service, {});

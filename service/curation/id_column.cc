@@ -1,7 +1,6 @@
 #include "service/curation/id_column.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <functional>
 
@@ -14,7 +13,7 @@ struct ColumnSurvey {
   std::size_t place = 0;
   std::size_t matches = 0;
   bool is_unique = true;
-  bool is_running = false;  // It counts up, perhaps with gaps, under a heading that databases give.
+  bool is_running = false;  // Whole numbers in any order, under a heading that databases give.
 };
 
 ColumnSurvey Survey(const WholeTable& table, std::size_t place,
@@ -22,7 +21,7 @@ ColumnSurvey Survey(const WholeTable& table, std::size_t place,
   const std::string name = ColumnKey(table.header[place]);
   ColumnSurvey survey{.place = place, .is_running = name == "id" || name == "objectid"};
   std::unordered_set<std::string_view> values;
-  std::int64_t last = -1;
+
   for (const TableRow& row : table.rows) {
     const std::string& cell = row.cells[place];
     if (cell.empty()) continue;
@@ -30,8 +29,7 @@ ColumnSurvey Survey(const WholeTable& table, std::size_t place,
     survey.is_unique = values.insert(cell).second && survey.is_unique;
     std::int64_t number = -1;
     std::from_chars(cell.data(), cell.data() + cell.size(), number);
-    survey.is_running = survey.is_running && number > last && std::to_string(number) == cell;
-    last = number;
+    survey.is_running = survey.is_running && std::to_string(number) == cell;
   }
   survey.is_unique = survey.is_unique && !values.empty();
   return survey;
@@ -55,13 +53,18 @@ void RefuseRivals(const WholeTable& table, const ColumnSurvey& running,
   for (std::size_t place = 0; place < table.header.size(); ++place) {
     if (HaveSameCells(table, place, running.place)) continue;
     const ColumnSurvey other = Survey(table, place, ids);
-    // Before any scan has arrived, only its heading can tell.
     const std::string name = "_" + ColumnKey(table.header[place]);
-    const bool is_named_so = std::ranges::any_of(
-        std::array{"_id", "_no", "_nr", "_number", "_name", "_code", "_file", "_sherd", "_scan"},
-        [&](const char* word) { return name.ends_with(word); });
-    if (other.is_unique && (other.matches > 0 ? 2 * other.matches >= running.matches
-                                              : running.matches == 0 && is_named_so))
+    const auto has = [&](std::initializer_list<const char*> words) {
+      return std::ranges::any_of(
+          words, [&](const char* word) { return name.find(word) != std::string::npos; });
+    };
+    const bool names_ids = name.ends_with("_id") || name.ends_with("_no") ||
+                           name.ends_with("_nr") || has({"num", "name", "code"});
+    // Under another heading, a few small measurements would match numeric ids by chance.
+    const bool matches_many =
+        other.is_unique && other.matches >= std::max<std::size_t>(10, running.matches / 2);
+    if (matches_many || (names_ids && (other.matches > 0 || running.matches == 0 ||
+                                       has({"sherd", "scan", "file"}))))
       FailAmbiguous(table, running.place, place);
   }
 }

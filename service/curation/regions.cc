@@ -83,7 +83,7 @@ RegionsResult RemoveRegion(Service& service, const NameRequest& request) {
   if (!region) Fail(ErrorKind::kNotFound, "no region is called {}", request.name);
   if (!LinkedWith(archive, region->key).empty())
     Fail(ErrorKind::kConflict, "{} stays, since the history of decisions names it", region->name);
-  std::vector<Edit> edits;
+  WriteBatch edits;
   EraseRegion(*region, edits);
   archive.database().Commit(edits);
   return {{AsShown(*region, archive.Get(region->object))}, 1};

@@ -42,12 +42,17 @@ std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& col
   return {found.begin(), found.end()};
 }
 
-void PutCatalogColumns(const std::vector<CatalogColumn>& columns, std::vector<Edit>& edits) {
+void PutCatalogColumns(const std::vector<CatalogColumn>& columns, WriteBatch& edits) {
   edits.push_back(PutDocument(kColumns, columns));
 }
 
+void PutCatalogVisibility(const std::vector<CatalogColumn>& columns, WriteBatch& edits) {
+  PutCatalogColumns(columns, edits);
+  edits.push_back(keys::Put(keys::kVisibilityEpoch, RandomToken()));
+}
+
 void PutCatalogEntry(const Archive& archive, std::uint64_t key, const CatalogEntry& entry,
-                     std::vector<Edit>& edits) {
+                     WriteBatch& edits) {
   for (const auto& [column, value] : CatalogEntryOf(archive, key))
     edits.push_back(keys::Erase(keys::Numbered(Having(column, value), key)));
   for (const auto& [column, value] : entry)

@@ -36,8 +36,10 @@ void ForEachCatalogEntry(const Archive& archive,
                                                 const std::string& value);
 
 // These only add to a commit that is being prepared, in one turn. An empty entry erases.
-void PutCatalogColumns(const std::vector<CatalogColumn>& columns, std::vector<Edit>& edits);
+void PutCatalogColumns(const std::vector<CatalogColumn>& columns, WriteBatch& edits);
+// The same, and answers that were made before are no longer handed out.
+void PutCatalogVisibility(const std::vector<CatalogColumn>& columns, WriteBatch& edits);
 void PutCatalogEntry(const Archive& archive, std::uint64_t key, const CatalogEntry& entry,
-                     std::vector<Edit>& edits);
+                     WriteBatch& edits);
 
 }  // namespace ostraca

@@ -22,7 +22,7 @@ std::string KeyOf(std::string_view prefix, const RowOwner& owner) {
 std::string HistoryOf(const RowOwner& owner) { return KeyOf(kOverwritten, owner) + "/"; }
 
 // Returns what the fields that changed were before.
-CatalogEntry SetFields(const Archive& archive, const OwnedRow& changes, std::vector<Edit>& edits) {
+CatalogEntry SetFields(const Archive& archive, const OwnedRow& changes, WriteBatch& edits) {
   const RowOwner& owner = changes.owner;
   const std::string waiting = KeyOf(kWaiting, owner);
   CatalogEntry fields =
@@ -64,7 +64,7 @@ std::size_t UndoLastImport(Archive& archive) {
   const auto turn = archive.LockForWrite();
   std::optional<CatalogImport> last = LastImport(archive);
   if (!last) Fail(ErrorKind::kNotFound, "there is no import to undo");
-  std::vector<Edit> edits{keys::Erase(keys::Numbered(kImport, last->number))};
+  WriteBatch edits{keys::Erase(keys::Numbered(kImport, last->number))};
   std::size_t rows = 0;
   const std::string suffix = keys::Numbered("/", last->number);
   archive.database().Scan(ColumnFamily::kRecords, kOverwritten,
@@ -85,19 +85,19 @@ std::size_t UndoLastImport(Archive& archive) {
   return rows;
 }
 
-void PutImport(const CatalogImport& import, std::vector<Edit>& edits) {
+void PutImport(const CatalogImport& import, WriteBatch& edits) {
   edits.push_back(PutDocument(keys::Numbered(kImport, import.number), import));
 }
 
 bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t import,
-               std::vector<Edit>& edits) {
+               WriteBatch& edits) {
   const OwnedRow before{changes.owner, SetFields(archive, changes, edits)};
   if (before.fields.empty()) return false;
   edits.push_back(PutDocument(keys::Numbered(HistoryOf(before.owner), import), before));
   return true;
 }
 
-void JoinWaitingRow(const Archive& archive, const Record& record, std::vector<Edit>& edits) {
+void JoinWaitingRow(const Archive& archive, const Record& record, WriteBatch& edits) {
   const RowOwner by_id{0, record.collection, record.id};
   const RowOwner by_key{record.key};
   const auto row = LoadDocument<OwnedRow>(archive.database(), KeyOf(kWaiting, by_id));
@@ -114,7 +114,7 @@ void JoinWaitingRow(const Archive& archive, const Record& record, std::vector<Ed
   }
 }
 
-void PurgeRow(const Archive& archive, std::uint64_t key, std::vector<Edit>& edits) {
+void PurgeRow(const Archive& archive, std::uint64_t key, WriteBatch& edits) {
   PutCatalogEntry(archive, key, {}, edits);
   for (const std::uint64_t import : keys::NumbersAfter(archive.database(), HistoryOf({key})))
     edits.push_back(keys::Erase(keys::Numbered(HistoryOf({key}), import)));

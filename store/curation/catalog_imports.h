@@ -46,16 +46,16 @@ std::size_t UndoLastImport(Archive& archive);
 
 // The rest only add to a commit that is being prepared, in one turn.
 
-void PutImport(const CatalogImport& import, std::vector<Edit>& edits);
+void PutImport(const CatalogImport& import, WriteBatch& edits);
 
 // Sets these fields for an import, where an empty value erases. False if that changes nothing.
 bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t import,
-               std::vector<Edit>& edits);
+               WriteBatch& edits);
 
 // Gives a record the row that waits for its id, unless it has fields already.
-void JoinWaitingRow(const Archive& archive, const Record& record, std::vector<Edit>& edits);
+void JoinWaitingRow(const Archive& archive, const Record& record, WriteBatch& edits);
 
 // Erases a record's fields, and all that they have ever been.
-void PurgeRow(const Archive& archive, std::uint64_t key, std::vector<Edit>& edits);
+void PurgeRow(const Archive& archive, std::uint64_t key, WriteBatch& edits);
 
 }  // namespace ostraca

@@ -52,7 +52,7 @@ std::set<std::string> InForce(const Archive& archive, std::set<std::string> hold
 
 // Commits `edits` of holds, with the records whose state they change. Those are among the keys
 // that follow the prefix `among`.
-std::vector<Record> Apply(Archive& archive, std::vector<Edit> edits, std::string_view among) {
+std::vector<Record> Apply(Archive& archive, WriteBatch edits, std::string_view among) {
   const auto turn = archive.LockForWrite();
   const std::vector<std::string> rests = archive.database().Keys(ColumnFamily::kRecords, kHold);
   std::set<std::string> in_force;
@@ -90,7 +90,7 @@ bool IsOnHold(const Archive& archive, const Record& record) {
 }
 
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds) {
-  std::vector<Edit> edits;
+  WriteBatch edits;
   edits.reserve(holds.size());
   for (const Hold& hold : holds)
     edits.push_back(PutDocument(KeyOf(hold.collection, hold.id), hold));
@@ -99,24 +99,45 @@ std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds)
 }
 
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) {
-  std::vector<Edit> edits;
+  WriteBatch edits;
   edits.reserve(holds.size());
   for (const Hold& hold : holds) edits.push_back(keys::Erase(KeyOf(hold.collection, hold.id)));
   return Apply(archive, std::move(edits), keys::kHeld);
 }
 
 Objections FindObjections(const Archive& archive, Collection collection, const Version& version,
-                          const std::vector<Record>& related) {
+                          const std::vector<Record>& related, bool suspect) {
   Objections found = LoadObjections(archive, collection, version.original);
   found.certain.insert(KeyOf(collection, version.added_as));
   for (const Record& record : related) found.certain.merge(KeysThatHold(archive, record));
+  if (!suspect) return {InForce(archive, found.certain)};
   const std::string bare_name = std::filesystem::path(version.original.file.name).stem();
   for (const Hold& hold : LoadDocuments<Hold>(archive.database(), kHold)) {
     if (hold.collection == collection &&
         (IsNamedLike(version.added_as, hold.id) || CaseFold(bare_name) == CaseFold(hold.id)))
       found.suspected.insert(KeyOf(collection, hold.id));
   }
-  return {InForce(archive, found.certain), InForce(archive, found.suspected)};
+  return KeepInForce(archive, found);
+}
+
+Objections KeepInForce(const Archive& archive, const Objections& objections) {
+  return {InForce(archive, objections.certain), InForce(archive, objections.suspected)};
+}
+
+std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
+                                  const Original& original) {
+  std::vector<Record> twins;
+  for (const std::uint64_t key :
+       keys::NumbersAfter(archive.database(), keys::UsersOf(original.file.sha256))) {
+    Record record = archive.Get(key);
+    const auto is_same = [&](const Version& it) {
+      return it.original.Fingerprint() == original.Fingerprint();
+    };
+    if (record.held && record.collection == collection &&
+        std::ranges::any_of(record.Versions(), is_same))
+      twins.push_back(std::move(record));
+  }
+  return twins;
 }
 
 void NoteObjections(Archive& archive, Collection collection, const Original& original,
@@ -132,7 +153,7 @@ void NoteObjections(Archive& archive, Collection collection, const Original& ori
     Apply(archive, {}, keys::WithContent(collection, original));
 }
 
-void KeepRefusing(const Archive& archive, const Record& record, std::vector<Edit>& edits) {
+void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits) {
   if (!record.held) return;
   for (const Version& version : record.Versions()) {
     Objections objections = LoadObjections(archive, record.collection, version.original);
@@ -150,7 +171,7 @@ std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& fil
 }
 
 void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
-                     std::vector<Edit>& edits) {
+                     WriteBatch& edits) {
   std::vector<TrayPlace> boxes;
   for (const TrayPlace& place : places) {
     const std::array<FilePoint, 2> box = BoxOf(place);

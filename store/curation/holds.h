@@ -35,27 +35,36 @@ struct Objections {
   std::set<std::string> certain;    // It has the id, or the bytes, of what is on hold.
   std::set<std::string> suspected;  // It is only named like that, or is a copy of a file that is.
   OSTRACA_FIELDS(certain, suspected)
+
+  [[nodiscard]] bool AreOnlySuspected() const { return certain.empty() && !suspected.empty(); }
 };
 
+// Without those that have been lifted.
+[[nodiscard]] Objections KeepInForce(const Archive& archive, const Objections& objections);
+
 // To a file that is to be added, from the holds in force. `related` are the records that it repeats
-// or would replace.
+// or would replace. To `suspect` it, every hold has to be read.
 [[nodiscard]] Objections FindObjections(const Archive& archive, Collection collection,
-                                        const Version& version,
-                                        const std::vector<Record>& related = {});
+                                        const Version& version, const std::vector<Record>& related,
+                                        bool suspect);
 
 // Remembers a refused file's digest, so that its copies are refused while those holds last. With a
 // certain objection, a copy that was stored earlier is hidden too. No objections forget it.
 void NoteObjections(Archive& archive, Collection collection, const Original& original,
                     const Objections& objections);
 
+// The held records that have, or once had, these bytes.
+[[nodiscard]] std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
+                                                const Original& original);
+
 // For the commit that removes a record: if it is on hold, its bytes stay refused.
-void KeepRefusing(const Archive& archive, const Record& record, std::vector<Edit>& edits);
+void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits);
 
 // Where the sherds that have been removed lie in a tray's file, each as two corners of its box.
 [[nodiscard]] std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file);
 // Only adds to a commit that is being prepared. The note goes when the file does.
 void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
-                     std::vector<Edit>& edits);
+                     WriteBatch& edits);
 
 // Whether a file also shows something that is on hold, or a sherd that has been removed.
 [[nodiscard]] bool IsWithheld(const Archive& archive, const StoredFile& file);

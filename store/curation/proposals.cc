@@ -46,7 +46,7 @@ void StoreProposals(Archive& archive, const Record& searched, std::vector<Propos
   const auto turn = archive.LockForWrite();
   const std::optional<Record> now = archive.Find(searched.key);
   if (!now || ExtractionDigest(*now) != ExtractionDigest(searched)) return;
-  std::vector<Edit> edits{keys::Erase(keys::Numbered(keys::kUnmatched, searched.key))};
+  WriteBatch edits{keys::Erase(keys::Numbered(keys::kUnmatched, searched.key))};
   for (Proposal& proposal : proposals) {
     if (!archive.Find(proposal.sherd) || !archive.Find(proposal.design)) continue;
     if (const auto before = LoadDocument<Proposal>(archive.database(), KeyOf(proposal)))
@@ -57,7 +57,7 @@ void StoreProposals(Archive& archive, const Record& searched, std::vector<Propos
 }
 
 void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
-                      std::vector<Edit>& edits) {
+                      WriteBatch& edits) {
   std::set<std::uint64_t> gone;
   for (const Record& record : records) gone.insert(record.key);
   for (const Proposal& proposal : AllProposals(archive)) {

@@ -41,6 +41,6 @@ void StoreProposals(Archive& archive, const Record& searched, std::vector<Propos
 
 // Only adds to a commit that is being prepared.
 void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
-                      std::vector<Edit>& edits);
+                      WriteBatch& edits);
 
 }  // namespace ostraca

@@ -56,7 +56,7 @@ SavedRegion StoreRegion(Archive& archive, SavedRegion region) {
   return region;
 }
 
-void EraseRegion(const SavedRegion& region, std::vector<Edit>& edits) {
+void EraseRegion(const SavedRegion& region, WriteBatch& edits) {
   edits.push_back(keys::Erase(keys::Numbered(kRegion, region.key)));
   edits.push_back(keys::Erase(KeyOfName(region.name)));
 }

@@ -38,6 +38,6 @@ struct SavedRegion {
 // Gives it a key. Throws kConflict if its name is taken.
 SavedRegion StoreRegion(Archive& archive, SavedRegion region);
 // Only adds to a commit that is being prepared.
-void EraseRegion(const SavedRegion& region, std::vector<Edit>& edits);
+void EraseRegion(const SavedRegion& region, WriteBatch& edits);
 
 }  // namespace ostraca

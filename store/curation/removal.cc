@@ -35,8 +35,7 @@ std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
 std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records) {
   const auto turn = archive.LockForWrite();
   const std::string mark = RandomToken();
-  std::vector<Edit> edits{keys::Put(keys::kPurgeOwed, mark),
-                          keys::Put(keys::kVisibilityEpoch, mark)};
+  WriteBatch edits{keys::Put(keys::kPurgeOwed, mark), keys::Put(keys::kVisibilityEpoch, mark)};
   std::map<std::string, std::vector<TrayPlace>> trays;
   for (const Record& record : records) {
     PurgeRow(archive, record.key, edits);
@@ -78,7 +77,7 @@ void PurgeDeleted(Archive& archive, const TaskContext& job) {
   database.PurgeDeleted(ranges, job);
 
   const auto turn = archive.LockForWrite();
-  std::vector<Edit> edits;
+  WriteBatch edits;
   edits.reserve(erased.size() + 1);
   for (const std::uint64_t serial : erased)
     edits.push_back(keys::Erase(keys::Numbered(keys::kErased, serial)));

@@ -168,7 +168,7 @@ std::vector<std::string> Database::Keys(ColumnFamily family, std::string_view pr
   return keys;
 }
 
-void Database::Commit(const std::vector<Edit>& edits) {
+void Database::Commit(const WriteBatch& edits) {
   const auto lock = keeper_->Writing();
   const std::shared_ptr<DbHandle> writer = keeper_->Writer();
   if (edits.empty()) return;

@@ -27,6 +27,8 @@ struct Edit {
   std::optional<std::string> value;  // None deletes.
 };
 
+using WriteBatch = std::vector<Edit>;
+
 // Both ends are included, and an empty one is open.
 struct KeyRange {
   ColumnFamily family;
@@ -63,7 +65,7 @@ class Database {
   [[nodiscard]] std::vector<std::string> Keys(ColumnFamily family, std::string_view prefix) const;
 
   // All of the edits or none, in order, and on disk when it returns.
-  void Commit(const std::vector<Edit>& edits);
+  void Commit(const WriteBatch& edits);
   // False after a write has failed, unless its cause has gone and the database has recovered.
   [[nodiscard]] bool CanWrite();
 

@@ -55,9 +55,13 @@ ArchiveFolder ArchiveFolder::Begin(const fs::path& root, const fs::path& source)
   ArchiveFolder folder;
   folder.root_ = fs::absolute(root);
   folder.format_ = kArchiveFormat;
-  MakeFolderAsPrivateAs(source, root);
+  MakeFolderDurably(root, Permissions::kByUmask);
+  if (!source.empty()) RestrictToReadersOf(source, root);
+  // All else follows these three. They follow the maker's umask, unless the folder is set up to
+  // share.
+  const bool is_shared = (fs::status(root).permissions() & fs::perms::set_gid) != fs::perms::none;
   for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()})
-    MakeFolderDurably(part, Permissions::kInherited);
+    MakeFolderDurably(part, is_shared ? Permissions::kInherited : Permissions::kByUmask);
   const Database made(folder.Records(), Database::Mode::kCreate);
   return folder;
 }
@@ -101,18 +105,6 @@ std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const TaskContext
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   return lock;
-}
-
-void MakeFolderAsPrivateAs(const fs::path& source, const fs::path& folder) {
-  const bool is_new = !fs::exists(folder);
-  MakeFolderDurably(folder, Permissions::kByUmask);
-  if (source.empty()) return;
-  std::error_code unsupported;  // Not every file system has permissions.
-  const fs::perms allowed = fs::status(source).permissions() & fs::status(folder).permissions();
-  if (is_new) CopyPermissions(source, folder);
-  fs::permissions(folder, ~allowed & fs::perms::others_all, fs::perm_options::remove, unsupported);
-  // The source may be read-only.
-  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, unsupported);
 }
 
 }  // namespace ostraca

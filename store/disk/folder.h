@@ -18,7 +18,7 @@ class ArchiveFolder {
   static void Create(const std::filesystem::path& root);
 
   // The same in two steps, for a caller that fills it. It is no archive until SetFormat.
-  // `source` is the folder that it is filled from, if any; see MakeFolderAsPrivateAs.
+  // `source` is the folder that it is filled from, if any, and it is no less private.
   [[nodiscard]] static ArchiveFolder Begin(const std::filesystem::path& root,
                                            const std::filesystem::path& source = {});
   void SetFormat(int format);
@@ -55,10 +55,5 @@ class ArchiveFolder {
 
 // Whether a folder is the root of an archive, which a walk for scans must keep out of.
 [[nodiscard]] bool IsArchive(const std::filesystem::path& folder);
-
-// Makes a folder for a copy of what is in `source`, which others can read only if they can read
-// that. A new folder gets the source's owner, group and permissions.
-void MakeFolderAsPrivateAs(const std::filesystem::path& source,
-                           const std::filesystem::path& folder);
 
 }  // namespace ostraca

@@ -23,7 +23,7 @@ CoarseQuantizer ReadCodebook(const Archive& archive, const IndexSpec& spec,
 
 void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
                    const CoarseQuantizer* trained) {
-  std::vector<Edit> edits;
+  WriteBatch edits;
   if (trained != nullptr) {
     edits.push_back(keys::Put(keys::OfCodebook(spec.Name()), ToBinary(*trained)));
     manifest.codebook = Sha256(AsBytes(*edits.back().value));

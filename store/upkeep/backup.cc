@@ -33,7 +33,7 @@ Archive OpenAsFarAsItGoes(const fs::path& root) {
 class Copier {
  public:
   Copier(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
-         const TaskContext& job)
+         const std::set<std::string>& unmended, const TaskContext& job)
       : archive_(OpenAsFarAsItGoes(root)), folder_(folder), options_(options), job_(job) {
     manifest_.archive_format = archive_.folder().format();
     manifest_.identity =
@@ -41,7 +41,7 @@ class Copier {
     manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
     LearnWhatIsThere();
-    Verification verification = VerifyBackups(folder, options.verify, job);
+    Verification verification = VerifyBackups(folder, options.verify, unmended, job);
     result_.verified_files = verification.files;
     result_.damaged = std::move(verification.unusable);
     damaged_ = std::move(verification.damaged);
@@ -81,6 +81,7 @@ class Copier {
 
   [[nodiscard]] const BackupResult& result() const { return result_; }
   [[nodiscard]] std::time_t time() const { return time_; }
+  [[nodiscard]] const std::set<std::string>& unmended() const { return damaged_; }
 
  private:
   void LearnWhatIsThere() {
@@ -210,6 +211,11 @@ class Copier {
   BackupResult result_;
 };
 
+std::optional<BackupNote> ReadNote(const fs::path& path) {
+  const Json json = Json::parse(std::ifstream(path), nullptr, false);
+  return json.is_object() ? std::optional(json.get<BackupNote>()) : std::nullopt;
+}
+
 bool IsWithin(const fs::path& inner, const fs::path& outer) {
   return *fs::weakly_canonical(inner).lexically_relative(fs::canonical(outer)).begin() != "..";
 }
@@ -233,14 +239,17 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   const BackupFolder backups(root);
   const auto lock = backups.Lock(job);
   std::optional<Copier> copier;
-  while (!copier.emplace(archive, backups, options, job).Run()) continue;
+  const std::set<std::string> unmended = ReadNote(note).value_or(BackupNote()).unmended;
+  while (!copier.emplace(archive, backups, options, unmended, job).Run()) continue;
   BackupResult result = copier->result();
   result.folder = root;
   // The earlier ones may have what this one lacks.
   if (!result.failed.empty()) return result;
   if (options.keep > 0) backups.KeepLast(options.keep);
   try {
-    WriteFileDurably(note, AsBytes(ToText(BackupNote{root, copier->time(), result.damaged.size()})),
+    WriteFileDurably(note,
+                     AsBytes(ToText(BackupNote{root, copier->time(), result.damaged.size(),
+                                               copier->unmended()})),
                      note.string() + ".new");
   } catch (const Error& error) {
     result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));
@@ -252,9 +261,8 @@ std::optional<BackupNote> LastBackup(const ArchiveFolder& archive) {
   std::optional<BackupNote> last;
   std::error_code absent;
   for (const fs::path& path : fs::directory_iterator(archive.BackupNotes(), absent)) {
-    const Json json = Json::parse(std::ifstream(path), nullptr, false);
-    if (json.is_object() && (!last || json.value("time", last->time) > last->time))
-      last = json.get<BackupNote>();
+    const std::optional<BackupNote> note = ReadNote(path);
+    if (note && (!last || note->time > last->time)) last = note;
   }
   return last;
 }

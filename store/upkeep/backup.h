@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -57,9 +58,10 @@ BackupResult Restore(const std::filesystem::path& folder, const std::filesystem:
 
 struct BackupNote {
   std::string folder;
-  std::int64_t time = 0;    // In seconds since 1970.
-  std::size_t damaged = 0;  // How many files it found damaged there.
-  OSTRACA_FIELDS(folder, time, damaged)
+  std::int64_t time = 0;           // In seconds since 1970.
+  std::size_t damaged = 0;         // How many files it found damaged there.
+  std::set<std::string> unmended;  // The next backup looks at these again.
+  OSTRACA_FIELDS(folder, time, damaged, unmended)
 };
 
 // Of the last backup that was whole.

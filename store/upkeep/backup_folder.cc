@@ -5,6 +5,7 @@
 
 #include "base/binary.h"
 #include "base/json.h"
+#include "base/permissions.h"
 #include "store/disk/folder.h"
 
 namespace ostraca {
@@ -36,7 +37,11 @@ void BackupFolder::Prepare(const fs::path& root, const fs::path& archive) {
     Fail(ErrorKind::kConflict, "{} is neither a folder of backups nor empty; name a new folder",
          root.string());
   }
-  MakeFolderAsPrivateAs(archive, root);
+  const bool is_new = !fs::exists(root);
+  MakeFolderDurably(root, Permissions::kByUmask);
+  // The archive's other users, such as its service, may have to add to it.
+  if (is_new) CopyPermissions(archive, root);
+  for (const fs::path& part : {archive, archive / "originals"}) RestrictToReadersOf(part, root);
   WriteFileDurably(root / kMarker, AsBytes(kFormat), root / kScratch);
 }
 

@@ -58,7 +58,8 @@ std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name
 
 }  // namespace
 
-Verification VerifyBackups(const BackupFolder& folder, bool all, const TaskContext& job) {
+Verification VerifyBackups(const BackupFolder& folder, bool all, const std::set<std::string>& known,
+                           const TaskContext& job) {
   const std::vector<std::string> backups = folder.Names();
   if (backups.empty()) return {};
   std::set<std::string> files;
@@ -68,16 +69,19 @@ Verification VerifyBackups(const BackupFolder& folder, bool all, const TaskConte
   }
   Verification found;
   std::uint64_t bytes = 0;
-  for (std::size_t done = 0; done < kShares && (all || bytes < kLeastBytes); ++done) {
+  for (std::size_t done = 0; done < kShares; ++done) {
+    const bool is_due = all || bytes < kLeastBytes;
     const std::size_t share = (std::stoul(backups.back()) + done) % kShares;
     for (const std::string& name : files) {
-      if (ShareOf(name) != share) continue;
+      if (ShareOf(name) != share || !(is_due || known.contains(name))) continue;
       job.Report("verifying", found.files, all ? files.size() : 0);
       job.ThrowIfCancelled();
       bytes += VerifyFile(folder, name, found);
     }
     for (const std::string& name : backups) {
-      if (ShareOf(name) == share) bytes += VerifyManifest(folder, name, files, found);
+      // Only the manifests say whether a file that is gone is still needed.
+      if (ShareOf(name) == share && (is_due || !known.empty()))
+        bytes += VerifyManifest(folder, name, files, found);
     }
   }
   return found;

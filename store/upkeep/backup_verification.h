@@ -15,8 +15,10 @@ struct Verification {
 };
 
 // Reads all of a folder of backups against its checksums, or the share whose turn it is. Any 32
-// backups in a row cover all of it, and each covers all of a folder of up to 256 MiB.
+// backups in a row cover all of it, and each covers all of a folder of up to 256 MiB. Files that
+// are `known` to be damaged are looked at out of turn.
 [[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all,
+                                         const std::set<std::string>& known,
                                          const TaskContext& job);
 
 }  // namespace ostraca

@@ -13,7 +13,7 @@ namespace ostraca {
 namespace {
 
 void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
-  std::vector<Edit> edits;
+  WriteBatch edits;
   from.database().Scan(
       ColumnFamily::kRecords, prefix, [&](std::string_view rest, std::string_view value) {
         edits.push_back(keys::Put(std::string(prefix).append(rest), std::string(value)));
@@ -38,7 +38,7 @@ void WithholdColumns(Archive& restored, const Archive& later) {
     const auto column = std::ranges::find(columns, now.name, &CatalogColumn::name);
     if (column != columns.end() && now.is_open == false) column->is_open = false;
   }
-  std::vector<Edit> edits;
+  WriteBatch edits;
   PutCatalogColumns(columns, edits);
   restored.database().Commit(edits);
 }
@@ -65,7 +65,7 @@ std::vector<std::string> AdoptRestrictions(Archive& restored, const Archive& lat
       holds.push_back(
           {record.collection, record.id, "restore", UtcText(), "on hold later, as " + now->id});
   }
-  std::vector<Edit> refusals;
+  WriteBatch refusals;
   for (const std::uint64_t key : keys::NumbersAfter(later.database(), keys::kHeld))
     KeepRefusing(later, later.Get(key), refusals);
   CopyKeys(later, restored, keys::kRefused);

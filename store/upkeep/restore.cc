@@ -46,7 +46,7 @@ std::string Chosen(const BackupFolder& backups, const fs::path& folder, const st
 }
 
 void Put(Database& database, ColumnFamily family, std::vector<KeyValue> pairs) {
-  std::vector<Edit> edits;
+  WriteBatch edits;
   edits.reserve(pairs.size());
   for (KeyValue& pair : pairs)
     edits.push_back({family, std::move(pair.key), std::move(pair.value)});
@@ -59,7 +59,7 @@ void DisownFeaturesNotIn(const std::set<std::uint64_t>& serials, Database& datab
     const std::string own = keys::Numbered(keys::kRecord, key);
     Record record = DecodeRecord(database.Get(ColumnFamily::kRecords, own).value());
     if (record.stamp.empty() || serials.contains(record.serial)) continue;
-    std::vector<Edit> edits;
+    WriteBatch edits;
     for (const std::string& lead : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(lead));
     record.stamp.clear();
     for (const std::string& lead : keys::SecondaryKeys(record))

@@ -43,7 +43,7 @@ Edit NoteProgress(const ReindexRun& run) {
 ReindexRun FinishRun(Archive& archive, ReindexRun run) {
   const auto turn = archive.LockForWrite();
   run.finished_at = UtcText();
-  std::vector<Edit> edits{keys::Erase(kUnfinished), keys::Put(kCount, keys::Number(run.number))};
+  WriteBatch edits{keys::Erase(kUnfinished), keys::Put(kCount, keys::Number(run.number))};
   for (const std::uint64_t key : keys::NumbersAfter(archive.database(), keys::kNew)) {
     // One that is on hold is news once it is released.
     if (!archive.Find(key)) continue;

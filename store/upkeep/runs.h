@@ -42,7 +42,7 @@ ReindexRun FinishRun(Archive& archive, ReindexRun run);
 struct RecordFailure {
   std::string message;
   std::string stamp;  // Of the features that were to be made, if the fault is the file's own.
-  std::string tried;  // The same, whatever was at fault.
+  std::string tried;  // The same, whatever was at fault, if searches should not wait for it.
   OSTRACA_FIELDS(message, stamp, tried)
 };
 

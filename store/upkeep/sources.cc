@@ -66,17 +66,16 @@ bool WasRemoved(const Archive& archive, Collection collection, const Original& o
       .has_value();
 }
 
-void NoteSeen(const std::string& path, const WatchedFileState& seen, std::vector<Edit>& edits) {
+void NoteSeen(const std::string& path, const WatchedFileState& seen, WriteBatch& edits) {
   edits.push_back(PutDocument(keys::HashedKey(kSeen, path), seen));
 }
 
 void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& aside,
-                  std::vector<Edit>& edits) {
+                  WriteBatch& edits) {
   edits.push_back(aside ? PutDocument(AsideKey(path), *aside) : keys::Erase(AsideKey(path)));
 }
 
-void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
-                 std::vector<Edit>& edits) {
+void NoteRemoved(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits) {
   std::set<std::string> marks;
   for (const Record& record : records) {
     marks.insert(RemovedId(record.collection, record.id));
@@ -95,9 +94,22 @@ void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
   }
 }
 
-void NoteAddedAgain(Collection collection, const Version& version, std::vector<Edit>& edits) {
+void NoteAddedAgain(Collection collection, const Version& version, WriteBatch& edits) {
   edits.push_back(keys::Erase(RemovedId(collection, version.added_as)));
   edits.push_back(keys::Erase(RemovedBytes(collection, version.original)));
+}
+
+std::string StartKey(ByteView bytes) {
+  constexpr std::size_t kStartBytes = 2048;  // No scan is shorter.
+  return keys::HashedKey("start/", AsText(bytes).substr(0, kStartBytes));
+}
+
+std::optional<Record> FindByStart(const Archive& archive, const std::string& start_key) {
+  return archive.Find(keys::NumberAt(archive.database(), start_key));
+}
+
+void NoteStart(const std::string& start_key, const Record& record, WriteBatch& edits) {
+  edits.push_back(keys::Put(start_key, keys::Number(record.key)));
 }
 
 }  // namespace ostraca

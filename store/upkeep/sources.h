@@ -9,6 +9,7 @@
 
 #include "base/fields.h"
 #include "store/archive.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 
@@ -18,7 +19,8 @@ struct WatchedFileState {
   bool was_stored = false;  // Under its own name, in this or an earlier state.
   std::vector<std::string> companions;
   bool knows_appearance = false;  // Its materials and textures were looked for.
-  OSTRACA_FIELDS(signature, was_stored, companions, knows_appearance)
+  Objections holds;               // It is left alone for as long as any of them is in force.
+  OSTRACA_FIELDS(signature, was_stored, companions, knows_appearance, holds)
 };
 
 enum class QuarantineReason {
@@ -58,12 +60,18 @@ struct QuarantinedFile {
 [[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection,
                               const Original& original);
 
+// Stands for the first bytes of a file, by which a copy is known wherever it is moved.
+[[nodiscard]] std::string StartKey(ByteView bytes);
+// The last record that a watch stored from a file that started so.
+[[nodiscard]] std::optional<Record> FindByStart(const Archive& archive,
+                                                const std::string& start_key);
+
 // These only add to a commit that is being prepared.
-void NoteSeen(const std::string& path, const WatchedFileState& seen, std::vector<Edit>& edits);
+void NoteSeen(const std::string& path, const WatchedFileState& seen, WriteBatch& edits);
 void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& aside,
-                  std::vector<Edit>& edits);
-void NoteRemoved(const Archive& archive, const std::vector<Record>& records,
-                 std::vector<Edit>& edits);
-void NoteAddedAgain(Collection collection, const Version& version, std::vector<Edit>& edits);
+                  WriteBatch& edits);
+void NoteRemoved(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
+void NoteStart(const std::string& start_key, const Record& record, WriteBatch& edits);
+void NoteAddedAgain(Collection collection, const Version& version, WriteBatch& edits);
 
 }  // namespace ostraca

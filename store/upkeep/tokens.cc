@@ -77,7 +77,7 @@ std::size_t RevokeAllTokens(Archive& archive) {
 
 void ForgetTokens(Archive& archive) {
   const auto turn = archive.LockForWrite();
-  std::vector<Edit> edits;
+  WriteBatch edits;
   for (const std::string& key : AllKeys(archive)) edits.push_back(keys::Erase(key));
   archive.database().Commit(edits);
 }

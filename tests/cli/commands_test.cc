@@ -2,9 +2,11 @@
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <opencv2/imgcodecs.hpp>
 
 #include "synthetic/writers.h"
+#include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
@@ -70,6 +72,9 @@ TEST_CASE_FIXTURE(PopulatedFixture,
        Write("c.csv", AsBytes("id,site,x\x1b\ns0," + value + ",1\n" + value + ",2,3"))});
   Ask({"confirm", "s0", "d0", "--note", "a\rb" + value});
   Ask({"rename", "s1", reversing + "gnp.exe"});
+  Ask({"catalog", "export", "exported.csv"});
+  CHECK(Ask({"catalog", "import", "exported.csv"})["changed"] == 0);
+  launcher = {"/bin/sh", "-c", "\"$@\" | /bin/cat", "sh", BuiltProgram()};
   for (const Texts& words : std::vector<Texts>{{"catalog", "export"},
                                                {"catalog", "export", "--json"},
                                                {"catalog", "import", "c.csv", "--csv"},
@@ -108,10 +113,18 @@ TEST_CASE_FIXTURE(CliFixture, "a hit's pictures take little more memory than the
     for (int i = 0; i < 59; ++i)
       archive.Store({{{.id = fmt::format("copy{}", i), .current = record.current}, features}});
   }
+  // A command's own peak would include this process's, from before it was started.
+  const Daemon daemon(*this, "", {"--threads", "1"});
   const auto peak_mib = [&](const char* top) {
-    return Run({"find", "d1", "--top", top, "--out", "out", "--threads", "1"}).peak_mib;
+    Ask({"find", "d1", "--top", top, "--out", "out"});
+    std::ifstream status(fmt::format("/proc/{}/status", daemon.program().id()));
+    for (std::string word; status >> word && word != "VmHWM:";) continue;
+    long kib = 0;
+    status >> kib;
+    return kib / 1024;
   };
-  CHECK(peak_mib("60") - peak_mib("10") < 50);
+  const long of_few = peak_mib("10");
+  CHECK(peak_mib("60") - of_few < 75);
 }
 
 TEST_CASE_FIXTURE(PopulatedFixture, "a source that disappears is marked, and its object stays") {

@@ -118,4 +118,17 @@ TEST_CASE_FIXTURE(CachedFixture,
     CHECK(fs::status(*this / copy).permissions() == fs::perms::owner_all);
 }
 
+TEST_CASE_FIXTURE(CliFixture, "a folder that is open to all does not open what is made in it") {
+  for (const char* name : {"own", "backups"}) {
+    fs::create_directory(*this / name);
+    fs::permissions(*this / name, fs::perms::all);
+  }
+  launcher = {"/bin/sh", "-c", "umask 077; exec \"$@\"", "sh", BuiltProgram()};
+  Ask({"init", "own"});
+  Ask({"-C", "own", "backup", "backups"});
+
+  for (const char* name : {"own/db", "own/originals", "backups"})
+    CHECK(fs::status(*this / name).permissions() == fs::perms::owner_all);
+}
+
 }  // namespace ostraca

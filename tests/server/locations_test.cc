@@ -156,15 +156,19 @@ TEST_CASE_FIXTURE(CachedFixture,
     CheckOffTheMap(reader.Get(target).body);
 }
 
-TEST_CASE_FIXTURE(CliFixture, "nor one whose missing points lie at the origin") {
+TEST_CASE_FIXTURE(CliFixture, "nor one with a stray point far from the map") {
   Bytes points = OnTheMap(ReadSurface({"r.ply", SmallRelief(0).bytes}));
-  std::ranges::copy(AsBytes("0 0 0\n"), std::back_inserter(points));
+  std::string strays;
+  SUBCASE("zero") { strays = "0 0 0\n"; }
+  SUBCASE("no data") { strays = "-9999 -9999 -9999\n"; }
+  SUBCASE("anywhere") { strays = "0.01 0.02 1.5\n"; }
+  std::ranges::copy(strays, std::back_inserter(points));
   Ask({"add", Write("panel.xyz", points)});
   const Daemon daemon(*this);
   const HttpClient reader = Holder(*this, daemon, "visitor");
-  CheckOffTheMap(reader.Get("/api/objects/panel").body);
-  for (const char* target : {"/api/originals/panel", "/api/meshes/panel"})
-    CHECK(reader.Get(target).status == 403);
+  for (const char* target : {"/api/objects/panel", "/api/meshes/panel"})
+    CheckOffTheMap(reader.Get(target).body);
+  CHECK(reader.Get("/api/originals/panel").status == 403);
 }
 
 TEST_CASE_FIXTURE(CliFixture, "a photograph's Exif does not reach a read-only token") {
@@ -192,6 +196,7 @@ TEST_CASE("a file may hold a location unless it is bare pixels or geometry") {
   CHECK(MayHoldLocation(
       "a.ply", AsBytes("ply\ncomment offset x 298765\ncomment offset y 3541234\nend_header\n")));
   CHECK(MayHoldLocation("a.obj", AsBytes("v 1 2 3\n# origin 31.9876 -83.1234\n")));
+  CHECK(MayHoldLocation("a.obj", AsBytes("# vertices shifted by 298765 3541234\n")));
   CHECK(MayHoldLocation("a.gltf", AsBytes(R"({"extensions": {"CESIUM_RTC": {}}})")));
   CHECK_FALSE(MayHoldLocation(
       "a.obj",

@@ -111,6 +111,21 @@ TEST_CASE_FIXTURE(Watched, "so does one that was given its full size first, and 
   CHECK(Ids() == Texts{"b"});
 }
 
+TEST_CASE_FIXTURE(Watched, "and one that was finished and moved while nobody looked") {
+  Bytes part = SmallRelief(0).bytes;
+  std::fill(part.end() - 6000, part.end(), 0);
+  Serve();
+  Write("in/a.ply", part);
+  Settle();
+  daemon.reset();
+  fs::remove(*this / "in/a.ply");
+  Write("in/done/a.ply", SmallRelief(0).bytes);
+  Serve();
+  Settle();
+  CHECK(Ids() == Texts{"a", "z/r100", "z/r101"});
+  CHECK(daemon->Get("/api/originals/a").body == AsText(SmallRelief(0).bytes));
+}
+
 TEST_CASE_FIXTURE(Watched,
                   "what was stored of a file that then changed stays marked when the file goes") {
   Serve();

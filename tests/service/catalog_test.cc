@@ -129,7 +129,8 @@ TEST_CASE_FIXTURE(CachedFixture, "a running number is not taken for the ids") {
   CHECK_HAS(import("ID,Sherd ID,Site\n1,3,c\n2,1,a\n3,2,b").out, "by \"Sherd ID\"");
   CHECK(Ask({"show", "1"})["catalog"] == Json{{"catalog_id", "2"}, {"site", "a"}});
   for (const char* text :
-       {"ID,Sherd ID,Site\n2,3,x\n1,2,y", "OBJECTID,Fundnummer,Site\n1,3,x\n2,1,y",
+       {"ID,Sherd ID,Site\n3,12,x\n1,11,y", "Object ID,Sherd ID,Site\n2,3,x\n1,2,y",
+        "ID,Sherd No,Site\n2,3,x\n1,3,y", "OBJECTID,Fundnummer,Site\n1,3,x\n2,1,y",
         "ID,Sherd ID,Site\n1,s8,x\n2,s9,y", "ID,Sherd No,Site\n7,s8,x\n8,s9,y"}) {
     const Finished refused = import(text);
     CHECK(refused.status == 1);
@@ -137,7 +138,7 @@ TEST_CASE_FIXTURE(CachedFixture, "a running number is not taken for the ids") {
   }
   CHECK(Ask({"show", "1"})["catalog"]["site"] == "a");
   CHECK(import("OBJECTID,OBJNAME\nr0,Plate").status == 0);
-  CHECK(import("id,site,level\n1,a,1\n2,b,1\n3,c,2").status == 0);
+  CHECK(import("id,site,level\n1,a,3\n2,b,1\n3,c,2").status == 0);
 }
 
 TEST_CASE_FIXTURE(CachedFixture, "rows wait for their scans, and each import can be undone") {
