@@ -4,7 +4,7 @@ export default defineConfig({
   // Relative addresses let a proxy serve it below any path.
   base: "./",
   build: {
-    outDir: "../../build/data/web",
+    outDir: "../build/data/web",
     emptyOutDir: true,
     chunkSizeWarningLimit: 900,
     rollupOptions: {

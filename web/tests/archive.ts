@@ -1,4 +1,4 @@
-// The real program, on an archive of its own.
+// Runs the real program on a temporary archive.
 
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
@@ -11,7 +11,7 @@ import Papa from "papaparse";
 
 export const BUILD =
   process.env.OSTRACA_BUILD ?? fileURLToPath(new URL("../../build", import.meta.url));
-// A time zone in which it is about noon, so that the night's work never comes during a test.
+// A time zone in which it is about noon, so that the nightly jobs never run during a test.
 const NOON = `NOON${(new Date().getUTCHours() - 12).toString()}`;
 const PROGRAM = join(BUILD, "ostraca");
 
@@ -19,7 +19,7 @@ export function ostraca(...words: string[]) {
   return execFileSync(PROGRAM, words, { encoding: "utf8", stdio: "pipe" });
 }
 
-/** A file of the simulated collection, in which s001 and s004 carry d01, s002 and s005 d02, and so on. */
+/** A file of the simulated collection: s001 and s004 carry d01, s002 and s005 d02, and so on. */
 export function simulated(path: string) {
   return join(process.env.OSTRACA_SIMULATED ?? "", path);
 }
@@ -35,8 +35,8 @@ export class Archive {
   address = "";
   private daemon?: ChildProcess;
 
-  constructor(isStocked: boolean) {
-    if (isStocked) cpSync(simulated("archive"), this.root, { recursive: true });
+  constructor(isPopulated: boolean) {
+    if (isPopulated) cpSync(simulated("archive"), this.root, { recursive: true });
     else ostraca("init", this.root);
   }
 
@@ -44,8 +44,8 @@ export class Archive {
     return JSON.parse(ostraca("-C", this.root, "--json", ...words)) as Record<string, unknown>;
   }
 
-  /** Each as "first second ruling". */
-  standing() {
+  /** The current decisions, each as "first second ruling". */
+  currentDecisions() {
     const decisions = this.run("decisions", "--standing").decisions as Record<string, string>[];
     return decisions.map((it) => [it.first, it.second, it.ruling].join(" "));
   }

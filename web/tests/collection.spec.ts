@@ -1,24 +1,24 @@
 import { readCsv, simulated } from "./archive";
-import { expect, test } from "./bench";
+import { expect, test } from "./workbench";
 
 test("the collection is searched and filtered, and Back retraces the steps", async ({
-  bench,
+  app,
   page,
 }) => {
   const catalogue = readCsv(simulated("catalog.csv"));
   const site = catalogue[0]?.site ?? "";
   const atSite = catalogue.filter((it) => it.site === site).map((it) => it.id ?? "");
   const cards = page.getByRole("tabpanel").getByRole("link");
-  await bench.open("/");
+  await app.open("/");
   await expect(cards.locator("img")).toHaveCount(6);
-  await bench.expectAccessible();
+  await app.expectAccessible();
 
-  await bench.button("Filter").click();
-  await expect(bench.button(`${site} ${atSite.length}`)).toBeVisible();
-  await bench.expectAccessible();
-  await bench.button(`${site} ${atSite.length}`).click();
+  await app.button("Filter").click();
+  await expect(app.button(`${site} ${atSite.length}`)).toBeVisible();
+  await app.expectAccessible();
+  await app.button(`${site} ${atSite.length}`).click();
   await expect(cards).toHaveText(atSite);
-  expect(readCsv(await bench.export(/CSV/)).map((it) => it.id)).toEqual(atSite);
+  expect(readCsv(await app.export(/CSV/)).map((it) => it.id)).toEqual(atSite);
   await page.goBack();
   await expect(cards).toHaveCount(6);
 
@@ -32,8 +32,8 @@ test("the collection is searched and filtered, and Back retraces the steps", asy
   await expect(cards).toHaveCount(6);
 });
 
-test("of 100,000 objects only those in sight are drawn or fetched", async ({ bench, page }) => {
-  // The daemon's own list, made long by names that all stand for one of its sherds.
+test("of 100,000 objects only those in sight are drawn or fetched", async ({ app, page }) => {
+  // Pads the daemon's list with names that all get the thumbnail of one sherd.
   const sherds = Array.from({ length: 100_000 }, (_, i) => `copy ${i}`);
   await page.route("**/api/browse?*", async (route) => {
     const listed = (await (await route.fetch()).json()) as object;
@@ -42,9 +42,9 @@ test("of 100,000 objects only those in sight are drawn or fetched", async ({ ben
   let fetched = 0;
   await page.route("**/api/thumbnails/*", (route) => {
     ++fetched;
-    return route.continue({ url: `${bench.archive.address}/api/thumbnails/s001` });
+    return route.continue({ url: `${app.archive.address}/api/thumbnails/s001` });
   });
-  await bench.open("/");
+  await app.open("/");
   await expect(page.getByRole("tab", { name: "sherds 100,000" })).toBeVisible();
   await page.locator(".grid").evaluate((grid) => {
     grid.scrollTo(0, grid.scrollHeight);
@@ -58,36 +58,36 @@ test("of 100,000 objects only those in sight are drawn or fetched", async ({ ben
   await expect(last).toBeInViewport();
 });
 
-test("a wrong address and a lost daemon each say what to do", async ({ bench, page, archive }) => {
-  bench.tolerated = /404|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
-  await bench.open("/object?id=nothing");
+test("a wrong address and a lost daemon each say what to do", async ({ app, page, archive }) => {
+  app.tolerated = /404|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
+  await app.open("/object?id=nothing");
   await expect(page.getByRole("alert")).toContainText("look for it in the collection");
-  await bench.expectAccessible();
+  await app.expectAccessible();
   await archive.stop();
-  await bench.open("/object?id=s001");
+  await app.open("/object?id=s001");
   await expect(page.getByRole("alert")).toContainText("that Ostraca is running");
   await archive.start();
-  await bench.button("Try again").click();
-  await expect(bench.hits.first()).toContainText("Design d01");
+  await app.button("Try again").click();
+  await expect(app.hits.first()).toContainText("Design d01");
 });
 
-test("on a tablet nothing runs off the side, and a finger marks", async ({ bench, page }) => {
+test("on a tablet nothing runs off the side, and a finger marks", async ({ app, page }) => {
   await page.setViewportSize({ width: 768, height: 1024 });
-  // The view before stays for a moment, so each is known by something that the one before lacks.
+  // The previous page lingers briefly, so each landmark must be absent from it.
   const views = {
     "/": page.getByRole("tabpanel").locator("img").first(),
-    "/review": bench.stage("laid on"),
+    "/review": app.viewport("laid on"),
     "/status": page.getByText("Proposals still open"),
-    "/design?id=d01": bench.stage("The drawing d01"),
-    "/object?id=s001": bench.stage("The relief of s001"),
+    "/design?id=d01": app.viewport("The drawing d01"),
+    "/object?id=s001": app.viewport("The relief of s001"),
   };
   for (const [route, landmark] of Object.entries(views)) {
-    await bench.open(route);
+    await app.open(route);
     await expect(landmark).toBeVisible();
     expect(await page.locator("main").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
   }
-  await bench.choose("Box");
-  const { x, y } = (await bench.stage("The relief of").boundingBox()) ?? { x: 0, y: 0 };
+  await app.choose("Box");
+  const { x, y } = (await app.viewport("The relief of").boundingBox()) ?? { x: 0, y: 0 };
   const browser = await page.context().newCDPSession(page);
   for (const [type, by] of [
     ["touchStart", 100],

@@ -1,5 +1,5 @@
 import { readCsv, simulated } from "./archive";
-import { expect, test, type Bench } from "./bench";
+import { expect, test, type WorkbenchPage } from "./workbench";
 
 const RIM = [0, 163, 196];
 const SPAN_MM = 250;
@@ -13,95 +13,93 @@ function motifs() {
   }));
 }
 
-/** Opens the slab so that its largest motif in front lies off the middle, and says where in pixels. */
-async function openAtMotif(bench: Bench) {
+/** Opens the slab with its largest front motif off-centre. Returns that offset in pixels. */
+async function openNearMotif(app: WorkbenchPage) {
   const [marked] = motifs()
     .filter((it) => it.object === "slab-01" && it.at[2] > 0)
     .sort((a, b) => b.radius - a.radius);
   if (!marked) throw new Error("the slab has no motif in front");
   const [x, y, z] = marked.at;
-  await bench.open(`/object?id=slab-01&view=${[x - 60, y + 25, z, 0, 0, 0, 1, SPAN_MM].join("_")}`);
-  const stage = bench.stage("slab-01 in 3D");
-  await expect(stage).toBeVisible();
-  await expect(bench.page.getByLabel("Loading detail")).toBeHidden();
-  const pxPerMm = ((await stage.boundingBox())?.height ?? 0) / SPAN_MM;
-  return { marked, stage, x: 60 * pxPerMm, y: 25 * pxPerMm, radius: marked.radius * pxPerMm };
+  await app.open(`/object?id=slab-01&view=${[x - 60, y + 25, z, 0, 0, 0, 1, SPAN_MM].join("_")}`);
+  const viewport = app.viewport("slab-01 in 3D");
+  await expect(viewport).toBeVisible();
+  await expect(app.page.getByLabel("Loading detail")).toBeHidden();
+  const pxPerMm = ((await viewport.boundingBox())?.height ?? 0) / SPAN_MM;
+  return { marked, viewport, x: 60 * pxPerMm, y: 25 * pxPerMm, radius: marked.radius * pxPerMm };
 }
 
-async function expectCopyFirst(bench: Bench, marked: ReturnType<typeof motifs>[number]) {
-  await expect(bench.hits.first()).toBeVisible();
-  const [first] = readCsv(await bench.export(/CSV/));
+async function expectCopyFirst(app: WorkbenchPage, marked: ReturnType<typeof motifs>[number]) {
+  await expect(app.hits.first()).toBeVisible();
+  const [first] = readCsv(await app.export(/CSV/));
   const at = [first?.x, first?.y, first?.z].map(Number);
-  const planted = motifs().find(
+  const truth = motifs().find(
     (it) =>
       it.object === first?.object &&
       Math.hypot(...it.at.map((value, i) => value - (at[i] ?? 0))) < it.radius / 2,
   );
-  expect(planted?.motif).toBe(marked.motif);
-  expect(planted).not.toEqual(marked);
+  expect(truth?.motif).toBe(marked.motif);
+  expect(truth).not.toEqual(marked);
 }
 
 test("a motif that is circled with the mouse finds its planted copy first", async ({
-  bench,
+  app,
   page,
 }) => {
-  const { marked, stage, x, y, radius } = await openAtMotif(bench);
-  await bench.choose("Circle");
-  await bench.drag(stage, [x, y], [x - radius, y]);
-  await expectCopyFirst(bench, marked);
-  await bench.expectAccessible();
+  const { marked, viewport, x, y, radius } = await openNearMotif(app);
+  await app.choose("Circle");
+  await app.drag(viewport, [x, y], [x - radius, y]);
+  await expectCopyFirst(app, marked);
+  await app.expectAccessible();
 
-  await bench.hits.first().click();
-  const match = bench.stage("The match on");
-  await expect.poll(async () => bench.count(await match.screenshot(), RIM)).toBeGreaterThan(500);
+  await app.hits.first().click();
+  const match = app.viewport("The match on");
+  await expect.poll(async () => app.count(await match.screenshot(), RIM)).toBeGreaterThan(500);
   await expect(page.getByLabel("Loading detail")).toBeHidden();
   const before = await match.screenshot();
-  await bench.drag(stage, [0, 0], [60, 0]);
+  await app.drag(viewport, [0, 0], [60, 0]);
   await expect.poll(async () => before.equals(await match.screenshot())).toBe(false);
-  await bench.expectAccessible();
-  expect(await bench.count(await bench.export(/best hits/), [190, 160, 130])).toBeGreaterThan(
-    10_000,
-  );
+  await app.expectAccessible();
+  expect(await app.count(await app.export(/best hits/), [190, 160, 130])).toBeGreaterThan(10_000);
 
   await page.reload();
   await expect(match).toBeVisible();
   await page.goBack();
   await expect(match).toBeHidden();
   await page.goBack();
-  await expect(bench.hits).toHaveCount(0);
+  await expect(app.hits).toHaveCount(0);
 });
 
 test("a brushed region is named and saved, and its match is confirmed", async ({
-  bench,
+  app,
   page,
   archive,
 }) => {
-  const { marked, stage, x, y, radius } = await openAtMotif(bench);
-  await bench.choose("Brush");
+  const { marked, viewport, x, y, radius } = await openNearMotif(app);
+  await app.choose("Brush");
   for (const across of [-0.6, -0.2, 0.2, 0.6]) {
     const half = 0.8 * radius * Math.sqrt(1 - across ** 2);
-    await bench.drag(stage, [x - half, y + across * radius], [x + half, y + across * radius]);
+    await app.drag(viewport, [x - half, y + across * radius], [x + half, y + across * radius]);
   }
-  await bench.button("Search").click();
-  await expectCopyFirst(bench, marked);
+  await app.button("Search").click();
+  await expectCopyFirst(app, marked);
 
-  await bench.button("Save region").click();
+  await app.button("Save region").click();
   await page.getByLabel("Its name").fill("<i>rosette");
   await page.keyboard.press("Enter");
-  await expect(bench.button("<i>rosette")).toHaveAttribute("aria-pressed", "true");
-  await bench.hits.first().click();
-  await bench.button("Confirm").click();
-  await expect(bench.hits.first()).toContainText("Confirmed");
-  expect(archive.standing()).toEqual([
+  await expect(app.button("<i>rosette")).toHaveAttribute("aria-pressed", "true");
+  await app.hits.first().click();
+  await app.button("Confirm").click();
+  await expect(app.hits.first()).toContainText("Confirmed");
+  expect(archive.currentDecisions()).toEqual([
     expect.stringMatching(/^region:<i>rosette region:<i>rosette on .* confirmed$/),
   ]);
-  await bench.expectAccessible();
+  await app.expectAccessible();
 
-  await bench.button("Withdraw").click();
+  await app.button("Withdraw").click();
   // The buttons may change while it is still saving, and until then they do nothing.
-  await expect(bench.button("Reject")).toBeVisible();
+  await expect(app.button("Reject")).toBeVisible();
   await expect(page.getByText("Saving…")).toBeHidden();
-  await bench.button("Reject").click();
-  await expect(bench.hits.first()).toContainText("Rejected");
+  await app.button("Reject").click();
+  await expect(app.hits.first()).toContainText("Rejected");
   expect(archive.run("region", "list").total).toBe(2);
 });

@@ -1,35 +1,38 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readCsv, simulated } from "./archive";
-import { expect, test } from "./bench";
+import { expect, test } from "./workbench";
 
 test("the queue is confirmed, rejected, skipped and undone from the keyboard", async ({
-  bench,
+  app,
   page,
   archive,
 }) => {
   const proposals = archive.run("proposals").proposals as { object: string; design: string }[];
   const pair = (index: number) => proposals[index] ?? { object: "", design: "" };
-  const said = (index: number, ruling: string) =>
+  const formatDecision = (index: number, ruling: string) =>
     `object:${pair(index).object} design:${pair(index).design} ${ruling}`;
   const expectShown = (index: number) =>
-    expect(bench.stage(`${pair(index).object} laid on ${pair(index).design}`)).toBeVisible();
-  await bench.open("/review");
+    expect(app.viewport(`${pair(index).object} laid on ${pair(index).design}`)).toBeVisible();
+  await app.open("/review");
   for (const [index, key] of ["c", "r", "s"].entries()) {
     await expectShown(index);
     await page.keyboard.press(key);
   }
   await expectShown(3);
-  await bench.expectAccessible();
-  expect(archive.standing()).toEqual([said(0, "confirmed"), said(1, "rejected")]);
-  expect(readCsv(await bench.export(/open proposals/))).toHaveLength(proposals.length - 2);
-  expect(readCsv(await bench.export(/all decisions/))).toHaveLength(2);
+  await app.expectAccessible();
+  expect(archive.currentDecisions()).toEqual([
+    formatDecision(0, "confirmed"),
+    formatDecision(1, "rejected"),
+  ]);
+  expect(readCsv(await app.export(/open proposals/))).toHaveLength(proposals.length - 2);
+  expect(readCsv(await app.export(/all decisions/))).toHaveLength(2);
 
   for (const index of [2, 1]) {
     await page.keyboard.press("u");
     await expectShown(index);
   }
-  expect(archive.standing()).toEqual([said(0, "confirmed")]);
+  expect(archive.currentDecisions()).toEqual([formatDecision(0, "confirmed")]);
   // A key that is held down counts once.
   await page.keyboard.down("c");
   await expectShown(2);
@@ -37,14 +40,17 @@ test("the queue is confirmed, rejected, skipped and undone from the keyboard", a
   await page.keyboard.up("c");
   await page.keyboard.press("s");
   await expectShown(3);
-  expect(archive.standing()).toEqual([said(0, "confirmed"), said(1, "confirmed")]);
+  expect(archive.currentDecisions()).toEqual([
+    formatDecision(0, "confirmed"),
+    formatDecision(1, "confirmed"),
+  ]);
   // What a colleague has decided meanwhile is neither overruled nor withdrawn.
   archive.run("confirm", pair(3).object, pair(3).design);
   await page.keyboard.press("r");
   await expect(page.getByText("somebody has just decided")).toBeVisible();
   await page.keyboard.press("u");
   await expectShown(3);
-  expect(archive.standing()).toContain(said(3, "confirmed"));
+  expect(archive.currentDecisions()).toContain(formatDecision(3, "confirmed"));
   await page.reload();
   await expect(
     page.getByRole("heading", { name: `${proposals.length - 3} to review` }),
@@ -52,7 +58,7 @@ test("the queue is confirmed, rejected, skipped and undone from the keyboard", a
 });
 
 test("the queue starts with its first page, and decisions make it miss none of the rest", async ({
-  bench,
+  app,
   page,
   archive,
 }) => {
@@ -66,8 +72,8 @@ test("the queue starts with its first page, and decisions make it miss none of t
     await route.continue({ url: route.request().url().replace("limit=1000", "limit=2") });
   });
   const listed = page.getByRole("list", { name: "Next in the queue" }).getByRole("link");
-  await bench.open("/review");
-  await expect(bench.stage("laid on")).toBeVisible();
+  await app.open("/review");
+  await expect(app.viewport("laid on")).toBeVisible();
   await expect(page.getByRole("heading", { name: `${proposals.length} to review` })).toBeVisible();
   await expect(listed).toHaveCount(2);
   await page.keyboard.press("c");
@@ -79,7 +85,7 @@ test("the queue starts with its first page, and decisions make it miss none of t
 });
 
 test("the status has the set-aside files and the report, and starts a reindex", async ({
-  bench,
+  app,
   page,
   archive,
 }) => {
@@ -92,13 +98,13 @@ test("the status has the set-aside files and the report, and starts a reindex", 
   archive.run("add", simulated("scans/s001.xyz"), "--prefix", "again/");
   await archive.start("--watch", watched);
 
-  await bench.open("/status");
+  await app.open("/status");
   await expect(page.getByRole("region", { name: "Files set aside" })).toContainText(
     /<i>torn\.ply.*does not start as a PLY/,
   );
   await expect(page.getByRole("region", { name: "Queue" })).toContainText(watched);
-  await bench.button("Reindex now").click();
+  await app.button("Reindex now").click();
   await page.getByText("New objects: 1").click();
   await expect(page.getByRole("link", { name: "again/s001" })).toBeVisible();
-  await bench.expectAccessible();
+  await app.expectAccessible();
 });

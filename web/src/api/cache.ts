@@ -1,4 +1,4 @@
-// What has been asked is kept in memory alone, and briefly, so that a hold soon takes effect.
+// Responses are cached in memory only, and briefly, so that a hold soon takes effect.
 
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import { ApiError } from "./client";
@@ -12,13 +12,13 @@ export const cache: QueryClient = new QueryClient({
     },
   }),
   defaultOptions: {
-    // The daemon may be on this machine, which needs no network.
+    // The daemon may be local, so send requests even when the browser is offline.
     queries: { networkMode: "always", retry: false, staleTime: 30_000, gcTime: 120_000 },
     mutations: { networkMode: "always" },
   },
 });
 
-/** For what takes real work to ask again. */
+/** Options for queries that are expensive to repeat. */
 export const COSTLY = { refetchOnWindowFocus: false, staleTime: 120_000 } as const;
 
 export function refreshEverything(): Promise<void> {

@@ -1,13 +1,14 @@
 // The one place that talks to the daemon.
 
 import { storedToken } from "./token";
-import type { Answer, Body, Method, Path, Progress, Query } from "./types";
+import type { ApiResult, Body, Code, Failure, JobProgress, Method, Path, Query } from "./types";
 
 export class ApiError extends Error {
-  /** `status` is 0 if there was no answer, or if a job failed. */
+  /** `message` omits the remedy that `code` stands for. `status` is 0 unless HTTP gave one. */
   constructor(
     message: string,
     readonly kind: string,
+    readonly code: Code | null = null,
     readonly status = 0,
   ) {
     super(message);
@@ -15,20 +16,20 @@ export class ApiError extends Error {
 }
 
 export interface Request<M extends Method, P extends Path<M>> {
-  /** Takes the place of the `{member}` in the path. */
+  /** Replaces the `{parameter}` in the path. */
   name?: string;
   query?: Query<M, P>;
   body?: Body<M, P>;
   signal?: AbortSignal;
 }
 
-type Plain = string | number | boolean;
+type Scalar = string | number | boolean;
 
-async function refusalIn(response: Response): Promise<ApiError> {
-  // A proxy's own refusals are not JSON.
-  const { error, kind } = (await response.json().catch(() => ({}))) as Record<string, string>;
+async function readError(response: Response): Promise<ApiError> {
+  // A proxy's error responses are not JSON.
+  const { cause, kind, code } = (await response.json().catch(() => ({}))) as Partial<Failure>;
   const fallback = `the server answered ${response.status} ${response.statusText}`;
-  return new ApiError(error ?? fallback, kind ?? "unavailable", response.status);
+  return new ApiError(cause ?? fallback, kind ?? "unavailable", code, response.status);
 }
 
 async function send<M extends Method, P extends Path<M>>(
@@ -38,7 +39,7 @@ async function send<M extends Method, P extends Path<M>>(
   headers: Record<string, string> = {},
 ): Promise<Response> {
   const url = new URL(`.${path.replace(/{.*}/, encodeURIComponent(name))}`, location.href);
-  for (const [key, values] of Object.entries<Plain | Plain[] | null | undefined>(query ?? {})) {
+  for (const [key, values] of Object.entries<Scalar | Scalar[] | null | undefined>(query ?? {})) {
     for (const value of [values ?? []].flat()) url.searchParams.append(key, String(value));
   }
   const token = storedToken();
@@ -56,7 +57,7 @@ async function send<M extends Method, P extends Path<M>>(
     signal?.throwIfAborted();
     throw new ApiError("the server does not answer", "unreachable");
   });
-  if (!response.ok) throw await refusalIn(response);
+  if (!response.ok) throw await readError(response);
   return response;
 }
 
@@ -64,8 +65,8 @@ export async function call<M extends Method, P extends Path<M>>(
   method: M,
   path: P,
   request: Request<M, P> = {},
-): Promise<Answer<M, P>> {
-  return (await (await send(method, path, request)).json()) as Answer<M, P>;
+): Promise<ApiResult<M, P>> {
+  return (await (await send(method, path, request)).json()) as ApiResult<M, P>;
 }
 
 export async function fetchFile<P extends Path<"get">>(
@@ -80,18 +81,19 @@ export async function runJob<M extends "post" | "patch", P extends Path<M>>(
   method: M,
   path: P,
   { signal, ...request }: Request<M, P>,
-  onProgress?: (progress: Progress) => void,
-): Promise<Answer<M, P>> {
-  // Only a file is worth breaking off: without the job's id there would be no way to cancel it.
+  onProgress?: (progress: JobProgress) => void,
+): Promise<ApiResult<M, P>> {
+  // Only an upload is aborted in flight. Other requests must return a job id to be cancellable.
   const sending = request.body instanceof Blob ? { ...request, signal } : request;
   const started = await send(method, path, sending, { Prefer: "respond-async" });
-  let job = (await started.json()) as Answer<"get", "/api/jobs/{id}">;
+  let job = (await started.json()) as ApiResult<"get", "/api/jobs/{id}">;
   const name = job.id;
   while (job.state === "running") {
     if (signal?.aborted) await call("delete", "/api/jobs/{id}", { name });
     job = await call("get", "/api/jobs/{id}", { name, query: { wait: 0.2 } });
     if (!signal?.aborted) onProgress?.(job);
   }
-  if (job.state !== "done") throw new ApiError(job.error ?? job.state, job.kind ?? "internal");
-  return (await (await send("get", "/api/jobs/{id}/result", { name })).json()) as Answer<M, P>;
+  if (job.state !== "done")
+    throw new ApiError(job.notice?.cause ?? job.state, job.kind ?? "internal", job.notice?.code);
+  return (await (await send("get", "/api/jobs/{id}/result", { name })).json()) as ApiResult<M, P>;
 }

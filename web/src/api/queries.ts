@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { call } from "./client";
-import type { Shown, Status } from "./types";
+import type { RecordInfo, Status } from "./types";
 
 export function useStatus(everyMs = 30_000): UseQueryResult<Status> {
   return useQuery({
@@ -16,9 +16,12 @@ export function useMayEdit(): boolean {
   return data !== undefined && data.role !== "read";
 }
 
-export function useShown(collection: "objects" | "designs", id: string): UseQueryResult<Shown> {
+export function useRecord(
+  collection: "objects" | "designs",
+  id: string,
+): UseQueryResult<RecordInfo> {
   return useQuery({
-    queryKey: ["shown", collection, id],
+    queryKey: ["record", collection, id],
     queryFn: ({ signal }) => call("get", `/api/${collection}/{name}`, { name: id, signal }),
   });
 }

@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { cache, COSTLY } from "./cache";
-import type { Progress } from "./types";
+import type { JobProgress } from "./types";
 
 export interface Search<T> {
   result: T | undefined;
   error: Error | null;
   isRunning: boolean;
-  progress: Progress | undefined;
+  progress: JobProgress | undefined;
   cancel: () => void;
   start: () => void;
 }
@@ -18,10 +18,10 @@ export interface Search<T> {
  */
 export function useSearch<T>(
   key: unknown[],
-  run: ((signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<T>) | null,
+  run: ((signal: AbortSignal, onProgress: (progress: JobProgress) => void) => Promise<T>) | null,
 ): Search<T> {
   const queryKey = ["search", ...key];
-  const [progress, setProgress] = useState<Progress>();
+  const [progress, setProgress] = useState<JobProgress>();
   const query = useQuery({
     ...COSTLY,
     queryKey,

@@ -4,7 +4,7 @@ export function storedToken(): string | null {
   return sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 }
 
-/** It lasts as long as the tab, unless it is to be remembered. */
+/** Kept for the life of the tab, or across sessions if `remember` is set. */
 export function storeToken(token: string, remember: boolean): void {
   forgetToken();
   (remember ? localStorage : sessionStorage).setItem(KEY, token);

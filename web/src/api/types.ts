@@ -1,6 +1,6 @@
-// Names for the API's messages. schema.d.ts is written from the daemon's own description of itself.
+// Aliases for the API's types. schema.d.ts is generated from the daemon's OpenAPI document.
 
-import type { paths } from "./schema";
+import type { components, paths } from "./schema";
 
 export type Method = "get" | "post" | "patch" | "delete";
 export type Path<M extends Method> = {
@@ -8,7 +8,7 @@ export type Path<M extends Method> = {
 }[keyof paths];
 
 type Json<T> = { content: { "application/json": T } };
-export type Answer<M extends Method, P extends keyof paths> = paths[P][M] extends {
+export type ApiResult<M extends Method, P extends keyof paths> = paths[P][M] extends {
   responses: { 200: Json<infer T> };
 }
   ? T
@@ -24,32 +24,35 @@ export type Body<M extends Method, P extends keyof paths> = paths[P][M] extends 
   ? T
   : Blob;
 
-export type Status = Answer<"get", "/api/status">;
-export type Report = Answer<"get", "/api/report">;
-export type Proposal = Answer<"get", "/api/proposals">["proposals"][number];
-export type Progress = Pick<Answer<"get", "/api/jobs/{id}">, "stage" | "done" | "total">;
+export type Failure = components["responses"]["Failed"]["content"]["application/json"];
+export type Status = ApiResult<"get", "/api/status">;
+export type Report = ApiResult<"get", "/api/report">;
+export type Proposal = ApiResult<"get", "/api/proposals">["proposals"][number];
+export type JobProgress = Pick<ApiResult<"get", "/api/jobs/{id}">, "stage" | "done" | "total">;
 
-export type Shown = Answer<"get", "/api/objects/{name}">;
-export type Summary = Shown["summary"];
+export type RecordInfo = ApiResult<"get", "/api/objects/{name}">;
+export type Summary = RecordInfo["summary"];
+export type Notice = Summary["notices"][number];
+export type Code = NonNullable<Notice["code"]>;
 export type Kind = Summary["kind"];
-export type Decision = Shown["decisions"][number];
-export type AddedFile = Answer<"post", "/api/objects">;
+export type Decision = RecordInfo["decisions"][number];
+export type AddedFile = ApiResult<"post", "/api/objects">;
 
-export type Subject = Body<"post", "/api/pattern">;
-export type Settings = NonNullable<Subject["settings"]>;
-export type Pattern = Answer<"post", "/api/pattern">;
-export type Match = Answer<"post", "/api/identify">["hits"][number];
+export type ObjectRef = Body<"post", "/api/pattern">;
+export type Settings = NonNullable<ObjectRef["settings"]>;
+export type Pattern = ApiResult<"post", "/api/pattern">;
+export type Match = ApiResult<"post", "/api/identify">["hits"][number];
 export type Verdict = Match["verdict"];
-export type Laid = NonNullable<Match["laid"]>;
+export type WarpedOverlay = NonNullable<Match["laid"]>;
 export type Point = Pattern["corner"];
 
-export type Similar = Answer<"post", "/api/similar">;
-export type Place = Similar["hits"][number];
-export type PlacePicture = NonNullable<Place["thumbnail"]>;
-export type Region = Answer<"get", "/api/regions">["regions"][number];
-export type FilePoint = Place["center"];
+export type SimilarResult = ApiResult<"post", "/api/similar">;
+export type SimilarHit = SimilarResult["hits"][number];
+export type HitThumbnail = NonNullable<SimilarHit["thumbnail"]>;
+export type Region = ApiResult<"get", "/api/regions">["regions"][number];
+export type FilePoint = SimilarHit["center"];
 
-/** The name that stands for a record whatever else has its id. */
+/** A name that is unambiguous even if an object and a design share an id. */
 export function fullName({ kind, id }: { kind: Kind; id: string }): string {
   return `${kind === "design" ? "design" : "object"}:${id}`;
 }

@@ -4,7 +4,7 @@ import { Navigate, Route, Routes } from "react-router";
 import { ApiError } from "../api/client";
 import { useStatus } from "../api/queries";
 import { CollectionPage } from "../collection/CollectionPage";
-import { Problem } from "../parts/Problem";
+import { ErrorAlert } from "../components/Alerts";
 import { NewDrawingPage } from "../pattern/NewDrawingPage";
 import { ReviewPage } from "../review/ReviewPage";
 import { StatusPage } from "../status/StatusPage";
@@ -19,7 +19,7 @@ export function App(): JSX.Element {
     return (
       <Center component="main" h="100dvh">
         {status.error ? (
-          <Problem error={status.error} onRetry={() => void status.refetch()} />
+          <ErrorAlert error={status.error} onRetry={() => void status.refetch()} />
         ) : (
           <Loader />
         )}

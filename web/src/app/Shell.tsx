@@ -3,23 +3,24 @@ import { useLocalStorage } from "@mantine/hooks";
 import { Plus, User } from "lucide-react";
 import { useState, type JSX } from "react";
 import { Link, NavLink, Outlet, useLocation } from "react-router";
-import { Adding, AddingContext } from "../adding/Adding";
-import { SIGNATURE_KEY } from "../api/deciding";
+import { AUTHOR_KEY } from "../api/decisions";
+import { useMayEdit } from "../api/queries";
 import { forgetToken } from "../api/token";
 import type { Status } from "../api/types";
 import { useProposalCount } from "../review/proposals";
-import { Boundary } from "./Boundary";
+import { UploadDialog, UploadDialogContext } from "../upload/UploadDialog";
+import { ErrorBoundary } from "./ErrorBoundary";
 import logo from "./sherd.svg";
 
-function Signature(): JSX.Element {
+function AuthorMenu(): JSX.Element {
   const [name, setName] = useLocalStorage({
-    key: SIGNATURE_KEY,
+    key: AUTHOR_KEY,
     defaultValue: "",
     serialize: (it) => it,
     deserialize: (it) => it ?? "",
   });
   return (
-    <Who name={name || "Your name"}>
+    <UserMenu name={name || "Your name"}>
       <TextInput
         label="Your name"
         description="It goes on your decisions and regions."
@@ -27,7 +28,7 @@ function Signature(): JSX.Element {
         maxLength={50}
         onChange={(event) => setName(event.currentTarget.value)}
       />
-    </Who>
+    </UserMenu>
   );
 }
 
@@ -37,7 +38,7 @@ function SignedIn({ status }: { status: Status }): JSX.Element {
     location.reload();
   };
   return (
-    <Who name={status.token_name}>
+    <UserMenu name={status.token_name}>
       <Stack gap="xs">
         <Text size="sm">
           {status.role === "read" ? "You may search and look." : "You may also add and decide."}
@@ -46,16 +47,16 @@ function SignedIn({ status }: { status: Status }): JSX.Element {
           Sign out
         </Button>
       </Stack>
-    </Who>
+    </UserMenu>
   );
 }
 
-function Who({ name, children }: { name: string; children: JSX.Element }): JSX.Element {
+function UserMenu({ name, children }: { name: string; children: JSX.Element }): JSX.Element {
   return (
     <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
       <Popover.Target>
         <Button
-          className="who"
+          className="user-menu"
           aria-label={name}
           variant="subtle"
           color="gray"
@@ -72,8 +73,8 @@ function Who({ name, children }: { name: string; children: JSX.Element }): JSX.E
 }
 
 export function Shell({ status }: { status: Status }): JSX.Element {
-  const [isAdding, setAdding] = useState(false);
-  const mayEdit = status.role !== "read";
+  const [isUploadOpen, setUploadOpen] = useState(false);
+  const mayEdit = useMayEdit();
   const { pathname } = useLocation();
   const toReview = useProposalCount();
   return (
@@ -92,20 +93,20 @@ export function Shell({ status }: { status: Status }): JSX.Element {
           <NavLink to="/status">Status</NavLink>
         </nav>
         {mayEdit && (
-          <Button leftSection={<Plus size={16} />} onClick={() => setAdding(true)}>
+          <Button leftSection={<Plus size={16} />} onClick={() => setUploadOpen(true)}>
             Add
           </Button>
         )}
-        {status.token_name ? <SignedIn status={status} /> : <Signature />}
+        {status.token_name ? <SignedIn status={status} /> : <AuthorMenu />}
       </header>
       <main className="page">
-        <AddingContext value={setAdding}>
-          <Boundary key={pathname}>
+        <UploadDialogContext value={setUploadOpen}>
+          <ErrorBoundary key={pathname}>
             <Outlet />
-          </Boundary>
-        </AddingContext>
+          </ErrorBoundary>
+        </UploadDialogContext>
       </main>
-      {mayEdit && <Adding isOpen={isAdding} setOpen={setAdding} />}
+      {mayEdit && <UploadDialog isOpen={isUploadOpen} setOpen={setUploadOpen} />}
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Button, Center, Checkbox, Paper, PasswordInput, Stack, Text } from "@ma
 import { useState, type JSX, type SyntheticEvent } from "react";
 import { cache } from "../api/cache";
 import { storedToken, storeToken } from "../api/token";
-import { Heading } from "../parts/Heading";
+import { Heading } from "../components/Heading";
 
 export function SignIn(): JSX.Element {
   const [typed, setTyped] = useState("");

@@ -20,7 +20,7 @@ export const theme = createTheme({
   components: {
     Checkbox: { defaultProps: { radius: "sm" } },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
-    // Its stand-in for the first focus is no menu item, and screen readers stumble over it.
+    // The focus placeholder is not a menu item, which confuses screen readers.
     Menu: { defaultProps: { withInitialFocusPlaceholder: false, shadow: "md" } },
   },
 });

@@ -1,29 +1,30 @@
-import { Button, Center, Loader, Tabs, Text, TextInput, VisuallyHidden } from "@mantine/core";
+import { Button, Loader, Tabs, Text, TextInput, VisuallyHidden } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useEffect, useState, type JSX } from "react";
 import { call, fetchFile } from "../api/client";
-import { useAddress } from "../app/address";
+import { useUrlState } from "../app/urlState";
+import { ErrorAlert } from "../components/Alerts";
+import { Filters } from "../components/Filters";
+import { Heading } from "../components/Heading";
+import { Spinner } from "../components/Loading";
 import { ExportMenu } from "../export/ExportMenu";
 import { save } from "../export/files";
-import { Filters } from "../parts/Filters";
-import { Heading } from "../parts/Heading";
-import { Problem } from "../parts/Problem";
 import { Grid } from "./Grid";
 import { Welcome } from "./Welcome";
 
 const KINDS = ["sherd", "relief", "design"] as const;
 
 function SearchBox({ isBusy }: { isBusy: boolean }): JSX.Element {
-  const { params, go, amend } = useAddress();
+  const { params, push, replace } = useUrlState();
   const text = params.get("text") ?? "";
   const [typed, setTyped] = useState<string>();
   useEffect(() => setTyped((it) => (it === text ? undefined : it)), [text]);
-  // A whole spell of typing is one step in the history.
+  // Only the start of a search adds a history entry. Further typing replaces it.
   const search = useDebouncedCallback((it: string) => {
     if (it === text) setTyped(undefined);
-    else (text ? amend : go)({ text: it || null });
+    else (text ? replace : push)({ text: it || null });
   }, 250);
   return (
     <TextInput
@@ -43,7 +44,7 @@ function SearchBox({ isBusy }: { isBusy: boolean }): JSX.Element {
 }
 
 export function CollectionPage(): JSX.Element {
-  const { params, go } = useAddress();
+  const { params, push } = useUrlState();
   const query = { text: params.get("text") ?? "", where: params.getAll("where") };
   const { data, error, refetch, isPlaceholderData } = useQuery({
     queryKey: ["browse", query],
@@ -58,7 +59,7 @@ export function CollectionPage(): JSX.Element {
   const exportAll = async (): Promise<void> =>
     save(await fetchFile("/api/browse.csv", { query }), "collection.csv");
   return (
-    <Tabs className="collection" value={kind} onChange={(it) => go({ kind: it })}>
+    <Tabs className="collection" value={kind} onChange={(it) => push({ kind: it })}>
       <VisuallyHidden>
         <Heading>Collection</Heading>
       </VisuallyHidden>
@@ -78,19 +79,15 @@ export function CollectionPage(): JSX.Element {
         <ExportMenu size="sm" actions={{ "Table of all that is listed (CSV)": exportAll }} />
       </div>
       <Tabs.Panel value={kind} className="collection">
-        <Problem error={error} onRetry={() => void refetch()} />
-        {!error && !ids && (
-          <Center flex={1}>
-            <Loader />
-          </Center>
-        )}
+        <ErrorAlert error={error} onRetry={() => void refetch()} />
+        {!error && !ids && <Spinner />}
         {ids?.length === 0 && (
           <div className="welcome">
             <Text role="status">
               {isNarrowed ? `No ${kind} fits this search.` : `There are no ${kind}s yet.`}
             </Text>
             {isNarrowed && (
-              <Button variant="default" onClick={() => go({ text: null, where: null })}>
+              <Button variant="default" onClick={() => push({ text: null, where: null })}>
                 Show everything
               </Button>
             )}

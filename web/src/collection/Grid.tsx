@@ -3,13 +3,13 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect, useRef, type JSX } from "react";
 import { Link, useLocation } from "react-router";
 import type { Kind } from "../api/types";
-import { addressOf } from "../app/address";
-import { Thumbnail } from "../parts/Thumbnail";
+import { recordUrl } from "../app/urlState";
+import { Thumbnail } from "../components/Thumbnail";
 
 const CARD_PX = 170;
 const ROW_PX = 216;
 
-/** How far each step in the history was scrolled, for Back. */
+/** The scroll position of each history entry, restored on Back. */
 const offsets = new Map<string, number>();
 
 interface Props {
@@ -50,7 +50,7 @@ function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element 
                 height: ROW_PX,
               }}
             >
-              <Link className="card" to={addressOf({ kind, id })} title={id}>
+              <Link className="card" to={recordUrl({ kind, id })} title={id}>
                 <Thumbnail kind={kind} id={id} />
                 <span className="card-name">
                   <bdi>{id}</bdi>
@@ -64,7 +64,7 @@ function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element 
   );
 }
 
-/** Only the rows in sight exist, so a hundred thousand cost what a hundred do. */
+/** A virtualised grid: only the visible rows are rendered. */
 export function Grid(props: Props): JSX.Element {
   const { ref, width } = useElementSize<HTMLDivElement>();
   return (

@@ -1,12 +1,12 @@
 import { Button, List, Text } from "@mantine/core";
 import { use, type JSX } from "react";
-import { AddingContext } from "../adding/Adding";
 import { useMayEdit } from "../api/queries";
 import logo from "../app/sherd.svg";
-import { Heading } from "../parts/Heading";
+import { Heading } from "../components/Heading";
+import { UploadDialogContext } from "../upload/UploadDialog";
 
 export function Welcome(): JSX.Element {
-  const setAdding = use(AddingContext);
+  const setUploadOpen = use(UploadDialogContext);
   const mayEdit = useMayEdit();
   return (
     <div className="welcome">
@@ -28,7 +28,7 @@ export function Welcome(): JSX.Element {
               <b>Open a sherd</b>, and its likely designs appear beside it.
             </List.Item>
           </List>
-          <Button size="md" onClick={() => setAdding(true)}>
+          <Button size="md" onClick={() => setUploadOpen(true)}>
             Add the first files
           </Button>
         </>

@@ -1,13 +1,14 @@
-import { Button, Menu, Modal } from "@mantine/core";
+import { Menu, Modal } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import type { JSX } from "react";
-import { Problem } from "../parts/Problem";
+import { ErrorAlert } from "../components/Alerts";
+import { ToolbarButton } from "../components/ToolbarButton";
 
 type Action = () => void | Promise<void>;
 
 interface Props {
-  /** By their labels. Those that are not to be had just now are greyed out. */
+  /** Keyed by label. Falsy actions are disabled. */
   actions: Record<string, Action | false | undefined>;
   size?: "xs" | "sm";
 }
@@ -18,14 +19,9 @@ export function ExportMenu({ actions, size = "xs" }: Props): JSX.Element {
     <>
       <Menu position="bottom-end">
         <Menu.Target>
-          <Button
-            variant="default"
-            size={size}
-            loading={exporting.isPending}
-            leftSection={<Download size={15} />}
-          >
+          <ToolbarButton size={size} loading={exporting.isPending} icon={Download}>
             Export
-          </Button>
+          </ToolbarButton>
         </Menu.Target>
         <Menu.Dropdown>
           {Object.entries(actions).map(([label, action]) => (
@@ -40,7 +36,7 @@ export function ExportMenu({ actions, size = "xs" }: Props): JSX.Element {
         </Menu.Dropdown>
       </Menu>
       <Modal opened={exporting.isError} onClose={exporting.reset} title="Export">
-        <Problem error={exporting.error} />
+        <ErrorAlert error={exporting.error} />
       </Modal>
     </>
   );

@@ -1,18 +1,18 @@
-// A plate for a report: pictures in rows, each with its caption and scale bar.
+// A figure for a report: panels in rows, each with a caption and a scale bar.
 
-import { scaleBar, type Scale } from "../parts/scale";
-import { blankCanvas } from "../parts/useCanvas";
+import { scaleBar, type Scale } from "../components/scale";
+import { blankCanvas } from "../components/useCanvas";
 import { save } from "./files";
 
-/** The side of a picture. A row of four is 180 mm wide at some 400 dots an inch. */
+/** A panel's side. A row of four is 180 mm wide at about 400 dpi. */
 export const PANEL_PX = 660;
-export const MOST_PANELS = 12;
+export const MAX_PANELS = 12;
 const GAP_PX = 44;
 const LINE_PX = 38;
 
 export interface Panel {
   caption: string[];
-  picture: CanvasImageSource;
+  image: CanvasImageSource;
   scale: Scale;
 }
 
@@ -24,8 +24,8 @@ export interface Figure {
 
 type Context = CanvasRenderingContext2D;
 
-/** What does not fit goes on to further lines, so that no id is cut short. */
-function wrapped(context: Context, text: string, widthPx: number): string[] {
+/** Wraps at spaces and slashes, or inside a word if it is too long, so that no id is truncated. */
+function wrapText(context: Context, text: string, widthPx: number): string[] {
   const lines = [""];
   const fits = (line: string): boolean => context.measureText(line.trimEnd()).width <= widthPx;
   for (const word of text.split(/(?<=[ /])/)) {
@@ -37,25 +37,25 @@ function wrapped(context: Context, text: string, widthPx: number): string[] {
   return lines;
 }
 
-/** Returns the y below it. The first paragraph is bold if there are several. */
+/** Returns the y below the text. The first paragraph is bold if there are several. */
 function write(context: Context, texts: string[], x: number, y: number, widthPx: number): number {
   texts.forEach((text, index) => {
     context.font = `${index === 0 && texts.length > 1 ? "bold " : ""}28px sans-serif`;
-    for (const line of text ? wrapped(context, text, widthPx) : [])
+    for (const line of text ? wrapText(context, text, widthPx) : [])
       context.fillText(line, x, (y += LINE_PX));
   });
   return y;
 }
 
 function drawPanel(context: Context, panel: Panel, x: number, y: number): number {
-  context.drawImage(panel.picture, x, y, PANEL_PX, PANEL_PX);
+  context.drawImage(panel.image, x, y, PANEL_PX, PANEL_PX);
   const bar = scaleBar(panel.scale, PANEL_PX / 2.5);
   context.fillRect(x, y + PANEL_PX + 24, bar.px, 8);
   const below = write(context, [bar.label], x + bar.px + 14, y + PANEL_PX, PANEL_PX);
   return write(context, panel.caption, x, below + 6, PANEL_PX);
 }
 
-/** Returns the height that it takes. */
+/** Returns the figure's height. */
 function draw(context: Context, { title, panels, legend }: Figure, columns: number): number {
   const widthPx = context.canvas.width - 2 * GAP_PX;
   context.fillStyle = "white";

@@ -11,7 +11,7 @@ export function save(file: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** As the daemon writes them: with a byte-order mark for Excel, and no text that is a formula. */
+/** Like the daemon's CSV files: a byte-order mark for Excel, and formulas escaped. */
 export function saveCsv(rows: Row[], name: string): void {
   const text = Papa.unparse(rows, {
     columns: [...new Set(rows.flatMap((row) => Object.keys(row)))],

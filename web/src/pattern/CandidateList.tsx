@@ -1,74 +1,78 @@
 import { useInViewport } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, type JSX } from "react";
-import { flatOf } from "../flat/flat";
-import { boxAround, centreOf, cornersOf } from "../flat/geometry";
-import { paintOn, paintOverlay } from "../flat/painting";
-import { USUAL_LIGHT } from "../flat/relief";
-import { siteColumn } from "../parts/Filters";
-import { HitRow, scoreOf } from "../parts/HitRow";
-import { Thumbnail } from "../parts/Thumbnail";
-import { contextOf } from "../parts/useCanvas";
-import { nameOf, type Candidate } from "./candidates";
+import { siteColumn } from "../components/Filters";
+import { formatScore, HitRow } from "../components/HitRow";
+import { Thumbnail } from "../components/Thumbnail";
+import { getContext2d } from "../components/useCanvas";
+import { boxCentre } from "../viewer2d/geometry";
+import { overlayBounds, paintOn, paintOverlay } from "../viewer2d/painting";
+import { patternQuery } from "../viewer2d/PatternImage";
+import { DEFAULT_LIGHT } from "../viewer2d/shading";
+import { displayName, type Candidate } from "./candidates";
 
 const SIDE_PX = 92;
 
-/** Where the sherd lies on the whole of what is under it. */
-function Placed({ candidate: { under: source, laid } }: { candidate: Candidate }): JSX.Element {
+/** Shows where the sherd lies on the whole of the fixed image. */
+function OverlayThumbnail({
+  candidate: { fixed: source, overlay },
+}: {
+  candidate: Candidate;
+}): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { data: under } = useQuery(flatOf(source));
+  const { data: fixed } = useQuery(patternQuery(source));
   useEffect(() => {
-    if (!canvas.current || !under) return;
-    const box = boxAround([...cornersOf(under.box), ...laid.outline.flat()]);
+    if (!canvas.current || !fixed) return;
+    const box = overlayBounds(fixed, overlay);
     const pxPerMm = (SIDE_PX - 4) / Math.max(box.width, box.height);
-    const easel = { context: contextOf(canvas.current), pxPerMm, light: USUAL_LIGHT };
-    paintOn(easel, centreOf(box), 2, () =>
-      paintOverlay(easel, { under, laid, opacity: 0, hasAgreement: true }),
+    const ctx = { context: getContext2d(canvas.current), pxPerMm, light: DEFAULT_LIGHT };
+    paintOn(ctx, boxCentre(box), 2, () =>
+      paintOverlay(ctx, { fixed, overlay, opacity: 0, hasAgreement: true }),
     );
-  }, [under, laid]);
+  }, [fixed, overlay]);
   return <canvas ref={canvas} className="thumbnail" width={2 * SIDE_PX} height={2 * SIDE_PX} />;
 }
 
-/** A list may have a thousand, so they are drawn only while they can be seen. */
-function Pictures({ candidate }: { candidate: Candidate }): JSX.Element {
+/** Rendered only while visible, since a list may have a thousand hits. */
+function Thumbnails({ candidate }: { candidate: Candidate }): JSX.Element {
   const { ref, inViewport } = useInViewport();
   const { found } = candidate;
   return (
     <span
       ref={ref}
-      className="hit-pictures"
+      className="hit-images"
       style={{ width: (found.kind === "design" ? 1 : 2) * SIDE_PX }}
     >
       {inViewport && found.kind !== "design" && <Thumbnail kind={found.kind} id={found.id} />}
-      {inViewport && <Placed candidate={candidate} />}
+      {inViewport && <OverlayThumbnail candidate={candidate} />}
     </span>
   );
 }
 
-function detailsOf({ match }: Candidate): string[] {
+function listDetails({ match }: Candidate): string[] {
   const site = match.catalog[siteColumn(Object.keys(match.catalog)) ?? ""];
-  return [scoreOf(match.score, match.pose.mirrored), ...(site ? [site] : [])];
+  return [formatScore(match.score, match.pose.mirrored), ...(site ? [site] : [])];
 }
 
 interface Props {
   candidates: Candidate[];
-  chosen: Candidate | undefined;
-  onChoose: (candidate: Candidate) => void;
+  selected: Candidate | undefined;
+  onSelect: (candidate: Candidate) => void;
 }
 
-export function CandidateList({ candidates, chosen, onChoose }: Props): JSX.Element {
+export function CandidateList({ candidates, selected, onSelect }: Props): JSX.Element {
   return (
     <ol className="hits" aria-label="Hits">
       {candidates.map((candidate, index) => (
         <HitRow
           key={candidate.found.key}
-          title={`${index + 1}. ${nameOf(candidate.found)}`}
-          details={detailsOf(candidate)}
-          standing={candidate.standing}
-          isChosen={candidate === chosen}
-          onChoose={() => onChoose(candidate)}
+          title={`${index + 1}. ${displayName(candidate.found)}`}
+          details={listDetails(candidate)}
+          status={candidate.status}
+          isSelected={candidate === selected}
+          onSelect={() => onSelect(candidate)}
         >
-          <Pictures candidate={candidate} />
+          <Thumbnails candidate={candidate} />
         </HitRow>
       ))}
     </ol>

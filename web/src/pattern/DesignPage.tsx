@@ -1,14 +1,14 @@
 import type { JSX } from "react";
-import type { Shown } from "../api/types";
-import { stored } from "../flat/flat";
-import { RecordBar } from "../parts/RecordBar";
-import { Bench } from "./Bench";
+import type { RecordInfo } from "../api/types";
+import { RecordBar } from "../components/RecordBar";
+import { storedSource } from "../viewer2d/PatternImage";
+import { MatchView } from "./MatchView";
 
-export function DesignPage({ shown }: { shown: Shown }): JSX.Element {
+export function DesignPage({ record }: { record: RecordInfo }): JSX.Element {
   return (
     <>
-      <RecordBar shown={shown} />
-      <Bench query={stored(shown.summary)} decisions={shown.decisions} />
+      <RecordBar record={record} />
+      <MatchView query={storedSource(record.summary)} decisions={record.decisions} />
     </>
   );
 }

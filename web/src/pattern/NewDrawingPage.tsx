@@ -4,49 +4,48 @@ import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { PencilRuler } from "lucide-react";
 import { useState, type JSX } from "react";
 import { useNavigate } from "react-router";
-import { useDrop } from "../adding/drop";
 import { cache, refreshEverything } from "../api/cache";
 import { runJob } from "../api/client";
 import { useMayEdit } from "../api/queries";
 import type { Settings } from "../api/types";
-import { addressOf, useAddress } from "../app/address";
-import type { Source } from "../flat/flat";
-import { Heading } from "../parts/Heading";
-import { Problem } from "../parts/Problem";
-import { Bench } from "./Bench";
-import { readDrawing, sourceOf, type Drawing } from "./drawing";
-import { Measuring, type Measurement } from "./Measuring";
+import { recordUrl, useUrlState } from "../app/urlState";
+import { ErrorAlert } from "../components/Alerts";
+import { Heading } from "../components/Heading";
+import { ToolbarButton } from "../components/ToolbarButton";
+import { useDrop } from "../upload/drop";
+import type { Source } from "../viewer2d/PatternImage";
+import { readDrawing, toSource, type Drawing } from "./drawing";
+import { MatchView } from "./MatchView";
+import { ScaleCalibration, type Measurement } from "./ScaleCalibration";
 
-interface Work {
+interface DrawingState {
   drawing: Drawing;
   measurement: Measurement;
   settings?: Settings;
 }
 
-/** It outlives the view, so that Back from one of its sherds finds it again. */
-function useWork(): [Work | undefined, (work: Work) => void] {
+/** Kept in the query cache, so that it survives a visit to one of the hits and Back. */
+function useDrawingState(): [DrawingState | undefined, (state: DrawingState) => void] {
   const queryKey = ["new drawing"];
-  const { data } = useQuery<Work>({ queryKey, queryFn: skipToken, gcTime: Infinity });
-  return [data, (work) => cache.setQueryData(queryKey, work)];
+  const { data } = useQuery<DrawingState>({ queryKey, queryFn: skipToken, gcTime: Infinity });
+  return [data, (state) => cache.setQueryData(queryKey, state)];
 }
 
-function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
+function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Element {
   const navigate = useNavigate();
   const [isOpen, { open, close }] = useDisclosure();
   const [id, setId] = useState(source.id);
   const keeping = useMutation({
     mutationFn: () => {
-      const query = {
-        ...source.subject.settings,
-        name: `${id.trim()}${file.name.slice(source.id.length)}`,
-      };
+      const name = `${id.trim()}${file.name.slice(source.id.length)}`;
+      const query = { ...source.subject.settings, name };
       return runJob("post", "/api/designs", { query, body: file });
     },
     onSuccess: () => void refreshEverything(),
   });
   const keep = (): void =>
     keeping.mutate(undefined, {
-      onSuccess: ({ objects: [design] }) => design && void navigate(addressOf(design)),
+      onSuccess: ({ objects: [design] }) => design && void navigate(recordUrl(design)),
     });
   return (
     <>
@@ -61,7 +60,7 @@ function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
             onChange={(event) => setId(event.target.value)}
             data-autofocus
           />
-          <Problem error={keeping.error} />
+          <ErrorAlert error={keeping.error} />
           <Button disabled={!id.trim()} loading={keeping.isPending} onClick={keep}>
             Keep
           </Button>
@@ -73,33 +72,33 @@ function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
 
 /** Searches with a drawing that is not stored, once its scale has been measured. */
 export function NewDrawingPage(): JSX.Element {
-  const { params, go } = useAddress();
-  const [work, setWork] = useWork();
+  const { params, push } = useUrlState();
+  const [state, setState] = useDrawingState();
   const mayEdit = useMayEdit();
   const reading = useMutation({
     mutationFn: readDrawing,
     onSuccess: (drawing) => {
-      setWork({ drawing, measurement: { line: [] } });
-      go({ step: null, part: null, hit: null });
+      setState({ drawing, measurement: { line: [] } });
+      push({ step: null, part: null, hit: null });
     },
   });
   useDrop(([first]) => first && reading.mutate(first.file));
-  const source = work?.settings && params.has("step") && sourceOf(work.drawing, work.settings);
-  const choose = (label: string, look: object): JSX.Element => (
+  const source = state?.settings && params.has("step") && toSource(state.drawing, state.settings);
+  const filePicker = (label: string, buttonProps: object): JSX.Element => (
     <FileButton
       onChange={(file) => file && reading.mutate(file)}
       accept=".png,.tif,.tiff,.jpg,.jpeg"
       inputProps={{ "aria-label": "Drawing" }}
     >
       {(props) => (
-        <Button {...props} {...look} loading={reading.isPending}>
+        <Button {...props} {...buttonProps} loading={reading.isPending}>
           {label}
         </Button>
       )}
     </FileButton>
   );
 
-  if (!work) {
+  if (!state) {
     return (
       <div className="welcome">
         <PencilRuler size={44} />
@@ -108,39 +107,39 @@ export function NewDrawingPage(): JSX.Element {
           Drop a PNG, TIFF or JPEG picture here. You then measure its scale on it, and see the
           sherds that carry it. Nothing is stored{mayEdit && " unless you keep it"}.
         </Text>
-        {choose("Choose a drawing", {})}
-        <Problem error={reading.error} />
+        {filePicker("Choose a drawing", {})}
+        <ErrorAlert error={reading.error} />
       </div>
     );
   }
   return (
     <>
       <div className="titlebar">
-        <Heading>{work.drawing.file.name}</Heading>
+        <Heading>{state.drawing.file.name}</Heading>
         <Text size="sm" c="dimmed" flex={1}>
           Not stored, so its address cannot be shared
         </Text>
         <Group gap="xs">
-          {source && mayEdit && <Keep source={source} file={work.drawing.file} />}
+          {source && mayEdit && <KeepAsDesign source={source} file={state.drawing.file} />}
           {source && (
-            <Button variant="default" size="xs" onClick={() => go({ step: null, part: null })}>
+            <ToolbarButton onClick={() => push({ step: null, part: null })}>
               Measure again
-            </Button>
+            </ToolbarButton>
           )}
-          {choose("Another drawing", { variant: "default", size: "xs" })}
+          {filePicker("Another drawing", { variant: "default", size: "xs" })}
         </Group>
       </div>
-      <Problem error={reading.error} />
+      <ErrorAlert error={reading.error} />
       {source ? (
-        <Bench query={source} />
+        <MatchView query={source} />
       ) : (
-        <Measuring
-          key={sourceOf(work.drawing, {}).key}
-          picture={work.drawing.picture}
-          initial={work.measurement}
+        <ScaleCalibration
+          key={toSource(state.drawing, {}).key}
+          image={state.drawing.image}
+          initial={state.measurement}
           onDone={(measurement, settings) => {
-            setWork({ ...work, measurement, settings });
-            go({ step: "search" });
+            setState({ ...state, measurement, settings });
+            push({ step: "search" });
           }}
         />
       )}

@@ -3,13 +3,20 @@ import { useQuery } from "@tanstack/react-query";
 import { Hand, Lasso, SquareDashed } from "lucide-react";
 import { useState, type JSX } from "react";
 import type { Point } from "../api/types";
-import { pointsToText, useAddress } from "../app/address";
-import { flatOf, type Flat, type Source } from "../flat/flat";
-import { FlatStage } from "../flat/FlatStage";
-import { grown, pathOf } from "../flat/geometry";
-import { COLOURS, fill, paintFlat, paintPart, stroke, type Easel } from "../flat/painting";
-import { Awaited } from "../parts/Awaited";
-import { Hint, Tools } from "../parts/Stage";
+import { pointsToText, useUrlState } from "../app/urlState";
+import { Loading } from "../components/Loading";
+import { Hint, ToolPicker } from "../components/Viewport";
+import { scaleBox, toPath } from "../viewer2d/geometry";
+import {
+  COLOURS,
+  fill,
+  paintPattern,
+  paintRegion,
+  stroke,
+  type PaintContext,
+} from "../viewer2d/painting";
+import { patternQuery, type PatternImage, type Source } from "../viewer2d/PatternImage";
+import { Viewport2d } from "../viewer2d/Viewport2d";
 import type { Candidate } from "./candidates";
 
 const TOOLS = {
@@ -18,75 +25,79 @@ const TOOLS = {
   lasso: { label: "Lasso", icon: Lasso },
 };
 
-function paintPlaces(easel: Easel, candidates: Candidate[], chosen: Candidate | undefined): void {
-  for (const { laid, standing } of candidates) {
-    if (standing !== "confirmed" && standing !== "match") continue;
-    const outline = pathOf(laid.outline);
-    fill(easel, outline, `${COLOURS.agrees}18`);
-    stroke(easel, outline, COLOURS.agrees, 1);
+function paintMatches(
+  ctx: PaintContext,
+  candidates: Candidate[],
+  selected: Candidate | undefined,
+): void {
+  for (const { overlay, status } of candidates) {
+    if (status !== "confirmed" && status !== "match") continue;
+    const outline = toPath(overlay.outline);
+    fill(ctx, outline, `${COLOURS.agrees}18`);
+    stroke(ctx, outline, COLOURS.agrees, 1);
   }
-  if (!chosen) return;
-  const outline = pathOf(chosen.laid.outline);
-  fill(easel, outline, "#d6835238");
-  stroke(easel, outline, "white", 5);
-  stroke(easel, outline, "#b4552d", 3);
+  if (!selected) return;
+  const outline = toPath(selected.overlay.outline);
+  fill(ctx, outline, "#d6835238");
+  stroke(ctx, outline, "white", 5);
+  stroke(ctx, outline, "#b4552d", 3);
 }
 
 interface Props {
   query: Source;
-  part: Point[];
+  region: Point[];
   candidates: Candidate[];
-  chosen: Candidate | undefined;
+  selected: Candidate | undefined;
 }
 
-/** The sherd or drawing that is searched with, on which a part can be marked. */
-export function QueryPane({ query, part, candidates, chosen }: Props): JSX.Element {
-  const { go } = useAddress();
-  const flat = useQuery(flatOf(query));
+/** The query sherd or drawing, on which a region can be selected. */
+export function QueryPane({ query, region, candidates, selected }: Props): JSX.Element {
+  const { push } = useUrlState();
+  const image = useQuery(patternQuery(query));
   const isSherd = query.kind === "sherd";
   const [tool, setTool] = useState<keyof typeof TOOLS>("move");
-  const [hasExtra, setExtra] = useState(!isSherd);
+  const [isAnnotated, setAnnotated] = useState(!isSherd);
   const mark = (points: Point[]): void => {
     const corners = points.map((point) => point.map((it) => Number(it.toFixed(1))));
-    go({ part: pointsToText(corners) || null, hit: null });
+    push({ part: pointsToText(corners) || null, hit: null });
   };
-  const paint = (easel: Easel, it: Flat): void => {
-    paintFlat(easel, it, hasExtra);
-    paintPart(easel, it, part);
-    if (!isSherd && hasExtra) paintPlaces(easel, candidates, chosen);
+  const paint = (ctx: PaintContext, it: PatternImage): void => {
+    paintPattern(ctx, it, isAnnotated);
+    paintRegion(ctx, it, region);
+    if (!isSherd && isAnnotated) paintMatches(ctx, candidates, selected);
   };
   const subject = isSherd ? "a part" : "a motif";
   return (
     <section className="pane" aria-label={isSherd ? "The sherd" : "The drawing"}>
-      <Group className="over-stage" justify="space-between">
-        <Tools tools={TOOLS} tool={tool} onChange={setTool} />
-        {part.length > 0 && (
+      <Group className="pane-header" justify="space-between">
+        <ToolPicker tools={TOOLS} tool={tool} onChange={setTool} />
+        {region.length > 0 && (
           <Button variant="light" size="xs" onClick={() => mark([])}>
             Search with all of it
           </Button>
         )}
       </Group>
-      <Awaited query={flat}>
+      <Loading query={image}>
         {(it) => (
-          <FlatStage
+          <Viewport2d
             label={`${isSherd ? "The relief of" : "The drawing"} ${query.id}`}
-            box={grown(it.box, isSherd ? 1 : 1.15)}
-            paint={(easel) => paint(easel, it)}
+            box={scaleBox(it.box, isSherd ? 1 : 1.15)}
+            paint={(ctx) => paint(ctx, it)}
             isLit={isSherd}
             isDark={isSherd}
             tool={tool}
             onMark={mark}
           />
         )}
-      </Awaited>
-      <Group className="under-stage">
+      </Loading>
+      <Group className="pane-controls">
         <Checkbox
           label={isSherd ? "Curves" : "Where the matches lie"}
-          checked={hasExtra}
-          onChange={() => setExtra(!hasExtra)}
+          checked={isAnnotated}
+          onChange={() => setAnnotated(!isAnnotated)}
         />
       </Group>
-      <div className="pane-foot">
+      <div className="pane-footer">
         <Hint>
           {tool === "move"
             ? `${isSherd ? "The light follows the pointer. " : ""}Drag to move and scroll to zoom. To search with ${subject} alone, choose Box or Lasso.`

@@ -7,35 +7,36 @@ import { Link } from "react-router";
 import { toDataUrl } from "../api/base64";
 import { fetchFile } from "../api/client";
 import { useMayEdit } from "../api/queries";
-import { fullName, type Shown } from "../api/types";
-import { addressOf } from "../app/address";
-import { stored } from "../flat/flat";
-import { Awaited } from "../parts/Awaited";
-import { useCorrection } from "../parts/Correct";
-import { Problem, Warnings } from "../parts/Problem";
-import { RecordBar } from "../parts/RecordBar";
-import { Bench } from "./Bench";
+import { fullName, type RecordInfo } from "../api/types";
+import { recordUrl } from "../app/urlState";
+import { ErrorAlert, Warnings } from "../components/Alerts";
+import { useCorrection } from "../components/CorrectionForm";
+import { Loading } from "../components/Loading";
+import { RecordBar } from "../components/RecordBar";
+import { ToolbarButton } from "../components/ToolbarButton";
+import { storedSource } from "../viewer2d/PatternImage";
+import { MatchView } from "./MatchView";
 
-function Tray({ shown: { summary, tray } }: { shown: Shown }): JSX.Element {
+function Tray({ record: { summary, tray } }: { record: RecordInfo }): JSX.Element {
   const name = fullName(summary);
-  const picture = useQuery({
+  const image = useQuery({
     queryKey: ["tray", name],
     queryFn: async ({ signal }) =>
       toDataUrl(await fetchFile("/api/pictures/{name}", { name, query: { of: "tray" }, signal })),
   });
   return (
     <Stack>
-      <Awaited query={picture}>
+      <Loading query={image}>
         {(url) => (
           <img className="tray" src={url} alt="The sherds where they lay, each with its id" />
         )}
-      </Awaited>
+      </Loading>
       <Group gap="xs">
         {tray.map((id) => (
           <Button
             key={id}
             component={Link}
-            to={addressOf({ kind: "sherd", id })}
+            to={recordUrl({ kind: "sherd", id })}
             variant={id === summary.id ? "filled" : "default"}
             aria-current={id === summary.id}
           >
@@ -47,46 +48,45 @@ function Tray({ shown: { summary, tray } }: { shown: Shown }): JSX.Element {
   );
 }
 
-export function SherdPage({ shown }: { shown: Shown }): JSX.Element {
-  const { summary } = shown;
+export function SherdPage({ record }: { record: RecordInfo }): JSX.Element {
+  const { summary } = record;
   const [hasTray, tray] = useDisclosure();
   const correction = useCorrection(summary);
   // A depth image has one side only.
-  const mayTurn = useMayEdit() && summary.mm_per_px === null;
-  const look = { variant: "default", size: "xs" };
+  const mayFlip = useMayEdit() && summary.mm_per_px === null;
   return (
     <>
-      <RecordBar shown={shown}>
-        {shown.tray.length > 0 && (
-          <Button {...look} leftSection={<LayoutGrid size={15} />} onClick={tray.open}>
+      <RecordBar record={record}>
+        {record.tray.length > 0 && (
+          <ToolbarButton icon={LayoutGrid} onClick={tray.open}>
             Its tray
-          </Button>
+          </ToolbarButton>
         )}
         <Button
-          {...look}
+          variant="default"
+          size="xs"
           component={Link}
-          to={addressOf(summary, { as: "relief" })}
+          to={recordUrl(summary, { as: "relief" })}
           leftSection={<Box size={15} />}
         >
           In 3D
         </Button>
-        {mayTurn && (
-          <Button
-            {...look}
-            leftSection={<FlipHorizontal2 size={15} />}
+        {mayFlip && (
+          <ToolbarButton
+            icon={FlipHorizontal2}
             loading={correction.isPending}
             title="Use its other face, for everyone. Press again to go back."
             onClick={() => correction.correct({ flip: true })}
           >
             Turn over
-          </Button>
+          </ToolbarButton>
         )}
       </RecordBar>
-      <Problem error={correction.error} />
-      <Warnings messages={summary.warnings} />
-      <Bench query={stored(summary)} decisions={shown.decisions} />
+      <ErrorAlert error={correction.error} />
+      <Warnings notices={summary.notices} />
+      <MatchView query={storedSource(summary)} decisions={record.decisions} />
       <Modal opened={hasTray} onClose={tray.close} title="Which sherd is which" size="xl">
-        <Tray shown={shown} />
+        <Tray record={record} />
       </Modal>
     </>
   );

@@ -1,21 +1,21 @@
 import { NativeSelect, Table } from "@mantine/core";
 import { useState, type JSX } from "react";
 import { useColumns } from "../api/queries";
-import { siteColumn } from "../parts/Filters";
-import { STANDINGS } from "../parts/Standing";
+import { siteColumn } from "../components/Filters";
+import { STATUSES } from "../components/MatchStatus";
 import type { Candidate } from "./candidates";
 
 const COUNTED = ["confirmed", "match", "uncertain"] as const;
 
-export function isCounted({ standing }: Candidate): boolean {
-  return COUNTED.some((it) => it === standing);
+export function isCounted({ status }: Candidate): boolean {
+  return COUNTED.some((it) => it === status);
 }
 
-/** As the filters do, it takes values that differ only in case for one. The largest comes first. */
-function grouped(candidates: Candidate[], valueOf: (it: Candidate) => string): Candidate[][] {
+/** Groups by value, ignoring case as the filters do. The largest group comes first. */
+function groupBy(candidates: Candidate[], getValue: (it: Candidate) => string): Candidate[][] {
   const groups = new Map<string, Candidate[]>();
   for (const candidate of candidates) {
-    const key = valueOf(candidate).toLowerCase();
+    const key = getValue(candidate).toLowerCase();
     groups.set(key, [...(groups.get(key) ?? []), candidate]);
   }
   return [...groups.values()].sort((a, b) => b.length - a.length);
@@ -24,11 +24,11 @@ function grouped(candidates: Candidate[], valueOf: (it: Candidate) => string): C
 /** How many of a design's sherds each site has, or each value of another field. */
 export function SiteCounts({ candidates }: { candidates: Candidate[] }): JSX.Element | null {
   const columns = useColumns();
-  const [chosen, setChosen] = useState<string>();
-  const column = chosen ?? siteColumn(columns);
-  const valueOf = (it?: Candidate): string =>
+  const [selected, setSelected] = useState<string>();
+  const column = selected ?? siteColumn(columns);
+  const getValue = (it?: Candidate): string =>
     column === undefined ? "All" : (it?.match.catalog[column] ?? "Not recorded");
-  const groups = grouped(candidates.filter(isCounted), valueOf);
+  const groups = groupBy(candidates.filter(isCounted), getValue);
   if (groups.length === 0) return null;
   return (
     <Table aria-label="Counts" className="counts" fz="xs" horizontalSpacing={4} verticalSpacing={3}>
@@ -43,23 +43,23 @@ export function SiteCounts({ candidates }: { candidates: Candidate[] }): JSX.Ele
                 size="xs"
                 data={columns}
                 value={column}
-                onChange={(event) => setChosen(event.target.value)}
+                onChange={(event) => setSelected(event.target.value)}
               />
             )}
           </Table.Th>
           {COUNTED.map((it) => (
-            <Table.Th key={it}>{STANDINGS[it].label}</Table.Th>
+            <Table.Th key={it}>{STATUSES[it].label}</Table.Th>
           ))}
         </Table.Tr>
       </Table.Thead>
       <Table.Tbody>
         {groups.map((group) => (
-          <Table.Tr key={valueOf(group[0])}>
+          <Table.Tr key={getValue(group[0])}>
             <Table.Th scope="row" className="wrapping">
-              {valueOf(group[0])}
+              {getValue(group[0])}
             </Table.Th>
             {COUNTED.map((it) => (
-              <Table.Td key={it}>{group.filter(({ standing }) => standing === it).length}</Table.Td>
+              <Table.Td key={it}>{group.filter(({ status }) => status === it).length}</Table.Td>
             ))}
           </Table.Tr>
         ))}

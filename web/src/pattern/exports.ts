@@ -1,15 +1,22 @@
 import { cache } from "../api/cache";
-import { decisionsToText } from "../api/deciding";
+import { decisionsToText } from "../api/decisions";
 import type { Point } from "../api/types";
-import { MOST_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
+import { STATUSES } from "../components/MatchStatus";
+import { MAX_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
-import { flatOf, type Flat, type Source } from "../flat/flat";
-import { boxAround, cornersOf, grown, type Box } from "../flat/geometry";
-import { paintFlat, paintOverlay, paintPart, picture, type Painter } from "../flat/painting";
-import { STANDINGS } from "../parts/Standing";
-import { figuresOf, nameOf, type Candidate } from "./candidates";
+import { scaleBox, type Box } from "../viewer2d/geometry";
+import {
+  overlayBounds,
+  paintOverlay,
+  paintPattern,
+  paintRegion,
+  renderImage,
+  type Painter,
+} from "../viewer2d/painting";
+import { patternQuery, type PatternImage, type Source } from "../viewer2d/PatternImage";
+import { displayName, formatMetrics, type Candidate } from "./candidates";
 
-interface Sketch {
+interface PanelSpec {
   caption: string[];
   box: Box;
   paint: Painter;
@@ -18,67 +25,75 @@ interface Sketch {
 const LEGEND =
   "The sherd's curves are blue where they lie on a ridge, orange where they do not, and brown where nothing is known.";
 
-/** All at one scale, as a plate's pictures should be. */
-function panelsOf(sketches: Sketch[]): Panel[] {
-  const longest = Math.max(...sketches.flatMap(({ box }) => [box.width, box.height]));
+/** Renders all the panels at the same scale. */
+function renderPanels(specs: PanelSpec[]): Panel[] {
+  const longest = Math.max(...specs.flatMap(({ box }) => [box.width, box.height]));
   const pxPerMm = PANEL_PX / (1.02 * longest);
-  return sketches.map(({ caption, box, paint }) => ({
+  return specs.map(({ caption, box, paint }) => ({
     caption,
-    picture: picture(paint, box, PANEL_PX, pxPerMm),
+    image: renderImage(paint, box, PANEL_PX, pxPerMm),
     scale: { perPx: 1 / pxPerMm, unit: "mm" },
   }));
 }
 
-function load(source: Source): Promise<Flat> {
-  return cache.query(flatOf(source));
+function load(source: Source): Promise<PatternImage> {
+  return cache.query(patternQuery(source));
 }
 
-async function plain(source: Source, note: string, part: Point[] = []): Promise<Sketch> {
-  const flat = await load(source);
-  const paint: Painter = (easel) => {
-    paintFlat(easel, flat);
-    paintPart(easel, flat, part);
+async function patternPanel(
+  source: Source,
+  note: string,
+  region: Point[] = [],
+): Promise<PanelSpec> {
+  const image = await load(source);
+  const paint: Painter = (ctx) => {
+    paintPattern(ctx, image);
+    paintRegion(ctx, image, region);
   };
-  return { caption: [nameOf(source), note], box: grown(flat.box, 1.02), paint };
+  return { caption: [displayName(source), note], box: scaleBox(image.box, 1.02), paint };
 }
 
-async function overlaid(candidate: Candidate, caption: string[], opacity: number): Promise<Sketch> {
-  const { laid } = candidate;
-  const under = await load(candidate.under);
+async function overlayPanel(
+  candidate: Candidate,
+  caption: string[],
+  opacity: number,
+): Promise<PanelSpec> {
+  const { overlay } = candidate;
+  const fixed = await load(candidate.fixed);
   const sherd = opacity > 0 ? await load(candidate.sherd) : undefined;
   return {
     caption,
-    box: boxAround([...cornersOf(under.box), ...laid.outline.flat()]),
-    paint: (easel) => paintOverlay(easel, { under, laid, sherd, opacity, hasAgreement: !sherd }),
+    box: overlayBounds(fixed, overlay),
+    paint: (ctx) => paintOverlay(ctx, { fixed, overlay, sherd, opacity, hasAgreement: !sherd }),
   };
 }
 
 export async function saveRanking(
   query: Source,
-  part: Point[],
+  region: Point[],
   candidates: Candidate[],
 ): Promise<void> {
-  const best = candidates.slice(0, MOST_PANELS - 1).map((it, index) => {
-    const detail = `${STANDINGS[it.standing].label}, score ${it.match.score.toFixed(2)}`;
-    const caption = [`${index + 1}. ${nameOf(it.found)}`, detail];
-    return overlaid(it, it.match.pose.mirrored ? [...caption, "Mirrored"] : caption, 0);
+  const best = candidates.slice(0, MAX_PANELS - 1).map((it, index) => {
+    const detail = `${STATUSES[it.status].label}, score ${it.match.score.toFixed(2)}`;
+    const caption = [`${index + 1}. ${displayName(it.found)}`, detail];
+    return overlayPanel(it, it.match.pose.mirrored ? [...caption, "Mirrored"] : caption, 0);
   });
-  const panels = panelsOf(await Promise.all([plain(query, "Searched for", part), ...best]));
-  const title = `The best ${best.length} for ${nameOf(query)}`;
-  await saveFigure({ title, panels, legend: LEGEND }, `${query.id} best`);
+  const specs = await Promise.all([patternPanel(query, "Searched for", region), ...best]);
+  const title = `The best ${best.length} for ${displayName(query)}`;
+  await saveFigure({ title, panels: renderPanels(specs), legend: LEGEND }, `${query.id} best`);
 }
 
 export async function saveMatch(candidate: Candidate): Promise<void> {
-  const { sherd, under, standing, match } = candidate;
-  const sketches = await Promise.all([
-    plain(sherd, "Laid flat"),
-    plain(under, under.kind === "design" ? "As drawn" : "Laid flat"),
-    overlaid(candidate, ["In place", `${sherd.id} on ${under.id}`], 1),
-    overlaid(candidate, ["Agreement", `${sherd.id} on ${under.id}`], 0),
+  const { sherd, fixed, status, match } = candidate;
+  const specs = await Promise.all([
+    patternPanel(sherd, "Laid flat"),
+    patternPanel(fixed, fixed.kind === "design" ? "As drawn" : "Laid flat"),
+    overlayPanel(candidate, ["In place", `${sherd.id} on ${fixed.id}`], 1),
+    overlayPanel(candidate, ["Agreement", `${sherd.id} on ${fixed.id}`], 0),
   ]);
-  const title = `${sherd.id} and ${nameOf(under)}: ${STANDINGS[standing].label}`;
-  const figure = { title, panels: panelsOf(sketches), legend: `${figuresOf(match)}. ${LEGEND}` };
-  await saveFigure(figure, `${sherd.id} on ${under.id}`);
+  const title = `${sherd.id} and ${displayName(fixed)}: ${STATUSES[status].label}`;
+  const legend = `${formatMetrics(match)}. ${LEGEND}`;
+  await saveFigure({ title, panels: renderPanels(specs), legend }, `${sherd.id} on ${fixed.id}`);
 }
 
 export function saveTable(query: Source, candidates: Candidate[]): void {

@@ -6,30 +6,34 @@ import { useState, type JSX, type SyntheticEvent } from "react";
 import { cache } from "../api/cache";
 import { call } from "../api/client";
 import { useMayEdit } from "../api/queries";
-import { useAddress } from "../app/address";
-import { Problem } from "../parts/Problem";
-import type { Marking } from "../solid/model";
-import { markedAs, useRegions } from "./likeness";
-import { saveRegion } from "./linking";
+import { useUrlState } from "../app/urlState";
+import { ErrorAlert } from "../components/Alerts";
+import { ToolbarButton } from "../components/ToolbarButton";
+import type { QueryRegion } from "../viewer3d/model";
+import { saveRegion } from "./hitDecisions";
+import { regionParams, useRegions } from "./similarSearch";
 
-export function SaveRegion({ id, marking }: { id: string; marking: Marking }): JSX.Element {
-  const { amend } = useAddress();
+interface Props {
+  id: string;
+  selection: QueryRegion;
+}
+
+export function SaveRegion({ id, selection }: Props): JSX.Element {
+  const { replace } = useUrlState();
   const [isOpen, { open, close }] = useDisclosure();
   const [name, setName] = useState("");
-  const saving = useMutation({
-    mutationFn: () => saveRegion(name.trim(), id, marking),
-  });
+  const saving = useMutation({ mutationFn: () => saveRegion(name.trim(), id, selection) });
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     saving.mutate(undefined, {
-      onSuccess: (region) => amend({ region: region.name, at: null, radius: null }),
+      onSuccess: (region) => replace({ region: region.name, at: null, radius: null }),
     });
   };
   return (
     <>
-      <Button variant="default" size="xs" leftSection={<Bookmark size={15} />} onClick={open}>
+      <ToolbarButton icon={Bookmark} onClick={open}>
         Save region
-      </Button>
+      </ToolbarButton>
       <Modal opened={isOpen} onClose={close} title="Save this region">
         <Stack component="form" onSubmit={submit}>
           <TextInput
@@ -40,7 +44,7 @@ export function SaveRegion({ id, marking }: { id: string; marking: Marking }): J
             onChange={(event) => setName(event.target.value)}
             data-autofocus
           />
-          <Problem error={saving.error} />
+          <ErrorAlert error={saving.error} />
           <Button type="submit" disabled={!name.trim()} loading={saving.isPending}>
             Save
           </Button>
@@ -52,46 +56,49 @@ export function SaveRegion({ id, marking }: { id: string; marking: Marking }): J
 
 /** The regions that are saved on an object. */
 export function Regions({ id }: { id: string }): JSX.Element | null {
-  const { params, go, amend } = useAddress();
+  const { params, push, replace } = useUrlState();
   const regions = useRegions(id);
   const mayEdit = useMayEdit();
-  const [doomed, setDoomed] = useState<string>();
+  const [toDelete, setToDelete] = useState<string>();
   const deleting = useMutation({
     mutationFn: (name: string) => call("delete", "/api/regions/{name}", { name: `region:${name}` }),
     onSuccess: () => void cache.invalidateQueries({ queryKey: ["regions"] }),
   });
-  const forget = (_: unknown, name: string): void => {
-    setDoomed(undefined);
-    if (params.get("region") === name) amend(markedAs(null));
+  const onDeleted = (_: unknown, name: string): void => {
+    setToDelete(undefined);
+    if (params.get("region") === name) replace(regionParams(null));
   };
-  const spare = (): void => {
-    setDoomed(undefined);
+  const cancelDelete = (): void => {
+    setToDelete(undefined);
     deleting.reset();
   };
   if (regions.length === 0) return null;
   return (
     <Group gap={6} role="group" aria-label="Saved regions">
       {regions.map(({ name }) => (
-        <span key={name} className="condition" data-chosen={params.get("region") === name}>
+        <span key={name} className="condition" data-selected={params.get("region") === name}>
           <button
             className="wrapping"
             aria-pressed={params.get("region") === name}
-            onClick={() => go(markedAs({ region: name }))}
+            onClick={() => push(regionParams({ region: name }))}
           >
             <Bookmark size={13} /> {name}
           </button>
           {mayEdit && (
-            <CloseButton aria-label={`Delete the region ${name}`} onClick={() => setDoomed(name)} />
+            <CloseButton
+              aria-label={`Delete the region ${name}`}
+              onClick={() => setToDelete(name)}
+            />
           )}
         </span>
       ))}
-      <Modal opened={doomed !== undefined} onClose={spare} title="Delete this region?">
+      <Modal opened={toDelete !== undefined} onClose={cancelDelete} title="Delete this region?">
         <Stack>
-          <Text className="wrapping">“{doomed}” will be gone for everyone. The scan stays.</Text>
-          <Problem error={deleting.error} />
+          <Text className="wrapping">“{toDelete}” will be gone for everyone. The scan stays.</Text>
+          <ErrorAlert error={deleting.error} />
           <Button
             loading={deleting.isPending}
-            onClick={() => doomed && deleting.mutate(doomed, { onSuccess: forget })}
+            onClick={() => toDelete && deleting.mutate(toDelete, { onSuccess: onDeleted })}
           >
             Delete
           </Button>

@@ -1,78 +1,78 @@
 import { Button } from "@mantine/core";
 import { useEffect, useState, type JSX } from "react";
 import { Link } from "react-router";
-import type { Shown, Summary } from "../api/types";
-import { addressOf, useAddress } from "../app/address";
-import { USUAL_LIGHT } from "../flat/relief";
-import { Awaited } from "../parts/Awaited";
-import { RecordBar } from "../parts/RecordBar";
-import { useModel, type Model } from "../solid/model";
-import { type Look } from "../solid/SolidStage";
-import { facing, upOf, viewFromNumbers, viewToNumbers, type View } from "../solid/view";
-import { useLikeness, type Likeness } from "./likeness";
-import { MarkingPane } from "./MarkingPane";
-import { PlacePane } from "./PlacePane";
-import { Places } from "./Places";
+import type { RecordInfo, Summary } from "../api/types";
+import { recordUrl, useUrlState } from "../app/urlState";
+import { Loading } from "../components/Loading";
+import { RecordBar } from "../components/RecordBar";
+import { DEFAULT_LIGHT } from "../viewer2d/shading";
+import { useModel, type Model } from "../viewer3d/model";
+import { facing, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
+import { type ViewState } from "../viewer3d/Viewport3d";
+import { HitList } from "./HitList";
+import { HitPane } from "./HitPane";
+import { RegionPane } from "./RegionPane";
+import { useSimilarSearch, type SimilarSearch } from "./similarSearch";
 
-/** Where the address says that the camera should be, if anywhere. */
-function viewWanted(
-  { view, search }: Likeness,
+/** The view that the URL asks for, if any. */
+function requestedView(
+  { view, search }: SimilarSearch,
   front: View,
   isComparing: boolean,
 ): View | undefined {
   const marked = search?.result?.marked;
   if (!marked || (view && !isComparing)) return view;
   const span = (isComparing ? 3.6 : 6) * marked.radius;
-  return facing(marked.center, marked.normal, upOf(view ?? front), span);
+  return facing(marked.center, marked.normal, upVector(view ?? front), span);
 }
 
 interface Props {
   summary: Summary;
   model: Model;
-  isRough: boolean;
+  isCoarse: boolean;
 }
 
-function Bench({ summary, model, isRough }: Props): JSX.Element {
-  const { params } = useAddress();
-  const likeness = useLikeness(summary, model.front);
-  const chosen = likeness.search?.result?.hits[Number(params.get("hit")) - 1];
-  const wanted = viewWanted(likeness, model.front, chosen !== undefined);
-  const [look, setLook] = useState<Look>({
+function SimilarView({ summary, model, isCoarse }: Props): JSX.Element {
+  const { params } = useUrlState();
+  const similar = useSimilarSearch(summary, model.front);
+  const selected = similar.search?.result?.hits[Number(params.get("hit")) - 1];
+  const wanted = requestedView(similar, model.front, selected !== undefined);
+  const [viewState, setViewState] = useState<ViewState>({
     view: wanted ?? model.front,
-    light: USUAL_LIGHT,
+    light: DEFAULT_LIGHT,
     wantsFit: !wanted,
   });
-  // As text, so that only a change of the address takes the camera out of the user's hands.
+  // Compared as text, so that only a change of URL overrides the user's camera.
   const wantedText = wanted && JSON.stringify(viewToNumbers(wanted));
   useEffect(() => {
     const view = wantedText && viewFromNumbers(JSON.parse(wantedText) as number[]);
-    if (view) setLook((it) => ({ ...it, view }));
+    if (view) setViewState((it) => ({ ...it, view }));
   }, [wantedText]);
-  const linked = { likeness, look, onLook: setLook };
+  const linked = { similar, viewState, onViewState: setViewState };
   return (
-    <div className={chosen ? "bench" : "bench single"}>
-      <MarkingPane summary={summary} model={model} isRough={isRough} {...linked} />
-      {chosen && <PlacePane place={chosen} {...linked} />}
-      <Places likeness={likeness} chosen={chosen} />
+    <div className={selected ? "workspace" : "workspace single"}>
+      <RegionPane summary={summary} model={model} isCoarse={isCoarse} {...linked} />
+      {selected && <HitPane hit={selected} {...linked} />}
+      <HitList similar={similar} selected={selected} />
     </div>
   );
 }
 
-export function ReliefPage({ shown }: { shown: Shown }): JSX.Element {
-  const { summary } = shown;
+export function ReliefPage({ record }: { record: RecordInfo }): JSX.Element {
+  const { summary } = record;
   const model = useModel(summary.id);
   return (
     <>
-      <RecordBar shown={shown}>
+      <RecordBar record={record}>
         {summary.kind === "sherd" && (
-          <Button variant="default" size="xs" component={Link} to={addressOf(summary)}>
+          <Button variant="default" size="xs" component={Link} to={recordUrl(summary)}>
             Laid flat
           </Button>
         )}
       </RecordBar>
-      <Awaited query={model}>
-        {(it) => <Bench summary={summary} model={it} isRough={model.isRough} />}
-      </Awaited>
+      <Loading query={model}>
+        {(it) => <SimilarView summary={summary} model={it} isCoarse={model.isCoarse} />}
+      </Loading>
     </>
   );
 }

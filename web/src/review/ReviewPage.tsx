@@ -5,18 +5,18 @@ import type { JSX } from "react";
 import { Link } from "react-router";
 import { fetchFile } from "../api/client";
 import { useMayEdit } from "../api/queries";
-import { addressOf, useAddress } from "../app/address";
+import { recordUrl, useUrlState } from "../app/urlState";
+import { ErrorAlert } from "../components/Alerts";
+import { Filters } from "../components/Filters";
+import { Heading } from "../components/Heading";
+import { Loading } from "../components/Loading";
+import { StatusBadge } from "../components/MatchStatus";
 import { ExportMenu } from "../export/ExportMenu";
 import { save, saveCsv } from "../export/files";
-import { Awaited } from "../parts/Awaited";
-import { Filters } from "../parts/Filters";
-import { Heading } from "../parts/Heading";
-import { Problem } from "../parts/Problem";
-import { StandingBadge } from "../parts/Standing";
 import { saveMatch } from "../pattern/exports";
-import { Pair } from "./Pair";
-import { allProposals, keyOf, useBatches, type Batches } from "./proposals";
-import { MOST_LISTED, useQueue, type Queue } from "./useQueue";
+import { ProposalPanes } from "./ProposalPanes";
+import { allProposals, proposalKey, useBatches, type Batches } from "./proposals";
+import { MAX_LISTED, useQueue, type Queue } from "./useQueue";
 
 const DONE = {
   confirmed: "Confirmed",
@@ -25,7 +25,7 @@ const DONE = {
   overtaken: "Left as it was, since somebody has just decided on",
 };
 
-function Keys({ queue }: { queue: Queue }): JSX.Element {
+function ActionButtons({ queue }: { queue: Queue }): JSX.Element {
   const mayEdit = useMayEdit();
   const isOver = queue.waiting.length === 0;
   const keys = [
@@ -110,15 +110,19 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
   const { waiting, unread, steps, evidence } = queue;
   const [current] = waiting;
   const last = steps.at(-1);
-  const left = waiting.length + unread;
-  const hasOpen = left > 0 || steps.some((it) => it.action === "skipped");
+  const remaining = waiting.length + unread;
+  const hasOpen = remaining > 0 || steps.some((it) => it.action === "skipped");
   const { data: candidate } = evidence;
   return (
-    <div className="bench">
-      {current ? <Pair proposal={current} evidence={evidence} /> : <Finished queue={queue} />}
+    <div className="workspace">
+      {current ? (
+        <ProposalPanes proposal={current} evidence={evidence} />
+      ) : (
+        <Finished queue={queue} />
+      )}
       <aside className="results" aria-label="Queue">
-        <Group justify="space-between" className="over-stage">
-          <Title order={2}>{left.toLocaleString()} to review</Title>
+        <Group justify="space-between" className="pane-header">
+          <Title order={2}>{remaining.toLocaleString()} to review</Title>
           <ExportMenu
             actions={{
               "Table of the open proposals (CSV)": hasOpen && (() => saveProposals(where)),
@@ -128,26 +132,26 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
             }}
           />
         </Group>
-        <Keys queue={queue} />
+        <ActionButtons queue={queue} />
         <Text size="sm" role="status" mih="1.5em" className="wrapping">
           {last &&
             `${DONE[last.action]} ${last.proposal.object} and design ${last.proposal.design}.`}
         </Text>
-        <Problem error={queue.error} />
-        <Problem error={batches.error} onRetry={() => void batches.fetchNextPage()} />
+        <ErrorAlert error={queue.error} />
+        <ErrorAlert error={batches.error} onRetry={() => void batches.fetchNextPage()} />
         <ol className="scrolling queue" aria-label="Next in the queue">
-          {waiting.slice(0, MOST_LISTED).map((it) => (
-            <li key={keyOf(it)} aria-current={it === current}>
+          {waiting.slice(0, MAX_LISTED).map((it) => (
+            <li key={proposalKey(it)} aria-current={it === current}>
               <Anchor
                 component={Link}
-                to={addressOf({ kind: "sherd", id: it.object }, { hit: it.design })}
+                to={recordUrl({ kind: "sherd", id: it.object }, { hit: it.design })}
                 size="sm"
                 c="black"
                 className="wrapping"
               >
                 {it.object} and design {it.design}
               </Anchor>
-              <StandingBadge standing={it.verdict} />
+              <StatusBadge status={it.verdict} />
             </li>
           ))}
         </ol>
@@ -157,7 +161,7 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
 }
 
 export function ReviewPage(): JSX.Element {
-  const where = useAddress().params.getAll("where");
+  const where = useUrlState().params.getAll("where");
   const batches = useBatches(where);
   return (
     <>
@@ -168,9 +172,9 @@ export function ReviewPage(): JSX.Element {
         </Text>
         <Filters />
       </div>
-      <Awaited query={batches}>
+      <Loading query={batches}>
         {() => <Review key={where.join()} batches={batches} where={where} />}
-      </Awaited>
+      </Loading>
     </>
   );
 }

@@ -5,19 +5,19 @@ import {
   type UseInfiniteQueryResult,
 } from "@tanstack/react-query";
 import { call } from "../api/client";
-import type { Answer, Proposal } from "../api/types";
+import type { ApiResult, Proposal } from "../api/types";
 
-type Page = Answer<"get", "/api/proposals">;
+type Page = ApiResult<"get", "/api/proposals">;
 
 interface Batch {
   proposals: Proposal[];
-  /** How many came after these when they were read. */
+  /** The number of later proposals at the time this batch was fetched. */
   unread: number;
 }
 
 export type Batches = UseInfiniteQueryResult<InfiniteData<Batch>>;
 
-export function keyOf({ object, design }: Proposal): string {
+export function proposalKey({ object, design }: Proposal): string {
   return JSON.stringify([object, design]);
 }
 
@@ -29,8 +29,8 @@ export function useProposalCount(): number {
   return data?.total ?? 0;
 }
 
-/** The surest first. */
-async function* pagesOf(where: string[], signal?: AbortSignal): AsyncGenerator<Page> {
+/** The most confident first. */
+async function* fetchPages(where: string[], signal?: AbortSignal): AsyncGenerator<Page> {
   for (let offset: number | null = 0; offset !== null;) {
     const page: Page = await call("get", "/api/proposals", {
       query: { where, offset, limit: 1000 },
@@ -43,32 +43,32 @@ async function* pagesOf(where: string[], signal?: AbortSignal): AsyncGenerator<P
 
 export async function allProposals(where: string[]): Promise<Proposal[]> {
   const all: Proposal[] = [];
-  for await (const page of pagesOf(where)) all.push(...page.proposals);
+  for await (const page of fetchPages(where)) all.push(...page.proposals);
   return all;
 }
 
-/** It starts from the top each time, since every decision moves the later ones to other offsets. */
-async function batchAfter(
+/** Pages from the start each time, since every decision shifts the offsets of later proposals. */
+async function fetchNextBatch(
   known: Set<string>,
   where: string[],
   signal: AbortSignal,
 ): Promise<Batch> {
-  for await (const page of pagesOf(where, signal)) {
-    const proposals = page.proposals.filter((it) => !known.has(keyOf(it)));
+  for await (const page of fetchPages(where, signal)) {
+    const proposals = page.proposals.filter((it) => !known.has(proposalKey(it)));
     if (proposals.length > 0) return { proposals, unread: page.total - (page.next ?? page.total) };
   }
   return { proposals: [], unread: 0 };
 }
 
-/** The open proposals, the surest first, as far as they have been asked for. */
+/** The open proposals, the most confident first, loaded on demand. */
 export function useBatches(where: string[]): Batches {
   return useInfiniteQuery({
     queryKey: ["proposals", "batches", where],
-    queryFn: ({ pageParam, signal }) => batchAfter(pageParam, where, signal),
+    queryFn: ({ pageParam, signal }) => fetchNextBatch(pageParam, where, signal),
     initialPageParam: new Set<string>(),
     getNextPageParam: (last: Batch, all: Batch[]) =>
-      last.unread > 0 ? new Set(all.flatMap((it) => it.proposals.map(keyOf))) : null,
-    // The queue must not change under a finger that is about to press a key. It only grows.
+      last.unread > 0 ? new Set(all.flatMap((it) => it.proposals.map(proposalKey))) : null,
+    // Never refetch: the queue must not reorder just as the reviewer presses a key.
     staleTime: "static",
     gcTime: 0,
   });

@@ -2,24 +2,23 @@ import { Anchor, Button, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/
 import { useQuery } from "@tanstack/react-query";
 import type { JSX, ReactNode } from "react";
 import { Link } from "react-router";
-import { inPlainWords } from "../api/advice";
 import { call } from "../api/client";
 import { useMayEdit, useStatus } from "../api/queries";
+import { formatNotice } from "../api/remedies";
 import type { Report, Status } from "../api/types";
-import { addressOf } from "../app/address";
-import { CatalogColumns } from "../parts/CatalogColumns";
-import { Heading } from "../parts/Heading";
-import { Problem, Warnings } from "../parts/Problem";
-import { Hint } from "../parts/Stage";
-import { Working } from "../parts/Working";
+import { recordUrl } from "../app/urlState";
+import { ErrorAlert, Warnings } from "../components/Alerts";
+import { CatalogColumns } from "../components/CatalogColumns";
+import { Heading } from "../components/Heading";
+import { Progress } from "../components/Progress";
+import { Hint } from "../components/Viewport";
 import { useReindex } from "./useReindex";
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 function when(time: string | null | undefined, otherwise: string): string {
-  return time
-    ? new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })
-    : otherwise;
+  if (!time) return otherwise;
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 }
 
 function Card({ title, children }: { title: string; children: ReactNode }): JSX.Element {
@@ -46,15 +45,13 @@ function Facts({ facts }: { facts: Record<string, string | number> }): JSX.Eleme
   );
 }
 
-function Listing<T>({
-  title,
-  all,
-  children,
-}: {
+interface ListingProps<T> {
   title: string;
   all: T[];
   children: (it: T) => ReactNode;
-}): JSX.Element | null {
+}
+
+function Listing<T>({ title, all, children }: ListingProps<T>): JSX.Element | null {
   if (all.length === 0) return null;
   return (
     <details>
@@ -62,12 +59,10 @@ function Listing<T>({
         {title}: {all.length.toLocaleString()}
       </summary>
       <ul>
-        {all.slice(0, MOST_LISTED).map((it, index) => (
+        {all.slice(0, MAX_LISTED).map((it, index) => (
           <li key={index}>{children(it)}</li>
         ))}
-        {all.length > MOST_LISTED && (
-          <li>and {(all.length - MOST_LISTED).toLocaleString()} more</li>
-        )}
+        {all.length > MAX_LISTED && <li>and {(all.length - MAX_LISTED).toLocaleString()} more</li>}
       </ul>
     </details>
   );
@@ -75,14 +70,12 @@ function Listing<T>({
 
 function NightReport({ report }: { report: Report }): JSX.Element {
   const link = (kind: "sherd" | "design") => (id: string) => (
-    <Anchor component={Link} to={addressOf({ kind, id })} inherit underline="always">
+    <Anchor component={Link} to={recordUrl({ kind, id })} inherit underline="always">
       {id}
     </Anchor>
   );
   const { new_objects, new_designs, failed, missing_sources, proposals } = report;
-  const isQuiet = [new_objects, new_designs, failed, missing_sources].every(
-    (it) => it.length === 0,
-  );
+  const isQuiet = [new_objects, new_designs, failed, missing_sources].flat().length === 0;
   return (
     <>
       <Facts
@@ -100,7 +93,7 @@ function NightReport({ report }: { report: Report }): JSX.Element {
         {link("design")}
       </Listing>
       <Listing title="Failed" all={failed}>
-        {({ id, message }) => (message ? `${id}: ${inPlainWords(message)}` : id)}
+        {({ id, notice }) => (notice.cause ? `${id}: ${formatNotice(notice)}` : id)}
       </Listing>
       <Listing title="Source file gone, though the archive has its copy" all={missing_sources}>
         {(id) => id}
@@ -120,7 +113,7 @@ function LastReport({ at }: { at: string }): JSX.Element {
     queryFn: ({ signal }) => call("get", "/api/report", { signal }),
     staleTime: 0,
   });
-  return data ? <NightReport report={data} /> : <Problem error={error} />;
+  return data ? <NightReport report={data} /> : <ErrorAlert error={error} />;
 }
 
 function Reindexing({ status }: { status: Status }): JSX.Element {
@@ -143,14 +136,14 @@ function Reindexing({ status }: { status: Status }): JSX.Element {
       )}
       {last_backup && last_backup.damaged > 0 && (
         <Warnings
-          messages={[
+          notices={[
             `that backup found ${last_backup.damaged} damaged files among the backups; their disk may be failing`,
           ]}
         />
       )}
-      <Warnings messages={daemon?.problems} />
-      <Problem error={error} />
-      {job && <Working doing="Reindexing" progress={job} onCancel={cancel} />}
+      <Warnings notices={daemon?.problems} />
+      <ErrorAlert error={error} />
+      {job && <Progress label="Reindexing" progress={job} onCancel={cancel} />}
       {!job && mayEdit && <Button onClick={start}>Reindex now</Button>}
       {mayEdit && <Hint>It proposes matches for what is new. Searches go on meanwhile.</Hint>}
     </Card>
@@ -170,7 +163,7 @@ function Queue({ status: { daemon } }: { status: Status }): JSX.Element {
           <Hint>
             {settling} still being copied, {queued + beyond_queue} to be read
           </Hint>
-          <Warnings messages={problem ? [problem] : []} />
+          <Warnings notices={problem ? [problem] : []} />
         </div>
       ))}
       {useMayEdit() && folders.length === 0 && (
@@ -180,13 +173,13 @@ function Queue({ status: { daemon } }: { status: Status }): JSX.Element {
   );
 }
 
-function SetAside({ status: { failures } }: { status: Status }): JSX.Element {
+function QuarantinedFiles({ status: { failures } }: { status: Status }): JSX.Element {
   return (
     <Card title="Files set aside">
       {failures.length === 0 && (
         <Hint>None. A watched file that cannot be taken in is listed here.</Hint>
       )}
-      {failures.slice(0, MOST_LISTED).map(({ path, reason, since }) => (
+      {failures.slice(0, MAX_LISTED).map(({ path, reason, since }) => (
         <div key={path}>
           <Text size="sm" fw={600}>
             {path}
@@ -196,8 +189,8 @@ function SetAside({ status: { failures } }: { status: Status }): JSX.Element {
           </Hint>
         </div>
       ))}
-      {failures.length > MOST_LISTED && (
-        <Hint>And {(failures.length - MOST_LISTED).toLocaleString()} more.</Hint>
+      {failures.length > MAX_LISTED && (
+        <Hint>And {(failures.length - MAX_LISTED).toLocaleString()} more.</Hint>
       )}
     </Card>
   );
@@ -209,7 +202,7 @@ export function StatusPage(): JSX.Element {
   return (
     <div className="document">
       <Heading>Status</Heading>
-      <Problem error={error} />
+      <ErrorAlert error={error} />
       {status && (
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           <Card title="Holdings">
@@ -232,7 +225,7 @@ export function StatusPage(): JSX.Element {
               <Hint>There has been no reindex yet.</Hint>
             )}
           </Card>
-          {mayEdit && <SetAside status={status} />}
+          {mayEdit && <QuarantinedFiles status={status} />}
           {mayEdit && (
             <Card title="Catalogue">
               <CatalogColumns />

@@ -1,16 +1,16 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { cache, refreshEverything } from "../api/cache";
 import { ApiError, call, runJob } from "../api/client";
-import type { Progress } from "../api/types";
+import type { JobProgress } from "../api/types";
 
 export interface Reindex {
-  job: Progress | undefined;
+  job: JobProgress | undefined;
   error: Error | null;
   start: () => void;
   cancel: () => void;
 }
 
-/** A reindex outlasts the view, so its progress is read from the daemon's list of jobs. */
+/** A reindex outlives the page, so its progress is read from the daemon's list of jobs. */
 export function useReindex(): Reindex {
   const queryKey = ["jobs"];
   const { data } = useQuery({

@@ -1,0 +1,48 @@
+// Words the daemon's remedy codes (base/remedy.h) in terms of the workbench's buttons.
+
+import { ApiError } from "./client";
+import type { Code, Notice } from "./types";
+
+const REMEDIES: Record<Code, string> = {
+  give_pixel_size: "give its pixel size",
+  check_scale: "check its scale",
+  set_pixel_size: "if its pixel size is wrong, change it under “Correct”",
+  set_units: "if it is a sherd in other units, say so under “Correct”",
+  set_kind: "if it is a sherd, say so under “Correct”",
+  set_options: "open it, and change that under “Correct”",
+  add_as_scan: "to add a scan, choose “Scans”",
+  add_as_drawing: "to add a drawing, choose “Drawings”",
+  add_scans: "an editor can add scans with “Add”",
+  add_drawings: "an editor can add drawings with “Add”",
+  prefix_or_replace: "give a prefix to add this one beside it, or tick “Replace” for a new version",
+  prefix: "add it with a prefix",
+  see_holds: "ask whoever keeps the archive",
+  not_held: "if it is another object, tick “Not on hold” and try again",
+  list_ids: "it may have been renamed or removed, so look for it in the collection",
+  list_regions: "it may have been deleted, so mark it anew",
+  reindex: "an editor can press “Reindex now” on the Status page",
+  import_catalog: "an editor can bring one in with “Add”",
+  name_id_column: "type its heading above",
+  import_ahead: "if its scans are still to come, tick that above",
+};
+
+/** For errors that come with no remedy of their own. */
+const BY_KIND: Record<string, string> = {
+  unreachable: "check the network, and that Ostraca is running, then try again",
+  unavailable: "wait a moment, then try again",
+  internal: "try again, and if it persists tell whoever keeps the archive",
+  storage: "tell whoever keeps the archive",
+};
+
+export function formatNotice(notice: Notice | string): string {
+  if (typeof notice === "string") return `${notice}.`;
+  return notice.code ? `${notice.cause}; ${REMEDIES[notice.code]}.` : `${notice.cause}.`;
+}
+
+export function formatError(error: Error): string {
+  if (!(error instanceof ApiError)) return formatNotice(error.message);
+  const { message: cause, code, kind } = error;
+  // A remedy that is the same in every interface has no code, and follows "; " in the cause.
+  const fallback = !code && !cause.includes("; ") && BY_KIND[kind];
+  return formatNotice(fallback ? `${cause}; ${fallback}` : { cause, code });
+}

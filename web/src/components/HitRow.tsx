@@ -1,0 +1,50 @@
+import { Text } from "@mantine/core";
+import type { JSX, KeyboardEvent, ReactNode } from "react";
+import { StatusBadge, type MatchStatus } from "./MatchStatus";
+
+interface Props {
+  title: string;
+  details: string[];
+  status: MatchStatus | undefined;
+  isSelected: boolean;
+  onSelect: () => void;
+  /** The thumbnails. */
+  children: ReactNode;
+}
+
+export function formatScore(score: number, isMirrored: boolean): string {
+  return `Score ${score.toFixed(2)}${isMirrored ? " · mirrored" : ""}`;
+}
+
+/** The up and down arrows select the neighbouring hit. */
+function stepThrough(event: KeyboardEvent<HTMLElement>): void {
+  const item = event.currentTarget.parentElement;
+  const next = { ArrowUp: item?.previousElementSibling, ArrowDown: item?.nextElementSibling };
+  const button = next[event.key as keyof typeof next]?.querySelector("button");
+  if (!button) return;
+  event.preventDefault();
+  button.focus();
+  button.click();
+}
+
+export function HitRow(props: Props): JSX.Element {
+  const { title, details, status, isSelected, onSelect, children } = props;
+  return (
+    <li>
+      <button className="hit" aria-pressed={isSelected} onClick={onSelect} onKeyDown={stepThrough}>
+        {children}
+        <span className="hit-text">
+          <Text span fw={600} size="sm" className="wrapping">
+            {title}
+          </Text>
+          {details.map((detail, index) => (
+            <Text key={index} span size="xs" c="dimmed" className="wrapping">
+              {detail}
+            </Text>
+          ))}
+          {status && <StatusBadge status={status} />}
+        </span>
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,163 @@
+import { Button, Group, SegmentedControl, Text, Title } from "@mantine/core";
+import type { JSX } from "react";
+import { decide } from "../api/decisions";
+import type { Decision } from "../api/types";
+import { recordUrl, useUrlState } from "../app/urlState";
+import { DecisionPanel } from "../components/DecisionPanel";
+import { Filters } from "../components/Filters";
+import { EmptyViewport } from "../components/Loading";
+import { StatusBadge } from "../components/MatchStatus";
+import { PaneTitle } from "../components/PaneTitle";
+import { SearchState } from "../components/Progress";
+import { SearchOption } from "../components/SearchOption";
+import { Hint } from "../components/Viewport";
+import { ExportMenu } from "../export/ExportMenu";
+import { Comparison } from "../viewer2d/Comparison";
+import type { Source } from "../viewer2d/PatternImage";
+import { CandidateList } from "./CandidateList";
+import {
+  displayName,
+  formatMetrics,
+  MAX_HITS,
+  useCandidates,
+  type Candidate,
+  type Candidates,
+} from "./candidates";
+import { saveMatch, saveRanking, saveTable } from "./exports";
+import { QueryPane } from "./QueryPane";
+import { isCounted, SiteCounts } from "./SiteCounts";
+
+interface EvidencePaneProps {
+  candidate: Candidate;
+  isStored: boolean;
+}
+
+function EvidencePane({ candidate, isStored }: EvidencePaneProps): JSX.Element {
+  const { found, sherd, fixed, match, overlay, decisions, status } = candidate;
+  return (
+    <section className="pane" aria-label="The evidence">
+      <Group className="pane-header" gap="xs" wrap="nowrap">
+        <PaneTitle to={recordUrl(found)}>{displayName(found)}</PaneTitle>
+        <StatusBadge status={status} />
+      </Group>
+      <Comparison sherd={sherd} fixed={fixed} overlay={overlay} />
+      <div className="pane-footer">
+        <Hint>{formatMetrics(match)}</Hint>
+        {isStored && (
+          <DecisionPanel
+            key={found.key}
+            decisions={decisions}
+            relations={
+              fixed.kind === "design" ? ["design", "paddle"] : ["design", "paddle", "vessel"]
+            }
+            onDecide={(ruling) =>
+              decide({ ...ruling, first: sherd.key, second: fixed.key, pose: match.pose })
+            }
+          />
+        )}
+      </div>
+    </section>
+  );
+}
+
+function SearchSummary({ candidates, seeksDesigns }: Candidates): JSX.Element | null {
+  const likely = candidates.filter(isCounted).length;
+  if (likely >= MAX_HITS)
+    return <Text size="sm">These are the best {MAX_HITS}. Filter them to count the rest.</Text>;
+  if (likely > 0) return null;
+  const sought = seeksDesigns ? "design" : "sherd";
+  return (
+    <Text size="sm">
+      No {sought} matches{candidates.length > 0 && " better than by chance. These come nearest"}.
+    </Text>
+  );
+}
+
+interface Props {
+  query: Source;
+  /** The current decisions on the query. Undefined if it is not stored, so cannot be decided on. */
+  decisions?: Decision[];
+}
+
+/** A sherd or drawing, its ranked hits, and the evidence for the selected hit. */
+export function MatchView({ query, decisions }: Props): JSX.Element {
+  const { params, push, replace } = useUrlState();
+  const all = useCandidates(query, decisions ?? []);
+  const { search, candidates, region, seeksDesigns, top } = all;
+  const hit = params.get("hit");
+  // If the URL's hit is missing, select nothing: a substitute might be confirmed by mistake.
+  const selected = hit === null ? candidates[0] : candidates.find((it) => it.found.id === hit);
+  return (
+    <div className="workspace">
+      <QueryPane query={query} region={region} candidates={candidates} selected={selected} />
+      {selected ? (
+        <EvidencePane candidate={selected} isStored={decisions !== undefined} />
+      ) : (
+        <div className="pane">
+          <div className="pane-header" />
+          <EmptyViewport>
+            <Hint>
+              {hit !== null && search.result
+                ? `${hit} is not among these hits. Choose one, or show more.`
+                : "Each hit is shown here, with the sherd laid in place."}
+            </Hint>
+          </EmptyViewport>
+          <div className="pane-controls" />
+          <div className="pane-footer" />
+        </div>
+      )}
+      <aside className="results" aria-label="Results">
+        <Group justify="space-between" className="pane-header">
+          {query.kind === "sherd" ? (
+            <SegmentedControl
+              aria-label="Search among"
+              size="xs"
+              data={[
+                { value: "designs", label: "Designs" },
+                { value: "sherds", label: "Other sherds" },
+              ]}
+              value={seeksDesigns ? "designs" : "sherds"}
+              onChange={(among) =>
+                push({ among: among === "sherds" ? among : null, hit: null, top: null })
+              }
+            />
+          ) : (
+            <Title order={2}>Sherds</Title>
+          )}
+          <ExportMenu
+            actions={{
+              "Table of the hits (CSV)":
+                candidates.length > 0 && (() => saveTable(query, candidates)),
+              "Figure of the best hits (PNG)":
+                candidates.length > 0 && (() => saveRanking(query, region, candidates)),
+              "Figure of this hit (PNG)": selected && (() => saveMatch(selected)),
+            }}
+          />
+        </Group>
+        <Group gap="xs">
+          {!seeksDesigns && <Filters />}
+          <SearchOption name="mirror" label="Try mirror images too" />
+        </Group>
+        <SearchState search={search} />
+        {search.result && <SearchSummary {...all} />}
+        <div className="scrolling">
+          {!seeksDesigns && <SiteCounts candidates={candidates} />}
+          <CandidateList
+            candidates={candidates}
+            selected={selected}
+            onSelect={(it) => replace({ hit: it.found.id })}
+          />
+          {candidates.length >= top && candidates.length < MAX_HITS && (
+            <Button
+              variant="subtle"
+              fullWidth
+              onClick={() => replace({ top: String(2 * candidates.length) })}
+            >
+              Show more
+            </Button>
+          )}
+        </div>
+      </aside>
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+import { Button, Group, Text, Title } from "@mantine/core";
+import type { JSX } from "react";
+import { designRuling } from "../api/decisions";
+import type { HitThumbnail, SimilarHit } from "../api/types";
+import { useUrlState } from "../app/urlState";
+import { Filters } from "../components/Filters";
+import { HitRow } from "../components/HitRow";
+import { SearchState } from "../components/Progress";
+import { SearchOption } from "../components/SearchOption";
+import { ExportMenu } from "../export/ExportMenu";
+import { formatHit, saveHits, saveTable } from "./exports";
+import { MAX_HITS, type SimilarSearch } from "./similarSearch";
+
+function HitImage({ of }: { of: HitThumbnail | null | undefined }): JSX.Element {
+  return (
+    <span className="thumbnail">
+      {of && <img src={`data:image/png;base64,${of.png}`} alt="" />}
+    </span>
+  );
+}
+
+interface Props {
+  similar: SimilarSearch;
+  selected: SimilarHit | undefined;
+}
+
+/** The hits, best first. */
+export function HitList({ similar, selected }: Props): JSX.Element {
+  const { push, replace } = useUrlState();
+  const { search, top } = similar;
+  const result = search?.result;
+  const hits = result?.hits ?? [];
+  const found = hits.length > 0 && result;
+  return (
+    <aside className="results" aria-label="Results">
+      <Group justify="space-between" className="pane-header">
+        <Title order={2}>Similar places</Title>
+        <ExportMenu
+          actions={{
+            "Table of the hits (CSV)": found && (() => saveTable(found)),
+            "Figure of the best hits (PNG)": found && (() => saveHits(found, hits)),
+            "Figure of this hit (PNG)": found && selected && (() => saveHits(found, [selected])),
+          }}
+        />
+      </Group>
+      <Group gap="xs">
+        <Filters />
+        <SearchOption name="others" label="On other objects only" />
+      </Group>
+      {search ? (
+        <SearchState search={search} />
+      ) : (
+        <Text size="sm">
+          Choose Circle or Brush and mark a motif. What is like it, on any object, appears here.
+        </Text>
+      )}
+      {result && !result.featureless && !found && <Text size="sm">Nothing is like it.</Text>}
+      <div className="scrolling">
+        <ol className="hits tiles" aria-label="Hits">
+          {hits.map((hit, index) => (
+            <HitRow
+              key={index}
+              title={`${index + 1}. ${hit.object}`}
+              details={[formatHit(hit)]}
+              status={designRuling(hit.decisions)}
+              isSelected={hit === selected}
+              onSelect={() => (selected ? replace : push)({ hit: String(index + 1) })}
+            >
+              <HitImage of={hit.thumbnail} />
+            </HitRow>
+          ))}
+        </ol>
+        {hits.length >= top && top < MAX_HITS && (
+          <Button variant="subtle" fullWidth onClick={() => replace({ top: String(2 * top) })}>
+            Show more
+          </Button>
+        )}
+      </div>
+    </aside>
+  );
+}

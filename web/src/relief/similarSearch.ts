@@ -1,0 +1,92 @@
+// The search for similar regions, driven by the URL's parameters.
+
+import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { call, runJob } from "../api/client";
+import { useSearch, type Search } from "../api/search";
+import {
+  fullName,
+  type FilePoint,
+  type Region,
+  type SimilarResult,
+  type Summary,
+} from "../api/types";
+import { pointsFromText, pointsToText, useUrlState } from "../app/urlState";
+import type { QueryRegion } from "../viewer3d/model";
+import { roundPoint, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
+
+export const MAX_HITS = 96;
+
+export interface SimilarSearch {
+  /** Undefined until there is a query region. */
+  search: Search<SimilarResult> | undefined;
+  selection: QueryRegion;
+  /** Set if the query region is a saved one. */
+  region: Region | undefined;
+  /** The camera at the time the region was selected. */
+  view: View | undefined;
+  top: number;
+}
+
+/** The URL parameters for a new query region. Those of the previous one are cleared. */
+export function regionParams(
+  what: QueryRegion | { region: string } | "whole" | null,
+  view?: View,
+): Record<string, string | null> {
+  const nothing = { at: null, radius: null, region: null, whole: null, hit: null, top: null };
+  const base = { ...nothing, view: view ? pointsToText([viewToNumbers(view)]) : null };
+  if (what === "whole") return { ...base, whole: "1" };
+  if (what && "at" in what)
+    return { ...base, at: pointsToText(what.at), radius: String(what.radius) };
+  return { ...base, ...what };
+}
+
+export function fetchRegions(id: string, signal?: AbortSignal): Promise<Region[]> {
+  const query = { object: `object:${id}`, limit: 1000 };
+  return call("get", "/api/regions", { query, signal }).then((it) => it.regions);
+}
+
+export function useRegions(id: string): Region[] {
+  const queryKey = ["regions", id];
+  return useQuery({ queryKey, queryFn: ({ signal }) => fetchRegions(id, signal) }).data ?? [];
+}
+
+export function useSimilarSearch(summary: Summary, front: View): SimilarSearch {
+  const { params } = useUrlState();
+  const [atText, viewText, name] = ["at", "view", "region"].map((it) => params.get(it));
+  const radius = Number(params.get("radius"));
+  const region = useRegions(summary.id).find((it) => it.name === name);
+  const selection = useMemo((): QueryRegion => {
+    if (!region)
+      return { at: radius > 0 ? pointsFromText<FilePoint>(atText ?? "", 3) : [], radius };
+    // A region that was saved as a list of vertices is shown as its bounding sphere.
+    return region.at.length > 0 ? region : { at: [region.center], radius: region.reach };
+  }, [region, atText, radius]);
+  const view = useMemo(
+    () => viewFromNumbers(pointsFromText<number[]>(viewText ?? "", 8)[0]),
+    [viewText],
+  );
+
+  const top = Math.min(MAX_HITS, Math.trunc(Number(params.get("top"))) || 12);
+  const body = {
+    subject: { name: name ? `region:${name}` : fullName(summary) },
+    ...(!name && selection.at.length > 0 && selection),
+    options: { top },
+    others: params.has("others"),
+    where: params.getAll("where"),
+    thumbnails: true,
+    up: roundPoint(upVector(view ?? front), 1),
+  };
+  const isMarked = Boolean(name) || selection.at.length > 0 || params.has("whole");
+  const search = useSearch<SimilarResult>(
+    ["similar", body],
+    isMarked ? (signal, report) => runJob("post", "/api/similar", { body, signal }, report) : null,
+  );
+  return { search: isMarked ? search : undefined, selection, region, view, top };
+}
+
+/** Millimetres per file unit. For a relief this is known only if someone has stated it. */
+export function getMmPerUnit({ kind, units, mm_per_px, scale_basis }: Summary): number | null {
+  if (kind === "relief" && scale_basis !== "stated") return null;
+  return mm_per_px ?? { mm: 1, cm: 10, m: 1000, in: 25.4 }[units ?? "mm"];
+}

@@ -1,0 +1,84 @@
+import { Checkbox, Group } from "@mantine/core";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useState, type JSX } from "react";
+import { useRecord } from "../api/queries";
+import type { Proposal } from "../api/types";
+import { recordUrl } from "../app/urlState";
+import { EmptyViewport, Loading } from "../components/Loading";
+import { StatusBadge } from "../components/MatchStatus";
+import { PaneTitle } from "../components/PaneTitle";
+import { Hint } from "../components/Viewport";
+import { displayName, formatMetrics, type Candidate } from "../pattern/candidates";
+import { Comparison } from "../viewer2d/Comparison";
+import { paintPattern } from "../viewer2d/painting";
+import { patternQuery, storedSource, type Source } from "../viewer2d/PatternImage";
+import { Viewport2d } from "../viewer2d/Viewport2d";
+
+function Name({ source }: { source: Source }): JSX.Element {
+  return <PaneTitle to={recordUrl(source)}>{displayName(source)}</PaneTitle>;
+}
+
+interface Props {
+  proposal: Proposal;
+  evidence: UseQueryResult<Candidate | null>;
+}
+
+/** The sherd, and beside it the sherd overlaid on the proposed design. */
+export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
+  const sherd = storedSource({ kind: "sherd", id: proposal.object });
+  const image = useQuery(patternQuery(sherd));
+  const fields = Object.entries(useRecord("objects", sherd.id).data?.summary.catalog ?? {});
+  const [hasCurves, setCurves] = useState(false);
+  return (
+    <>
+      <section className="pane" aria-label="The sherd">
+        <Group className="pane-header">
+          <Name source={sherd} />
+        </Group>
+        <Loading query={image}>
+          {(it) => (
+            <Viewport2d
+              key={sherd.key}
+              label={`The relief of ${sherd.id}`}
+              box={it.box}
+              paint={(ctx) => paintPattern(ctx, it, hasCurves)}
+              isLit
+              isDark
+            />
+          )}
+        </Loading>
+        <Group className="pane-controls">
+          <Checkbox label="Curves" checked={hasCurves} onChange={() => setCurves(!hasCurves)} />
+        </Group>
+        <div className="pane-footer short">
+          <Hint>
+            {fields
+              .slice(0, 4)
+              .map(([name, value]) => `${name}: ${value}`)
+              .join("  ·  ")}
+          </Hint>
+        </div>
+      </section>
+      <section className="pane" aria-label="The evidence">
+        <Group className="pane-header" gap="xs" wrap="nowrap">
+          <Name source={storedSource({ kind: "design", id: proposal.design })} />
+          <StatusBadge status={proposal.verdict} />
+        </Group>
+        <Loading query={evidence}>
+          {(it) =>
+            it ? (
+              <Comparison sherd={it.sherd} fixed={it.fixed} overlay={it.overlay} />
+            ) : (
+              <EmptyViewport>
+                <Hint>The two no longer fit each other at all.</Hint>
+              </EmptyViewport>
+            )
+          }
+        </Loading>
+        <div className="pane-footer short">
+          <Hint>{evidence.data && formatMetrics(evidence.data.match)}</Hint>
+        </div>
+      </section>
+    </>
+  );
+}
