@@ -20,6 +20,5 @@ target_compile_options(benchmark-scale PRIVATE -O1)
 
 # At a tiny size and untimed, so that it keeps working.
 add_test(NAME benchmarks/scale
-         COMMAND ${PROJECT_SOURCE_DIR}/tests/tools/scale_test.sh $<TARGET_FILE:benchmark-scale>
-                 ${PROJECT_SOURCE_DIR}/docs/performance.md)
+         COMMAND ${PROJECT_SOURCE_DIR}/tests/tools/scale_test.sh $<TARGET_FILE:benchmark-scale>)
 set_tests_properties(benchmarks/scale PROPERTIES TIMEOUT 1500)

@@ -2,8 +2,6 @@
 // Curve segmentation on simulated sherds of designs that were never trained on: the tuned baseline,
 // the three steps and the ablations of Lu et al., and the time against their procedure as written.
 
-#include "features/segmentation/curves.h"
-
 #include <fmt/core.h>
 
 #include <functional>
@@ -15,6 +13,7 @@
 #include "benchmarks/paper_procedure.h"
 #include "benchmarks/timing.h"
 #include "evaluation/curve_scores.h"
+#include "features/segmentation/dog_baseline.h"
 #include "features/segmentation/network/segmenter.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
@@ -26,9 +25,9 @@ namespace {
 constexpr double kPxPerMm = 1 / kHeightMapMmPerPx;
 
 struct Case {
-  HeightMap relief;
+  HeightMap height_map;
   cv::Mat1b truth;
-  SegmenterOutput guesses;
+  SegmenterOutput output;
 };
 
 using Method = std::function<cv::Mat1b(const Case&)>;
@@ -39,11 +38,11 @@ std::vector<Case> Simulate(std::size_t count, std::uint64_t first_seed, const Fa
   ParallelFor(AllCores(), "", count, [&](std::size_t i) {
     Random random(first_seed + i);
     const SimulatedFace face = SimulateFace(SimulateDesign(first_seed + i), options, random);
-    // As unrolling leaves it.
-    const HeightMap relief{
+    // Detrended, as unrolling would leave it.
+    const HeightMap height_map{
         cv::Mat1f(face.height_mm - MaskedTrend(face.height_mm, face.mask, 4 * kPxPerMm)),
         face.mask};
-    cases[i] = {relief, face.curves, segmenter.Infer(relief)};
+    cases[i] = {height_map, face.curves, segmenter.Infer(height_map)};
   });
   return cases;
 }
@@ -51,12 +50,13 @@ std::vector<Case> Simulate(std::size_t count, std::uint64_t first_seed, const Fa
 CurveScores Measure(const std::vector<Case>& cases, const Method& method) {
   std::vector<CurveScores> scores(cases.size());
   ParallelFor(AllCores(), "", cases.size(), [&](std::size_t i) {
-    scores[i] = CompareCurves(cv::Mat1b(method(cases[i]) & cases[i].relief.mask), cases[i].truth);
+    scores[i] =
+        CompareCurves(cv::Mat1b(method(cases[i]) & cases[i].height_map.mask), cases[i].truth);
   });
   return MeanOf(scores);
 }
 
-// A rival is tuned on the very cases that it is measured on, which flatters it.
+// Reports the best of `settings` on the test cases themselves, which favours a tuned method.
 void Report(const std::string& name, const std::vector<Case>& cases,
             const std::vector<Method>& settings) {
   CurveScores best;
@@ -73,7 +73,7 @@ std::vector<Method> DogSettings() {
       for (const double threshold : {0.0, 0.2, 0.5, 0.9}) {
         for (const double area_mm2 : {3, 12}) {
           settings.emplace_back([=](const Case& it) {
-            return DogCurves(it.relief, {narrow_mm, wide_mm, threshold, area_mm2});
+            return DogCurves(it.height_map, {narrow_mm, wide_mm, threshold, area_mm2});
           });
         }
       }
@@ -84,23 +84,23 @@ std::vector<Method> DogSettings() {
 
 void ReportTier(const std::string& tier, const std::vector<Case>& cases, bool with_ablations) {
   const auto lines = [](const Case& it) {
-    return PruneSkeleton(CentreLines(it.guesses), it.guesses);
+    return PruneSkeleton(DetectSkeleton(it.output), it.output);
   };
   Report(tier + ": difference of Gaussians, tuned", cases, DogSettings());
   Report(tier + ": the three steps", cases,
-         {[](const Case& it) { return PostprocessCurves(it.relief, it.guesses).curves; }});
+         {[](const Case& it) { return PostprocessCurves(it.height_map, it.output).curves; }});
   if (!with_ablations) return;
   Report("Step I draws the curves directly", cases,
-         {[](const Case& it) { return cv::Mat1b(it.guesses.ridge > 0.5); }});
+         {[](const Case& it) { return cv::Mat1b(it.output.ridge > 0.5); }});
   Report("without Step II", cases, {[](const Case& it) {
-           return RecoverWidth(CentreLines(it.guesses), it.guesses.half_width_mm, it.guesses.ridge);
+           return RecoverWidth(DetectSkeleton(it.output), it.output.half_width_mm, it.output.ridge);
          }});
   std::vector<Method> dilations;
   for (const double radius_px : {2, 3, 4, 5})
     dilations.emplace_back([=](const Case& it) { return Dilate(lines(it), radius_px); });
   Report("a dilation for Step III, tuned", cases, dilations);
   Report("Step III on the raw depth, as in the paper", cases, {[&](const Case& it) {
-           return RecoverWidth(lines(it), it.guesses.half_width_mm, it.relief.height);
+           return RecoverWidth(lines(it), it.output.half_width_mm, it.height_map.height);
          }});
 }
 
@@ -108,9 +108,9 @@ void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
   double own = 0;
   double paper = 0;
   for (const Case& it : cases) {
-    CurveSegmentation tracing;
-    own += SecondsOf([&] { tracing = segmenter.Segment(it.relief); });
-    paper += SecondsOf([&] { RunPaperNetworks(tracing); });
+    CurveSegmentation segmentation;
+    own += MeasureSeconds([&] { segmentation = segmenter.Segment(it.height_map); });
+    paper += MeasureSeconds([&] { RunPaperNetworks(segmentation); });
   }
   const auto count = static_cast<double>(cases.size());
   fmt::print(

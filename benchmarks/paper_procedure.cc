@@ -30,17 +30,18 @@ at::Tensor Inputs(std::int64_t count, std::int64_t rows, std::int64_t columns) {
 
 }  // namespace
 
-void RunPaperNetworks(const CurveSegmentation& tracing) {
+void RunPaperNetworks(const CurveSegmentation& segmentation) {
   constexpr double kFactor = kHeightMapMmPerPx / 0.1;
   constexpr int kBatch = 64;
   const c10::InferenceMode inference;
-  at::Tensor x =
-      Inputs(1, cvRound(tracing.skeleton.rows * kFactor), cvRound(tracing.skeleton.cols * kFactor));
+  at::Tensor x = Inputs(1, cvRound(segmentation.skeleton.rows * kFactor),
+                        cvRound(segmentation.skeleton.cols * kFactor));
   for (const auto& [layers, channels] : {std::pair(2, 64), {2, 128}, {3, 256}}) {
     for (int i = 0; i < layers; ++i) x = Convolve(x, channels);
     x = at::max_pool2d(x, 2);
   }
-  for (int left = cvRound(cv::countNonZero(tracing.skeleton) * kFactor); left > 0; left -= kBatch) {
+  for (int left = cvRound(cv::countNonZero(segmentation.skeleton) * kFactor); left > 0;
+       left -= kBatch) {
     x = Inputs(std::min(left, kBatch), 45, 45);
     for (const int channels : {32, 64, 128}) x = at::max_pool2d(Convolve(x, channels), 2);
     x = x.flatten(1);

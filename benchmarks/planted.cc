@@ -21,39 +21,38 @@ namespace {
 constexpr std::size_t kObjects = 5;
 constexpr std::size_t kMotifsOnEach = 10;
 
-struct Carved {
+struct MotifSet {
   std::vector<NamedBytes> files = std::vector<NamedBytes>(kObjects);
   std::vector<Instance> instances = std::vector<Instance>(kObjects * kMotifsOnEach);
 };
 
-// A copy is on the other sort of carrier, with half as many vertices, mirrored, and at half to
+// A copy is on the other base shape, with half as many vertices, mirrored, and at half to
 // twice the size.
-Carved Carve(std::uint64_t seed, bool is_copy, double broken) {
-  Carved carved;
+MotifSet SimulateMotifSet(std::uint64_t seed, bool is_copy, double broken) {
+  MotifSet set;
   ParallelFor(AllCores(), "simulating", kObjects, [&](std::size_t i) {
     Random random(100 * seed + i);
     ReliefOptions options{
-        .carrier = (i % 2 == 0) == is_copy ? BaseShape::kVessel : BaseShape::kSlab,
+        .base_shape = (i % 2 == 0) == is_copy ? BaseShape::kVessel : BaseShape::kSlab,
         .vertices = is_copy ? 100'000 : 200'000};
     for (std::size_t j = 0; j < kMotifsOnEach; ++j) {
-      options.plantings.push_back({.motif = 1000 * seed + i * kMotifsOnEach + j,
-                                   .size = 0.5 * std::exp2(is_copy ? random.Uniform(-1, 1) : 0),
-                                   .is_mirrored = is_copy,
-                                   .broken = broken});
+      options.motifs.push_back({.motif = 1000 * seed + i * kMotifsOnEach + j,
+                                .size = 0.5 * std::exp2(is_copy ? random.Uniform(-1, 1) : 0),
+                                .is_mirrored = is_copy,
+                                .broken = broken});
     }
     const std::string id = fmt::format("{}-{}", is_copy ? "copy" : "original", i);
     const SimulatedRelief relief =
         SimulateRelief(options, 100 * seed + i + (is_copy ? kObjects : 0));
-    carved.files[i] = {id + ".ply", EncodePly(relief.surface)};
+    set.files[i] = {id + ".ply", EncodePly(relief.surface)};
     for (std::size_t j = 0; j < kMotifsOnEach; ++j)
-      carved.instances[i * kMotifsOnEach + j] = InstanceOf(id, relief.planted[j]);
+      set.instances[i * kMotifsOnEach + j] = InstanceOf(id, relief.planted[j]);
   });
-  return carved;
+  return set;
 }
 
-// How many copies come first, in archives that each hold `together` originals' objects and their
-// copies'.
-int CountFirst(const Carved& originals, const Carved& copies, std::size_t together) {
+// How many copies rank first, in archives that each hold `together` originals and their copies.
+int CountFirst(const MotifSet& originals, const MotifSet& copies, std::size_t together) {
   int first = 0;
   for (std::size_t start = 0; start < kObjects; start += together) {
     const Scratch scratch;
@@ -73,9 +72,9 @@ int CountFirst(const Carved& originals, const Carved& copies, std::size_t togeth
 }
 
 void ReportCopies(std::uint64_t seed) {
-  const Carved originals = Carve(seed, false, 0);
+  const MotifSet originals = SimulateMotifSet(seed, false, 0);
   for (const double broken : {1.0 / 3, 0.0}) {
-    const Carved copies = Carve(seed, true, broken);
+    const MotifSet copies = SimulateMotifSet(seed, true, broken);
     for (const std::size_t together : {std::size_t{1}, kObjects}) {
       fmt::print("{:.0f}% broken off, among {} other motifs: the copy is first for {} of {}\n",
                  100 * broken, 2 * together * kMotifsOnEach - 2,
@@ -88,11 +87,10 @@ void ReportCopies(std::uint64_t seed) {
 double SecondsToAdd(int faces) {
   const std::vector<NamedBytes> files{
       {"large.ply",
-       EncodePly(
-           SimulateRelief({.plantings = {{1}, {2}, {3}}, .vertices = faces / 2}, 1).surface)}};
+       EncodePly(SimulateRelief({.motifs = {{1}, {2}, {3}}, .vertices = faces / 2}, 1).surface)}};
   const Scratch scratch;
   Service::Init(scratch.path());
-  const double seconds = SecondsOf([&] {
+  const double seconds = MeasureSeconds([&] {
     Service service(scratch.path(), Archive::Access::kWrite, {});
     if (AddFiles(service, files, {}).at(0).outcome != Outcome::kAdded)
       Fail(ErrorKind::kInternal, "the mesh was not added");

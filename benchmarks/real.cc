@@ -1,5 +1,5 @@
 // benchmark-real DATA
-// On real sherds: what searching with each picture of a sherd is worth, and the verdicts with each
+// On real sherds: the accuracy with each representation of a sherd, and the verdicts with each
 // sherd's own design in the library and out of it. docs/performance.md says what DATA holds.
 
 #include <fmt/format.h>
@@ -8,7 +8,8 @@
 #include <functional>
 
 #include "base/parallel.h"
-#include "features/segmentation/curves.h"
+#include "evaluation/datasets.h"
+#include "features/segmentation/dog_baseline.h"
 #include "matching/pattern/chamfer.h"
 #include "matching/pattern/describe.h"
 #include "matching/pattern/matcher.h"
@@ -17,11 +18,10 @@
 namespace ostraca {
 namespace {
 
-using Labels = std::vector<std::pair<std::string, std::string>>;
-// A design's score, given its place in the list of designs.
+// A design's score, given its index in the list of designs.
 using Scorer = std::function<double(std::size_t)>;
 
-void ReportRanks(const std::string& name, const Archive& archive, const Labels& labels,
+void ReportRanks(const std::string& name, const Archive& archive, const SherdLabels& labels,
                  const std::function<Scorer(const CurveSegmentation&)>& prepare) {
   const std::vector<Record> designs = archive.List(Collection::kDesigns);
   std::vector<std::ptrdiff_t> ranks(labels.size());
@@ -41,50 +41,53 @@ void ReportRanks(const std::string& name, const Archive& archive, const Labels& 
              fmt::join(ranks, " "));
 }
 
-void ReportPictures(const Archive& archive, const Labels& labels) {
+void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
   std::vector<Pattern> patterns;
-  std::vector<CurveSegmentation> tracings;
+  std::vector<CurveSegmentation> segmentations;
   for (const Record& design : archive.List(Collection::kDesigns)) {
     patterns.push_back(archive.features().LoadPattern(design.serial));
-    tracings.push_back(archive.features().LoadTracing(design.serial));
+    segmentations.push_back(archive.features().LoadTracing(design.serial));
   }
-  const auto by_fit = [&](const CurveSegmentation& tracing) -> Scorer {
+  const auto by_registration = [&](const CurveSegmentation& segmentation) -> Scorer {
     const auto sherd = std::make_shared<Pattern>(
-        Describe({.findings = {.kind = Kind::kSherd}, .tracing = tracing}));
+        Describe({.findings = {.kind = Kind::kSherd}, .tracing = segmentation}));
     static const SearchOptions kDefaults;
     return [&, sherd, matcher = Matcher(*sherd, kDefaults)](std::size_t i) {
       return matcher.Match(patterns[i]).value_or(ScoredRegistration()).score;
     };
   };
-  const auto as_relief = [](const cv::Mat1b& curves, const CurveSegmentation& tracing) {
-    CurveSegmentation drawn{{cv::Mat1f(), tracing.relief.mask}};
+  const auto as_height_map = [](const cv::Mat1b& curves, const CurveSegmentation& segmentation) {
+    CurveSegmentation drawn{{cv::Mat1f(), segmentation.relief.mask}};
     curves.convertTo(drawn.relief.height, CV_32F, 1.0 / 255);
     return drawn;
   };
   fmt::print(
       "| searched exhaustively with | rank-1 | rank-10 | each sherd's rank |\n|---|---|---|---|\n");
   ReportRanks("baseline curves", archive, labels, [&](const CurveSegmentation& it) {
-    return by_fit(as_relief(DogCurves(it.relief), it));
+    return by_registration(as_height_map(DogCurves(it.relief), it));
   });
-  ReportRanks("learned curves", archive, labels,
-              [&](const CurveSegmentation& it) { return by_fit(as_relief(it.curves, it)); });
+  ReportRanks("learned curves", archive, labels, [&](const CurveSegmentation& it) {
+    return by_registration(as_height_map(it.curves, it));
+  });
   ReportRanks("the relief alone", archive, labels,
-              [&](const CurveSegmentation& it) { return by_fit({it.relief}); });
-  ReportRanks("the learned drawing alone", archive, labels,
-              [&](const CurveSegmentation& it) { return by_fit({{it.lines, it.relief.mask}}); });
-  ReportRanks("the learned drawing with some of the relief (the default)", archive, labels, by_fit);
+              [&](const CurveSegmentation& it) { return by_registration({it.relief}); });
+  ReportRanks("the learned drawing alone", archive, labels, [&](const CurveSegmentation& it) {
+    return by_registration({{it.lines, it.relief.mask}});
+  });
+  ReportRanks("the learned drawing with some of the relief (the default)", archive, labels,
+              by_registration);
   ReportRanks("learned curves, by Chamfer distance at the fitted pose", archive, labels,
               [&](const CurveSegmentation& it) -> Scorer {
                 return [&, it,
-                        probe = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
+                        moving = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
                            std::size_t i) {
-                  const std::optional<Registration> fit = Register(probe, patterns[i]);
-                  return fit ? -ChamferAt(it, tracings[i], fit->warp).distance_mm : -1e9;
+                  const std::optional<Registration> fit = Register(moving, patterns[i]);
+                  return fit ? -ChamferAt(it, segmentations[i], fit->warp).distance_mm : -1e9;
                 };
               });
 }
 
-void ReportVerdicts(const Service& service, const Labels& labels) {
+void ReportVerdicts(const Service& service, const SherdLabels& labels) {
   int right = 0;
   int wrong = 0;
   int without = 0;
@@ -116,7 +119,7 @@ int main(int argc, char** argv) {
   const std::filesystem::path data = *std::next(argv);
   const Scratch scratch;
   MakeRealArchive(data, scratch.path());
-  const Labels labels = ReadLabels(data / "sherds/labels.csv");
+  const SherdLabels labels = ReadSherdLabels(data / "sherds/labels.csv");
   ReportVerdicts(Service(scratch.path(), Archive::Access::kRead, AllCores()), labels);
-  ReportPictures(Archive(scratch.path(), Archive::Access::kRead), labels);
+  ReportRepresentations(Archive(scratch.path(), Archive::Access::kRead), labels);
 }

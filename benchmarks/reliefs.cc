@@ -6,12 +6,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <numeric>
 
-#include "base/files.h"
 #include "base/parallel.h"
 #include "benchmarks/timing.h"
 #include "tests/support/scratch.h"
@@ -22,19 +20,19 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Trial {
-  Instance marked;
+  Instance query;
   std::vector<Instance> others;
 };
 
-// The first four instances of each motif are marked in turn.
-std::vector<Trial> TrialsOf(const std::vector<Instance>& all) {
+// The first four instances of each motif are each a query.
+std::vector<Trial> MakeTrials(const std::vector<Instance>& all) {
   std::vector<Trial> trials;
   std::map<std::string, int> counts;
-  for (const Instance& marked : all) {
-    if (++counts[marked.motif] > 4) continue;
-    Trial& trial = trials.emplace_back(marked);
+  for (const Instance& query : all) {
+    if (++counts[query.motif] > 4) continue;
+    Trial& trial = trials.emplace_back(query);
     for (const Instance& other : all) {
-      if (other.motif == marked.motif && &other != &marked) trial.others.push_back(other);
+      if (other.motif == query.motif && &other != &query) trial.others.push_back(other);
     }
   }
   return trials;
@@ -50,19 +48,19 @@ double Report(const Service& service, const std::vector<Trial>& trials,
   std::vector<std::vector<int>> ranks(trials.size());
   std::vector<double> seconds(trials.size());
   ParallelFor(AllCores(), "searching", trials.size(), [&](std::size_t i) {
-    seconds[i] = SecondsOf([&] {
-      ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].marked, options)).hits,
-                         trials[i].marked, trials[i].others);
+    seconds[i] = MeasureSeconds([&] {
+      ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].query, options)).hits,
+                         trials[i].query, trials[i].others);
     });
   });
   std::map<std::string, std::map<std::string, std::vector<double>>> precisions;
   int across = 0;
   int across_in_ten = 0;
   for (std::size_t i = 0; i < trials.size(); ++i) {
-    const auto& [marked, others] = trials[i];
-    precisions[marked.tier][marked.motif].push_back(AveragePrecision(ranks[i]));
+    const auto& [query, others] = trials[i];
+    precisions[query.tier][query.motif].push_back(AveragePrecision(ranks[i]));
     for (std::size_t j = 0; j < others.size(); ++j) {
-      if (others[j].object == marked.object) continue;
+      if (others[j].object == query.object) continue;
       ++across;
       if (ranks[i][j] > 0 && ranks[i][j] <= 10) ++across_in_ten;
     }
@@ -82,10 +80,7 @@ double Report(const Service& service, const std::vector<Trial>& trials,
 
 void Measure(const fs::path& data) {
   const Scratch scratch;
-  std::vector<NamedBytes> files;
-  for (const fs::path& path : fs::directory_iterator(data / "reliefs/meshes"))
-    files.push_back({path.filename(), ReadFile(path)});
-  std::ranges::sort(files, {}, &NamedBytes::name);
+  const std::vector<NamedBytes> files = ReadFolderFiles(data / "reliefs/meshes");
   Service::Init(scratch.path());
   {
     Service writer(scratch.path(), Archive::Access::kWrite, AllCores());
@@ -100,7 +95,7 @@ void Measure(const fs::path& data) {
                bytes / 1048576 / static_cast<double>(files.size()));
   }
   const Service service(scratch.path(), Archive::Access::kRead, {});
-  const std::vector<Trial> trials = TrialsOf(ReadInstances(data / "reliefs/motifs.csv"));
+  const std::vector<Trial> trials = MakeTrials(ReadInstances(data / "reliefs/motifs.csv"));
   for (const ReliefReranker rank :
        {ReliefReranker::kPoints, ReliefReranker::kSegments, ReliefReranker::kProduct,
         ReliefReranker::kBayes, ReliefReranker::kDense}) {

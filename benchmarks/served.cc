@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 // Zero if the process has gone.
-double StatusOf(const fs::path& process, const std::string& name) {
+double ReadProcessStatus(const fs::path& process, const std::string& name) {
   std::ifstream status(process / "status");
   double value = 0;
   for (std::string word; status >> word;) {
@@ -54,13 +54,13 @@ Json Served::Call(std::string_view operation, const Json& request) const {
 }
 
 double Served::ResidentMib() const {
-  return StatusOf(fmt::format("/proc/{}", id_), "VmRSS:") / 1024;
+  return ReadProcessStatus(fmt::format("/proc/{}", id_), "VmRSS:") / 1024;
 }
 
 double Served::PeakMib() const {
-  double kib = StatusOf(fmt::format("/proc/{}", id_), "VmHWM:");
+  double kib = ReadProcessStatus(fmt::format("/proc/{}", id_), "VmHWM:");
   for (const fs::path& process : fs::directory_iterator("/proc")) {
-    if (StatusOf(process, "PPid:") == id_) kib += StatusOf(process, "VmHWM:");
+    if (ReadProcessStatus(process, "PPid:") == id_) kib += ReadProcessStatus(process, "VmHWM:");
   }
   return kib / 1024;
 }

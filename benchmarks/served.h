@@ -10,7 +10,7 @@
 
 namespace ostraca {
 
-// `ostraca serve` on an archive, for as long as this lasts.
+// `ostraca serve` on an archive, for the lifetime of this object.
 class Served {
  public:
   explicit Served(const std::filesystem::path& root);
@@ -21,7 +21,7 @@ class Served {
   Json Call(std::string_view operation, const Json& request) const;
 
   [[nodiscard]] double ResidentMib() const;
-  // The most that it has held, and that each of its present workers has, added up.
+  // The sum of the peak resident memory of the daemon and of its current workers.
   [[nodiscard]] double PeakMib() const;
 
   HttpClient client;

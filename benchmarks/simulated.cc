@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "evaluation/metrics.h"
 #include "synthetic/sherd_dataset.h"
 #include "tests/support/scratch.h"
 
@@ -47,16 +48,14 @@ void MeasureIdentify(const Service& service, const Truths& truths) {
 }
 
 void MeasureFindDesign(const Service& service, const Truths& truths, bool exhaustive) {
-  std::map<std::string, int> counts;
+  std::map<std::string, std::size_t> counts;
   for (const auto& [id, truth] : truths) ++counts[truth.design];
   double sum = 0;
   for (const auto& [design, count] : counts) {
-    int rank = 0;
-    int found = 0;
-    for (const Match& hit : service.Find({{design}, {.top = 24, .exhaustive = exhaustive}}).hits) {
-      ++rank;
-      if (truths.at(hit.object).design == design) sum += 1.0 * ++found / rank / count;
-    }
+    std::vector<bool> is_relevant;
+    for (const Match& hit : service.Find({{design}, {.top = 24, .exhaustive = exhaustive}}).hits)
+      is_relevant.push_back(truths.at(hit.object).design == design);
+    sum += AveragePrecision(is_relevant, count);
   }
   fmt::print("find DESIGN{}: mAP {:.3f} over {} designs, counting the top 24\n",
              exhaustive ? " --exhaustive" : "", sum / static_cast<double>(counts.size()),

@@ -5,11 +5,11 @@
 namespace ostraca {
 
 CurveScores CompareCurves(const cv::Mat1b& found, const cv::Mat1b& truth) {
-  const auto share = [](double part, double whole) { return whole > 0 ? part / whole : 1; };
+  const auto ratio = [](double part, double whole) { return whole > 0 ? part / whole : 1; };
   const int both = cv::countNonZero(found & truth);
   const int found_area = cv::countNonZero(found);
   const int true_area = cv::countNonZero(truth);
-  return {share(both, found_area), share(both, true_area), share(2 * both, found_area + true_area)};
+  return {ratio(both, found_area), ratio(both, true_area), ratio(2 * both, found_area + true_area)};
 }
 
 CurveScores MeanOf(const std::vector<CurveScores>& scores) {

@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// How well found curves cover the true ones, pixel by pixel.
+// Pixel-wise precision, recall and F-measure of a curve segmentation (Lu et al. 2018).
 struct CurveScores {
   double precision = 0;
   double recall = 0;
@@ -15,10 +15,10 @@ struct CurveScores {
   OSTRACA_FIELDS(precision, recall, f)
 };
 
-// Where there is nothing to find, or nothing was found, the share that would be 0 / 0 is 1.
+// A ratio that would be 0 / 0, because a mask is empty, is 1.
 [[nodiscard]] CurveScores CompareCurves(const cv::Mat1b& found, const cv::Mat1b& truth);
 
-// Each image counts the same, as in Lu et al.
+// The mean over images, not over pixels, as in the paper.
 [[nodiscard]] CurveScores MeanOf(const std::vector<CurveScores>& scores);
 
 }  // namespace ostraca

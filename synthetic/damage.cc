@@ -6,23 +6,20 @@
 #include <vector>
 
 #include "geometry/image_filters.h"
-#include "synthetic/design.h"
 #include "synthetic/noise.h"
 
 namespace ostraca {
 namespace {
 
-constexpr double kMm = 1 / kSimulatedMmPerPx;
-
-cv::Point Anywhere(cv::Size size, Random& random) {
+cv::Point RandomPixel(cv::Size size, Random& random) {
   return {random.Between(0, size.width - 1), random.Between(0, size.height - 1)};
 }
 
-int CountFor(cv::Size size, double per_cm2, Random& random) {
+int RandomCount(cv::Size size, double per_cm2, Random& random) {
   return cvFloor(per_cm2 * size.area() / (100 * kMm * kMm) + random.Uniform(0, 1));
 }
 
-// Noise that is drawn out in one direction.
+// Anisotropic noise, at a random orientation.
 cv::Mat1f Streaks(cv::Size size, double across_mm, double along_mm, Random& random) {
   const int side = cvCeil(std::hypot(size.width, size.height));
   const cv::Mat1f noise =
@@ -39,21 +36,22 @@ cv::Mat1f Streaks(cv::Size size, double across_mm, double along_mm, Random& rand
   return streaks;
 }
 
-// A line from anywhere that turns by `waver` radians, typically, in each millimetre.
-std::vector<cv::Point> Wander(cv::Size size, double length_mm, double waver, Random& random) {
-  cv::Point2d at = Anywhere(size, random);
+// A random walk in steps of 1 mm, whose heading changes by `sigma_rad` in each.
+std::vector<cv::Point> RandomWalk(cv::Size size, double length_mm, double sigma_rad,
+                                  Random& random) {
+  cv::Point2d at = RandomPixel(size, random);
   double heading = random.Angle();
   std::vector<cv::Point> line;
   for (int step = 0; step < length_mm + 1; ++step) {
     line.emplace_back(at);
-    heading += random.Normal(waver);
+    heading += random.Normal(sigma_rad);
     at += cv::Point2d(std::cos(heading), std::sin(heading)) * kMm;
   }
   return line;
 }
 
 cv::Mat1f RimStep(cv::Size size, Random& random) {
-  const cv::Point through = Anywhere(size, random);
+  const cv::Point through = RandomPixel(size, random);
   const double angle = random.Angle();
   cv::Mat1f beyond(SmoothNoise(size, 10 * kMm, random) * (0.5 * kMm));
   for (cv::Point at; at.y < size.height; ++at.y) {
@@ -86,18 +84,19 @@ cv::Mat1f Roughness(cv::Size size, double wear, Random& random) {
 
 cv::Mat1f Blemishes(cv::Size size, double wear, Random& random) {
   cv::Mat1f marks(size, 0);
-  for (int i = CountFor(size, 12 * wear * std::pow(random.Uniform(0, 1), 2), random); i > 0; --i) {
-    const cv::Point at = Anywhere(size, random);
+  for (int i = RandomCount(size, 12 * wear * std::pow(random.Uniform(0, 1), 2), random); i > 0;
+       --i) {
+    const cv::Point at = RandomPixel(size, random);
     const double radius_mm = 0.3 * std::exp(random.Normal(0.6));
     const cv::Size axes = cv::Size2d(random.Uniform(0.7, 1.8), 1) * (radius_mm * kMm);
-    const double turn_deg = random.Uniform(0, 180);
-    cv::ellipse(marks, at, axes, turn_deg, 0, 360,
+    const double rotation_deg = random.Uniform(0, 180);
+    cv::ellipse(marks, at, axes, rotation_deg, 0, 360,
                 random.Uniform(-0.6, 0.25) * std::min(radius_mm, 1.0), cv::FILLED);
   }
-  for (int i = CountFor(size, 0.1 * wear, random); i > 0; --i) {
+  for (int i = RandomCount(size, 0.1 * wear, random); i > 0; --i) {
     const bool is_crack = random.CohortStats(0.5);
     const double length_mm = random.Uniform(4, 30);
-    const std::vector<cv::Point> line = Wander(size, length_mm, is_crack ? 0.4 : 0.04, random);
+    const std::vector<cv::Point> line = RandomWalk(size, length_mm, is_crack ? 0.4 : 0.04, random);
     const int width_px = random.Between(1, 3);
     cv::polylines(marks, line, false, -random.Uniform(0.1, 0.5), width_px);
   }
@@ -107,10 +106,10 @@ cv::Mat1f Blemishes(cv::Size size, double wear, Random& random) {
 }
 
 cv::Mat1f Chips(const cv::Mat1b& mask, double wear, Random& random) {
-  const cv::Mat1f inland_mm(cv::min(DistanceFromEdge(mask) / kMm, 4));
+  const cv::Mat1f edge_distance_mm(cv::min(DistanceFromEdge(mask) / kMm, 4));
   const cv::Mat1f broad = SmoothNoise(mask.size(), 7 * kMm, random);
   const cv::Mat1f fine = SmoothNoise(mask.size(), 1.5 * kMm, random);
-  return Logistic((broad + 0.15 * fine - 0.35 * inland_mm - 2.4 + 1.4 * wear) * 8);
+  return Logistic((broad + 0.15 * fine - 0.35 * edge_distance_mm - 2.4 + 1.4 * wear) * 8);
 }
 
 cv::Mat1f ScannerNoise(cv::Size size, double wear, Random& random) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// All that is on a sherd's face besides its stamp. Heights are in millimetres.
+// Simulated surface noise and damage on a sherd's face. Heights are in millimetres.
 
 #include <opencv2/core/mat.hpp>
 
@@ -8,7 +8,7 @@
 
 namespace ostraca {
 
-// The bare wall's unevenness at every size, with the marks of a brush or cloth on some.
+// Multi-scale roughness of the bare wall, sometimes with the marks of a brush or cloth.
 [[nodiscard]] cv::Mat1f Roughness(cv::Size size, double wear, Random& random);
 
 // Grains of temper, the pits that they leave, cracks, scratches, and the step of a folded rim.

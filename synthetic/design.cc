@@ -16,13 +16,12 @@ namespace {
 // Lengths are in pixels, and points are taken from the paddle's centre.
 using Path = std::vector<cv::Point2d>;
 
-constexpr double kMm = 1 / kSimulatedMmPerPx;
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr double kTwoPi = 2 * std::numbers::pi;
 
 cv::Point2d Heading(double angle) { return {std::cos(angle), std::sin(angle)}; }
 
 template <class Curve>
-Path Trace(const Curve& curve) {
+Path SampleCurve(const Curve& curve) {
   constexpr int kSteps = 80;
   Path path;
   for (int i = 0; i <= kSteps; ++i) path.push_back(curve(1.0 * i / kSteps));
@@ -35,9 +34,9 @@ class DesignGenerator {
   explicit DesignGenerator(std::uint64_t seed)
       : random_(seed),
         period_(random_.Uniform(3.2, 6.4) * kMm),
-        line_(period_ * random_.Uniform(0.3, 0.52)),
-        half_{random_.Uniform(7, 12) * period_, random_.Uniform(8, 13) * period_},
-        centre_(half_ + cv::Point2d(6, 6) * kMm),
+        line_width_(period_ * random_.Uniform(0.3, 0.52)),
+        half_size_{random_.Uniform(7, 12) * period_, random_.Uniform(8, 13) * period_},
+        centre_(half_size_ + cv::Point2d(6, 6) * kMm),
         lines_(2 * centre_.y + 1, 2 * centre_.x + 1, uchar{0}),
         free_(lines_.clone()) {
     const std::vector<Path> symmetries{
@@ -46,24 +45,24 @@ class DesignGenerator {
   }
 
   SimulatedDesign Carve() {
-    const cv::Mat1b paddle = Border();
+    const cv::Mat1b paddle = CarveBorder();
     const double wood = cv::countNonZero(free_);
     const double left_for_gaps = random_.Uniform(0.12, 0.3);
     for (int i = 0; i < 30 && cv::countNonZero(free_) > left_for_gaps * wood; ++i) {
       // Small motifs come first, and so lie on top.
       const double choice = random_.Uniform(0, 1) + 0.7 * (1 - cv::countNonZero(free_) / wood);
       if (choice < 0.55) {
-        Eye();
+        CarveEye();
       } else if (choice < 0.7) {
-        Spiral();
+        CarveSpiral();
       } else if (choice < 1.1) {
-        Loop();
+        CarveLoop();
       } else {
-        Band();
+        CarveBand();
       }
     }
     FillGaps();
-    return {ByHand(), paddle};
+    return {Perturb(), paddle};
   }
 
  private:
@@ -80,15 +79,16 @@ class DesignGenerator {
     return drawn;
   }
 
-  // Carves up to `count` lines at even steps of `distance`, the first from `start`.
-  void CarveLevels(const cv::Mat1f& distance, const cv::Mat1b& where, double start, int count) {
-    const double end = start + (count - 1) * period_ + line_;
+  // Carves up to `count` contour lines of `distance`, one period apart, beginning at `start`.
+  void CarveContours(const cv::Mat1f& distance, const cv::Mat1b& where, double start, int count) {
+    const double end = start + (count - 1) * period_ + line_width_;
     for (cv::Point at; at.y < lines_.rows; ++at.y) {
       for (at.x = 0; at.x < lines_.cols; ++at.x) {
         if (free_(at) == 0 || where(at) == 0 || distance(at) > end) continue;
         free_(at) = 0;
         const double along = distance(at) - start;
-        if (along >= 0 && along - period_ * cvFloor(along / period_) <= line_) lines_(at) = 255;
+        if (along >= 0 && along - period_ * cvFloor(along / period_) <= line_width_)
+          lines_(at) = 255;
       }
     }
   }
@@ -96,82 +96,85 @@ class DesignGenerator {
   void CarveAround(const cv::Mat1b& core, double start, int count) {
     cv::Mat1f distance;
     cv::distanceTransform(~core, distance, cv::DIST_L2, cv::DIST_MASK_PRECISE);
-    CarveLevels(distance, free_, start, count);
+    CarveContours(distance, free_, start, count);
   }
 
   // Half of all motifs have a raised middle, and the others a groove.
-  double Start() { return random_.CohortStats(0.5) ? -line_ / 2 : (period_ - line_) / 2; }
-
-  cv::Point2d FreeSpot() {
-    cv::Point2d spot;
-    for (int attempt = 0; attempt < 20; ++attempt) {
-      spot = {random_.Uniform(-0.75, 0.75) * half_.x, random_.Uniform(-0.75, 0.75) * half_.y};
-      // A motif that would crowd its own mirror image goes on the axis.
-      if (flips_.size() > 1 && std::abs(spot.x) < 2 * period_) spot.x = 0;
-      if (free_(centre_ + cv::Point(spot)) != 0) break;
-    }
-    return spot;
+  double RandomStart() {
+    return random_.CohortStats(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
   }
 
-  cv::Mat1b Border() {
+  cv::Point2d PickFreePoint() {
+    cv::Point2d point;
+    for (int attempt = 0; attempt < 20; ++attempt) {
+      point = {random_.Uniform(-0.75, 0.75) * half_size_.x,
+               random_.Uniform(-0.75, 0.75) * half_size_.y};
+      // A motif that would crowd its own mirror image goes on the axis.
+      if (flips_.size() > 1 && std::abs(point.x) < 2 * period_) point.x = 0;
+      if (free_(centre_ + cv::Point(point)) != 0) break;
+    }
+    return point;
+  }
+
+  cv::Mat1b CarveBorder() {
     const double roundness = random_.Uniform(0.45, 1);
     const auto bulge = [&](double t) { return std::copysign(std::pow(std::abs(t), roundness), t); };
-    free_ = Draw(Trace([&](double t) {
-                   const cv::Point2d unit = Heading(t * kTurn);
-                   return cv::Point2d(half_.x * bulge(unit.x), half_.y * bulge(unit.y));
+    free_ = Draw(SampleCurve([&](double t) {
+                   const cv::Point2d unit = Heading(t * kTwoPi);
+                   return cv::Point2d(half_size_.x * bulge(unit.x), half_size_.y * bulge(unit.y));
                  }),
                  true);
     cv::Mat1b paddle = free_.clone();
-    CarveLevels(DistanceFromEdge(paddle), paddle, 0, random_.Between(1, 2));
+    CarveContours(DistanceFromEdge(paddle), paddle, 0, random_.Between(1, 2));
     return paddle;
   }
 
-  void Eye() {
-    const double start = random_.Uniform(-0.2, 0.9) * line_;
-    CarveAround(Draw(Path(2, FreeSpot()), false), start, random_.Between(2, 4));
+  void CarveEye() {
+    const double start = random_.Uniform(-0.2, 0.9) * line_width_;
+    CarveAround(Draw(Path(2, PickFreePoint()), false), start, random_.Between(2, 4));
   }
 
-  void Spiral() {
-    const cv::Point2d middle = FreeSpot();
+  void CarveSpiral() {
+    const cv::Point2d middle = PickFreePoint();
     if (flips_.size() > 1 && std::min(std::abs(middle.x), std::abs(middle.y)) < 3 * period_) return;
     const double first = random_.Angle();
     const double turns = random_.Uniform(1.2, 2.8);
     const double sense = random_.CohortStats(0.5) ? 1 : -1;
-    const Path path = Trace([&](double t) {
-      return middle + Heading(first + sense * t * turns * kTurn) * (t * turns * period_);
+    const Path path = SampleCurve([&](double t) {
+      return middle + Heading(first + sense * t * turns * kTwoPi) * (t * turns * period_);
     });
-    CarveAround(Draw(path, false), -line_ / 2, random_.Between(1, 2));
+    CarveAround(Draw(path, false), -line_width_ / 2, random_.Between(1, 2));
   }
 
   // A teardrop, or with no width a stroke, that may be bent like a comma.
-  void Loop() {
-    const cv::Point2d middle = FreeSpot();
-    const cv::Point2d along = Heading(middle.x == 0 ? kTurn / 4 : random_.Angle());
+  void CarveLoop() {
+    const cv::Point2d middle = PickFreePoint();
+    const cv::Point2d along = Heading(middle.x == 0 ? kTwoPi / 4 : random_.Angle());
     const double length = random_.Uniform(1, 3.2) * period_ * (random_.CohortStats(0.5) ? 1 : -1);
     const double width = random_.Uniform(0, 0.8) * period_;
     const double bend = middle.x == 0 ? 0 : random_.Normal(0.35) * length;
-    const Path path = Trace([&](double t) {
-      const cv::Point2d unit = Heading(t * kTurn);
-      const double aside = width * unit.y * std::sin(t * kTurn / 2) + bend * unit.x * unit.x;
-      return middle + along * (length * unit.x) + cv::Point2d(-along.y, along.x) * aside;
+    const Path path = SampleCurve([&](double t) {
+      const cv::Point2d unit = Heading(t * kTwoPi);
+      const double lateral = width * unit.y * std::sin(t * kTwoPi / 2) + bend * unit.x * unit.x;
+      return middle + along * (length * unit.x) + cv::Point2d(-along.y, along.x) * lateral;
     });
     const cv::Mat1b core = Draw(path, random_.CohortStats(0.5));
-    CarveAround(core, -line_ / 2, random_.Between(2, 4));
+    CarveAround(core, -line_width_ / 2, random_.Between(2, 4));
   }
 
   // Parallel lines that sweep across the paddle.
-  void Band() {
-    const cv::Point2d middle = FreeSpot();
+  void CarveBand() {
+    const cv::Point2d middle = PickFreePoint();
     const cv::Point2d along = Heading(random_.Angle());
-    const double reach = 2 * std::max(half_.x, half_.y);
-    const double bow = random_.Normal(2) * reach;
-    const double wave = random_.Normal(2) * reach;
-    const Path path = Trace([&](double t) {
+    const double extent = 2 * std::max(half_size_.x, half_size_.y);
+    const double bow = random_.Normal(2) * extent;
+    const double wave = random_.Normal(2) * extent;
+    const Path path = SampleCurve([&](double t) {
       const double s = 2 * t - 1;
-      return middle + along * (s * reach) +
+      return middle + along * (s * extent) +
              cv::Point2d(-along.y, along.x) * (s * s * (bow + s * wave));
     });
-    const double start = Start();
+    const double start = RandomStart();
     CarveAround(Draw(path, false), start, random_.Between(2, 3));
   }
 
@@ -179,7 +182,7 @@ class DesignGenerator {
   void FillGaps() {
     cv::Mat1i gaps;
     const int count = cv::connectedComponents(free_, gaps, 4);
-    cv::Mat1f levels(DistanceFromEdge(free_) + line_);
+    cv::Mat1f levels(DistanceFromEdge(free_) + line_width_);
     Path hatching;
     for (int i = 0; i < count; ++i) {
       const cv::Point2d across = Heading(random_.Angle()) * random_.Uniform(0.95, 1.2);
@@ -192,7 +195,7 @@ class DesignGenerator {
           levels(at) = static_cast<float>(across.dot(at) + 2 * gaps.rows + 2 * gaps.cols);
       }
     }
-    CarveLevels(levels, free_.clone(), 0, 10'000);
+    CarveContours(levels, free_.clone(), 0, 10'000);
     // The gaps were filled one by one, so the first of each set of mirror images is copied.
     const cv::Mat1b unmirrored = lines_.clone();
     for (cv::Point at; at.y < gaps.rows; ++at.y) {
@@ -208,11 +211,11 @@ class DesignGenerator {
     }
   }
 
-  // No line is quite where it was meant to be, or of an even width.
-  cv::Mat1b ByHand() {
+  // Perturbs the position and width of the lines, as hand carving does.
+  cv::Mat1b Perturb() {
     cv::Mat1f lines;
     lines_.convertTo(lines, CV_32F, 1.0 / 255);
-    const cv::Mat2f map = WobblyMap(lines.size(), 20 * kMm, 0.8 * kMm, random_);
+    const cv::Mat2f map = RandomWarpMap(lines.size(), 20 * kMm, 0.8 * kMm, random_);
     cv::remap(Blur(lines, 0.4 * kMm), lines, map, cv::noArray(), cv::INTER_LINEAR);
     const cv::Mat1f boldness = SmoothNoise(lines.size(), 6 * kMm, random_);
     cv::Mat1b drawing;
@@ -222,8 +225,8 @@ class DesignGenerator {
 
   Random random_;
   double period_;
-  double line_;  // Its width.
-  cv::Point2d half_;
+  double line_width_;
+  cv::Point2d half_size_;
   cv::Point centre_;
   cv::Mat1b lines_;
   cv::Mat1b free_;

@@ -14,8 +14,8 @@ struct SimulatedDesign {
   cv::Mat1b paddle;   // 255 within the paddle's outline.
 };
 
-// A design in the manner of carved paddles: eyes, nested loops, spirals and bands that pass over
-// one another, with hatching between, and mostly with a symmetry that the hand did not quite keep.
+// A random design in the style of carved paddles: overlapping eyes, nested loops, spirals and
+// bands, with hatching between them. Most are approximately symmetric.
 [[nodiscard]] SimulatedDesign SimulateDesign(std::uint64_t seed);
 
 }  // namespace ostraca

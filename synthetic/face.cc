@@ -14,8 +14,6 @@
 namespace ostraca {
 namespace {
 
-constexpr double kMm = 1 / kSimulatedMmPerPx;
-
 // A polygon of a few long breaks, each a little ragged, in the middle of a square image.
 cv::Mat1b BrokenOutline(double area_mm2, Random& random) {
   const int corners = random.Between(4, 6);
@@ -34,47 +32,48 @@ cv::Mat1b BrokenOutline(double area_mm2, Random& random) {
   cv::Mat1b straight(2 * half, 2 * half, uchar{0});
   cv::fillPoly(straight, pixels, 255);
   cv::Mat1b ragged;
-  cv::remap(straight, ragged, WobblyMap(straight.size(), 6 * kMm, 0.7 * kMm, random), cv::noArray(),
-            cv::INTER_NEAREST);
+  cv::remap(straight, ragged, RandomWarpMap(straight.size(), 6 * kMm, 0.7 * kMm, random),
+            cv::noArray(), cv::INTER_NEAREST);
   return ragged;
 }
 
-// A stamp counts as there where this much of its full depth is left.
+// The fraction of its full depth at which a stamp counts as present in the ground truth.
 constexpr double kLegibleDepth = 0.35;
 
-// The main stroke comes first in the result, but may have been followed by others. Each presses
-// flat most of what was there before it.
-std::vector<Impression> Strokes(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
-                                double wear, Random& random) {
-  const double share = 1.15 - 0.78 * wear * wear + random.Uniform(-0.1, 0.1);
-  std::vector<Impression> strokes{SimulateImpression(design, mask, scale, share, wear, random)};
+// The main impression, which is first in the result, and up to two overstamps made before or after
+// it. Each flattens most of what lay under it.
+std::vector<Impression> SimulateOverstamping(const SimulatedDesign& design, const cv::Mat1b& mask,
+                                             double scale, double wear, Random& random) {
+  const double coverage = 1.15 - 0.78 * wear * wear + random.Uniform(-0.1, 0.1);
+  std::vector<Impression> impressions{
+      SimulateImpression(design, mask, scale, coverage, wear, random)};
   for (int i = 0; i < 2; ++i) {
     if (!random.CohortStats(std::min(wear, 0.5 - 0.2 * i))) continue;
-    const double part = random.Uniform(0.1, 0.3);
-    Impression other = SimulateImpression(design, mask, scale, part, wear, random);
+    const double other_coverage = random.Uniform(0.1, 0.3);
+    Impression other = SimulateImpression(design, mask, scale, other_coverage, wear, random);
     const double flattening = random.Uniform(0.65, 1);
     const bool is_later = random.CohortStats(0.6);
-    for (Impression& stroke : strokes) {
-      Impression& earlier = is_later ? stroke : other;
+    for (Impression& impression : impressions) {
+      Impression& earlier = is_later ? impression : other;
       earlier.depth =
-          earlier.depth.mul(1 - flattening * cv::min((is_later ? other : stroke).depth, 1));
+          earlier.depth.mul(1 - flattening * cv::min((is_later ? other : impression).depth, 1));
     }
-    strokes.push_back(other);
+    impressions.push_back(other);
   }
-  return strokes;
+  return impressions;
 }
 
 // Fills in the face's truth, and returns the stamp's depth at each pixel.
-cv::Mat1f RecordTruth(const std::vector<Impression>& strokes, SimulatedFace& face) {
+cv::Mat1f RecordTruth(const std::vector<Impression>& impressions, SimulatedFace& face) {
   cv::Mat1f deepest(face.mask.size(), 0);
-  for (const Impression& stroke : strokes) {
-    const cv::Mat1b is_top((stroke.depth > deepest) & face.mask);
-    stroke.depth.copyTo(deepest, is_top);
-    cv::Mat(stroke.ridges & (stroke.depth > kLegibleDepth)).copyTo(face.curves, is_top);
-    cv::Mat((2 * stroke.drawn - 1).mul(cv::min(stroke.depth / kLegibleDepth, 1)))
+  for (const Impression& impression : impressions) {
+    const cv::Mat1b is_top((impression.depth > deepest) & face.mask);
+    impression.depth.copyTo(deepest, is_top);
+    cv::Mat(impression.ridges & (impression.depth > kLegibleDepth)).copyTo(face.curves, is_top);
+    cv::Mat((2 * impression.drawn - 1).mul(cv::min(impression.depth / kLegibleDepth, 1)))
         .copyTo(face.lines, is_top);
   }
-  const Impression& main = strokes.front();
+  const Impression& main = impressions.front();
   face.centre_mm = main.centre_mm;
   face.rotation_rad = main.rotation_rad;
   std::vector<cv::Point> shown;
@@ -90,29 +89,31 @@ cv::Mat1f RecordTruth(const std::vector<Impression>& strokes, SimulatedFace& fac
 
 SimulatedFace SimulateFace(const SimulatedDesign& design, const FaceOptions& options,
                            Random& random) {
-  const auto between = [&](double low, double high) {
+  const auto log_uniform = [&](double low, double high) {
     return std::exp(random.Uniform(std::log(low), std::log(high)));
   };
   const double wear = options.wear;
-  const cv::Mat1b mask = BrokenOutline(between(options.min_area_mm2, options.max_area_mm2), random);
+  const cv::Mat1b mask =
+      BrokenOutline(log_uniform(options.min_area_mm2, options.max_area_mm2), random);
   const cv::Size size = mask.size();
   SimulatedFace face{.height_mm = cv::Mat1f(size, 0),
                      .mask = mask,
                      .curves = cv::Mat1b(size, 0),
                      .lines = cv::Mat1f(size, 0),
-                     .scale = between(options.min_scale, options.max_scale),
+                     .scale = log_uniform(options.min_scale, options.max_scale),
                      .footprint = cv::Mat1b(design.paddle.size(), 0)};
   const cv::Mat1f chips = Chips(mask, wear, random);
   cv::Mat1f stamped(size, 0);
   if (!options.plain) {
-    std::vector<Impression> strokes = Strokes(design, mask, face.scale, wear, random);
-    const double depth_mm = options.depth * between(0.8, 1.25) * (0.72 - 0.15 * wear);
-    for (Impression& stroke : strokes) {
-      stroke.depth = stroke.depth.mul(1 - chips);
+    std::vector<Impression> impressions =
+        SimulateOverstamping(design, mask, face.scale, wear, random);
+    const double depth_mm = options.depth * log_uniform(0.8, 1.25) * (0.72 - 0.15 * wear);
+    for (Impression& impression : impressions) {
+      impression.depth = impression.depth.mul(1 - chips);
       // The paddle also leaves a flat facet on the round wall.
-      face.height_mm += stroke.depth.mul(stroke.shape - 0.3, depth_mm);
+      face.height_mm += impression.depth.mul(impression.shape - 0.3, depth_mm);
     }
-    stamped = cv::min(RecordTruth(strokes, face), 1);
+    stamped = cv::min(RecordTruth(impressions, face), 1);
   }
   // Where no paddle packed the clay, and where it has flaked, the wall is rougher.
   const double bare = options.erosion * random.Uniform(1.5, 2.5) * wear * wear;

@@ -24,9 +24,9 @@ struct FaceOptions {
   // Lengths in the drawing over lengths on the sherd.
   double min_scale = 0.95;
   double max_scale = 1.05;
-  // Times the depth that goes with the wear. Below about a half, a hard sherd is lost in its noise.
+  // Multiplies the depth of the stamp. Below about 0.5, a hard-tier stamp is lost in the noise.
   double depth = 1;
-  // Times the extra roughness of the unstamped wall that goes with the wear.
+  // Multiplies the extra roughness of the unstamped wall.
   double erosion = 1;
   bool plain = false;  // Never stamped at all.
 };
@@ -42,7 +42,7 @@ struct SimulatedFace {
   cv::Mat1f lines;
 
   // The main impression. The middle of these images lies at `centre_mm` in the drawing, and their x
-  // axis is turned by `rotation_rad` from the drawing's, clockwise.
+  // axis is rotated by `rotation_rad` from the drawing's, clockwise.
   cv::Point2d centre_mm;
   double rotation_rad = 0;
   double scale = 1;

@@ -11,8 +11,6 @@
 namespace ostraca {
 namespace {
 
-constexpr double kMm = 1 / kSimulatedMmPerPx;
-
 cv::Mat1f Sample(const cv::Mat1b& image, const cv::Mat2f& map) {
   cv::Mat sampled;
   cv::remap(image, sampled, map, cv::noArray(), cv::INTER_LINEAR);
@@ -20,33 +18,33 @@ cv::Mat1f Sample(const cv::Mat1b& image, const cv::Mat2f& map) {
   return sampled;
 }
 
-// Of a few places on the paddle, the first that covers the sherd, or else the best.
-Impression Place(const SimulatedDesign& design, const cv::Mat1b& mask, double scale, double share,
-                 double slip_mm, Random& random) {
-  const cv::Mat2f slipped = WobblyMap(mask.size(), 22 * kMm, slip_mm * kMm, random);
+// Tries a few random poses on the paddle. Returns the first that covers enough, or else the best.
+Impression ChoosePose(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
+                      double coverage, double slip_mm, Random& random) {
+  const cv::Mat2f slipped = RandomWarpMap(mask.size(), 22 * kMm, slip_mm * kMm, random);
   Impression best;
   double covered = -1;
-  for (int attempt = 0; attempt < 12 && covered < std::min(share, 0.97); ++attempt) {
-    Impression tried{.centre_mm = {random.Uniform(0.2, 0.8) * design.paddle.cols / kMm,
-                                   random.Uniform(0.2, 0.8) * design.paddle.rows / kMm},
-                     .rotation_rad = random.Angle()};
-    const double c = scale * std::cos(tried.rotation_rad);
-    const double s = scale * std::sin(tried.rotation_rad);
+  for (int attempt = 0; attempt < 12 && covered < std::min(coverage, 0.97); ++attempt) {
+    Impression candidate{.centre_mm = {random.Uniform(0.2, 0.8) * design.paddle.cols / kMm,
+                                       random.Uniform(0.2, 0.8) * design.paddle.rows / kMm},
+                         .rotation_rad = random.Angle()};
+    const double c = scale * std::cos(candidate.rotation_rad);
+    const double s = scale * std::sin(candidate.rotation_rad);
     const double middle = (mask.cols - 1) / 2.0;
-    const cv::Point2d shift = tried.centre_mm * kMm - cv::Point2d(c - s, s + c) * middle;
-    cv::transform(slipped, tried.map, cv::Matx23d(c, -s, shift.x - 0.5, s, c, shift.y - 0.5));
-    tried.depth = Sample(design.paddle, tried.map);
-    if (const double cover = cv::mean(tried.depth, mask)[0]; cover > covered) {
+    const cv::Point2d shift = candidate.centre_mm * kMm - cv::Point2d(c - s, s + c) * middle;
+    cv::transform(slipped, candidate.map, cv::Matx23d(c, -s, shift.x - 0.5, s, c, shift.y - 0.5));
+    candidate.depth = Sample(design.paddle, candidate.map);
+    if (const double cover = cv::mean(candidate.depth, mask)[0]; cover > covered) {
       covered = cover;
-      best = tried;
+      best = candidate;
     }
   }
   return best;
 }
 
 // The gap between paddle and wall grows with the distance from where they meet.
-cv::Mat1f Contact(const cv::Mat1b& mask, double share, Random& random) {
-  if (share >= 1) return {mask.size(), 1};
+cv::Mat1f SimulateContact(const cv::Mat1b& mask, double coverage, Random& random) {
+  if (coverage >= 1) return {mask.size(), 1};
   const cv::Point2d middle =
       cv::Point2d(random.Uniform(0, 1), 0.5 + random.Normal(0.3)) * mask.cols;
   const double stretch = random.Uniform(0.5, 1);
@@ -57,18 +55,18 @@ cv::Mat1f Contact(const cv::Mat1b& mask, double share, Random& random) {
           static_cast<float>(cv::norm(cv::Point2d(at.x - middle.x, (at.y - middle.y) * stretch)));
     }
   }
-  const double reach = Quantile(MaskedValues(distance, mask), share);
-  return Logistic((reach - distance) / (random.Uniform(0.4, 1.5) * kMm));
+  const double radius = Quantile(MaskedValues(distance, mask), coverage);
+  return Logistic((radius - distance) / (random.Uniform(0.4, 1.5) * kMm));
 }
 
-// The clay takes the lines bolder or finer, ragged and rounded; smeared if the paddle slipped; and
-// with flat crests if the potter smoothed it.
-void Mould(Impression& stroke, double wear, Random& random) {
-  const cv::Size size = stroke.drawn.size();
+// Turns the drawn lines into ridges: wider or narrower, ragged and rounded; smeared if the paddle
+// slipped; and with flat crests if the potter smoothed the wall.
+void ShapeClay(Impression& impression, double wear, Random& random) {
+  const cv::Size size = impression.drawn.size();
   const double boldness = random.Normal(0.04 + 0.05 * wear) - 0.04 * wear;
   const cv::Mat1f ragged(SmoothNoise(size, 2.5 * kMm, random) * (0.02 + 0.04 * wear));
   const cv::Mat1f lines =
-      Logistic((Blur(stroke.drawn, 0.45 * kMm) + ragged + (boldness - 0.5)) * 12);
+      Logistic((Blur(impression.drawn, 0.45 * kMm) + ragged + (boldness - 0.5)) * 12);
   cv::Mat1f shape = Blur(lines, random.Uniform(0.25, 0.45 + 0.25 * wear) * kMm);
   if (random.CohortStats(0.5 * wear)) {
     cv::Mat1f slipped;
@@ -78,26 +76,27 @@ void Mould(Impression& stroke, double wear, Random& random) {
   }
   // Clay that did not fill the carving stands highest along a narrow crest.
   cv::pow(cv::max(shape, 0), random.Uniform(0.8, 1.6), shape);
-  shape /= std::max(0.3F, Quantile(MaskedValues(shape, cv::Mat1b(stroke.drawn > 0.5)), 0.8));
+  shape /= std::max(0.3F, Quantile(MaskedValues(shape, cv::Mat1b(impression.drawn > 0.5)), 0.8));
   // A ridge is as wide as a person would trace it: to about half its height.
-  stroke.ridges = shape > 0.42;
+  impression.ridges = shape > 0.42;
   if (random.CohortStats(0.5 * wear))
     shape = cv::min(shape, 0.75 + 0.15 * SmoothNoise(size, 12 * kMm, random));
-  stroke.shape = shape - 0.42;
+  impression.shape = shape - 0.42;
 }
 
 }  // namespace
 
 Impression SimulateImpression(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
-                              double share, double wear, Random& random) {
+                              double coverage, double wear, Random& random) {
   const cv::Size size = mask.size();
-  Impression stroke = Place(design, mask, scale, share, 0.1 + 0.7 * wear, random);
-  stroke.drawn = Sample(design.drawing, stroke.map);
-  Mould(stroke, wear, random);
+  Impression impression = ChoosePose(design, mask, scale, coverage, 0.1 + 0.7 * wear, random);
+  impression.drawn = Sample(design.drawing, impression.map);
+  ShapeClay(impression, wear, random);
   cv::Mat1f pressure;
   cv::exp(SmoothNoise(size, 16 * kMm, random) * (0.3 * wear), pressure);
-  stroke.depth = Blur(stroke.depth, 0.5 * kMm).mul(Contact(mask, share, random)).mul(pressure);
-  return stroke;
+  impression.depth =
+      Blur(impression.depth, 0.5 * kMm).mul(SimulateContact(mask, coverage, random)).mul(pressure);
+  return impression;
 }
 
 }  // namespace ostraca

@@ -21,7 +21,7 @@ struct Stroke {
   cv::Point2d start;
   double heading = 0;
   double length = 0;
-  double curl = 0;  // The whole turn along it, most of which comes towards its end.
+  double curl = 0;  // The total change of heading, most of it towards the end.
   double first_width = 0.1;
   double last_width = 0.1;
   double height = 1;
@@ -40,7 +40,7 @@ struct Stroke {
 
 using Strokes = std::vector<Stroke>;
 
-cv::Point2d Towards(double angle, double distance) {
+cv::Point2d FromPolar(double angle, double distance) {
   return {distance * std::cos(angle), distance * std::sin(angle)};
 }
 
@@ -58,7 +58,7 @@ Strokes Fan(Random& random, bool is_whole) {
   for (int i = 0; i < count; ++i) {
     const double aside = spread * (i - (count - 1) / 2.0) / count;
     const double length = is_whole ? 0.75 - inner : (0.5 + 0.45 * std::cos(aside)) - inner / 2;
-    Stroke petal{root + Towards(kPi / 2 + aside, inner + 0.05),
+    Stroke petal{root + FromPolar(kPi / 2 + aside, inner + 0.05),
                  kPi / 2 + aside,
                  length,
                  is_whole ? curl : curl * aside,
@@ -78,7 +78,7 @@ Strokes Fan(Random& random, bool is_whole) {
 Strokes Branching(Random& random, double curl) {
   const double heading = random.Angle();
   const double girth = random.Uniform(0.1, 0.24) / (1 + curl / 6);
-  Strokes strokes{{Towards(heading, -0.45), heading, 0.9, random.Normal(0.5), girth,
+  Strokes strokes{{FromPolar(heading, -0.45), heading, 0.9, random.Normal(0.5), girth,
                    girth * random.Uniform(0.6, 1.1), 1.2}};
   for (int limbs = random.Between(6, 10); limbs > 0;) {
     const Stroke parent =
@@ -101,7 +101,7 @@ Strokes Branching(Random& random, double curl) {
   return strokes;
 }
 
-Stroke Varied(Stroke stroke, double variation, Random& random) {
+Stroke Jittered(Stroke stroke, double variation, Random& random) {
   stroke.start += cv::Point2d{random.Normal(0.025 * variation), random.Normal(0.025 * variation)};
   stroke.heading += random.Normal(0.1 * variation);
   stroke.curl += random.Normal(0.2 * variation);
@@ -139,25 +139,25 @@ void Carve(const Stroke& stroke, double roundness, cv::Mat1f& heights) {
 
 }  // namespace
 
-cv::Mat1f SimulateMotif(std::uint64_t motif, const StyleJitter& hand) {
-  Random pattern(motif);
-  const Strokes strokes =
-      motif % 4 < 2 ? Fan(pattern, motif % 4 == 0) : Branching(pattern, motif % 4 == 2 ? 0.8 : 5);
-  const double roundness = pattern.Uniform(0.25, 0.7);
-  const double depth = std::exp(pattern.Uniform(std::log(0.04), std::log(0.2)));
+cv::Mat1f SimulateMotif(std::uint64_t motif, const StyleJitter& jitter) {
+  Random prototype(motif);
+  const Strokes strokes = motif % 4 < 2 ? Fan(prototype, motif % 4 == 0)
+                                        : Branching(prototype, motif % 4 == 2 ? 0.8 : 5);
+  const double roundness = prototype.Uniform(0.25, 0.7);
+  const double depth = std::exp(prototype.Uniform(std::log(0.04), std::log(0.2)));
 
-  Random random(motif * 1'000'003 + hand.seed + 1);
+  Random random(motif * 1'000'003 + jitter.seed + 1);
   cv::Mat1f heights(kSidePx, kSidePx, 0.0F);
   for (const Stroke& stroke : strokes)
-    Carve(Varied(stroke, hand.variation, random), roundness, heights);
+    Carve(Jittered(stroke, jitter.variation, random), roundness, heights);
   // Proportions differ as a whole too.
   cv::remap(heights.clone(), heights,
-            WobblyMap(heights.size(), kSidePx / 4.0, 0.02 * kSidePx * hand.variation, random), {},
-            cv::INTER_LINEAR);
+            RandomWarpMap(heights.size(), kSidePx / 4.0, 0.02 * kSidePx * jitter.variation, random),
+            {}, cv::INTER_LINEAR);
   const cv::Mat1f chips =
-      Logistic((SmoothNoise(heights.size(), kSidePx / 14.0, random) - 3 + 1.3 * hand.wear) * 8);
-  heights = Blur(cv::Mat1f(heights.mul(1 - 0.8 * chips)), 0.6 + 2 * hand.wear);
-  return cv::Mat1f(heights * (depth * std::exp(random.Normal(0.25 * hand.variation))));
+      Logistic((SmoothNoise(heights.size(), kSidePx / 14.0, random) - 3 + 1.3 * jitter.wear) * 8);
+  heights = Blur(cv::Mat1f(heights.mul(1 - 0.8 * chips)), 0.6 + 2 * jitter.wear);
+  return cv::Mat1f(heights * (depth * std::exp(random.Normal(0.25 * jitter.variation))));
 }
 
 }  // namespace ostraca

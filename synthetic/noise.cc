@@ -17,7 +17,7 @@ cv::Mat1f Logistic(const cv::Mat& values) {
   return cv::Mat1f(1 / (1 + odds_against));
 }
 
-cv::Mat2f WobblyMap(cv::Size size, double grain_px, double shift_px, Random& random) {
+cv::Mat2f RandomWarpMap(cv::Size size, double grain_px, double shift_px, Random& random) {
   const cv::Mat1f across = SmoothNoise(size, grain_px, random);
   const cv::Mat1f down = SmoothNoise(size, grain_px, random);
   cv::Mat2f map(size);

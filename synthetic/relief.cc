@@ -14,46 +14,46 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 
-cv::Vec3f HalfSizeOf(BaseShape carrier) {
+cv::Vec3f HalfSize(BaseShape base_shape) {
   return std::array{cv::Vec3f(250, 170, 30), cv::Vec3f(140, 140, 225), cv::Vec3f(35, 35, 14)}.at(
-      static_cast<std::size_t>(carrier));
+      static_cast<std::size_t>(base_shape));
 }
 
-// Moves a point on the cube from -1 to 1 onto the bare carrier.
-cv::Vec3f Shaped(BaseShape carrier, cv::Vec3f at) {
-  if (carrier == BaseShape::kSlab) return at.mul(HalfSizeOf(carrier));
+// Moves a point on the cube from -1 to 1 onto the undecorated base shape.
+cv::Vec3f MapToShape(BaseShape base_shape, cv::Vec3f at) {
+  if (base_shape == BaseShape::kSlab) return at.mul(HalfSize(base_shape));
   const float square = std::max(std::abs(at[0]), std::abs(at[1]));
   const float round = square / std::max(1e-6F, std::hypot(at[0], at[1]));
-  if (carrier == BaseShape::kVessel) {
+  if (base_shape == BaseShape::kVessel) {
     const float girth =
         round * (1 - 0.3F * std::pow(at[2] + 0.1F, 2.0F) - 0.15F * std::pow(at[2], 4.0F));
-    return cv::Vec3f(at[0] * girth, at[1] * girth, at[2]).mul(HalfSizeOf(carrier));
+    return cv::Vec3f(at[0] * girth, at[1] * girth, at[2]).mul(HalfSize(base_shape));
   }
   at = cv::Vec3f(at[0] * round, at[1] * round, at[2]);
   at /= std::cbrt(std::pow(square, 3.0F) + std::pow(std::abs(at[2]), 3.0F));
   const float nozzle = std::pow(std::max(0.0F, at[0]), 8.0F) * std::exp(-12 * at[1] * at[1]);
-  return cv::Vec3f(at[0] + 0.6F * nozzle, at[1], at[2]).mul(HalfSizeOf(carrier));
+  return cv::Vec3f(at[0] + 0.6F * nozzle, at[1], at[2]).mul(HalfSize(base_shape));
 }
 
-// The six sides of a cube as one grid, whose cells come out about square on the carrier. Its inner
-// vertices are shaken, and its cells are split either way.
-Mesh BareMesh(const ReliefOptions& options, Random& random) {
-  const cv::Vec3f half = HalfSizeOf(options.carrier);
+// Meshes the six sides of a cube with cells that are about square on the base shape. Inner vertices
+// are jittered, and each cell is split along a random diagonal.
+Mesh MakeBaseMesh(const ReliefOptions& options, Random& random) {
+  const cv::Vec3f half = HalfSize(options.base_shape);
   const float cell = std::sqrt(8 * (half[0] * half[1] + half[1] * half[2] + half[0] * half[2]) /
                                static_cast<float>(options.vertices));
   const cv::Vec3i cells = half * (2 / cell) + cv::Vec3f::all(0.51F);
   Mesh mesh;
-  std::map<std::array<int, 3>, std::uint32_t> numbers;
+  std::map<std::array<int, 3>, std::uint32_t> indices;
   const auto vertex = [&](const cv::Vec3i& node) {
     const auto [entry, is_new] =
-        numbers.try_emplace({node[0], node[1], node[2]}, mesh.points.size());
+        indices.try_emplace({node[0], node[1], node[2]}, mesh.points.size());
     if (!is_new) return entry->second;
     cv::Vec3d at;
     for (int axis = 0; axis < 3; ++axis) {
-      const double shake = node[axis] % cells[axis] == 0 ? 0 : random.Uniform(-0.25, 0.25);
-      at[axis] = 2 * (node[axis] + shake) / cells[axis] - 1;
+      const double offset = node[axis] % cells[axis] == 0 ? 0 : random.Uniform(-0.25, 0.25);
+      at[axis] = 2 * (node[axis] + offset) / cells[axis] - 1;
     }
-    mesh.points.push_back(Shaped(options.carrier, at));
+    mesh.points.push_back(MapToShape(options.base_shape, at));
     return entry->second;
   };
   for (int side = 0; side < 6; ++side) {
@@ -77,23 +77,23 @@ Mesh BareMesh(const ReliefOptions& options, Random& random) {
   return mesh;
 }
 
-// Where the motif of a given number goes, at the greatest size that fits.
-LocalFrame RoomFor(BaseShape carrier, int number) {
-  const float sign = number % 2 == 0 ? 1 : -1;
-  const int pair = number / 2;
-  if (carrier == BaseShape::kLamp)
-    return {Frame::Facing(Shaped(carrier, {0, 0, sign}), {0, 0, sign}), 24};
-  if (carrier == BaseShape::kSlab) {
+// The frame of the motif with this index, at the largest radius that fits.
+LocalFrame MotifSlot(BaseShape base_shape, int index) {
+  const float sign = index % 2 == 0 ? 1 : -1;
+  const int pair = index / 2;
+  if (base_shape == BaseShape::kLamp)
+    return {Frame::Facing(MapToShape(base_shape, {0, 0, sign}), {0, 0, sign}), 24};
+  if (base_shape == BaseShape::kSlab) {
     const int row = pair / 3;
     const cv::Vec3f at(0.64F * static_cast<float>(pair % 3 - 1),
                        0.94F * static_cast<float>(row) - 0.47F, sign);
-    return {Frame::Facing(Shaped(carrier, at), {0, 0, sign}), 76};
+    return {Frame::Facing(MapToShape(base_shape, at), {0, 0, sign}), 76};
   }
-  const auto angle = static_cast<float>(number * kPi / 5);
+  const auto angle = static_cast<float>(index * kPi / 5);
   const cv::Vec3f out(std::cos(angle), std::sin(angle), 0);
   const auto at = [&](float height) {
-    return Shaped(carrier,
-                  out / std::max(std::abs(out[0]), std::abs(out[1])) + cv::Vec3f(0, 0, height));
+    return MapToShape(base_shape,
+                      out / std::max(std::abs(out[0]), std::abs(out[1])) + cv::Vec3f(0, 0, height));
   };
   const float height = 0.3F * sign - 0.1F;
   const cv::Vec3f up = at(height + 0.01F) - at(height - 0.01F);
@@ -101,9 +101,9 @@ LocalFrame RoomFor(BaseShape carrier, int number) {
 }
 
 // Smooth noise in space, with a standard deviation of 1.
-class Waves {
+class SinusoidNoise {
  public:
-  Waves(double length, Random& random) : waves_(24) {
+  SinusoidNoise(double length, Random& random) : waves_(24) {
     for (cv::Vec4d& wave : waves_) {
       wave = {random.Normal(4 / length), random.Normal(4 / length), random.Normal(4 / length),
               random.Angle()};
@@ -120,63 +120,64 @@ class Waves {
   std::vector<cv::Vec4d> waves_;
 };
 
-// Where a chord cuts a share of its area off the unit circle.
-float ChordFor(double share) {
+// The offset of the chord that cuts this fraction of the area off the unit circle.
+float FindChordOffset(double fraction) {
   double chord = 1;
-  while (std::acos(chord) - chord * std::sqrt(1 - chord * chord) < share * kPi && chord > -0.99)
+  while (std::acos(chord) - chord * std::sqrt(1 - chord * chord) < fraction * kPi && chord > -0.99)
     chord -= 0.01;
   return static_cast<float>(chord);
 }
 
-// Adds a motif to the heights of the vertices within its disc, and returns its own at the centre.
-float Plant(const MotifInstance& planting, const LocalFrame& disc, const Mesh& mesh,
-            const Cloud& normals, Random& random, std::vector<float>& heights) {
-  const cv::Mat1f motif = SimulateMotif(planting.motif, planting.hand);
+// Adds a motif to the heights of the vertices around `slot`. Returns its height at the centre.
+float AddMotif(const MotifInstance& instance, const LocalFrame& slot, const Mesh& mesh,
+               const Cloud& normals, Random& random, std::vector<float>& heights) {
+  const cv::Mat1f motif = SimulateMotif(instance.motif, instance.jitter);
   const cv::Vec3f lost = LocalFrame{{}, 1}.Turned(static_cast<float>(random.Angle())).frame.x;
-  const float chord = ChordFor(planting.broken);
-  const Waves fracture(0.5, random);
+  const float chord = FindChordOffset(instance.broken);
+  const SinusoidNoise fracture(0.5, random);
   for (std::size_t i = 0; i < heights.size(); ++i) {
-    const cv::Vec3f at = disc.ToLocal(mesh.points[i]);
-    if (normals[i].dot(disc.frame.z) < 0.3F || Squared(at) > 1.7F) continue;
+    const cv::Vec3f at = slot.ToLocal(mesh.points[i]);
+    if (normals[i].dot(slot.frame.z) < 0.3F || Squared(at) > 1.7F) continue;
     cv::Mat1f value;
     cv::getRectSubPix(motif, {1, 1}, cv::Point2f(at[0] + 1, at[1] + 1) * (motif.cols / 2.0), value);
     const float rim = std::clamp(10 * (1 - std::hypot(at[0], at[1])), 0.0F, 1.0F);
     float height = value(0) * rim;
-    if (planting.broken > 0) {
+    if (instance.broken > 0) {
       const float gone = std::clamp(15 * (at.dot(lost) - chord + 0.03F * fracture(at)), 0.0F, 1.0F);
       const float scar =
           std::clamp(4 * (1.7F - Squared(at)), 0.0F, 1.0F) * (0.012F * fracture(at) - 0.08F);
       height = std::lerp(height, scar, gone);
     }
-    heights[i] += height * disc.radius;
+    heights[i] += height * slot.radius;
   }
-  return motif(motif.rows / 2, motif.cols / 2) * disc.radius;
+  return motif(motif.rows / 2, motif.cols / 2) * slot.radius;
 }
 
 }  // namespace
 
 SimulatedRelief SimulateRelief(const ReliefOptions& options, std::uint64_t seed) {
   Random random(seed);
-  const Mesh mesh = BareMesh(options, random);
+  const Mesh mesh = MakeBaseMesh(options, random);
   const Cloud normals = mesh.VertexNormals();
   SimulatedRelief relief{{.faces = mesh.faces}};
   std::vector<float> heights(mesh.points.size());
-  for (int number = 0; const MotifInstance& planting : options.plantings) {
-    LocalFrame disc = RoomFor(options.carrier, number++).Turned(static_cast<float>(random.Angle()));
-    disc.radius *= static_cast<float>(planting.size);
-    if (planting.is_mirrored) disc = disc.Mirrored();
-    const float top = Plant(planting, disc, mesh, normals, random, heights);
+  for (int index = 0; const MotifInstance& instance : options.motifs) {
+    LocalFrame slot =
+        MotifSlot(options.base_shape, index++).Turned(static_cast<float>(random.Angle()));
+    slot.radius *= static_cast<float>(instance.size);
+    if (instance.is_mirrored) slot = slot.Mirrored();
+    const float top = AddMotif(instance, slot, mesh, normals, random, heights);
     relief.planted.push_back(
-        {planting.motif, Normalization().ToFile(disc.frame.FromLocal({0, 0, top})), disc.radius});
+        {instance.motif, Normalization().ToFile(slot.frame.FromLocal({0, 0, top})), slot.radius});
   }
-  const double room = RoomFor(options.carrier, 0).radius;
-  const Waves uneven(room, random);
-  const Waves rough(room / 6, random);
+  const double max_radius = MotifSlot(options.base_shape, 0).radius;
+  const SinusoidNoise uneven(max_radius, random);
+  const SinusoidNoise rough(max_radius / 6, random);
   for (std::size_t i = 0; i < heights.size(); ++i) {
     const cv::Vec3f& at = mesh.points[i];
     const double noise = 0.008 * uneven(at) + 0.002 * rough(at) + random.Normal(0.002);
     relief.surface.AddPoint(
-        Normalization().ToFile(at + normals[i] * (heights[i] + options.wear * room * noise)));
+        Normalization().ToFile(at + normals[i] * (heights[i] + options.wear * max_radius * noise)));
   }
   return relief;
 }

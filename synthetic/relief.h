@@ -15,23 +15,23 @@ namespace ostraca {
 enum class BaseShape { kSlab, kVessel, kLamp };
 constexpr auto EnumNames(BaseShape /*tag*/) { return std::array{"slab", "vessel", "lamp"}; }
 
-// The most motifs that each has room for.
-[[nodiscard]] constexpr int RoomOn(BaseShape carrier) {
-  return std::array{12, 10, 2}.at(static_cast<std::size_t>(carrier));
+// The most motifs that fit on each.
+[[nodiscard]] constexpr int MaxMotifs(BaseShape base_shape) {
+  return std::array{12, 10, 2}.at(static_cast<std::size_t>(base_shape));
 }
 
 struct MotifInstance {
   std::uint64_t motif = 0;
-  StyleJitter hand;
-  double size = 0.8;  // As a share of the most that there is room for.
+  StyleJitter jitter;
+  double size = 0.8;  // As a fraction of the largest size that fits.
   bool is_mirrored = false;
-  // The share of its area that has gone with a flake of the surface, from one side.
+  // The fraction of its area that has flaked off, from one side.
   double broken = 0;
 };
 
 struct ReliefOptions {
-  BaseShape carrier = BaseShape::kSlab;
-  std::vector<MotifInstance> plantings;  // Each is turned at random.
+  BaseShape base_shape = BaseShape::kSlab;
+  std::vector<MotifInstance> motifs;  // Each is rotated at random.
   int vertices = 40'000;
   double wear = 0.3;  // From 0 to 1: how rough the whole surface is.
 };
@@ -47,7 +47,7 @@ struct SimulatedRelief {
   std::vector<MotifGroundTruth> planted;
 };
 
-// The seed decides the turns, the roughness and where the vertices fall.
+// The seed decides the rotations, the roughness and the positions of the vertices.
 [[nodiscard]] SimulatedRelief SimulateRelief(const ReliefOptions& options, std::uint64_t seed);
 
 }  // namespace ostraca

@@ -15,7 +15,7 @@ std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& option
                                               const std::function<void(const NamedBytes&)>& write,
                                               const TaskContext& job) {
   Random random(options.seed);
-  const auto motifs = static_cast<std::uint64_t>(std::max(2, 2 * options.reliefs + 1));
+  const auto motif_count = static_cast<std::uint64_t>(std::max(2, 2 * options.reliefs + 1));
   std::vector<ReliefOptions> reliefs;
   std::uint64_t planted = 0;
   for (int i = 0; i < options.reliefs; ++i) {
@@ -24,10 +24,10 @@ std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& option
                                            {},
                                            cvRound(options.vertices * random.Uniform(0.6, 1.4)),
                                            options.wear});
-    while (std::ssize(relief.plantings) < RoomOn(relief.carrier)) {
-      relief.plantings.push_back(
-          {.motif = 1000 * options.seed + planted % motifs,
-           .hand = {planted, options.variation, options.wear * random.Uniform(0, 2)},
+    while (std::ssize(relief.motifs) < MaxMotifs(relief.base_shape)) {
+      relief.motifs.push_back(
+          {.motif = 1000 * options.seed + planted % motif_count,
+           .jitter = {planted, options.variation, options.wear * random.Uniform(0, 2)},
            .size = std::exp2(random.Uniform(-1.2, 0)),
            .is_mirrored = random.CohortStats(0.3),
            .broken = random.CohortStats(0.3 * options.wear) ? 1.0 / 3 : 0});
@@ -39,7 +39,7 @@ std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& option
   ParallelThenInOrder(
       job, "simulating", reliefs.size(), [&](std::size_t i) -> std::function<void()> {
         return [&, i, relief = SimulateRelief(reliefs[i], 1000 * options.seed + i)] {
-          const std::string id = fmt::format("{}-{:02}", NameOf(reliefs[i].carrier), i + 1);
+          const std::string id = fmt::format("{}-{:02}", NameOf(reliefs[i].base_shape), i + 1);
           write({fmt::format("reliefs/{}.ply", id), EncodePly(relief.surface)});
           for (const MotifGroundTruth& one : relief.planted) {
             truths.push_back({id, one});

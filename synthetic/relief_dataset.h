@@ -27,7 +27,7 @@ struct MotifTruth {
 };
 
 // Makes a collection of reliefs in which each motif recurs about four times, in other sizes and
-// hands, and hands its files to `write` one at a time, in order:
+// styles, and passes its files to `write` one at a time, in order:
 //   reliefs/KIND-NN.ply   in turn a slab, a vessel and a lamp
 //   truth/motifs.csv      each motif's object, centre and radius
 std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& options,

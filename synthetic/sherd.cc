@@ -13,7 +13,7 @@
 namespace ostraca {
 namespace {
 
-// A barrel whose axis runs along y.
+// A barrel, given by its two radii of curvature, whose axis runs along y.
 struct Vessel {
   double around_mm;
   double along_mm;

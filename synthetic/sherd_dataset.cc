@@ -11,7 +11,7 @@
 namespace ostraca {
 namespace {
 
-std::string CatalogOf(const std::vector<SherdTruth>& truths, std::uint64_t seed) {
+std::string MakeCatalog(const std::vector<SherdTruth>& truths, std::uint64_t seed) {
   Random random(seed);
   std::string table = "id,site,level\n";
   for (const SherdTruth& truth : truths) {
@@ -39,17 +39,18 @@ std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
   std::string labels = "file,design,x_mm,y_mm,turn_deg,scale\n";
   ParallelThenInOrder(
       job, "stamping", static_cast<std::size_t>(options.sherds), [&](std::size_t i) {
-        const std::size_t form = (i + i / designs.size()) % 3;
+        const std::size_t format_index = (i + i / designs.size()) % 3;
         const SimulatedSherd sherd =
             SimulateSherd(designs[i % designs.size()], first_seed + i,
-                          {.face = {.wear = options.wear}, .closed = form == 1});
+                          {.face = {.wear = options.wear}, .closed = format_index == 1});
         const SimulatedFace& face = sherd.face;
         const SherdTruth truth{fmt::format("s{:03}", i + 1), design_name(i % designs.size()),
                                face.footprint};
-        NamedBytes scan{"scans/" + truth.sherd + std::array{".xyz", ".ply", ".png"}.at(form)};
-        if (form == 0) scan.bytes = EncodeXyz(sherd.surface);
-        if (form == 1) scan.bytes = EncodePly(sherd.surface);
-        if (form == 2) scan.bytes = EncodePng(DepthImage(sherd.surface, kSimulatedMmPerPx));
+        NamedBytes scan{"scans/" + truth.sherd +
+                        std::array{".xyz", ".ply", ".png"}.at(format_index)};
+        if (format_index == 0) scan.bytes = EncodeXyz(sherd.surface);
+        if (format_index == 1) scan.bytes = EncodePly(sherd.surface);
+        if (format_index == 2) scan.bytes = EncodePng(DepthImage(sherd.surface, kSimulatedMmPerPx));
         return [&, truth, scan, face] {
           write(scan);
           write({"truth/" + truth.sherd + ".png", EncodePng(face.curves)});
@@ -59,7 +60,7 @@ std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
           truths.push_back(truth);
         };
       });
-  write({"catalog.csv", ToBytes(CatalogOf(truths, options.seed))});
+  write({"catalog.csv", ToBytes(MakeCatalog(truths, options.seed))});
   write({"truth/labels.csv", ToBytes(labels)});
   return truths;
 }

@@ -5,33 +5,34 @@
 #include <opencv2/imgproc.hpp>
 
 #include "features/segmentation/curves.h"
-#include "features/segmentation/network/network.h"
+#include "features/segmentation/network/unet.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
 
 namespace ostraca {
 
-Example ExampleOf(const HeightMap& relief, const cv::Mat1b& curves, cv::Mat1f lines) {
-  constexpr double kHeatMm = 0.45;
+Example ExampleOf(const HeightMap& height_map, const cv::Mat1b& curves, cv::Mat1f lines) {
+  constexpr double kHeatSigmaMm = 0.45;
   // The paper's tolerance is a pixel, 0.1 mm; a centre line this far off is still on its ridge.
   constexpr double kToleranceMm = 0.75;
-  std::vector<cv::Mat1f> wanted(kOutputs);
-  cv::Mat1f off_line;
-  cv::distanceTransform(~Skeleton(curves), off_line, cv::DIST_L2, cv::DIST_MASK_5);
-  off_line = cv::min(off_line * kHeightMapMmPerPx, 100);
-  cv::exp(cv::max(off_line.mul(off_line, -0.5 / (kHeatMm * kHeatMm)), -20), wanted[kHeat]);
-  wanted[kConfirmed] = 1 / (1 + off_line / kToleranceMm);
+  std::vector<cv::Mat1f> target(kChannels);
+  cv::Mat1f distance_mm;  // To the true skeleton.
+  cv::distanceTransform(~Skeleton(curves), distance_mm, cv::DIST_L2, cv::DIST_MASK_5);
+  distance_mm = cv::min(distance_mm * kHeightMapMmPerPx, 100);
+  cv::exp(cv::max(distance_mm.mul(distance_mm, -0.5 / (kHeatSigmaMm * kHeatSigmaMm)), -20),
+          target[kSkeletonHeat]);
+  target[kRefinedHeat] = 1 / (1 + distance_mm / kToleranceMm);
   // On a centre line, this is the distance to the ridge's side.
-  cv::distanceTransform(curves, wanted[kHalfWidthMm], cv::DIST_L2, cv::DIST_MASK_5);
-  wanted[kHalfWidthMm] = wanted[kHalfWidthMm] * kHeightMapMmPerPx + off_line;
-  curves.convertTo(wanted[kRidge], CV_32F, 1.0 / 255);
+  cv::distanceTransform(curves, target[kHalfWidthMm], cv::DIST_L2, cv::DIST_MASK_5);
+  target[kHalfWidthMm] = target[kHalfWidthMm] * kHeightMapMmPerPx + distance_mm;
+  curves.convertTo(target[kRidge], CV_32F, 1.0 / 255);
   if (lines.empty()) {
-    lines = 2 * wanted[kRidge] - 1;
+    lines = 2 * target[kRidge] - 1;
     lines.setTo(0, ~Dilate(curves, 2 / kHeightMapMmPerPx));
   }
-  wanted[kLines] = lines;
-  Example example{NetworkInput(relief)};
-  cv::merge(wanted, example.wanted);
+  target[kRestored] = lines;
+  Example example{MakeNetworkInput(height_map)};
+  cv::merge(target, example.target);
   return example;
 }
 
@@ -42,7 +43,7 @@ Example Crop(const Example& example, int side_px, Random& random) {
     centre = {random.Between(0, size.width - 1), random.Between(0, size.height - 1)};
     if (example.input(centre)[2] > 0) break;
   }
-  // Drawn in towards the middle, so that less of the square is empty.
+  // Moved towards the middle, so that less of the crop is empty.
   centre += (cv::Point(size) / 2 - centre) *
             std::min(0.5, 0.7 * side_px / std::max(size.width, size.height));
   const cv::Rect square(centre - cv::Point(side_px, side_px) / 2, cv::Size(side_px, side_px));
@@ -54,7 +55,7 @@ Example Crop(const Example& example, int side_px, Random& random) {
     if (flip < 2) cv::flip(piece, piece, flip);
     return piece;
   };
-  return {cut(example.input), cut(example.wanted)};
+  return {cut(example.input), cut(example.target)};
 }
 
 Example SyntheticDataset::Face(int number) {
@@ -72,8 +73,8 @@ Example SyntheticDataset::Face(int number) {
                       .min_scale = 0.75,
                       .max_scale = 1.25,
                       .plain = random.CohortStats(0.05)};
-  // Beyond the tiers there are fainter stamps and smoother walls, or roughness alone would tell
-  // where a stamp is.
+  // Varies depth and erosion independently of the wear tiers. Otherwise the network could locate a
+  // stamp by the roughness around it alone.
   if (random.CohortStats(0.65)) {
     options.wear = std::sqrt(random.Uniform(0.02, 1));
     options.depth = std::exp(random.Uniform(-1.2, 0.2));

@@ -1,6 +1,6 @@
 #pragma once
 
-// What the networks learn from.
+// Training examples for the networks.
 
 #include <cstdint>
 #include <map>
@@ -12,17 +12,18 @@
 
 namespace ostraca {
 
-// Images of one size: the networks' input, and a channel of what is wanted for each Output.
+// The networks' input and, at the same size, a target for each output Channel.
 struct Example {
   cv::Mat3f input;
-  cv::Mat wanted;
+  cv::Mat target;
 };
 
-// A relief whose true ridges are known. Without `lines` (see SimulatedFace), the ridges stand in.
-[[nodiscard]] Example ExampleOf(const HeightMap& relief, const cv::Mat1b& curves,
+// `curves` is the true ridge mask. If `lines` (see SimulatedFace) is empty, it is derived from
+// that.
+[[nodiscard]] Example ExampleOf(const HeightMap& height_map, const cv::Mat1b& curves,
                                 cv::Mat1f lines = {});
 
-// A square of the example around a point of the sherd, mirrored at random.
+// A random square crop near a point of the sherd, flipped at random.
 [[nodiscard]] Example Crop(const Example& example, int side_px, Random& random);
 
 // Simulated faces of every tier, some of them plain. Their designs come from a range of seeds that
@@ -31,7 +32,7 @@ class SyntheticDataset {
  public:
   explicit SyntheticDataset(std::uint64_t seed) : seed_(seed) {}
 
-  // The same face for the same seed and number. The latest hundred or so are kept.
+  // Depends only on the seed and `number`. About the latest hundred are cached.
   [[nodiscard]] Example Face(int number);
 
  private:

@@ -15,13 +15,12 @@ namespace ostraca {
 struct TrainingOptions {
   int steps = 0;
   std::uint64_t seed = 1;
-  // Weights to go on from, gently, rather than from random ones.
+  // Weights to fine-tune, at a lower learning rate. Without them, training starts from random ones.
   std::optional<Weights> start;
-  // People's own examples. They make up half of each batch, and simulated ones the rest, so that a
-  // few scans do not undo what is known.
+  // The user's labelled scans. They fill half of each batch and synthetic ones the rest, so that
+  // fine-tuning on a few scans does not make the networks forget.
   std::vector<Example> own;
-  // A run saves itself here now and then, and when it is cancelled. The same run carries on from
-  // it.
+  // Written periodically and on cancellation. A run with the same options resumes from it.
   std::filesystem::path checkpoint;
   std::function<void(int step, double loss)> on_step;
 };

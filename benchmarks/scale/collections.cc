@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "io/png.h"
-#include "io/table.h"
 #include "store/disk/keys.h"
 #include "store/index/compactor.h"
 #include "synthetic/relief_dataset.h"
@@ -33,7 +32,7 @@ void AddNumbered(Service& service, Collection collection, std::size_t first, std
     ids.push_back(id);
   }
   const auto load = [&](std::size_t i) {
-    NamedBytes file = are_designs ? DesignNumbered(numbers[i]) : SherdNumbered(numbers[i]);
+    NamedBytes file = are_designs ? MakeDesignFile(numbers[i]) : MakeSherdFile(numbers[i]);
     return Incoming{.id = ids[i], .file = {file.name, std::move(file.bytes)}};
   };
   service.Add(ids, load, {collection, {.mm_per_px = kSimulatedMmPerPx}},
@@ -42,12 +41,13 @@ void AddNumbered(Service& service, Collection collection, std::size_t first, std
               });
 }
 
-void AddStandIns(Archive& archive, std::size_t sherds) {
+// Multiplies the sherds by ten with noisy copies of their features, which skips extraction.
+void AddNoisyCopies(Archive& archive, std::size_t sherds) {
   constexpr std::size_t kBatch = 100;
-  // The second is a third of the usual size of a descriptor's numbers.
+  // In int8 units. The second is a third of a descriptor's typical component.
   constexpr double kFieldNoise = 3;
-  constexpr double kPatchNoise = 12;
-  FlushTrigger pacer;
+  constexpr double kDescriptorNoise = 12;
+  FlushTrigger trigger;
   for (std::size_t first = sherds; first < 10 * sherds; first += kBatch) {
     std::vector<RecordWrite> entries;
     for (std::size_t number = first; number < std::min(first + kBatch, 10 * sherds); ++number) {
@@ -58,24 +58,24 @@ void AddStandIns(Archive& archive, std::size_t sherds) {
         continue;
       Pattern pattern = archive.features().LoadPattern(record->serial);
       Random random(number);
-      const auto disturb = [&](cv::Mat numbers, double noise) {
+      const auto add_noise = [&](cv::Mat numbers, double noise) {
         const cv::Mat known = numbers != 0;
         if (!numbers.empty())
           cv::add(numbers, noise * random.WhiteNoise(numbers.size()), numbers, known, CV_8S);
       };
-      disturb(pattern.field.pixels.reshape(1), kFieldNoise);
-      disturb(pattern.patches.descriptors, kPatchNoise);
+      add_noise(pattern.field.pixels.reshape(1), kFieldNoise);
+      add_noise(pattern.patches.descriptors, kDescriptorNoise);
       const ExtractedObject part{.findings = record->findings,
                                  .tracing = archive.features().LoadSkeleton(record->serial)};
       entries.push_back({{.id = id, .current = record->current}, Features{part, pattern}});
     }
-    if (!entries.empty()) pacer.NoteStored(archive, archive.Store(entries), AllCores());
+    if (!entries.empty()) trigger.NoteStored(archive, archive.Store(entries), AllCores());
   }
 }
 
-// As if each night since had done its work, which for these would take hours.
-void Settle(Archive& archive) {
-  std::vector<Edit> edits;
+// Empties the queues of the nightly matching, which would take hours, and compacts the indexes.
+void SkipNightlyWork(Archive& archive) {
+  WriteBatch edits;
   for (const std::string_view prefix : {keys::kNew, keys::kUnmatched}) {
     for (const std::uint64_t key : keys::NumbersAfter(archive.database(), prefix))
       edits.push_back(keys::Erase(keys::Numbered(prefix, key)));
@@ -85,9 +85,9 @@ void Settle(Archive& archive) {
     UpdateIndexes(archive, collection, CompactionMode::kNightly, AllCores());
 }
 
-// Makes it under another name, so that one which has its own is whole.
-fs::path Grown(const fs::path& archive, const fs::path& from,
-               const std::function<void(Service&)>& fill) {
+// Clones `from` and fills it under a temporary name, so that an archive that exists is complete.
+fs::path GrowArchive(const fs::path& archive, const fs::path& from,
+                     const std::function<void(Service&)>& fill) {
   if (fs::exists(archive)) return archive;
   fmt::print(stderr, "making {}\n", archive.string());
   const fs::path growing = archive.string() + ".growing";
@@ -100,53 +100,38 @@ fs::path Grown(const fs::path& archive, const fs::path& from,
   {
     Service service(growing, Archive::Access::kWrite, AllCores());
     fill(service);
-    Settle(service.archive());
+    SkipNightlyWork(service.archive());
   }
   fs::rename(growing, archive);
   return archive;
 }
 
-std::vector<NamedBytes> FilesIn(const fs::path& folder) {
-  std::vector<fs::path> paths(fs::directory_iterator(folder), {});
-  std::ranges::sort(paths);
-  std::vector<NamedBytes> files;
-  files.reserve(paths.size());
-  for (const fs::path& path : paths) files.push_back({path.filename(), ReadFile(path)});
-  return files;
-}
-
 void MakeReliefs(const fs::path& folder, Collections& made) {
   const std::size_t count = made.sizes.reliefs;
-  const fs::path gallery = folder / fmt::format("gallery-{}", count);
-  if (!fs::exists(gallery / "truth/motifs.csv")) {
+  const fs::path dataset = folder / fmt::format("gallery-{}", count);
+  if (!fs::exists(dataset / "truth/motifs.csv")) {
     SimulateReliefDataset(
         {.reliefs = static_cast<int>(count), .vertices = 40'000},
-        [&](const NamedBytes& file) { WriteFile(gallery / file.name, file.bytes); }, AllCores());
+        [&](const NamedBytes& file) { WriteFile(dataset / file.name, file.bytes); }, AllCores());
   }
+  made.motifs = ReadInstances(dataset / "truth/motifs.csv", false);
   std::vector<std::string> ids;
-  for (const TableRow& row :
-       ReadColumns(ReadFile(gallery / "truth/motifs.csv"),
-                   {{"motif"}, {"object"}, {"x"}, {"y"}, {"z"}, {"radius"}})) {
-    const auto& cells = row.cells;
-    if (ids.empty() || ids.back() != cells[1]) ids.push_back(cells[1]);
-    made.motifs.push_back({cells[0],
-                           cells[1],
-                           {std::stod(cells[2]), std::stod(cells[3]), std::stod(cells[4])},
-                           std::stod(cells[5])});
+  for (const Instance& label : made.motifs) {
+    if (ids.empty() || ids.back() != label.object) ids.push_back(label.object);
   }
   const auto add = [&](std::size_t some) {
     return [&, some](Service& service) {
       const auto load = [&](std::size_t i) {
         return Incoming{
             .id = ids[i],
-            .file = {ids[i] + ".ply", ReadFile(gallery / "reliefs" / (ids[i] + ".ply"))}};
+            .file = {ids[i] + ".ply", ReadFile(dataset / "reliefs" / (ids[i] + ".ply"))}};
       };
       service.Add({ids.begin(), ids.begin() + static_cast<std::ptrdiff_t>(some)}, load,
                   {.settings = {.kind = Kind::kRelief}}, [](const AddedFile& /*file*/) {});
     };
   };
-  made.few_reliefs = Grown(gallery / "few", {}, add((count + 9) / 10));
-  made.reliefs = Grown(gallery / "all", made.few_reliefs, add(count));
+  made.few_reliefs = GrowArchive(dataset / "few", {}, add((count + 9) / 10));
+  made.reliefs = GrowArchive(dataset / "all", made.few_reliefs, add(count));
 }
 
 }  // namespace
@@ -155,11 +140,11 @@ std::string DesignId(std::size_t number) { return fmt::format("d{:04}", number);
 
 std::string SherdId(std::size_t number) { return fmt::format("s{:06}", number); }
 
-NamedBytes DesignNumbered(std::size_t number) {
+NamedBytes MakeDesignFile(std::size_t number) {
   return {DesignId(number) + ".png", EncodePng(SimulateDesign(kFirstSeed + number).drawing)};
 }
 
-NamedBytes SherdNumbered(std::size_t number) {
+NamedBytes MakeSherdFile(std::size_t number) {
   const SimulatedDesign design = SimulateDesign(kFirstSeed + number / kSherdsOfDesign);
   return {SherdId(number) + ".ply", EncodePly(SimulateSherd(design, kFirstSeed + number).surface)};
 }
@@ -181,25 +166,28 @@ void CloneArchive(const fs::path& from, const fs::path& to) {
 
 Collections MakeCollections(const fs::path& folder, const Sizes& sizes,
                             const std::optional<fs::path>& data) {
-  const fs::path stamped = folder / fmt::format("features-{}", MakeStamp(Kind::kSherd));
-  const fs::path own = stamped / fmt::format("sherds-{}{}", sizes.sherds, data ? "-and-real" : "");
+  const fs::path versioned = folder / fmt::format("features-{}", MakeStamp(Kind::kSherd));
+  const fs::path own =
+      versioned / fmt::format("sherds-{}{}", sizes.sherds, data ? "-and-real" : "");
   fs::create_directories(own);
   const std::size_t unseen = sizes.Unseen();
   Collections made{sizes, data};
-  made.few_designs = Grown(own / "few-designs", {}, [&](Service& service) {
+  made.few_designs = GrowArchive(own / "few-designs", {}, [&](Service& service) {
     AddNumbered(service, Collection::kDesigns, unseen, unseen + sizes.Designs() / 10);
     AddNumbered(service, Collection::kObjects, 0, sizes.sherds / 10);
-    if (data) AddFiles(service, FilesIn(*data / "sherds/scans"), {.settings = {.mm_per_px = 0.1}});
+    if (data)
+      AddFiles(service, ReadFolderFiles(*data / "sherds/scans"), {.settings = {.mm_per_px = 0.1}});
   });
-  made.small = Grown(own / "small", made.few_designs, [&](Service& service) {
+  made.small = GrowArchive(own / "small", made.few_designs, [&](Service& service) {
     AddNumbered(service, Collection::kDesigns, unseen, unseen + sizes.Designs());
   });
-  made.medium = Grown(own / "medium", made.small, [&](Service& service) {
+  made.medium = GrowArchive(own / "medium", made.small, [&](Service& service) {
     AddNumbered(service, Collection::kObjects, 0, sizes.sherds);
   });
-  made.large = Grown(own / "large", made.medium,
-                     [&](Service& service) { AddStandIns(service.archive(), sizes.sherds); });
-  MakeReliefs(stamped, made);
+  made.large = GrowArchive(own / "large", made.medium, [&](Service& service) {
+    AddNoisyCopies(service.archive(), sizes.sherds);
+  });
+  MakeReliefs(versioned, made);
   return made;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Seeded collections, each grown from the last. Making them carries on where it was stopped.
+// Seeded collections, each grown from the last. An interrupted build resumes.
 
 #include <algorithm>
 #include <cstddef>
@@ -22,8 +22,8 @@ struct Sizes {
   std::size_t reliefs = 300;    // And a tenth.
 
   [[nodiscard]] std::size_t Designs() const { return sherds / kSherdsOfDesign; }
-  // The first designs are in no archive, and as many after them are in all. The smallest has the
-  // sherds of both.
+  // This many designs are in no archive, and the next as many are in every archive. Even the
+  // smallest has the sherds of both groups.
   [[nodiscard]] std::size_t Unseen() const {
     return std::min<std::size_t>(20, (Designs() / 10 + 1) / 2);
   }
@@ -36,7 +36,7 @@ struct Collections {
   std::filesystem::path few_designs;  // As `small`, with a tenth of the designs.
   std::filesystem::path small;
   std::filesystem::path medium;
-  // Nine tenths of its sherds are copies with disturbed patterns, and no heights or shapes.
+  // Nine tenths of its sherds are noisy copies, without height maps or surface features.
   std::filesystem::path large;
   std::filesystem::path few_reliefs;
   std::filesystem::path reliefs;
@@ -48,10 +48,10 @@ struct Collections {
 
 [[nodiscard]] std::string DesignId(std::size_t number);
 [[nodiscard]] std::string SherdId(std::size_t number);
-[[nodiscard]] NamedBytes DesignNumbered(std::size_t number);
-[[nodiscard]] NamedBytes SherdNumbered(std::size_t number);
+[[nodiscard]] NamedBytes MakeDesignFile(std::size_t number);
+[[nodiscard]] NamedBytes MakeSherdFile(std::size_t number);
 
-// A copy that shares the files which never change.
+// Copies an archive, with hard links for the files that never change.
 void CloneArchive(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace ostraca

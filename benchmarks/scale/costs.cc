@@ -13,17 +13,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr double kMib = 1 << 20;
-
-// A copy of an archive to change, or an empty one. It goes with this.
-struct Copy {
-  Copy(const Collections& made, const fs::path& from) : root(made.large.parent_path() / "copy") {
+// A temporary clone of an archive, or an empty archive if `from` is empty.
+struct TemporaryArchive {
+  TemporaryArchive(const Collections& made, const fs::path& from)
+      : root(made.large.parent_path() / "copy") {
     fs::remove_all(root);
     from.empty() ? Service::Init(root) : CloneArchive(from, root);
   }
-  Copy(const Copy&) = delete;
-  Copy& operator=(const Copy&) = delete;
-  ~Copy() {
+  TemporaryArchive(const TemporaryArchive&) = delete;
+  TemporaryArchive& operator=(const TemporaryArchive&) = delete;
+  ~TemporaryArchive() {
     std::error_code ignored;
     fs::remove_all(root, ignored);
   }
@@ -35,45 +34,47 @@ struct Copy {
 std::vector<NamedBytes> NewSherds(const Sizes& sizes, std::size_t count) {
   std::vector<NamedBytes> files;
   files.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) files.push_back(SherdNumbered(sizes.sherds + i));
+  for (std::size_t i = 0; i < count; ++i) files.push_back(MakeSherdFile(sizes.sherds + i));
   return files;
 }
 
 // The first few start the workers, and are not timed.
 double SecondsToAddAll(const Collections& made, const std::vector<NamedBytes>& files, int threads) {
-  const Copy copy(made, {});
+  const TemporaryArchive copy(made, {});
   Service service(copy.root, Archive::Access::kWrite, {threads});
   const auto rest = files.begin() + 2;
   AddFiles(service, {files.begin(), rest}, {});
-  return SecondsOf([&] { return AddFiles(service, {rest, files.end()}, {}); }) /
+  return MeasureSeconds([&] { return AddFiles(service, {rest, files.end()}, {}); }) /
          static_cast<double>(files.end() - rest);
 }
 
 struct Day {
-  // For each, one at a time, with the sealing of the index that they bring about.
+  // For each scan, added one at a time, including the index flushes that this causes.
   double add_seconds = 0;
   double quiet_night_seconds = 0;
   double night_seconds = 0;
 };
 
-Day DayOf(const Collections& made, const fs::path& archive, const std::vector<NamedBytes>& files) {
-  const Copy copy(made, archive);
+Day MeasureDay(const Collections& made, const fs::path& archive,
+               const std::vector<NamedBytes>& files) {
+  const TemporaryArchive copy(made, archive);
   Service service(copy.root, Archive::Access::kWrite, {});
-  const auto night = [&] { return SecondsOf([&] { return Reindex(service, {.retry = false}); }); };
+  const auto night = [&] {
+    return MeasureSeconds([&] { return Reindex(service, {.retry = false}); });
+  };
   AddFiles(service, {files.front()}, {});
   std::ignore = night();
   Day day{.quiet_night_seconds = night()};
   for (auto file = files.begin() + 1; file != files.end(); ++file)
-    day.add_seconds += SecondsOf([&] { return AddFiles(service, {*file}, {}); }) /
+    day.add_seconds += MeasureSeconds([&] { return AddFiles(service, {*file}, {}); }) /
                        static_cast<double>(files.size() - 1);
   day.night_seconds = night();
   return day;
 }
 
-// The most that the daemon and its workers hold while four clients browse and search, and a scan is
-// added.
+// The peak memory of the daemon and its workers, over one upload and four clients that search.
 double ServingMib(const Collections& made, const NamedBytes& scan) {
-  const Copy copy(made, made.large);
+  const TemporaryArchive copy(made, made.large);
   const Served served(copy.root);
   const auto require = [](const Reply& reply) {
     if (reply.status != 200) Fail(ErrorKind::kInternal, "the daemon answered {}", reply.body);
@@ -90,11 +91,11 @@ double ServingMib(const Collections& made, const NamedBytes& scan) {
   return served.PeakMib();
 }
 
-double MibIn(const fs::path& folder) {
+double FolderMib(const fs::path& folder) {
   double bytes = 0;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder))
     bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
-  return bytes / kMib;
+  return bytes / (1 << 20);
 }
 
 // What one of `count` objects adds to a folder of an archive.
@@ -106,7 +107,7 @@ struct Footprint {
 
   static double Each(const fs::path& smaller, const fs::path& larger, const char* folder,
                      std::size_t count) {
-    return (MibIn(larger / folder) - MibIn(smaller / folder)) /
+    return (FolderMib(larger / folder) - FolderMib(smaller / folder)) /
            static_cast<double>(std::max<std::size_t>(count, 1));
   }
   [[nodiscard]] std::string Row(const char* what) const {
@@ -120,17 +121,18 @@ struct Footprint {
 
 }  // namespace
 
-std::string Costs(const Collections& made) {
+std::string Costs(const Collections& made, Figures& figures) {
   const Sizes& sizes = made.sizes;
-  // Enough for the index to be sealed once or twice.
+  // Enough for the index to be flushed once or twice.
   const std::vector<NamedBytes> files =
       NewSherds(sizes, std::min<std::size_t>(41, sizes.sherds / 10 + 1));
   const double one = SecondsToAddAll(made, files, 1);
   const double two = SecondsToAddAll(made, files, 2);
-  const Day empty = DayOf(made, {}, files);
-  const Day small = DayOf(made, made.small, files);
-  const Day large = DayOf(made, made.large, files);
+  const Day empty = MeasureDay(made, {}, files);
+  const Day small = MeasureDay(made, made.small, files);
+  const Day large = MeasureDay(made, made.large, files);
   const double serving_mib = ServingMib(made, files.front());
+  figures["serving_mib"] = serving_mib;
   const std::size_t added = files.size() - 1;
   std::string text = fmt::format(
       "| | |\n|---|---|\n"

@@ -1,5 +1,6 @@
 // benchmark-scale FOLDER: makes seeded collections there, measures searching and adding at their
-// sizes, and prints the tables of docs/performance.md or writes them into it.
+// sizes, and prints the tables of docs/performance.md or writes them into it. FOLDER/figures.txt
+// gets the main results as lines of a name and a number.
 
 #include <fmt/format.h>
 
@@ -19,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string TableOf(const std::vector<Growth>& growths) {
+std::string FormatTable(const std::vector<Growth>& growths) {
   std::string text =
       "| search, among | sizes | seconds on one thread | each step's ratio |\n|---|---|---|---|\n";
   for (const auto& [name, sizes, seconds] : growths) {
@@ -32,29 +33,30 @@ std::string TableOf(const std::vector<Growth>& growths) {
 }
 
 // Both axes are logarithmic, so a line whose time grew with its size would run as the diagonals do.
-cv::Mat3b PlotOf(const std::vector<Growth>& growths) {
+cv::Mat3b DrawPlot(const std::vector<Growth>& growths) {
   constexpr int kDecadePx = 130;
   const cv::Point origin(60, 20 + 5 * kDecadePx / 2);
-  const auto place = [&](double size, double seconds) {
+  const auto to_pixel = [&](double size, double seconds) {
     return origin + cv::Point(cvRound(kDecadePx * std::log10(size / 10)),
                               -cvRound(kDecadePx * std::log10(seconds / 0.01)));
   };
   const cv::Vec3b grid(222, 222, 222);
   cv::Mat3b plot(origin.y + 30, origin.x + 4 * kDecadePx + 60, kPaper);
   for (const double seconds : {0.01, 0.1, 1.0}) {
-    cv::line(plot, place(10, seconds), place(1e5, seconds), grid);
-    DrawText(plot, fmt::format("{} s", seconds), place(10, seconds) - cv::Point(55, 9), 14);
+    cv::line(plot, to_pixel(10, seconds), to_pixel(1e5, seconds), grid);
+    DrawText(plot, fmt::format("{} s", seconds), to_pixel(10, seconds) - cv::Point(55, 9), 14);
   }
   for (const double size : {10, 100, 1000, 10'000, 100'000}) {
-    cv::line(plot, place(size, 0.01), place(size, 3), grid);
-    if (size < 1e4) cv::line(plot, place(size, 0.01), place(100 * size, 1), grid, 1, cv::LINE_AA);
-    DrawText(plot, fmt::format("{}", size), place(size, 0.01) + cv::Point(-14, 6), 14);
+    cv::line(plot, to_pixel(size, 0.01), to_pixel(size, 3), grid);
+    if (size < 1e4)
+      cv::line(plot, to_pixel(size, 0.01), to_pixel(100 * size, 1), grid, 1, cv::LINE_AA);
+    DrawText(plot, fmt::format("{}", size), to_pixel(size, 0.01) + cv::Point(-14, 6), 14);
   }
   for (const auto& [name, sizes, seconds] : growths) {
     const cv::Vec3b blue(0, 94, 184);
     std::vector<cv::Point> points;
     for (std::size_t i = 0; i < sizes.size(); ++i)
-      cv::circle(plot, points.emplace_back(place(sizes[i], seconds[i])), 4, blue, cv::FILLED,
+      cv::circle(plot, points.emplace_back(to_pixel(sizes[i], seconds[i])), 4, blue, cv::FILLED,
                  cv::LINE_AA);
     cv::polylines(plot, points, false, blue, 2, cv::LINE_AA);
     std::string label = name;
@@ -104,19 +106,25 @@ int Main(int argc, char** argv) {
     std::ignore = std::fflush(stdout);
     if (docs) Replace(*docs / "performance.md", name, text);
   };
+  Figures figures;
   std::optional<Collections> made;
   const auto collections = [&]() -> const Collections& {
     return made ? *made : made.emplace(MakeCollections(folder, sizes, data));
   };
   if (data) measure("sweep", [&] { return AgainstSweep(*data); });
-  measure("exhaustive", [&] { return AgainstExhaustive(collections()); });
+  measure("exhaustive", [&] { return AgainstExhaustive(collections(), figures); });
   measure("growth", [&] {
     const std::vector<Growth> growths = Growths(collections());
-    WriteFile(docs.value_or(folder) / "growth.png", EncodePng(PlotOf(growths)));
-    return TableOf(growths);
+    for (std::size_t i = 0; i < growths[0].sizes.size(); ++i)
+      figures[fmt::format("find_seconds_among_{}", growths[0].sizes[i])] = growths[0].seconds[i];
+    WriteFile(docs.value_or(folder) / "growth.png", EncodePng(DrawPlot(growths)));
+    return FormatTable(growths);
   });
   measure("stages", [&] { return Stages(collections()); });
-  measure("costs", [&] { return Costs(collections()); });
+  measure("costs", [&] { return Costs(collections(), figures); });
+  std::string lines;
+  for (const auto& [name, value] : figures) lines += fmt::format("{} {}\n", name, value);
+  WriteFile(folder / "figures.txt", AsBytes(lines));
   return 0;
 }
 

@@ -3,6 +3,7 @@
 // Each measurement gives its part of the page, as Markdown. Each ratio is from one run.
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,9 @@
 #include "benchmarks/timing.h"
 
 namespace ostraca {
+
+// Some of the same results as plain numbers, by name.
+using Figures = std::map<std::string, double>;
 
 // How a search's time grows with what it searches.
 struct Growth {
@@ -21,10 +25,10 @@ struct Growth {
 // `identify` on the real sherds against a plain template sweep.
 [[nodiscard]] std::string AgainstSweep(const std::filesystem::path& data);
 // `find` with unseen drawings against `--exhaustive`, and where the time of searches goes.
-[[nodiscard]] std::string AgainstExhaustive(const Collections& made);
+[[nodiscard]] std::string AgainstExhaustive(const Collections& made, Figures& figures);
 [[nodiscard]] std::string Stages(const Collections& made);
 [[nodiscard]] std::vector<Growth> Growths(const Collections& made);
 // Adding, the nightly reindex, memory and disk, and what a museum would need.
-[[nodiscard]] std::string Costs(const Collections& made);
+[[nodiscard]] std::string Costs(const Collections& made, Figures& figures);
 
 }  // namespace ostraca

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "benchmarks/scale/measures.h"
+#include "evaluation/metrics.h"
 #include "synthetic/design.h"
 #include "tests/support/scratch.h"
 
@@ -14,7 +15,7 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
-using Ask = std::function<void(const Service&, std::size_t query)>;
+using RunQuery = std::function<void(const Service&, std::size_t query)>;
 
 // A design has ten sherds, so this leaves room for others that are like it.
 constexpr std::size_t kTop = 24;
@@ -32,43 +33,41 @@ std::set<std::string> TrueSherds(const SearchResult& result, std::size_t design)
   return ids;
 }
 
-double RealMap(const Service& service, const fs::path& data, const SearchOptions& options) {
+double MeasureRealMap(const Service& service, const fs::path& data, const SearchOptions& options) {
   std::map<std::string, std::set<std::string>> sherds;
-  for (const auto& [sherd, design] : ReadLabels(data / "sherds/labels.csv"))
+  for (const auto& [sherd, design] : ReadSherdLabels(data / "sherds/labels.csv"))
     sherds[design].insert(sherd);
   double sum = 0;
   for (const auto& [design, own] : sherds) {
     const NamedBytes drawing{design + ".png", ReadFile(data / "designs" / (design + ".png"))};
-    double rank = 0;
-    double found = 0;
-    for (const Match& hit : service.Find({Unstored(drawing, 0.1), options}).hits) {
-      ++rank;
-      if (own.contains(hit.object)) sum += ++found / rank / static_cast<double>(own.size());
-    }
+    std::vector<bool> is_relevant;
+    for (const Match& hit : service.Find({Unstored(drawing, 0.1), options}).hits)
+      is_relevant.push_back(own.contains(hit.object));
+    sum += AveragePrecision(is_relevant, own.size());
   }
   return sum / static_cast<double>(sherds.size());
 }
 
-struct Asker {
+struct QuerySet {
   std::string name;
-  std::size_t queries;
-  Ask ask;
+  std::size_t count;
+  RunQuery run;
 };
 
-Asker Finding(const Sizes& sizes) {
+QuerySet FindQueries(const Sizes& sizes) {
   return {"`find DESIGN`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
             std::ignore = service.Find({{DesignId(sizes.Unseen() + i)}});
           }};
 }
 
-Asker Identifying(const Sizes& sizes) {
+QuerySet IdentifyQueries(const Sizes& sizes) {
   return {"`identify`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
             std::ignore = service.Identify(
                 {{SherdId((sizes.Unseen() + i) * kSherdsOfDesign % (sizes.sherds / 10))}});
           }};
 }
 
-Asker Likening(const Collections& made) {
+QuerySet SimilarQueries(const Collections& made) {
   // The first relief is in both archives.
   return {"`similar`", std::min<std::size_t>(12, made.sizes.reliefs),
           [&](const Service& service, std::size_t i) {
@@ -76,23 +75,24 @@ Asker Likening(const Collections& made) {
           }};
 }
 
-// On one thread. A first round, which is not timed, brings what is read into the system's cache.
-double SecondsEach(const fs::path& archive, const Asker& asker, const TaskContext& job = {}) {
+// On one thread, after an untimed round that warms the page cache.
+double SecondsPerQuery(const fs::path& archive, const QuerySet& query_set,
+                       const TaskContext& job = {}) {
   const Service host(archive, Archive::Access::kRead, {});
   const auto round = [&](const TaskContext& own) {
-    for (std::size_t i = 0; i < asker.queries; ++i) {
+    for (std::size_t i = 0; i < query_set.count; ++i) {
       own.Report("reading", 0, 0);
-      asker.ask(host.For({}, own, Archive::Access::kRead), i);
+      query_set.run(host.For({}, own, Archive::Access::kRead), i);
     }
     own.Report("reading", 0, 0);
   };
   round({});
-  return SecondsOf([&] { round(job); }) / static_cast<double>(asker.queries);
+  return MeasureSeconds([&] { round(job); }) / static_cast<double>(query_set.count);
 }
 
 }  // namespace
 
-std::string AgainstExhaustive(const Collections& made) {
+std::string AgainstExhaustive(const Collections& made, Figures& figures) {
   constexpr std::size_t kTimedInFull = 3;
   struct Indexed {
     std::size_t top;
@@ -107,18 +107,18 @@ std::string AgainstExhaustive(const Collections& made) {
   double exhaustive = 0;
   std::size_t ranked = 0;
   for (std::size_t design = 0; design < count; ++design) {
-    const ObjectRef drawing = Unstored(DesignNumbered(design), kSimulatedMmPerPx);
+    const ObjectRef drawing = Unstored(MakeDesignFile(design), kSimulatedMmPerPx);
     SearchResult result;
-    const double seconds = SecondsOf([&] {
+    const double seconds = MeasureSeconds([&] {
       result = (design < timed ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});
     });
     if (design < timed) exhaustive += seconds / static_cast<double>(timed);
-    const std::set<std::string> wanted = TrueSherds(result, design);
-    ranked += wanted.size();
+    const std::set<std::string> relevant = TrueSherds(result, design);
+    ranked += relevant.size();
     for (Indexed& it : searches) {
-      it.seconds += SecondsOf([&] { result = one.Find({drawing, {.top = it.top}}); }) /
+      it.seconds += MeasureSeconds([&] { result = one.Find({drawing, {.top = it.top}}); }) /
                     static_cast<double>(count);
-      for (const std::string& id : TrueSherds(result, design)) it.kept += wanted.count(id);
+      for (const std::string& id : TrueSherds(result, design)) it.kept += relevant.count(id);
     }
   }
   std::string text = fmt::format(
@@ -126,7 +126,9 @@ std::string AgainstExhaustive(const Collections& made) {
       "reading included | times as fast | of the {} true sherds in the exhaustive top 100 |\n"
       "|---|---|---|---|\n| `--exhaustive`, timed on {} of them | {:.1f} | | |\n",
       count, made.sizes.sherds, ranked, timed, exhaustive);
+  figures["true_sherds"] = static_cast<double>(ranked);
   for (const auto& [top, seconds, kept] : searches) {
+    figures[fmt::format("true_sherds_in_top_{}", top)] = static_cast<double>(kept);
     text += fmt::format("| `--top {}` | {:.3f} | **{:.0f}** | **{:.1f}%** |\n", top, seconds,
                         exhaustive / seconds,
                         100.0 * static_cast<double>(kept) / static_cast<double>(ranked));
@@ -136,13 +138,14 @@ std::string AgainstExhaustive(const Collections& made) {
          fmt::format(
              "\nFor the real sherds that are hidden there, the top 100 has a mAP of {:.2f}, and "
              "of {:.2f} with `--exhaustive`.\n",
-             RealMap(all, *made.data, {.top = 100}),
-             RealMap(all, *made.data, {.top = 100, .exhaustive = true}));
+             MeasureRealMap(all, *made.data, {.top = 100}),
+             MeasureRealMap(all, *made.data, {.top = 100, .exhaustive = true}));
 }
 
 std::string Stages(const Collections& made) {
   std::string text = "| search | among | share of its time, by stage |\n|---|---|---|\n";
-  const auto add = [&](const Asker& asker, const fs::path& archive, const std::string& among) {
+  const auto add = [&](const QuerySet& query_set, const fs::path& archive,
+                       const std::string& among) {
     std::vector<std::pair<std::string, double>> stages{{"reading", 0}};
     std::size_t current = 0;
     std::optional<std::chrono::steady_clock::time_point> since;
@@ -155,40 +158,40 @@ std::string Stages(const Collections& made) {
           stages.begin());
       if (current == stages.size()) stages.emplace_back(stage, 0);
     };
-    const double total =
-        SecondsEach(archive, asker, {.on_progress = note}) * static_cast<double>(asker.queries);
-    std::vector<std::string> shares;
-    shares.reserve(stages.size());
+    const double total = SecondsPerQuery(archive, query_set, {.on_progress = note}) *
+                         static_cast<double>(query_set.count);
+    std::vector<std::string> percentages;
+    percentages.reserve(stages.size());
     for (const auto& [stage, seconds] : stages)
-      shares.push_back(fmt::format("{} {:.0f}%", stage, 100 * seconds / total));
-    text += fmt::format("| {} | {} | {} |\n", asker.name, among, fmt::join(shares, ", "));
+      percentages.push_back(fmt::format("{} {:.0f}%", stage, 100 * seconds / total));
+    text += fmt::format("| {} | {} | {} |\n", query_set.name, among, fmt::join(percentages, ", "));
   };
   const Sizes& sizes = made.sizes;
-  add(Identifying(sizes), made.small, fmt::format("{} designs", sizes.Designs()));
-  add(Finding(sizes), made.medium, fmt::format("{} sherds", sizes.sherds));
-  add(Finding(sizes), made.large, fmt::format("{} sherds", 10 * sizes.sherds));
-  add(Likening(made), made.reliefs, fmt::format("{} reliefs", sizes.reliefs));
+  add(IdentifyQueries(sizes), made.small, fmt::format("{} designs", sizes.Designs()));
+  add(FindQueries(sizes), made.medium, fmt::format("{} sherds", sizes.sherds));
+  add(FindQueries(sizes), made.large, fmt::format("{} sherds", 10 * sizes.sherds));
+  add(SimilarQueries(made), made.reliefs, fmt::format("{} reliefs", sizes.reliefs));
   return text;
 }
 
 std::vector<Growth> Growths(const Collections& made) {
   using Sized = std::vector<std::pair<std::size_t, fs::path>>;
-  const auto growth = [](const Asker& asker, const char* among, const Sized& archives) {
-    Growth result{fmt::format("{}, {}", asker.name, among)};
+  const auto growth = [](const QuerySet& query_set, const char* among, const Sized& archives) {
+    Growth result{fmt::format("{}, {}", query_set.name, among)};
     for (const auto& [size, archive] : archives) {
       result.sizes.push_back(static_cast<double>(size));
-      result.seconds.push_back(SecondsEach(archive, asker));
+      result.seconds.push_back(SecondsPerQuery(archive, query_set));
     }
     return result;
   };
   const Sizes& sizes = made.sizes;
-  return {growth(Finding(sizes), "sherds",
+  return {growth(FindQueries(sizes), "sherds",
                  {{sizes.sherds / 10, made.small},
                   {sizes.sherds, made.medium},
                   {10 * sizes.sherds, made.large}}),
-          growth(Identifying(sizes), "designs",
+          growth(IdentifyQueries(sizes), "designs",
                  {{sizes.Designs() / 10, made.few_designs}, {sizes.Designs(), made.small}}),
-          growth(Likening(made), "reliefs",
+          growth(SimilarQueries(made), "reliefs",
                  {{(sizes.reliefs + 9) / 10, made.few_reliefs}, {sizes.reliefs, made.reliefs}})};
 }
 

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr double kMmPerPx = 0.1;
 
 // At 1 mm a pixel, times `scale`.
-cv::Mat1f Coarse(const cv::Mat& image, double scale = 1) {
+cv::Mat1f Downsample(const cv::Mat& image, double scale = 1) {
   cv::Mat1f values;
   image.convertTo(values, CV_32F, 1.0 / 255);
   return Rescale(values, kMmPerPx * scale);
@@ -43,26 +43,26 @@ std::map<std::string, double> Sweep(const cv::Mat1b& curves,
                                     const std::map<std::string, cv::Mat1f>& designs) {
   std::map<std::string, double> best;
   for (const double scale : {0.93, 1.0, 1.07}) {
-    const cv::Mat1f upright = Coarse(curves, scale);
-    const cv::Mat1f upright_mask = Coarse(Hull(curves), scale);
+    const cv::Mat1f upright = Downsample(curves, scale);
+    const cv::Mat1f upright_mask = Downsample(Hull(curves), scale);
     const int side = cvCeil(std::hypot(upright.cols, upright.rows));
     for (int degrees = 0; degrees < 360; degrees += 6) {
-      cv::Mat1d turn =
+      cv::Mat1d rotation =
           cv::getRotationMatrix2D(cv::Point2f(cv::Point(upright.size())) / 2, degrees, 1);
-      turn(0, 2) += (side - upright.cols) / 2.0;
-      turn(1, 2) += (side - upright.rows) / 2.0;
+      rotation(0, 2) += (side - upright.cols) / 2.0;
+      rotation(1, 2) += (side - upright.rows) / 2.0;
       cv::Mat1f sherd;
       cv::Mat1f cover;
-      cv::warpAffine(upright, sherd, turn, {side, side});
-      cv::warpAffine(upright_mask, cover, turn, {side, side});
+      cv::warpAffine(upright, sherd, rotation, {side, side});
+      cv::warpAffine(upright_mask, cover, rotation, {side, side});
       const cv::Mat1b mask(cover > 0.5);
       const cv::Rect box = cv::boundingRect(mask);
       for (const auto& [id, design] : designs) {
         // OpenCV 4.6 mistakes a result of four values for a scalar, so there is room for more.
-        const cv::Size lack = box.size() + cv::Size(4, 4) - design.size();
+        const cv::Size padding = box.size() + cv::Size(4, 4) - design.size();
         cv::Mat1f padded;
-        cv::copyMakeBorder(design, padded, 0, std::max(0, lack.height), 0, std::max(0, lack.width),
-                           cv::BORDER_CONSTANT);
+        cv::copyMakeBorder(design, padded, 0, std::max(0, padding.height), 0,
+                           std::max(0, padding.width), cv::BORDER_CONSTANT);
         cv::Mat1f scores;
         cv::matchTemplate(padded, sherd(box), scores, cv::TM_CCOEFF_NORMED, mask(box));
         double score = 0;
@@ -82,7 +82,7 @@ struct Tally {
   // `search` returns the rank of the true design.
   void Time(const auto& search) {
     std::ptrdiff_t rank = 0;
-    seconds += SecondsOf([&] { rank = search(); });
+    seconds += MeasureSeconds([&] { rank = search(); });
     first += rank == 1 ? 1 : 0;
     ten += rank <= 10 ? 1 : 0;
   }
@@ -95,11 +95,11 @@ std::string AgainstSweep(const fs::path& data) {
   MakeRealArchive(data, scratch.path());
   std::map<std::string, cv::Mat1f> designs;
   for (const fs::path& path : fs::directory_iterator(data / "designs")) {
-    designs[path.stem()] = Coarse(cv::imread(path, cv::IMREAD_GRAYSCALE));
+    designs[path.stem()] = Downsample(cv::imread(path, cv::IMREAD_GRAYSCALE));
   }
   Tally identify;
   Tally sweep;
-  const auto labels = ReadLabels(data / "sherds/labels.csv");
+  const auto labels = ReadSherdLabels(data / "sherds/labels.csv");
   const Service service(scratch.path(), Archive::Access::kRead, {});
   // Start-up: this opens the index, with a search that is not one of those timed.
   std::ignore = service.Identify({{labels.front().first}, {.mirror = true}});

@@ -7,105 +7,108 @@
 namespace ostraca {
 namespace {
 
-// Two opposite points. x runs across the ridge and y along it.
+// A pair of samples, at plus and minus `at_mm`. x runs across the ridge and y along it.
 struct SampleOffset {
   cv::Point2f at_mm;
   float weight;
 };
 
-// The `count` pairs of points of a grid that are nearest its middle, weighted less towards the rim.
-std::vector<SampleOffset> Taps(cv::Point2f step_mm, std::size_t count, float sigma_mm,
-                               float length) {
-  std::vector<SampleOffset> taps;
+// The `count` pairs of grid points nearest the origin, with Gaussian weights.
+std::vector<SampleOffset> MakeOffsets(cv::Point2f step_mm, std::size_t count, float sigma_mm,
+                                      float norm) {
+  std::vector<SampleOffset> offsets;
   for (int y = 0; y <= 10; ++y) {
     for (int x = -10; x <= 10; ++x) {
       const cv::Point2f at(static_cast<float>(x) * step_mm.x, static_cast<float>(y) * step_mm.y);
-      if (x > 0 || y > 0) taps.push_back({at, std::exp(-at.dot(at) / (2 * sigma_mm * sigma_mm))});
+      if (x > 0 || y > 0)
+        offsets.push_back({at, std::exp(-at.dot(at) / (2 * sigma_mm * sigma_mm))});
     }
   }
-  std::ranges::stable_sort(taps, std::greater(), &SampleOffset::weight);
-  taps.resize(count);
+  std::ranges::stable_sort(offsets, std::greater(), &SampleOffset::weight);
+  offsets.resize(count);
   float squares = 0;
-  for (const SampleOffset& tap : taps) squares += tap.weight * tap.weight;
-  for (SampleOffset& tap : taps) tap.weight *= length / std::sqrt(4 * squares);
-  return taps;
+  for (const SampleOffset& pair : offsets) squares += pair.weight * pair.weight;
+  for (SampleOffset& pair : offsets) pair.weight *= norm / std::sqrt(4 * squares);
+  return offsets;
 }
 
-std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field, float spacing_mm) {
-  // Where ridges are fainter or less parallel than this, their direction would not be found again.
-  constexpr float kLeastClarity = 0.2F;
+std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field,
+                                           const LocalFeatureOptions& options) {
   std::vector<Keypoint> crests;
   for (cv::Point pixel; pixel.y < field.pixels.rows; ++pixel.y) {
     for (pixel.x = 0; pixel.x < field.pixels.cols; ++pixel.x) {
       if (field.pixels(pixel)[0] * PhaseField::kUnit < 0.4F) continue;
       const cv::Point2f at = PhaseField::CentreOf(pixel);
-      const MonogenicSample wave = field.At(at);
-      const cv::Vec2f across = Across(wave);
-      const float to_crest_mm = std::atan2(wave.odd.dot(across), wave.even) / wave.rad_per_mm;
-      const float clarity = wave.weight * static_cast<float>(cv::norm(wave.orientation2));
-      if (!(std::abs(to_crest_mm) < 0.6F * kFieldMmPerPx) || clarity < kLeastClarity) continue;
-      const cv::Point2f crest = at + cv::Point2f(across * to_crest_mm);
-      crests.push_back({crest.x, crest.y, std::atan2(across[1], across[0])});
+      const MonogenicSample sample = field.At(at);
+      const cv::Vec2f normal = Across(sample);
+      const float to_crest_mm = std::atan2(sample.odd.dot(normal), sample.even) / sample.rad_per_mm;
+      const float strength = sample.weight * static_cast<float>(cv::norm(sample.orientation2));
+      if (!(std::abs(to_crest_mm) < 0.6F * kFieldMmPerPx) || strength < options.min_strength)
+        continue;
+      const cv::Point2f crest = at + cv::Point2f(normal * to_crest_mm);
+      crests.push_back({crest.x, crest.y, std::atan2(normal[1], normal[0])});
     }
   }
-  // In the order of the rows, they pack tightly along each ridge.
+  // Greedy subsampling in raster order, which packs keypoints tightly along each ridge.
   std::vector<Keypoint> spaced;
   cv::Mat1b taken(field.pixels.size(), 0);
   for (const Keypoint& crest : crests) {
     const cv::Point pixel = crest.At() / kFieldMmPerPx - cv::Point2f(0.5F, 0.5F);
     if (!cv::Rect({}, taken.size()).contains(pixel) || taken(pixel) != 0) continue;
     spaced.push_back(crest);
-    cv::circle(taken, pixel, cvRound(spacing_mm / kFieldMmPerPx) - 1, 255, cv::FILLED);
+    cv::circle(taken, pixel, cvRound(options.spacing_mm / kFieldMmPerPx) - 1, 255, cv::FILLED);
   }
   return spaced;
 }
 
-// The field's directions, smoothed so that widely spaced taps see all of them.
-cv::Mat3f SmoothDirections(const PhaseField& field) {
-  cv::Mat3f directions(field.pixels.size());
-  std::ranges::transform(field.pixels, directions.begin(), [](const PhaseField::Pixel& pixel) {
+// Confidence-weighted orientation and the confidence, blurred so that sparse samples do not alias.
+cv::Mat3f SmoothOrientations(const PhaseField& field) {
+  cv::Mat3f orientations(field.pixels.size());
+  std::ranges::transform(field.pixels, orientations.begin(), [](const PhaseField::Pixel& pixel) {
     return cv::Vec3f(pixel[3] * PhaseField::kUnit, pixel[4] * PhaseField::kUnit, 1) *
            (pixel[6] * PhaseField::kUnit);
   });
-  cv::GaussianBlur(directions, directions, {}, 1.2 / kFieldMmPerPx, 0, cv::BORDER_CONSTANT);
-  return directions;
+  cv::GaussianBlur(orientations, orientations, {}, 1.2 / kFieldMmPerPx, 0, cv::BORDER_CONSTANT);
+  return orientations;
 }
 
-void Describe(const PhaseField& field, const cv::Mat3f& directions, const Keypoint& patch,
-              float* out) {
-  // The ridges themselves within some 8 mm, closely across them; their directions within 11 mm.
-  static const std::vector<SampleOffset> kReliefTaps = Taps({1.2F, 3.2F}, 28, 7, 1.2F);
-  static const std::vector<SampleOffset> kDirectionTaps = Taps({3.3F, 3.3F}, 18, 12, 1);
-  const cv::Point2f turn(std::cos(patch.rotation_rad), std::sin(patch.rotation_rad));
-  const cv::Vec2f turn2(turn.x * turn.x - turn.y * turn.y, 2 * turn.x * turn.y);
-  const auto place = [&](const SampleOffset& tap, float side) {
-    const cv::Point2f offset = tap.at_mm * (side * patch.scale);
-    return cv::Point2f(patch.x_mm + turn.x * offset.x - turn.y * offset.y,
-                       patch.y_mm + turn.y * offset.x + turn.x * offset.y);
+// The first half of `out` gets the sum of each pair of samples, and the second half the difference.
+void ComputeDescriptor(const PhaseField& field, const cv::Mat3f& orientations,
+                       const Keypoint& keypoint, float* out) {
+  // Phase within about 8 mm, sampled densely across the ridges, and orientation within 11 mm.
+  static const std::vector<SampleOffset> kPhaseOffsets = MakeOffsets({1.2F, 3.2F}, 28, 7, 1.2F);
+  static const std::vector<SampleOffset> kOrientationOffsets = MakeOffsets({3.3F, 3.3F}, 18, 12, 1);
+  const cv::Point2f rotation(std::cos(keypoint.rotation_rad), std::sin(keypoint.rotation_rad));
+  const cv::Vec2f rotation2(rotation.x * rotation.x - rotation.y * rotation.y,
+                            2 * rotation.x * rotation.y);
+  const auto position = [&](const SampleOffset& pair, float side) {
+    const cv::Point2f offset = pair.at_mm * (side * keypoint.scale);
+    return cv::Point2f(keypoint.x_mm + rotation.x * offset.x - rotation.y * offset.y,
+                       keypoint.y_mm + rotation.y * offset.x + rotation.x * offset.y);
   };
-  const auto put = [&](const SampleOffset& tap, float here, float opposite) {
-    out[kDescriptorSize / 2] = tap.weight * (here - opposite);
-    *out++ = tap.weight * (here + opposite);
+  const auto put = [&](const SampleOffset& pair, float here, float opposite) {
+    out[kDescriptorSize / 2] = pair.weight * (here - opposite);
+    *out++ = pair.weight * (here + opposite);
   };
-  const auto height = [&](const SampleOffset& tap, float side) {
-    const MonogenicSample wave = field.At(place(tap, side));
-    return wave.weight * wave.even;
+  const auto phase = [&](const SampleOffset& pair, float side) {
+    const MonogenicSample sample = field.At(position(pair, side));
+    return sample.weight * sample.even;
   };
-  for (const SampleOffset& tap : kReliefTaps) put(tap, height(tap, 1), height(tap, -1));
-  for (const SampleOffset& tap : kDirectionTaps) {
-    // Nearby ridges are mostly parallel, so that being so says little.
-    const float usual = 0.35F * std::exp(-tap.at_mm.dot(tap.at_mm) / 200);
-    const auto direction = [&](float side) {
-      const cv::Point2f at = place(tap, side) / kFieldMmPerPx;
+  for (const SampleOffset& pair : kPhaseOffsets) put(pair, phase(pair, 1), phase(pair, -1));
+  for (const SampleOffset& pair : kOrientationOffsets) {
+    // Nearby ridges are usually parallel, so that expected orientation is subtracted.
+    const float expected = 0.35F * std::exp(-pair.at_mm.dot(pair.at_mm) / 200);
+    const auto orientation = [&](float side) {
+      const cv::Point2f at = position(pair, side) / kFieldMmPerPx;
       const cv::Point pixel(cvFloor(at.x), cvFloor(at.y));
-      const cv::Vec3f seen =
-          cv::Rect({}, directions.size()).contains(pixel) ? directions(pixel) : cv::Vec3f();
-      return cv::Vec2f(seen[0] * turn2[0] + seen[1] * turn2[1] - usual * seen[2],
-                       seen[1] * turn2[0] - seen[0] * turn2[1]);
+      const cv::Vec3f value =
+          cv::Rect({}, orientations.size()).contains(pixel) ? orientations(pixel) : cv::Vec3f();
+      return cv::Vec2f(value[0] * rotation2[0] + value[1] * rotation2[1] - expected * value[2],
+                       value[1] * rotation2[0] - value[0] * rotation2[1]);
     };
-    const cv::Vec2f here = direction(1);
-    const cv::Vec2f opposite = direction(-1);
-    for (const int axis : {0, 1}) put(tap, here[axis], opposite[axis]);
+    const cv::Vec2f here = orientation(1);
+    const cv::Vec2f opposite = orientation(-1);
+    for (const int axis : {0, 1}) put(pair, here[axis], opposite[axis]);
   }
 }
 
@@ -117,31 +120,31 @@ int ScaleSteps(double scale_range) {
 
 LocalFeatures ExtractLocalFeatures(const PhaseField& field, const LocalFeatureOptions& options) {
   const int steps = ScaleSteps(options.scale_range);
-  LocalFeatures patches;
-  for (Keypoint patch : DetectRidgeKeypoints(field, options.spacing_mm)) {
+  LocalFeatures features;
+  for (Keypoint keypoint : DetectRidgeKeypoints(field, options)) {
     for (int step = -steps; step <= steps; ++step) {
-      patch.scale = static_cast<float>(std::pow(kKeypointScaleStep, step));
-      patches.places.push_back(patch);
+      keypoint.scale = static_cast<float>(std::pow(kKeypointScaleStep, step));
+      features.places.push_back(keypoint);
     }
   }
-  const cv::Mat3f directions = SmoothDirections(field);
-  patches.descriptors.create(static_cast<int>(patches.places.size()), kDescriptorSize);
+  const cv::Mat3f orientations = SmoothOrientations(field);
+  features.descriptors.create(static_cast<int>(features.places.size()), kDescriptorSize);
   cv::Mat1f vector(1, kDescriptorSize);
-  for (int row = 0; const Keypoint& patch : patches.places) {
-    Describe(field, directions, patch, vector[0]);
-    // A patch that is mostly unknown stays short, and so matches nothing well.
-    vector.convertTo(patches.descriptors.row(row++), CV_8S,
+  for (int row = 0; const Keypoint& keypoint : features.places) {
+    ComputeDescriptor(field, orientations, keypoint, vector[0]);
+    // The floor keeps a mostly masked descriptor short, so that it matches nothing well.
+    vector.convertTo(features.descriptors.row(row++), CV_8S,
                      kQuantizationScale / std::max(cv::norm(vector), 0.5));
   }
-  return patches;
+  return features;
 }
 
-LocalFeatures WithFlippedCopies(const LocalFeatures& patches) {
-  if (patches.places.empty()) return patches;
-  LocalFeatures both{patches.places};
-  for (const Keypoint& patch : patches.places) both.places.push_back(patch.Rotated180());
-  cv::vconcat(patches.descriptors, patches.descriptors, both.descriptors);
-  both.descriptors(cv::Range(patches.descriptors.rows, both.descriptors.rows),
+LocalFeatures WithFlippedCopies(const LocalFeatures& features) {
+  if (features.places.empty()) return features;
+  LocalFeatures both{features.places};
+  for (const Keypoint& keypoint : features.places) both.places.push_back(keypoint.Rotated180());
+  cv::vconcat(features.descriptors, features.descriptors, both.descriptors);
+  both.descriptors(cv::Range(features.descriptors.rows, both.descriptors.rows),
                    cv::Range(kDescriptorSize / 2, kDescriptorSize)) *= -1;
   return both;
 }

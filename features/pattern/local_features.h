@@ -1,5 +1,8 @@
 #pragma once
 
+// Oriented keypoints on ridge crests, and descriptors sampled from the phase field around them.
+// They are what the index stores, and their matches give the pose hypotheses.
+
 #include <numbers>
 #include <opencv2/core/mat.hpp>
 #include <vector>
@@ -11,13 +14,13 @@
 namespace ostraca {
 
 inline constexpr int kDescriptorSize = 128;
-inline constexpr float kQuantizationScale =
-    400;  // A descriptor's length, unless much of it is unknown.
-// A descriptor stands a change of size of half this step.
+// The norm of a descriptor as int8, unless much of it falls outside the mask.
+inline constexpr float kQuantizationScale = 400;
+// The ratio between keypoint scales. A descriptor tolerates a scale error of half this step.
 inline constexpr float kKeypointScaleStep = 1.15F;
 
-// Where a patch was cut: on the crest of a ridge, and turned to lie along it. Two patches that
-// match therefore give a whole pose, and no turn or shift across the ridges has to be searched.
+// A point on a crest, whose x axis is the ridge normal. One match between two keypoints therefore
+// gives a whole pose, with no search over rotation or translation across the ridges.
 struct Keypoint {
   float x_mm = 0;
   float y_mm = 0;
@@ -33,26 +36,28 @@ struct Keypoint {
 
 struct LocalFeatures {
   std::vector<Keypoint> places;
-  // A row for each. The greater the dot product of two rows, the more alike their patches are.
-  // Reversing a patch only changes the sign of the second half, so one product serves for both
-  // ways.
+  // A row for each keypoint, compared by dot product. Rotating a keypoint by 180° only negates the
+  // second half of its row, so one product serves for both directions.
   Codes descriptors;
   OSTRACA_FIELDS(places, descriptors)
 };
 
 struct LocalFeatureOptions {
   float spacing_mm = 3;
-  // Sizes within this share of the true one are covered, with more patches if it is large.
+  // The relative scale error to cover, by repeating each keypoint at more scales.
   double scale_range = 0;
+  // The least confidence times coherence. Below it, a keypoint's orientation is not repeatable.
+  float min_strength = 0.2F;
 };
 
-// How many larger sizes, and as many smaller, are cut to cover a range.
+// The number of scales needed on each side of 1 to cover a range.
 [[nodiscard]] int ScaleSteps(double scale_range);
 
 [[nodiscard]] LocalFeatures ExtractLocalFeatures(const PhaseField& field,
                                                  const LocalFeatureOptions& options);
 
-// A ridge runs two ways. It is enough for one of two patterns to have a patch for each.
-[[nodiscard]] LocalFeatures WithFlippedCopies(const LocalFeatures& patches);
+// Appends each feature rotated by 180°, since a ridge's normal has no sign. Only one of two matched
+// patterns needs this.
+[[nodiscard]] LocalFeatures WithFlippedCopies(const LocalFeatures& features);
 
 }  // namespace ostraca

@@ -6,12 +6,12 @@
 
 namespace ostraca {
 
-// How a pattern fares with patterns that have nothing to do with it.
+// A pattern's scores against a fixed cohort of unrelated patterns, for score normalisation.
 struct CohortStats {
-  // The evidence that a sherd gathers on those that suit it best.
+  // The mean of a sherd's best raw scores on the impostors (adaptive T-norm).
   float top_impostor_mean = 1;
-  // How much they gather when they are laid on it: 1 for an ordinary design, and more for one that
-  // is large, dense or varied enough to offer something to any sherd.
+  // How well impostor sherds score on this pattern (Z-norm): 1 for an ordinary design, and more for
+  // one so large, dense or varied that part of it fits any sherd.
   float hubness = 1;
   OSTRACA_FIELDS(top_impostor_mean, hubness)
 };
@@ -22,7 +22,7 @@ struct Pattern {
   LocalFeatures patches;
   CohortStats chance;
   bool is_drawing = false;
-  // How far its size may be from the truth, as a share, beyond what clay shrinks.
+  // The relative uncertainty of its scale, beyond the shrinkage of clay.
   double scale_range = 0;
   OSTRACA_FIELDS(field, patches, chance, is_drawing, scale_range)
 };

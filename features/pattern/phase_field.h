@@ -1,5 +1,9 @@
 #pragma once
 
+// The dense feature that patterns are registered by: local phase, in the manner of the monogenic
+// signal (Felsberg and Sommer 2001), and orientation from the structure tensor (Bigün and Granlund
+// 1987). The gradient divided by the local frequency stands in for the Riesz transform.
+
 #include <array>
 #include <cstdint>
 #include <opencv2/core/hal/intrin.hpp>
@@ -12,25 +16,23 @@ namespace ostraca {
 
 inline constexpr float kFieldMmPerPx = 0.5F;
 
-// Around any one place, ridges are a wave. This is that wave, with its depth taken out, so that a
-// faint stamp, a deep one and a drawing can be compared number by number.
+// The ridges around one point, modelled as a plane wave. Its amplitude is divided out, so that a
+// faint stamp, a deep one and a drawing are comparable.
 struct MonogenicSample {
-  // `even` is the cosine of the phase, 1 on a crest. `odd` has the size of its sine and points
-  // uphill.
-  float even = 0;
-  cv::Vec2f odd;
-  // Twice the angle of the direction across the ridges, as a vector that is longer where they are
-  // more nearly parallel. Doubling makes opposite directions equal.
+  float even = 0;  // The cosine of the phase: 1 on a crest.
+  cv::Vec2f odd;   // Points uphill, and its length is the absolute sine of the phase.
+  // The ridge normal as a double-angle vector, in which opposite directions are equal. Its length
+  // is the coherence.
   cv::Vec2f orientation2;
-  float rad_per_mm = 0;
-  // 0 where nothing is known, up to 1 where the ridges stand well clear of the noise.
+  float rad_per_mm = 0;  // The local frequency.
+  // Normalised band energy: 0 outside the mask, up to 1 where ridges are well above the noise.
   float weight = 0;
-  static constexpr float kMask = 0.1F;  // Less is as good as none.
+  static constexpr float kMask = 0.1F;  // A sample with less confidence counts as missing.
   // 0 amid straight parallel ridges, up to 1 where they curl or meet.
   float incoherence = 0;
 };
 
-// A pattern's waves on a grid, with a byte for each number of a Wave, in its order.
+// An image of MonogenicSample, each quantised to eight bytes in the order of its members.
 struct PhaseField {
   using Pixel = cv::Vec<std::int8_t, 8>;
   static constexpr float kUnit = 1.0F / 80;
@@ -46,23 +48,36 @@ struct PhaseField {
     return cv::Size2f(pixels.size() - cv::Size(1, 1)) * kFieldMmPerPx;
   }
 
-  // The wave at a point in pattern coordinates, of no weight beyond the pattern.
+  // Bilinear interpolation at a point in pattern coordinates. All zero outside the field.
   [[nodiscard]] MonogenicSample At(cv::Point2f at_mm) const;
 };
 
-// Waves count fully where they are well above both `faint_height` and the pattern's own usual
-// height.
-[[nodiscard]] PhaseField ComputePhaseField(const HeightMap& relief, float faint_height = 1e-5F);
+struct PhaseFieldOptions {
+  // The sigmas of the band-pass filter, which passes ridge periods of 2 to 9 mm.
+  double narrow_mm = 0.45;
+  double wide_mm = 1.6;
+  // The sigmas of the windows over which each local quantity is averaged.
+  double frequency_window_mm = 3;
+  double tensor_window_mm = 1.2;
+  double coherence_window_mm = 2.5;
+  double energy_window_mm = 1.5;
+  // Confidence is high where the amplitude is well above both this and the pattern's own noise
+  // level.
+  float min_amplitude = 1e-5F;
+};
 
-// The field that is searched: that of a drawing itself, or of the drawing that the networks see in
-// a scan.
-[[nodiscard]] PhaseField ComputePhaseField(const CurveSegmentation& tracing);
+[[nodiscard]] PhaseField ComputePhaseField(const HeightMap& height_map,
+                                           const PhaseFieldOptions& options = {});
 
-// The field as it would be if the pattern were turned over from left to right.
+// The field that searches use: that of a drawing itself, or of the drawing that the network
+// restored from a scan.
+[[nodiscard]] PhaseField ComputePhaseField(const CurveSegmentation& segmentation);
+
+// The field of the pattern flipped from left to right.
 [[nodiscard]] PhaseField Mirrored(const PhaseField& field);
 
-// The direction across the ridges, or its opposite, as a unit vector.
-[[nodiscard]] cv::Vec2f Across(const MonogenicSample& wave);
+// The unit normal of the ridges, up to its sign.
+[[nodiscard]] cv::Vec2f Across(const MonogenicSample& sample);
 
 [[gnu::always_inline]] inline MonogenicSample PhaseField::At(cv::Point2f at_mm) const {
   const float x = at_mm.x / kFieldMmPerPx - 0.5F;

@@ -1,38 +1,47 @@
 #pragma once
 
-// The curve segmentation of Lu et al. (2018), from the networks' outputs on.
-
-#include <opencv2/core/mat.hpp>
+// The three steps of Lu et al. (2018), "Curve-Structure Segmentation from Depth Maps", applied to
+// the outputs of the networks in network/unet.h.
 
 #include "features/scan/height_map.h"
 
 namespace ostraca {
 
-// What the networks make of a relief; features/segmentation/network/network.h says what each image
-// is.
+// The networks' output maps, which enum Channel in network/unet.h describes.
 struct SegmenterOutput {
-  cv::Mat1f heat;
+  cv::Mat1f skeleton_heat;
   cv::Mat1f half_width_mm;
   cv::Mat1f ridge;
-  cv::Mat1f lines;
-  cv::Mat1f confirmed;
+  cv::Mat1f restored;
+  cv::Mat1f refined_heat;
 };
 
-// Step I: the heat map, thinned to centre lines. It errs towards too many.
-[[nodiscard]] cv::Mat1b CentreLines(const SegmenterOutput& guesses);
+struct PostprocessOptions {
+  // Low, so that Step I errs towards false positives, which Step II can remove.
+  float min_skeleton_heat = 0.25F;
+  double min_refined_heat = 0.5;
+  // Added to the half width, so that Step III's window reaches into the groove beside the ridge.
+  double margin_mm = 0.6;
+  double max_radius_mm = 6;
+};
 
-// Step II, equation 4: those that the second network confirms.
-[[nodiscard]] cv::Mat1b PruneSkeleton(const cv::Mat1b& centre_lines,
-                                      const SegmenterOutput& guesses);
+// Step I, skeleton detection: thresholds the heat map and thins it.
+[[nodiscard]] cv::Mat1b DetectSkeleton(const SegmenterOutput& output,
+                                       const PostprocessOptions& options = {});
 
-// Step III, algorithm 1: around each centre pixel, as far as its scale reaches, the pixels that
-// stand more than halfway from the lowest up to it in `guide`.
-[[nodiscard]] cv::Mat1b RecoverWidth(const cv::Mat1b& centre_lines, const cv::Mat1f& half_width_mm,
-                                     const cv::Mat1f& guide);
+// Step II, skeleton refinement (equation 4): keeps the pixels that the second network confirms.
+[[nodiscard]] cv::Mat1b PruneSkeleton(const cv::Mat1b& skeleton, const SegmenterOutput& output,
+                                      const PostprocessOptions& options = {});
 
-// All three. The guide is the network's idea of the ridges rather than the paper's raw depth, whose
-// pits and grains would fray them.
-[[nodiscard]] CurveSegmentation PostprocessCurves(const HeightMap& relief,
-                                                  const SegmenterOutput& guesses);
+// Step III, width recovery (algorithm 1): around each skeleton pixel, thresholds `guide` halfway
+// between its value at that pixel and its minimum in the window.
+[[nodiscard]] cv::Mat1b RecoverWidth(const cv::Mat1b& skeleton, const cv::Mat1f& half_width_mm,
+                                     const cv::Mat1f& guide,
+                                     const PostprocessOptions& options = {});
+
+// All three steps. The guide is the predicted ridge probability, not the raw depth as in the paper,
+// where pits and grains fray the curves (`benchmark-curves` measures both).
+[[nodiscard]] CurveSegmentation PostprocessCurves(const HeightMap& height_map,
+                                                  const SegmenterOutput& output);
 
 }  // namespace ostraca

@@ -1,6 +1,7 @@
 #pragma once
 
-// The networks' shape and their weights file. Checking one needs no LibTorch.
+// The networks' layer shapes and their weights file. They are kept apart from network/ so that the
+// daemon can validate a file without loading LibTorch.
 
 #include <array>
 #include <string>
@@ -19,7 +20,7 @@ struct Convolution {
   int stride = 1;
 };
 
-// In the order in which features/segmentation/network/network.cc applies them.
+// In the order of the weights file. Enum Layer in network/unet.cc names the rows.
 // clang-format off
 inline constexpr std::array<Convolution, 21> kConvolutions{{
     // Step I's encoders, at 0.5, 1, 2 and 4 mm a pixel,
@@ -37,19 +38,19 @@ inline constexpr std::array<Convolution, 21> kConvolutions{{
 }};
 // clang-format on
 
-// Among the program's data files.
+// The name of the default weights among the program's data files.
 inline constexpr std::string_view kShippedWeights = "curves.weights";
 
 struct Weights {
-  std::string note;  // How they were made.
-  std::vector<std::vector<float>> tensors;
+  std::string note;                         // How they were made.
+  std::vector<std::vector<float>> tensors;  // A kernel and then a bias for each convolution.
   OSTRACA_FIELDS(note, tensors)
 };
 
 // A line that names the format, the SHA-256 of the rest, and the values.
 [[nodiscard]] Bytes EncodeWeights(const Weights& weights);
 
-// The first digits of the SHA-256 that a file states, which name its weights. Nothing is checked.
+// A short id: the first digits of the SHA-256 in the file's header, which is not verified.
 [[nodiscard]] std::string WeightsId(ByteView file);
 
 // Throws kBadInput, naming the file, if it is damaged or was made for other networks.

@@ -1,33 +1,18 @@
 #include "tests/support/reliefs.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/files.h"
-#include "io/table.h"
+#include "evaluation/metrics.h"
 
 namespace ostraca {
 
-Instance InstanceOf(const std::string& object, const MotifGroundTruth& planted) {
-  return {std::to_string(planted.motif), object, planted.centre, planted.radius};
+Instance InstanceOf(const std::string& object, const MotifGroundTruth& truth) {
+  return {std::to_string(truth.motif), object, truth.centre, truth.radius};
 }
 
-std::vector<Instance> ReadInstances(const std::filesystem::path& table) {
-  std::vector<Instance> instances;
-  for (const TableRow& row : ReadColumns(
-           ReadFile(table), {{"motif"}, {"object"}, {"x"}, {"y"}, {"z"}, {"radius"}, {"tier"}})) {
-    const auto number = [&](std::size_t column) { return std::stod(row.cells[column]); };
-    instances.push_back(
-        {row.cells[0], row.cells[1], {number(2), number(3), number(4)}, number(5), row.cells[6]});
-  }
-  return instances;
-}
-
-SimilarRequest RequestFor(const Instance& marked, const SimilarOptions& options) {
-  return {.subject = {marked.object},
-          .at = {marked.centre},
-          .radius = marked.radius,
-          .options = options};
+SimilarRequest RequestFor(const Instance& query, const SimilarOptions& options) {
+  return {
+      .subject = {query.object}, .at = {query.centre}, .radius = query.radius, .options = options};
 }
 
 bool IsOn(const SimilarHit& hit, const Instance& instance, double radii) {
@@ -36,7 +21,7 @@ bool IsOn(const SimilarHit& hit, const Instance& instance, double radii) {
              radii * instance.radius;
 }
 
-std::vector<int> RanksOf(const std::vector<SimilarHit>& hits, const Instance& marked,
+std::vector<int> RanksOf(const std::vector<SimilarHit>& hits, const Instance& query,
                          const std::vector<Instance>& others) {
   std::vector<int> ranks(others.size());
   int rank = 0;
@@ -46,18 +31,20 @@ std::vector<int> RanksOf(const std::vector<SimilarHit>& hits, const Instance& ma
       ++claimed;
     if (claimed < others.size()) {
       ranks[claimed] = ++rank;
-    } else if (!IsOn(hit, marked, 1)) {
+    } else if (!IsOn(hit, query, 1)) {
       ++rank;
     }
   }
   return ranks;
 }
 
-double AveragePrecision(std::vector<int> ranks) {
-  std::ranges::sort(ranks);
-  double sum = 0;
-  for (double found = 0; const int rank : ranks) sum += rank > 0 ? ++found / rank : 0;
-  return sum / static_cast<double>(ranks.size());
+double AveragePrecision(const std::vector<int>& ranks) {
+  if (ranks.empty()) return 0;
+  std::vector<bool> is_relevant(static_cast<std::size_t>(std::ranges::max(ranks)));
+  for (const int rank : ranks) {
+    if (rank > 0) is_relevant[static_cast<std::size_t>(rank - 1)] = true;
+  }
+  return AveragePrecision(is_relevant, ranks.size());
 }
 
 }  // namespace ostraca

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# scale_test.sh BENCHMARK PAGE: at a tiny size, the benchmark fills in a copy of the page.
+# scale_test.sh BENCHMARK: runs it at a tiny size, and checks its figures and the page that it fills.
 set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-cp "$2" "$scratch/performance.md"
-"$1" "$scratch/collections" --sherds 100 --reliefs 2 --docs "$scratch"
-grep -q 'among 100 sherds' "$scratch/performance.md"
-grep -q 'of the 10 true sherds in the exhaustive top 100' "$scratch/performance.md"
-grep -q -- '--top 24.*\*\*100.0%' "$scratch/performance.md"
-grep -q 'serving 1000 sherds' "$scratch/performance.md"
-grep -q '| 10, 100, 1000 |' "$scratch/performance.md"
+printf '<!-- %s -->\nstale\n' exhaustive growth stages costs end >"$scratch/performance.md"
+"$1" "$scratch" --sherds 100 --reliefs 2 --docs "$scratch"
+
+expect() { awk -v name="$1" "\$1 == name && \$2 $2 { ok = 1 } END { exit !ok }" "$scratch/figures.txt"; }
+# The index keeps all ten sherds of the query design that the exhaustive search finds.
+for name in true_sherds true_sherds_in_top_{24,100}; do expect "$name" '== 10'; done
+for name in find_seconds_among_{10,100,1000} serving_mib; do expect "$name" '> 0'; done
+# Each section is replaced by a table, and the text after the last is kept.
+test "$(grep -A2 '^<!--' "$scratch/performance.md" | grep -c '^|')" = 4
+test "$(grep -c '^stale$' "$scratch/performance.md")" = 1
 test -s "$scratch/growth.png"

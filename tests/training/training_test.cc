@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "evaluation/curve_scores.h"
-#include "features/segmentation/curves.h"
+#include "features/segmentation/dog_baseline.h"
 #include "features/segmentation/network/segmenter.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -14,29 +14,35 @@
 namespace ostraca {
 namespace {
 
-SimulatedFace FaceOf(std::uint64_t seed, const FaceOptions& options) {
+SimulatedFace MakeFace(std::uint64_t seed, const FaceOptions& options) {
   Random random(seed);
   return SimulateFace(SimulateDesign(seed), options, random);
 }
 
-double MeanF(double wear, const auto& curves_of) {
+double MeanF(double wear, const auto& segment) {
   std::vector<CurveScores> scores;
   for (std::uint64_t seed = 0; seed < 16; ++seed) {
-    const SimulatedFace face = FaceOf(seed, {.wear = wear});
-    scores.push_back(CompareCurves(curves_of(HeightMap{face.height_mm, face.mask}), face.curves));
+    const SimulatedFace face = MakeFace(seed, {.wear = wear});
+    scores.push_back(CompareCurves(segment(HeightMap{face.height_mm, face.mask}), face.curves));
   }
   return MeanOf(scores).f;
 }
 
 }  // namespace
 
-TEST_CASE("the shipped networks see worn curves far better than the baseline") {
-  const auto learned = [](const HeightMap& relief) {
-    return ShippedSegmenter().Segment(relief).curves;
-  };
+// A regression test of the weights, on the simulator that trained them. It says nothing of real
+// sherds: the hard tier was tuned until the baseline failed, and on the real ones the baseline's
+// curves rank the true design first more often than the networks' do (`benchmark-real`).
+TEST_CASE("the shipped networks still segment the simulated faces that they were trained for") {
+  const auto learned = [](const HeightMap& map) { return ShippedSegmenter().Segment(map).curves; };
+  const auto baseline = [](const HeightMap& map) { return DogCurves(map); };
   CHECK(MeanF(kClearWear, learned) > 0.9);
-  CHECK(MeanF(kHardWear, learned) >
-        MeanF(kHardWear, [](const HeightMap& relief) { return DogCurves(relief); }) + 0.25);
+  // `benchmark-curves` measures 0.81 on 200 faces.
+  const double hard = MeanF(kHardWear, learned);
+  CHECK(hard > 0.7);
+  CHECK(hard > MeanF(kHardWear, baseline) + 0.25);
+  // The gap comes from the tier, and not from a broken baseline.
+  CHECK(MeanF(kClearWear, baseline) > 0.7);
 }
 
 TEST_CASE("plain faces have next to no curves") {
@@ -44,7 +50,7 @@ TEST_CASE("plain faces have next to no curves") {
   int area = 0;
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     const SimulatedFace face =
-        FaceOf(seed, {.wear = 0.2 * static_cast<double>(seed), .plain = true});
+        MakeFace(seed, {.wear = 0.2 * static_cast<double>(seed), .plain = true});
     curves += cv::countNonZero(ShippedSegmenter().Segment({face.height_mm, face.mask}).curves);
     area += cv::countNonZero(face.mask);
   }
@@ -52,12 +58,12 @@ TEST_CASE("plain faces have next to no curves") {
 }
 
 TEST_CASE("neither tiling nor the height scale changes what the networks see") {
-  const SimulatedFace face = FaceOf(1, {.min_area_mm2 = 4000, .max_area_mm2 = 4001});
-  const cv::Mat1f whole = ShippedSegmenter().Infer({face.height_mm, face.mask}).lines;
-  CHECK(cv::norm(ShippedSegmenter().Infer({face.height_mm, face.mask}, 96).lines, whole,
+  const SimulatedFace face = MakeFace(1, {.min_area_mm2 = 4000, .max_area_mm2 = 4001});
+  const cv::Mat1f whole = ShippedSegmenter().Infer({face.height_mm, face.mask}).restored;
+  CHECK(cv::norm(ShippedSegmenter().Infer({face.height_mm, face.mask}, 96).restored, whole,
                  cv::NORM_INF) < 1e-3);
-  CHECK(cv::norm(ShippedSegmenter().Infer({cv::Mat1f(face.height_mm * 40), face.mask}).lines, whole,
-                 cv::NORM_INF) < 1e-2);
+  CHECK(cv::norm(ShippedSegmenter().Infer({cv::Mat1f(face.height_mm * 40), face.mask}).restored,
+                 whole, cv::NORM_INF) < 1e-2);
 }
 
 TEST_CASE("width recovery gives a ridge its width at half height, within the scale's reach") {
@@ -93,17 +99,17 @@ TEST_CASE("a short run makes the loss fall, and one that was stopped ends the sa
 }
 
 TEST_CASE("damaged or mismatched weights are refused by name") {
-  const Bytes sound = ReadFile(DataFile(kShippedWeights));
-  CHECK(sound.size() < 10'000'000);
-  Bytes flipped = sound;
-  flipped.at(sound.size() / 2) ^= 1U;
+  const Bytes valid = ReadFile(DataFile(kShippedWeights));
+  CHECK(valid.size() < 10'000'000);
+  Bytes flipped = valid;
+  flipped.at(valid.size() / 2) ^= 1U;
   CHECK_REFUSED(DecodeWeights("my.weights", flipped), "my.weights: holds weights that are damaged");
-  CHECK_REFUSED(DecodeWeights("my.weights", ByteView(sound).first(30)),
+  CHECK_REFUSED(DecodeWeights("my.weights", ByteView(valid).first(30)),
                 "my.weights: holds weights that are damaged");
   CHECK_REFUSED(DecodeWeights("my.weights", {}), "my.weights: is not a weights file");
   CHECK_REFUSED(DecodeWeights("my.weights", AsBytes("ostraca weights 99\n")),
                 "my.weights: holds weights for other networks");
-  Weights other = DecodeWeights("", sound);
+  Weights other = DecodeWeights("", valid);
   other.tensors.back().front() = NAN;
   CHECK_REFUSED(DecodeWeights("my.weights", EncodeWeights(other)), "not numbers");
   other.tensors.front().pop_back();

@@ -8,18 +8,18 @@
 
 namespace ostraca {
 
-// Runs the networks on the calling thread.
+// The whole curve segmentation of Lu et al. (2018): the networks (unet.h) and then the three steps
+// (../postprocess.h). It runs on the calling thread.
 class Segmenter {
  public:
   explicit Segmenter(const Weights& weights);
 
-  // A relief is taken in tiles of this size, which bounds the memory and does not change the
-  // result.
+  // Inference is tiled, which bounds the memory and does not change the result.
   static constexpr int kTilePx = 768;
-  [[nodiscard]] SegmenterOutput Infer(const HeightMap& relief, int tile_px = kTilePx) const;
+  [[nodiscard]] SegmenterOutput Infer(const HeightMap& height_map, int tile_px = kTilePx) const;
 
-  [[nodiscard]] CurveSegmentation Segment(const HeightMap& relief) const {
-    return PostprocessCurves(relief, Infer(relief));
+  [[nodiscard]] CurveSegmentation Segment(const HeightMap& height_map) const {
+    return PostprocessCurves(height_map, Infer(height_map));
   }
 
  private:
