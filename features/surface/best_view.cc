@@ -1,15 +1,15 @@
 #include "features/surface/best_view.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <opencv2/core.hpp>
 
 namespace ostraca {
 namespace {
 
-// Decoration bends a little everywhere, where a cut or broken side is plain between sharp edges.
-float Interest(const Surfels& surfels, const cv::Vec3f& direction) {
+// Visible area, weighted by clamped Willmore energy: decoration is slightly curved everywhere,
+// whereas a cut or broken side is flat between a few sharp edges.
+float DetailScore(const Surfels& surfels, const cv::Vec3f& direction) {
   float sum = 0;
   for (const Surfel& surfel : surfels) {
     const float along = std::max(0.0F, surfel.normal.dot(direction));
@@ -19,18 +19,12 @@ float Interest(const Surfels& surfels, const cv::Vec3f& direction) {
 }
 
 cv::Vec3f BestSide(const Surfels& surfels) {
-  const Axes axes = PrincipalAxes(PositionsOf(surfels));
-  std::array<cv::Vec3f, 6> sides;
-  for (int i = 0; cv::Vec3f & side : sides) {
-    side = cv::Vec3d(axes.rows.row(i / 2).val) * (i % 2 == 0 ? 1 : -1);
-    ++i;
-  }
-  return *std::ranges::max_element(sides, {},
-                                   [&](const cv::Vec3f& it) { return Interest(surfels, it); });
+  return std::ranges::max(AxisDirections(PrincipalAxes(PositionsOf(surfels))), {},
+                          [&](const cv::Vec3f& it) { return DetailScore(surfels, it); });
 }
 
-// Files have y up, unless the object looks along y: then z is.
-Frame Upright(const cv::Vec3f& facing) {
+// Takes y as up, or z if the view is roughly along y.
+Frame UprightFrame(const cv::Vec3f& facing) {
   const cv::Vec3f up = std::abs(facing[1]) < 0.7F ? cv::Vec3f(0, 1, 0) : cv::Vec3f(0, 0, 1);
   const cv::Vec3f x = cv::normalize(up.cross(facing));
   return {{}, x, facing.cross(x), facing};
@@ -38,9 +32,14 @@ Frame Upright(const cv::Vec3f& facing) {
 
 }  // namespace
 
+std::vector<cv::Vec3f> AxisDirections(const Axes& axes) {
+  const auto axis = [&](int i) -> cv::Vec3f { return cv::Vec3d(axes.rows.row(i).val); };
+  return {axis(0), -axis(0), axis(1), -axis(1), axis(2), -axis(2)};
+}
+
 LocalFrame BestView(const SurfelPyramid& pyramid, const std::optional<cv::Vec3f>& facing) {
   const Surfels surfels = pyramid.All(pyramid.LevelFor(0.011F));
-  Frame frame = Upright(facing ? cv::normalize(*facing) : BestSide(surfels));
+  Frame frame = UprightFrame(facing ? cv::normalize(*facing) : BestSide(surfels));
   cv::Vec3f low = cv::Vec3f::all(1e9F);
   cv::Vec3f high = -low;
   for (const cv::Vec3f& at : frame.ToLocal(PositionsOf(surfels))) {

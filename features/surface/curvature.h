@@ -8,37 +8,38 @@
 
 namespace ostraca {
 
-// For each surfel of a level, those within three spacings on the same side of the wall, itself
-// included.
-class Neighbours {
+// For each surfel, the indices of those within three spacings, itself included. Surfels that face
+// the other way, as on the back of a thin wall, are left out.
+class Neighbourhoods {
  public:
-  Neighbours(const Surfels& surfels, float spacing);
+  Neighbourhoods(const Surfels& surfels, float spacing);
 
   [[nodiscard]] std::span<const std::uint32_t> Of(std::size_t surfel) const {
-    return std::span(numbers_).subspan(starts_[surfel], starts_[surfel + 1] - starts_[surfel]);
+    return std::span(indices_).subspan(starts_[surfel], starts_[surfel + 1] - starts_[surfel]);
   }
 
  private:
   std::vector<std::size_t> starts_{0};
-  std::vector<std::uint32_t> numbers_;
+  std::vector<std::uint32_t> indices_;
 };
 
-// The principal curvatures, positive where the surface bulges.
+// The principal curvatures, positive where the surface is convex. Shape index and Willmore energy
+// together are the point descriptor of Itskovich and Tal (2011; algorithm 1, step 1.2).
 struct Curvature {
-  float most = 0;
-  float least = 0;
+  float max = 0;
+  float min = 0;
 
-  [[nodiscard]] float Mean() const { return (most + least) / 2; }
-  // Equation 1 of Itskovich and Tal: 0 a cap, 0.25 a ridge, 0.5 a saddle, 0.75 a rut and 1 a cup. A
-  // plane has none, and gets 0.5.
+  [[nodiscard]] float Mean() const { return (max + min) / 2; }
+  // Equation 1: 0 for a cap, 0.25 a ridge, 0.5 a saddle or a plane, 0.75 a rut and 1 a cup.
   [[nodiscard]] float ShapeIndex() const;
-  // Their equation 2, over an area in which the curvature is constant. It is free of scale.
+  // Equation 2, over an area of constant curvature. It is scale-invariant.
   [[nodiscard]] float WillmoreEnergy(float area) const;
 };
 
-// The least-squares rate at which the normals turn around each surfel, over about one spacing.
-// Weighting by area makes it blind to how the surface was sampled.
-[[nodiscard]] std::vector<Curvature> CurvaturesOf(const Surfels& surfels,
-                                                  const Neighbours& neighbours, float spacing);
+// Fits the shape operator to the normals around each surfel by least squares, at a scale of about
+// one spacing. Weighting by area makes the result independent of the sampling density.
+[[nodiscard]] std::vector<Curvature> EstimateCurvatures(const Surfels& surfels,
+                                                        const Neighbourhoods& neighbourhoods,
+                                                        float spacing);
 
 }  // namespace ostraca

@@ -9,24 +9,24 @@
 namespace ostraca {
 namespace {
 
-// Pools a square into `kCells` by `kCells` overlapping cells across the disc, and visits those that
-// are not in a corner. The outermost pixels are only the margin of the others.
+// Pools `value_of` each pixel bilinearly into a square grid of cells, as SIFT does, and visits all
+// cells but the four corners. The image's outermost pixels are skipped.
 template <int kCells>
-void ForEachCell(const PatchImage& square, const auto& value_of, const auto& visit) {
+void ForEachCell(const PatchImage& image, const auto& value_of, const auto& visit) {
   constexpr std::size_t kSide = kCells + 2;
   std::array<std::array<Float4, kSide>, kSide> cells{};
-  const auto place = [&](int i) { return (square.Coordinate(i) * 0.98F + 1) * kCells / 2 + 0.5F; };
-  for (int row = 1; row + 1 < square.side; ++row) {
+  const auto to_cell = [&](int i) { return (image.Coordinate(i) * 0.98F + 1) * kCells / 2 + 0.5F; };
+  for (int row = 1; row + 1 < image.side; ++row) {
     std::array<Float4, kSide> line{};
-    for (int column = 1; column + 1 < square.side; ++column) {
-      const auto left = static_cast<std::size_t>(place(column));
-      const float across = place(column) - static_cast<float>(left);
-      const Float4 value = value_of(square.At(column, row));
+    for (int column = 1; column + 1 < image.side; ++column) {
+      const auto left = static_cast<std::size_t>(to_cell(column));
+      const float across = to_cell(column) - static_cast<float>(left);
+      const Float4 value = value_of(image.At(column, row));
       line[left] += value * (1 - across);
       line[left + 1] += value * across;
     }
-    const auto top = static_cast<std::size_t>(place(row));
-    const float down = place(row) - static_cast<float>(top);
+    const auto top = static_cast<std::size_t>(to_cell(row));
+    const float down = to_cell(row) - static_cast<float>(top);
     for (std::size_t i = 0; i < kSide; ++i) {
       cells[top][i] += line[i] * (1 - down);
       cells[top + 1][i] += line[i] * down;
@@ -40,48 +40,45 @@ void ForEachCell(const PatchImage& square, const auto& value_of, const auto& vis
   }
 }
 
-void Weigh(cv::Mat1f part, double length) { part *= length / (cv::norm(part) + 1e-6); }
+void SetNorm(cv::Mat1f part, double length) { part *= length / (cv::norm(part) + 1e-6); }
 
 }  // namespace
 
-DetailMap PatchDecoration(const Surfels& surfels, float spacing, const LocalFrame& disc) {
+DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& disc) {
   return DetailMap(Render(surfels, spacing, disc, kPatchPxPerRadius, 1.1F));
 }
 
-cv::Mat1f DescribePatch(const DetailMap& decoration) {
-  constexpr int kSlopes = 64;
-  constexpr double kSlopeShare = 0.55;
+cv::Mat1f DescribePatch(const DetailMap& detail) {
+  constexpr int kSlopeDimensions = 64;
+  constexpr double kSlopeWeight = 0.55;
   cv::Mat1f row(1, kPatchLength, 0.0F);
   float* next = row[0];
-  ForEachCell<6>(decoration, std::identity(), [&](Float4 cell) {
+  ForEachCell<6>(detail, std::identity(), [&](Float4 cell) {
     *next++ = cell[kSlopeX];
     *next++ = cell[kSlopeY];
   });
-  Float4 whole{};
-  for (const Float4 pixel : decoration.pixels) whole += EdgeOf(pixel);
-  const float usual = whole[2] / std::max(whole[kMask], 1e-6F);
-  ForEachCell<5>(decoration, EdgeOf, [&](Float4 cell) {
+  Float4 total{};
+  for (const Float4 pixel : detail.pixels) total += EdgeTensor(pixel);
+  const float mean_energy = total[2] / std::max(total[kMask], 1e-6F);
+  ForEachCell<5>(detail, EdgeTensor, [&](Float4 cell) {
     *next++ = cell[0];
     *next++ = cell[1];
-    *next++ = (cell[2] - usual * cell[kMask]);
+    *next++ = cell[2] - mean_energy * cell[kMask];
   });
-  Weigh(row.colRange(0, kSlopes), std::sqrt(kSlopeShare));
-  Weigh(row.colRange(kSlopes, kPatchLength), std::sqrt(1 - kSlopeShare));
+  SetNorm(row.colRange(0, kSlopeDimensions), std::sqrt(kSlopeWeight));
+  SetNorm(row.colRange(kSlopeDimensions, kPatchLength), std::sqrt(1 - kSlopeWeight));
   return row;
 }
 
-float DominantOrientation(const DetailMap& decoration) {
+float DominantOrientation(const DetailMap& detail) {
   Float4 edges{};
   cv::Vec2f weight;
-  for (int row = 0; row < decoration.side; ++row) {
-    for (int column = 0; column < decoration.side; ++column) {
-      const cv::Vec2f at(decoration.Coordinate(column), decoration.Coordinate(row));
-      if (at.dot(at) > 1) continue;
-      const Float4 edge = EdgeOf(decoration.At(column, row));
-      edges += edge;
-      weight += at * edge[2];
-    }
-  }
+  detail.ForEach([&](float x, float y, Float4 pixel) {
+    if (x * x + y * y > 1) return;
+    const Float4 edge = EdgeTensor(pixel);
+    edges += edge;
+    weight += cv::Vec2f(x, y) * edge[2];
+  });
   const float rotation_rad = std::atan2(-edges[1], -edges[0]) / 2;
   const bool is_upside_down = weight.dot({-std::sin(rotation_rad), std::cos(rotation_rad)}) < 0;
   return rotation_rad + (is_upside_down ? std::numbers::pi_v<float> : 0);
@@ -95,7 +92,7 @@ cv::Mat1f DescribeSpectrum(const Spectrum& spectrum) {
 
 void Descriptors::Add(const cv::Mat1f& row) {
   cv::Mat code;
-  row.convertTo(code, CV_8S, steps);
+  row.convertTo(code, CV_8S, quantization_scale);
   codes.push_back(code);
 }
 

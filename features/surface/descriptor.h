@@ -11,31 +11,30 @@ namespace ostraca {
 
 inline constexpr int kPatchLength = 128;
 
-// The view that a patch is described from.
+// The resolution of the image that a patch is described from, and the radius of surface it needs.
 inline constexpr float kPatchPxPerRadius = 8;
-inline constexpr float kPatchBallRadii = 1.25F;
+inline constexpr float kPatchExtentRadii = 1.25F;
 
-[[nodiscard]] DetailMap PatchDecoration(const Surfels& surfels, float spacing,
-                                        const LocalFrame& disc);
+[[nodiscard]] DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& disc);
 
-// A row of length 1, whose dot product with another's says how alike they are as they stand: the
-// mean slope in each of 32 cells, and how much edge there is in each of 21 and which way it runs.
-// It stands a shift of a seventh of the radius, and as much turn or change of size at the rim.
-[[nodiscard]] cv::Mat1f DescribePatch(const DetailMap& decoration);
+// A unit vector, compared by dot product: the mean slope in each of 32 cells, and the edge tensor
+// in each of 21. It is not rotation-invariant, but tolerates a translation of a seventh of the
+// radius, or a rotation or scaling that moves the rim as far.
+[[nodiscard]] cv::Mat1f DescribePatch(const DetailMap& detail);
 
-// The turn that lays a patch's edges along x, with its heavier side towards +y. Stored patches are
-// turned so only that like ones gather in the same lists of the index; queries try every turn.
-[[nodiscard]] float DominantOrientation(const DetailMap& decoration);
+// The rotation that aligns a patch's edges with x and puts most of them at +y. It only gathers
+// similar stored patches in the same inverted lists; queries try every rotation.
+[[nodiscard]] float DominantOrientation(const DetailMap& detail);
 
-// A row of length 1, whose dot product with another's is the Bhattacharyya coefficient.
+// A unit vector whose dot product with another is the spectra's Bhattacharyya coefficient.
 [[nodiscard]] cv::Mat1f DescribeSpectrum(const Spectrum& spectrum);
 
-// Stored descriptors, a row each, of an object's places from `first_place` on.
+// Quantised descriptors, a row each, of an object's keypoints from `first_keypoint` on.
 struct Descriptors {
   std::uint32_t first_place = 0;
-  float steps = 1;  // In a unit.
+  float quantization_scale = 1;  // A code is a value times this, rounded.
   cv::Mat_<std::int8_t> codes;
-  OSTRACA_FIELDS(first_place, steps, codes)
+  OSTRACA_FIELDS(first_place, quantization_scale, codes)
 
   void Add(const cv::Mat1f& row);
 };

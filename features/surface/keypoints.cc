@@ -11,78 +11,79 @@
 namespace ostraca {
 namespace {
 
-// Levels are named by their spacing, and sizes by the level that is as long as their radius.
-constexpr int kSmallestSize = 7;
-constexpr int kLargestSize = 18;
+// A patch of size n has the radius SpacingAt(n).
+constexpr int kMinSize = 7;
+constexpr int kMaxSize = 18;
 
-// Surfels that keep a distance from each other, with the salient ones chosen first.
+// Greedy Poisson-disk sampling that takes salient points first.
 Surfels PoissonDiskSample(Surfels surfels, float distance) {
   std::ranges::stable_partition(surfels, &Surfel::is_salient);
   const KdTree tree(PositionsOf(surfels));
   std::vector<bool> is_covered(surfels.size());
   std::vector<KdTree::Found> found;
-  Surfels spread;
+  Surfels samples;
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     if (is_covered[i]) continue;
-    spread.push_back(surfels[i]);
+    samples.push_back(surfels[i]);
     tree.Within(surfels[i].at, distance, found);
-    for (const auto& [other, square] : found) {
+    for (const auto& [other, squared_distance] : found) {
       if (surfels[other].normal.dot(surfels[i].normal) > 0) is_covered[other] = true;
     }
   }
-  return spread;
+  return samples;
 }
 
-// How much the normals within a ball stray from a direction, of those that face it.
+// The weighted mean tilt, clamped, of the front-facing normals within the support.
 float Roughness(const Surfels& surfels, const LocalFrame& disc) {
   float sum = 0;
   for (const Surfel& surfel : surfels) {
-    const float along = surfel.normal.dot(disc.frame.z);
-    const float near = 1 - Squared(surfel.at - disc.frame.origin) / (disc.radius * disc.radius);
-    if (along > 0 && near > 0)
-      sum += near * surfel.area * std::min(0.2F, std::sqrt(std::max(0.0F, 1 - along * along)));
+    const float cosine = surfel.normal.dot(disc.frame.z);
+    const float weight = 1 - Squared(surfel.at - disc.frame.origin) / (disc.radius * disc.radius);
+    if (cosine > 0 && weight > 0)
+      sum += weight * surfel.area * std::min(0.2F, std::sqrt(std::max(0.0F, 1 - cosine * cosine)));
   }
   return sum / (std::numbers::pi_v<float> / 2 * disc.radius * disc.radius);
 }
 
-// The discs of one size that are not plain, those with most relief first.
-std::vector<LocalFrame> DiscsOfRadius(const SurfelPyramid& pyramid, float radius) {
-  constexpr float kPlainest = 0.012F;
+using Detection = std::pair<float, LocalFrame>;  // With its roughness.
+
+// Up to `count` keypoints of one radius, roughest first. Smooth areas get none.
+std::vector<Detection> DetectKeypoints(const SurfelPyramid& pyramid, float radius,
+                                       std::size_t count) {
+  constexpr float kMinRoughness = 0.012F;
   const int level = pyramid.LevelFor(radius / 5.7F);
-  std::vector<std::pair<float, LocalFrame>> rated;
+  std::vector<Detection> detections;
   for (const Surfel& centre : PoissonDiskSample(pyramid.All(level), 0.28F * radius)) {
     const Surfels around = pyramid.Within(pyramid.LevelFor(radius / 4), centre.at, radius);
     const LocalFrame disc{
         Frame::Facing(centre.at, MeanNormal(around, centre.at, radius, centre.normal)), radius};
-    if (const float roughness = Roughness(around, disc); roughness > kPlainest)
-      rated.emplace_back(roughness, disc);
+    if (const float roughness = Roughness(around, disc); roughness > kMinRoughness)
+      detections.emplace_back(roughness, disc);
   }
-  std::ranges::stable_sort(rated, std::greater(), &std::pair<float, LocalFrame>::first);
-  std::vector<LocalFrame> discs(rated.size());
-  std::ranges::transform(rated, discs.begin(), &std::pair<float, LocalFrame>::second);
-  return discs;
+  std::ranges::stable_sort(detections, std::greater(), &Detection::first);
+  detections.resize(std::min(detections.size(), count));
+  return detections;
 }
 
-ReliefPatch PatchAt(const SurfelPyramid& pyramid, const LocalFrame& disc) {
+SurfacePatch ExtractPatch(const SurfelPyramid& pyramid, const LocalFrame& disc) {
   const int level = pyramid.LevelFor(disc.radius / kPatchPxPerRadius);
-  const Surfels surfels = pyramid.Within(level, disc.frame.origin, kPatchBallRadii * disc.radius);
+  const Surfels surfels = pyramid.Within(level, disc.frame.origin, kPatchExtentRadii * disc.radius);
   const LocalFrame upright =
-      disc.Turned(DominantOrientation(PatchDecoration(surfels, SpacingAt(level), disc)));
-  return {upright, DescribePatch(PatchDecoration(surfels, SpacingAt(level), upright))};
+      disc.Turned(DominantOrientation(RenderPatch(surfels, SpacingAt(level), disc)));
+  return {upright, DescribePatch(RenderPatch(surfels, SpacingAt(level), upright))};
 }
 
 }  // namespace
 
-std::vector<ReliefPatch> CutReliefPatches(const SurfelPyramid& pyramid, std::size_t budget) {
-  // A disc of fewer than four spacings in radius is a blur.
-  const int smallest = std::max(kSmallestSize, pyramid.map().finest + 4);
-  std::vector<ReliefPatch> patches;
-  for (int size = kLargestSize; size >= smallest && patches.size() < budget; --size) {
-    std::vector<LocalFrame> discs = DiscsOfRadius(pyramid, SpacingAt(size));
-    // The smaller sizes are left their share.
-    const std::size_t room = (budget - patches.size()) / (size > smallest ? 2 : 1);
-    discs.resize(std::min(discs.size(), room));
-    for (const LocalFrame& disc : discs) patches.push_back(PatchAt(pyramid, disc));
+std::vector<SurfacePatch> ExtractSurfacePatches(const SurfelPyramid& pyramid, std::size_t budget) {
+  // A radius under four of the finest spacings resolves no detail.
+  const int smallest = std::max(kMinSize, pyramid.map().finest + 4);
+  std::vector<SurfacePatch> patches;
+  for (int size = kMaxSize; size >= smallest && patches.size() < budget; --size) {
+    // Half of the remaining budget is reserved for smaller sizes.
+    const std::size_t quota = (budget - patches.size()) / (size > smallest ? 2 : 1);
+    for (const auto& [roughness, disc] : DetectKeypoints(pyramid, SpacingAt(size), quota))
+      patches.push_back(ExtractPatch(pyramid, disc));
   }
   return patches;
 }

@@ -8,16 +8,15 @@
 
 namespace ostraca {
 
-struct ReliefPatch {
+struct SurfacePatch {
   LocalFrame disc;
   cv::Mat1f descriptor;
 };
 
-// Up to `budget` patches, in sizes from a few spacings to the whole object. At each size they lie
-// on the salient points and fill the gaps between them, about a third of a radius apart. Plain
-// places get none. The budget goes to the large sizes first, which need few, and within a size to
-// the places with most relief.
-[[nodiscard]] std::vector<ReliefPatch> CutReliefPatches(const SurfelPyramid& pyramid,
-                                                        std::size_t budget);
+// Up to `budget` patches, with radii from a few spacings to the whole object. At each radius they
+// lie on the salient points and fill the gaps between them, about a third of a radius apart. The
+// budget goes first to large patches, which are few, and then to the roughest of each size.
+[[nodiscard]] std::vector<SurfacePatch> ExtractSurfacePatches(const SurfelPyramid& pyramid,
+                                                              std::size_t budget);
 
 }  // namespace ostraca

@@ -1,7 +1,7 @@
 #pragma once
 
-// A disc of surface as a small picture, taken square on. Everything that compares reliefs works on
-// these, which is what makes it blind to pose, size and the wall that a relief sits on.
+// Orthographic normal maps of a surface patch, in its local frame. Descriptors and alignment both
+// work on these, which makes them independent of pose, scale and the underlying base surface.
 
 #include <cmath>
 #include <cstddef>
@@ -11,14 +11,14 @@
 
 namespace ostraca {
 
-// Four numbers that the compiler keeps in one vector register.
+// Four floats in one SIMD register.
 using Float4 = float __attribute__((vector_size(16)));
 
-[[nodiscard]] inline float Sum(Float4 quad) { return quad[0] + quad[1] + quad[2] + quad[3]; }
+[[nodiscard]] inline float Sum(Float4 value) { return value[0] + value[1] + value[2] + value[3]; }
 
-// A square of pixels about a disc's centre. Columns run along its x, and rows along its y.
+// A square image centred on a local frame. Columns run along its x, and rows along its y.
 struct PatchImage {
-  PatchImage(float pixels_per_radius, float reach_radii);
+  PatchImage(float pixels_per_radius, float extent_radii);
 
   [[nodiscard]] Float4& At(int column, int row) {
     return pixels[static_cast<std::size_t>(row * side + column)];  // NOLINT(*-widening-cast)
@@ -30,7 +30,7 @@ struct PatchImage {
   [[nodiscard]] float Coordinate(int column_or_row) const {
     return (static_cast<float>(column_or_row) - middle) / px_per_radius;
   }
-  // Between the pixels, at a place given in radii; zero beyond them.
+  // Bilinear interpolation at a position in radii; zero outside the image.
   [[nodiscard]] Float4 Sample(float x, float y) const {
     const float column = x * px_per_radius + middle;
     const float row = y * px_per_radius + middle;
@@ -45,7 +45,15 @@ struct PatchImage {
     return upper + (lower - upper) * (row - static_cast<float>(top));
   }
 
-  // Roughly Gaussian, with zero beyond the square.
+  // Calls visit(x, y, pixel) in row-major order, with x and y in radii.
+  void ForEach(const auto& visit) const {
+    for (int row = 0; row < side; ++row) {
+      for (int column = 0; column < side; ++column)
+        visit(Coordinate(column), Coordinate(row), At(column, row));
+    }
+  }
+
+  // Approximates a Gaussian by two box filters along each axis, with zero padding.
   void Blur(float sigma_px);
 
   float px_per_radius;
@@ -54,46 +62,45 @@ struct PatchImage {
   std::vector<Float4> pixels;
 };
 
-// The channels of a view, and of its decoration.
+// The third channel is height in a NormalMap, and curvature in a DetailMap.
 enum Channel { kSlopeX, kSlopeY, kHeight, kCurvature = kHeight, kMask };
 
-// The x and y of the unit normal, the height in radii, and how much of the pixel is covered.
+// The x and y of the unit normal, the height in radii, and the pixel's coverage.
 struct NormalMap : PatchImage {
   using PatchImage::PatchImage;
 };
 
-// How much edge there is at a pixel of a decoration, after the direction of its slope with the
-// angle doubled, so that the two flanks of a line agree.
-[[nodiscard]] inline Float4 EdgeOf(Float4 pixel) {
+// The structure tensor of a DetailMap's pixel: the slope's direction with its angle doubled, so
+// that both flanks of a line agree; then its squared magnitude, and the mask.
+[[nodiscard]] inline Float4 EdgeTensor(Float4 pixel) {
   const float x = pixel[kSlopeX];
   const float y = pixel[kSlopeY];
   return Float4{x * x - y * y, 2 * x * y, x * x + y * y, pixel[kMask]};
 }
 
-// The radius of the ball that holds what a view shows. Further above or below the disc, a surface
-// is another part of the object.
-[[nodiscard]] inline float BallAround(const LocalFrame& disc, float reach_radii) {
-  return disc.radius * std::hypot(reach_radii, 0.5F);
+// The radius of the ball of surfels to render an image from. Anything further above or below the
+// patch is another part of the object.
+[[nodiscard]] inline float BoundingRadius(const LocalFrame& disc, float extent_radii) {
+  return disc.radius * std::hypot(extent_radii, 0.5F);
 }
 
-// What faces the disc, out of surfels that are `spacing` apart.
+// Renders the front-facing surfels, which are `spacing` apart.
 [[nodiscard]] NormalMap Render(const Surfels& surfels, float spacing, const LocalFrame& disc,
-                               float px_per_radius, float reach_radii);
+                               float px_per_radius, float extent_radii);
 
-// The decoration in a view: its slope and bend without the wall's, each on a scale on which a faint
-// line counts nearly as much as a deep one, and multiplied by how much is known.
+// High-passed slopes and their divergence, multiplied by the mask. Contrast is normalised so that a
+// faint line counts nearly as much as a deep one.
 struct DetailMap : PatchImage {
-  explicit DetailMap(const NormalMap& view);
+  explicit DetailMap(const NormalMap& image);
 
-  // The mean slope within the disc before it was scaled, in radians.
+  // The mean slope within the unit circle before normalisation, in radians.
   float depth = 0;
 };
 
-// The area that surfels show to a direction, with what is aslant counting for less.
+// The area that faces a direction, weighted by the squared cosine.
 [[nodiscard]] float ProjectedArea(const Surfels& surfels, const cv::Vec3f& direction);
 
-// The way that the surfels within a ball look on the whole, of those that look roughly along
-// `seed`.
+// The weighted mean of the normals within a ball that roughly agree with `seed`, by mean shift.
 [[nodiscard]] cv::Vec3f MeanNormal(const Surfels& surfels, const cv::Vec3f& centre, float radius,
                                    cv::Vec3f seed);
 

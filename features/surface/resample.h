@@ -12,13 +12,14 @@ struct Resampled {
   Normalization normalization;  // From the file to the surfels.
   int level = 0;
   Surfels surfels;
-  // Whether it is known which side is out. A cloud, or a mesh with no regular winding, is guessed.
+  // False if the normals' sign is a guess, as for a cloud or an inconsistently wound mesh.
   bool knows_outside = true;
 };
 
-// A mesh or cloud as even surfels, without stray points, at the level that its own detail deserves
-// but no finer than `finest`. `facing` is a direction that a scan of one side is known to look
-// along. Throws kBadInput if the points make no surface.
+// Resamples a mesh or cloud as evenly spaced surfels without outliers, at the level that suits its
+// resolution but no finer than `finest`. A cloud's normals are estimated and oriented as by Hoppe
+// et al. (1992). `facing` is the outward direction of a one-sided scan, if known. Throws kBadInput
+// if the points make no surface.
 [[nodiscard]] Resampled Resample(const Surface& surface, int finest,
                                  const std::optional<cv::Vec3f>& facing);
 

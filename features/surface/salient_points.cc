@@ -6,12 +6,12 @@
 namespace ostraca {
 namespace {
 
-// In spacings; positive where the surface stands out.
-float Displacement(const Surfel& centre, const Surfels& surfels,
-                   std::span<const std::uint32_t> around, float spacing) {
+// The difference of two Gaussian-weighted mean heights, in spacings; positive where convex.
+float NormalDisplacement(const Surfel& centre, const Surfels& surfels,
+                         std::span<const std::uint32_t> neighbours, float spacing) {
   cv::Vec2f heights;
   cv::Vec2f weights;
-  for (const std::uint32_t i : around) {
+  for (const std::uint32_t i : neighbours) {
     const cv::Vec3f offset = (surfels[i].at - centre.at) * (1 / spacing);
     const float wide = std::exp(-0.25F * Squared(offset));
     const cv::Vec2f weight = cv::Vec2f(wide * wide, wide) * surfels[i].area;
@@ -23,22 +23,24 @@ float Displacement(const Surfel& centre, const Surfels& surfels,
 
 }  // namespace
 
-std::vector<std::uint32_t> SalientPoints(const Surfels& surfels, const Neighbours& neighbours,
-                                         float spacing) {
-  // Any less is the noise of a plain wall.
-  constexpr float kLeastDisplacement = 0.004F;
+std::vector<std::uint32_t> DetectSalientPoints(const Surfels& surfels,
+                                               const Neighbourhoods& neighbourhoods,
+                                               float spacing) {
+  // Smaller displacements are noise on a smooth surface.
+  constexpr float kMinDisplacement = 0.004F;
   std::vector<float> displacements(surfels.size());
   for (std::size_t i = 0; i < surfels.size(); ++i) {
-    displacements[i] = Displacement(surfels[i], surfels, neighbours.Of(i), spacing);
+    displacements[i] = NormalDisplacement(surfels[i], surfels, neighbourhoods.Of(i), spacing);
   }
   std::vector<std::uint32_t> salient;
   for (std::uint32_t i = 0; i < surfels.size(); ++i) {
     const float own = displacements[i];
-    const auto outdoes = [&](std::uint32_t other) {
+    const auto is_stronger = [&](std::uint32_t other) {
       return displacements[other] / own > 1 &&
              Squared(surfels[other].at - surfels[i].at) < 4 * spacing * spacing;
     };
-    if (std::abs(own) > kLeastDisplacement && std::ranges::none_of(neighbours.Of(i), outdoes)) {
+    if (std::abs(own) > kMinDisplacement &&
+        std::ranges::none_of(neighbourhoods.Of(i), is_stronger)) {
       salient.push_back(i);
     }
   }

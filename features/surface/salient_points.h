@@ -8,10 +8,10 @@
 
 namespace ostraca {
 
-// The salient points of one level (Itskovich and Tal, definition 3.1): the surfels that move
-// further along their normals than any around them, between the surface smoothed at this level's
-// scale and at the next.
-[[nodiscard]] std::vector<std::uint32_t> SalientPoints(const Surfels& surfels,
-                                                       const Neighbours& neighbours, float spacing);
+// The indices of one level's salient points (Itskovich and Tal 2011, definition 3.1; algorithm 1,
+// step 1.1): local extrema of the normal displacement between consecutive scales of smoothing.
+[[nodiscard]] std::vector<std::uint32_t> DetectSalientPoints(const Surfels& surfels,
+                                                             const Neighbourhoods& neighbourhoods,
+                                                             float spacing);
 
 }  // namespace ostraca

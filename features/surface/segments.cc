@@ -17,66 +17,71 @@ float Distance(float a, float b) {
 
 }  // namespace
 
-std::vector<std::uint32_t> GrowSegments(const Surfels& surfels, const Neighbours& neighbours,
+std::vector<std::uint32_t> GrowSegments(const Surfels& surfels,
+                                        const Neighbourhoods& neighbourhoods,
                                         const std::vector<Curvature>& curvatures, float spacing) {
-  // The limit is a share of the seed's curvature, so that a shallow relief and a deep one split
-  // alike. The floor lets a plain wall be one segment, and the reach keeps a ridge from running
-  // through the whole object.
-  constexpr float kLimitShare = 0.08F;
-  constexpr float kLimitFloor = 0.003F;
-  constexpr float kReachSpacings = 6;
-  constexpr std::size_t kFewestSurfels = 5;
-  const auto bend = [&](std::uint32_t i) { return curvatures[i].Mean() * spacing; };
+  // The threshold is relative to the seed's curvature, so that shallow and deep carvings split
+  // alike. Its minimum lets a smooth area be one segment, and the maximum radius keeps a ridge from
+  // running through the whole object. Smaller segments join their most similar neighbour.
+  constexpr float kRelativeThreshold = 0.08F;
+  constexpr float kMinThreshold = 0.003F;
+  constexpr float kMaxRadiusSpacings = 6;
+  constexpr std::size_t kMinSurfels = 5;
+  const auto mean_curvature = [&](std::uint32_t i) { return curvatures[i].Mean() * spacing; };
   const auto is_within = [&](std::uint32_t a, std::uint32_t b, float spacings) {
     return Squared(surfels[a].at - surfels[b].at) < spacings * spacings * spacing * spacing;
   };
   std::vector<std::uint32_t> seeds(surfels.size());
   std::iota(seeds.begin(), seeds.end(), 0);
-  std::ranges::stable_sort(seeds, std::greater(), [&](auto i) { return std::abs(bend(i)); });
+  std::ranges::stable_sort(seeds, std::greater(),
+                           [&](auto i) { return std::abs(mean_curvature(i)); });
 
-  std::vector<std::uint32_t> numbers(surfels.size(), kNone);
+  std::vector<std::uint32_t> labels(surfels.size(), kNone);
   std::uint32_t count = 0;
   for (const std::uint32_t seed : seeds) {
-    if (numbers[seed] != kNone) continue;
-    const float limit = std::max(kLimitFloor, kLimitShare * std::abs(bend(seed)));
+    if (labels[seed] != kNone) continue;
+    const float threshold =
+        std::max(kMinThreshold, kRelativeThreshold * std::abs(mean_curvature(seed)));
     std::vector<std::uint32_t> members{seed};
-    numbers[seed] = count;
-    std::uint32_t likest = kNone;  // Of the surfels next to it that are taken.
+    labels[seed] = count;
+    std::uint32_t most_similar = kNone;  // Among adjacent surfels of other segments.
     for (std::size_t i = 0; i < members.size(); ++i) {
-      for (const std::uint32_t next : neighbours.Of(members[i])) {
-        if (numbers[next] == count || !is_within(next, members[i], 1.5F)) continue;
-        const float distance = Distance(bend(next), bend(seed));
-        if (numbers[next] != kNone) {
-          if (likest == kNone || distance < Distance(bend(likest), bend(seed))) likest = next;
-        } else if (distance < limit && is_within(next, seed, kReachSpacings)) {
-          numbers[next] = count;
+      for (const std::uint32_t next : neighbourhoods.Of(members[i])) {
+        if (labels[next] == count || !is_within(next, members[i], 1.5F)) continue;
+        const float distance = Distance(mean_curvature(next), mean_curvature(seed));
+        if (labels[next] != kNone) {
+          if (most_similar == kNone ||
+              distance < Distance(mean_curvature(most_similar), mean_curvature(seed)))
+            most_similar = next;
+        } else if (distance < threshold && is_within(next, seed, kMaxRadiusSpacings)) {
+          labels[next] = count;
           members.push_back(next);
         }
       }
     }
-    if (members.size() >= kFewestSurfels || likest == kNone) {
+    if (members.size() >= kMinSurfels || most_similar == kNone) {
       ++count;
     } else {
-      for (const std::uint32_t member : members) numbers[member] = numbers[likest];
+      for (const std::uint32_t member : members) labels[member] = labels[most_similar];
     }
   }
-  return numbers;
+  return labels;
 }
 
 std::vector<Segment> DescribeSegments(const Surfels& surfels,
-                                      const std::vector<std::uint32_t>& numbers) {
-  std::vector<Segment> segments(numbers.empty() ? 0 : std::ranges::max(numbers) + 1);
+                                      const std::vector<std::uint32_t>& labels) {
+  std::vector<Segment> segments(labels.empty() ? 0 : std::ranges::max(labels) + 1);
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     const Surfel& surfel = surfels[i];
-    Segment& segment = segments[numbers[i]];
+    Segment& segment = segments[labels[i]];
     segment.centre += surfel.at * surfel.area;
     segment.normal += surfel.normal * surfel.area;
     segment.area += surfel.area;
-    // Shared between two bins, since a small segment has too few surfels to fill them.
-    const float place = surfel.shape_index * (kSpectrumBins - 1);
-    const int bin = std::clamp(cvFloor(place), 0, kSpectrumBins - 2);
-    segment.spectrum[bin] += surfel.area * (static_cast<float>(bin + 1) - place);
-    segment.spectrum[bin + 1] += surfel.area * (place - static_cast<float>(bin));
+    // Interpolated between two bins, since a small segment has too few surfels to fill them.
+    const float position = surfel.shape_index * (kSpectrumBins - 1);
+    const int bin = std::clamp(cvFloor(position), 0, kSpectrumBins - 2);
+    segment.spectrum[bin] += surfel.area * (static_cast<float>(bin + 1) - position);
+    segment.spectrum[bin + 1] += surfel.area * (position - static_cast<float>(bin));
   }
   for (Segment& segment : segments) {
     segment.centre /= segment.area;
@@ -84,11 +89,17 @@ std::vector<Segment> DescribeSegments(const Surfels& surfels,
     segment.spectrum /= segment.area;
   }
   for (std::size_t i = 0; i < surfels.size(); ++i) {
-    Segment& segment = segments[numbers[i]];
+    Segment& segment = segments[labels[i]];
     segment.radius = std::max(segment.radius, std::sqrt(Squared(surfels[i].at - segment.centre)) +
                                                   std::sqrt(surfels[i].area) / 2);
   }
   return segments;
+}
+
+std::vector<Segment> LargestSegments(std::vector<Segment> all, std::size_t count) {
+  std::ranges::stable_sort(all, std::greater(), &Segment::area);
+  all.resize(std::min(all.size(), count));
+  return all;
 }
 
 }  // namespace ostraca

@@ -12,7 +12,7 @@
 
 namespace ostraca {
 
-// Discs, a row for each.
+// Local frames, a row each: origin, x, z and radius.
 using Keypoints3d = cv::Mat1f;
 
 [[nodiscard]] LocalFrame PlaceAt(const Keypoints3d& places, int row);
@@ -27,7 +27,7 @@ struct SurfaceFeatures {
   OSTRACA_FIELDS(map, tiles, places, patches, spectra)
 };
 
-// The most that one object may cost, however large its file.
+// Limits on one object's features, however large its file.
 struct Budget {
   int finest_level = 0;
   std::size_t patches = 0;
@@ -38,9 +38,9 @@ struct Budget {
   [[nodiscard]] static Budget OfRelief(std::size_t points) {
     return {points > 1'000'000 ? 0 : points > 300'000 ? 1 : 2, 48'000, 2000};
   }
-  // Sherds are many, and their motifs are large beside them.
+  // Sherds are numerous, and their motifs are large relative to their size.
   [[nodiscard]] static Budget OfSherd() { return {8, 500, 24}; }
-  // A query is only looked at: as a whole if it is a fragment, and else anywhere.
+  // Queries are not indexed. A fragment is compared whole, so coarse levels are enough.
   [[nodiscard]] static Budget OfFragment() { return {6, 0, 0}; }
   [[nodiscard]] static Budget OfQuery(std::size_t points) {
     return {OfRelief(points).finest_level, 0, 0};
@@ -48,15 +48,14 @@ struct Budget {
 };
 
 // Salient points and segments are found at this level and the nine above it.
-inline constexpr int kFirstAnalysedLevel = 4;
-inline constexpr int kLastAnalysedLevel = 13;
+inline constexpr int kMinAnalyzedLevel = 4;
+inline constexpr int kMaxAnalyzedLevel = 13;
 
-// Fills in the surfels' shape index, Willmore energy, salience and segment, and returns the
-// segments.
+// Sets the surfels' shape index, Willmore energy, salience and segment. Returns the segments.
 std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level);
 
-// The disc that a segment is indexed by: its own place, and a size that goes with its area.
-[[nodiscard]] LocalFrame DiscOf(const Segment& segment);
+// A segment's keypoint: its centre and normal, with the root of its area as the radius.
+[[nodiscard]] LocalFrame SegmentSupport(const Segment& segment);
 
 // See Resample for `facing`, and for what it throws.
 [[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(

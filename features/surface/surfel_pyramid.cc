@@ -1,7 +1,6 @@
 #include "features/surface/surfel_pyramid.h"
 
 #include <map>
-#include <mutex>
 #include <utility>
 
 namespace ostraca {
@@ -10,28 +9,28 @@ namespace {
 constexpr unsigned kLevelShift = 60;
 constexpr float kTileSpacings = 16;
 
-// A row of a tile: the place from the middle of the cube, the normal, the area, the shape index and
-// Willmore energy in a byte each, and the segment, which is negative for a salient point.
+// A row of a tile: the position relative to the tile's origin, the normal, the area, the shape
+// index and Willmore energy in a byte each, and the segment, which is negative for a salient point.
 using Row = cv::Vec<std::int16_t, 9>;
 constexpr float kStepsPerSpacing = 1024;
 constexpr float kStepsPerNormal = 16384;
 constexpr float kStepsPerArea = 2048;
 
-std::uint64_t TileKey(int level, const cv::Vec3i& cube) {
-  return static_cast<std::uint64_t>(level) << kLevelShift | CubeKey(cube);
+std::uint64_t TileKey(int level, const cv::Vec3i& voxel) {
+  return static_cast<std::uint64_t>(level) << kLevelShift | CubeKey(voxel);
 }
 
-int LevelIn(std::uint64_t key) { return static_cast<int>(key >> kLevelShift); }
+int TileLevel(std::uint64_t key) { return static_cast<int>(key >> kLevelShift); }
 
-cv::Vec3f AnchorOf(std::uint64_t key) {
+cv::Vec3f TileOrigin(std::uint64_t key) {
   const auto along = [&](unsigned shift) {
     return static_cast<float>(static_cast<int>(key >> shift & 0xFFFFFU) - (1 << 19));
   };
-  return cv::Vec3f(along(40), along(20), along(0)) * (kTileSpacings * SpacingAt(LevelIn(key)));
+  return cv::Vec3f(along(40), along(20), along(0)) * (kTileSpacings * SpacingAt(TileLevel(key)));
 }
 
-Row Packed(const Surfel& surfel, const cv::Vec3f& anchor, float spacing) {
-  const cv::Vec3s at = (surfel.at - anchor) * (kStepsPerSpacing / spacing);
+Row Pack(const Surfel& surfel, const cv::Vec3f& origin, float spacing) {
+  const cv::Vec3s at = (surfel.at - origin) * (kStepsPerSpacing / spacing);
   const cv::Vec3s normal = surfel.normal * kStepsPerNormal;
   const auto area =
       cv::saturate_cast<std::int16_t>(surfel.area / (spacing * spacing) * kStepsPerArea);
@@ -44,28 +43,23 @@ Row Packed(const Surfel& surfel, const cv::Vec3f& anchor, float spacing) {
 
 }  // namespace
 
-struct SurfelPyramid::Slot {
-  std::once_flag once;
-  Tile tile;
-};
-
 void AddTiles(const Surfels& surfels, int level, PyramidHeader& map, std::vector<Tile>& tiles) {
   const float spacing = SpacingAt(level);
-  std::map<std::uint64_t, std::vector<Row>> cubes;
+  std::map<std::uint64_t, std::vector<Row>> rows_by_tile;
   for (const Surfel& surfel : surfels) {
     const std::uint64_t key = TileKey(level, CubeOf(surfel.at, kTileSpacings * spacing));
-    cubes[key].push_back(Packed(surfel, AnchorOf(key), spacing));
+    rows_by_tile[key].push_back(Pack(surfel, TileOrigin(key), spacing));
   }
-  for (const auto& [key, rows] : cubes) {
+  for (const auto& [key, rows] : rows_by_tile) {
     map.tiles.push_back(key);
     tiles.emplace_back(cv::Mat(rows, true).reshape(1));
   }
 }
 
 SurfelPyramid::SurfelPyramid(PyramidHeader map, std::function<Tile(std::size_t)> load)
-    : map_(std::move(map)),
+    : header_(std::move(map)),
       load_(std::move(load)),
-      slots_(std::make_shared<std::vector<Slot>>(map_.tiles.size())) {}
+      tiles_(std::make_shared<std::vector<LazyTile>>(header_.tiles.size())) {}
 
 SurfelPyramid::SurfelPyramid(PyramidHeader map, std::vector<Tile> tiles)
     : SurfelPyramid(std::move(map),
@@ -79,11 +73,12 @@ SurfelPyramid SurfelPyramid::InsideOut() const {
 
 Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) const {
   const float side = kTileSpacings * SpacingAt(level);
+  Surfels surfels;
+  // For a large ball, testing every tile is cheaper than looking each one up.
   if (!(radius < 4 * side)) {
-    Surfels surfels;
-    for (std::size_t tile = 0; tile < map_.tiles.size(); ++tile) {
-      if (LevelIn(map_.tiles[tile]) == level &&
-          cv::norm(AnchorOf(map_.tiles[tile]) - centre) < radius + 2 * side) {
+    for (std::size_t tile = 0; tile < header_.tiles.size(); ++tile) {
+      if (TileLevel(header_.tiles[tile]) == level &&
+          cv::norm(TileOrigin(header_.tiles[tile]) - centre) < radius + 2 * side) {
         Unpack(tile, centre, radius, surfels);
       }
     }
@@ -91,38 +86,35 @@ Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) 
   }
   const cv::Vec3i low = CubeOf(centre - cv::Vec3f::all(radius), side);
   const cv::Vec3i high = CubeOf(centre + cv::Vec3f::all(radius), side);
-  Surfels surfels;
   surfels.reserve(1024);
   for (int x = low[0]; x <= high[0]; ++x) {
     for (int y = low[1]; y <= high[1]; ++y) {
       const std::uint64_t last = TileKey(level, {x, y, high[2]});
-      for (auto key = std::ranges::lower_bound(map_.tiles, TileKey(level, {x, y, low[2]}));
-           key != map_.tiles.end() && *key <= last; ++key) {
-        Unpack(static_cast<std::size_t>(key - map_.tiles.begin()), centre, radius, surfels);
+      for (auto key = std::ranges::lower_bound(header_.tiles, TileKey(level, {x, y, low[2]}));
+           key != header_.tiles.end() && *key <= last; ++key) {
+        Unpack(static_cast<std::size_t>(key - header_.tiles.begin()), centre, radius, surfels);
       }
     }
   }
   return surfels;
 }
 
-Surfels SurfelPyramid::All(int level) const { return Within(level, {}, 1e6F); }
-
 void SurfelPyramid::Unpack(std::size_t tile, const cv::Vec3f& centre, float radius,
                            Surfels& surfels) const {
-  Slot& slot = (*slots_)[tile];
-  std::call_once(slot.once, [&] { slot.tile = load_(tile); });
-  const float spacing = SpacingAt(LevelIn(map_.tiles[tile]));
+  LazyTile& lazy = (*tiles_)[tile];
+  std::call_once(lazy.once, [&] { lazy.tile = load_(tile); });
+  const float spacing = SpacingAt(TileLevel(header_.tiles[tile]));
   const float step = spacing / kStepsPerSpacing;
-  const cv::Vec3f anchor = AnchorOf(map_.tiles[tile]);
-  const cv::Vec3f middle = (centre - anchor) / step;
+  const cv::Vec3f origin = TileOrigin(header_.tiles[tile]);
+  const cv::Vec3f local_centre = (centre - origin) / step;
   const float sign = is_inside_out_ ? -1 : 1;
-  const float reach = radius * radius / (step * step);
-  for (int i = 0; i < slot.tile.rows; ++i) {
-    const std::int16_t* row = slot.tile[i];
+  const float max_squared = radius * radius / (step * step);
+  for (int i = 0; i < lazy.tile.rows; ++i) {
+    const std::int16_t* row = lazy.tile[i];
     const cv::Vec3f at(row[0], row[1], row[2]);
-    if (Squared(at - middle) > reach) continue;
+    if (Squared(at - local_centre) > max_squared) continue;
     surfels.push_back(
-        {.at = anchor + at * step,
+        {.at = origin + at * step,
          .normal = cv::Vec3f(row[3], row[4], row[5]) * (sign / kStepsPerNormal),
          .area = static_cast<float>(row[6]) * (spacing * spacing / kStepsPerArea),
          .shape_index = 0.5F + sign * (static_cast<float>(row[7] >> 8) * (1.0F / 127) - 0.5F),

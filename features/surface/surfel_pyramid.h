@@ -1,12 +1,12 @@
 #pragma once
 
-// An object's surfels at every level of detail, cut into tiles so that a search reads only the
-// places that it looks at.
+// An object's surfels at every level of detail, in tiles that a search loads on demand.
 
 #include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
@@ -17,15 +17,15 @@
 
 namespace ostraca {
 
-// The surfels of one level within one cube, a row for each.
+// The quantised surfels of one level within one cube of space, a row each.
 using Tile = cv::Mat1s;
 
 struct PyramidHeader {
   FilePoint centre{};
-  double scale = 1;  // With `centre`, the Recentring from the file.
-  int finest = 0;    // The first level that there is.
+  double scale = 1;  // With `centre`, the Normalization from the file.
+  int finest = 0;    // The finest level that is stored.
   bool knows_outside = true;
-  std::vector<std::uint64_t> tiles;  // Each one's level and cube, ascending.
+  std::vector<std::uint64_t> tiles;  // Their keys: level and position, ascending.
   OSTRACA_FIELDS(centre, scale, finest, knows_outside, tiles)
 };
 
@@ -35,36 +35,39 @@ void AddTiles(const Surfels& surfels, int level, PyramidHeader& map, std::vector
 // Safe to use from several threads.
 class SurfelPyramid {
  public:
-  // `load` gets a tile's number, once for each that is needed.
+  // `load` gets a tile's index, at most once.
   SurfelPyramid(PyramidHeader map, std::function<Tile(std::size_t)> load);
   SurfelPyramid(PyramidHeader map, std::vector<Tile> tiles);
 
-  [[nodiscard]] const PyramidHeader& map() const { return map_; }
+  [[nodiscard]] const PyramidHeader& map() const { return header_; }
   [[nodiscard]] Normalization FromFile() const {
-    return {cv::Vec3d(map_.centre.data()), map_.scale};
+    return {cv::Vec3d(header_.centre.data()), header_.scale};
   }
-  // Puts its centre at another point of the file's frame.
-  void MoveTo(const FilePoint& centre) { map_.centre = centre; }
+  // Translates the object so that its centre is at this point, in the file's coordinates.
+  void MoveTo(const FilePoint& centre) { header_.centre = centre; }
 
   // The level that exists and comes nearest to a spacing.
   [[nodiscard]] int LevelFor(float spacing) const {
-    return std::clamp(LevelOf(spacing), map_.finest, kLevels - 1);
+    return std::clamp(LevelOf(spacing), header_.finest, kLevels - 1);
   }
 
-  // With the material on the other side.
+  // The same surface with its normals flipped.
   [[nodiscard]] SurfelPyramid InsideOut() const;
 
   [[nodiscard]] Surfels Within(int level, const cv::Vec3f& centre, float radius) const;
-  [[nodiscard]] Surfels All(int level) const;
+  [[nodiscard]] Surfels All(int level) const { return Within(level, {}, 1e6F); }
 
  private:
-  struct Slot;
+  struct LazyTile {
+    std::once_flag once;
+    Tile tile;
+  };
 
   void Unpack(std::size_t tile, const cv::Vec3f& centre, float radius, Surfels& surfels) const;
 
-  PyramidHeader map_;
+  PyramidHeader header_;
   std::function<Tile(std::size_t)> load_;
-  std::shared_ptr<std::vector<Slot>> slots_;
+  std::shared_ptr<std::vector<LazyTile>> tiles_;
   bool is_inside_out_ = false;
 };
 

@@ -12,80 +12,80 @@ namespace {
 
 constexpr float kCircle = 2 * std::numbers::pi_v<float>;
 
-void AddRow(const cv::Mat1f& descriptor, AugmentedDescriptors& looks) {
-  // Far finer than the stored bytes, and far from any overflow of their products.
-  constexpr double kLevelsPerUnit = 8192;
+void AddRow(const cv::Mat1f& descriptor, AugmentedDescriptors& set) {
+  // Much finer than the stored int8 codes, yet small enough that dot products cannot overflow.
+  constexpr double kQuantizationScale = 8192;
   cv::Mat1s row;
-  descriptor.convertTo(row, CV_16S, kLevelsPerUnit);
-  looks.rows.push_back(row);
+  descriptor.convertTo(row, CV_16S, kQuantizationScale);
+  set.rows.push_back(row);
 }
 
-// Adds a disc at every turn, and in a mirror.
-void AddTurns(const QueryRegion& marking, Surfels surfels, int level, const cv::Vec3f& centre,
-              float radius, AugmentedDescriptors& looks) {
-  constexpr int kTurns = 24;
+// Describes one patch at every rotation, plain and mirrored.
+void AddRotations(const QueryRegion& query, Surfels surfels, int level, const cv::Vec3f& centre,
+                  float radius, AugmentedDescriptors& set) {
+  constexpr int kRotations = 24;
   std::erase_if(surfels, [&](const Surfel& surfel) {
-    return Squared(surfel.at - centre) > std::pow(kPatchBallRadii * radius, 2);
+    return Squared(surfel.at - centre) > std::pow(kPatchExtentRadii * radius, 2);
   });
   const LocalFrame disc{
-      Frame::Facing(centre, MeanNormal(surfels, centre, radius, marking.disc.frame.z)), radius};
-  // Each disc starts at another turn, so that together they leave smaller gaps.
-  const float start = 0.618F * static_cast<float>(looks.discs.size()) / (2 * kTurns);
-  for (int i = 0; i < 2 * kTurns; ++i) {
-    const LocalFrame turned = disc.Turned((start + static_cast<float>(i)) * kCircle / kTurns);
-    looks.discs.push_back(i < kTurns ? turned : turned.Mirrored());
-    AddRow(DescribePatch(PatchDecoration(surfels, SpacingAt(level), looks.discs.back())), looks);
+      Frame::Facing(centre, MeanNormal(surfels, centre, radius, query.disc.frame.z)), radius};
+  // Each patch starts at another angle (golden-ratio steps), so that together they cover more.
+  const float start = 0.618F * static_cast<float>(set.supports.size()) / (2 * kRotations);
+  for (int i = 0; i < 2 * kRotations; ++i) {
+    const LocalFrame rotated = disc.Turned((start + static_cast<float>(i)) * kCircle / kRotations);
+    set.supports.push_back(i < kRotations ? rotated : rotated.Mirrored());
+    AddRow(DescribePatch(RenderPatch(surfels, SpacingAt(level), set.supports.back())), set);
   }
 }
 
-// Stored patches are a third of a radius apart, and 41% apart in size. The query makes up for that
-// with discs in three sizes, whose centres wind outwards from `inner` to `outer`. Lengths are in
-// the marking's radii, and centres are moved onto what is marked.
-AugmentedDescriptors PatchesAround(const QueryRegion& marking, float radius, float inner,
-                                   float outer) {
-  constexpr int kDiscs = 18;
-  const LocalFrame& disc = marking.disc;
-  const int level = marking.LevelFor(kPatchPxPerRadius / radius);
-  const Surfels marked = marking.Marked(level);
-  const Surfels around = marking.Around(level, 0.5F);
-  AugmentedDescriptors looks;
-  for (int i = 0; i < kDiscs && !marked.empty(); ++i) {
-    const float out = std::lerp(inner, outer, std::sqrt(static_cast<float>(i) / (kDiscs - 1)));
-    const cv::Vec3f wanted =
-        LocalFrame{{}, 1}.Turned(0.382F * kCircle * static_cast<float>(i)).frame.x * out;
+// Stored patches are a third of a radius apart, and 41% apart in size. To match one closely, the
+// query is described at three sizes, with centres on a spiral from `inner` to `outer`, snapped to
+// the marked surface. Lengths are in the query's radii.
+AugmentedDescriptors DescribePatches(const QueryRegion& query, float radius, float inner,
+                                     float outer) {
+  constexpr int kCentres = 18;
+  const LocalFrame& disc = query.disc;
+  const int level = query.LevelFor(kPatchPxPerRadius / radius);
+  const Surfels marked = query.Marked(level);
+  const Surfels around = query.Around(level, 0.5F);
+  AugmentedDescriptors set;
+  for (int i = 0; i < kCentres && !marked.empty(); ++i) {
+    const float offset_radii =
+        std::lerp(inner, outer, std::sqrt(static_cast<float>(i) / (kCentres - 1)));
+    const cv::Vec3f target =
+        LocalFrame{{}, 1}.Turned(0.382F * kCircle * static_cast<float>(i)).frame.x * offset_radii;
     const auto distance = [&](const Surfel& surfel) {
-      const cv::Vec3f offset = disc.ToLocal(surfel.at) - wanted;
+      const cv::Vec3f offset = disc.ToLocal(surfel.at) - target;
       return Squared(offset.mul({1, 1, 0.2F})) +
              (surfel.normal.dot(disc.frame.z) > 0 ? 0.0F : 9.0F);
     };
-    AddTurns(marking, around, level, std::ranges::min(marked, {}, distance).at,
-             disc.radius * radius * std::exp2(static_cast<float>(i % 3 - 1) / 6), looks);
+    AddRotations(query, around, level, std::ranges::min(marked, {}, distance).at,
+                 disc.radius * radius * std::exp2(static_cast<float>(i % 3 - 1) / 6), set);
   }
-  return looks;
+  return set;
 }
 
-AugmentedDescriptors Spectra(const QueryRegion& marking) {
+AugmentedDescriptors DescribeSegmentSpectra(const QueryRegion& query) {
   constexpr std::size_t kSegments = 3;
-  const int level = RegionLevel(marking.pyramid, marking.disc);
-  std::vector<Segment> segments = RegionOf(marking.Marked(level), level, marking.disc).segments;
-  std::ranges::stable_sort(segments, std::greater(), &Segment::area);
-  segments.resize(std::min(segments.size(), kSegments));
-  AugmentedDescriptors looks{DescriptorType::kSpectra};
-  for (const Segment& segment : segments) {
-    looks.discs.push_back(DiscOf(segment).Transformed({{}, 1}, marking.disc));
-    AddRow(DescribeSpectrum(segment.spectrum), looks);
+  const int level = RegionLevel(query.pyramid, query.disc);
+  const Region region = BuildRegion(query.Marked(level), level, query.disc);
+  AugmentedDescriptors set{DescriptorType::kSpectra};
+  for (const Segment& segment : LargestSegments(region.segments, kSegments)) {
+    set.supports.push_back(SegmentSupport(segment).Transformed({{}, 1}, query.disc));
+    AddRow(DescribeSpectrum(segment.spectrum), set);
   }
-  return looks;
+  return set;
 }
 
 }  // namespace
 
-std::vector<AugmentedDescriptors> DescribeAtManyPoses(const QueryRegion& marking) {
+std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query) {
   constexpr float kPartRadii = 0.5F;
   std::vector<AugmentedDescriptors> all{
-      PatchesAround(marking, 1, 0, 0.17F),
-      PatchesAround(marking, kPartRadii, 0.35F, marking.reach - 0.45F), Spectra(marking)};
-  std::erase_if(all, [](const AugmentedDescriptors& looks) { return looks.discs.empty(); });
+      DescribePatches(query, 1, 0, 0.17F),
+      DescribePatches(query, kPartRadii, 0.35F, query.reach - 0.45F),
+      DescribeSegmentSpectra(query)};
+  std::erase_if(all, [](const AugmentedDescriptors& set) { return set.supports.empty(); });
   return all;
 }
 

@@ -8,16 +8,16 @@
 
 namespace ostraca {
 
-// What to ask an index for: descriptors of a marking, a row for each way of looking at it. Rows of
-// one set compete with each other.
+// A query descriptor for each of `supports`. Similarities are comparable only within one set.
 struct AugmentedDescriptors {
-  DescriptorType content = DescriptorType::kPatches;
-  std::vector<LocalFrame> discs;
+  DescriptorType type = DescriptorType::kPatches;
+  std::vector<LocalFrame> supports;
   cv::Mat1s rows;
 };
 
-// Patches of the whole, at every turn and in a mirror; patches of its parts, for where one of the
-// two is broken or has other neighbours; and the spectra of its largest segments.
-[[nodiscard]] std::vector<AugmentedDescriptors> DescribeAtManyPoses(const QueryRegion& marking);
+// Query augmentation, in place of invariant descriptors: patches of the whole region at every
+// rotation, plain and mirrored; the same for half-size parts, in case either instance is broken or
+// has other surroundings; and the spectra of the largest segments.
+[[nodiscard]] std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query);
 
 }  // namespace ostraca

@@ -6,74 +6,76 @@
 namespace ostraca {
 namespace {
 
-// The logarithm of equation 7, for the segment of B that the point's own is supposed to match.
-double LogChance(const Correspondence& state, int supposed, const Segmentation& segmentation) {
+// The logarithm of equation 7, given that the point's segment matches segment `hypothesis` of B.
+double LogLikelihood(const Correspondence& state, int hypothesis, const SegmentEvidence& evidence) {
   if (state.probability == 0) return 0;
-  const int lies_in = segmentation.of_b[state.to];
-  return std::log((lies_in == supposed ? state.probability : 0) +
+  const int target_segment = evidence.segment_of_b[state.to];
+  return std::log((target_segment == hypothesis ? state.probability : 0) +
                   (1 - state.probability) *
-                      segmentation.areas_of_b[static_cast<std::size_t>(lies_in)]);
+                      evidence.fractions_of_b[static_cast<std::size_t>(target_segment)]);
 }
 
-// The logarithm of a sum of terms that are given as logarithms.
-double LogSum(const std::vector<double>& logs) {
-  const double most = std::ranges::max(logs);
-  if (std::isinf(most)) return most;
+double LogSumExp(const std::vector<double>& logs) {
+  const double max = std::ranges::max(logs);
+  if (std::isinf(max)) return max;
   double sum = 0;
-  for (const double term : logs) sum += std::exp(term - most);
-  return most + std::log(sum);
+  for (const double term : logs) sum += std::exp(term - max);
+  return max + std::log(sum);
 }
 
 }  // namespace
 
-std::vector<Correspondence> Likeliest(const std::vector<Correspondence>& all, std::size_t points) {
-  std::vector<Correspondence> likeliest(points);
-  for (const Correspondence& one : all) {
-    if (one.probability > likeliest[one.from].probability) likeliest[one.from] = one;
+std::vector<Correspondence> MostProbable(const std::vector<Correspondence>& all,
+                                         std::size_t points) {
+  std::vector<Correspondence> best(points);
+  for (const Correspondence& match : all) {
+    if (match.probability > best[match.from].probability) best[match.from] = match;
   }
-  return likeliest;
+  return best;
 }
 
 std::vector<Correspondence> PlainProduct(std::vector<Correspondence> all,
-                                         const Segmentation& segmentation) {
-  for (Correspondence& one : all) {
-    one.probability *= segmentation.matches(segmentation.of_a[one.from].front().segment,
-                                            segmentation.of_b[one.to]);
+                                         const SegmentEvidence& evidence) {
+  for (Correspondence& match : all) {
+    match.probability *= evidence.matches(evidence.segments_of_a[match.from].front().segment,
+                                          evidence.segment_of_b[match.to]);
   }
   return all;
 }
 
-std::vector<Correspondence> Fuse(std::vector<Correspondence> all,
-                                 const Segmentation& segmentation) {
-  const cv::Mat1d& matches = segmentation.matches;
-  const std::vector<Correspondence> states = Likeliest(all, segmentation.of_a.size());
-  const auto home_of = [&](std::size_t point) { return segmentation.of_a[point].front().segment; };
+std::vector<Correspondence> FuseCorrespondences(std::vector<Correspondence> all,
+                                                const SegmentEvidence& evidence) {
+  const cv::Mat1d& matches = evidence.matches;
+  const std::vector<Correspondence> states = MostProbable(all, evidence.segments_of_a.size());
+  const auto main_segment = [&](std::size_t point) {
+    return evidence.segments_of_a[point].front().segment;
+  };
   // Each term of equation 4, with the product of equation 6 taken over all of the segment's points.
   cv::Mat1d terms = matches.clone();
   for (double& term : terms) term = std::log(term);
   for (std::size_t point = 0; point < states.size(); ++point) {
     for (int j = 0; j < matches.cols; ++j)
-      terms(home_of(point), j) += LogChance(states[point], j, segmentation);
+      terms(main_segment(point), j) += LogLikelihood(states[point], j, evidence);
   }
-  for (Correspondence& one : all) {
-    // The point's own factor is not its state's: if it is right, it lies in the matching segment,
-    // and if it is wrong, it lies anywhere.
-    const int lies_in = segmentation.of_b[one.to];
+  for (Correspondence& match : all) {
+    // The point's own factor is replaced: a right correspondence must lie in the matching segment,
+    // and a wrong one may lie anywhere.
+    const int target_segment = evidence.segment_of_b[match.to];
     std::vector<double> if_right;
     std::vector<double> if_wrong;
-    for (const auto& [i, share] : segmentation.of_a[one.from]) {
+    for (const auto& [i, weight] : evidence.segments_of_a[match.from]) {
       for (int j = 0; j < matches.cols; ++j) {
         const double others =
             terms(i, j) -
-            (i == home_of(one.from) ? LogChance(states[one.from], j, segmentation) : 0);
-        if_wrong.push_back(others + std::log(share));
-        if (j == lies_in) if_right.push_back(if_wrong.back());
+            (i == main_segment(match.from) ? LogLikelihood(states[match.from], j, evidence) : 0);
+        if_wrong.push_back(others + std::log(weight));
+        if (j == target_segment) if_right.push_back(if_wrong.back());
       }
     }
-    const double odds = one.probability / (1 - one.probability) *
-                        std::exp(LogSum(if_right) - LogSum(if_wrong)) /
-                        segmentation.areas_of_b[static_cast<std::size_t>(lies_in)];
-    one.probability = odds / (1 + odds);
+    const double odds = match.probability / (1 - match.probability) *
+                        std::exp(LogSumExp(if_right) - LogSumExp(if_wrong)) /
+                        evidence.fractions_of_b[static_cast<std::size_t>(target_segment)];
+    match.probability = odds / (1 + odds);
   }
   return all;
 }

@@ -9,20 +9,20 @@
 namespace ostraca {
 namespace {
 
-cv::Vec3f AxisOf(const Axes& axes, int i) { return cv::Vec3d(axes.rows.row(i).val); }
+cv::Vec3f Axis(const Axes& axes, int i) { return cv::Vec3d(axes.rows.row(i).val); }
 
-// Each surfel of `from`, paired with its foot on the nearest surfel of `to`; the nearest first.
+// The closest two thirds of a sample of `from`, each with its projection on the nearest of `to`.
 std::vector<PointPair> ClosestPairs(const Surfels& from, const Surfels& to, const KdTree& tree,
                                     const Sim3& pose) {
-  constexpr std::size_t kMostPairs = 120;
+  constexpr std::size_t kMaxPairs = 120;
   std::vector<PointPair> pairs;
-  for (std::size_t i = 0; i < from.size(); i += from.size() / kMostPairs + 1) {
+  for (std::size_t i = 0; i < from.size(); i += from.size() / kMaxPairs + 1) {
     const cv::Vec3f moved = pose(from[i].at);
-    const auto [nearest, square] = tree.Nearest(moved);
-    const Surfel& under = to[nearest];
-    const cv::Vec3f foot = moved - under.normal * under.normal.dot(moved - under.at);
-    // A surfel's plane says nothing of what lies beyond its edge.
-    pairs.push_back({from[i].at, Squared(foot - under.at) < 4 * under.area ? foot : under.at});
+    const auto [nearest, squared_distance] = tree.Nearest(moved);
+    const Surfel& target = to[nearest];
+    const cv::Vec3f foot = moved - target.normal * target.normal.dot(moved - target.at);
+    // The tangent plane is valid only near its surfel.
+    pairs.push_back({from[i].at, Squared(foot - target.at) < 4 * target.area ? foot : target.at});
   }
   std::ranges::stable_sort(
       pairs, {}, [&](const PointPair& pair) { return Squared(pose(pair.from) - pair.to); });
@@ -49,28 +49,28 @@ std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs) {
   for (int i = 0; i < 3; ++i) {
     float agreement = 0;
     for (const PointPair& pair : pairs) {
-      agreement += pair.weight * AxisOf(a, i).dot(pair.from - cv::Vec3f(a.mean)) *
-                   AxisOf(b, i).dot(pair.to - cv::Vec3f(b.mean));
+      agreement += pair.weight * Axis(a, i).dot(pair.from - cv::Vec3f(a.mean)) *
+                   Axis(b, i).dot(pair.to - cv::Vec3f(b.mean));
     }
-    if (i == 2) agreement = AxisOf(a, i)[2] * AxisOf(b, i)[2];
-    linear += AxisOf(b, i) * std::copysign(scale, agreement) * AxisOf(a, i).t();
+    if (i == 2) agreement = Axis(a, i)[2] * Axis(b, i)[2];
+    linear += Axis(b, i) * std::copysign(scale, agreement) * Axis(a, i).t();
   }
   return Sim3{linear, cv::Vec3f(b.mean) - linear * cv::Vec3f(a.mean)};
 }
 
-Registration Icp(const Surfels& from, const Surfels& to, const Sim3& start) {
-  constexpr int kSteps = 4;
+IcpResult Icp(const Surfels& from, const Surfels& to, const Sim3& start) {
+  constexpr int kIterations = 4;
   const KdTree tree(PositionsOf(to));
   Sim3 pose = start;
   std::vector<PointPair> pairs = ClosestPairs(from, to, tree, pose);
-  for (int step = 0; step < kSteps; ++step) {
+  for (int iteration = 0; iteration < kIterations; ++iteration) {
     const std::optional<Sim3> fit = EstimateSim3(pairs, cv::determinant(start.linear) < 0);
     if (!fit) break;
-    // Left free, the scale would shrink the region onto any one smooth spot.
-    cv::Vec3f middle;
-    for (const PointPair& pair : pairs) middle += pair.from / static_cast<float>(pairs.size());
+    // The scale is fixed, or the region would shrink onto any smooth spot.
+    cv::Vec3f centroid;
+    for (const PointPair& pair : pairs) centroid += pair.from / static_cast<float>(pairs.size());
     pose.linear = fit->linear * (start.Scale() / fit->Scale());
-    pose.shift = (*fit)(middle)-pose.linear * middle;
+    pose.shift = (*fit)(centroid)-pose.linear * centroid;
     pairs = ClosestPairs(from, to, tree, pose);
   }
   float squares = 0;

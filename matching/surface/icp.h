@@ -1,6 +1,6 @@
 #pragma once
 
-// The last step of Itskovich and Tal: from correspondences to a pose.
+// From correspondences to a pose, by PCA and ICP (Itskovich and Tal 2011, algorithm 1, step 4).
 
 #include <optional>
 #include <vector>
@@ -10,18 +10,18 @@
 
 namespace ostraca {
 
-// Lays the ellipsoid of the pairs' first points on that of their second ones, with each axis the
-// way round that the pairs prefer. Both lie near their xy planes. None if there are too few to say.
+// Aligns the principal axes of the pairs' two point sets, choosing each axis's sign from the pairs.
+// Both sets must lie near their xy planes. Nullopt if they are too few or collinear.
 [[nodiscard]] std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs);
 
-struct Registration {
+struct IcpResult {
   Sim3 to_from;
-  // The root mean square distance to the other surface, of the nearest two thirds.
+  // The RMS distance to the other surface, over the closest two thirds.
   float residual = 0;
 };
 
-// Iterative closest points from `start`, whose scale it keeps. The furthest third are left out,
-// since either may be broken. Neither may be empty.
-[[nodiscard]] Registration Icp(const Surfels& from, const Surfels& to, const Sim3& start);
+// Trimmed ICP (Besl and McKay 1992) from `start`, whose scale it keeps. The furthest third of the
+// pairs are left out, since either surface may be broken. Neither may be empty.
+[[nodiscard]] IcpResult Icp(const Surfels& from, const Surfels& to, const Sim3& start);
 
 }  // namespace ostraca

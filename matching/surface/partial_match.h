@@ -1,5 +1,12 @@
 #pragma once
 
+// Itskovich and Tal, "Surface partial matching and application to archaeology" (2011), algorithm 1:
+//   1  points:   features/surface/salient_points.h and curvature.h, then point_match.h
+//   2  segments: features/surface/segments.h, then segment_match.h
+//   3  fusion:   bayesian_fusion.h
+//   4  pose:     icp.h
+// MatchRegions runs the matching of steps 1 to 3 on one candidate region.
+
 #include <vector>
 
 #include "geometry/sim3.h"
@@ -7,13 +14,12 @@
 
 namespace ostraca {
 
-// How well two regions match by the method of Itskovich and Tal, and by each of its parts; from 0
-// to 1.
+// The scores of Itskovich and Tal's method and of its parts, from 0 to 1.
 struct PartialMatch {
-  // The mean, over the first region's salient points, of their likeliest correspondence:
+  // The mean over A's salient points of the best correspondence's probability:
   double points = 0;   // by their own descriptors,
   double product = 0;  // times that of their segments,
-  double bayes = 0;    // and after the fusion.
+  double bayes = 0;    // and after the Bayesian fusion.
   double segments = 0;
   std::vector<PointPair> pairs;  // Weighted by their probability after the fusion.
 };

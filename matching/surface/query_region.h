@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// A ball must be this many of the finest spacings in radius to show anything.
+// The smallest useful radius of a ball, in spacings of the finest level.
 inline constexpr float kFewestSpacings = 2;
 
 struct Ball {
@@ -15,15 +15,15 @@ struct Ball {
   float radius = 0;
 };
 
-// One side of what is searched for: part of an object's skin, or all of a fragment's.
+// The region of interest of a query: part of an object's surface, or one side of a fragment.
 struct QueryRegion {
   SurfelPyramid pyramid;
   std::vector<Ball> balls;  // Nothing outside them is marked. A fragment has none.
-  LocalFrame disc;          // Square on to what is marked, about its middle, and about as large.
-  float reach = 1;          // In radii: the furthest that is marked.
-  cv::Vec3f middle;         // The point whose place a hit reports.
+  LocalFrame disc;          // Centred on the marked surface, facing it, and about as large.
+  float reach = 1;          // In radii: the distance of the furthest marked point.
+  cv::Vec3f middle;         // The point whose image a hit reports as its centre.
 
-  // The second has the surroundings too.
+  // The marked surfels of a level; Around includes their unmarked surroundings.
   [[nodiscard]] Surfels Marked(int level) const;
   [[nodiscard]] Surfels Around(int level, float margin_radii) const;
   [[nodiscard]] int LevelFor(float px_per_radius) const {
@@ -31,16 +31,15 @@ struct QueryRegion {
   }
 };
 
-// The surface within some balls, as it is seen from the side that is nearest to their middle. None
-// if they hold no surface.
+// The surface within some balls, seen from the side nearest to their centroid. Nullopt if empty.
 [[nodiscard]] std::optional<QueryRegion> MarkBalls(const SurfelPyramid& pyramid,
                                                    const std::vector<Ball>& balls);
 
-// The sides of a fragment that may be the decorated one, or the one that looks along `facing`.
+// The sides of a fragment that may be the decorated one, or just the one towards `facing`.
 [[nodiscard]] std::vector<QueryRegion> MarkSides(const SurfelPyramid& pyramid,
                                                  const std::optional<cv::Vec3f>& facing);
 
-// Whether it has next to no relief beyond a smooth wall.
-[[nodiscard]] bool IsFeatureless(const QueryRegion& marking);
+// Whether the region is an almost smooth surface.
+[[nodiscard]] bool IsFeatureless(const QueryRegion& query);
 
 }  // namespace ostraca

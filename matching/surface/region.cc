@@ -8,13 +8,13 @@
 namespace ostraca {
 
 int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& disc) {
-  return std::clamp(pyramid.LevelFor(disc.radius / 9), kFirstAnalysedLevel, kLastAnalysedLevel);
+  return std::clamp(pyramid.LevelFor(disc.radius / 9), kMinAnalyzedLevel, kMaxAnalyzedLevel);
 }
 
-Region RegionOf(const Surfels& surfels, int level, const LocalFrame& disc) {
+Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& disc) {
   const Frame axes{{}, disc.frame.x, disc.frame.y, disc.frame.z};
   Region region{.spacing = SpacingAt(level) / disc.radius};
-  std::map<std::uint16_t, std::uint32_t> numbers;
+  std::map<std::uint16_t, std::uint32_t> labels;
   for (Surfel surfel : surfels) {
     surfel.at = disc.ToLocal(surfel.at);
     surfel.normal = axes.ToLocal(surfel.normal);
@@ -22,7 +22,7 @@ Region RegionOf(const Surfels& surfels, int level, const LocalFrame& disc) {
     if (surfel.normal[2] <= 0 || surfel.area == 0) continue;
     if (surfel.is_salient)
       region.salient.push_back(static_cast<std::uint32_t>(region.surfels.size()));
-    region.segment_of.push_back(numbers.try_emplace(surfel.segment, numbers.size()).first->second);
+    region.segment_of.push_back(labels.try_emplace(surfel.segment, labels.size()).first->second);
     region.surfels.push_back(surfel);
   }
   region.segments = DescribeSegments(region.surfels, region.segment_of);

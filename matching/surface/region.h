@@ -8,19 +8,19 @@
 
 namespace ostraca {
 
-// One of the two surfaces that Itskovich and Tal compare, in a disc's local coordinates.
+// One of the two surfaces that Itskovich and Tal compare, in the coordinates of a local frame.
 struct Region {
   Surfels surfels;
   float spacing = 0;
   std::vector<std::uint32_t> segment_of;  // For each surfel.
-  std::vector<Segment> segments;          // As much of each as lies in the region.
-  std::vector<std::uint32_t> salient;     // Which surfels.
+  std::vector<Segment> segments;          // Clipped to the region.
+  std::vector<std::uint32_t> salient;     // Indices into `surfels`.
 };
 
-// The analysed level at which a disc has some tens of segments and salient points.
+// The level at which a support holds some tens of segments and salient points.
 [[nodiscard]] int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& disc);
 
-// Of those surfels of the level that face the disc.
-[[nodiscard]] Region RegionOf(const Surfels& surfels, int level, const LocalFrame& disc);
+// Keeps only front-facing surfels.
+[[nodiscard]] Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& disc);
 
 }  // namespace ostraca

@@ -18,8 +18,8 @@ struct Pair {
   std::size_t b = 0;
 };
 
-// OpenCV's signature: each row is a weight, and then the place of that pile of earth.
-cv::Mat1f SignatureOf(const std::vector<Segment>& segments) {
+// The signature for cv::EMD: for each segment, the paper's weight and then its spectrum.
+cv::Mat1f BuildSignature(const std::vector<Segment>& segments) {
   cv::Mat1f signature(static_cast<int>(segments.size()), 1 + kSpectrumBins);
   for (int row = 0; const Segment& segment : segments) {
     signature(row, 0) =
@@ -29,15 +29,15 @@ cv::Mat1f SignatureOf(const std::vector<Segment>& segments) {
   return signature;
 }
 
-// The pairs between which a fair share of a segment's earth moves.
+// The pairs whose flow exceeds a quarter of the first segment's weight.
 std::vector<Pair> PairsByFlow(const Region& a, const Region& b) {
-  const cv::Mat1f piles = SignatureOf(a.segments);
+  const cv::Mat1f signature = BuildSignature(a.segments);
   cv::Mat1f flow;
-  cv::EMD(piles, SignatureOf(b.segments), cv::DIST_L1, cv::noArray(), nullptr, flow);
+  cv::EMD(signature, BuildSignature(b.segments), cv::DIST_L1, cv::noArray(), nullptr, flow);
   std::vector<Pair> pairs;
   for (int i = 0; i < flow.rows; ++i) {
     for (int j = 0; j < flow.cols; ++j) {
-      if (flow(i, j) > 0.25F * piles(i, 0))
+      if (flow(i, j) > 0.25F * signature(i, 0))
         pairs.push_back({static_cast<std::size_t>(i), static_cast<std::size_t>(j)});
     }
   }
@@ -49,9 +49,8 @@ struct Consensus {
   std::vector<Pair> inliers;
 };
 
-// The two regions are of about one size and face the same way, so a fit that says otherwise is
-// wrong.
-std::optional<Sim3> PlausibleFit(std::span<const PointPair> sample) {
+// The regions have about the same size and normal, so a fit that changes either much is rejected.
+std::optional<Sim3> EstimatePlausibleSim3(std::span<const PointPair> sample) {
   for (const bool reflects : {false, true}) {
     const std::optional<Sim3> fit = EstimateSim3(sample, reflects);
     if (!fit || std::abs(std::log(fit->Scale())) > 0.4F) break;
@@ -66,7 +65,7 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
   const auto centres = [&](const Pair& pair) {
     return PointPair{a.segments[pair.a].centre, b.segments[pair.b].centre};
   };
-  const auto explained_by = [&](const Sim3& fit) {
+  const auto find_inliers = [&](const Sim3& fit) {
     Consensus consensus{fit};
     for (const Pair& pair : pairs) {
       const bool is_taken = !consensus.inliers.empty() && consensus.inliers.back().a == pair.a;
@@ -77,8 +76,8 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
     }
     return consensus;
   };
-  // Four true pairs are seldom drawn together, so the pose that proposed the place is tried too.
-  Consensus best = explained_by({});
+  // Four true pairs are seldom drawn together, so the identity (the candidate's pose) is tried too.
+  Consensus best = find_inliers({});
   Random random(1);
   for (int trial = 0; trial < kTrials && pairs.size() >= 4; ++trial) {
     std::array<PointPair, 4> sample;
@@ -86,9 +85,9 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
       drawn = centres(
           pairs[static_cast<std::size_t>(random.Between(0, static_cast<int>(pairs.size()) - 1))]);
     }
-    const std::optional<Sim3> fit = PlausibleFit(sample);
+    const std::optional<Sim3> fit = EstimatePlausibleSim3(sample);
     if (!fit) continue;
-    if (Consensus other = explained_by(*fit); other.inliers.size() > best.inliers.size())
+    if (Consensus other = find_inliers(*fit); other.inliers.size() > best.inliers.size())
       best = std::move(other);
   }
   return best;
@@ -98,7 +97,7 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
 
 SegmentMatch MatchSegments(const Region& a, const Region& b) {
   const Consensus consensus = Ransac(a, b, PairsByFlow(a, b));
-  // A segment that lands on nothing may be any.
+  // The small uniform prior covers a segment that lands on nothing.
   SegmentMatch match{
       cv::Mat1d(static_cast<int>(a.segments.size()), static_cast<int>(b.segments.size()), 1e-3)};
   const auto cell = [&](std::size_t i, std::size_t j) -> double& {
@@ -107,14 +106,15 @@ SegmentMatch MatchSegments(const Region& a, const Region& b) {
   const KdTree tree(PositionsOf(b.surfels));
   double area = 0;
   for (std::size_t i = 0; i < a.surfels.size(); ++i) {
-    const auto [nearest, square] = tree.Nearest(consensus.b_from_a(a.surfels[i].at));
-    if (square < 4 * b.spacing * b.spacing) ++cell(a.segment_of[i], b.segment_of[nearest]);
+    const auto [nearest, squared_distance] = tree.Nearest(consensus.b_from_a(a.surfels[i].at));
+    if (squared_distance < 4 * b.spacing * b.spacing)
+      ++cell(a.segment_of[i], b.segment_of[nearest]);
     area += a.surfels[i].area;
   }
   for (const Pair& inlier : consensus.inliers) {
     match.probabilities.row(static_cast<int>(inlier.a)) = 0.0;
     cell(inlier.a, inlier.b) = 1;
-    match.agreed += a.segments[inlier.a].area / area;
+    match.inlier_fraction += a.segments[inlier.a].area / area;
   }
   for (int row = 0; row < match.probabilities.rows; ++row) {
     cv::normalize(match.probabilities.row(row), match.probabilities.row(row), 1, 0, cv::NORM_L1);

@@ -1,9 +1,8 @@
 #pragma once
 
-// Section 4 of Itskovich and Tal.
+// Similarity of segments (Itskovich and Tal 2011, section 4; algorithm 1, step 2.3).
 
 #include <opencv2/core/mat.hpp>
-#include <vector>
 
 #include "matching/surface/region.h"
 
@@ -12,13 +11,13 @@ namespace ostraca {
 struct SegmentMatch {
   // P(A_i B_j): a row for each segment of the first region, which sums to 1.
   cv::Mat1d probabilities;
-  // The share of the first region's area whose segments agree on one similarity.
-  double agreed = 0;
+  // The fraction of the first region's area that lies in RANSAC's inlier segments.
+  double inlier_fraction = 0;
 };
 
-// The Earth Mover's flow between the segments' spectra proposes pairs, and RANSAC keeps those that
-// one similarity, mirrored or not, explains. Each other segment is matched with where that
-// similarity puts its surfels. Neither region may be empty.
+// The flow of the Earth Mover's Distance between the spectra proposes pairs, and RANSAC keeps those
+// that fit one similarity transform, mirrored or not. Each outlier is matched to the segments on
+// which that transform puts its surfels. Neither region may be empty.
 [[nodiscard]] SegmentMatch MatchSegments(const Region& a, const Region& b);
 
 }  // namespace ostraca

@@ -16,14 +16,14 @@ using Eigen::VectorXf;
 // The basis starts with 1, x and y.
 constexpr Index kAffine = 3;
 
-std::vector<cv::Vec2f> NodesOver(const std::vector<WarpModel::Point>& points, float gap) {
-  constexpr int kFurthest = 12;
+std::vector<cv::Vec2f> PlaceNodes(const std::vector<WarpModel::Point>& points, float spacing) {
+  constexpr int kMaxIndex = 12;
   std::vector<cv::Vec2f> nodes;
-  for (int row = -kFurthest; gap > 0 && row <= kFurthest; ++row) {
-    for (int column = -kFurthest; column <= kFurthest; ++column) {
-      const cv::Vec2f node = cv::Vec2d(column + 0.5 * (row % 2), 0.866 * row) * gap;
+  for (int row = -kMaxIndex; spacing > 0 && row <= kMaxIndex; ++row) {
+    for (int column = -kMaxIndex; column <= kMaxIndex; ++column) {
+      const cv::Vec2f node = cv::Vec2d(column + 0.5 * (row % 2), 0.866 * row) * spacing;
       const auto is_near = [&](const WarpModel::Point& point) {
-        return cv::norm(point.at - node) < 0.3 * gap;
+        return cv::norm(point.at - node) < 0.3 * spacing;
       };
       if (std::ranges::any_of(points, is_near)) nodes.push_back(node);
     }
@@ -31,16 +31,16 @@ std::vector<cv::Vec2f> NodesOver(const std::vector<WarpModel::Point>& points, fl
   return nodes;
 }
 
-// Half of c' P c is the strain of the coefficients c.
-MatrixXf PriorOf(Index terms) {
-  constexpr float kBumpCost = 10;
+// The quadratic form P for which coefficients c have the penalty c' P c / 2.
+MatrixXf BuildPrior(Index terms) {
+  constexpr float kNodeCost = 10;
   VectorXf stretch = VectorXf::Zero(2 * terms);
   VectorXf shear = VectorXf::Zero(2 * terms);
   stretch[1] = shear[2] = shear[terms + 1] = 1;
   stretch[terms + 2] = -1;
   MatrixXf prior = stretch * stretch.transpose() + shear * shear.transpose();
   for (Index k = kAffine; k < terms; ++k) {
-    prior(k, k) = prior(terms + k, terms + k) = kBumpCost / static_cast<float>(terms - kAffine);
+    prior(k, k) = prior(terms + k, terms + k) = kNodeCost / static_cast<float>(terms - kAffine);
   }
   return prior;
 }
@@ -48,59 +48,61 @@ MatrixXf PriorOf(Index terms) {
 }  // namespace
 
 struct WarpModel::Matrices {
-  std::vector<cv::Vec2f> places;
+  std::vector<cv::Vec2f> positions;
   MatrixXf basis;  // A row for each point.
   MatrixXf prior;
   MatrixXf inverse_hessian;
 };
 
-WarpModel::WarpModel(const std::vector<Point>& points, float node_gap) {
-  // Keeps a step along a straight edge, which nothing resists, from running away.
+WarpModel::WarpModel(const std::vector<Point>& points, float node_spacing) {
+  // Levenberg damping: nothing else constrains motion along a straight edge.
   constexpr float kDamping = 0.2F;
-  const std::vector<cv::Vec2f> nodes = NodesOver(points, node_gap);
+  const std::vector<cv::Vec2f> nodes = PlaceNodes(points, node_spacing);
   const Index terms = kAffine + std::ssize(nodes);
-  Matrices made{.basis = MatrixXf(std::ssize(points), terms), .prior = PriorOf(terms)};
-  MatrixXf stiffness(std::ssize(points), 3);
+  Matrices matrices{.basis = MatrixXf(std::ssize(points), terms), .prior = BuildPrior(terms)};
+  MatrixXf point_hessians(std::ssize(points), 3);
   for (Index i = 0; const auto& [at, own] : points) {
-    made.places.push_back(at);
-    made.basis.row(i).head(kAffine) << 1, at[0], at[1];
+    matrices.positions.push_back(at);
+    matrices.basis.row(i).head(kAffine) << 1, at[0], at[1];
     for (Index k = kAffine; const cv::Vec2f& node : nodes) {
-      made.basis(i, k++) = std::exp(-0.9F * (at - node).dot(at - node) / (node_gap * node_gap));
+      matrices.basis(i, k++) =
+          std::exp(-0.9F * (at - node).dot(at - node) / (node_spacing * node_spacing));
     }
-    stiffness.row(i++) << own[0], own[1], own[2];
+    point_hessians.row(i++) << own[0], own[1], own[2];
   }
   const MatrixXf identity = MatrixXf::Identity(2 * terms, 2 * terms);
-  MatrixXf hessian = made.prior + kDamping * identity;
+  MatrixXf hessian = matrices.prior + kDamping * identity;
   for (const auto& [row, column] : {std::pair<Index, Index>(0, 0), {0, 1}, {1, 0}, {1, 1}}) {
     hessian.block(row * terms, column * terms, terms, terms) +=
-        made.basis.transpose() * stiffness.col(row + column).asDiagonal() * made.basis;
+        matrices.basis.transpose() * point_hessians.col(row + column).asDiagonal() * matrices.basis;
   }
-  made.inverse_hessian = hessian.llt().solve(identity);
-  matrices_ = std::make_shared<const Matrices>(std::move(made));
+  matrices.inverse_hessian = hessian.llt().solve(identity);
+  matrices_ = std::make_shared<const Matrices>(std::move(matrices));
 }
 
-WarpModel::AlignmentWarp WarpModel::Identity() const {
-  return {std::vector<float>(static_cast<std::size_t>(matrices_->prior.rows())), matrices_->places};
+WarpModel::Warp WarpModel::Identity() const {
+  return {std::vector<float>(static_cast<std::size_t>(matrices_->prior.rows())),
+          matrices_->positions};
 }
 
-WarpModel::AlignmentWarp WarpModel::Step(const AlignmentWarp& warp,
-                                         const std::vector<cv::Vec2f>& pulls, float length) const {
+WarpModel::Warp WarpModel::Step(const Warp& warp, const std::vector<cv::Vec2f>& gradients,
+                                float length) const {
   using Column = Eigen::Map<const VectorXf, 0, Eigen::InnerStride<2>>;
-  const auto& [places, basis, prior, inverse_hessian] = *matrices_;
+  const auto& [positions, basis, prior, inverse_hessian] = *matrices_;
   const Index terms = basis.cols();
-  AlignmentWarp next{warp.coefficients, places};
+  Warp next{warp.coefficients, positions};
   Eigen::Map<VectorXf> coefficients(next.coefficients.data(), 2 * terms);
   VectorXf gradient = prior * coefficients;
   for (int axis = 0; axis < 2; ++axis) {
     gradient.segment(axis * terms, terms) +=
-        basis.transpose() * VectorXf(Column(&pulls[0][axis], basis.rows()));
+        basis.transpose() * VectorXf(Column(&gradients[0][axis], basis.rows()));
   }
   coefficients -= inverse_hessian * gradient * length;
   for (int axis = 0; axis < 2; ++axis) {
-    const VectorXf shifts = basis * coefficients.segment(axis * terms, terms);
-    for (Index i = 0; cv::Vec2f & place : next.places) place[axis] += shifts[i++];
+    const VectorXf displacements = basis * coefficients.segment(axis * terms, terms);
+    for (Index i = 0; cv::Vec2f & position : next.positions) position[axis] += displacements[i++];
   }
-  next.strain = coefficients.dot(prior * coefficients) / 2;
+  next.penalty = coefficients.dot(prior * coefficients) / 2;
   return next;
 }
 

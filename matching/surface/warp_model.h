@@ -6,29 +6,29 @@
 
 namespace ostraca {
 
-// The ways in which a set of points may move: an affine map, plus smooth bumps on a hexagonal grid
-// of nodes. A similarity costs nothing; shear and bumps are strain.
+// A 2D warp of a point set: an affine map plus Gaussian radial basis functions on a hexagonal grid.
+// Similarity transforms are free; stretch, shear and the basis functions are penalised.
 class WarpModel {
  public:
   struct Point {
     cv::Vec2f at;
-    cv::Vec3f stiffness;  // The xx, xy and yy of how fast its error grows as it moves.
+    cv::Vec3f hessian;  // The xx, xy and yy of its error's Hessian in position.
   };
 
-  struct AlignmentWarp {
-    std::vector<float> coefficients;  // For x, and then for y.
-    std::vector<cv::Vec2f> places;    // Where each point goes.
-    float strain = 0;                 // In units of correlation.
+  struct Warp {
+    std::vector<float> coefficients;   // For x, and then for y.
+    std::vector<cv::Vec2f> positions;  // Of the warped points.
+    float penalty = 0;                 // In units of correlation.
   };
 
   WarpModel() = default;
-  // With nodes `node_gap` apart, or none if that is 0.
-  WarpModel(const std::vector<Point>& points, float node_gap);
+  // A `node_spacing` of 0 gives an affine model.
+  WarpModel(const std::vector<Point>& points, float node_spacing);
 
-  [[nodiscard]] AlignmentWarp Identity() const;
+  [[nodiscard]] Warp Identity() const;
   // A Gauss-Newton step times `length`, given the gradient of the error at each point.
-  [[nodiscard]] AlignmentWarp Step(const AlignmentWarp& warp, const std::vector<cv::Vec2f>& pulls,
-                                   float length) const;
+  [[nodiscard]] Warp Step(const Warp& warp, const std::vector<cv::Vec2f>& gradients,
+                          float length) const;
 
  private:
   struct Matrices;

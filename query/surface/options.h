@@ -7,10 +7,10 @@
 
 namespace ostraca {
 
-// What orders the places that the index proposes.
+// The score that ranks the retrieved candidates.
 enum class ReliefReranker {
   kAll,
-  kDense,  // The comparison of the aligned reliefs, without the fusion.
+  kDense,  // Template alignment without the Bayesian fusion.
   // The method of Itskovich and Tal, and its parts.
   kBayes,
   kProduct,
@@ -25,7 +25,7 @@ inline constexpr std::size_t kMostSimilarHits = 1000;
 
 struct SimilarOptions {
   std::size_t top = 10;
-  // Compares every stored patch at every turn. The index only chooses which places are ranked.
+  // Compares every stored patch, instead of using the index. Ranking is the same.
   bool exhaustive = false;
   ReliefReranker rank = ReliefReranker::kAll;
   OSTRACA_FIELDS(top, exhaustive, rank)

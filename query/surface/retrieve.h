@@ -4,47 +4,44 @@
 #include <vector>
 
 #include "base/task_context.h"
-#include "matching/surface/occlusion_mask.h"
-#include "matching/surface/query_region.h"
+#include "matching/surface/template_aligner.h"
 #include "query/scope.h"
 #include "store/index/vector_index.h"
 
 namespace ostraca {
 
-// A place that may show what was marked.
+// A region of a stored object that may match the query.
 struct SurfaceCandidate {
   LiveObject found;
-  std::size_t side = 0;  // Which of the query's markings.
-  LocalFrame disc;       // Where that marking's disc would lie, in the object's skin.
-  float score = 0;
-  // What went into the score, as far as it has been measured.
-  float agreement = 0;
-  OcclusionMask remnant;
-  float fusion = 0;
-  float residual = 0;  // In the marking's radii.
+  std::size_t side = 0;  // An index into the query's sides.
+  LocalFrame disc;       // The pose of that side's support on the object.
+  float score = 0;       // From the latest stage.
+  float agreement = 0;   // With `occlusion`, from template alignment.
+  OcclusionMask occlusion;
+  float fusion = 0;    // From the Bayesian fusion.
+  float residual = 0;  // From ICP, in radii.
 };
+using SurfaceCandidates = std::vector<SurfaceCandidate>;
 
-// The best `count`, best first, without those that are at the same place as a better one in the
-// same pose; or, for DistinctPlaces, in any.
-[[nodiscard]] std::vector<SurfaceCandidate> DistinctPoses(std::vector<SurfaceCandidate> all,
-                                                          std::size_t count);
-[[nodiscard]] std::vector<SurfaceCandidate> DistinctPlaces(std::vector<SurfaceCandidate> all,
-                                                           std::size_t count);
-[[nodiscard]] bool IsSamePlace(const LocalFrame& a, const LocalFrame& b);
-
-struct CandidateOptions {
-  // How many stored patches each set of looks takes from the reliefs. The sherds give half as many.
-  std::size_t patches = 0;
-  // Compares every stored patch with every look, rather than asking the index.
+struct SurfaceRetrievalOptions {
+  // Neighbours for each set of patch descriptors, among reliefs. Sherds give half as many.
+  std::size_t num_patches = 0;
+  // Spectra are far less distinctive than patches, so they give few candidates, which rank late.
+  std::size_t num_spectra = 3;
+  float spectrum_rank_factor = 16;
+  // A search limited to this few objects compares their descriptors directly, which is faster than
+  // reading the index of the whole archive.
+  std::size_t max_reliefs_to_scan = 2;
+  std::size_t max_sherds_to_scan = 200;
   bool exhaustive = false;
 };
 
-// The places whose stored vectors are nearest to the markings' looks. Similarities of different
-// looks cannot be compared, so a score says only how early a place came in its own list.
-[[nodiscard]] std::vector<SurfaceCandidate> FindCandidates(const Archive& archive,
-                                                           const std::vector<QueryRegion>& sides,
-                                                           const Scope& scope,
-                                                           const CandidateOptions& options,
-                                                           const TaskContext& job);
+// A candidate for each stored keypoint that is among the nearest neighbours of the query's
+// descriptors. Similarities are not comparable between sets, so the score is the reciprocal rank.
+[[nodiscard]] SurfaceCandidates RetrieveByDescriptors(const Archive& archive,
+                                                      const std::vector<QueryRegion>& sides,
+                                                      const Scope& scope,
+                                                      const SurfaceRetrievalOptions& options,
+                                                      const TaskContext& job);
 
 }  // namespace ostraca

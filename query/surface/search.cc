@@ -7,150 +7,208 @@
 #include <set>
 #include <utility>
 
+#include "base/non_maximum_suppression.h"
 #include "base/parallel.h"
 #include "matching/surface/icp.h"
 #include "matching/surface/partial_match.h"
-#include "matching/surface/template_aligner.h"
 
 namespace ostraca {
 namespace {
 
-using Candidates = std::vector<SurfaceCandidate>;
+using Candidates = SurfaceCandidates;
+using Pyramids = std::map<std::uint64_t, SurfelPyramid>;  // Of the candidates, by serial.
+using IsDuplicate = bool (*)(const LocalFrame&, const LocalFrame&);
 
-class Ranking {
- public:
-  Ranking(const Archive& archive, const SimilarQuery& query, const Candidates& all,
-          const TaskContext& job)
-      : query_(query), job_(job) {
-    for (const SurfaceCandidate& candidate : all) {
-      const std::uint64_t serial = candidate.found.serial;
-      if (!skins_.contains(serial)) skins_.emplace(serial, archive.features().LoadPyramid(serial));
-    }
-    for (const QueryRegion& side : query.sides) {
-      const int level = RegionLevel(side.pyramid, side.disc);
-      regions_.push_back(RegionOf(side.Marked(level), level, side.disc));
-    }
-  }
+bool IsNear(const LocalFrame& a, const LocalFrame& b, float radii) {
+  return Squared(a.frame.origin - b.frame.origin) <
+         std::pow(radii * std::max(a.radius, b.radius), 2);
+}
 
-  [[nodiscard]] Candidates Elsewhere(Candidates all) const {
-    std::erase_if(all, [&](const SurfaceCandidate& candidate) {
-      return candidate.found.key == query_.key &&
-             std::ranges::any_of(query_.marked, [&](const LocalFrame& it) {
-               return IsSamePlace(it, candidate.disc);
-             });
-    });
-    return all;
-  }
+bool IsSamePose(const LocalFrame& a, const LocalFrame& b) {
+  return IsNear(a, b, 0.25F) && std::abs(a.radius - b.radius) < 0.11F * (a.radius + b.radius) &&
+         a.frame.x.dot(b.frame.x) > 0.85F && a.frame.y.dot(b.frame.y) > 0.85F;
+}
 
-  // A round that does not seek breaks tries each place whole, and as the remnant found before.
-  [[nodiscard]] Candidates Aligned(Candidates all, StencilOptions options) const {
-    const auto remnants_of = [&](const SurfaceCandidate& candidate) {
-      return std::set<unsigned>{0, options.search_occlusion ? 0 : candidate.remnant.number};
-    };
-    std::map<std::pair<std::size_t, unsigned>, TemplateAligner> stencils;
-    for (const SurfaceCandidate& candidate : all) {
-      for (const unsigned number : remnants_of(candidate)) {
-        options.remnant = {number};
-        stencils.try_emplace({candidate.side, number}, query_.sides[candidate.side], options);
-      }
-    }
-    ParallelFor(job_, "aligning", all.size(), [&](std::size_t i) {
-      SurfaceCandidate& candidate = all[i];
-      AlignmentResult best{.agreement = -1e9F};
-      for (const unsigned number : remnants_of(candidate)) {
-        const AlignmentResult laid = stencils.at({candidate.side, number})
-                                         .Align(skins_.at(candidate.found.serial), candidate.disc);
-        if (laid.agreement > best.agreement) best = laid;
-      }
-      candidate.disc = best.disc;
-      candidate.remnant = best.remnant;
-      candidate.score = candidate.agreement = best.agreement;
-    });
-    return Elsewhere(std::move(all));
-  }
+// In any rotation and size, but not on opposite sides of a wall.
+bool IsSameLocation(const LocalFrame& a, const LocalFrame& b) {
+  return IsNear(a, b, 0.75F) && a.frame.z.dot(b.frame.z) > -0.3F;
+}
 
-  [[nodiscard]] Candidates Fused(Candidates all, ReliefReranker rank) const {
-    ParallelFor(job_, "fusing", all.size(), [&](std::size_t i) { Fuse(all[i], rank); });
-    return all;
-  }
+// The stages are sized for at least this many hits, so that a smaller `top` verifies and fuses the
+// same candidates. `benchmark-reliefs` measures the settings below as a whole.
+constexpr std::size_t kMinDepth = 100;
 
-  // ICP from where each lies. A dense alignment follows the decoration, which ICP would give up for
-  // the wall where two hands differ, so with one only the residual is kept.
-  [[nodiscard]] Candidates Registered(Candidates all, bool is_aligned) const {
-    ParallelFor(job_, "measuring", all.size(), [&](std::size_t i) {
-      SurfaceCandidate& candidate = all[i];
-      const Region& marked = regions_[candidate.side];
-      const Region there = RegionAt(candidate);
-      if (marked.surfels.empty() || there.surfels.empty()) return;
-      Registration best = Icp(marked.surfels, there.surfels, {});
-      if (const auto start =
-              is_aligned ? std::nullopt : AlignByPca(MatchRegions(marked, there).pairs)) {
-        const Registration other = Icp(marked.surfels, there.surfels, *start);
-        if (other.residual < best.residual * std::min(1.0F, start->Scale())) best = other;
-      }
-      candidate.residual = best.residual;
-      if (!is_aligned) candidate.disc = best.to_from.Within(candidate.disc);
-    });
-    return Elsewhere(std::move(all));
-  }
-
- private:
-  [[nodiscard]] Region RegionAt(const SurfaceCandidate& candidate) const {
-    const SurfelPyramid& pyramid = skins_.at(candidate.found.serial);
-    const LocalFrame& disc = candidate.disc;
-    const int level = RegionLevel(pyramid, disc);
-    return RegionOf(pyramid.Within(level, disc.frame.origin,
-                                   1.05F * query_.sides[candidate.side].reach * disc.radius),
-                    level, disc);
-  }
-
-  void Fuse(SurfaceCandidate& candidate, ReliefReranker rank) const {
-    // The fusion's share of the score; docs/performance.md shows what it adds.
-    constexpr float kFusionShare = 0.1F;
-    const PartialMatch match = MatchRegions(regions_[candidate.side], RegionAt(candidate));
-    candidate.fusion = static_cast<float>(match.bayes);
-    const std::array<double, 6> scores{
-        std::lerp(candidate.agreement, candidate.fusion, kFusionShare),
-        candidate.agreement,
-        match.bayes,
-        match.product,
-        match.points,
-        match.segments};
-    candidate.score = static_cast<float>(scores.at(static_cast<std::size_t>(rank)));
-  }
-
-  const SimilarQuery& query_;
-  const TaskContext& job_;
-  std::map<std::uint64_t, SurfelPyramid> skins_;
-  std::vector<Region> regions_;
+struct AlignmentRound {
+  std::size_t num_to_align = 0;
+  IsDuplicate is_duplicate = IsSamePose;
+  TemplateAlignerOptions aligner;
 };
+
+// Coarse to fine: each round aligns fewer candidates, at a higher resolution and with a freer warp.
+// Several poses of one location compete until the last round.
+struct VerifyOptions {
+  std::size_t depth = kMinDepth;
+  std::array<AlignmentRound, 3> rounds{
+      {{12 * depth, IsSamePose, {.px_per_radius = 6, .iterations = 5, .search_occlusion = true}},
+       {3 * depth,
+        IsSamePose,
+        {.px_per_radius = 11,
+         .node_spacing_radii = 0.7F,
+         .iterations = 6,
+         .search_occlusion = true}},
+       {depth + depth / 4,
+        IsSameLocation,
+        {.px_per_radius = 18, .node_spacing_radii = 0.45F, .iterations = 8}}}};
+};
+
+struct RerankOptions {
+  SimilarOptions search;
+  std::size_t depth = kMinDepth;
+  std::size_t num_to_fuse = 3 * depth;
+  // The fusion's weight beside the alignment's score. docs/performance.md shows what it adds.
+  float fusion_weight = 0.1F;
+};
+
+bool UsesAlignment(ReliefReranker rank) {
+  return rank == ReliefReranker::kAll || rank == ReliefReranker::kDense;
+}
+
+Candidates KeepBest(Candidates all, std::size_t count, IsDuplicate is_duplicate = IsSameLocation) {
+  return SuppressNonMaxima(std::move(all), count, [&](const auto& a, const auto& b) {
+    return a.found.key == b.found.key && is_duplicate(a.disc, b.disc);
+  });
+}
+
+// Needed again whenever poses change, since a candidate may move onto the query itself.
+void RemoveSelfMatches(const SimilarQuery& query, Candidates& all) {
+  std::erase_if(all, [&](const SurfaceCandidate& candidate) {
+    const auto overlaps = [&](const LocalFrame& it) { return IsSameLocation(it, candidate.disc); };
+    return candidate.found.key == query.key && std::ranges::any_of(query.marked, overlaps);
+  });
+}
+
+// A round that does not search for occlusion tries no mask, and the one that was found before.
+void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerOptions options,
+           Candidates& all, const TaskContext& job) {
+  const auto masks = [&](const SurfaceCandidate& candidate) {
+    return std::set<unsigned>{0, options.search_occlusion ? 0 : candidate.occlusion.index};
+  };
+  std::map<std::pair<std::size_t, unsigned>, TemplateAligner> aligners;
+  for (const SurfaceCandidate& candidate : all) {
+    for (const unsigned mask : masks(candidate)) {
+      options.occlusion = {mask};
+      aligners.try_emplace({candidate.side, mask}, query.sides[candidate.side], options);
+    }
+  }
+  ParallelFor(job, "aligning", all.size(), [&](std::size_t i) {
+    SurfaceCandidate& candidate = all[i];
+    const SurfelPyramid& pyramid = pyramids.at(candidate.found.serial);
+    AlignmentResult best{.agreement = -1e9F};
+    for (const unsigned mask : masks(candidate)) {
+      const auto result = aligners.at({candidate.side, mask}).Align(pyramid, candidate.disc);
+      if (result.agreement > best.agreement) best = result;
+    }
+    candidate.disc = best.disc;
+    candidate.occlusion = best.occlusion;
+    candidate.score = candidate.agreement = best.agreement;
+  });
+}
+
+Candidates VerifyByAlignment(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
+                             const VerifyOptions& options, const TaskContext& job) {
+  for (const AlignmentRound& round : options.rounds) {
+    all = KeepBest(std::move(all), round.num_to_align, round.is_duplicate);
+    Align(pyramids, query, round.aligner, all, job);
+    RemoveSelfMatches(query, all);
+  }
+  return all;
+}
+
+void ScoreByFusion(const Region& a, const Region& b, const RerankOptions& options,
+                   SurfaceCandidate& candidate) {
+  const PartialMatch match = MatchRegions(a, b);
+  candidate.fusion = static_cast<float>(match.bayes);
+  const float blend = std::lerp(candidate.agreement, candidate.fusion, options.fusion_weight);
+  const std::array<double, 6> scores{blend,         candidate.agreement, match.bayes,
+                                     match.product, match.points,        match.segments};
+  candidate.score = static_cast<float>(scores.at(static_cast<std::size_t>(options.search.rank)));
+}
+
+// An aligned candidate keeps its pose and takes only the residual: where two carvings differ, ICP
+// fits the base surface at the expense of the decoration.
+void RefineByIcp(const Region& a, const Region& b, bool is_aligned, SurfaceCandidate& candidate) {
+  if (a.surfels.empty() || b.surfels.empty()) return;
+  IcpResult best = Icp(a.surfels, b.surfels, {});
+  if (const auto start = is_aligned ? std::nullopt : AlignByPca(MatchRegions(a, b).pairs)) {
+    const IcpResult other = Icp(a.surfels, b.surfels, *start);
+    if (other.residual < best.residual * std::min(1.0F, start->Scale())) best = other;
+  }
+  candidate.residual = best.residual;
+  if (!is_aligned) candidate.disc = best.to_from.Within(candidate.disc);
+}
+
+// Itskovich and Tal's method, on each candidate region.
+Candidates Rerank(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
+                  const RerankOptions& options, const TaskContext& job) {
+  std::vector<Region> sides;
+  for (const QueryRegion& side : query.sides) {
+    const int level = RegionLevel(side.pyramid, side.disc);
+    sides.push_back(BuildRegion(side.Marked(level), level, side.disc));
+  }
+  const auto load_region = [&](const SurfaceCandidate& it) {
+    const SurfelPyramid& pyramid = pyramids.at(it.found.serial);
+    const int level = RegionLevel(pyramid, it.disc);
+    const float radius = 1.05F * query.sides[it.side].reach * it.disc.radius;
+    return BuildRegion(pyramid.Within(level, it.disc.frame.origin, radius), level, it.disc);
+  };
+  all = KeepBest(std::move(all), options.num_to_fuse);
+  ParallelFor(job, "fusing", all.size(), [&](std::size_t i) {
+    ScoreByFusion(sides[all[i].side], load_region(all[i]), options, all[i]);
+  });
+  // Where ICP sets the pose it may merge two candidates, so it gets spares.
+  const bool is_aligned = UsesAlignment(options.search.rank);
+  all = KeepBest(std::move(all), options.search.top * (is_aligned ? 1 : 2));
+  ParallelFor(job, "measuring", all.size(), [&](std::size_t i) {
+    RefineByIcp(sides[all[i].side], load_region(all[i]), is_aligned, all[i]);
+  });
+  RemoveSelfMatches(query, all);
+  return KeepBest(std::move(all), options.search.top);
+}
+
+void RecordStage(const char* name, const Candidates& all, SearchTrace* trace) {
+  if (trace == nullptr) return;
+  Candidates sorted = all;
+  std::ranges::stable_sort(sorted, std::greater(), &SurfaceCandidate::score);
+  trace->stages.push_back({name});
+  for (const SurfaceCandidate& it : sorted) trace->stages.back().keys.push_back(it.found.key);
+}
 
 }  // namespace
 
-std::vector<SurfaceCandidate> SearchSimilar(const Archive& archive, const SimilarQuery& query,
-                                            const Scope& scope, const SimilarOptions& options,
-                                            const TaskContext& job) {
-  // Each round looks more closely at fewer places. Up to this many hits, all see the same rounds.
-  constexpr std::size_t kUsualTop = 100;
-  const std::size_t top = std::max(options.top, kUsualTop);
-  Candidates all = FindCandidates(archive, query.sides, scope, {10 * top, options.exhaustive}, job);
-  const Ranking ranking(archive, query, all, job);
-  all = ranking.Elsewhere(std::move(all));
-  const bool is_dense =
-      options.rank == ReliefReranker::kAll || options.rank == ReliefReranker::kDense;
-  if (is_dense) {
-    all = ranking.Aligned(DistinctPoses(all, 12 * top),
-                          {.px_per_radius = 6, .steps = 5, .search_occlusion = true});
-    all = ranking.Aligned(
-        DistinctPoses(all, 3 * top),
-        {.px_per_radius = 11, .node_radii = 0.7F, .steps = 6, .search_occlusion = true});
-    all = ranking.Aligned(DistinctPlaces(all, top + top / 4),
-                          {.px_per_radius = 18, .node_radii = 0.45F, .steps = 8});
+Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, const Scope& scope,
+                         const SimilarOptions& options, const TaskContext& job,
+                         SearchTrace* trace) {
+  const std::size_t depth = std::max(options.top, kMinDepth);
+  Candidates all =
+      RetrieveByDescriptors(archive, query.sides, scope,
+                            {.num_patches = 10 * depth, .exhaustive = options.exhaustive}, job);
+  RemoveSelfMatches(query, all);
+  RecordStage("retrieve", all, trace);
+
+  Pyramids pyramids;
+  for (const SurfaceCandidate& candidate : all) {
+    const std::uint64_t serial = candidate.found.serial;
+    if (!pyramids.contains(serial))
+      pyramids.emplace(serial, archive.features().LoadPyramid(serial));
   }
-  all = ranking.Fused(DistinctPlaces(all, 3 * top), options.rank);
-  // ICP may bring two to one place.
-  all = ranking.Registered(DistinctPlaces(all, is_dense ? options.top : 2 * options.top), is_dense);
-  return DistinctPlaces(all, options.top);
+  if (UsesAlignment(options.rank)) {
+    all = VerifyByAlignment(pyramids, query, std::move(all), {depth}, job);
+    RecordStage("verify", all, trace);
+  }
+
+  all = Rerank(pyramids, query, std::move(all), {options, depth}, job);
+  RecordStage("rerank", all, trace);
+  return all;
 }
 
 }  // namespace ostraca

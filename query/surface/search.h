@@ -3,27 +3,24 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/task_context.h"
-#include "query/scope.h"
 #include "query/surface/options.h"
 #include "query/surface/retrieve.h"
-#include "store/archive.h"
+#include "query/trace.h"
 
 namespace ostraca {
 
 struct SimilarQuery {
   std::vector<QueryRegion> sides;
-  // The record that it was marked on, if any, and where in that one's skin. That place is no hit.
+  // The record that was marked, if any, and the marked supports on it, which are never hits.
   std::uint64_t key = 0;
   std::vector<LocalFrame> marked;
 };
 
-// The places on reliefs and sherds that are most like a query, best first and each once. Scores are
-// at most 1. The result does not depend on the number of threads.
-[[nodiscard]] std::vector<SurfaceCandidate> SearchSimilar(const Archive& archive,
-                                                          const SimilarQuery& query,
-                                                          const Scope& scope,
-                                                          const SimilarOptions& options,
-                                                          const TaskContext& job);
+// The regions of reliefs and sherds most similar to a query, best first and without overlaps.
+// Scores are at most 1. The result does not depend on the number of threads. The trace has no
+// "verify" stage if `options.rank` is Itskovich and Tal's method or a part of it.
+[[nodiscard]] SurfaceCandidates SearchSimilar(const Archive& archive, const SimilarQuery& query,
+                                              const Scope& scope, const SimilarOptions& options,
+                                              const TaskContext& job, SearchTrace* trace = nullptr);
 
 }  // namespace ostraca

@@ -60,9 +60,15 @@ TEST_CASE("similar reliefs, from the command line") {
   CHECK(fixture.Ask({"show", "a", "--analysis", "--out", "out"})["pictures"] ==
         Json{"out/a-relief.png", "out/a-salient.png", "out/a-segments.png"});
 
-  INFO("what is removed is not found, though the index still holds it");
+  INFO("what is removed is not found, and the rest still is");
+  fixture.Write("c.ply", EncodePly(SimulateRelief({BaseShape::kLamp, {{3}}, 5000}, 3).surface));
+  fixture.Ask({"add", "c.ply"});
+  const std::vector<std::string> others{"similar", "a", at, "--radius", "19.5", "--others"};
+  CHECK(Each(fixture.Ask(others)["hits"], "object").at(0) == "b");
   fixture.Ask({"remove", "b"});
-  CHECK(fixture.Ask({"similar", "a", at, "--radius", "19.5", "--others"})["hits"].empty());
+  const Texts found = Each(fixture.Ask(others)["hits"], "object");
+  CHECK(found.at(0) == "c");
+  CHECK(std::ranges::count(found, "b") == 0);
 }
 
 }  // namespace ostraca

@@ -14,13 +14,13 @@ namespace {
 
 using Height = std::function<double(double, double)>;
 
-// z = height(x, y) from -10 to 10, on a shaken grid whose cells grow from one corner to the other.
+// z = height(x, y) from -10 to 10, on a jittered grid whose cells grow from corner to corner.
 Surface Graph(const Height& height, std::uint32_t side, double noise = 0) {
   Random random(1);
   Surface surface;
   const auto along = [&](std::uint32_t i) {
-    const double share = (i + random.Uniform(-0.3, 0.3)) / (side - 1);
-    return 10 * share * (1 + share) - 10;
+    const double fraction = (i + random.Uniform(-0.3, 0.3)) / (side - 1);
+    return 10 * fraction * (1 + fraction) - 10;
   };
   for (std::uint32_t i = 0; i < side * side; ++i) {
     const double x = along(i % side);
@@ -34,20 +34,21 @@ Surface Graph(const Height& height, std::uint32_t side, double noise = 0) {
 }
 
 // The median over the middle of the graph, in the file's units.
-Curvature CurvatureOf(const Surface& surface) {
+Curvature MedianCurvature(const Surface& surface) {
   const Resampled resampled = Resample(surface, 10, cv::Vec3f(0, 0, 1));
   const float spacing = SpacingAt(resampled.level);
   const Surfels& surfels = resampled.surfels;
-  const std::vector<Curvature> all = CurvaturesOf(surfels, Neighbours(surfels, spacing), spacing);
-  std::vector<float> most;
-  std::vector<float> least;
+  const std::vector<Curvature> all =
+      EstimateCurvatures(surfels, Neighbourhoods(surfels, spacing), spacing);
+  std::vector<float> max;
+  std::vector<float> min;
   for (std::size_t i = 0; i < all.size(); ++i) {
     const FilePoint at = resampled.normalization.ToFile(surfels[i].at);
     if (std::hypot(at[0], at[1]) > 2.5) continue;
-    most.push_back(all[i].most * static_cast<float>(resampled.normalization.scale));
-    least.push_back(all[i].least * static_cast<float>(resampled.normalization.scale));
+    max.push_back(all[i].max * static_cast<float>(resampled.normalization.scale));
+    min.push_back(all[i].min * static_cast<float>(resampled.normalization.scale));
   }
-  return {Quantile(most, 0.5), Quantile(least, 0.5)};
+  return {Quantile(max, 0.5), Quantile(min, 0.5)};
 }
 
 Surface Lamp(double scale = 1) {
@@ -75,9 +76,9 @@ TEST_CASE("curvature is that of a sphere, a cylinder and a saddle, however they 
     for (const Surface& surface : {Graph(known.height, 120), Graph(known.height, 16),
                                    Graph(known.height, 120, 0.01), cloud}) {
       INFO(known.shape_index, " with ", surface.faces.size(), " faces");
-      const Curvature found = CurvatureOf(surface);
-      CHECK(std::abs(found.most - known.curvature.most) < 0.005);
-      CHECK(std::abs(found.least - known.curvature.least) < 0.005);
+      const Curvature found = MedianCurvature(surface);
+      CHECK(std::abs(found.max - known.curvature.max) < 0.005);
+      CHECK(std::abs(found.min - known.curvature.min) < 0.005);
       CHECK(std::abs(found.ShapeIndex() - known.shape_index) < 0.03);
     }
   }

@@ -13,22 +13,23 @@ namespace {
 
 // Two points in one segment of A. B has two segments of equal area: u0 lies in the first, and u1
 // and u2 in the second. The segments favour the first, and v1's sure match lies in the second.
-const Segmentation kTwoSegments{
+const SegmentEvidence kTwoSegments{
     {{{0}}, {{0}}}, {0, 1, 1}, {0.5, 0.5}, (cv::Mat1d(1, 2) << 0.6, 0.4)};
-const std::vector<Correspondence> kAlone{{0, 0, 0.5}, {0, 1, 0.4}, {1, 2, 0.8}};
+const std::vector<Correspondence> kPointMatches{{0, 0, 0.5}, {0, 1, 0.4}, {1, 2, 0.8}};
 
 // The top and the base of a lamp.
 std::vector<Region> TwoMotifs() {
   const SimulatedRelief lamp = SimulateRelief({BaseShape::kLamp, {{2}, {3}}, 20'000}, 1);
-  const SurfaceFeatures shape = ExtractSurfaceFeatures(lamp.surface, Budget::OfFragment());
-  const SurfelPyramid pyramid(shape.map, shape.tiles);
+  const SurfaceFeatures features = ExtractSurfaceFeatures(lamp.surface, Budget::OfFragment());
+  const SurfelPyramid pyramid(features.map, features.tiles);
   std::vector<Region> regions;
   for (const MotifGroundTruth& planted : lamp.planted) {
     const LocalFrame disc{Frame::Facing(pyramid.FromFile().ToCloud(planted.centre),
                                         {0, 0, static_cast<float>(planted.centre[2])}),
-                          static_cast<float>(planted.radius * shape.map.scale)};
+                          static_cast<float>(planted.radius * features.map.scale)};
     const int level = RegionLevel(pyramid, disc);
-    regions.push_back(RegionOf(pyramid.Within(level, disc.frame.origin, disc.radius), level, disc));
+    regions.push_back(
+        BuildRegion(pyramid.Within(level, disc.frame.origin, disc.radius), level, disc));
   }
   return regions;
 }
@@ -42,7 +43,7 @@ Region MovedBy(Region region, const Sim3& move) {
   return region;
 }
 
-const Sim3 kMirroredTurn{cv::Matx33f(0.6F, 0.8F, 0, 0.8F, -0.6F, 0, 0, 0, 1) * 1.2F,
+const Sim3 kMirroredSim3{cv::Matx33f(0.6F, 0.8F, 0, 0.8F, -0.6F, 0, 0, 0, 1) * 1.2F,
                          {0.1F, -0.2F, 0.05F}};
 
 }  // namespace
@@ -51,57 +52,59 @@ TEST_CASE("the fusion gives what equations 3 to 7 give by hand") {
   // Equation 7 for v1 is 0.2 * 0.5 = 0.1 if A matches the first segment, and 0.8 + 0.1 = 0.9 if the
   // second. So the terms of equation 4 are 0.6 * 0.1 = 0.06 and 0.4 * 0.9 = 0.36. A right match
   // keeps the term of its own segment, and a wrong one has 0.5 * (0.06 + 0.36) = 0.21.
-  const std::vector<Correspondence> fused = Fuse(kAlone, kTwoSegments);
+  const std::vector<Correspondence> fused = FuseCorrespondences(kPointMatches, kTwoSegments);
   CHECK(fused[0].probability == doctest::Approx(0.06 * 0.5 / (0.06 * 0.5 + 0.21 * 0.5)));
   CHECK(fused[1].probability == doctest::Approx(0.36 * 0.4 / (0.36 * 0.4 + 0.21 * 0.6)));
   // For v1 the other point is v0, at u0: 0.75 and 0.25, so 0.45 and 0.1, and 0.275 if wrong.
   CHECK(fused[2].probability == doctest::Approx(0.1 * 0.8 / (0.1 * 0.8 + 0.275 * 0.2)));
 
   // The paper's figure 6: the neighbour overturns a match that the plain product keeps.
-  CHECK(Likeliest(fused, 2)[0].to == 1);
-  CHECK(Likeliest(PlainProduct(kAlone, kTwoSegments), 2)[0].to == 0);
-  CHECK(PlainProduct(kAlone, kTwoSegments)[1].probability == doctest::Approx(0.4 * 0.4));
+  CHECK(MostProbable(fused, 2)[0].to == 1);
+  CHECK(MostProbable(PlainProduct(kPointMatches, kTwoSegments), 2)[0].to == 0);
+  CHECK(PlainProduct(kPointMatches, kTwoSegments)[1].probability == doctest::Approx(0.4 * 0.4));
 }
 
 TEST_CASE("equation 8 weighs the segments that a point lies between") {
-  Segmentation between = kTwoSegments;
-  between.of_a[0] = {{0, 0.75}, {1, 0.25}};
+  SegmentEvidence between = kTwoSegments;
+  between.segments_of_a[0] = {{0, 0.75}, {1, 0.25}};
   between.matches = cv::Mat1d((cv::Mat1d(2, 2) << 0.6, 0.4, 1, 0));
   const double if_right = 0.75 * 0.06 + 0.25 * 1;
   const double if_wrong = 0.5 * (0.75 * 0.42 + 0.25 * 1);
-  CHECK(Fuse(kAlone, between)[0].probability == doctest::Approx(if_right / (if_right + if_wrong)));
+  CHECK(FuseCorrespondences(kPointMatches, between)[0].probability ==
+        doctest::Approx(if_right / (if_right + if_wrong)));
 }
 
 TEST_CASE("the fusion does not underflow with thousands of points") {
-  Segmentation many = kTwoSegments;
-  std::vector<Correspondence> alone;
-  many.of_a.assign(5000, {{0}});
-  alone.reserve(many.of_a.size());
-  for (std::size_t i = 0; i < many.of_a.size(); ++i) alone.push_back({i, 1, 0.2});
-  CHECK(Fuse(alone, many)[0].probability == doctest::Approx(0.2 / (0.2 + 0.8 * 0.5)));
+  SegmentEvidence many = kTwoSegments;
+  std::vector<Correspondence> point_matches;
+  many.segments_of_a.assign(5000, {{0}});
+  point_matches.reserve(many.segments_of_a.size());
+  for (std::size_t i = 0; i < many.segments_of_a.size(); ++i) point_matches.push_back({i, 1, 0.2});
+  CHECK(FuseCorrespondences(point_matches, many)[0].probability ==
+        doctest::Approx(0.2 / (0.2 + 0.8 * 0.5)));
 }
 
 TEST_CASE("segments, points, PCA and ICP recover a mirrored similarity") {
   const std::vector<Region> motifs = TwoMotifs();
   const Region& a = motifs[0];
-  const Region b = MovedBy(a, kMirroredTurn);
+  const Region b = MovedBy(a, kMirroredSim3);
   const SegmentMatch segments = MatchSegments(a, b);
-  CHECK(segments.agreed > 0.9);
+  CHECK(segments.inlier_fraction > 0.9);
   CHECK(cv::trace(segments.probabilities)[0] > 0.9 * segments.probabilities.rows);
 
   const PartialMatch same = MatchRegions(a, b);
   CHECK(same.bayes > same.points);
   CHECK(10 * same.pairs.size() >= 8 * a.salient.size());
   for (const PointPair& pair : same.pairs)
-    CHECK(cv::norm(kMirroredTurn(pair.from) - pair.to) < 1e-4);
+    CHECK(cv::norm(kMirroredSim3(pair.from) - pair.to) < 1e-4);
   CHECK(same.bayes > 2 * MatchRegions(a, motifs[1]).bayes);
-  const Registration found = Icp(a.surfels, b.surfels, AlignByPca(same.pairs).value());
-  CHECK(cv::norm(found.to_from.linear - kMirroredTurn.linear) < 0.05);
+  const IcpResult found = Icp(a.surfels, b.surfels, AlignByPca(same.pairs).value());
+  CHECK(cv::norm(found.to_from.linear - kMirroredSim3.linear) < 0.05);
   CHECK(found.residual < 0.005);
 
-  Sim3 lifted = kMirroredTurn;
+  Sim3 lifted = kMirroredSim3;
   lifted.shift[2] += 0.1F;
-  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).to_from.shift - kMirroredTurn.shift) < 0.03);
+  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).to_from.shift - kMirroredSim3.shift) < 0.03);
 }
 
 }  // namespace ostraca

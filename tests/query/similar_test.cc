@@ -3,6 +3,8 @@
 
 #include "base/json.h"
 #include "io/readers.h"
+#include "query/surface/search.h"
+#include "service/lookup.h"
 #include "synthetic/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/samples.h"
@@ -12,8 +14,8 @@ namespace ostraca {
 namespace {
 
 // A slab has motif 2 twice, and motifs 3, 5 and 6. A jar, in metres and far from the origin, has
-// motif 2 larger and mirrored, and motif 6 broken. A lamp that is only a cloud has motif 3 by
-// another hand.
+// motif 2 larger and mirrored, and motif 6 broken. A lamp, as a point cloud, has motif 3 in another
+// style.
 struct Museum {
   Museum() {
     Service::Init(folder.path());
@@ -49,7 +51,7 @@ const Museum& TheMuseum() {
   return kMuseum;
 }
 
-struct Visit {
+struct MuseumFixture {
   [[nodiscard]] Instance OnSlab(std::size_t i) const {
     return InstanceOf("slab", museum.slab.planted.at(i));
   }
@@ -60,15 +62,15 @@ struct Visit {
     return service.Similar(request).hits;
   }
 
-  // The numbers of the slab's vertices that a motif covers.
+  // The indices of the slab's vertices that a motif covers.
   [[nodiscard]] std::vector<std::uint64_t> VerticesOf(const Instance& motif) const {
-    std::vector<std::uint64_t> numbers;
+    std::vector<std::uint64_t> indices;
     for (std::size_t i = 0; i < museum.slab.surface.points.size(); ++i) {
       const cv::Vec3d offset =
           cv::Vec3d(museum.slab.surface.points[i].data()) - cv::Vec3d(motif.centre.data());
-      if (cv::norm(offset) < motif.radius && std::abs(offset[2]) < 25) numbers.push_back(i);
+      if (cv::norm(offset) < motif.radius && std::abs(offset[2]) < 25) indices.push_back(i);
     }
-    return numbers;
+    return indices;
   }
 
   const Museum& museum = TheMuseum();
@@ -77,14 +79,15 @@ struct Visit {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Visit, "a marked motif finds its copies, each once, in their files' own units") {
+TEST_CASE_FIXTURE(MuseumFixture,
+                  "a marked motif finds its copies, each once, in their files' own units") {
   const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0)));
   REQUIRE(hits.size() == 10);
   CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
   CHECK(std::ranges::is_sorted(hits, std::greater(), &SimilarHit::score));
-  const auto count_on = [&](const Instance& place) {
+  const auto count_on = [&](const Instance& instance) {
     return std::ranges::count_if(hits,
-                                 [&](const SimilarHit& hit) { return IsOn(hit, place, 0.7); });
+                                 [&](const SimilarHit& hit) { return IsOn(hit, instance, 0.7); });
   };
   CHECK(count_on(OnSlab(0)) == 0);
   CHECK(count_on(OnSlab(2)) == 1);
@@ -106,13 +109,14 @@ TEST_CASE_FIXTURE(Visit, "a marked motif finds its copies, each once, in their f
   }
 }
 
-TEST_CASE_FIXTURE(Visit, "a broken copy, and one by another hand in a point cloud, come first") {
+TEST_CASE_FIXTURE(MuseumFixture,
+                  "a broken copy, and one by another hand in a point cloud, come first") {
   CHECK(IsOn(Hits(RequestFor(OnSlab(4))).at(0), OnJar(2)));
   CHECK(IsOn(Hits(RequestFor(OnJar(2))).at(0), OnSlab(4)));
   CHECK(IsOn(Hits(RequestFor(OnSlab(1))).at(0), InstanceOf("lamp", museum.lamp.planted[1])));
 }
 
-TEST_CASE_FIXTURE(Visit, "the scope is applied before the top is cut, and earns no bonus") {
+TEST_CASE_FIXTURE(MuseumFixture, "the scope is applied before the top is cut, and earns no bonus") {
   SimilarRequest request = RequestFor(OnSlab(0));
   const std::vector<SimilarHit> all = Hits(request);
   request.others = true;
@@ -126,22 +130,52 @@ TEST_CASE_FIXTURE(Visit, "the scope is applied before the top is cut, and earns 
   CHECK(std::ranges::count(Hits(request), "lamp", &SimilarHit::object) == 10);
 }
 
-TEST_CASE_FIXTURE(Visit, "the answer is the same on one thread, and without the index") {
+TEST_CASE_FIXTURE(MuseumFixture, "the answer is the same on one thread, and without the index") {
   const SimilarResult usual = service.Similar(RequestFor(OnSlab(0)));
   CHECK(Json(usual) == Json(Service(museum.folder.path(), Archive::Access::kRead, {})
                                 .Similar(RequestFor(OnSlab(0)))));
-  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0), {.top = 2, .exhaustive = true}));
+  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0), {.top = 5, .exhaustive = true}));
+  REQUIRE(hits.size() == 5);
   CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  for (const SimilarHit& hit : hits) {
+    const Instance expected{.object = hit.object, .centre = hit.center, .radius = hit.radius};
+    CHECK(std::ranges::any_of(usual.hits, [&](const SimilarHit& indexed) {
+      return IsOn(indexed, expected, 0.1) && std::abs(indexed.score - hit.score) < 0.04;
+    }));
+  }
 }
 
-TEST_CASE_FIXTURE(Visit, "the fusion alone can rank") {
+TEST_CASE_FIXTURE(MuseumFixture, "the trace shows what each stage kept") {
+  const Archive archive(museum.folder.path(), Archive::Access::kRead);
+  const Record slab = Lookup(archive, "slab");
+  const SurfelPyramid pyramid = archive.features().LoadPyramid(slab.serial);
+  const Ball ball{pyramid.FromFile().ToCloud(OnSlab(0).centre),
+                  static_cast<float>(OnSlab(0).radius * pyramid.map().scale)};
+  const SimilarQuery query{{MarkBalls(pyramid, {ball}).value()}};
+  SearchTrace trace;
+  const SurfaceCandidates hits =
+      SearchSimilar(archive, query, {.except = slab.key}, {.top = 3}, AllCores(), &trace);
+  REQUIRE(trace.stages.size() == 3);
+  const SearchTrace::Stage& retrieve = trace.stages[0];
+  const SearchTrace::Stage& verify = trace.stages[1];
+  const SearchTrace::Stage& rerank = trace.stages[2];
+  CHECK(retrieve.name + " " + verify.name + " " + rerank.name == "retrieve verify rerank");
+  CHECK(retrieve.keys.size() > verify.keys.size());
+  CHECK(verify.keys.size() > rerank.keys.size());
+  CHECK(verify.keys.at(0) == Lookup(archive, "jar").key);
+  REQUIRE(rerank.keys.size() == hits.size());
+  for (std::size_t i = 0; i < hits.size(); ++i) CHECK(rerank.keys[i] == hits[i].found.key);
+}
+
+TEST_CASE_FIXTURE(MuseumFixture, "the fusion alone can rank") {
   const std::vector<SimilarHit> hits =
       Hits(RequestFor(OnSlab(0), {.top = 100, .rank = ReliefReranker::kBayes}));
   CHECK(std::ranges::all_of(hits, [](const SimilarHit& hit) { return hit.score == hit.fusion; }));
-  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) > 0);
+  // Measured: 0.52. With this floor, one of the two copies is among the first few hits.
+  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) >= 0.25);
 }
 
-TEST_CASE_FIXTURE(Visit, "marked vertices, or several balls, find what one ball finds") {
+TEST_CASE_FIXTURE(MuseumFixture, "marked vertices, or several balls, find what one ball finds") {
   SimilarRequest request{.subject = {"slab"}};
   SUBCASE("vertices") { request.vertices = VerticesOf(OnSlab(0)); }
   SUBCASE("balls") {
@@ -155,7 +189,7 @@ TEST_CASE_FIXTURE(Visit, "marked vertices, or several balls, find what one ball 
   CHECK(std::ranges::none_of(hits, [&](const SimilarHit& hit) { return IsOn(hit, OnSlab(0)); }));
 }
 
-TEST_CASE_FIXTURE(Visit, "a fragment in any pose and units lands where it came from") {
+TEST_CASE_FIXTURE(MuseumFixture, "a fragment in any pose and units lands where it came from") {
   Random random(1);
   const Surface cut =
       ReadMarked({"slab.ply", EncodePly(museum.slab.surface)}, VerticesOf(OnSlab(3)));
@@ -170,7 +204,7 @@ TEST_CASE_FIXTURE(Visit, "a fragment in any pose and units lands where it came f
   }
 }
 
-TEST_CASE_FIXTURE(Visit, "sherds are searched too") {
+TEST_CASE_FIXTURE(MuseumFixture, "sherds are searched too") {
   const Surface sherd = Moved(ClearSherd(2, 0).surface, cv::Matx33d::eye() * 3);
   const SimilarHit hit = Hits({.subject = {"large.ply", SourceFile{"large.ply", EncodePly(sherd)}},
                                .at = {{0, 0, 0}},
@@ -178,10 +212,16 @@ TEST_CASE_FIXTURE(Visit, "sherds are searched too") {
                              .at(0);
   CHECK(hit.kind == Kind::kSherd);
   CHECK(IsOn(hit, {.object = "s2", .radius = 10}, 0.2));
-  CHECK(Hits({.subject = {"s1"}}).size() == 10);
+  INFO("a stored sherd is searched for by its stamped face");
+  const SimilarResult stored = service.Similar({.subject = {"s1"}});
+  CHECK(stored.marked.value().normal[2] > 0.99);
+  CHECK(std::ranges::count(stored.hits, "s2", &SimilarHit::object) > 0);
+  const Instance itself{
+      .object = "s1", .centre = stored.marked->center, .radius = stored.marked->radius};
+  CHECK(std::ranges::none_of(stored.hits, [&](const SimilarHit& it) { return IsOn(it, itself); }));
 }
 
-TEST_CASE_FIXTURE(Visit, "a plain wall, flat or curved, gets a message and no hits") {
+TEST_CASE_FIXTURE(MuseumFixture, "a plain wall, flat or curved, gets a message and no hits") {
   for (const Instance& plain : {Instance{.object = "slab", .centre = {120, 80, 30}, .radius = 50},
                                 {.object = "jar", .centre = {40, -0.139, -0.02}, .radius = 0.06}}) {
     const SimilarResult result = service.Similar(RequestFor(plain));
@@ -191,7 +231,7 @@ TEST_CASE_FIXTURE(Visit, "a plain wall, flat or curved, gets a message and no hi
   }
 }
 
-TEST_CASE_FIXTURE(Visit, "a region that misses the object says why") {
+TEST_CASE_FIXTURE(MuseumFixture, "a region that misses the object says why") {
   CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {1e11, 0, 0}, .radius = 40})),
                 "coordinates run from");
   CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {0, 0, 30}, .radius = 0.05})),
@@ -199,7 +239,16 @@ TEST_CASE_FIXTURE(Visit, "a region that misses the object says why") {
   CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 99'999'999}}), "has no vertex 99999999");
   CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 2, 3}}),
                 "the vertices mark 3 distinct points; list 30 or more");
-  CHECK(Hits(RequestFor({.object = "lamp", .centre = {0, 0, 14}, .radius = 1e9})).size() == 10);
+}
+
+TEST_CASE_FIXTURE(MuseumFixture, "a ball far larger than the object marks the whole of one side") {
+  const auto search = [&](double radius) {
+    return service.Similar(RequestFor({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
+  };
+  const SimilarResult huge = search(1e9);
+  CHECK(Json(huge) == Json(search(100)));
+  // The most similar region is the lamp's base.
+  CHECK(IsOn(huge.hits.at(0), {.object = "lamp", .centre = {0, 0, -15}, .radius = 20}));
 }
 
 }  // namespace ostraca

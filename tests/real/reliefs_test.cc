@@ -20,8 +20,8 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
   }
   const fs::path folder = fs::path(data) / "reliefs";
   std::vector<NamedBytes> files;
-  for (const char* name :
-       {"lintel.ply", "huntsmen.ply", "strangford_shield.ply", "tablet_s264.ply"}) {
+  for (const char* name : {"lintel.ply", "huntsmen.ply", "strangford_shield.ply", "tablet_s264.ply",
+                           "corbel_599.ply", "corbel_601.ply"}) {
     files.push_back({name, ReadFile(folder / "meshes" / name)});
   }
   const Scratch scratch;
@@ -39,6 +39,14 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
     CHECK(AveragePrecision(RanksOf(service.Similar(RequestFor(marked)).hits, marked, others)) >=
           0.75);
   }
+
+  INFO("the beast's face on each of two corbels finds the other first");
+  std::vector<Instance> faces = ReadInstances(folder / "motifs.csv");
+  std::erase_if(faces, [](const Instance& it) { return it.motif != "corbel_beast_face"; });
+  REQUIRE(faces.size() == 2);
+  REQUIRE(faces[0].object != faces[1].object);
+  CHECK(IsOn(service.Similar(RequestFor(faces[0])).hits.at(0), faces[1]));
+  CHECK(IsOn(service.Similar(RequestFor(faces[1])).hits.at(0), faces[0]));
 }
 
 }  // namespace ostraca
