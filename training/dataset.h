@@ -12,7 +12,7 @@
 
 namespace ostraca {
 
-// The networks' input and, at the same size, a target for each output Channel.
+// The networks' input and, at the same size, a target for each OutputChannel.
 struct Example {
   cv::Mat3f input;
   cv::Mat target;

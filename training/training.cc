@@ -47,7 +47,7 @@ std::pair<at::Tensor, at::Tensor> MakeBatch(const TrainingOptions& options,
 at::Tensor Loss(const at::Tensor& outputs, const at::Tensor& target, const at::Tensor& valid) {
   const std::vector<at::Tensor> predicted = outputs.contiguous().unbind(1);
   const std::vector<at::Tensor> expected = target.unbind(1);
-  const auto entropy = [&](Channel channel) {
+  const auto entropy = [&](OutputChannel channel) {
     return at::binary_cross_entropy_with_logits(predicted[channel], expected[channel], {}, {},
                                                 at::Reduction::None);
   };

@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// The networks' output maps, which enum Channel in network/unet.h describes.
+// The networks' output maps, which enum OutputChannel in network/unet.h describes.
 struct SegmenterOutput {
   cv::Mat1f skeleton_heat;
   cv::Mat1f half_width_mm;

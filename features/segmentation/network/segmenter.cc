@@ -49,7 +49,7 @@ SegmenterOutput Segmenter::Infer(const HeightMap& height_map, int tile_px) const
       const cv::Rect window = cv::Rect(tile.tl() - margin, tile.br() + margin) & whole;
       const at::Tensor output =
           RunWithFlips(loaded_->parameters, AsTensor(input(window)).unsqueeze(0))[0];
-      for (const Channel channel : {kSkeletonHeat, kRidge, kRefinedHeat})
+      for (const OutputChannel channel : {kSkeletonHeat, kRidge, kRefinedHeat})
         output[channel].sigmoid_();
       AsTensor(outputs(tile))
           .copy_(output.narrow(1, tile.y - window.y, tile.height)

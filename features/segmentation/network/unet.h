@@ -37,7 +37,7 @@ inline constexpr int kNetworkStridePx = 16;
 inline constexpr int kReceptiveRadiusPx = 112;
 
 // The output channels. Those that stand for probabilities are logits.
-enum Channel : std::uint8_t {
+enum OutputChannel : std::uint8_t {
   kSkeletonHeat,  // Step I: the skeleton heat map.
   kHalfWidthMm,   // Step I: the scale, as half the ridge's width.
   kRidge,         // Step I: whether the pixel is on a ridge.
