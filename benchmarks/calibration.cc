@@ -1,6 +1,6 @@
 // benchmark-calibration [SEED]
-// Fits the constants of matching/pattern/verdict.cc on simulated sherds and designs, and shows how
-// the constants that are there now do on them.
+// Fits the E-value model of matching/pattern/verdict.cc on simulated sherds and designs, and
+// reports the verdicts that the current constants give on them.
 
 #include <fmt/core.h>
 
@@ -25,12 +25,12 @@ namespace {
 constexpr std::size_t kDesigns = 120;
 constexpr std::size_t kSherds = 240;
 
-// fits[sherd][design]. A sherd's own design is its number modulo kDesigns.
-using Fits = std::vector<std::vector<ScoredRegistration>>;
+// Indexed by sherd, then design. A sherd's own design is its number modulo kDesigns.
+using Registrations = std::vector<std::vector<ScoredRegistration>>;
 
 // Designs of every ridge spacing, and sherds from 250 to 4000 mm² from clear to hard, many of them
 // faint.
-Fits FitAll(std::uint64_t first_seed) {
+Registrations RegisterAll(std::uint64_t first_seed) {
   const Segmenter segmenter(DecodeWeights("", ReadFile(DataFile(kShippedWeights))));
   const auto size_of = [](std::size_t design) {
     return 0.68 * std::pow(1.2 / 0.68, static_cast<double>(design) / kDesigns);
@@ -42,7 +42,7 @@ Fits FitAll(std::uint64_t first_seed) {
         {.findings = {.kind = Kind::kDesign},
          .tracing = TraceDrawing(RasterizeDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
   });
-  Fits fits(kSherds);
+  Registrations pairs(kSherds);
   ParallelFor(AllCores(), "", kSherds, [&](std::size_t i) {
     Random random(first_seed + i);
     const double size = size_of(i % kDesigns);
@@ -52,44 +52,43 @@ Fits FitAll(std::uint64_t first_seed) {
         SimulateFace(SimulateDesign(first_seed + i % kDesigns), options, random);
     const Pattern sherd = Describe({.findings = {.kind = Kind::kSherd},
                                     .tracing = segmenter.Segment({face.height_mm, face.mask})});
-    const SearchOptions defaults;
-    const Matcher matcher(sherd, defaults);
+    const Matcher matcher(sherd, {});
     for (const Pattern& design : designs)
-      fits[i].push_back(matcher.Match(design).value_or(ScoredRegistration()));
+      pairs[i].push_back(matcher.Match(design).value_or(ScoredRegistration()));
   });
-  return fits;
+  return pairs;
 }
 
 cv::Vec4d Terms(const ScoredRegistration& it) {
-  const MatchQuality& evidence = it.fit.evidence;
-  return {std::log(it.score), std::log(evidence.overlap_mm2 / 1000), evidence.agreement, 1};
+  const MatchQuality& quality = it.registration.quality;
+  return {std::log(it.score), std::log(quality.overlap_mm2 / 1000), quality.mean_ncc, 1};
 }
 
-void ForEachContender(const Fits& fits, const auto& visit) {
+void ForEachHighScore(const Registrations& pairs, const auto& visit) {
   for (std::size_t sherd = 0; sherd < kSherds; ++sherd) {
     for (std::size_t design = 0; design < kDesigns; ++design) {
-      if (fits[sherd][design].score > 0.9)
-        visit(Terms(fits[sherd][design]), sherd % kDesigns == design);
+      if (pairs[sherd][design].score > 0.9)
+        visit(Terms(pairs[sherd][design]), sherd % kDesigns == design);
     }
   }
 }
 
-// Logistic regression says how to weigh the terms. Then a line through the logarithm of the wrong
-// pairs' upper tail turns their weighted sum into a chance.
-cv::Vec4d FitConstants(const Fits& fits) {
+// Logistic regression by Newton's method weights the terms. A least-squares line through the log of
+// the wrong pairs' survival function then maps their weighted sum to a log p-value.
+cv::Vec4d FitConstants(const Registrations& pairs) {
   cv::Vec4d weights;
-  for (int round = 0; round < 30; ++round) {
-    cv::Matx44d curvature;
-    cv::Vec4d slope;
-    ForEachContender(fits, [&](const cv::Vec4d& terms, bool is_true) {
-      const double chance = 1 / (1 + std::exp(-weights.dot(terms)));
-      curvature += terms * terms.t() * (chance * (1 - chance));
-      slope += terms * ((is_true ? 1 : 0) - chance);
+  for (int iteration = 0; iteration < 30; ++iteration) {
+    cv::Matx44d hessian;
+    cv::Vec4d gradient;
+    ForEachHighScore(pairs, [&](const cv::Vec4d& terms, bool is_true) {
+      const double probability = 1 / (1 + std::exp(-weights.dot(terms)));
+      hessian += terms * terms.t() * (probability * (1 - probability));
+      gradient += terms * ((is_true ? 1 : 0) - probability);
     });
-    weights += curvature.solve(slope, cv::DECOMP_CHOLESKY);
+    weights += hessian.solve(gradient, cv::DECOMP_CHOLESKY);
   }
   std::vector<double> wrong;
-  ForEachContender(fits, [&](const cv::Vec4d& terms, bool is_true) {
+  ForEachHighScore(pairs, [&](const cv::Vec4d& terms, bool is_true) {
     if (!is_true) wrong.push_back(weights.dot(terms));
   });
   std::ranges::sort(wrong, std::greater());
@@ -104,25 +103,25 @@ cv::Vec4d FitConstants(const Fits& fits) {
   return weights * line[0] + cv::Vec4d(0, 0, 0, line[1]);
 }
 
-void ReportVerdicts(Fits fits) {
+void ReportVerdicts(Registrations pairs) {
   int right = 0;
   int wrong = 0;
-  int without = 0;
+  int false_if_absent = 0;
   const auto is_match = [](const ScoredRegistration& it) {
-    return VerdictOf(EValue(it.score, it.fit.evidence, kDesigns)) == Verdict::kMatch;
+    return VerdictOf(EValue(it.score, it.registration.quality, kDesigns)) == Verdict::kMatch;
   };
-  for (std::size_t sherd = 0; std::vector<ScoredRegistration> & row : fits) {
+  for (std::size_t sherd = 0; std::vector<ScoredRegistration> & row : pairs) {
     ScoredRegistration& own = row[sherd++ % kDesigns];
     const ScoredRegistration& best = *std::ranges::max_element(row, {}, &ScoredRegistration::score);
     if (is_match(best)) ++(&best == &own ? right : wrong);
     own = {};
-    if (is_match(*std::ranges::max_element(row, {}, &ScoredRegistration::score))) ++without;
+    if (is_match(*std::ranges::max_element(row, {}, &ScoredRegistration::score))) ++false_if_absent;
   }
   fmt::print(
       "As built, of {} simulated sherds among {} designs, `match` is right for {} and wrong for "
       "{}; with its own design "
       "taken out, {} are still called one.\n",
-      kSherds, kDesigns, right, wrong, without);
+      kSherds, kDesigns, right, wrong, false_if_absent);
 }
 
 }  // namespace
@@ -131,10 +130,11 @@ void ReportVerdicts(Fits fits) {
 int main(int argc, char** argv) {
   using namespace ostraca;
   KeepLibrariesSerial();
-  const Fits fits = FitAll(argc > 1 ? std::stoull(*std::next(argv)) * 10'000 : 20'000);
-  const cv::Vec4d fitted = FitConstants(fits);
+  const Registrations pairs =
+      RegisterAll(argc > 1 ? std::stoull(*std::next(argv)) * 10'000 : 20'000);
+  const cv::Vec4d fitted = FitConstants(pairs);
   fmt::print(
       "ln chance = {:.2f} ln score {:+.2f} ln (overlap / 1000 mm²) {:+.2f} agreement {:+.2f}\n",
       fitted[0], fitted[1], fitted[2], fitted[3]);
-  ReportVerdicts(fits);
+  ReportVerdicts(pairs);
 }

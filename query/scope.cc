@@ -9,8 +9,8 @@ std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact arte
                                 const Scope& scope) {
   std::vector<LiveObject> found;
   // Reading a record costs as much as listing a hundred.
-  constexpr std::size_t kFew = 100;
-  if (scope.only && scope.only->size() <= kFew) {
+  constexpr std::size_t kMaxKeysToLookUp = 100;
+  if (scope.only && scope.only->size() <= kMaxKeysToLookUp) {
     for (const std::uint64_t key : *scope.only) {
       const Record record = archive.Get(key);
       if (record.findings.kind == kind && archive.HasValid(record, artefact))
@@ -24,16 +24,16 @@ std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact arte
   return found;
 }
 
-const LiveObject* WithSerial(const std::vector<LiveObject>& all, std::uint64_t serial) {
-  const auto found = std::ranges::lower_bound(all, serial, {}, &LiveObject::serial);
-  return found != all.end() && found->serial == serial ? &*found : nullptr;
+const LiveObject* WithSerial(const std::vector<LiveObject>& objects, std::uint64_t serial) {
+  const auto found = std::ranges::lower_bound(objects, serial, {}, &LiveObject::serial);
+  return found != objects.end() && found->serial == serial ? &*found : nullptr;
 }
 
-SerialFilter FilterOf(const std::vector<LiveObject>& all) {
-  std::vector<bool> is_there(all.empty() ? 0 : all.back().serial + 1);
-  for (const LiveObject& it : all) is_there[it.serial] = true;
-  return [is_there = std::move(is_there)](std::uint64_t serial) {
-    return serial < is_there.size() && is_there[serial];
+SerialFilter FilterOf(const std::vector<LiveObject>& objects) {
+  std::vector<bool> is_member(objects.empty() ? 0 : objects.back().serial + 1);
+  for (const LiveObject& it : objects) is_member[it.serial] = true;
+  return [is_member = std::move(is_member)](std::uint64_t serial) {
+    return serial < is_member.size() && is_member[serial];
   };
 }
 

@@ -12,7 +12,7 @@ namespace ostraca {
 
 // The records that a search may return, by key.
 struct Scope {
-  std::optional<std::set<std::uint64_t>> only;  // All, if none.
+  std::optional<std::set<std::uint64_t>> only;  // Unset means all.
   std::uint64_t except = 0;
 
   [[nodiscard]] bool Contains(std::uint64_t key) const {
@@ -20,15 +20,15 @@ struct Scope {
   }
 };
 
-// Those of a kind that have a valid `artefact` to be searched by, in the order of their serials.
+// The objects of a kind that are in scope and have a valid `artefact`, sorted by serial.
 [[nodiscard]] std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact artefact,
                                               const Scope& scope);
 
-// The one with a serial, among some that are in that order; or null.
-[[nodiscard]] const LiveObject* WithSerial(const std::vector<LiveObject>& all,
+// Binary search in objects that are sorted by serial. Null if it is absent.
+[[nodiscard]] const LiveObject* WithSerial(const std::vector<LiveObject>& objects,
                                            std::uint64_t serial);
 
-// Whether a serial is one of theirs.
-[[nodiscard]] SerialFilter FilterOf(const std::vector<LiveObject>& all);
+// A filter that accepts only these objects, which must be sorted by serial.
+[[nodiscard]] SerialFilter FilterOf(const std::vector<LiveObject>& objects);
 
 }  // namespace ostraca

@@ -18,39 +18,39 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, BandMatrix::kPadding> kTag;
 constexpr std::size_t kStep = hn::MaxLanes(kTag);
 
-// These two run on to the end of a whole vector.
-HWY_INLINE float Inner(const float* a, const float* b, std::size_t count) {
+// These two round `count` up to whole SIMD vectors, and rely on the zero padding.
+HWY_INLINE float DotProduct(const float* a, const float* b, std::size_t count) {
   auto sum = Zero(kTag);
   for (std::size_t i = 0; i < count; i += kStep)
     sum = MulAdd(LoadU(kTag, a + i), LoadU(kTag, b + i), sum);
   return GetLane(SumOfLanes(kTag, sum));
 }
 
-HWY_INLINE void AddTimes(float factor, const float* from, std::size_t count, float* to) {
+HWY_INLINE void AddScaled(float factor, const float* from, std::size_t count, float* to) {
   for (std::size_t i = 0; i < count; i += kStep)
     StoreU(MulAdd(Set(kTag, factor), LoadU(kTag, from + i), LoadU(kTag, to + i)), kTag, to + i);
 }
 
-void MultiplyBand(const float* columns, std::size_t size, std::size_t reach, const float* vector,
-                  float* product) {
+void MultiplyBand(const float* columns, std::size_t size, std::size_t bandwidth,
+                  const float* vector, float* product) {
   for (std::size_t j = 0; j < size; ++j) {
-    const float* const column = columns + j * (reach + 1 + BandMatrix::kPadding);
-    product[j] += Inner(column, vector + j, reach + 1);
-    AddTimes(vector[j], column + 1, reach, product + j + 1);
+    const float* const column = columns + j * (bandwidth + 1 + BandMatrix::kPadding);
+    product[j] += DotProduct(column, vector + j, bandwidth + 1);
+    AddScaled(vector[j], column + 1, bandwidth, product + j + 1);
   }
 }
 
-// Each column becomes the factor's, with the reciprocal on the diagonal.
-void Factorise(float* columns, std::size_t size, std::size_t reach) {
-  const std::size_t stride = reach + 1 + BandMatrix::kPadding;
+// Overwrites the matrix with its factor L, whose diagonal is stored as reciprocals.
+void FactorizeCholesky(float* columns, std::size_t size, std::size_t bandwidth) {
+  const std::size_t stride = bandwidth + 1 + BandMatrix::kPadding;
   for (std::size_t j = 0; j < size; ++j) {
     float* const column = columns + j * stride;
     float reciprocal = 0;
-    for (std::size_t first = 0; first <= std::min(reach, size - 1 - j); first += kStep) {
-      // Two sums, so that neither waits for the last step of the other.
+    for (std::size_t first = 0; first <= std::min(bandwidth, size - 1 - j); first += kStep) {
+      // Two accumulators, to hide the latency of the multiply-add.
       auto rest = LoadU(kTag, column + first);
       auto other = Zero(kTag);
-      std::size_t back = std::min(j, reach - first);
+      std::size_t back = std::min(j, bandwidth - first);
       const float* entry = column - back * (stride - 1);
       for (; back >= 2; back -= 2, entry += 2 * (stride - 1)) {
         rest = NegMulAdd(Set(kTag, *entry), LoadU(kTag, entry + first), rest);
@@ -66,16 +66,16 @@ void Factorise(float* columns, std::size_t size, std::size_t reach) {
   }
 }
 
-void SolveBand(float* columns, std::size_t size, std::size_t reach, float* right) {
-  Factorise(columns, size, reach);
-  const std::size_t stride = reach + 1 + BandMatrix::kPadding;
+void SolveBand(float* columns, std::size_t size, std::size_t bandwidth, float* rhs) {
+  FactorizeCholesky(columns, size, bandwidth);
+  const std::size_t stride = bandwidth + 1 + BandMatrix::kPadding;
   for (std::size_t j = 0; j < size; ++j) {
-    right[j] *= columns[j * stride];
-    AddTimes(-right[j], columns + j * stride + 1, reach, right + j + 1);
+    rhs[j] *= columns[j * stride];
+    AddScaled(-rhs[j], columns + j * stride + 1, bandwidth, rhs + j + 1);
   }
   for (std::size_t j = size; j-- > 0;)
-    right[j] =
-        (right[j] - Inner(columns + j * stride + 1, right + j + 1, reach)) * columns[j * stride];
+    rhs[j] = (rhs[j] - DotProduct(columns + j * stride + 1, rhs + j + 1, bandwidth)) *
+             columns[j * stride];
 }
 
 }  // namespace
@@ -89,18 +89,19 @@ HWY_EXPORT(MultiplyBand);
 HWY_EXPORT(SolveBand);
 
 std::vector<float> BandMatrix::Times(std::vector<float> vector) const {
-  vector.resize(size_ + reach_ + kPadding);
+  vector.resize(size_ + bandwidth_ + kPadding);
   std::vector<float> product(vector.size());
-  HWY_DYNAMIC_DISPATCH(MultiplyBand)(columns_.data(), size_, reach_, vector.data(), product.data());
+  HWY_DYNAMIC_DISPATCH(MultiplyBand)(columns_.data(), size_, bandwidth_, vector.data(),
+                                     product.data());
   product.resize(size_);
   return product;
 }
 
-std::vector<float> BandMatrix::Solve(std::vector<float> right) && {
-  right.resize(size_ + reach_ + kPadding);
-  HWY_DYNAMIC_DISPATCH(SolveBand)(columns_.data(), size_, reach_, right.data());
-  right.resize(size_);
-  return right;
+std::vector<float> BandMatrix::Solve(std::vector<float> rhs) && {
+  rhs.resize(size_ + bandwidth_ + kPadding);
+  HWY_DYNAMIC_DISPATCH(SolveBand)(columns_.data(), size_, bandwidth_, rhs.data());
+  rhs.resize(size_);
+  return rhs;
 }
 
 }  // namespace ostraca

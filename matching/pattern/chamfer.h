@@ -1,7 +1,7 @@
 #pragma once
 
-// The Chamfer distance of Lu et al. (2018): the mean, over a sherd's centre lines, of the distance
-// to the nearest centre line of the pattern under it.
+// Chamfer matching (Barrow et al. 1977), as Lu et al. (2018) use it: the mean, over the moving
+// pattern's skeleton, of the distance to the nearest skeleton pixel of the fixed pattern.
 
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -17,21 +17,21 @@ struct ChamferFit {
   double overlap_mm2 = 0;
 };
 
-// At a given placement, over the part of the sherd that lies on something known; over all of it if
-// no curve does.
-[[nodiscard]] ChamferFit ChamferAt(const CurveSegmentation& sherd, const CurveSegmentation& under,
+// The distance under a given warp. Skeleton pixels that land outside the fixed pattern's mask are
+// ignored, unless all of them do.
+[[nodiscard]] ChamferFit ChamferAt(const CurveSegmentation& moving, const CurveSegmentation& fixed,
                                    const FreeFormDeformation& warp);
 
 struct ChamferOptions {
-  float step_mm = 0.5F;  // Both patterns are drawn on a grid of this size.
-  int turns = 90;
+  float step_mm = 0.5F;  // Both skeletons are rasterised at this cell size.
+  int num_rotations = 90;
   bool mirror = false;
 };
 
-// The least distance over all rigid poses on the grid that keep the sherd's middle within the
-// other's rectangle. The whole sherd counts, as in the paper. None if either has no curves.
-[[nodiscard]] std::optional<ChamferFit> LeastChamfer(const CurveSegmentation& sherd,
-                                                     const CurveSegmentation& under,
-                                                     const ChamferOptions& options);
+// Exhaustive search over the rigid poses on the grid that keep the moving pattern's centre inside
+// the fixed image. The whole skeleton counts, as in the paper. Nullopt if either has no curves.
+[[nodiscard]] std::optional<ChamferFit> MinimizeChamfer(const CurveSegmentation& moving,
+                                                        const CurveSegmentation& fixed,
+                                                        const ChamferOptions& options);
 
 }  // namespace ostraca

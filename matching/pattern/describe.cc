@@ -5,12 +5,12 @@
 
 namespace ostraca {
 
-Pattern Describe(const ExtractedObject& part) {
+Pattern Describe(const ExtractedObject& object) {
   // Printing, photocopying and scanning a drawing can change its size by this much.
   constexpr double kApproximateScaleRange = 0.15;
-  Pattern pattern{.field = ComputePhaseField(part.tracing),
-                  .is_drawing = part.findings.kind == Kind::kDesign,
-                  .scale_range = part.findings.approximate_scale ? kApproximateScaleRange : 0};
+  Pattern pattern{.field = ComputePhaseField(object.tracing),
+                  .is_drawing = object.findings.kind == Kind::kDesign,
+                  .scale_range = object.findings.approximate_scale ? kApproximateScaleRange : 0};
   pattern.patches = ExtractLocalFeatures(pattern.field, {.scale_range = pattern.scale_range});
   if (!pattern.is_drawing) pattern.chance = MeasureCohortStats(pattern, LoadCohort());
   pattern.chance.hubness = MeasureHubness(pattern, LoadCohort());

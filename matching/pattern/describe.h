@@ -5,7 +5,7 @@
 
 namespace ostraca {
 
-// What a search needs of a sherd or design, its chance against the decoys included.
-[[nodiscard]] Pattern Describe(const ExtractedObject& part);
+// The phase field, local features and cohort statistics of a segmented sherd or design.
+[[nodiscard]] Pattern Describe(const ExtractedObject& object);
 
 }  // namespace ostraca

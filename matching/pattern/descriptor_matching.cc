@@ -19,32 +19,33 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A pairing is one number, so that keeping the best takes no branch: its product, less the bits
-// that say nothing, and below that the number of the patch.
+// A match is packed into one integer, so that min and max keep the best without branches: the dot
+// product less its low bits, and below it the index into `to`.
 constexpr int kDroppedBits = 5;
-constexpr int kNumberBits = 18;
-constexpr int kKept = 4;
+constexpr int kIndexBits = 18;
+constexpr int kBestPerKeypoint = 4;
 
-// `best` has a column for each patch, with its best one way and then its best the other way.
-void KeepBest(const cv::Mat1i& even, const cv::Mat1i& odd, int first_number, cv::Mat1i& best) {
+// `best` has a column for each keypoint of `from`: its best unflipped matches, then its best
+// flipped ones. Flipping negates a descriptor's odd half, so the two products are even ± odd.
+void KeepBest(const cv::Mat1i& even, const cv::Mat1i& odd, int first_index, cv::Mat1i& best) {
   const hn::CappedTag<std::int32_t, PackedCodes::kWidth> tag;
   for (int column = 0; column < best.cols; column += static_cast<int>(Lanes(tag))) {
-    std::array<decltype(Zero(tag)), std::size_t{2} * kKept> kept;
+    std::array<decltype(Zero(tag)), std::size_t{2} * kBestPerKeypoint> kept;
     for (std::size_t i = 0; i < kept.size(); ++i)
       kept[i] = LoadU(tag, &best(static_cast<int>(i), column));
     for (int row = 0; row < even.rows; ++row) {
       const auto same = LoadU(tag, &even(row, column));
       const auto opposed = LoadU(tag, &odd(row, column));
 #pragma GCC unroll 2
-      for (std::size_t way = 0; way < 2; ++way) {
+      for (std::size_t flip = 0; flip < 2; ++flip) {
         const auto product =
-            hn::ShiftRight<kDroppedBits>(way == 0 ? same + opposed : same - opposed);
-        auto offered = Or(hn::ShiftLeft<kNumberBits>(product), Set(tag, first_number + row));
+            hn::ShiftRight<kDroppedBits>(flip == 0 ? same + opposed : same - opposed);
+        auto entry = Or(hn::ShiftLeft<kIndexBits>(product), Set(tag, first_index + row));
 #pragma GCC unroll 4
-        for (std::size_t i = way * kKept; i < (way + 1) * kKept; ++i) {
-          const auto lesser = Min(kept[i], offered);
-          kept[i] = Max(kept[i], offered);
-          offered = lesser;
+        for (std::size_t i = flip * kBestPerKeypoint; i < (flip + 1) * kBestPerKeypoint; ++i) {
+          const auto lesser = Min(kept[i], entry);
+          kept[i] = Max(kept[i], entry);
+          entry = lesser;
         }
       }
     }
@@ -53,16 +54,17 @@ void KeepBest(const cv::Mat1i& even, const cv::Mat1i& odd, int first_number, cv:
   }
 }
 
-std::vector<FeatureMatch> Pair(const PackedCodes& from, const Codes& to, std::size_t most) {
+std::vector<FeatureMatch> FindBestMatches(const PackedCodes& from, const Codes& to,
+                                          std::size_t max_matches) {
   constexpr int kBlockRows = 16;  // Keeps the products in the cache.
   constexpr int kHalf = kDescriptorSize / 2;
   constexpr float kUnit = (1 << kDroppedBits) / (kQuantizationScale * kQuantizationScale);
-  constexpr float kUnrelated = 0.2F;
-  cv::Mat1i best(2 * kKept, from.bytes.rows * PackedCodes::kWidth, 0);
+  constexpr float kMinSimilarity = 0.2F;
+  cv::Mat1i best(2 * kBestPerKeypoint, from.bytes.rows * PackedCodes::kWidth, 0);
   cv::Mat1s rows;
   cv::Mat1i even;
   cv::Mat1i odd;
-  for (int first = 0; first < std::min(to.rows, 1 << kNumberBits); first += kBlockRows) {
+  for (int first = 0; first < std::min(to.rows, 1 << kIndexBits); first += kBlockRows) {
     to.rowRange(first, std::min(to.rows, first + kBlockRows)).convertTo(rows, CV_16S);
     DotProducts(rows.colRange(0, kHalf), from.Part(0, kHalf), even);
     DotProducts(rows.colRange(kHalf, 2 * kHalf), from.Part(kHalf, 2 * kHalf), odd);
@@ -71,21 +73,21 @@ std::vector<FeatureMatch> Pair(const PackedCodes& from, const Codes& to, std::si
   std::vector<std::uint64_t> found;
   for (int row = 0; row < best.rows; ++row) {
     for (int column = 0; column < best.cols; ++column) {
-      if (static_cast<float>(best(row, column) >> kNumberBits) * kUnit <= kUnrelated) continue;
+      if (static_cast<float>(best(row, column) >> kIndexBits) * kUnit <= kMinSimilarity) continue;
       found.push_back(static_cast<std::uint64_t>(best(row, column)) << 32U |
-                      static_cast<std::uint32_t>(2 * column + row / kKept));
+                      static_cast<std::uint32_t>(2 * column + row / kBestPerKeypoint));
     }
   }
-  std::vector<FeatureMatch> pairings(std::min(most, found.size()));
-  const auto last = found.begin() + std::ssize(pairings);
+  std::vector<FeatureMatch> matches(std::min(max_matches, found.size()));
+  const auto last = found.begin() + std::ssize(matches);
   std::nth_element(found.begin(), last, found.end(), std::greater());
   std::sort(found.begin(), last, std::greater());
-  for (std::size_t i = 0; i < pairings.size(); ++i) {
-    const std::uint64_t pairing = found[i] >> 32U;
-    pairings[i] = {static_cast<float>(pairing >> kNumberBits) * kUnit, (found[i] & UINT32_MAX) / 2,
-                   pairing % (1U << kNumberBits), found[i] % 2 == 1};
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const std::uint64_t match = found[i] >> 32U;
+    matches[i] = {static_cast<float>(match >> kIndexBits) * kUnit, (found[i] & UINT32_MAX) / 2,
+                  match % (1U << kIndexBits), found[i] % 2 == 1};
   }
-  return pairings;
+  return matches;
 }
 
 }  // namespace
@@ -95,12 +97,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ostraca {
 
-HWY_EXPORT(Pair);
+HWY_EXPORT(FindBestMatches);
 
 std::vector<FeatureMatch> MatchDescriptors(const PackedCodes& from, const Codes& to,
-                                           std::size_t most) {
+                                           std::size_t max_matches) {
   if (from.bytes.empty()) return {};
-  return HWY_DYNAMIC_DISPATCH(Pair)(from, to, most);
+  return HWY_DYNAMIC_DISPATCH(FindBestMatches)(from, to, max_matches);
 }
 
 }  // namespace ostraca

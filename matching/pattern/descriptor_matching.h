@@ -7,16 +7,17 @@
 
 namespace ostraca {
 
-// Two patches that are alike, by their numbers.
+// A putative match between two keypoints, by their indices.
 struct FeatureMatch {
   float similarity = 0;
   std::size_t from = 0;
   std::size_t to = 0;
-  bool is_reversed = false;  // The first is taken the other way along its ridge.
+  bool is_flipped = false;  // `from` matches when rotated by 180°.
 };
 
-// The `most` that are most alike, best first, with up to four for each patch of `from` either way.
+// Brute-force matching by dot product, best first. Each descriptor of `from` gives at most four
+// matches as it is, and four when rotated by 180°.
 [[nodiscard]] std::vector<FeatureMatch> MatchDescriptors(const PackedCodes& from, const Codes& to,
-                                                         std::size_t most);
+                                                         std::size_t max_matches);
 
 }  // namespace ostraca

@@ -1,10 +1,10 @@
-// Octets and fields in vector registers. Highway includes this once for each instruction set.
+// SIMD transforms and phase field sampling. Highway includes this once for each instruction set.
 
-#if defined(OSTRACA_WAVES_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef OSTRACA_WAVES_INL
-#undef OSTRACA_WAVES_INL
+#if defined(OSTRACA_FIELD_SAMPLER_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef OSTRACA_FIELD_SAMPLER_INL
+#undef OSTRACA_FIELD_SAMPLER_INL
 #else
-#define OSTRACA_WAVES_INL
+#define OSTRACA_FIELD_SAMPLER_INL
 #endif
 
 #include <hwy/highway.h>
@@ -26,195 +26,201 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 using Floats = decltype(Zero(kFloats));
 using Ints = decltype(Zero(kInts));
 
-HWY_INLINE Floats All(float value) { return Set(kFloats, value); }
-HWY_INLINE Floats From(const SampleBlock::Floats& values, std::size_t lane) {
+HWY_INLINE Floats Broadcast(float value) { return Set(kFloats, value); }
+HWY_INLINE Floats LoadLanes(const SampleBlock::Floats& values, std::size_t lane) {
   return Load(kFloats, &values[lane]);
 }
-HWY_INLINE float Total(Floats values) { return GetLane(SumOfLanes(kFloats, values)); }
+HWY_INLINE float SumLanes(Floats values) { return GetLane(SumOfLanes(kFloats, values)); }
 
-struct Pairs {
+struct Vec2 {
   Floats x;
   Floats y;
 };
 
-HWY_INLINE Pairs All(cv::Point2f point) { return {All(point.x), All(point.y)}; }
-HWY_INLINE Pairs Plus(Pairs a, Pairs b) { return {a.x + b.x, a.y + b.y}; }
-HWY_INLINE Pairs Minus(Pairs a, Pairs b) { return {a.x - b.x, a.y - b.y}; }
-HWY_INLINE Floats Dot(Pairs a, Pairs b) { return MulAdd(a.x, b.x, a.y * b.y); }
-HWY_INLINE Pairs LockForWrite(Pairs vector, Pairs by) {
+HWY_INLINE Vec2 Broadcast(cv::Point2f point) { return {Broadcast(point.x), Broadcast(point.y)}; }
+HWY_INLINE Vec2 Plus(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+HWY_INLINE Vec2 Minus(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+HWY_INLINE Floats Dot(Vec2 a, Vec2 b) { return MulAdd(a.x, b.x, a.y * b.y); }
+// The complex product, which also scales by the length of `by`.
+HWY_INLINE Vec2 Rotate(Vec2 vector, Vec2 by) {
   return {NegMulAdd(by.y, vector.y, by.x * vector.x), MulAdd(by.y, vector.x, by.x * vector.y)};
 }
-HWY_INLINE Pairs PlacesOf(const SampleBlock& octet, std::size_t lane) {
-  return {From(octet.x_mm, lane), From(octet.y_mm, lane)};
+HWY_INLINE Vec2 LoadPositions(const SampleBlock& block, std::size_t lane) {
+  return {LoadLanes(block.x_mm, lane), LoadLanes(block.y_mm, lane)};
 }
 
-struct Posing {
-  HWY_INLINE explicit Posing(const Sim2& pose)
-      : scaled_rotation(All(cv::Point2f(pose.scaled_rotation))),
-        shift(All(pose.shift_mm)),
-        turn(All(cv::Point2f(pose.scaled_rotation / pose.Scale()))),
-        turn2(LockForWrite(turn, turn)) {}
+struct SimdSim2 {
+  HWY_INLINE explicit SimdSim2(const Sim2& pose)
+      : scaled_rotation(Broadcast(cv::Point2f(pose.scaled_rotation))),
+        translation(Broadcast(pose.shift_mm)),
+        rotation(Broadcast(cv::Point2f(pose.scaled_rotation / pose.Scale()))),
+        rotation2(Rotate(rotation, rotation)) {}
 
-  [[nodiscard]] HWY_INLINE Pairs Land(Pairs at) const {
-    return Plus(LockForWrite(at, scaled_rotation), shift);
+  [[nodiscard]] HWY_INLINE Vec2 Apply(Vec2 at) const {
+    return Plus(Rotate(at, scaled_rotation), translation);
   }
 
-  Pairs scaled_rotation;
-  Pairs shift;
-  Pairs turn;  // A unit vector, and the same at twice the angle.
-  Pairs turn2;
+  Vec2 scaled_rotation;
+  Vec2 translation;
+  Vec2 rotation;  // A unit vector, and the same at twice the angle.
+  Vec2 rotation2;
 };
 
-// See MonogenicSample.
-struct Waves {
+// A MonogenicSample in each lane.
+struct SimdSamples {
   Floats even;
-  Pairs odd;
-  Pairs orientation2;
+  Vec2 odd;
+  Vec2 orientation2;
   Floats rad_per_mm;
   Floats weight;
   Floats incoherence;
 };
 
-// The octet's own, as the pose turns them.
-HWY_INLINE Waves WavesOf(const SampleBlock& octet, std::size_t lane, const Posing& posing) {
-  return {From(octet.even, lane),
-          LockForWrite({From(octet.odd_x, lane), From(octet.odd_y, lane)}, posing.turn),
-          LockForWrite({From(octet.across2_x, lane), From(octet.across2_y, lane)}, posing.turn2),
+// The block's samples, with their directions rotated into the fixed image's frame.
+HWY_INLINE SimdSamples LoadRotated(const SampleBlock& block, std::size_t lane,
+                                   const SimdSim2& sim2) {
+  return {LoadLanes(block.even, lane),
+          Rotate({LoadLanes(block.odd_x, lane), LoadLanes(block.odd_y, lane)}, sim2.rotation),
+          Rotate({LoadLanes(block.orientation2_x, lane), LoadLanes(block.orientation2_y, lane)},
+                 sim2.rotation2),
           Zero(kFloats),
-          From(octet.weight, lane),
-          From(octet.incoherence, lane)};
+          LoadLanes(block.weight, lane),
+          LoadLanes(block.incoherence, lane)};
 }
 
 template <int kByte>
-HWY_INLINE Floats ByteOf(Ints words) {
+HWY_INLINE Floats ExtractByte(Ints words) {
   return ConvertTo(kFloats, hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * kByte>(words)));
 }
 
-// Reads a field. Beyond it the waves have no weight, and their other numbers mean nothing.
-class Reader {
+// Samples outside the field get zero weight, and their other members are meaningless.
+class FieldSampler {
  public:
-  HWY_INLINE explicit Reader(const PhaseField& field)
+  HWY_INLINE explicit FieldSampler(const PhaseField& field)
       : words_(field.pixels.ptr<std::int32_t>()),
         row_words_(static_cast<int>(field.pixels.step[0] / sizeof(std::int32_t))),
-        size_(All(cv::Point2f(cv::Point(field.pixels.size()) - cv::Point(1, 1)))) {}
+        size_(Broadcast(cv::Point2f(cv::Point(field.pixels.size()) - cv::Point(1, 1)))) {}
 
-  // Of the pixel that each point lies in, whose centre is `offset_mm` from it.
-  HWY_INLINE Waves Nearest(Pairs at_mm, Pairs& offset_mm) const {
-    const Spot spot = Locate(at_mm, 0);
-    const Floats half = All(0.5F);
-    offset_mm = {(half - spot.part.x) * All(kFieldMmPerPx),
-                 (half - spot.part.y) * All(kFieldMmPerPx)};
-    const Ints low = GatherIndex(kInts, words_, spot.word);
-    const Ints high = GatherIndex(kInts, words_ + 1, spot.word);
-    return Scaled(spot, {ByteOf<0>(low),
-                         {ByteOf<1>(low), ByteOf<2>(low)},
-                         {ByteOf<3>(low), ByteOf<0>(high)},
-                         ByteOf<1>(high),
-                         ByteOf<2>(high),
-                         ByteOf<3>(high)});
+  // Nearest-neighbour lookup. `offset_mm` gets the vector from each point to its pixel's centre.
+  HWY_INLINE SimdSamples Nearest(Vec2 at_mm, Vec2& offset_mm) const {
+    const SamplePosition at = Locate(at_mm, 0);
+    const Floats half = Broadcast(0.5F);
+    offset_mm = {(half - at.fraction.x) * Broadcast(kFieldMmPerPx),
+                 (half - at.fraction.y) * Broadcast(kFieldMmPerPx)};
+    const Ints low = GatherIndex(kInts, words_, at.word);
+    const Ints high = GatherIndex(kInts, words_ + 1, at.word);
+    return Dequantize(at, {ExtractByte<0>(low),
+                           {ExtractByte<1>(low), ExtractByte<2>(low)},
+                           {ExtractByte<3>(low), ExtractByte<0>(high)},
+                           ExtractByte<1>(high),
+                           ExtractByte<2>(high),
+                           ExtractByte<3>(high)});
   }
 
-  // Their `across2` alone, times their weight.
-  [[nodiscard]] HWY_INLINE Pairs Direction(Pairs at_mm) const {
-    const Spot spot = Locate(at_mm, 0);
-    const Ints bytes = GatherOffset(kInts, words_, hn::ShiftLeft<2>(spot.word) + Set(kInts, 3));
+  // Only the nearest pixel's `orientation2` times its weight, which takes a single gather.
+  [[nodiscard]] HWY_INLINE Vec2 WeightedOrientation(Vec2 at_mm) const {
+    const SamplePosition at = Locate(at_mm, 0);
+    const Ints bytes = GatherOffset(kInts, words_, hn::ShiftLeft<2>(at.word) + Set(kInts, 3));
     const Floats weight =
-        ByteOf<3>(bytes) * spot.inside * All(PhaseField::kUnit * PhaseField::kUnit);
-    return {ByteOf<0>(bytes) * weight, ByteOf<1>(bytes) * weight};
+        ExtractByte<3>(bytes) * at.inside * Broadcast(PhaseField::kUnit * PhaseField::kUnit);
+    return {ExtractByte<0>(bytes) * weight, ExtractByte<1>(bytes) * weight};
   }
 
-  // As PhaseField::At, but for `rad_per_mm`.
-  [[nodiscard]] HWY_INLINE Waves Between(Pairs at_mm) const {
-    const Spot spot = Locate(at_mm, 0.5F);
-    const Corners low = Around(words_, spot);
-    const Corners high = Around(words_ + 1, spot);
-    return Scaled(spot, {Blend<0>(low, spot),
-                         {Blend<1>(low, spot), Blend<2>(low, spot)},
-                         {Blend<3>(low, spot), Blend<0>(high, spot)},
-                         Zero(kFloats),
-                         Blend<2>(high, spot),
-                         Blend<3>(high, spot)});
+  // As PhaseField::At, except that `rad_per_mm` is left at zero.
+  [[nodiscard]] HWY_INLINE SimdSamples Bilinear(Vec2 at_mm) const {
+    const SamplePosition at = Locate(at_mm, 0.5F);
+    const Corners low = GatherCorners(words_, at);
+    const Corners high = GatherCorners(words_ + 1, at);
+    return Dequantize(at, {Blend<0>(low, at),
+                           {Blend<1>(low, at), Blend<2>(low, at)},
+                           {Blend<3>(low, at), Blend<0>(high, at)},
+                           Zero(kFloats),
+                           Blend<2>(high, at),
+                           Blend<3>(high, at)});
   }
 
  private:
-  struct Spot {
-    Ints word;  // The pixel's first. Outside it is the first pixel's, which is safe to read.
-    Pairs part;
+  struct SamplePosition {
+    Ints word;  // Index of the pixel's first 32-bit word; 0 outside, which is safe to read.
+    Vec2 fraction;
     Floats inside;  // 1 or 0.
   };
   using Corners = std::array<Ints, 4>;
 
-  [[nodiscard]] HWY_INLINE Spot Locate(Pairs at_mm, float less_px) const {
-    const Floats x = MulSub(at_mm.x, All(1 / kFieldMmPerPx), All(less_px));
-    const Floats y = MulSub(at_mm.y, All(1 / kFieldMmPerPx), All(less_px));
-    const auto is_inside = And(And(x >= All(0), y >= All(0)), And(x < size_.x, y < size_.y));
-    const Pairs safe{IfThenElseZero(is_inside, x), IfThenElseZero(is_inside, y)};
-    const Pairs whole{Floor(safe.x), Floor(safe.y)};
-    // A field has fewer words than a float counts exactly.
-    const Floats word = MulAdd(whole.y, All(static_cast<float>(row_words_)), whole.x + whole.x);
-    return {NearestInt(word), Minus(safe, whole), IfThenElseZero(is_inside, All(1))};
+  [[nodiscard]] HWY_INLINE SamplePosition Locate(Vec2 at_mm, float offset_px) const {
+    const Floats x = MulSub(at_mm.x, Broadcast(1 / kFieldMmPerPx), Broadcast(offset_px));
+    const Floats y = MulSub(at_mm.y, Broadcast(1 / kFieldMmPerPx), Broadcast(offset_px));
+    const auto is_inside =
+        And(And(x >= Broadcast(0), y >= Broadcast(0)), And(x < size_.x, y < size_.y));
+    const Vec2 safe{IfThenElseZero(is_inside, x), IfThenElseZero(is_inside, y)};
+    const Vec2 pixel{Floor(safe.x), Floor(safe.y)};
+    // Exact, since a field has fewer than 2^24 words.
+    const Floats word =
+        MulAdd(pixel.y, Broadcast(static_cast<float>(row_words_)), pixel.x + pixel.x);
+    return {NearestInt(word), Minus(safe, pixel), IfThenElseZero(is_inside, Broadcast(1))};
   }
 
-  [[nodiscard]] HWY_INLINE Corners Around(const std::int32_t* words, const Spot& spot) const {
-    return {GatherIndex(kInts, words, spot.word), GatherIndex(kInts, words + 2, spot.word),
-            GatherIndex(kInts, words + row_words_, spot.word),
-            GatherIndex(kInts, words + row_words_ + 2, spot.word)};
+  [[nodiscard]] HWY_INLINE Corners GatherCorners(const std::int32_t* words,
+                                                 const SamplePosition& at) const {
+    return {GatherIndex(kInts, words, at.word), GatherIndex(kInts, words + 2, at.word),
+            GatherIndex(kInts, words + row_words_, at.word),
+            GatherIndex(kInts, words + row_words_ + 2, at.word)};
   }
 
   template <int kByte>
-  static HWY_INLINE Floats Blend(const Corners& corners, const Spot& spot) {
-    const Floats first = ByteOf<kByte>(corners[0]);
-    const Floats third = ByteOf<kByte>(corners[2]);
-    const Floats top = MulAdd(ByteOf<kByte>(corners[1]) - first, spot.part.x, first);
-    const Floats bottom = MulAdd(ByteOf<kByte>(corners[3]) - third, spot.part.x, third);
-    return MulAdd(bottom - top, spot.part.y, top);
+  static HWY_INLINE Floats Blend(const Corners& corners, const SamplePosition& at) {
+    const Floats first = ExtractByte<kByte>(corners[0]);
+    const Floats third = ExtractByte<kByte>(corners[2]);
+    const Floats top = MulAdd(ExtractByte<kByte>(corners[1]) - first, at.fraction.x, first);
+    const Floats bottom = MulAdd(ExtractByte<kByte>(corners[3]) - third, at.fraction.x, third);
+    return MulAdd(bottom - top, at.fraction.y, top);
   }
 
-  static HWY_INLINE Waves Scaled(const Spot& spot, const Waves& bytes) {
-    const Floats unit = All(PhaseField::kUnit);
+  static HWY_INLINE SimdSamples Dequantize(const SamplePosition& at, const SimdSamples& bytes) {
+    const Floats unit = Broadcast(PhaseField::kUnit);
     return {bytes.even * unit,
             {bytes.odd.x * unit, bytes.odd.y * unit},
             {bytes.orientation2.x * unit, bytes.orientation2.y * unit},
-            bytes.rad_per_mm * All(PhaseField::kRadPerMmUnit),
-            bytes.weight * unit * spot.inside,
+            bytes.rad_per_mm * Broadcast(PhaseField::kRadPerMmUnit),
+            bytes.weight * unit * at.inside,
             bytes.incoherence * unit};
   }
 
   const std::int32_t* words_;
   int row_words_;
-  Pairs size_;
+  Vec2 size_;
 };
 
-// The shifts that a warp gives the points of an octet, which lie in one row of one cell.
-class Shifting {
+// Bilinear interpolation of the control grid, for a block that lies in one row of one cell.
+class SimdDeformation {
  public:
-  HWY_INLINE Shifting(const FreeFormDeformation& warp, const SampleBlock& octet)
-      : down(octet.y_mm[0] / MovingImage::kNodeSpacingMm - static_cast<float>(octet.cell.y)),
-        column_(All(static_cast<float>(octet.cell.x))) {
-    const cv::Vec2f* const upper = &warp.shifts_mm(octet.cell);
-    const cv::Vec2f* const lower = &warp.shifts_mm(octet.cell + cv::Point(0, 1));
+  HWY_INLINE SimdDeformation(const FreeFormDeformation& warp, const SampleBlock& block)
+      : fraction_y(block.y_mm[0] / MovingImage::kNodeSpacingMm - static_cast<float>(block.cell.y)),
+        column_(Broadcast(static_cast<float>(block.cell.x))) {
+    const cv::Vec2f* const upper = &warp.shifts_mm(block.cell);
+    const cv::Vec2f* const lower = &warp.shifts_mm(block.cell + cv::Point(0, 1));
     const auto along = [&](int node, int axis) {
-      return upper[node][axis] + (lower[node][axis] - upper[node][axis]) * down;
+      return upper[node][axis] + (lower[node][axis] - upper[node][axis]) * fraction_y;
     };
-    left_ = {All(along(0, 0)), All(along(0, 1))};
-    rise_ = Minus({All(along(1, 0)), All(along(1, 1))}, left_);
+    left_ = {Broadcast(along(0, 0)), Broadcast(along(0, 1))};
+    slope_ = Minus({Broadcast(along(1, 0)), Broadcast(along(1, 1))}, left_);
   }
 
-  // How far across the cell the points are, from 0 to 1; and how far down.
-  [[nodiscard]] HWY_INLINE Floats Right(Pairs at) const {
-    return MulSub(at.x, All(1 / MovingImage::kNodeSpacingMm), column_);
+  // The position within the cell, from 0 to 1.
+  [[nodiscard]] HWY_INLINE Floats FractionX(Vec2 at) const {
+    return MulSub(at.x, Broadcast(1 / MovingImage::kNodeSpacingMm), column_);
   }
-  float down;
+  float fraction_y;
 
-  [[nodiscard]] HWY_INLINE Pairs Shift(Pairs at) const {
-    const Floats right = Right(at);
-    return Plus(at, {MulAdd(rise_.x, right, left_.x), MulAdd(rise_.y, right, left_.y)});
+  [[nodiscard]] HWY_INLINE Vec2 Deform(Vec2 at) const {
+    const Floats fraction_x = FractionX(at);
+    return Plus(at, {MulAdd(slope_.x, fraction_x, left_.x), MulAdd(slope_.y, fraction_x, left_.y)});
   }
 
  private:
   Floats column_;
-  Pairs left_{};
-  Pairs rise_{};
+  Vec2 left_{};
+  Vec2 slope_{};
 };
 
 }  // namespace ostraca::HWY_NAMESPACE

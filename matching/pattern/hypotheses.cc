@@ -1,7 +1,8 @@
 #include "matching/pattern/hypotheses.h"
 
-#include <algorithm>
+#include <utility>
 
+#include "base/non_maximum_suppression.h"
 #include "matching/pattern/descriptor_matching.h"
 #include "matching/pattern/normal_equations.h"
 
@@ -12,42 +13,37 @@ Sim2 PoseBetween(const Keypoint& from, const Keypoint& to) {
                                   to.scale / from.scale);
 }
 
-std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& probe, const Pattern& under) {
-  // A perfect pair of patches counts as much as this many samples that agree.
-  constexpr float kPatchWorth = 30;
-  constexpr std::size_t kMostPairings = 300;
-  constexpr float kReachMm = 20;
-  std::vector<PoseHypothesis> guesses;
-  guesses.reserve(kMostPairings);
-  for (const FeatureMatch& pairing :
-       MatchDescriptors(probe.descriptors, under.patches.descriptors, kMostPairings)) {
-    const Keypoint& from = probe.patches[pairing.from];
-    const Sim2 pose = PoseBetween(pairing.is_reversed ? from.Rotated180() : from,
-                                  under.patches.places[pairing.to]);
-    guesses.push_back(
+std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& moving, const Pattern& fixed) {
+  // A perfect descriptor match counts as much as this many samples of equal orientation.
+  constexpr float kDescriptorWeight = 30;
+  constexpr std::size_t kMaxMatches = 300;
+  constexpr float kSupportRadiusMm = 20;
+  std::vector<PoseHypothesis> hypotheses;
+  hypotheses.reserve(kMaxMatches);
+  for (const FeatureMatch& match :
+       MatchDescriptors(moving.descriptors, fixed.patches.descriptors, kMaxMatches)) {
+    const Keypoint& from = moving.keypoints[match.from];
+    const Sim2 pose =
+        PoseBetween(match.is_flipped ? from.Rotated180() : from, fixed.patches.places[match.to]);
+    hypotheses.push_back(
         {pose, from.At(),
-         kPatchWorth * pairing.similarity +
-             DirectionAgreement(probe.sparse, under.field, pose, {from.At(), kReachMm})});
+         kDescriptorWeight * match.similarity +
+             DirectionAgreement(moving.sparse, fixed.field, pose, {from.At(), kSupportRadiusMm})});
   }
-  return guesses;
+  return hypotheses;
 }
 
-std::vector<PoseHypothesis> BestDistinct(std::vector<PoseHypothesis> guesses, std::size_t count) {
-  constexpr float kShiftMm = 1.5F;
-  constexpr float kSpin = 0.1F;
-  std::ranges::stable_sort(guesses, std::greater(), &PoseHypothesis::score);
-  std::vector<PoseHypothesis> kept;
-  for (const PoseHypothesis& guess : guesses) {
-    const auto is_alike = [&](const PoseHypothesis& other) {
-      return SquaredDistance(other.pose.scaled_rotation, guess.pose.scaled_rotation) <
-                 kSpin * kSpin &&
-             SquaredDistance(other.pose(guess.anchor_mm), guess.pose(guess.anchor_mm)) <
-                 kShiftMm * kShiftMm;
-    };
-    if (std::ranges::none_of(kept, is_alike)) kept.push_back(guess);
-    if (kept.size() == count) break;
-  }
-  return kept;
+std::vector<PoseHypothesis> SelectDistinct(std::vector<PoseHypothesis> hypotheses,
+                                           std::size_t max_count) {
+  constexpr float kMinTranslationMm = 1.5F;
+  constexpr float kMinRotation = 0.1F;  // Between scaled rotations: radians, or relative scale.
+  const auto is_near = [](const PoseHypothesis& kept, const PoseHypothesis& next) {
+    return SquaredDistance(kept.pose.scaled_rotation, next.pose.scaled_rotation) <
+               kMinRotation * kMinRotation &&
+           SquaredDistance(kept.pose(next.anchor_mm), next.pose(next.anchor_mm)) <
+               kMinTranslationMm * kMinTranslationMm;
+  };
+  return SuppressNonMaxima(std::move(hypotheses), max_count, is_near);
 }
 
 }  // namespace ostraca

@@ -9,27 +9,27 @@
 
 namespace ostraca {
 
-// A pose that is trusted near one point of the probe, and less so further from it.
+// A pose that is accurate near one point of the moving image, and less so further from it.
 struct PoseHypothesis {
   Sim2 pose;
   cv::Point2f anchor_mm;
-  float score = 0;  // Comparable among the guesses of one step.
+  float score = 0;  // Comparable only among the hypotheses of one step.
 };
 
 [[nodiscard]] inline float SquaredDistance(cv::Point2f a, cv::Point2f b) {
   return (a - b).dot(a - b);
 }
 
-// The pose that lays one patch on another.
+// The similarity transform that maps one oriented keypoint onto another.
 [[nodiscard]] Sim2 PoseBetween(const Keypoint& from, const Keypoint& to);
 
-// A pose for each of the most alike pairs of patches, scored by how far the directions of the
-// ridges around them agree. Directions, unlike the ridges themselves, forgive a millimetre or two.
-[[nodiscard]] std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& probe,
-                                                             const Pattern& under);
+// One pose from each of the best descriptor matches, scored by how well the ridge orientations
+// around it agree. Orientation, unlike phase, tolerates an error of a millimetre or two.
+[[nodiscard]] std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& moving,
+                                                             const Pattern& fixed);
 
-// The best `count` guesses that differ from one another, best first.
-[[nodiscard]] std::vector<PoseHypothesis> BestDistinct(std::vector<PoseHypothesis> guesses,
-                                                       std::size_t count);
+// Non-maximum suppression in pose space: at most `max_count`, best first.
+[[nodiscard]] std::vector<PoseHypothesis> SelectDistinct(std::vector<PoseHypothesis> hypotheses,
+                                                         std::size_t max_count);
 
 }  // namespace ostraca

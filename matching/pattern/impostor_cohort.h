@@ -8,19 +8,19 @@
 
 namespace ostraca {
 
-// A fixed set of simulated patterns that match nothing, to measure chance against. Being fixed, and
-// no part of any archive, they leave a pair's score the same whatever else is stored.
+// Simulated patterns that match nothing, for score normalisation. The set is fixed and is no part
+// of any archive, so a pair's score does not depend on what else is stored.
 struct ImpostorCohort {
   std::vector<Pattern> designs;
-  std::vector<Pattern> sherds;  // Of other designs, each with its own chance on those above.
-  float usual_lure = 1;
-  OSTRACA_FIELDS(designs, sherds, usual_lure)
+  std::vector<Pattern> sherds;  // Stamped with designs other than those above.
+  float mean_design_hubness = 1;
+  OSTRACA_FIELDS(designs, sherds, mean_design_hubness)
 
-  std::vector<MovingImage> probes;  // Of the sherds. They are not in the file.
+  std::vector<MovingImage> moving_images;  // Of the sherds; rebuilt on loading.
 };
 
-// The file that the build leaves among the program's data.
-[[nodiscard]] Bytes MakeDecoysFile();
+// The contents of decoys.bin, which the build writes to the program's data folder.
+[[nodiscard]] Bytes MakeCohortFile();
 
 // Reads that file, once.
 [[nodiscard]] const ImpostorCohort& LoadCohort();

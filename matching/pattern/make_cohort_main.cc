@@ -1,4 +1,4 @@
-// make-decoys FILE: a step of the build.
+// make-cohort FILE: the build step that simulates the impostor cohort.
 
 #include <span>
 
@@ -9,5 +9,5 @@
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   ostraca::KeepLibrariesSerial();
-  ostraca::WriteFile(std::span(argv, 2)[1], ostraca::MakeDecoysFile());
+  ostraca::WriteFile(std::span(argv, 2)[1], ostraca::MakeCohortFile());
 }

@@ -16,12 +16,12 @@ HWY_BEFORE_NAMESPACE();
 namespace ostraca::HWY_NAMESPACE {
 namespace {
 
-// The window of the correlation is about one ridge and its grooves.
+// The sigma of the correlation's Gaussian window, which spans about one ridge and its grooves.
 constexpr double kWindowMm = 3;
 constexpr int kMargin = 7;
 using Window = std::array<float, 2 * kMargin + 1>;
 
-// An image with a pixel for each of the probe's fine points, amid zeros.
+// A zero-padded image with one pixel for each fine sample of the moving image.
 class Plane {
  public:
   explicit Plane(cv::Size size)
@@ -40,16 +40,16 @@ class Plane {
 };
 
 HWY_INLINE Floats Blurred(const float* middle, std::ptrdiff_t step, const Window& window) {
-  Floats sum = LoadU(kFloats, middle) * All(window[kMargin]);
+  Floats sum = LoadU(kFloats, middle) * Broadcast(window[kMargin]);
 #pragma GCC unroll 7
   for (std::ptrdiff_t i = 1; i <= kMargin; ++i) {
     sum = MulAdd(LoadU(kFloats, middle - i * step) + LoadU(kFloats, middle + i * step),
-                 All(window[static_cast<std::size_t>(kMargin + i)]), sum);
+                 Broadcast(window[static_cast<std::size_t>(kMargin + i)]), sum);
   }
   return sum;
 }
 
-Plane BlurredDown(Plane& plane, cv::Size size, const Window& window) {
+Plane BlurVertically(Plane& plane, cv::Size size, const Window& window) {
   Plane blurred(size);
   for (cv::Point at; at.y < size.height; ++at.y) {
     for (at.x = 0; at.x < size.width; at.x += static_cast<int>(kLanes))
@@ -58,65 +58,73 @@ Plane BlurredDown(Plane& plane, cv::Size size, const Window& window) {
   return blurred;
 }
 
-HWY_INLINE Floats Likeness(const Waves& a, const Waves& b) {
+HWY_INLINE Floats InnerProduct(const SimdSamples& a, const SimdSamples& b) {
   return MulAdd(a.even, b.even, Dot(a.odd, b.odd) + Dot(a.orientation2, b.orientation2));
 }
 
-// `correlations` gets the local correlation at each point of each fine octet.
-MatchQuality Compare(const MovingImage& probe, const PhaseField& under,
-                     const FreeFormDeformation& warp,
-                     std::vector<SampleBlock::Floats>& correlations) {
+// `correlations` gets the local NCC at each sample of `moving.fine`.
+MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
+                       const FreeFormDeformation& warp,
+                       std::vector<SampleBlock::Floats>& correlations) {
   constexpr float kCellMm2 = MovingImage::kFineMm * MovingImage::kFineMm;
   Window window{};
   cv::getGaussianKernel(window.size(), kWindowMm / MovingImage::kFineMm, CV_32F).copyTo(window);
-  const cv::Size size(probe.size_mm / MovingImage::kFineMm);
-  const Reader reader(under);
-  const Posing posing(warp.pose);
+  const cv::Size size(moving.size_mm / MovingImage::kFineMm);
+  const FieldSampler sampler(fixed);
+  const SimdSim2 sim2(warp.pose);
   std::array products{Plane(size), Plane(size), Plane(size)};
-  std::vector<SampleBlock::Floats> weights(probe.fine.size());
-  Floats overlap = All(0);
-  // An octet's last point has no weight, and the next octet is written over it.
-  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
-    const SampleBlock& octet = probe.fine[i];
-    const Shifting shifting(warp, octet);
+  std::vector<SampleBlock::Floats> weights(moving.fine.size());
+  Floats overlap = Broadcast(0);
+  // Blocks hold 7 samples in 8 lanes. The padding lane is stored too, and then overwritten by the
+  // next block.
+  for (std::size_t i = 0; i < moving.fine.size(); ++i) {
+    const SampleBlock& block = moving.fine[i];
+    const SimdDeformation deformation(warp, block);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-      const Waves wave = reader.Between(posing.Land(shifting.Shift(PlacesOf(octet, lane))));
-      const Waves own = WavesOf(octet, lane, posing);
-      const Floats known = own.weight * wave.weight;
-      StoreU(known * Likeness(own, wave), kFloats, products[0].At(octet.first) + lane);
-      StoreU(known * Likeness(own, own), kFloats, products[1].At(octet.first) + lane);
-      StoreU(known * Likeness(wave, wave), kFloats, products[2].At(octet.first) + lane);
-      StoreU(known * MulAdd(All(kVarietyWorth), Min(own.incoherence, wave.incoherence), All(1)),
+      const SimdSamples fixed_sample =
+          sampler.Bilinear(sim2.Apply(deformation.Deform(LoadPositions(block, lane))));
+      const SimdSamples moving_sample = LoadRotated(block, lane, sim2);
+      const Floats valid = moving_sample.weight * fixed_sample.weight;
+      StoreU(valid * InnerProduct(moving_sample, fixed_sample), kFloats,
+             products[0].At(block.first) + lane);
+      StoreU(valid * InnerProduct(moving_sample, moving_sample), kFloats,
+             products[1].At(block.first) + lane);
+      StoreU(valid * InnerProduct(fixed_sample, fixed_sample), kFloats,
+             products[2].At(block.first) + lane);
+      StoreU(valid * MulAdd(Broadcast(kIncoherenceGain),
+                            Min(moving_sample.incoherence, fixed_sample.incoherence), Broadcast(1)),
              kFloats, &weights[i][lane]);
-      overlap = overlap +
-                IfThenElseZero(And(own.weight > All(0), wave.weight >= All(MonogenicSample::kMask)),
-                               All(1));
+      overlap =
+          overlap + IfThenElseZero(And(moving_sample.weight > Broadcast(0),
+                                       fixed_sample.weight >= Broadcast(MonogenicSample::kMask)),
+                                   Broadcast(1));
     }
   }
-  for (Plane& plane : products) plane = BlurredDown(plane, size, window);
+  for (Plane& plane : products) plane = BlurVertically(plane, size, window);
 
-  correlations.resize(probe.fine.size());
-  Floats amount = All(0);
-  Floats agreement = All(0);
-  Floats total = All(0);
-  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
-    const cv::Point first = probe.fine[i].first;
+  correlations.resize(moving.fine.size());
+  Floats raw_score = Broadcast(0);
+  Floats mean_ncc = Broadcast(0);
+  Floats total = Broadcast(0);
+  for (std::size_t i = 0; i < moving.fine.size(); ++i) {
+    const cv::Point first = moving.fine[i].first;
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
       const Floats correlation =
           Blurred(products[0].At(first) + lane, 1, window) /
           Sqrt(MulAdd(Blurred(products[1].At(first) + lane, 1, window),
-                      Blurred(products[2].At(first) + lane, 1, window), All(1e-6F)));
+                      Blurred(products[2].At(first) + lane, 1, window), Broadcast(1e-6F)));
       StoreU(correlation, kFloats, &correlations[i][lane]);
-      // A square millimetre is worth little until the correlation there is high.
-      const Floats positive = Max(correlation, All(0));
+      // Cubing gives little credit until the correlation is high.
+      const Floats positive = Max(correlation, Broadcast(0));
       const Floats weight = LoadU(kFloats, &weights[i][lane]);
-      amount = MulAdd(weight, MulSub(positive * positive, positive, All(0.03F)), amount);
-      agreement = MulAdd(weight, correlation, agreement);
+      raw_score =
+          MulAdd(weight, MulSub(positive * positive, positive, Broadcast(0.03F)), raw_score);
+      mean_ncc = MulAdd(weight, correlation, mean_ncc);
       total = total + weight;
     }
   }
-  return {kCellMm2 * Total(amount), kCellMm2 * Total(overlap),
-          Total(agreement) / (Total(total) + 1e-6F)};
+  return {kCellMm2 * SumLanes(raw_score), kCellMm2 * SumLanes(overlap),
+          SumLanes(mean_ncc) / (SumLanes(total) + 1e-6F)};
 }
 
 }  // namespace
@@ -126,56 +134,56 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ostraca {
 
-HWY_EXPORT(Compare);
+HWY_EXPORT(Correlate);
 
-MatchQuality ScoreAlignment(const MovingImage& probe, const PhaseField& under,
+MatchQuality ScoreAlignment(const MovingImage& moving, const PhaseField& fixed,
                             const FreeFormDeformation& warp) {
   std::vector<SampleBlock::Floats> correlations;
-  return HWY_DYNAMIC_DISPATCH(Compare)(probe, under, warp, correlations);
+  return HWY_DYNAMIC_DISPATCH(Correlate)(moving, fixed, warp, correlations);
 }
 
-MatchQuality MostEvidence(const MovingImage& probe) {
-  MatchQuality most{.agreement = 1};
-  for (const SampleBlock& octet : probe.fine) {
+MatchQuality QualityUpperBound(const MovingImage& moving) {
+  MatchQuality bound{.mean_ncc = 1};
+  for (const SampleBlock& block : moving.fine) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane)
-      most.amount += MovingImage::kFineMm * MovingImage::kFineMm * octet.weight.at(lane) *
-                     (1 + kVarietyWorth * octet.incoherence.at(lane));
+      bound.raw_score += MovingImage::kFineMm * MovingImage::kFineMm * block.weight.at(lane) *
+                         (1 + kIncoherenceGain * block.incoherence.at(lane));
   }
-  return most;
+  return bound;
 }
 
-MovingImage WithoutInliers(const MovingImage& probe, const PhaseField& under,
+MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
                            const FreeFormDeformation& warp) {
   std::vector<SampleBlock::Floats> correlations;
-  HWY_DYNAMIC_DISPATCH(Compare)(probe, under, warp, correlations);
+  HWY_DYNAMIC_DISPATCH(Correlate)(moving, fixed, warp, correlations);
   const auto cell_of = [](float x_mm, float y_mm) {
     return cv::Point(cvFloor(x_mm / MovingImage::kFineMm), cvFloor(y_mm / MovingImage::kFineMm));
   };
-  cv::Mat1b explained(cv::Size(probe.size_mm / MovingImage::kFineMm), 0);
-  for (std::size_t i = 0; i < probe.fine.size(); ++i) {
-    const SampleBlock& octet = probe.fine[i];
+  cv::Mat1b inliers(cv::Size(moving.size_mm / MovingImage::kFineMm), 0);
+  for (std::size_t i = 0; i < moving.fine.size(); ++i) {
+    const SampleBlock& block = moving.fine[i];
     for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-      if (octet.weight.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
-        explained(cell_of(octet.x_mm.at(lane), octet.y_mm.at(lane))) = 1;
+      if (block.weight.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
+        inliers(cell_of(block.x_mm.at(lane), block.y_mm.at(lane))) = 1;
     }
   }
-  const auto is_explained = [&](float x_mm, float y_mm) {
-    return cv::Rect({}, explained.size()).contains(cell_of(x_mm, y_mm)) &&
-           explained(cell_of(x_mm, y_mm)) != 0;
+  const auto is_inlier = [&](float x_mm, float y_mm) {
+    return cv::Rect({}, inliers.size()).contains(cell_of(x_mm, y_mm)) &&
+           inliers(cell_of(x_mm, y_mm)) != 0;
   };
-  MovingImage rest = probe;
-  for (SampleBlocks* octets : {&rest.sparse, &rest.coarse, &rest.bending, &rest.fine}) {
-    for (SampleBlock& octet : *octets) {
+  MovingImage rest = moving;
+  for (SampleBlocks* blocks : {&rest.sparse, &rest.coarse, &rest.bending, &rest.fine}) {
+    for (SampleBlock& block : *blocks) {
       for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-        if (is_explained(octet.x_mm.at(lane), octet.y_mm.at(lane))) octet.weight.at(lane) = 0;
+        if (is_inlier(block.x_mm.at(lane), block.y_mm.at(lane))) block.weight.at(lane) = 0;
       }
     }
   }
-  rest.descriptors.bytes = probe.descriptors.bytes.clone();
-  const std::array<std::int8_t, kDescriptorSize> nothing{};
-  for (std::size_t i = 0; i < probe.patches.size(); ++i) {
-    if (is_explained(probe.patches[i].x_mm, probe.patches[i].y_mm))
-      rest.descriptors.Set(i, nothing.data());
+  rest.descriptors.bytes = moving.descriptors.bytes.clone();
+  const std::array<std::int8_t, kDescriptorSize> zeros{};
+  for (std::size_t i = 0; i < moving.keypoints.size(); ++i) {
+    if (is_inlier(moving.keypoints[i].x_mm, moving.keypoints[i].y_mm))
+      rest.descriptors.Set(i, zeros.data());
   }
   return rest;
 }

@@ -1,32 +1,35 @@
 #pragma once
 
+// Scores an alignment by local normalised cross-correlation (NCC) of the two phase fields.
+
 #include "features/pattern/phase_field.h"
 #include "geometry/sim2.h"
 #include "matching/pattern/moving_image.h"
 
 namespace ostraca {
 
-// Straight parallel ridges are found on every design, and so prove little.
-inline constexpr float kVarietyWorth = 5;
+// A sample's weight is 1 + gain * incoherence. Straight parallel ridges occur on every design, so
+// they prove less than curls and junctions.
+inline constexpr float kIncoherenceGain = 5;
 
 struct MatchQuality {
-  // Roughly the area in mm² over which the ridges agree, counted up to six times where they curl
-  // or meet. It is a sum, so a small overlap cannot win by being perfect; and disagreement costs
-  // little, since a later stroke of the paddle may have wiped out part of the impression.
-  float amount = 0;
+  // The sum of weight * (max(ncc, 0)³ - 0.03): roughly the weighted area in mm² over which the
+  // ridges agree. Being a sum, it keeps a small but perfect overlap from winning. Disagreement
+  // costs little, since overstamping may have erased part of the impression.
+  float raw_score = 0;
   float overlap_mm2 = 0;
-  float agreement = 0;  // The mean local correlation over the overlap, from -1 to 1.
+  float mean_ncc = 0;  // The weighted mean over the overlap, from -1 to 1.
 };
 
-// The warp has the probe's nodes, and any mirroring is the probe's own.
-[[nodiscard]] MatchQuality ScoreAlignment(const MovingImage& probe, const PhaseField& under,
+// `warp` must use the control grid of `moving`. Its mirroring is ignored: mirror `moving` instead.
+[[nodiscard]] MatchQuality ScoreAlignment(const MovingImage& moving, const PhaseField& fixed,
                                           const FreeFormDeformation& warp);
 
-// More than it could gather on any pattern.
-[[nodiscard]] MatchQuality MostEvidence(const MovingImage& probe);
+// A bound on what `moving` can score against any pattern.
+[[nodiscard]] MatchQuality QualityUpperBound(const MovingImage& moving);
 
-// The probe without the parts that a placement accounts for.
-[[nodiscard]] MovingImage WithoutInliers(const MovingImage& probe, const PhaseField& under,
+// A copy of `moving` without the samples and keypoints that correlate well under `warp`.
+[[nodiscard]] MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
                                          const FreeFormDeformation& warp);
 
 }  // namespace ostraca

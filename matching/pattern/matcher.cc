@@ -1,64 +1,52 @@
 #include "matching/pattern/matcher.h"
 
-#include <utility>
-
+#include "matching/pattern/oriented_pair.h"
 #include "matching/pattern/score_normalization.h"
 
 namespace ostraca {
-namespace {
 
-std::vector<MovingImage> ProbesOf(const Pattern& sherd, const SearchOptions& options) {
-  std::vector<MovingImage> probes;
-  probes.emplace_back(sherd, options.scale_range);
-  if (options.mirror) probes.emplace_back(Mirrored(sherd.field), options.scale_range);
-  return probes;
+Matcher::Matcher(const Pattern& query, const SearchOptions& options)
+    : query_(&query), options_(options) {
+  if (IsMoving(query)) query_images_ = Prepare(query);
 }
 
-std::optional<ScoredRegistration> BestOf(const std::vector<MovingImage>& probes,
-                                         const Pattern& sherd, const Pattern& under) {
+Matcher::MovingImages Matcher::Prepare(const Pattern& moving) const {
+  if (query_images_) return query_images_;
+  auto images = std::make_shared<std::vector<MovingImage>>();
+  for (const Pattern& variant : MakeMirrorVariants(moving, options_.mirror))
+    images->emplace_back(variant, options_.scale_range);
+  return images;
+}
+
+std::optional<ScoredRegistration> Matcher::Match(const Pattern& candidate) const {
+  const OrientedPair pair = Orient(*query_, *query_, candidate);
+  const MovingImages images = Prepare(pair.moving);
   std::optional<ScoredRegistration> best;
-  for (const MovingImage& probe : probes) {
-    std::optional<Registration> fit = Register(probe, under);
-    if (!fit) continue;
-    const double score = Score(fit->evidence, sherd.chance, under.chance);
-    if (best && score <= best->score) continue;
-    best = {*fit, score};
-    if (&probe != &probes.front()) best->fit.warp.mirror_width_mm = probe.size_mm.width;
+  for (const MovingImage& image : *images) {
+    std::optional<Registration> found = Register(image, pair.fixed);
+    if (!found) continue;
+    if (&image != &images->front()) found->warp.mirror_width_mm = image.size_mm.width;
+    const double score = NormalizeScore(found->quality, pair.moving.chance, pair.fixed.chance);
+    if (!best || score > best->score) best = {*found, score};
   }
   return best;
 }
 
-}  // namespace
-
-Matcher::Matcher(const Pattern& query, const SearchOptions& options)
-    : query_(&query), options_(&options) {
-  if (!query.is_drawing) probes_ = ProbesOf(query, options);
-}
-
-std::optional<ScoredRegistration> Matcher::Match(const Pattern& other) const {
-  if (query_->is_drawing) return BestOf(ProbesOf(other, *options_), other, *query_);
-  return BestOf(probes_, *query_, other);
-}
-
 std::optional<FreeFormDeformation> Matcher::FindSecondImpression(
-    const Pattern& other, const FreeFormDeformation& first) const {
-  const auto [sherd, design] =
-      query_->is_drawing ? std::pair(&other, query_) : std::pair(query_, &other);
-  const std::vector<MovingImage> own =
-      query_->is_drawing ? ProbesOf(other, *options_) : std::vector<MovingImage>();
-  const MovingImage& probe = (query_->is_drawing ? own : probes_).at(first.mirror_width_mm ? 1 : 0);
-  const MovingImage rest = WithoutInliers(probe, design->field, first);
-  // What is left of a sherd has to score nearly as well as all of it does by chance, and agree
-  // closely.
-  const auto is_clear = [&](const MatchQuality& evidence) {
-    return evidence.agreement >= 0.6F && Score(evidence, sherd->chance, design->chance) >= 0.8;
+    const Pattern& candidate, const FreeFormDeformation& first,
+    const SecondImpressionOptions& options) const {
+  const OrientedPair pair = Orient(*query_, *query_, candidate);
+  const MovingImage rest = WithoutInliers(Prepare(pair.moving)->at(first.mirror_width_mm ? 1 : 0),
+                                          pair.fixed.field, first);
+  const auto is_clear = [&](const MatchQuality& quality) {
+    return quality.mean_ncc >= options.min_mean_ncc &&
+           NormalizeScore(quality, pair.moving.chance, pair.fixed.chance) >= options.min_score;
   };
-  if (!is_clear(MostEvidence(rest))) return std::nullopt;
-  // A stroke that is so clear is among the first few guesses.
-  std::optional<Registration> fit = Register(rest, *design, {.aligned = 16, .bent = 2});
-  if (!fit || !is_clear(fit->evidence)) return std::nullopt;
-  fit->warp.mirror_width_mm = first.mirror_width_mm;
-  return fit->warp;
+  if (!is_clear(QualityUpperBound(rest))) return std::nullopt;
+  std::optional<Registration> second = Register(rest, pair.fixed, options.registration);
+  if (!second || !is_clear(second->quality)) return std::nullopt;
+  second->warp.mirror_width_mm = first.mirror_width_mm;
+  return second->warp;
 }
 
 }  // namespace ostraca

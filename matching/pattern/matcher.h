@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,29 +11,42 @@
 namespace ostraca {
 
 struct ScoredRegistration {
-  Registration fit;
-  double score = 0;
+  Registration registration;
+  double score = 0;  // See NormalizeScore.
 };
 
-// Compares one query with any number of patterns. A sherd is always laid on a drawing, never the
-// other way, so a pair has one score whichever of the two was asked for.
+struct SecondImpressionOptions {
+  // The rest of the sherd must correlate closely, and score nearly as high as the whole sherd does
+  // on its best impostors.
+  float min_mean_ncc = 0.6F;
+  double min_score = 0.8;
+  // An impression that is so clear is among the first few hypotheses.
+  RegistrationOptions registration{.num_similarity_refinements = 16, .num_deformations = 2};
+};
+
+// Registers and scores one query against any number of candidates; see Orient for which of a pair
+// moves. Safe to call from several threads.
 class Matcher {
  public:
-  // Both must outlive it.
+  // `query` must outlive the matcher.
   Matcher(const Pattern& query, const SearchOptions& options);
 
-  // Safe to call from several threads.
-  [[nodiscard]] std::optional<ScoredRegistration> Match(const Pattern& other) const;
+  [[nodiscard]] std::optional<ScoredRegistration> Match(const Pattern& candidate) const;
 
-  // Where another stroke of the same design clearly covers the rest of an overstamped sherd. One of
-  // the two must be a drawing, and `first` their best fit.
+  // For an overstamped sherd: removes the inliers of `first`, the pair's best warp, and registers
+  // the rest to the same design. One of the two patterns must be a drawing.
   [[nodiscard]] std::optional<FreeFormDeformation> FindSecondImpression(
-      const Pattern& other, const FreeFormDeformation& first) const;
+      const Pattern& candidate, const FreeFormDeformation& first,
+      const SecondImpressionOptions& options = {}) const;
 
  private:
+  // Of a pattern and then, on request, of its mirror image.
+  using MovingImages = std::shared_ptr<const std::vector<MovingImage>>;
+  [[nodiscard]] MovingImages Prepare(const Pattern& moving) const;
+
   const Pattern* query_;
-  const SearchOptions* options_;
-  std::vector<MovingImage> probes_;  // Of the query and its mirror image, unless it is a drawing.
+  SearchOptions options_;
+  MovingImages query_images_;  // Prepared once if the query is what moves.
 };
 
 }  // namespace ostraca

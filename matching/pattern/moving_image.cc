@@ -8,81 +8,89 @@
 namespace ostraca {
 namespace {
 
-void Put(const MonogenicSample& wave, std::size_t lane, SampleBlock& octet) {
-  const cv::Vec2f across = Across(wave);
-  octet.even.at(lane) = wave.even;
-  octet.odd_x.at(lane) = wave.odd[0];
-  octet.odd_y.at(lane) = wave.odd[1];
-  octet.across_x.at(lane) = across[0];
-  octet.across_y.at(lane) = across[1];
-  octet.across2_x.at(lane) = wave.orientation2[0];
-  octet.across2_y.at(lane) = wave.orientation2[1];
-  octet.weight.at(lane) = wave.weight;
-  octet.incoherence.at(lane) = wave.incoherence;
+void StoreSample(const MonogenicSample& sample, std::size_t lane, SampleBlock& block) {
+  const cv::Vec2f normal = Across(sample);
+  block.even.at(lane) = sample.even;
+  block.odd_x.at(lane) = sample.odd[0];
+  block.odd_y.at(lane) = sample.odd[1];
+  block.normal_x.at(lane) = normal[0];
+  block.normal_y.at(lane) = normal[1];
+  block.orientation2_x.at(lane) = sample.orientation2[0];
+  block.orientation2_y.at(lane) = sample.orientation2[1];
+  block.weight.at(lane) = sample.weight;
+  block.incoherence.at(lane) = sample.incoherence;
 }
 
-// Row by row, without the tiles in which nothing is known.
-SampleBlocks Sampled(const PhaseField& field, float step_mm, cv::Size tile) {
+// One block for each tile that has a valid sample, in row-major order.
+SampleBlocks SampleField(const PhaseField& field, float step_mm, cv::Size tile) {
   const cv::Rect grid({}, cv::Size(field.SizeMm() / step_mm));
-  const auto place = [&](cv::Point point) {
+  const auto position = [&](cv::Point point) {
     return (cv::Point2f(point) + cv::Point2f(0.5F, 0.5F)) * step_mm;
   };
-  SampleBlocks octets;
+  SampleBlocks blocks;
   const auto tiles = [](int points, int side) {
     return static_cast<std::size_t>(points / side) + 1;
   };
-  octets.reserve(tiles(grid.width, tile.width) * tiles(grid.height, tile.height));
+  blocks.reserve(tiles(grid.width, tile.width) * tiles(grid.height, tile.height));
   for (cv::Point first; first.y < grid.height; first.y += tile.height) {
     for (first.x = 0; first.x < grid.width; first.x += tile.width) {
-      const cv::Point2f cells = place(first) / MovingImage::kNodeSpacingMm;
-      SampleBlock octet{.first = first, .cell = {cvFloor(cells.x), cvFloor(cells.y)}};
-      octet.x_mm.fill(place(first).x);
-      octet.y_mm.fill(place(first).y);
-      bool is_known = false;
+      const cv::Point2f cells = position(first) / MovingImage::kNodeSpacingMm;
+      SampleBlock block{.first = first, .cell = {cvFloor(cells.x), cvFloor(cells.y)}};
+      block.x_mm.fill(position(first).x);
+      block.y_mm.fill(position(first).y);
+      bool has_valid = false;
       for (int i = 0; i < tile.area(); ++i) {
         const cv::Point point = first + cv::Point(i % tile.width, i / tile.width);
-        const MonogenicSample wave =
-            grid.contains(point) ? field.At(place(point)) : MonogenicSample();
-        if (wave.weight < MonogenicSample::kMask) continue;
+        const MonogenicSample sample =
+            grid.contains(point) ? field.At(position(point)) : MonogenicSample();
+        if (sample.weight < MonogenicSample::kMask) continue;
         const auto lane = static_cast<std::size_t>(i);
-        octet.x_mm.at(lane) = place(point).x;
-        octet.y_mm.at(lane) = place(point).y;
-        Put(wave, lane, octet);
-        is_known = true;
+        block.x_mm.at(lane) = position(point).x;
+        block.y_mm.at(lane) = position(point).y;
+        StoreSample(sample, lane, block);
+        has_valid = true;
       }
-      if (is_known) octets.push_back(octet);
+      if (has_valid) blocks.push_back(block);
     }
   }
-  return octets;
+  return blocks;
 }
 
 }  // namespace
 
-SampleBlocks CoarseOctets(const PhaseField& field) {
-  return Sampled(field, MovingImage::kCoarseMm, {4, 2});
+SampleBlocks SampleCoarsely(const PhaseField& field) {
+  return SampleField(field, MovingImage::kCoarseMm, {4, 2});
 }
 
-MovingImage::MovingImage(const PhaseField& field, double range)
-    : MovingImage(field, range, ExtractLocalFeatures(field, {.scale_range = range})) {}
+std::vector<Pattern> MakeMirrorVariants(const Pattern& pattern, bool mirror) {
+  std::vector<Pattern> variants(mirror ? 2 : 1, pattern);
+  if (mirror) {
+    variants[1].field = Mirrored(pattern.field);
+    variants[1].patches = LocalFeatures();
+  }
+  return variants;
+}
+
+LocalFeatures ReuseOrExtractFeatures(const Pattern& pattern, const LocalFeatureOptions& options) {
+  const bool is_reusable = !pattern.patches.places.empty() &&
+                           options.spacing_mm == LocalFeatureOptions().spacing_mm &&
+                           ScaleSteps(options.scale_range) == ScaleSteps(pattern.scale_range);
+  return is_reusable ? pattern.patches : ExtractLocalFeatures(pattern.field, options);
+}
 
 MovingImage::MovingImage(const Pattern& sherd, double range)
-    : MovingImage(sherd.field, range,
-                  ScaleSteps(range) == ScaleSteps(sherd.scale_range)
-                      ? sherd.patches
-                      : ExtractLocalFeatures(sherd.field, {.scale_range = range})) {}
-
-MovingImage::MovingImage(const PhaseField& field, double range, const LocalFeatures& cut)
-    : size_mm(field.SizeMm()),
+    : size_mm(sherd.field.SizeMm()),
       scale_range(static_cast<float>(range)),
-      sparse(Sampled(field, kSparseMm, {4, 2})),
-      coarse(CoarseOctets(field)),
-      bending(Sampled(field, kCoarseMm, {7, 1})),
-      fine(Sampled(field, kFineMm, {7, 1})),
+      sparse(SampleField(sherd.field, kSparseMm, {4, 2})),
+      coarse(SampleCoarsely(sherd.field)),
+      bending(SampleField(sherd.field, kCoarseMm, {7, 1})),
+      fine(SampleField(sherd.field, kFineMm, {7, 1})),
       nodes(cvFloor(size_mm.width / kNodeSpacingMm) + 2,
             cvFloor(size_mm.height / kNodeSpacingMm) + 2),
-      strain(RegularizationMatrix(nodes)),
-      patches(cut.places),
-      descriptors(PackedCodes::Of(cut.descriptors)) {
+      strain(RegularizationMatrix(nodes)) {
+  const LocalFeatures features = ReuseOrExtractFeatures(sherd, {.scale_range = range});
+  keypoints = features.places;
+  descriptors = PackedCodes::Of(features.descriptors);
   std::ranges::sort(bending, {}, [](const SampleBlock& it) {
     return std::tie(it.cell.y, it.cell.x, it.first.y);
   });

@@ -10,8 +10,8 @@
 
 namespace ostraca {
 
-// The waves at up to eight nearby points of the pattern that is being moved, laid out for vector
-// instructions. A point that is unknown has no weight.
+// Up to eight neighbouring samples of the moving image (see MonogenicSample), as a structure of
+// arrays for SIMD. Unused lanes and invalid samples have zero weight.
 struct alignas(32) SampleBlock {
   static constexpr std::size_t kSize = 8;
   using Floats = std::array<float, kSize>;
@@ -21,47 +21,52 @@ struct alignas(32) SampleBlock {
   Floats even;
   Floats odd_x;
   Floats odd_y;
-  Floats across_x;  // A unit vector.
-  Floats across_y;
-  Floats across2_x;
-  Floats across2_y;
+  Floats normal_x;  // The unit vector across the ridges.
+  Floats normal_y;
+  Floats orientation2_x;
+  Floats orientation2_y;
   Floats weight;
   Floats incoherence;
-  cv::Point first;  // The column and row of its first point, in the grid of all.
-  cv::Point cell;   // The square of the bend's grid that this point lies in.
+  cv::Point first;  // The column and row of the first sample in the sampling grid.
+  cv::Point cell;   // The cell of the deformation's control grid that holds that sample.
 };
 
 using SampleBlocks = std::vector<SampleBlock>;
 
-// A probe's `coarse` alone, which is all that a rigid fit needs.
-[[nodiscard]] SampleBlocks CoarseOctets(const PhaseField& field);
+// Only MovingImage::coarse, which is all that RefineSimilarity needs.
+[[nodiscard]] SampleBlocks SampleCoarsely(const PhaseField& field);
 
-// A sherd made ready to be laid on other patterns, at sizes within `scale_range` of its own.
+// The pattern and, if `mirror` is set, its mirror image, which has no local features yet.
+[[nodiscard]] std::vector<Pattern> MakeMirrorVariants(const Pattern& pattern, bool mirror);
+
+// The pattern's own local features if it has some that `options` would reproduce, or else new ones.
+[[nodiscard]] LocalFeatures ReuseOrExtractFeatures(const Pattern& pattern,
+                                                   const LocalFeatureOptions& options);
+
+// The moving image of a registration: a sherd's phase field, sampled in advance at several steps.
+// Its scale may change by up to the fraction `range`.
 struct MovingImage {
-  MovingImage(const PhaseField& field, double range);
-  // The same, without cutting again the patches that it has.
   MovingImage(const Pattern& sherd, double range);
+  MovingImage(const PhaseField& field, double range) : MovingImage(Pattern{field}, range) {}
 
-  // The earlier steps of a fit try more poses, so they look at fewer points.
+  // The earlier steps of registration try more poses, so they use fewer samples.
   static constexpr float kSparseMm = 3.5F;
   static constexpr float kCoarseMm = 2;
   static constexpr float kFineMm = 1;
-  // Two or three ridges apart: any closer, and the wrong design could be bent to fit.
+  // Control points are two or three ridges apart. Any closer, and a wrong design could be made to
+  // fit.
   static constexpr float kNodeSpacingMm = 14;
 
   cv::Size2f size_mm;
   float scale_range;
-  SampleBlocks sparse;  // These two are in tiles of four by two.
+  SampleBlocks sparse;  // These two are in tiles of 4 x 2 samples.
   SampleBlocks coarse;
-  SampleBlocks bending;  // Coarse too. These two are in runs of seven, each within one cell.
+  SampleBlocks bending;  // At the coarse step. These two are in rows of 7, each inside one cell.
   SampleBlocks fine;
-  cv::Size nodes;
+  cv::Size nodes;     // The size of the control grid.
   BandMatrix strain;  // See RegularizationMatrix.
-  std::vector<Keypoint> patches;
+  std::vector<Keypoint> keypoints;
   PackedCodes descriptors;
-
- private:
-  MovingImage(const PhaseField& field, double range, const LocalFeatures& cut);
 };
 
 }  // namespace ostraca

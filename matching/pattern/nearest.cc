@@ -19,7 +19,7 @@ constexpr hn::CappedTag<float, 8> kTag;
 constexpr std::size_t kBlock = 32;
 
 double SumDistances(const std::vector<cv::Point>& points, const std::vector<cv::Point>& others) {
-  // The last is repeated to fill its block.
+  // The last point is repeated to fill the last block.
   const std::size_t blocks = (others.size() + kBlock - 1) / kBlock;
   std::vector<float> xs(blocks * kBlock);
   std::vector<float> ys(xs.size());
@@ -30,26 +30,26 @@ double SumDistances(const std::vector<cv::Point>& points, const std::vector<cv::
   }
   double sum = 0;
   for (const cv::Point2f point : points) {
-    float least = INFINITY;
-    // False once the block's rows alone are too far, as those of all beyond it then are.
+    float min_squared = INFINITY;
+    // Returns false once the gap in y alone rules out this block, and so all further ones.
     const auto visit = [&](std::size_t block) HWY_ATTR {
       const std::size_t first = block * kBlock;
       const float gap = std::max({0.0F, ys[first] - point.y, point.y - ys[first + kBlock - 1]});
-      if (gap * gap >= least) return false;
-      auto squares = Set(kTag, least);
+      if (gap * gap >= min_squared) return false;
+      auto squares = Set(kTag, min_squared);
       for (std::size_t i = first; i < first + kBlock; i += Lanes(kTag)) {
         const auto x = LoadU(kTag, &xs[i]) - Set(kTag, point.x);
         const auto y = LoadU(kTag, &ys[i]) - Set(kTag, point.y);
         squares = Min(squares, MulAdd(x, x, y * y));
       }
-      least = GetLane(MinOfLanes(kTag, squares));
+      min_squared = GetLane(MinOfLanes(kTag, squares));
       return true;
     };
     const auto level = static_cast<std::size_t>(std::ranges::lower_bound(ys, point.y) - ys.begin());
     const std::size_t start = std::min(level / kBlock, blocks - 1);
     for (std::size_t block = start; block < blocks && visit(block);) ++block;
     for (std::size_t block = start; block > 0 && visit(block - 1);) --block;
-    sum += std::sqrt(least);
+    sum += std::sqrt(min_squared);
   }
   return sum;
 }

@@ -12,82 +12,91 @@ HWY_BEFORE_NAMESPACE();
 namespace ostraca::HWY_NAMESPACE {
 namespace {
 
-// The points' weights, or zero beyond reach.
-HWY_INLINE Floats WeightsWithin(const SupportRegion& reach, const SampleBlock& octet,
+// The samples' weights, or zero outside the support.
+HWY_INLINE Floats WeightsWithin(const SupportRegion& support, const SampleBlock& block,
                                 std::size_t lane) {
-  const Pairs arm = Minus(PlacesOf(octet, lane), All(reach.anchor_mm));
-  return IfThenElseZero(Dot(arm, arm) <= All(reach.radius_mm * reach.radius_mm),
-                        From(octet.weight, lane));
+  const Vec2 arm = Minus(LoadPositions(block, lane), Broadcast(support.anchor_mm));
+  return IfThenElseZero(Dot(arm, arm) <= Broadcast(support.radius_mm * support.radius_mm),
+                        LoadLanes(block.weight, lane));
 }
 
-HWY_INLINE bool IsNothing(Floats weights) { return AllFalse(kFloats, weights > All(0)); }
+HWY_INLINE bool AllZero(Floats weights) { return AllFalse(kFloats, weights > Broadcast(0)); }
 
-struct Pull {
-  Floats stiffness;
-  Floats force;
-  Pairs across;  // In the probe's frame.
+// Each sample's one-dimensional normal equation, for motion along `across`.
+struct SampleTerms {
+  Floats hessian;
+  Floats gradient;
+  Vec2 across;  // The ridge normal, in the moving image's frame.
 };
 
-HWY_INLINE Pull PullOn(const SampleBlock& octet, std::size_t lane, Floats weight,
-                       const Reader& reader, const Posing& posing, Pairs at_mm) {
-  Pairs offset_mm;
-  const Waves under = reader.Nearest(posing.Land(at_mm), offset_mm);
-  const Pairs across{From(octet.across_x, lane), From(octet.across_y, lane)};
-  const Pairs turned = LockForWrite(across, posing.turn);
-  const Floats even = From(octet.even, lane);
-  const Floats odd = Dot({From(octet.odd_x, lane), From(octet.odd_y, lane)}, across);
-  const Floats under_odd = Dot(under.odd, turned);
-  // The difference in phase at the pixel's centre, and from that at the point itself.
-  const Pairs at_centre{MulAdd(even, under.even, odd * under_odd),
-                        NegMulAdd(odd, under.even, even * under_odd)};
+HWY_INLINE SampleTerms LinearizeSamples(const SampleBlock& block, std::size_t lane, Floats weight,
+                                        const FieldSampler& sampler, const SimdSim2& sim2,
+                                        Vec2 at_mm) {
+  Vec2 offset_mm;
+  const SimdSamples fixed = sampler.Nearest(sim2.Apply(at_mm), offset_mm);
+  const Vec2 across{LoadLanes(block.normal_x, lane), LoadLanes(block.normal_y, lane)};
+  const Vec2 rotated = Rotate(across, sim2.rotation);
+  const Floats even = LoadLanes(block.even, lane);
+  const Floats odd = Dot({LoadLanes(block.odd_x, lane), LoadLanes(block.odd_y, lane)}, across);
+  const Floats fixed_odd = Dot(fixed.odd, rotated);
+  // The phase difference at the pixel's centre, then extrapolated to the sample's position.
+  const Vec2 at_centre{MulAdd(even, fixed.even, odd * fixed_odd),
+                       NegMulAdd(odd, fixed.even, even * fixed_odd)};
   const auto [cosine, sine] =
-      LockForWrite(at_centre, {All(1), under.rad_per_mm * Dot(offset_mm, turned)});
-  const Floats size = Sqrt(Dot({cosine, sine}, {cosine, sine}));
-  // Ridges that cross, or lie on grooves, are likely of another impression and have little say.
+      Rotate(at_centre, {Broadcast(1), fixed.rad_per_mm * Dot(offset_mm, rotated)});
+  const Floats magnitude = Sqrt(Dot({cosine, sine}, {cosine, sine}));
+  // Down-weights ridges that cross or are in antiphase: they are likely of another impression.
   const Floats parallel =
-      Dot(LockForWrite({From(octet.across2_x, lane), From(octet.across2_y, lane)}, posing.turn2),
-          under.orientation2);
-  const Floats say = weight * under.weight * under.rad_per_mm * Max(All(0), parallel + All(0.1F)) *
-                     MulAdd(All(0.6F), cosine / (size + All(1e-6F)), All(1));
-  // The sine falls short of the angle, so a full step would too.
-  constexpr float kOverstep = 1.2F;
-  return {say * size * under.rad_per_mm, All(kOverstep) * say * sine, across};
+      Dot(Rotate({LoadLanes(block.orientation2_x, lane), LoadLanes(block.orientation2_y, lane)},
+                 sim2.rotation2),
+          fixed.orientation2);
+  const Floats robust_weight =
+      weight * fixed.weight * fixed.rad_per_mm * Max(Broadcast(0), parallel + Broadcast(0.1F)) *
+      MulAdd(Broadcast(0.6F), cosine / (magnitude + Broadcast(1e-6F)), Broadcast(1));
+  // The sine underestimates the phase difference, so the step is over-relaxed.
+  constexpr float kOverRelaxation = 1.2F;
+  return {robust_weight * magnitude * fixed.rad_per_mm,
+          Broadcast(kOverRelaxation) * robust_weight * sine, across};
 }
 
-float SumDirections(const SampleBlocks& points, const PhaseField& under, const Sim2& pose,
-                    const SupportRegion& reach) {
-  const Reader reader(under);
-  const Posing posing(pose);
-  Floats sum = All(0);
-  for (const SampleBlock& octet : points) {
+float SumDirections(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose,
+                    const SupportRegion& support) {
+  const FieldSampler sampler(fixed);
+  const SimdSim2 sim2(pose);
+  Floats sum = Broadcast(0);
+  for (const SampleBlock& block : blocks) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-      const Floats weight = WeightsWithin(reach, octet, lane);
-      if (IsNothing(weight)) continue;
-      const Floats parallel =
-          Max(All(0), Dot(WavesOf(octet, lane, posing).orientation2,
-                          reader.Direction(posing.Land(PlacesOf(octet, lane)))));
+      const Floats weight = WeightsWithin(support, block, lane);
+      if (AllZero(weight)) continue;
+      const Floats parallel = Max(
+          Broadcast(0), Dot(LoadRotated(block, lane, sim2).orientation2,
+                            sampler.WeightedOrientation(sim2.Apply(LoadPositions(block, lane)))));
       sum = MulAdd(weight * parallel, parallel, sum);
     }
   }
-  return Total(sum);
+  return SumLanes(sum);
 }
 
-float SumPromise(const SampleBlocks& points, const PhaseField& under, const Sim2& pose) {
-  const Reader reader(under);
-  const Posing posing(pose);
-  Floats sum = All(0);
-  for (const SampleBlock& octet : points) {
-    Floats block = All(0);
+float SumCoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose) {
+  const FieldSampler sampler(fixed);
+  const SimdSim2 sim2(pose);
+  Floats sum = Broadcast(0);
+  for (const SampleBlock& block : blocks) {
+    Floats block_sum = Broadcast(0);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-      Pairs offset_mm;
-      const Waves wave = reader.Nearest(posing.Land(PlacesOf(octet, lane)), offset_mm);
-      const Waves own = WavesOf(octet, lane, posing);
-      const Floats phase = MulAdd(own.even, wave.even, Dot(own.odd, wave.odd));
-      const Floats alike =
-          MulAdd(All(0.7F), Dot(own.orientation2, wave.orientation2), phase - All(0.4F));
-      block = MulAdd(own.weight * wave.weight * alike, All(1) + wave.incoherence, block);
+      Vec2 offset_mm;
+      const SimdSamples fixed_sample =
+          sampler.Nearest(sim2.Apply(LoadPositions(block, lane)), offset_mm);
+      const SimdSamples moving_sample = LoadRotated(block, lane, sim2);
+      const Floats phase =
+          MulAdd(moving_sample.even, fixed_sample.even, Dot(moving_sample.odd, fixed_sample.odd));
+      const Floats similarity =
+          MulAdd(Broadcast(0.7F), Dot(moving_sample.orientation2, fixed_sample.orientation2),
+                 phase - Broadcast(0.4F));
+      block_sum = MulAdd(moving_sample.weight * fixed_sample.weight * similarity,
+                         Broadcast(1) + fixed_sample.incoherence, block_sum);
     }
-    sum = sum + Max(All(0), SumOfLanes(kFloats, block));
+    sum = sum + Max(Broadcast(0), SumOfLanes(kFloats, block_sum));
   }
   return GetLane(sum);
 }
@@ -95,106 +104,112 @@ float SumPromise(const SampleBlocks& points, const PhaseField& under, const Sim2
 template <std::size_t kSize>
 HWY_INLINE std::array<Floats, kSize> Zeros() {
   std::array<Floats, kSize> zeros;
-  for (Floats& zero : zeros) zero = All(0);
+  for (Floats& zero : zeros) zero = Broadcast(0);
   return zeros;
 }
 
-NormalEquations<4> SumRigid(const SampleBlocks& points, const PhaseField& under, const Sim2& pose,
-                            const SupportRegion& reach) {
-  const Reader reader(under);
-  const Posing posing(pose);
-  std::array normal = Zeros<10>();
-  std::array force = Zeros<4>();
-  for (const SampleBlock& octet : points) {
+NormalEquations<4> SumSimilarityTerms(const SampleBlocks& blocks, const PhaseField& fixed,
+                                      const Sim2& pose, const SupportRegion& support) {
+  const FieldSampler sampler(fixed);
+  const SimdSim2 sim2(pose);
+  std::array hessian = Zeros<10>();
+  std::array gradient = Zeros<4>();
+  for (const SampleBlock& block : blocks) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-      const Floats weight = WeightsWithin(reach, octet, lane);
-      if (IsNothing(weight)) continue;
-      const Pairs at = PlacesOf(octet, lane);
-      const Pull pull = PullOn(octet, lane, weight, reader, posing, at);
-      const Pairs arm = Minus(at, All(reach.anchor_mm));
-      const std::array effect{pull.across.x, pull.across.y,
-                              NegMulAdd(arm.y, pull.across.x, arm.x * pull.across.y),
-                              Dot(arm, pull.across)};
+      const Floats weight = WeightsWithin(support, block, lane);
+      if (AllZero(weight)) continue;
+      const Vec2 at = LoadPositions(block, lane);
+      const SampleTerms terms = LinearizeSamples(block, lane, weight, sampler, sim2, at);
+      const Vec2 arm = Minus(at, Broadcast(support.anchor_mm));
+      const std::array jacobian{terms.across.x, terms.across.y,
+                                NegMulAdd(arm.y, terms.across.x, arm.x * terms.across.y),
+                                Dot(arm, terms.across)};
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < 4; ++i) {
-        force[i] = MulAdd(pull.force, effect[i], force[i]);
-        const Floats stiff = pull.stiffness * effect[i];
+        gradient[i] = MulAdd(terms.gradient, jacobian[i], gradient[i]);
+        const Floats weighted = terms.hessian * jacobian[i];
 #pragma GCC unroll 4
         for (std::size_t j = 0; j <= i; ++j)
-          normal[i * (i + 1) / 2 + j] = MulAdd(stiff, effect[j], normal[i * (i + 1) / 2 + j]);
+          hessian[i * (i + 1) / 2 + j] =
+              MulAdd(weighted, jacobian[j], hessian[i * (i + 1) / 2 + j]);
       }
     }
   }
-  NormalEquations<4> pulls;
-  const Floats* next = normal.data();
+  NormalEquations<4> equations;
+  const Floats* next = hessian.data();
   for (int i = 0; i < 4; ++i) {
-    pulls.force[i] = Total(force[static_cast<std::size_t>(i)]);
-    for (int j = 0; j <= i; ++j) pulls.normal(i, j) = pulls.normal(j, i) = Total(*next++);
+    equations.gradient[i] = SumLanes(gradient[static_cast<std::size_t>(i)]);
+    for (int j = 0; j <= i; ++j)
+      equations.hessian(i, j) = equations.hessian(j, i) = SumLanes(*next++);
   }
-  return pulls;
+  return equations;
 }
 
-// A node's share of a point is a share across times a share down. Two nodes' shares therefore
-// multiply to one of three products across, times one of three down.
-struct Moments {
-  HWY_INLINE void Add(const Pull& pull, Floats right, float down) {
-    const std::array across{All(1) - right, right};
-    const std::array downs{All(1 - down), All(down)};
-    const std::array axes{pull.across.x, pull.across.y};
+// Accumulates one cell's normal equations. Bilinear weights are separable, so the 8 x 8 Hessian has
+// only 27 distinct entries: 3 products of weights in x, 3 in y, and 3 of the normal's components.
+struct CellAccumulator {
+  HWY_INLINE void Add(const SampleTerms& terms, Floats fraction_x, float fraction_y) {
+    const std::array weights_x{Broadcast(1) - fraction_x, fraction_x};
+    const std::array weights_y{Broadcast(1 - fraction_y), Broadcast(fraction_y)};
+    const std::array axes{terms.across.x, terms.across.y};
 #pragma GCC unroll 9
     for (std::size_t i = 0; i < 9; ++i) {
-      const Floats part = pull.stiffness * (axes[i % 3 / 2] * axes[(i % 3 + 1) / 2]) *
-                          (across[i / 3 / 2] * across[(i / 3 + 1) / 2]);
+      const Floats part = terms.hessian * (axes[i % 3 / 2] * axes[(i % 3 + 1) / 2]) *
+                          (weights_x[i / 3 / 2] * weights_x[(i / 3 + 1) / 2]);
 #pragma GCC unroll 3
       for (std::size_t y = 0; y < 3; ++y)
-        normal[9 * y + i] = MulAdd(part, downs[y / 2] * downs[(y + 1) / 2], normal[9 * y + i]);
+        hessian[9 * y + i] =
+            MulAdd(part, weights_y[y / 2] * weights_y[(y + 1) / 2], hessian[9 * y + i]);
     }
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i)
-      force[i] = MulAdd(pull.force * axes[i % 2] * across[i / 2 % 2], downs[i / 4], force[i]);
+      gradient[i] = MulAdd(terms.gradient * axes[i % 2] * weights_x[i / 2 % 2], weights_y[i / 4],
+                           gradient[i]);
   }
 
   [[nodiscard]] HWY_INLINE NormalEquations<8> Summed() const {
     std::array<float, 27> totals{};
-    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = Total(normal[i]);
-    NormalEquations<8> pulls;
+    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = SumLanes(hessian[i]);
+    NormalEquations<8> equations;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i) {
-      pulls.force.val[i] = Total(force[i]);
+      equations.gradient.val[i] = SumLanes(gradient[i]);
 #pragma GCC unroll 8
       for (std::size_t j = 0; j < 8; ++j)
-        pulls.normal.val[8 * i + j] =
+        equations.hessian.val[8 * i + j] =
             totals[9 * (i / 4 + j / 4) + 3 * (i / 2 % 2 + j / 2 % 2) + i % 2 + j % 2];
     }
-    return pulls;
+    return equations;
   }
 
-  std::array<Floats, 27> normal;
-  std::array<Floats, 8> force;
+  std::array<Floats, 27> hessian;
+  std::array<Floats, 8> gradient;
 };
 
-std::vector<CellPulls> SumBending(const SampleBlocks& points, const PhaseField& under,
-                                  const FreeFormDeformation& warp, const SupportRegion& reach) {
-  const Reader reader(under);
-  const Posing posing(warp.pose);
-  std::vector<CellPulls> cells;
+std::vector<CellEquations> SumDeformationTerms(const SampleBlocks& blocks, const PhaseField& fixed,
+                                               const FreeFormDeformation& warp,
+                                               const SupportRegion& support) {
+  const FieldSampler sampler(fixed);
+  const SimdSim2 sim2(warp.pose);
+  std::vector<CellEquations> cells;
   cells.reserve(warp.shifts_mm.total());
-  for (auto octet = points.begin(); octet != points.end();) {
-    const cv::Point cell = octet->cell;
-    Moments moments{Zeros<27>(), Zeros<8>()};
-    bool is_pulled = false;
-    for (; octet != points.end() && octet->cell == cell; ++octet) {
+  for (auto block = blocks.begin(); block != blocks.end();) {
+    const cv::Point cell = block->cell;
+    CellAccumulator accumulator{Zeros<27>(), Zeros<8>()};
+    bool has_samples = false;
+    for (; block != blocks.end() && block->cell == cell; ++block) {
       for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-        const Floats weight = WeightsWithin(reach, *octet, lane);
-        if (IsNothing(weight)) continue;
-        const Shifting shifting(warp, *octet);
-        const Pairs at = PlacesOf(*octet, lane);
-        moments.Add(PullOn(*octet, lane, weight, reader, posing, shifting.Shift(at)),
-                    shifting.Right(at), shifting.down);
-        is_pulled = true;
+        const Floats weight = WeightsWithin(support, *block, lane);
+        if (AllZero(weight)) continue;
+        const SimdDeformation deformation(warp, *block);
+        const Vec2 at = LoadPositions(*block, lane);
+        accumulator.Add(
+            LinearizeSamples(*block, lane, weight, sampler, sim2, deformation.Deform(at)),
+            deformation.FractionX(at), deformation.fraction_y);
+        has_samples = true;
       }
     }
-    if (is_pulled) cells.push_back({cell, moments.Summed()});
+    if (has_samples) cells.push_back({cell, accumulator.Summed()});
   }
   return cells;
 }
@@ -207,27 +222,28 @@ HWY_AFTER_NAMESPACE();
 namespace ostraca {
 
 HWY_EXPORT(SumDirections);
-HWY_EXPORT(SumPromise);
-HWY_EXPORT(SumRigid);
-HWY_EXPORT(SumBending);
+HWY_EXPORT(SumCoarseScore);
+HWY_EXPORT(SumSimilarityTerms);
+HWY_EXPORT(SumDeformationTerms);
 
-float DirectionAgreement(const SampleBlocks& points, const PhaseField& under, const Sim2& pose,
-                         const SupportRegion& reach) {
-  return HWY_DYNAMIC_DISPATCH(SumDirections)(points, under, pose, reach);
+float DirectionAgreement(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose,
+                         const SupportRegion& support) {
+  return HWY_DYNAMIC_DISPATCH(SumDirections)(blocks, fixed, pose, support);
 }
 
-float CoarseScore(const SampleBlocks& points, const PhaseField& under, const Sim2& pose) {
-  return HWY_DYNAMIC_DISPATCH(SumPromise)(points, under, pose);
+float CoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose) {
+  return HWY_DYNAMIC_DISPATCH(SumCoarseScore)(blocks, fixed, pose);
 }
 
-NormalEquations<4> LinearizeSimilarity(const SampleBlocks& points, const PhaseField& under,
-                                       const Sim2& pose, const SupportRegion& reach) {
-  return HWY_DYNAMIC_DISPATCH(SumRigid)(points, under, pose, reach);
+NormalEquations<4> LinearizeSimilarity(const SampleBlocks& blocks, const PhaseField& fixed,
+                                       const Sim2& pose, const SupportRegion& support) {
+  return HWY_DYNAMIC_DISPATCH(SumSimilarityTerms)(blocks, fixed, pose, support);
 }
 
-std::vector<CellPulls> BendingPulls(const SampleBlocks& points, const PhaseField& under,
-                                    const FreeFormDeformation& warp, const SupportRegion& reach) {
-  return HWY_DYNAMIC_DISPATCH(SumBending)(points, under, warp, reach);
+std::vector<CellEquations> LinearizeDeformation(const SampleBlocks& blocks, const PhaseField& fixed,
+                                                const FreeFormDeformation& warp,
+                                                const SupportRegion& support) {
+  return HWY_DYNAMIC_DISPATCH(SumDeformationTerms)(blocks, fixed, warp, support);
 }
 
 }  // namespace ostraca

@@ -1,7 +1,7 @@
 #pragma once
 
-// The sums over a probe's points in which a fit spends its time, in vector instructions. They read
-// the field's nearest pixel, which is four times as cheap as blending four.
+// The SIMD inner loops of registration, which sum over the moving image's samples. They read the
+// fixed image's nearest pixel, at a quarter of the cost of bilinear interpolation.
 
 #include <opencv2/core/matx.hpp>
 #include <vector>
@@ -12,45 +12,44 @@
 
 namespace ostraca {
 
-// The points that count: those within reach of a seed.
+// Only the samples inside this circle of the moving image are used.
 struct SupportRegion {
   cv::Point2f anchor_mm;
   float radius_mm = 0;
 };
 
-// The weighted squares of how parallel the ridges are, where they are more so than not.
-[[nodiscard]] float DirectionAgreement(const SampleBlocks& points, const PhaseField& under,
-                                       const Sim2& pose, const SupportRegion& reach);
+// The weighted sum of squared dot products of the double-angle orientations, where positive.
+[[nodiscard]] float DirectionAgreement(const SampleBlocks& blocks, const PhaseField& fixed,
+                                       const Sim2& pose, const SupportRegion& support);
 
-// The agreement of the octets that agree. The others may yet be bent into place, so they cost
-// nothing.
-[[nodiscard]] float CoarseScore(const SampleBlocks& points, const PhaseField& under,
+// A cheap alignment score: the sum of the positive block correlations. Negative blocks are clamped
+// to 0, since non-rigid refinement may fix them.
+[[nodiscard]] float CoarseScore(const SampleBlocks& blocks, const PhaseField& fixed,
                                 const Sim2& pose);
 
-// In a Gauss-Newton step each point has a pull: it would move `force / stiffness` millimetres
-// across its ridges to come into phase with the wave under it. Along its ridges it is free to
-// slide.
+// The Gauss-Newton system `hessian * step = gradient`, that is JᵀWJ and JᵀWr. A sample's residual r
+// is its phase difference from the fixed image, which constrains only motion across its ridges.
 template <int kUnknowns>
 struct NormalEquations {
-  cv::Matx<float, kUnknowns, kUnknowns> normal;
-  cv::Vec<float, kUnknowns> force;
+  cv::Matx<float, kUnknowns, kUnknowns> hessian;
+  cv::Vec<float, kUnknowns> gradient;
 };
 
-// For a shift in x and y, a turn and a change of size, about the seed.
-[[nodiscard]] NormalEquations<4> LinearizeSimilarity(const SampleBlocks& points,
-                                                     const PhaseField& under, const Sim2& pose,
-                                                     const SupportRegion& reach);
+// The unknowns are translation in x and y, rotation and scale, about the support's anchor.
+[[nodiscard]] NormalEquations<4> LinearizeSimilarity(const SampleBlocks& blocks,
+                                                     const PhaseField& fixed, const Sim2& pose,
+                                                     const SupportRegion& support);
 
-// For the x and y shifts of a cell's four nodes, row by row.
-struct CellPulls {
+// The unknowns are the x and y displacements of a cell's four control points, in row-major order.
+struct CellEquations {
   cv::Point cell;
-  NormalEquations<8> pulls;
+  NormalEquations<8> equations;
 };
 
-// The octets must be runs within one cell, with each cell's together.
-[[nodiscard]] std::vector<CellPulls> BendingPulls(const SampleBlocks& points,
-                                                  const PhaseField& under,
-                                                  const FreeFormDeformation& warp,
-                                                  const SupportRegion& reach);
+// Each block must lie in one row of one cell, and the blocks must be grouped by cell.
+[[nodiscard]] std::vector<CellEquations> LinearizeDeformation(const SampleBlocks& blocks,
+                                                              const PhaseField& fixed,
+                                                              const FreeFormDeformation& warp,
+                                                              const SupportRegion& support);
 
 }  // namespace ostraca

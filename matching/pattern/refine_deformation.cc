@@ -16,20 +16,21 @@ namespace {
 // The unknowns are the x and y shifts of each node, in the order of FreeFormDeformation::shifts_mm.
 using Index = std::size_t;
 
-// What strain costs against agreement.
+// The weight of the regulariser relative to the data term.
 constexpr float kStiffness = 6;
 
-void Add(const CellPulls& cell, int nodes_across, BandMatrix& normal, std::vector<float>& force) {
+void AddCell(const CellEquations& cell, int nodes_across, BandMatrix& hessian,
+             std::vector<float>& gradient) {
   constexpr float kAreaMm2 = MovingImage::kCoarseMm * MovingImage::kCoarseMm;
   const auto down = 2 * static_cast<Index>(nodes_across);
   const Index first = static_cast<Index>(cell.cell.y) * down + 2 * static_cast<Index>(cell.cell.x);
   const auto unknown = [&](Index i) { return first + i / 4 * down + i % 4; };
 #pragma GCC unroll 8
   for (Index j = 0; j < 8; ++j) {
-    force[unknown(j)] += kAreaMm2 * cell.pulls.force.val[j];
+    gradient[unknown(j)] += kAreaMm2 * cell.equations.gradient.val[j];
 #pragma GCC unroll 8
     for (Index i = j; i < 8; ++i)
-      normal(unknown(i), unknown(j)) += kAreaMm2 * cell.pulls.normal.val[8 * j + i];
+      hessian(unknown(i), unknown(j)) += kAreaMm2 * cell.equations.hessian.val[8 * j + i];
   }
 }
 
@@ -38,7 +39,7 @@ void Add(const CellPulls& cell, int nodes_across, BandMatrix& normal, std::vecto
 BandMatrix RegularizationMatrix(cv::Size nodes) {
   const Index right = 2;
   const Index down = 2 * static_cast<Index>(nodes.width);
-  BandMatrix form(2 * static_cast<Index>(nodes.area()), 2 * down + 1);
+  BandMatrix matrix(2 * static_cast<Index>(nodes.area()), 2 * down + 1);
   for (int y = 0; y < nodes.height; ++y) {
     for (int x = 0; x < nodes.width; ++x) {
       // Adds the square of a weighted sum of unknowns, which are counted from this node's x shift.
@@ -46,7 +47,7 @@ BandMatrix RegularizationMatrix(cv::Size nodes) {
                            float weight, std::initializer_list<std::pair<Index, float>> terms) {
         for (const auto& [row, a] : terms) {
           for (const auto& [column, b] : terms) {
-            if (column <= row) form(first + row, first + column) += kStiffness * weight * a * b;
+            if (column <= row) matrix(first + row, first + column) += kStiffness * weight * a * b;
           }
         }
       };
@@ -73,36 +74,36 @@ BandMatrix RegularizationMatrix(cv::Size nodes) {
       }
     }
   }
-  return form;
+  return matrix;
 }
 
-DeformationResult RefineDeformation(const MovingImage& probe, const PhaseField& under,
-                                    const PoseHypothesis& guess) {
+DeformationResult RefineDeformation(const MovingImage& moving, const PhaseField& fixed,
+                                    const PoseHypothesis& hypothesis) {
   constexpr float kDamping = 0.3F;
-  FreeFormDeformation warp{guess.pose, MovingImage::kNodeSpacingMm,
-                           cv::Mat2f(probe.nodes, cv::Vec2f())};
+  FreeFormDeformation warp{hypothesis.pose, MovingImage::kNodeSpacingMm,
+                           cv::Mat2f(moving.nodes, cv::Vec2f())};
   const std::span shifts(warp.shifts_mm.ptr<float>(), 2 * warp.shifts_mm.total());
   std::vector<float> stress(shifts.size());
 
-  // As in Align, the reach grows from the seed. It ends with a few steps over the whole sherd, or
-  // over as much as one stroke of a paddle can cover.
-  const float whole_mm =
-      std::min(56.0F, 0.7F * std::hypot(probe.size_mm.width, probe.size_mm.height));
-  float reach_mm = 16;
+  // As in RefineSimilarity, the support grows from the anchor. The last few steps use the whole
+  // sherd, or as much as one stroke of a paddle can cover.
+  const float max_radius_mm =
+      std::min(56.0F, 0.7F * std::hypot(moving.size_mm.width, moving.size_mm.height));
+  float radius_mm = 16;
   for (int steps_left = 3; steps_left > 0;
-       reach_mm *= 1.3F, steps_left -= reach_mm > whole_mm ? 1 : 0) {
-    BandMatrix normal = probe.strain;
-    std::vector<float> force(stress.size());
-    for (Index i = 0; i < force.size(); ++i) {
-      normal(i, i) += kDamping;
-      force[i] = -stress[i];
+       radius_mm *= 1.3F, steps_left -= radius_mm > max_radius_mm ? 1 : 0) {
+    BandMatrix hessian = moving.strain;
+    std::vector<float> gradient(stress.size());
+    for (Index i = 0; i < gradient.size(); ++i) {
+      hessian(i, i) += kDamping;
+      gradient[i] = -stress[i];
     }
-    for (const CellPulls& cell :
-         BendingPulls(probe.bending, under, warp, {guess.anchor_mm, reach_mm}))
-      Add(cell, probe.nodes.width, normal, force);
-    std::ranges::transform(shifts, std::move(normal).Solve(std::move(force)), shifts.begin(),
+    for (const CellEquations& cell :
+         LinearizeDeformation(moving.bending, fixed, warp, {hypothesis.anchor_mm, radius_mm}))
+      AddCell(cell, moving.nodes.width, hessian, gradient);
+    std::ranges::transform(shifts, std::move(hessian).Solve(std::move(gradient)), shifts.begin(),
                            std::plus());
-    stress = probe.strain.Times({shifts.begin(), shifts.end()});
+    stress = moving.strain.Times({shifts.begin(), shifts.end()});
   }
   return {warp,
           std::inner_product(stress.begin(), stress.end(), shifts.begin(), 0.0F) / kStiffness};

@@ -1,5 +1,8 @@
 #pragma once
 
+// Non-rigid registration by free-form deformation (as in Rueckert et al. 1999, but with a bilinear
+// control grid), solved by Gauss-Newton on phase differences.
+
 #include "features/pattern/phase_field.h"
 #include "geometry/sim2.h"
 #include "matching/pattern/hypotheses.h"
@@ -12,13 +15,14 @@ struct DeformationResult {
   float strain = 0;  // The energy of its stretching and bending, in mm².
 };
 
-// The quadratic form of a grid's stretch, shear and curvature, in the x and y shifts of its nodes,
-// row by row. Turning costs nothing.
+// The quadratic form that penalises a control grid's stretch, shear and curvature, but not
+// rotation. The unknowns are the x and y displacements of its nodes, in row-major order.
 [[nodiscard]] BandMatrix RegularizationMatrix(cv::Size nodes);
 
-// Bends the probe smoothly into phase with the ridges under it. No rigid pose fits a whole sherd:
-// paddles slip, clay shrinks unevenly, and drawings are by hand.
-[[nodiscard]] DeformationResult RefineDeformation(const MovingImage& probe, const PhaseField& under,
-                                                  const PoseHypothesis& guess);
+// Deforms the moving image smoothly into phase with the fixed one. No similarity transform fits a
+// whole sherd: paddles slip, clay shrinks unevenly, and drawings are made by hand.
+[[nodiscard]] DeformationResult RefineDeformation(const MovingImage& moving,
+                                                  const PhaseField& fixed,
+                                                  const PoseHypothesis& hypothesis);
 
 }  // namespace ostraca

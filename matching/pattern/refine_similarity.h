@@ -6,8 +6,9 @@
 
 namespace ostraca {
 
-// Slides, turns and scales a guess into phase with the ridges under it, and scores it afresh.
-[[nodiscard]] PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& under,
-                                              PoseHypothesis guess, float scale_range);
+// Gauss-Newton refinement of translation, rotation and scale, in the manner of Lucas and Kanade
+// (1981) but on local phase instead of intensity. The result is scored by CoarseScore.
+[[nodiscard]] PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
+                                              PoseHypothesis hypothesis, float scale_range);
 
 }  // namespace ostraca

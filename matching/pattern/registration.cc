@@ -8,23 +8,21 @@
 
 namespace ostraca {
 
-std::optional<Registration> Register(const MovingImage& probe, const Pattern& under,
+std::optional<Registration> Register(const MovingImage& moving, const Pattern& fixed,
                                      const RegistrationOptions& options) {
-  // A wrong design needs more bending than the right one.
-  constexpr float kStrainCost = 5;
-  if (under.field.SizeMm().empty()) return std::nullopt;
-  std::vector<PoseHypothesis> guesses =
-      BestDistinct(GenerateHypotheses(probe, under), options.aligned);
-  const auto scale_range = static_cast<float>(probe.scale_range + under.scale_range);
-  for (PoseHypothesis& guess : guesses)
-    guess = RefineSimilarity(probe.coarse, under.field, guess, scale_range);
+  if (fixed.field.SizeMm().empty()) return std::nullopt;
+  std::vector<PoseHypothesis> hypotheses =
+      SelectDistinct(GenerateHypotheses(moving, fixed), options.num_similarity_refinements);
+  const auto scale_range = static_cast<float>(moving.scale_range + fixed.scale_range);
+  for (PoseHypothesis& hypothesis : hypotheses)
+    hypothesis = RefineSimilarity(moving.coarse, fixed.field, hypothesis, scale_range);
   std::optional<Registration> best;
-  for (const PoseHypothesis& guess : BestDistinct(guesses, options.bent)) {
-    const DeformationResult bent = RefineDeformation(probe, under.field, guess);
-    MatchQuality evidence = ScoreAlignment(probe, under.field, bent.warp);
-    evidence.amount -= kStrainCost * bent.strain;
-    if (evidence.overlap_mm2 < options.min_overlap_mm2) continue;
-    if (!best || evidence.amount > best->evidence.amount) best = {bent.warp, evidence};
+  for (const PoseHypothesis& hypothesis : SelectDistinct(hypotheses, options.num_deformations)) {
+    const DeformationResult deformed = RefineDeformation(moving, fixed.field, hypothesis);
+    MatchQuality quality = ScoreAlignment(moving, fixed.field, deformed.warp);
+    quality.raw_score -= options.strain_cost * deformed.strain;
+    if (quality.overlap_mm2 < options.min_overlap_mm2) continue;
+    if (!best || quality.raw_score > best->quality.raw_score) best = {deformed.warp, quality};
   }
   return best;
 }

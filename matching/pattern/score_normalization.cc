@@ -11,42 +11,41 @@
 namespace ostraca {
 namespace {
 
-float AmountOn(const MovingImage& probe, const Pattern& under) {
-  return std::max(0.0F, Register(probe, under).value_or(Registration()).evidence.amount);
+float RawScore(const MovingImage& moving, const Pattern& fixed) {
+  return std::max(0.0F, Register(moving, fixed).value_or(Registration()).quality.raw_score);
 }
 
 }  // namespace
 
-CohortStats MeasureCohortStats(const Pattern& sherd, const ImpostorCohort& decoys) {
-  // The mean of all decoys would say little: most have ridges of the wrong spacing, and it is the
-  // best of a library's wrong designs that the true one has to beat.
-  const std::size_t best = decoys.designs.size() / 8;
-  // Keeps a nearly plain sherd from scoring high on a scratch.
-  constexpr float kLeastRival = 100;
-  const MovingImage probe(sherd, SearchOptions().scale_range);
-  std::vector<float> amounts;
-  amounts.reserve(decoys.designs.size());
-  for (const Pattern& design : decoys.designs) amounts.push_back(AmountOn(probe, design));
-  std::ranges::sort(amounts, std::greater());
-  amounts.resize(best);
-  return {std::max(kLeastRival, static_cast<float>(cv::mean(amounts)[0]))};
+CohortStats MeasureCohortStats(const Pattern& sherd, const ImpostorCohort& cohort,
+                               const ScoreParams& params) {
+  const MovingImage moving(sherd, SearchOptions().scale_range);
+  std::vector<float> raw_scores;
+  raw_scores.reserve(cohort.designs.size());
+  for (const Pattern& design : cohort.designs) raw_scores.push_back(RawScore(moving, design));
+  std::ranges::sort(raw_scores, std::greater());
+  raw_scores.resize(params.num_top_impostors);
+  return {std::max(params.min_impostor_mean, static_cast<float>(cv::mean(raw_scores)[0]))};
 }
 
-float MeasureHubness(const Pattern& under, const ImpostorCohort& decoys) {
+float MeasureHubness(const Pattern& fixed, const ImpostorCohort& cohort) {
   float sum = 0;
-  for (std::size_t i = 0; i < decoys.sherds.size(); ++i)
-    sum += AmountOn(decoys.probes.at(i), under) / decoys.sherds[i].chance.top_impostor_mean;
-  return sum / static_cast<float>(decoys.sherds.size()) / decoys.usual_lure;
+  for (std::size_t i = 0; i < cohort.sherds.size(); ++i)
+    sum += RawScore(cohort.moving_images.at(i), fixed) / cohort.sherds[i].chance.top_impostor_mean;
+  return sum / static_cast<float>(cohort.sherds.size()) / cohort.mean_design_hubness;
 }
 
-double HubnessPenalty(const CohortStats& under) {
-  // The lure counts in part only: it is low for ridges that are spaced unlike the decoys', too.
-  return std::cbrt(std::max(under.hubness, 0.1F));
+double HubnessPenalty(const CohortStats& fixed, const ScoreParams& params) {
+  // Hubness is damped by a cube root, because it is also low when the ridge spacing merely differs
+  // from the cohort's.
+  return std::cbrt(std::max(fixed.hubness, params.min_hubness));
 }
 
-double Score(const MatchQuality& evidence, const CohortStats& sherd, const CohortStats& under) {
-  return std::max(evidence.amount, 0.0F) / HubnessPenalty(under) / sherd.top_impostor_mean *
-         std::exp((evidence.agreement - 0.6) / 2);
+double NormalizeScore(const MatchQuality& quality, const CohortStats& moving,
+                      const CohortStats& fixed, const ScoreParams& params) {
+  const double ncc_bonus = std::exp(params.ncc_gain * (quality.mean_ncc - params.typical_ncc));
+  return std::max(quality.raw_score, 0.0F) / HubnessPenalty(fixed, params) /
+         moving.top_impostor_mean * ncc_bonus;
 }
 
 }  // namespace ostraca

@@ -6,13 +6,14 @@
 
 namespace ostraca {
 
-// From the surest down. A match claims the same design, which need not be the same paddle.
+// Most confident first. A match claims the same design, which need not be the same paddle.
 enum class Verdict { kMatch, kUncertain, kNone };
 constexpr auto EnumNames(Verdict /*tag*/) { return std::array{"match", "uncertain", "none"}; }
 
-// How many of `candidates` unrelated patterns are expected to score as high on as large an overlap.
-[[nodiscard]] double EValue(double score, const MatchQuality& evidence, double candidates);
+// The expected number of false hits, as in BLAST (Altschul et al. 1990): how many of `candidates`
+// unrelated patterns would score as high with the same overlap and mean NCC.
+[[nodiscard]] double EValue(double score, const MatchQuality& quality, double candidates);
 
-[[nodiscard]] Verdict VerdictOf(double chance_hits);
+[[nodiscard]] Verdict VerdictOf(double e_value);
 
 }  // namespace ostraca

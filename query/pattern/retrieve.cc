@@ -2,15 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <iterator>
 #include <span>
 #include <utility>
+
+#include "query/scope.h"
 
 namespace ostraca {
 namespace {
 
 struct Vote {
   std::uint64_t serial;
-  std::size_t voter;  // The query's patch.
+  std::size_t query_index;  // Of the keypoint that cast it.
   cv::Point2f from_mm;
   cv::Point2f to_mm;
   Sim2 pose;
@@ -19,114 +23,120 @@ struct Vote {
 
 using Votes = std::span<const Vote>;
 
-// The weight of the votes that one vote's pose explains, with each voter counted once. Votes come
-// in the order of their voters, each one's best first.
-float Support(const Vote& anchor, Votes votes) {
-  constexpr float kSpin = 0.25F;
-  constexpr float kSlackMm = 2.5F;
-  constexpr float kSlackPerMm = 0.12F;
-  float support = 0;
-  std::size_t last_voter = SIZE_MAX;
-  for (const Vote& vote : votes) {
-    if (SquaredDistance(vote.pose.scaled_rotation, anchor.pose.scaled_rotation) > kSpin * kSpin ||
-        vote.voter == last_voter)
-      continue;
-    const float slack_mm =
-        kSlackMm + kSlackPerMm * std::sqrt(SquaredDistance(vote.from_mm, anchor.from_mm));
-    if (SquaredDistance(anchor.pose(vote.from_mm), vote.to_mm) > slack_mm * slack_mm) continue;
-    support += vote.weight;
-    last_voter = vote.voter;
-  }
-  return support;
-}
-
-std::vector<PoseHypothesis> BestPoses(Votes votes) {
-  constexpr std::size_t kMostAnchors = 48;
-  constexpr std::size_t kPoses = 6;
-  // Of the best one's support. Weaker poses cost half of the screening, and found nothing more.
-  constexpr float kLeastShare = 0.7F;
-  std::vector<Vote> anchors(std::min(votes.size(), kMostAnchors));
-  std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
-  std::vector<PoseHypothesis> poses;
-  poses.reserve(anchors.size());
-  for (const Vote& anchor : anchors)
-    poses.push_back({anchor.pose, anchor.from_mm, Support(anchor, votes)});
-  poses = BestDistinct(std::move(poses), kPoses);
-  std::erase_if(poses, [least = kLeastShare * poses.front().score](const PoseHypothesis& it) {
-    return it.score < least;
-  });
-  return poses;
-}
-
-// Each extraction's are together.
-std::vector<Vote> VotesOf(const LocalFeatures& query,
-                          const std::vector<std::vector<Neighbour>>& nearest) {
+// Sorted by serial, then by query keypoint, then best first.
+std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
+                            const SerialFilter& filter, const RetrievalOptions& options,
+                            const TaskContext& job) {
+  const LocalFeatures upright = ReuseOrExtractFeatures(query, options.keypoints);
+  const std::size_t affordable = options.probe_budget / (upright.places.size() + 1);
+  const std::size_t nprobe = std::min(std::max(options.min_nprobe, affordable), options.max_nprobe);
+  const LocalFeatures both = WithFlippedCopies(upright);
+  const auto nearest = index.Nearest(
+      both.descriptors, {.count = options.k, .nprobe = nprobe, .is_paired = true}, filter, job);
+  job.Report("voting", 0, 0);
   std::vector<Vote> votes;
-  for (std::size_t voter = 0; voter < nearest.size(); ++voter) {
-    const Keypoint& from = query.places[voter];
-    for (const Neighbour& to : nearest[voter]) {
-      // A patch that resembles all its neighbours about equally has little to say.
-      const auto lead = static_cast<float>(to.product - nearest[voter].back().product);
-      const Keypoint patch = UnpackKeypoint(to.id);
-      votes.push_back({SerialOf(to.id), voter, from.At(), patch.At(), PoseBetween(from, patch),
-                       lead / (kQuantizationScale * kQuantizationScale) + 0.025F});
+  for (std::size_t i = 0; i < nearest.size(); ++i) {
+    const Keypoint& from = both.places[i];
+    for (const Neighbour& neighbour : nearest[i]) {
+      const auto knn_margin = static_cast<float>(neighbour.product - nearest[i].back().product);
+      const Keypoint to = UnpackKeypoint(neighbour.id);
+      votes.push_back(
+          {SerialOf(neighbour.id), i, from.At(), to.At(), PoseBetween(from, to),
+           knn_margin / (kQuantizationScale * kQuantizationScale) + options.voting.base_weight});
     }
   }
   std::ranges::stable_sort(votes, {}, &Vote::serial);
   return votes;
 }
 
-// What has many patches draws many votes, and some of those agree by chance.
-float MeritOf(float support, Votes votes) {
-  return support / std::pow(static_cast<float>(votes.size() + 3), 0.35F);
+// The weight of the votes that agree with the anchor's pose. Only the best such vote of each query
+// keypoint counts.
+float InlierWeight(const Vote& anchor, Votes votes, const VotingOptions& options) {
+  const float max_squared = options.rotation_tolerance * options.rotation_tolerance;
+  float weight = 0;
+  std::size_t last_counted = SIZE_MAX;
+  for (const Vote& vote : votes) {
+    if (SquaredDistance(vote.pose.scaled_rotation, anchor.pose.scaled_rotation) > max_squared ||
+        vote.query_index == last_counted)
+      continue;
+    const float tolerance_mm =
+        options.tolerance_mm +
+        options.tolerance_per_mm * std::sqrt(SquaredDistance(vote.from_mm, anchor.from_mm));
+    if (SquaredDistance(anchor.pose(vote.from_mm), vote.to_mm) > tolerance_mm * tolerance_mm)
+      continue;
+    weight += vote.weight;
+    last_counted = vote.query_index;
+  }
+  return weight;
 }
 
-// One extraction's votes, and the merit that it would have if one pose explained them all.
-struct Ballot {
+// Each is scored by its inlier weight.
+std::vector<PoseHypothesis> FindBestPoses(Votes votes, const VotingOptions& options) {
+  std::vector<Vote> anchors(std::min(votes.size(), options.max_anchors));
+  std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
+  std::vector<PoseHypothesis> poses;
+  poses.reserve(anchors.size());
+  for (const Vote& anchor : anchors)
+    poses.push_back({anchor.pose, anchor.from_mm, InlierWeight(anchor, votes, options)});
+  poses = SelectDistinct(std::move(poses), options.max_poses);
+  const float min_weight = options.min_weight_fraction * poses.front().score;
+  std::erase_if(poses, [&](const PoseHypothesis& it) { return it.score < min_weight; });
+  return poses;
+}
+
+float VoteScore(float inlier_weight, Votes votes, const VotingOptions& options) {
+  return inlier_weight / std::pow(static_cast<float>(votes.size() + 3), options.vote_count_power);
+}
+
+// One object's votes, and the score that it would get if all of them were inliers.
+struct ObjectVotes {
   Votes votes;
-  float most_merit;
+  float score_bound;
 };
 
-// The most promising first.
-std::vector<Ballot> BallotsOf(Votes all) {
-  std::vector<Ballot> ballots;
+// The highest bound first.
+std::vector<ObjectVotes> GroupByObject(Votes all, const VotingOptions& options) {
+  std::vector<ObjectVotes> groups;
   for (auto first = all.begin(); first != all.end();) {
     const auto last =
         std::find_if(first, all.end(), [&](const Vote& it) { return it.serial != first->serial; });
-    const Votes own(std::exchange(first, last), last);
+    const Votes votes(std::exchange(first, last), last);
     float weight = 0;
-    for (const Vote& vote : own) weight += vote.weight;
-    ballots.push_back({own, MeritOf(weight, own)});
+    for (const Vote& vote : votes) weight += vote.weight;
+    groups.push_back({votes, VoteScore(weight, votes, options)});
   }
-  std::ranges::sort(ballots, std::greater(), &Ballot::most_merit);
-  return ballots;
+  std::ranges::sort(groups, std::greater(), &ObjectVotes::score_bound);
+  return groups;
 }
 
 }  // namespace
 
-std::vector<Candidate> Shortlist(const VectorIndex& index, const LocalFeatures& query,
-                                 const ShortlistOptions& options, const SerialFilter& is_wanted,
-                                 const TaskContext& job) {
-  const LocalFeatures keys = WithFlippedCopies(query);
-  const std::size_t wanted = options.wanted;
-  const auto nearest = index.Nearest(
-      keys.descriptors, {.count = options.neighbours, .nprobe = options.nprobe, .is_paired = true},
-      is_wanted, job);
-  job.Report("voting", 0, 0);
-  const std::vector<Vote> votes = VotesOf(keys, nearest);
-  const auto place = [](const Candidate& it) { return std::pair(-it.merit, it.serial); };
-  std::vector<Candidate> nominees;  // A heap, with the worst on top.
-  for (const auto& [own, most_merit] : BallotsOf(votes)) {
-    if (nominees.size() == wanted && most_merit < nominees.front().merit) break;
-    Candidate& nominee = nominees.emplace_back(Candidate{own.front().serial, BestPoses(own)});
-    nominee.merit = MeritOf(nominee.poses.front().score, own);
-    std::ranges::push_heap(nominees, {}, place);
-    if (nominees.size() <= wanted) continue;
-    std::ranges::pop_heap(nominees, {}, place);
-    nominees.pop_back();
+std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
+                                        const std::vector<Pattern>& variants,
+                                        const std::vector<LiveObject>& in_scope,
+                                        const RetrievalOptions& options, const TaskContext& job) {
+  const SerialFilter filter = FilterOf(in_scope);
+  std::vector<Candidate> candidates;
+  for (std::size_t variant = 0; variant < variants.size(); ++variant) {
+    const std::vector<Vote> all = CastVotes(index, variants[variant], filter, options, job);
+    std::vector<Candidate> best;  // A heap, with the worst on top.
+    for (const auto& [votes, score_bound] : GroupByObject(all, options.voting)) {
+      if (best.size() == options.num_to_verify &&
+          (best.empty() || score_bound < best.front().score))
+        break;
+      std::vector<PoseHypothesis> poses = FindBestPoses(votes, options.voting);
+      const float score = VoteScore(poses.front().score, votes, options.voting);
+      best.push_back(
+          {*WithSerial(in_scope, votes.front().serial), variant, std::move(poses), score});
+      std::ranges::push_heap(best, RanksBefore);
+      if (best.size() <= options.num_to_verify) continue;
+      std::ranges::pop_heap(best, RanksBefore);
+      best.pop_back();
+    }
+    std::ranges::move(best, std::back_inserter(candidates));
   }
-  std::ranges::sort_heap(nominees, {}, place);
-  return nominees;
+  std::ranges::sort(candidates, RanksBefore);
+  return candidates;
 }
 
 }  // namespace ostraca

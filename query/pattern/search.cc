@@ -1,83 +1,80 @@
 #include "query/pattern/search.h"
 
 #include <algorithm>
-#include <tuple>
+#include <set>
 #include <utility>
-
-#include "base/parallel.h"
-#include "matching/pattern/chamfer.h"
-#include "matching/pattern/matcher.h"
-#include "matching/pattern/verdict.h"
-#include "query/pattern/verify.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<Hit> Best(const std::vector<LiveObject>& candidates, const auto& match, std::size_t top,
-                      const TaskContext& job) {
-  std::vector<std::optional<Hit>> results(candidates.size());
-  ParallelFor(job, "fitting", candidates.size(),
-              [&](std::size_t i) { results[i] = match(candidates[i]); });
-  std::vector<Hit> hits;
-  for (std::optional<Hit>& result : results) {
-    if (result) hits.push_back(std::move(*result));
+template <class Item>
+void RecordStage(SearchTrace* trace, const char* name, const std::vector<Item>& items,
+                 LiveObject Item::* object) {
+  if (trace == nullptr) return;
+  trace->stages.push_back({name});
+  for (const Item& item : items) trace->stages.back().keys.push_back((item.*object).key);
+}
+
+// Drops repeated objects, then adds others from the scope until there are `min_count`.
+void CompleteShortlist(const std::vector<LiveObject>& in_scope, std::size_t min_count,
+                       std::vector<Candidate>& candidates) {
+  std::set<std::uint64_t> serials;
+  const auto is_new = [&](const LiveObject& it) { return serials.insert(it.serial).second; };
+  std::erase_if(candidates, [&](const Candidate& it) { return !is_new(it.object); });
+  for (auto it = in_scope.begin(); it != in_scope.end() && candidates.size() < min_count; ++it) {
+    if (is_new(*it)) candidates.push_back({*it});
   }
-  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
-  hits.resize(std::min(hits.size(), top));
-  return hits;
 }
 
 }  // namespace
 
-std::vector<Hit> Search(const Archive& archive, const Pattern& query,
-                        const CurveSegmentation& query_tracing, Kind kind, const Scope& scope,
-                        const SearchOptions& options, const TaskContext& job) {
-  const std::vector<LiveObject> all = InScope(archive, kind, Artefact::kPattern, scope);
-  const auto sherd_and_under = [&](const LiveObject& other) {
-    CurveSegmentation tracing = archive.features().LoadSkeleton(other.serial);
-    return query.is_drawing ? std::pair(tracing, query_tracing) : std::pair(query_tracing, tracing);
-  };
-  if (options.rank == PatternReranker::kChamfer) {
-    const auto match = [&](const LiveObject& other) -> std::optional<Hit> {
-      const auto [sherd, under] = sherd_and_under(other);
-      const std::optional<ChamferFit> fit = LeastChamfer(sherd, under, {.mirror = options.mirror});
-      if (!fit) return std::nullopt;
-      return Hit{other, 1 / (1 + fit->distance_mm), fit->warp, fit->distance_mm, fit->overlap_mm2};
-    };
-    return Best(all, match, options.top, job);
+StageOptions ChooseStageOptions(const Pattern& query, const SearchOptions& options) {
+  const double scale_range = options.scale_range + query.scale_range;
+  if (query.is_drawing) {
+    // With the votes of a clean drawing, verification ranks nearly as re-ranking does. A sherd
+    // overlaps few of a drawing's keypoints, so all of them are used, each with a small k.
+    const std::size_t shortlist = std::max<std::size_t>(26, options.top * 11 / 10);
+    return {{.num_to_verify = 6 * shortlist,
+             .keypoints = {.scale_range = scale_range},
+             .k = std::min<std::size_t>(shortlist / 3, 256),
+             .min_nprobe = shortlist / 8},
+            {.num_to_rerank = shortlist, .scale_range = options.scale_range},
+            {options}};
   }
+  // A sherd's descriptors are degraded by wear, so fewer keypoints are used, each with a large k.
+  const std::size_t shortlist = std::max<std::size_t>(32, options.top * 4 / 3);
+  return {{.num_to_verify = 3 * shortlist,
+           .keypoints = {.spacing_mm = 4, .scale_range = scale_range},
+           .k = std::clamp<std::size_t>(shortlist, 96, 512)},
+          {.num_to_rerank = shortlist, .scale_range = options.scale_range},
+          {options}};
+}
 
-  const Matcher matcher(query, options);
-  // Mirror images and further sizes are as many more chances to match by accident.
-  const double searched = static_cast<double>(all.size()) * (options.mirror ? 2 : 1) *
-                          std::max(1.0, options.scale_range / SearchOptions().scale_range);
-  const auto match = [&](const LiveObject& other) -> std::optional<Hit> {
-    const std::optional<ScoredRegistration> best =
-        matcher.Match(archive.features().LoadPattern(other.serial));
-    if (!best) return std::nullopt;
-    const MatchQuality& evidence = best->fit.evidence;
-    return Hit{.found = other,
-               .score = best->score,
-               .warp = best->fit.warp,
-               .agreement = evidence.agreement,
-               .chance_hits = EValue(best->score, evidence, searched)};
-  };
-  // Screening costs about as much as the fits that follow it.
-  const bool fits_all = options.exhaustive || all.size() <= 2 * FittedFor(query, options);
-  std::vector<Hit> hits =
-      Best(fits_all ? all : VerifyCandidates(archive, query, kind, all, options, job), match,
-           options.top, job);
-  ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
-    const auto [sherd, under] = sherd_and_under(hits[i].found);
-    const ChamferFit fit = ChamferAt(sherd, under, hits[i].warp);
-    hits[i].chamfer_mm = fit.distance_mm;
-    hits[i].overlap_mm2 = fit.overlap_mm2;
-    // It costs half a fit, and in a large collection many hits score above 1 by chance.
-    const bool is_of_note = i < 3 || VerdictOf(*hits[i].chance_hits) != Verdict::kNone;
-    if ((query.is_drawing || kind == Kind::kDesign) && hits[i].score > 1 && is_of_note)
-      hits[i].second = matcher.FindSecondImpression(
-          archive.features().LoadPattern(hits[i].found.serial), hits[i].warp);
-  });
+std::vector<Hit> Search(const Archive& archive, const Pattern& query,
+                        const CurveSegmentation& query_segmentation, Kind kind, const Scope& scope,
+                        const SearchOptions& options, const TaskContext& job, SearchTrace* trace) {
+  const StageOptions stages = ChooseStageOptions(query, options);
+  const std::vector<LiveObject> in_scope = InScope(archive, kind, Artefact::kPattern, scope);
+  // The first two stages cost about as much as re-ranking their shortlist, so a small scope skips
+  // them.
+  const bool reranks_all = options.exhaustive || options.rank == PatternReranker::kChamfer ||
+                           in_scope.size() <= 2 * stages.verification.num_to_rerank;
+  std::vector<Candidate> candidates;
+  if (!reranks_all) {
+    const VectorIndex index(archive, {kind, DescriptorType::kPattern});
+    const std::vector<Pattern> variants = MakeMirrorVariants(query, options.mirror);
+    candidates = RetrieveByVoting(index, variants, in_scope, stages.retrieval, job);
+    RecordStage(trace, "retrieve", candidates, &Candidate::object);
+    candidates = VerifyCoarsely(archive.features(), variants, std::move(candidates),
+                                stages.verification, job);
+    RecordStage(trace, "verify", candidates, &Candidate::object);
+  }
+  CompleteShortlist(in_scope, reranks_all ? in_scope.size() : stages.verification.num_to_rerank,
+                    candidates);
+  const auto reranker = MakeReranker(
+      archive.features(), {query, query_segmentation, kind, in_scope.size()}, stages.rerank);
+  std::vector<Hit> hits = Rerank(candidates, *reranker, options.top, job);
+  RecordStage(trace, "rerank", hits, &Hit::found);
   return hits;
 }
 

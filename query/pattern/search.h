@@ -1,37 +1,32 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "base/task_context.h"
-#include "features/pattern/pattern.h"
-#include "geometry/sim2.h"
-#include "matching/pattern/options.h"
+#include "query/pattern/rerank.h"
+#include "query/pattern/retrieve.h"
+#include "query/pattern/verify.h"
 #include "query/scope.h"
+#include "query/trace.h"
 #include "store/archive.h"
 
 namespace ostraca {
 
-struct Hit {
-  LiveObject found;
-  double score = 0;
-  // From a sherd to what it is laid on. That is the query if it is a drawing, and else what was
-  // found.
-  FreeFormDeformation warp;
-  double chamfer_mm = 0;
-  double overlap_mm2 = 0;
-  // A ranking by Chamfer distance has none of these.
-  std::optional<double> agreement;
-  std::optional<double> chance_hits;
-  std::optional<FreeFormDeformation> second;
+struct StageOptions {
+  RetrievalOptions retrieval;
+  VerificationOptions verification;
+  RerankOptions rerank;
 };
 
-// The best matches of a kind for a sherd or a drawing, best first, with ties in the order of their
-// keys. The result does not depend on the number of threads.
+// The effort of each stage. It grows with `options.top`, and so does recall.
+[[nodiscard]] StageOptions ChooseStageOptions(const Pattern& query, const SearchOptions& options);
+
+// The best matches of one kind for a sherd or a drawing, best first, with ties in the order of
+// their keys. The result does not depend on the number of threads. Retrieval and verification are
+// skipped, and absent from `trace`, if the search is exhaustive, is by Chamfer distance or has a
+// small scope.
 [[nodiscard]] std::vector<Hit> Search(const Archive& archive, const Pattern& query,
-                                      const CurveSegmentation& query_tracing, Kind kind,
+                                      const CurveSegmentation& query_segmentation, Kind kind,
                                       const Scope& scope, const SearchOptions& options,
-                                      const TaskContext& job);
+                                      const TaskContext& job, SearchTrace* trace = nullptr);
 
 }  // namespace ostraca

@@ -1,26 +1,30 @@
 #pragma once
 
-// Which of a large collection are worth a whole fit. The index nominates some, with poses; each is
-// slid into place from those alone, at a fifth of the cost of a fit; and the most promising go on.
+// Stage 2 of a pattern search: spatial verification. Only the poses that voting found are refined,
+// without deformation and on coarse samples, which costs a fifth of a full registration.
 
 #include <cstddef>
 #include <vector>
 
-#include "base/task_context.h"
-#include "features/pattern/pattern.h"
-#include "matching/pattern/options.h"
-#include "store/archive.h"
+#include "query/pattern/retrieve.h"
+#include "store/feature_store.h"
 
 namespace ostraca {
 
-// How many are fitted, for each side of the query that is tried.
-[[nodiscard]] std::size_t FittedFor(const Pattern& query, const SearchOptions& options);
+struct VerificationOptions {
+  std::size_t num_to_rerank = 0;  // For each variant of the query.
+  double scale_range = 0;         // See SearchOptions.
+  // The coarse score is multiplied by a power of the votes' inlier weight, and divided by a power
+  // of the moving image's total sample weight. Both were fitted on simulated sherds.
+  double vote_power = 0.15;
+  double size_power = 0.6;
+};
 
-// Of `all`, which are of one kind and in the order of their serials.
-[[nodiscard]] std::vector<LiveObject> VerifyCandidates(const Archive& archive, const Pattern& query,
-                                                       Kind kind,
-                                                       const std::vector<LiveObject>& all,
-                                                       const SearchOptions& options,
-                                                       const TaskContext& job);
+// Scores the candidates that RetrieveByVoting found for these `variants`, and keeps the best.
+[[nodiscard]] std::vector<Candidate> VerifyCoarsely(const FeatureStore& store,
+                                                    const std::vector<Pattern>& variants,
+                                                    std::vector<Candidate> candidates,
+                                                    const VerificationOptions& options,
+                                                    const TaskContext& job);
 
 }  // namespace ostraca

@@ -1,5 +1,4 @@
-// Each loop in vector instructions, on every instruction set that this processor has, against a
-// plain version.
+// Compares each SIMD loop with a scalar version, on every instruction set that this processor has.
 
 #include <hwy/targets.h>
 
@@ -42,86 +41,86 @@ int Product(const auto& a, int row, const Codes& b, int other, int first, int la
 
 struct Point {
   cv::Point2f at;
-  MonogenicSample wave;
+  MonogenicSample sample;
   cv::Vec2f across;
 };
 
-std::vector<Point> PointsOf(const SampleBlock& octet) {
+std::vector<Point> ListPoints(const SampleBlock& block) {
   std::vector<Point> points;
   for (std::size_t i = 0; i < SampleBlock::kSize; ++i) {
-    if (octet.weight[i] == 0) continue;
-    const MonogenicSample wave{octet.even[i],
-                               {octet.odd_x[i], octet.odd_y[i]},
-                               {octet.across2_x[i], octet.across2_y[i]},
-                               0,
-                               octet.weight[i],
-                               octet.incoherence[i]};
+    if (block.weight[i] == 0) continue;
+    const MonogenicSample sample{block.even[i],
+                                 {block.odd_x[i], block.odd_y[i]},
+                                 {block.orientation2_x[i], block.orientation2_y[i]},
+                                 0,
+                                 block.weight[i],
+                                 block.incoherence[i]};
     points.push_back(
-        {{octet.x_mm[i], octet.y_mm[i]}, wave, {octet.across_x[i], octet.across_y[i]}});
+        {{block.x_mm[i], block.y_mm[i]}, sample, {block.normal_x[i], block.normal_y[i]}});
   }
   return points;
 }
 
-// A piece of a design, laid bent and a little out of place on the whole, and partly beyond it.
-struct Laying {
-  Laying() {
+// A crop of a design, warped onto the whole: deformed, slightly misaligned, and partly outside.
+struct MisalignedPair {
+  MisalignedPair() {
     Random random(1);
     warp.shifts_mm =
-        cv::Mat(0.4 * random.WhiteNoise({2 * probe.nodes.width, probe.nodes.height})).reshape(2);
+        cv::Mat(0.4 * random.WhiteNoise({2 * moving.nodes.width, moving.nodes.height})).reshape(2);
   }
 
   [[nodiscard]] static cv::Point2f Centre(cv::Point2f at) {
     return PhaseField::CentreOf({cvFloor(at.x / kFieldMmPerPx), cvFloor(at.y / kFieldMmPerPx)});
   }
-  [[nodiscard]] MonogenicSample AsLaid(MonogenicSample wave) const {
-    wave.odd = Turned(wave.odd, turn);
-    wave.orientation2 = Turned(wave.orientation2, Turned(turn, turn));
-    return wave;
+  [[nodiscard]] MonogenicSample Rotated(MonogenicSample sample) const {
+    sample.odd = Turned(sample.odd, rotation);
+    sample.orientation2 = Turned(sample.orientation2, Turned(rotation, rotation));
+    return sample;
   }
   [[nodiscard]] bool IsNear(const Point& point) const {
-    return cv::norm(point.at - reach.anchor_mm) <= reach.radius_mm;
+    return cv::norm(point.at - support.anchor_mm) <= support.radius_mm;
   }
 
-  // The stiffness and the force.
-  [[nodiscard]] std::pair<float, float> Pull(const Point& point, cv::Point2f landed) const {
-    const MonogenicSample wave = under.At(Centre(landed));
-    const cv::Vec2f across = Turned(point.across, turn);
-    const float own_odd = point.wave.odd.dot(point.across);
-    const float odd = wave.odd.dot(across);
-    const cv::Vec2f phase = Turned(
-        {point.wave.even * wave.even + own_odd * odd, point.wave.even * odd - own_odd * wave.even},
-        {1, wave.rad_per_mm * across.dot(Centre(landed) - landed)});
+  // One sample's Hessian and gradient, for motion across its ridges.
+  [[nodiscard]] std::pair<float, float> Linearize(const Point& point, cv::Point2f landed) const {
+    const MonogenicSample sample = fixed.At(Centre(landed));
+    const cv::Vec2f across = Turned(point.across, rotation);
+    const float own_odd = point.sample.odd.dot(point.across);
+    const float odd = sample.odd.dot(across);
+    const cv::Vec2f phase = Turned({point.sample.even * sample.even + own_odd * odd,
+                                    point.sample.even * odd - own_odd * sample.even},
+                                   {1, sample.rad_per_mm * across.dot(Centre(landed) - landed)});
     const float size = std::hypot(phase[0], phase[1]);
-    const float say =
-        point.wave.weight * wave.weight *
-        std::max(0.0F, AsLaid(point.wave).orientation2.dot(wave.orientation2) + 0.1F) *
+    const float robust_weight =
+        point.sample.weight * sample.weight *
+        std::max(0.0F, Rotated(point.sample).orientation2.dot(sample.orientation2) + 0.1F) *
         (1 + 0.6F * phase[0] / (size + 1e-6F));
-    return {say * size * wave.rad_per_mm * wave.rad_per_mm,
-            1.2F * say * phase[1] * wave.rad_per_mm};
+    return {robust_weight * size * sample.rad_per_mm * sample.rad_per_mm,
+            1.2F * robust_weight * phase[1] * sample.rad_per_mm};
   }
 
   HeightMap drawn = RasterizeDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
   cv::Rect piece{0, 90, 171, 150};
-  PhaseField under = ComputePhaseField(drawn);
-  MovingImage probe{
+  PhaseField fixed = ComputePhaseField(drawn);
+  MovingImage moving{
       ComputePhaseField(HeightMap{drawn.height(piece).clone(), drawn.mask(piece).clone()}), 0.07};
   FreeFormDeformation warp{Sim2::FromCorrespondence({21.3F, 17.1F}, {17.9F, 40.2F}, 0.13F, 1.02F),
                            MovingImage::kNodeSpacingMm};
-  cv::Vec2f turn = warp.pose.scaled_rotation / warp.pose.Scale();
-  SupportRegion reach{{20, 18}, 15.5F};
+  cv::Vec2f rotation = warp.pose.scaled_rotation / warp.pose.Scale();
+  SupportRegion support{{20, 18}, 15.5F};
 };
 
 template <int kUnknowns>
-void Add(std::pair<float, float> pull, const cv::Vec<float, kUnknowns>& effect,
-         NormalEquations<kUnknowns>& pulls) {
-  pulls.normal += pull.first * effect * effect.t();
-  pulls.force += pull.second * effect;
+void Add(std::pair<float, float> terms, const cv::Vec<float, kUnknowns>& jacobian,
+         NormalEquations<kUnknowns>& equations) {
+  equations.hessian += terms.first * jacobian * jacobian.t();
+  equations.gradient += terms.second * jacobian;
 }
 
 template <int kUnknowns>
-void CheckAlike(const NormalEquations<kUnknowns>& found, const NormalEquations<kUnknowns>& plain) {
-  CHECK(cv::norm(found.normal - plain.normal) <= 2e-3 * cv::norm(plain.normal));
-  CHECK(cv::norm(found.force - plain.force) <= 2e-3 * cv::norm(plain.force));
+void CheckClose(const NormalEquations<kUnknowns>& found, const NormalEquations<kUnknowns>& plain) {
+  CHECK(cv::norm(found.hessian - plain.hessian) <= 2e-3 * cv::norm(plain.hessian));
+  CHECK(cv::norm(found.gradient - plain.gradient) <= 2e-3 * cv::norm(plain.gradient));
 }
 
 }  // namespace
@@ -131,13 +130,13 @@ TEST_CASE("dot products of bytes are exact, whatever is left over of rows and pa
   const Codes stored = Noise(random, 21, 16, 90);
   cv::Mat1s rows;
   random.WhiteNoise({16, 7}).convertTo(rows, CV_16S, 20'000);
-  const PackedCodes panels = PackedCodes::Of(stored);
+  const PackedCodes packed = PackedCodes::Of(stored);
   Codes back(stored.size());
-  for (int i = 0; i < stored.rows; ++i) panels.Get(static_cast<std::size_t>(i), back[i]);
+  for (int i = 0; i < stored.rows; ++i) packed.Get(static_cast<std::size_t>(i), back[i]);
   CHECK(cv::countNonZero(back != stored) == 0);
   OnEachTarget([&] {
     cv::Mat1i products;
-    DotProducts(rows.colRange(4, 14), panels.Part(4, 14), products);
+    DotProducts(rows.colRange(4, 14), packed.Part(4, 14), products);
     REQUIRE(products.size() == cv::Size(24, 7));
     products.forEach([&](int product, const int* at) {
       CHECK(product == (at[1] < stored.rows ? Product(rows, at[0], stored, at[1], 4, 14) : 0));
@@ -145,7 +144,7 @@ TEST_CASE("dot products of bytes are exact, whatever is left over of rows and pa
   });
 }
 
-TEST_CASE("the best pairings are those of each patch, taken both ways, with every other") {
+TEST_CASE("descriptor matching agrees with brute force over flipped and unflipped descriptors") {
   Random random(2);
   const LocalFeatures from{std::vector<Keypoint>(13), Noise(random, 13, kDescriptorSize, 35)};
   const Codes both = WithFlippedCopies(from).descriptors;
@@ -167,7 +166,7 @@ TEST_CASE("the best pairings are those of each patch, taken both ways, with ever
         MatchDescriptors(PackedCodes::Of(from.descriptors), to, 30);
     REQUIRE(found.size() == 30);
     for (std::size_t i = 0; i < found.size(); ++i) {
-      const int row = static_cast<int>(found[i].from) + (found[i].is_reversed ? 13 : 0);
+      const int row = static_cast<int>(found[i].from) + (found[i].is_flipped ? 13 : 0);
       const int product = Product(both, row, to, static_cast<int>(found[i].to), 0, kDescriptorSize);
       CHECK(std::abs(product - plain[i]) < 32);
       CHECK(found[i].similarity == doctest::Approx(product / 160'000.0).epsilon(1e-3));
@@ -175,110 +174,112 @@ TEST_CASE("the best pairings are those of each patch, taken both ways, with ever
   });
 }
 
-TEST_CASE("a patch that is taken the other way is the one that its pattern has when upside down") {
+TEST_CASE("a flipped descriptor is that of the pattern rotated by 180 degrees") {
   const HeightMap drawn =
       RasterizeDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
   const cv::Rect even(0, 0, drawn.mask.cols / 2 * 2, drawn.mask.rows / 2 * 2);
-  HeightMap turned;
-  cv::flip(drawn.height(even), turned.height, -1);
-  cv::flip(drawn.mask(even), turned.mask, -1);
+  HeightMap rotated;
+  cv::flip(drawn.height(even), rotated.height, -1);
+  cv::flip(drawn.mask(even), rotated.mask, -1);
   const LocalFeatures upright = ExtractLocalFeatures(
       ComputePhaseField(HeightMap{drawn.height(even).clone(), drawn.mask(even).clone()}), {});
-  const LocalFeatures other = ExtractLocalFeatures(ComputePhaseField(turned), {});
+  const LocalFeatures other = ExtractLocalFeatures(ComputePhaseField(rotated), {});
   const std::vector<FeatureMatch> found =
       MatchDescriptors(PackedCodes::Of(upright.descriptors), other.descriptors, 10);
   REQUIRE_FALSE(found.empty());
   for (const FeatureMatch& best : found) {
     const Keypoint from =
-        best.is_reversed ? upright.places[best.from].Rotated180() : upright.places[best.from];
+        best.is_flipped ? upright.places[best.from].Rotated180() : upright.places[best.from];
     CHECK(best.similarity > 0.95);
     CHECK(std::cos(other.places[best.to].rotation_rad - from.rotation_rad) < -0.99);
   }
 }
 
-TEST_CASE_FIXTURE(Laying, "the sums of a rigid fit") {
+TEST_CASE_FIXTURE(MisalignedPair, "the scores and normal equations of a similarity transform") {
   float directions = 0;
-  float promise = 0;
-  NormalEquations<4> pulls;
-  for (const SampleBlock& octet : probe.coarse) {
-    float block = 0;
-    for (const Point& point : PointsOf(octet)) {
-      const MonogenicSample own = AsLaid(point.wave);
-      const MonogenicSample wave = under.At(Centre(warp.pose(point.at)));
-      const float parallel = own.orientation2.dot(wave.orientation2);
-      block += own.weight * wave.weight * (1 + wave.incoherence) *
-               (own.even * wave.even + own.odd.dot(wave.odd) + 0.7F * parallel - 0.4F);
+  float coarse_score = 0;
+  NormalEquations<4> equations;
+  for (const SampleBlock& block : moving.coarse) {
+    float block_sum = 0;
+    for (const Point& point : ListPoints(block)) {
+      const MonogenicSample own = Rotated(point.sample);
+      const MonogenicSample sample = fixed.At(Centre(warp.pose(point.at)));
+      const float parallel = own.orientation2.dot(sample.orientation2);
+      block_sum += own.weight * sample.weight * (1 + sample.incoherence) *
+                   (own.even * sample.even + own.odd.dot(sample.odd) + 0.7F * parallel - 0.4F);
       if (!IsNear(point)) continue;
-      directions += own.weight * std::pow(std::max(0.0F, wave.weight * parallel), 2.0F);
-      const cv::Point2f arm = point.at - reach.anchor_mm;
+      directions += own.weight * std::pow(std::max(0.0F, sample.weight * parallel), 2.0F);
+      const cv::Point2f arm = point.at - support.anchor_mm;
       const auto [x, y] = point.across.val;
-      Add<4>(Pull(point, warp.pose(point.at)), {x, y, arm.x * y - arm.y * x, arm.x * x + arm.y * y},
-             pulls);
+      Add<4>(Linearize(point, warp.pose(point.at)),
+             {x, y, arm.x * y - arm.y * x, arm.x * x + arm.y * y}, equations);
     }
-    promise += std::max(0.0F, block);
+    coarse_score += std::max(0.0F, block_sum);
   }
-  REQUIRE(promise > 1);
+  REQUIRE(coarse_score > 1);
   OnEachTarget([&] {
-    CHECK(DirectionAgreement(probe.coarse, under, warp.pose, reach) ==
+    CHECK(DirectionAgreement(moving.coarse, fixed, warp.pose, support) ==
           doctest::Approx(directions).epsilon(2e-3));
-    CHECK(CoarseScore(probe.coarse, under, warp.pose) == doctest::Approx(promise).epsilon(2e-3));
-    CheckAlike(LinearizeSimilarity(probe.coarse, under, warp.pose, reach), pulls);
+    CHECK(CoarseScore(moving.coarse, fixed, warp.pose) ==
+          doctest::Approx(coarse_score).epsilon(2e-3));
+    CheckClose(LinearizeSimilarity(moving.coarse, fixed, warp.pose, support), equations);
   });
 }
 
-TEST_CASE_FIXTURE(Laying, "the sums of a bend") {
+TEST_CASE_FIXTURE(MisalignedPair, "the normal equations of a deformation") {
   std::map<std::pair<int, int>, NormalEquations<8>> plain;
-  for (const SampleBlock& octet : probe.bending) {
-    for (const Point& point : PointsOf(octet)) {
+  for (const SampleBlock& block : moving.bending) {
+    for (const Point& point : ListPoints(block)) {
       if (!IsNear(point)) continue;
       const cv::Point2f at = point.at / MovingImage::kNodeSpacingMm;
       const float right = at.x - std::floor(at.x);
       const float down = at.y - std::floor(at.y);
-      cv::Vec<float, 8> effect;
+      cv::Vec<float, 8> jacobian;
       for (int i = 0; i < 8; ++i)
-        effect[i] =
+        jacobian[i] =
             (i / 2 % 2 == 0 ? 1 - right : right) * (i < 4 ? 1 - down : down) * point.across[i % 2];
-      Add(Pull(point, warp(point.at)), effect, plain[{cvFloor(at.x), cvFloor(at.y)}]);
+      Add(Linearize(point, warp(point.at)), jacobian, plain[{cvFloor(at.x), cvFloor(at.y)}]);
     }
   }
   REQUIRE(plain.size() > 4);
   OnEachTarget([&] {
-    const std::vector<CellPulls> cells = BendingPulls(probe.bending, under, warp, reach);
+    const std::vector<CellEquations> cells =
+        LinearizeDeformation(moving.bending, fixed, warp, support);
     CHECK(cells.size() == plain.size());
-    for (const auto& [cell, pulls] : cells) CheckAlike(pulls, plain.at({cell.x, cell.y}));
+    for (const auto& [cell, equations] : cells) CheckClose(equations, plain.at({cell.x, cell.y}));
   });
 }
 
-TEST_CASE_FIXTURE(Laying, "the evidence, which is a local correlation") {
+TEST_CASE_FIXTURE(MisalignedPair, "the match quality, by local correlation") {
   const auto dot = [](const MonogenicSample& a, const MonogenicSample& b) {
     return a.even * b.even + a.odd.dot(b.odd) + a.orientation2.dot(b.orientation2);
   };
-  cv::Mat3f products(cv::Size(probe.size_mm), cv::Vec3f());
+  cv::Mat3f products(cv::Size(moving.size_mm), cv::Vec3f());
   cv::Mat1f weights(products.size(), 0);
   MatchQuality plain;
-  for (const SampleBlock& octet : probe.fine) {
-    for (const Point& point : PointsOf(octet)) {
-      const MonogenicSample own = AsLaid(point.wave);
-      const MonogenicSample wave = under.At(warp(point.at));
+  for (const SampleBlock& block : moving.fine) {
+    for (const Point& point : ListPoints(block)) {
+      const MonogenicSample own = Rotated(point.sample);
+      const MonogenicSample sample = fixed.At(warp(point.at));
       const cv::Point cell(cvFloor(point.at.x), cvFloor(point.at.y));
-      products(cell) =
-          own.weight * wave.weight * cv::Vec3f(dot(own, wave), dot(own, own), dot(wave, wave));
+      products(cell) = own.weight * sample.weight *
+                       cv::Vec3f(dot(own, sample), dot(own, own), dot(sample, sample));
       weights(cell) =
-          own.weight * wave.weight * (1 + 5 * std::min(own.incoherence, wave.incoherence));
-      plain.overlap_mm2 += wave.weight >= MonogenicSample::kMask ? 1 : 0;
+          own.weight * sample.weight * (1 + 5 * std::min(own.incoherence, sample.incoherence));
+      plain.overlap_mm2 += sample.weight >= MonogenicSample::kMask ? 1 : 0;
     }
   }
   cv::GaussianBlur(products, products, {15, 15}, 3, 0, cv::BORDER_CONSTANT);
   for (auto weight = weights.begin(); const cv::Vec3f& local : products) {
     const float correlation = local[0] / std::sqrt(local[1] * local[2] + 1e-6F);
-    plain.amount += *weight * (std::pow(std::max(correlation, 0.0F), 3.0F) - 0.03F);
-    plain.agreement += *weight++ * correlation / static_cast<float>(cv::sum(weights)[0]);
+    plain.raw_score += *weight * (std::pow(std::max(correlation, 0.0F), 3.0F) - 0.03F);
+    plain.mean_ncc += *weight++ * correlation / static_cast<float>(cv::sum(weights)[0]);
   }
   REQUIRE(plain.overlap_mm2 > 500);
   OnEachTarget([&] {
-    const MatchQuality found = ScoreAlignment(probe, under, warp);
-    CHECK(found.amount == doctest::Approx(plain.amount).epsilon(1e-3));
-    CHECK(found.agreement == doctest::Approx(plain.agreement).epsilon(1e-3));
+    const MatchQuality found = ScoreAlignment(moving, fixed, warp);
+    CHECK(found.raw_score == doctest::Approx(plain.raw_score).epsilon(1e-3));
+    CHECK(found.mean_ncc == doctest::Approx(plain.mean_ncc).epsilon(1e-3));
     CHECK(found.overlap_mm2 == doctest::Approx(plain.overlap_mm2).epsilon(2e-3));
   });
 }
@@ -286,17 +287,17 @@ TEST_CASE_FIXTURE(Laying, "the evidence, which is a local correlation") {
 TEST_CASE("the band solver agrees with a dense one") {
   constexpr int kSize = 45;
   Random random(1);
-  for (const int reach : {1, 7, 8, 21, 50}) {
-    CAPTURE(reach);
-    BandMatrix band(kSize, static_cast<std::size_t>(reach));
+  for (const int bandwidth : {1, 7, 8, 21, 50}) {
+    CAPTURE(bandwidth);
+    BandMatrix band(kSize, static_cast<std::size_t>(bandwidth));
     Eigen::MatrixXf dense = Eigen::MatrixXf::Zero(kSize, kSize);
     std::vector<float> right(kSize);
     for (int row = 0; float& value : right) {
       value = static_cast<float>(random.Normal(1));
-      for (int column = std::max(0, row - reach); column <= row; ++column) {
+      for (int column = std::max(0, row - bandwidth); column <= row; ++column) {
         dense(row, column) = dense(column, row) =
             band(static_cast<std::size_t>(row), static_cast<std::size_t>(column)) =
-                static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * reach + 1 : 0));
+                static_cast<float>(random.Uniform(-1, 1) + (row == column ? 2 * bandwidth + 1 : 0));
       }
       ++row;
     }
@@ -313,9 +314,9 @@ TEST_CASE("the band solver agrees with a dense one") {
 
 TEST_CASE("the mean distance to the nearest point is that of trying them all") {
   Random random(3);
-  for (const double least : {3.3, 1.5}) {
+  for (const double threshold : {3.3, 1.5}) {
     std::vector<cv::Point> others;
-    cv::findNonZero(random.WhiteNoise({90, 70}) > least, others);
+    cv::findNonZero(random.WhiteNoise({90, 70}) > threshold, others);
     std::vector<cv::Point> points(100);
     double sum = 0;
     for (cv::Point& point : points) {

@@ -1,7 +1,11 @@
-// Searches through the service, in an archive that is large enough for its index to be used.
+// Pattern searches: through the service, and stage by stage through the trace.
+
+#include "query/pattern/search.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <opencv2/core.hpp>
+#include <set>
 
 #include "base/json.h"
 #include "io/png.h"
@@ -34,9 +38,67 @@ struct Museum {
   Scratch folder;
 };
 
-Service Reader(int threads = 2) {
+const Museum& SharedMuseum() {
   static const Museum kMuseum;
-  return {kMuseum.folder.path(), Archive::Access::kRead, {.threads = threads}};
+  return kMuseum;
+}
+
+Service Reader(int threads = 2) {
+  return {SharedMuseum().folder.path(), Archive::Access::kRead, {.threads = threads}};
+}
+
+// The museum with enough further designs that `identify`, too, goes through the index.
+const std::filesystem::path& LargeArchive() {
+  static const Scratch kFolder;
+  if (std::filesystem::is_empty(kFolder.path())) {
+    std::filesystem::copy(SharedMuseum().folder.path(), kFolder.path(),
+                          std::filesystem::copy_options::recursive);
+    Service service(kFolder.path(), Archive::Access::kWrite, AllCores());
+    std::vector<NamedBytes> designs(10);
+    for (std::uint64_t i = kCount; NamedBytes & design : designs) design = DesignFile(i++);
+    AddFiles(service, designs, {Collection::kDesigns, kSimulatedScale});
+  }
+  return kFolder.path();
+}
+
+using Keys = std::vector<std::uint64_t>;
+
+// A search for design dN with sherd sN, or the reverse.
+struct TracedSearch {
+  TracedSearch(Kind kind, std::uint64_t index, const SearchOptions& options,
+               const Scope& scope = {}) {
+    const Archive archive(LargeArchive(), Archive::Access::kRead);
+    Record query = archive.Find(Collection::kObjects, fmt::format("s{}", index)).value();
+    Record answer = archive.Find(Collection::kDesigns, fmt::format("d{}", index)).value();
+    if (kind == Kind::kSherd) std::swap(query, answer);
+    true_key = answer.key;
+    const Pattern pattern = archive.features().LoadPattern(query.serial);
+    stages = ChooseStageOptions(pattern, options);
+    hits = Search(archive, pattern, archive.features().LoadSkeleton(query.serial), kind, scope,
+                  options, AllCores(), &trace);
+  }
+
+  // Fails the test if that stage did not run.
+  [[nodiscard]] Keys Kept(const std::string& name) const {
+    const auto stage = std::ranges::find(trace.stages, name, &SearchTrace::Stage::name);
+    if (stage == trace.stages.end()) FAIL("no stage ", name);
+    return stage->keys;
+  }
+  // From 0, or the number that the stage kept if it lost the true answer.
+  [[nodiscard]] std::ptrdiff_t TrueRank(const std::string& name) const {
+    const Keys keys = Kept(name);
+    return std::ranges::find(keys, true_key) - keys.begin();
+  }
+
+  std::uint64_t true_key = 0;
+  StageOptions stages;
+  SearchTrace trace;
+  std::vector<Hit> hits;
+};
+
+bool IsSubset(const Keys& some, const Keys& all) {
+  return std::ranges::all_of(some,
+                             [&](std::uint64_t key) { return std::ranges::count(all, key) > 0; });
 }
 
 ObjectRef AsFile(const Surface& surface) {
@@ -45,8 +107,60 @@ ObjectRef AsFile(const Surface& surface) {
 
 }  // namespace
 
+TEST_CASE("retrieval and verification each rank the true answer at the top") {
+  for (const Kind kind : {Kind::kDesign, Kind::kSherd}) {
+    for (std::uint64_t i = 0; i < kCount; i += 11) {
+      CAPTURE(i);
+      const TracedSearch search(kind, i, {});
+      const Keys retrieved = search.Kept("retrieve");
+      const Keys verified = search.Kept("verify");
+      REQUIRE(retrieved.size() > verified.size());
+      CHECK(verified.size() == search.stages.verification.num_to_rerank);
+      CHECK(IsSubset(verified, retrieved));
+      CHECK(IsSubset(search.Kept("rerank"), verified));
+      CHECK(search.TrueRank("retrieve") < 3);
+      CHECK(search.TrueRank("verify") == 0);
+      CHECK(search.TrueRank("rerank") == 0);
+    }
+  }
+}
+
+TEST_CASE("a mirrored search verifies a shortlist for each side, and returns no object twice") {
+  const TracedSearch search(Kind::kDesign, 2, {.top = 24, .mirror = true});
+  CHECK(search.Kept("verify").size() == 2 * search.stages.verification.num_to_rerank);
+  const Keys keys = search.Kept("rerank");
+  CHECK(std::set(keys.begin(), keys.end()).size() == 24);
+  CHECK(search.TrueRank("rerank") == 0);
+}
+
+TEST_CASE("retrieval keeps to the scope") {
+  const std::uint64_t excluded = TracedSearch(Kind::kSherd, 2, {}).true_key;
+  CHECK(std::ranges::count(TracedSearch(Kind::kSherd, 2, {}, {.except = excluded}).Kept("retrieve"),
+                           excluded) == 0);
+}
+
 TEST_CASE("the index finds what an exhaustive search finds, with the same scores") {
-  const Service service = Reader();
+  for (const Kind kind : {Kind::kDesign, Kind::kSherd}) {
+    for (std::uint64_t i = 0; i < kCount; i += 11) {
+      CAPTURE(i);
+      const TracedSearch indexed(kind, i, {});
+      const TracedSearch exhaustive(kind, i, {.exhaustive = true});
+      REQUIRE(indexed.trace.stages.size() == 3);
+      REQUIRE(exhaustive.trace.stages.size() == 1);
+      CHECK(indexed.hits.at(0).found.key == exhaustive.hits.at(0).found.key);
+      for (const Hit& hit : exhaustive.hits) {
+        const auto same = std::ranges::find(indexed.hits, hit.found.key,
+                                            [](const Hit& it) { return it.found.key; });
+        // Whatever verification kept must come back, and with exactly the same score.
+        REQUIRE((same != indexed.hits.end()) == IsSubset({hit.found.key}, indexed.Kept("verify")));
+        if (same != indexed.hits.end()) CHECK(same->score == hit.score);
+      }
+    }
+  }
+}
+
+TEST_CASE("identify and find agree on a pair, with or without the index") {
+  const Service service(LargeArchive(), Archive::Access::kRead, AllCores());
   for (std::uint64_t i = 0; i < kCount; i += 11) {
     const std::string design = fmt::format("d{}", i);
     const std::string sherd = fmt::format("s{}", i);

@@ -6,9 +6,11 @@
 #include <iostream>
 #include <map>
 #include <regex>
+#include <set>
 #include <thread>
 
 #include "base/files.h"
+#include "evaluation/metrics.h"
 #include "indexer/whole_file.h"
 #include "io/png.h"
 #include "io/readers.h"
@@ -76,7 +78,7 @@ TEST_CASE("a real sherd that is copied slowly into a watched folder is found by 
   CHECK(best["verdict"] == "match");
 }
 
-TEST_CASE("real sherds find their designs, in any orientation and form") {
+TEST_CASE("real sherds and their designs find each other, in any orientation and form") {
   const std::optional<fs::path> data = Data();
   if (!data) return;
   const Scratch folder;
@@ -88,7 +90,8 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
   int matched_without_design = 0;
   Random random(1);
   bool has_tried_forms = false;
-  for (const auto& [sherd, design] : ReadLabels(*data / "sherds/labels.csv")) {
+  const auto labels = ReadLabels(*data / "sherds/labels.csv");
+  for (const auto& [sherd, design] : labels) {
     const std::vector<Match> hits = service.Identify({{sherd}}).hits;
     first += hits.at(0).design == design ? 1 : 0;
     ten += static_cast<int>(std::ranges::count(hits, design, &Match::design));
@@ -101,7 +104,7 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
 
     const Surface surface = ReadSurface(ReadWholeFile(points, {}, {}));
     std::vector<Form> forms{
-        {"turned", {"a.ply", EncodePly(Moved(surface, RandomRotation(random)))}},
+        {"rotated", {"a.ply", EncodePly(Moved(surface, RandomRotation(random)))}},
         {"face down", {"a.ply", EncodePly(Moved(surface, cv::Matx33d::diag({-1, 1, -1})))}},
         {"depth image", {"a.png", EncodePng(DepthImage(surface, 0.1))}}};
     if (!std::exchange(has_tried_forms, true)) {
@@ -115,10 +118,24 @@ TEST_CASE("real sherds find their designs, in any orientation and form") {
     }
   }
   CHECK(has_tried_forms);
-  CHECK(matched >= 7);
+  // The README claims 16 first and 9 matches. One sherd is allowed for rounding on other
+  // processors.
+  CHECK(matched >= 8);
   CHECK(matched_without_design <= 1);
-  CHECK(first >= 12);
+  CHECK(first >= 15);
   CHECK(ten >= 16);
+
+  std::map<std::string, std::set<std::string>> sherds_by_design;
+  for (const auto& [sherd, design] : labels) sherds_by_design[design].insert(sherd);
+  double precision_sum = 0;
+  for (const auto& [design, sherds] : sherds_by_design) {
+    const std::vector<Match> hits = service.Find({{design}, {.top = 100}}).hits;
+    std::vector<bool> is_relevant;
+    is_relevant.reserve(hits.size());
+    for (const Match& hit : hits) is_relevant.push_back(sherds.contains(hit.object));
+    precision_sum += AveragePrecision(is_relevant, sherds.size());
+  }
+  CHECK(precision_sum / static_cast<double>(sherds_by_design.size()) >= 0.95);
 }
 
 TEST_CASE("the real tray gives two sherds") {
