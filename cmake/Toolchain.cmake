@@ -39,7 +39,7 @@ endif()
 # file below the current folder, except programs' main files and those that need LibTorch.
 function(ostraca_layer name)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cc)
-  list(FILTER sources EXCLUDE REGEX "main\\.cc$|/network/")
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$|/network/|^extractor\\.cc$")
   add_library(ostraca_${name} STATIC ${sources})
   target_link_libraries(ostraca_${name} ${ARGN})
   # A package should not tell where it was built.

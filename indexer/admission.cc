@@ -7,21 +7,19 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/remedy.h"
 #include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {
 
-[[noreturn]] void FailTaken(const std::string& id) {
-  Fail(
-      ErrorKind::kConflict,
-      "the id {} is taken by another file; use --prefix to add this one beside it, or --replace to "
-      "store it as a new version",
-      id);
+[[noreturn]] void FailIdTaken(const std::string& id) {
+  Fail(ErrorKind::kConflict, "the id {} is taken by another file; {}", id,
+       Remedy::kPrefixOrReplace);
 }
 
-// Whether two outlines coincide, to a fifth of their size.
-bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
+// Whether the bounding boxes of two outlines agree to within a fifth of their diagonal.
+bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
   if (!a || !b) return false;
   const auto box = [](const TrayPlace& place) {
     const auto [low, high] = BoxOf(place);
@@ -30,15 +28,38 @@ bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlac
   return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
 }
 
-// Whether a sherd of an unfinished copy may be part of one in the whole file.
+// Whether a sherd of an unfinished copy may be part of one in the whole file: their centres are
+// less than half the latter's diagonal apart.
 bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlace>& whole) {
   if (!part || !whole) return true;
   const auto corner = [](const TrayPlace& place, std::size_t which) {
     return cv::Vec3d(BoxOf(place).at(which).data());
   };
-  const cv::Vec3d twice_apart =
+  const cv::Vec3d twice_offset =
       corner(*part, 0) + corner(*part, 1) - corner(*whole, 0) - corner(*whole, 1);
-  return cv::norm(twice_apart) < cv::norm(corner(*whole, 1) - corner(*whole, 0));
+  return cv::norm(twice_offset) < cv::norm(corner(*whole, 1) - corner(*whole, 0));
+}
+
+// Classifies a file that no hold applies to. `same_bytes` are the records with the same content.
+Admission CompareWithStored(const ArchiveView& view, const Version& version,
+                            const std::vector<Record>& same_bytes, bool replace) {
+  std::vector<Record> same_name = same_bytes;
+  std::erase_if(same_name, [&](const Record& record) {
+    return record.current.added_as != version.added_as && record.id != version.added_as;
+  });
+  if (same_name.empty()) {
+    if (std::vector<Record> owners = view.FindAddedAs(version.added_as); !owners.empty()) {
+      if (!replace && same_bytes.empty()) FailIdTaken(version.added_as);
+      if (replace) return {Outcome::kReplaced, owners};
+    }
+    if (same_bytes.empty()) return {Outcome::kAdded};
+  }
+  const std::vector<Record>& same = same_name.empty() ? same_bytes : same_name;
+  if (!SaysNothingNew(version.settings, same.front())) {
+    Fail(ErrorKind::kConflict, "is stored as {} with other options; {}", same.front().id,
+         Remedy::kSetOptions);
+  }
+  return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, same};
 }
 
 }  // namespace
@@ -70,7 +91,7 @@ std::vector<Record> ArchiveView::WithContent(const Original& original) const {
   return records;
 }
 
-std::vector<Record> ArchiveView::Under(const std::string& id) const {
+std::vector<Record> ArchiveView::FindAddedAs(const std::string& id) const {
   if (const std::optional<Record> record = Find(id)) return {*record};
   std::vector<Record> records = archive->List(collection, id + "-", Held::kIncluded);
   records.insert(records.end(), dry_run_records.begin(), dry_run_records.end());
@@ -84,119 +105,91 @@ std::vector<Record> ArchiveView::Under(const std::string& id) const {
   return records;
 }
 
-namespace {
-
-// For a file that no hold keeps out. `same_bytes` are the records that have its bytes.
-Admission CompareWithStored(const ArchiveView& holdings, const Version& version,
-                            const std::vector<Record>& same_bytes, bool replace) {
-  std::vector<Record> same_name = same_bytes;
-  std::erase_if(same_name, [&](const Record& record) {
-    return record.current.added_as != version.added_as && record.id != version.added_as;
-  });
-  if (same_name.empty()) {
-    if (std::vector<Record> holders = holdings.Under(version.added_as); !holders.empty()) {
-      if (!replace && same_bytes.empty()) FailTaken(version.added_as);
-      if (replace) return {Outcome::kReplaced, holders};
-    }
-    if (same_bytes.empty()) return {Outcome::kAdded};
-  }
-  const std::vector<Record>& same = same_name.empty() ? same_bytes : same_name;
-  if (!SaysNothingNew(version.settings, same.front())) {
-    Fail(ErrorKind::kConflict, "is stored as {} with other options; change them with `ostraca set`",
-         same.front().id);
-  }
-  return {same_name.empty() ? Outcome::kDuplicate : Outcome::kUnchanged, same};
-}
-
-}  // namespace
-
-Admission CheckConflicts(const ArchiveView& holdings, const Version& version,
+Admission CheckConflicts(const ArchiveView& view, const Version& version,
                          const IngestOptions& options) {
-  std::vector<Record> same_bytes = holdings.WithContent(version.original);
+  std::vector<Record> same_bytes = view.WithContent(version.original);
   std::erase_if(same_bytes, std::mem_fn(&Record::held));
-  // A tray that is stored may be named again, though one of its sherds is on hold.
+  // A stored tray may be added again, even if one of its sherds is on hold.
   std::vector<Record> related;
-  if (same_bytes.empty())
-    related = FindHeldTwins(*holdings.archive, holdings.collection, version.original);
-  const std::vector<Record> holders = holdings.Under(version.added_as);
-  if (same_bytes.empty()) std::ranges::copy_if(holders, std::back_inserter(related), &Record::held);
-  Objections objections = FindObjections(*holdings.archive, holdings.collection, version, related,
+  if (same_bytes.empty()) related = FindHeldTwins(*view.archive, view.collection, version.original);
+  const std::vector<Record> owners = view.FindAddedAs(version.added_as);
+  if (same_bytes.empty()) std::ranges::copy_if(owners, std::back_inserter(related), &Record::held);
+  Objections objections = FindObjections(*view.archive, view.collection, version, related,
                                          !options.not_held && same_bytes.empty());
   if (!objections.certain.empty() || !objections.suspected.empty() ||
-      holdings.pretended_refused.contains(version.original.Fingerprint()))
+      view.dry_run_refused.contains(version.original.Fingerprint()))
     return {Outcome::kHeld, {}, std::move(objections)};
-  Admission admission = CompareWithStored(holdings, version, same_bytes, options.replace);
-  if (admission.outcome == Outcome::kReplaced && std::ranges::any_of(holders, &Record::held))
+  Admission admission = CompareWithStored(view, version, same_bytes, options.replace);
+  if (admission.outcome == Outcome::kReplaced && std::ranges::any_of(owners, &Record::held))
     return {Outcome::kHeld};
   return admission;
 }
 
-std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive, const std::vector<Record>& replaced,
-                                       std::vector<Features>& parts) {
-  std::vector<TrayPlace> left_out;
+std::vector<TrayPlace> DropRemovedSherds(const Archive& archive,
+                                         const std::vector<Record>& replaced,
+                                         std::vector<Features>& extracted) {
+  std::vector<TrayPlace> dropped;
   for (const Record& record : replaced) {
     for (const TrayPlace& removed : RemovedFrom(archive, record.current.original.file)) {
-      const auto is_there = [&](const Features& it) { return IsSamePlace(removed, it.part.place); };
-      if (std::erase_if(parts, is_there) > 0) left_out.push_back(removed);
+      const auto is_same = [&](Features& it) { return OutlinesCoincide(removed, it.part.place); };
+      if (std::erase_if(extracted, is_same) > 0) dropped.push_back(removed);
     }
   }
-  return left_out;
+  return dropped;
 }
 
-std::vector<RecordWrite> EntriesFor(const ArchiveView& holdings, const Version& version,
-                                    const std::vector<Record>& replaced,
-                                    std::vector<Features> parts, bool completes) {
-  std::vector<Record> unclaimed = replaced;
+std::vector<RecordWrite> PrepareRecordWrites(const ArchiveView& view, const Version& version,
+                                             const std::vector<Record>& replaced,
+                                             std::vector<Features> extracted, bool completes) {
+  std::vector<Record> unmatched = replaced;
   int last_number = 0;
   for (const Record& record : replaced) {
     last_number = std::max(last_number, record.current.place.value_or(TrayPlace()).number);
   }
-  const bool is_one = parts.size() == 1 && replaced.size() <= 1;
-  std::vector<RecordWrite> entries;
-  for (Features& features : parts) {
+  const bool is_single_object = extracted.size() == 1 && replaced.size() <= 1;
+  std::vector<RecordWrite> writes;
+  for (Features& features : extracted) {
     std::optional<TrayPlace> place = features.part.place;
-    const auto before = std::ranges::find_if(unclaimed, [&](const Record& record) {
-      return is_one || IsSamePlace(record.current.place, place) ||
+    const auto previous = std::ranges::find_if(unmatched, [&](const Record& record) {
+      return is_single_object || OutlinesCoincide(record.current.place, place) ||
              (completes && IsPartOf(record.current.place, place));
     });
-    Record record{.collection = holdings.collection, .id = version.added_as};
-    if (before != unclaimed.end()) {
-      record = *before;
-      unclaimed.erase(before);
+    Record record{.collection = view.collection, .id = version.added_as};
+    if (previous != unmatched.end()) {
+      record = *previous;
+      unmatched.erase(previous);
       record.earlier.push_back(record.current);
     }
     if (record.current.place) {
       if (place) place->number = record.current.place->number;
-    } else if (!is_one) {
+    } else if (!is_single_object) {
       ++last_number;
       if (place) place->number = last_number;
       record.id += fmt::format("-{}", last_number);
-      if (holdings.Find(record.id)) FailTaken(record.id);
+      if (view.Find(record.id)) FailIdTaken(record.id);
     }
     record.current = version;
     record.current.place = place;
     record.findings = features.part.findings;
-    record.held = IsOnHold(*holdings.archive, record);
-    entries.push_back({record, std::move(features)});
+    record.held = IsOnHold(*view.archive, record);
+    writes.push_back({record, std::move(features)});
   }
-  if (!replaced.empty() && std::ranges::all_of(entries, [](const RecordWrite& entry) {
-        return entry.record.earlier.empty();
-      })) {
+  if (!replaced.empty() && unmatched.size() == replaced.size()) {
     Fail(ErrorKind::kConflict,
-         "has no sherd where {} has one, so it cannot be a new version of it; add it with --prefix",
-         version.added_as);
+         "has no sherd where {} has one, so it cannot be a new version of it; {}", version.added_as,
+         Remedy::kPrefix);
   }
-  for (Record& leftover : unclaimed) {
+  for (Record& leftover : unmatched) {
     leftover.current.source_changed = true;
-    if (completes) entries.push_back({leftover});
+    if (completes) writes.push_back({leftover});
   }
-  return entries;
+  return writes;
 }
 
-Admission AdmitSherds(const Archive& archive, const std::vector<RecordWrite>& entries,
-                      Admission admission) {
+Admission CheckSherdHolds(const Archive& archive, const std::vector<RecordWrite>& writes,
+                          Admission admission) {
   Objections objections;
-  for (const auto& [record, features] : entries) {
+  for (const auto& [record, features] : writes) {
     if (record.held || record.key != 0 || !record.current.place) continue;
     Version version = record.current;
     version.added_as = record.id;

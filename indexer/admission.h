@@ -1,6 +1,6 @@
 #pragma once
 
-// The rules for a file whose bytes or id the archive may have already.
+// Checks a new file against the archive for duplicates, id conflicts and holds.
 
 #include <optional>
 #include <set>
@@ -14,50 +14,50 @@
 
 namespace ostraca {
 
-// The archive, with what is on hold and what a dry run would have stored by now.
+// One collection, including its held records and those that a dry run would have stored so far.
 struct ArchiveView {
   const Archive* archive;
   Collection collection;
   std::vector<Record> dry_run_records;
-  std::set<std::string> pretended_refused;  // Fingerprints.
+  std::set<std::string> dry_run_refused;  // Fingerprints of the files refused for a hold.
 
   [[nodiscard]] std::optional<Record> Find(const std::string& id) const;
   [[nodiscard]] std::vector<Record> WithContent(const Original& original) const;
   // The record with this id, or else the sherds of the tray that was added under it.
-  [[nodiscard]] std::vector<Record> Under(const std::string& id) const;
+  [[nodiscard]] std::vector<Record> FindAddedAs(const std::string& id) const;
 };
 
-// Whether all that is stated now was stated of the record before, or found.
+// Whether each option in `stated` equals one that was given for the record before, or inferred.
 [[nodiscard]] bool SaysNothingNew(const ScanOptions& stated, const Record& record);
 
 struct Admission {
   Outcome outcome;
-  std::vector<Record> records;  // Those that it repeats or replaces.
+  std::vector<Record> records;  // The records that the file duplicates or replaces.
   Objections objections;        // If it is held.
 };
 
-// What is to become of a file, judged before it is read. Throws kConflict.
-[[nodiscard]] Admission CheckConflicts(const ArchiveView& holdings, const Version& version,
+// Decides the outcome from the file's id and checksums, without parsing it. Throws kConflict.
+[[nodiscard]] Admission CheckConflicts(const ArchiveView& view, const Version& version,
                                        const IngestOptions& options);
 
-// Takes the sherds that have been removed out of a new version of their tray, and says where they
-// lie.
-[[nodiscard]] std::vector<TrayPlace> LeaveOutRemoved(const Archive& archive,
-                                                     const std::vector<Record>& replaced,
-                                                     std::vector<Features>& parts);
+// Drops the sherds that a user removed from an earlier version of the tray. Returns their outlines.
+[[nodiscard]] std::vector<TrayPlace> DropRemovedSherds(const Archive& archive,
+                                                       const std::vector<Record>& replaced,
+                                                       std::vector<Features>& extracted);
 
-// The records for a file's parts. A new version of a tray keeps each sherd's key and id, by where
-// it lies, and gives new numbers to the others. If the file `completes` an unfinished copy, a sherd
-// may have grown. Throws kConflict if an id is taken.
-[[nodiscard]] std::vector<RecordWrite> EntriesFor(const ArchiveView& holdings,
-                                                  const Version& version,
-                                                  const std::vector<Record>& replaced,
-                                                  std::vector<Features> parts,
-                                                  bool completes = false);
+// The records to write for the objects extracted from a file. In a new version of a tray, a sherd
+// keeps the key and id of the one at the same position, and the others get new numbers. If the file
+// `completes` an unfinished copy, a sherd may have grown. Throws kConflict if an id is taken.
+[[nodiscard]] std::vector<RecordWrite> PrepareRecordWrites(const ArchiveView& view,
+                                                           const Version& version,
+                                                           const std::vector<Record>& replaced,
+                                                           std::vector<Features> extracted,
+                                                           bool completes = false);
 
-// A tray's sherds have ids only once it is split. If a new one is named like an id on hold, the
-// tray is held after all.
-[[nodiscard]] Admission AdmitSherds(const Archive& archive, const std::vector<RecordWrite>& entries,
-                                    Admission admission);
+// A tray's sherds get their ids only when it is split. If a new one resembles an id on hold, this
+// changes the outcome of the whole tray to kHeld.
+[[nodiscard]] Admission CheckSherdHolds(const Archive& archive,
+                                        const std::vector<RecordWrite>& writes,
+                                        Admission admission);
 
 }  // namespace ostraca

@@ -1,37 +1,44 @@
 #pragma once
 
-// The messages between the program and its worker, on a socket: the weights, and then requests
-// and replies in turn.
+// The protocol between the program and a worker process. The program sends the Weights once, and
+// then an ExtractRequest for each file, which the worker answers with a WorkerReply.
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "base/binary.h"
 #include "base/error.h"
+#include "base/frames.h"
 #include "features/features.h"
-#include "features/scan/extract.h"
-#include "features/segmentation/weights.h"
 #include "features/versions.h"
 
 namespace ostraca {
 
-// Where a worker finds its end of the socket.
+// The file descriptor of the worker's end of the socket.
 inline constexpr int kWorkerSocket = 3;
 
 struct WorkerReply {
-  std::string stamp = MakeStamp(Kind::kSherd);
+  std::string feature_version = MakeStamp(Kind::kSherd);
   std::vector<Features> features;  // Empty if it failed.
   ErrorKind error_kind = ErrorKind::kBadInput;
   std::string error;
-  OSTRACA_FIELDS(stamp, features, error_kind, error)
+  OSTRACA_FIELDS(feature_version, features, error_kind, error)
 };
 
-// False, or none, if the other side has gone.
-[[nodiscard]] bool Send(int socket, const Weights& weights);
-[[nodiscard]] bool Send(int socket, const ExtractRequest& request);
-[[nodiscard]] bool Send(int socket, const WorkerReply& reply);
-[[nodiscard]] std::optional<Weights> ReceiveWeights(int socket);
-[[nodiscard]] std::optional<ExtractRequest> ReceiveRequest(int socket);
-[[nodiscard]] std::optional<WorkerReply> ReceiveReply(int socket);
+// Returns false if the other side has gone.
+template <class Message>
+[[nodiscard]] bool SendMessage(int socket, const Message& message) {
+  return SendFrame(socket, ToBinary(message));
+}
+
+// Returns nullopt if the other side has gone.
+template <class Message>
+[[nodiscard]] std::optional<Message> ReceiveMessage(int socket) {
+  std::optional<std::string> frame = ReceiveFrame(socket);
+  if (!frame) return std::nullopt;
+  return FromBinary<Message>(std::move(*frame));
+}
 
 }  // namespace ostraca

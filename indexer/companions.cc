@@ -18,11 +18,10 @@ bool MergeAppearance(Record& record, const Original& arrived) {
       return it.name == file.name && it.sha256 == file.sha256;
     };
     if (!file.optional || std::ranges::any_of(kept, is_same)) continue;
-    has_replaced = std::erase_if(original.companions,
-                                 [&](const StoredFile& it) {
-                                   return it.optional && it.name == file.name;
-                                 }) > 0 ||
-                   has_replaced;
+    const auto is_superseded = [&](const StoredFile& it) {
+      return it.optional && it.name == file.name;
+    };
+    if (std::erase_if(original.companions, is_superseded) > 0) has_replaced = true;
     original.companions.push_back(file);
     has_changed = true;
   }

@@ -4,9 +4,9 @@
 
 namespace ostraca {
 
-// Gives a record the materials and textures that have arrived with the same scan, and returns
-// whether that changed it. If one takes the place of another, the record gets a new version with
-// the same features, so that both are kept.
+// Adds to a record the sidecar files (materials and textures) that `arrived` with the same scan,
+// and returns whether it changed. If one replaces a file of the same name, the record gets a new
+// version with the same features, so that both files are kept.
 bool MergeAppearance(Record& record, const Original& arrived);
 
 }  // namespace ostraca

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "base/remedy.h"
 #include "indexer/admission.h"
 #include "indexer/companions.h"
 #include "io/appearance.h"
@@ -22,27 +23,27 @@ namespace {
 struct Pending {
   ExtractRequest request;
   Version version;
-  std::vector<NamedBytes> appearance;  // Companions that the worker does not need.
-  std::vector<Features> parts;         // Empty if it did not seem to need extracting.
+  std::vector<NamedBytes> appearance;  // Sidecars that the worker does not need.
+  std::vector<Features> extracted;     // Empty if the file seemed to need no extraction.
 };
 
-Ingested Refusal(const Error& error) {
+Ingested ResultFromError(const Error& error) {
   if (error.kind() == ErrorKind::kCancelled) throw error;
   return {OutcomeOf(error), {}, error.what(), error.kind()};
 }
 
 class Ingester {
  public:
-  Ingester(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-           const TaskContext& job)
+  Ingester(Archive& archive, Workers& workers, const IngestBatch& batch,
+           const IngestOptions& options, const TaskContext& job)
       : archive_(archive),
         workers_(workers),
         batch_(batch),
         options_(options),
         job_(job),
-        holdings_{&archive, options.collection} {}
+        view_{&archive, options.collection} {}
 
-  // Safe to call from several threads. Earlier files may yet change what Admit says.
+  // Safe to call from several threads. Commit checks again, after earlier files are stored.
   Pending Prepare(Incoming incoming) {
     const Format format = FormatFor(options_.collection, incoming.file.name);
     const ScanOptions settings = RelevantOptions(options_.settings, options_.collection, format);
@@ -62,58 +63,59 @@ class Ingester {
         .collection = options_.collection,
         .settings = settings,
         .goal = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything};
-    if (IsNew(Judge(pending.version))) pending.parts = workers_.Extract(pending.request, job_);
+    if (IsNew(CheckAdmission(pending.version)))
+      pending.extracted = workers_.Extract(pending.request, job_);
     return pending;
   }
 
   Ingested Commit(Pending pending) {
-    auto turn = archive_.LockForWrite();
+    auto lock = archive_.LockForWrite();
     // After a failed write, a record that can be read may not be on the disk.
-    if (!options_.dry_run) archive_.database().Commit({});
+    if (!options_.dry_run) archive_.RequireWritable();
     Admission admission;
-    std::vector<RecordWrite> entries;
+    std::vector<RecordWrite> writes;
     WriteBatch edits;
     try {
-      admission = Judge(pending.version);
-      if (IsNew(admission) && pending.parts.empty()) {
-        turn.unlock();
-        pending.parts = workers_.Extract(pending.request, job_);
-        turn.lock();
-        admission = Judge(pending.version);
+      admission = CheckAdmission(pending.version);
+      if (IsNew(admission) && pending.extracted.empty()) {
+        lock.unlock();
+        pending.extracted = workers_.Extract(pending.request, job_);
+        lock.lock();
+        admission = CheckAdmission(pending.version);
       }
       if (IsNew(admission)) {
-        const std::vector<TrayPlace> gone =
-            LeaveOutRemoved(archive_, admission.records, pending.parts);
-        if (!gone.empty()) NoteRemovedFrom(pending.version.original.file, gone, edits);
-        entries = EntriesFor(holdings_, pending.version, admission.records,
-                             std::move(pending.parts), batch_.completes);
-        if (!options_.not_held) admission = AdmitSherds(archive_, entries, std::move(admission));
+        const std::vector<TrayPlace> dropped =
+            DropRemovedSherds(archive_, admission.records, pending.extracted);
+        if (!dropped.empty()) NoteRemovedFrom(pending.version.original.file, dropped, edits);
+        writes = PrepareRecordWrites(view_, pending.version, admission.records,
+                                     std::move(pending.extracted), batch_.completes);
+        if (!options_.not_held) admission = CheckSherdHolds(archive_, writes, std::move(admission));
       }
     } catch (const Error& error) {
-      return Refusal(error);
+      return ResultFromError(error);
     }
     if (admission.outcome == Outcome::kHeld)
       return Refuse(pending.version.original, admission.objections);
     Ingested result{admission.outcome,
                     IsNew(admission) ? std::vector<Record>() : admission.records};
     if (options_.dry_run) {
-      for (const RecordWrite& entry : entries) {
-        if (!entry.record.held) result.records.push_back(entry.record);
-        holdings_.dry_run_records.push_back(entry.record);
+      for (const RecordWrite& write : writes) {
+        if (!write.record.held) result.records.push_back(write.record);
+        view_.dry_run_records.push_back(write.record);
       }
       return result;
     }
     std::ranges::move(pending.appearance, std::back_inserter(pending.request.file.companions));
-    // Also for bytes that are stored already, which mends a damaged copy.
+    // Also done for content that is already stored, which repairs a damaged copy.
     archive_.KeepOriginal(pending.version.original, pending.request.file);
     if (IsNew(admission)) {
       if (options_.not_held)
         NoteObjections(archive_, options_.collection, pending.version.original, {});
       NoteAddedAgain(options_.collection, pending.version, edits);
-      result.records = archive_.Store(entries, std::move(edits));
+      result.records = archive_.Store(writes, std::move(edits));
       std::erase_if(result.records, std::mem_fn(&Record::held));
     } else {
-      result.records = NoteFoundAgain(admission, pending.version);
+      result.records = UpdateExisting(admission, pending.version);
     }
     return result;
   }
@@ -123,31 +125,30 @@ class Ingester {
     return admission.outcome == Outcome::kAdded || admission.outcome == Outcome::kReplaced;
   }
 
-  Admission Judge(const Version& version) {
-    const auto turn = archive_.LockForWrite();
+  Admission CheckAdmission(const Version& version) {
+    const auto lock = archive_.LockForWrite();
     if (batch_.validate) batch_.validate(version);
-    return CheckConflicts(holdings_, version, options_);
+    return CheckConflicts(view_, version, options_);
   }
 
   Ingested Refuse(const Original& original, const Objections& objections) {
     if (options_.dry_run) {
-      holdings_.pretended_refused.insert(original.Fingerprint());
+      view_.dry_run_refused.insert(original.Fingerprint());
     } else {
       NoteObjections(archive_, options_.collection, original, objections);
     }
-    return {
-        .outcome = Outcome::kHeld,
-        .message =
-            objections.AreOnlySuspected()
-                ? fmt::format(
-                      "was not stored, since it or a copy of it is named like an id on hold; {}",
-                      Remedy::kNotHeld)
-                : fmt::format("is on hold, and was not stored; {}", Remedy::kSeeHolds),
-        .objections = objections};
+    const std::string message =
+        objections.AreOnlySuspected()
+            ? fmt::format(
+                  "was not stored, since it or a copy of it is named like an id on hold; {}",
+                  Remedy::kNotHeld)
+            : fmt::format("is on hold, and was not stored; {}", Remedy::kSeeHolds);
+    return {.outcome = Outcome::kHeld, .message = message, .objections = objections};
   }
 
-  // Returns the records as they are now.
-  std::vector<Record> NoteFoundAgain(const Admission& admission, const Version& version) {
+  // For a file that is already stored: adds new sidecars, clears the flags that say that the source
+  // is missing or changed, and returns the updated records.
+  std::vector<Record> UpdateExisting(const Admission& admission, const Version& version) {
     std::vector<Record> records = admission.records;
     for (Record& record : records) {
       bool has_changed = MergeAppearance(record, version.original);
@@ -165,28 +166,28 @@ class Ingester {
 
   Archive& archive_;
   Workers& workers_;
-  const Batch& batch_;
+  const IngestBatch& batch_;
   const IngestOptions& options_;
   const TaskContext& job_;
-  ArchiveView holdings_;
+  ArchiveView view_;
 };
 
 }  // namespace
 
-void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-            const TaskContext& job) {
+void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
+            const IngestOptions& options, const TaskContext& job) {
   Ingester ingester(archive, workers, batch, options, job);
-  FlushTrigger pacer;
+  FlushTrigger flush_trigger;
   ParallelThenInOrder(job, "adding", batch.size, [&](std::size_t index) -> std::function<void()> {
     try {
       const auto pending = std::make_shared<Pending>(ingester.Prepare(batch.load(index)));
       return [&, index, pending] {
         const Ingested ingested = ingester.Commit(std::move(*pending));
         batch.report(index, ingested);
-        if (!options.dry_run) pacer.NoteStored(archive, ingested.records, job);
+        if (!options.dry_run) flush_trigger.NoteStored(archive, ingested.records, job);
       };
     } catch (const Error& error) {
-      return [&, index, refusal = Refusal(error)] { batch.report(index, refusal); };
+      return [&, index, refusal = ResultFromError(error)] { batch.report(index, refusal); };
     }
   });
   if (!options.dry_run) UpdateIndexes(archive, options.collection, CompactionMode::kQuick, job);

@@ -15,8 +15,8 @@
 namespace ostraca {
 
 struct Incoming {
-  std::string id;      // What it is to be called.
-  std::string source;  // Where it was read from.
+  std::string id;      // The id to store it under.
+  std::string source;  // The path that it was read from.
   SourceFile file;
   OSTRACA_FIELDS(id, source, file)
 };
@@ -25,9 +25,8 @@ struct IngestOptions {
   Collection collection = Collection::kObjects;
   ScanOptions settings;
   bool replace = false;
-  bool dry_run = false;  // Reads and judges each file, and stores nothing.
-  bool not_held =
-      false;  // A person says that these are not the held objects that they are named like.
+  bool dry_run = false;   // Reads and checks each file, and stores nothing.
+  bool not_held = false;  // A user confirms that a name only resembles an id on hold.
   OSTRACA_FIELDS(collection, settings, replace, dry_run, not_held)
 };
 
@@ -43,26 +42,26 @@ constexpr auto EnumNames(Outcome /*tag*/) {
 struct Ingested {
   Outcome outcome = Outcome::kFailed;
   std::vector<Record> records;  // Those that were stored, or that hold the same bytes already.
-  std::string message;          // Why not, to follow the file's name.
+  std::string message;          // Why it was not stored; printed after the file's name.
   ErrorKind error = ErrorKind::kBadInput;
   Objections objections;  // If it is held.
 };
 
 // A batch of files, which are loaded as they are needed so that few are in memory at once.
-struct Batch {
+struct IngestBatch {
   std::size_t size = 0;
-  // Called from several threads. An Error that it throws costs that file alone.
+  // Called from several threads. An Error that it throws fails only that file.
   std::function<Incoming(std::size_t)> load;
   // Called in order, and only after what it reports is on disk.
   std::function<void(std::size_t, const Ingested&)> report;
-  // If given, it may refuse a file by throwing: before it is extracted, and again as it is stored.
+  // Optional. Throws to refuse a file. Called before extraction, and again before storing.
   std::function<void(const Version&)> validate;
-  bool completes = false;  // What it replaces was an unfinished copy of it.
+  bool completes = false;  // Each file replaces an unfinished copy of itself.
 };
 
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only
 // cancelling or a failure of the archive itself stops the batch. Other threads may write meanwhile.
-void Ingest(Archive& archive, Workers& workers, const Batch& batch, const IngestOptions& options,
-            const TaskContext& job);
+void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
+            const IngestOptions& options, const TaskContext& job);
 
 }  // namespace ostraca

@@ -16,36 +16,36 @@ std::vector<std::string> MarkMissingSources(Archive& archive,
     if (!record) continue;
     Version& version = record->current;
     if (version.source.empty() || !version.source.starts_with(folder)) continue;
-    // A path that was not UTF-8 is not stored as it was.
+    // A path that was not valid UTF-8 was stored with replacement characters.
     if (version.source.find("\uFFFD") != std::string::npos) continue;
-    // The daemon may not be allowed to look where its users are.
+    // The daemon may lack permission to read its users' folders.
     std::error_code unknown;
-    const bool is_there = std::filesystem::exists(version.source, unknown);
-    if (!unknown && std::exchange(version.source_missing, !is_there) == is_there)
+    const bool exists = std::filesystem::exists(version.source, unknown);
+    if (!unknown && std::exchange(version.source_missing, !exists) == exists)
       changed.push_back(*record);
     if (version.source_missing) missing.push_back(record->id);
   }
-  const auto turn = archive.LockForWrite();
-  std::vector<RecordWrite> entries;
-  for (const Record& seen : changed) {
-    std::optional<Record> now = archive.Find(seen.key);
-    if (!now || now->current.source != seen.current.source) continue;
-    now->current.source_missing = seen.current.source_missing;
-    entries.push_back({*now});
+  const auto lock = archive.LockForWrite();
+  std::vector<RecordWrite> writes;
+  for (const Record& marked : changed) {
+    std::optional<Record> now = archive.Find(marked.key);
+    if (!now || now->current.source != marked.current.source) continue;
+    now->current.source_missing = marked.current.source_missing;
+    writes.push_back({*now});
   }
-  if (!entries.empty()) archive.Store(entries);
+  if (!writes.empty()) archive.Store(writes);
   return missing;
 }
 
 std::vector<std::uint64_t> KeysForNight(const Archive& archive, std::uint64_t night,
-                                        std::size_t most) {
-  std::vector<std::uint64_t> keys = archive.KeysFrom(0, most + 1);
-  if (keys.size() <= most) return keys;
-  // A new record takes two numbers, a key and a serial, so `most` records span twice as many.
-  std::vector<std::uint64_t> firsts;
-  for (; !keys.empty(); keys = archive.KeysFrom(keys.front() + 2 * most, 1))
-    firsts.push_back(keys.front());
-  return archive.KeysFrom(firsts[night % firsts.size()], most);
+                                        std::size_t max_keys) {
+  std::vector<std::uint64_t> keys = archive.KeysFrom(0, max_keys + 1);
+  if (keys.size() <= max_keys) return keys;
+  // Keys and serials share a counter, so `max_keys` new records span twice as many numbers.
+  std::vector<std::uint64_t> group_starts;
+  for (; !keys.empty(); keys = archive.KeysFrom(keys.front() + 2 * max_keys, 1))
+    group_starts.push_back(keys.front());
+  return archive.KeysFrom(group_starts[night % group_starts.size()], max_keys);
 }
 
 }  // namespace ostraca

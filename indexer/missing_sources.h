@@ -1,6 +1,6 @@
 #pragma once
 
-// Noticing that the file from which a record was added has gone, or is back.
+// Detects that the file from which a record was added has disappeared, or has come back.
 
 #include <cstddef>
 #include <cstdint>
@@ -11,16 +11,16 @@
 
 namespace ostraca {
 
-// Of these records, marks those whose source files below `folder` are gone, and clears the mark of
-// those that are back. Returns the ids of those that are missing.
+// Updates `source_missing` in those of these records whose source is below `folder`. Returns the
+// ids of those whose source is missing.
 std::vector<std::string> MarkMissingSources(Archive& archive,
                                             const std::vector<std::uint64_t>& keys,
                                             const std::string& folder);
 
-// Looking for every source of a large archive would take most of a quiet night, and on a share far
-// more than that, so the nights take turns. Gives the keys of up to `most` records, without reading
-// the others.
+// Checking every source of a large archive would take most of a night, and far longer on a network
+// share, so successive nights cycle through groups of up to `max_keys` records. Returns the keys of
+// this night's group, without reading the other records.
 [[nodiscard]] std::vector<std::uint64_t> KeysForNight(const Archive& archive, std::uint64_t night,
-                                                      std::size_t most = 5000);
+                                                      std::size_t max_keys = 5000);
 
 }  // namespace ostraca

@@ -6,11 +6,42 @@
 
 #include "base/parallel.h"
 #include "store/index/compactor.h"
+#include "store/transaction.h"
 
 namespace ostraca {
+namespace {
 
-std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers, const Record& record,
-                                   bool split, ExtractionMode goal, const TaskContext& job) {
+Features ExtractOne(const Archive& archive, Workers& workers, const Record& record,
+                    ExtractionMode goal, const TaskContext& job) {
+  return std::move(ExtractFromOriginal(archive, workers, record, false, goal, job).front());
+}
+
+// Stores the new features, or else the failure, unless the record's features were replaced since it
+// was `read`. Returns the records that got new features.
+std::vector<Record> StoreResult(Archive& archive, const Record& read,
+                                std::optional<Features> features,
+                                const std::optional<RecordFailure>& failure, ReindexRun* run) {
+  Transaction transaction(archive);
+  const std::optional<Record> now = archive.Find(read.key);
+  if (!now || now->serial != read.serial) return {};
+  transaction.batch().push_back(NoteFailure(read.key, failure));
+  if (!features) {
+    if (run != nullptr) run->failed.push_back(read.key);
+    transaction.Commit();
+    return {};
+  }
+  if (run != nullptr) {
+    ++run->renewed;
+    transaction.batch().push_back(NoteProgress(*run));
+  }
+  return archive.Store({{*now, std::move(features)}}, std::move(transaction.batch()));
+}
+
+}  // namespace
+
+std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
+                                          const Record& record, bool split, ExtractionMode goal,
+                                          const TaskContext& job) {
   const Version& version = record.current;
   return workers.Extract({archive.ReadOriginal(version.original), record.collection,
                           version.settings, split, version.place, goal},
@@ -19,10 +50,8 @@ std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers, con
 
 Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record,
                        ExtractionMode goal, const TaskContext& job) {
-  const auto extract = [&](ExtractionMode wanted) {
-    return std::move(ExtractAgain(archive, workers, record, false, wanted, job).front());
-  };
-  if (!archive.HasValid(record, Artefact::kHeightMap)) return extract(goal);
+  if (!archive.HasValid(record, Artefact::kHeightMap))
+    return ExtractOne(archive, workers, record, goal, job);
 
   const FeatureStore& stored = archive.features();
   const Kind kind = record.findings.kind;
@@ -35,55 +64,35 @@ Features RenewFeatures(const Archive& archive, Workers& workers, const Record& r
     features.pattern = stored.LoadPattern(record.serial);
   }
   if (goal == ExtractionMode::kEverything && kind != Kind::kDesign) {
-    features.part.shape = archive.HasValid(record, Artefact::kShape)
-                              ? stored.LoadSurfaceFeatures(record.serial)
-                              : extract(ExtractionMode::kShape).part.shape;
+    features.part.shape =
+        archive.HasValid(record, Artefact::kShape)
+            ? stored.LoadSurfaceFeatures(record.serial)
+            : ExtractOne(archive, workers, record, ExtractionMode::kShape, job).part.shape;
   }
   return features;
 }
 
 void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
            Renewal renewal, ReindexRun* run, const TaskContext& job) {
-  FlushTrigger pacer;
-  const auto store = [&](const Record& read, std::optional<Features> features,
-                         const std::optional<RecordFailure>& failure) {
-    auto turn = archive.LockForWrite();
-    const std::optional<Record> now = archive.Find(read.key);
-    if (!now || now->serial != read.serial) return;
-    WriteBatch edits{NoteFailure(read.key, failure)};
-    if (!features) {
-      if (run != nullptr) run->failed.push_back(read.key);
-      return archive.database().Commit(edits);
-    }
-    if (run != nullptr) {
-      ++run->renewed;
-      edits.push_back(NoteProgress(*run));
-    }
-    const std::vector<Record> stored = archive.Store({{*now, std::move(features)}}, edits);
-    turn.unlock();
-    pacer.NoteStored(archive, stored, job);
-  };
+  FlushTrigger flush_trigger;
+  const auto extract = renewal == Renewal::kFromOriginal ? ExtractOne : RenewFeatures;
   ParallelThenInOrder(job, "extracting", keys.size(), [&](std::size_t i) -> std::function<void()> {
     const std::optional<Record> record = archive.Find(keys[i]);
     if (!record) return [] {};
     try {
-      Features features =
-          renewal == Renewal::kFromOriginal
-              ? std::move(
-                    ExtractAgain(archive, workers, *record, false, ExtractionMode::kEverything, job)
-                        .front())
-              : RenewFeatures(archive, workers, *record, ExtractionMode::kEverything, job);
+      Features features = extract(archive, workers, *record, ExtractionMode::kEverything, job);
       return [&, record, features = std::move(features)]() mutable {
-        store(*record, std::move(features), std::nullopt);
+        const auto stored = StoreResult(archive, *record, std::move(features), std::nullopt, run);
+        if (!stored.empty()) flush_trigger.NoteStored(archive, stored, job);
       };
     } catch (const Error& error) {
       job.ThrowIfCancelled();
-      const std::string stamp = archive.Stamp(record->findings.kind);
-      // A worker that was killed says nothing of the file, so only a reindex gives up on it.
+      const std::string version = archive.Stamp(record->findings.kind);
+      // A killed worker does not show that the file is bad, so only a reindex stops retrying it.
       const bool is_final = run != nullptr || error.kind() != ErrorKind::kInternal;
-      const RecordFailure failure{error.what(), error.kind() == ErrorKind::kBadInput ? stamp : "",
-                                  is_final ? stamp : ""};
-      return [&, record, failure] { store(*record, {}, failure); };
+      const RecordFailure failure{error.what(), error.kind() == ErrorKind::kBadInput ? version : "",
+                                  is_final ? version : ""};
+      return [&, record, failure] { StoreResult(archive, *record, {}, failure, run); };
     }
   });
 }

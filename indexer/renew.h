@@ -9,23 +9,22 @@
 
 namespace ostraca {
 
-// Making a record's features again.
+// Extracts a record's features from its stored original, with its stored options.
+[[nodiscard]] std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
+                                                        const Record& record, bool split,
+                                                        ExtractionMode goal,
+                                                        const TaskContext& job);
 
-// From its original, with its settings.
-[[nodiscard]] std::vector<Features> ExtractAgain(const Archive& archive, Workers& workers,
-                                                 const Record& record, bool split,
-                                                 ExtractionMode goal, const TaskContext& job);
-
-// Makes only the artefacts that are stale, and reads the others. Nothing is stored. `goal` is
-// kEverything, or kPattern to leave out the shape.
+// Recomputes the stale artefacts and loads the others. Nothing is stored. `goal` is kEverything, or
+// kPattern to leave out the surface features.
 [[nodiscard]] Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record,
                                      ExtractionMode goal, const TaskContext& job);
 
 enum class Renewal { kStaleArtefacts, kFromOriginal };
 
-// Renews and stores records, each in a commit of its own, so that work which is stopped is not
-// lost. People's work is not touched, and a record that somebody changes meanwhile is left as they
-// made it. `run`, if given, counts them and takes the keys of those that fail; FailureOf says why.
+// Extracts records again, committing each separately so that an interruption loses no finished
+// work. Curation is untouched, and a record that another thread extracts meanwhile is skipped.
+// `run`, if given, counts the successes and collects the keys of the failures.
 void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
            Renewal renewal, ReindexRun* run, const TaskContext& job);
 

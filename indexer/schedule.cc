@@ -30,15 +30,15 @@ DailyTask::DailyTask(Archive archive, std::string name, int minutes, std::functi
       minutes_(minutes),
       work_(std::move(work)) {
   const std::optional<std::int64_t> done = DayDone(archive_, name_);
-  done_ = done.value_or(DayAt(now));
+  last_day_done_ = done.value_or(LatestDueDay(now));
   try {
-    if (!done) NoteDayDone(archive_, name_, done_);
+    if (!done) NoteDayDone(archive_, name_, last_day_done_);
   } catch (const Error& error) {
     error_ = error.what();  // A full disk must not keep the daemon from starting.
   }
 }
 
-std::int64_t DailyTask::DayAt(std::time_t time) const {
+std::int64_t DailyTask::LatestDueDay(std::time_t time) const {
   tzset();
   std::tm local{};
   localtime_r(&time, &local);
@@ -47,8 +47,8 @@ std::int64_t DailyTask::DayAt(std::time_t time) const {
 
 bool DailyTask::IsDue(std::time_t time) const {
   if (time >= failed_at_ && time < failed_at_ + kHour) return false;
-  // A day that was done in the future was done by a clock that has been corrected since.
-  return DayAt(time) > done_ || DayAt(time) < done_ - 1;
+  // A last run in the future means that the clock has been set back since.
+  return LatestDueDay(time) > last_day_done_ || LatestDueDay(time) < last_day_done_ - 1;
 }
 
 void DailyTask::Poll(std::time_t now) {
@@ -57,9 +57,9 @@ void DailyTask::Poll(std::time_t now) {
   lock.unlock();
   try {
     work_();
-    NoteDayDone(archive_, name_, DayAt(now));
+    NoteDayDone(archive_, name_, LatestDueDay(now));
     lock.lock();
-    done_ = DayAt(now);
+    last_day_done_ = LatestDueDay(now);
     error_.clear();
   } catch (const std::exception& error) {
     lock.lock();

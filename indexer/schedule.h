@@ -13,17 +13,16 @@ namespace ostraca {
 // Minutes after midnight, of a time such as "02:30". Throws kUsage.
 [[nodiscard]] int MinutesOfDay(const std::string& text);
 
-// Work that is done once for each local day, at a time of that day or as soon after as the program
-// is running. It counts days rather than hours, so a time that a change of clocks skips or repeats
-// still comes once, and any number of missed days are made up by one run. The caller is the clock.
+// A task that runs once per local day, at a given time or as soon afterwards as the program is
+// running. It counts days rather than hours, so a time that daylight saving skips or repeats still
+// comes once, and one run makes up for any number of missed days. The caller supplies the time.
 class DailyTask {
  public:
-  // The archive remembers the last day by `name`. A new task first waits for its time.
+  // The day of the last run is stored under `name`. A new task first waits for its time.
   DailyTask(Archive archive, std::string name, int minutes, std::function<void()> work,
             std::time_t now);
 
-  // Does the work if it is due. Work that throws is due again an hour later, and at once in a new
-  // process.
+  // Does the work if it is due. If it throws, it is due again in an hour, or after a restart.
   void Poll(std::time_t now);
 
   // These may be called from any thread.
@@ -31,8 +30,8 @@ class DailyTask {
   [[nodiscard]] std::string LastError() const;
 
  private:
-  // The last day whose time has come.
-  [[nodiscard]] std::int64_t DayAt(std::time_t time) const;
+  // The number of the latest day whose scheduled time is not after `time`.
+  [[nodiscard]] std::int64_t LatestDueDay(std::time_t time) const;
   [[nodiscard]] bool IsDue(std::time_t time) const;
 
   Archive archive_;
@@ -40,7 +39,7 @@ class DailyTask {
   int minutes_;
   std::function<void()> work_;
   mutable std::mutex mutex_;
-  std::int64_t done_ = 0;
+  std::int64_t last_day_done_ = 0;
   std::time_t failed_at_ = 0;
   std::string error_;
 };

@@ -4,19 +4,20 @@
 
 #include "base/text.h"
 #include "indexer/admission.h"
-#include "store/upkeep/sources.h"
 
 namespace ostraca {
+namespace {
 
+// The records, not on hold, whose current version was read from `path` and added as `id`.
 std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection,
                                    const std::string& path, const std::string& id) {
   const auto is_other = [wanted = NormalText(path)](const Record& it) {
     return it.held || NormalText(it.current.source) != wanted;
   };
-  std::vector<Record> records = ArchiveView{&archive, collection}.Under(NormalText(id));
+  std::vector<Record> records = ArchiveView{&archive, collection}.FindAddedAs(NormalText(id));
   std::erase_if(records, is_other);
   if (!records.empty()) return records;
-  // It has been renamed, and no key leads from a source to its records.
+  // It may have been renamed. There is no index by source path, so scan all records.
   for (const std::uint64_t key : archive.KeysIn(collection)) {
     if (std::optional<Record> record = archive.Find(key); record && !is_other(*record))
       records.push_back(std::move(*record));
@@ -24,9 +25,7 @@ std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection
   return records;
 }
 
-namespace {
-
-// Whether what was stored is the start of `whole`, and so are its companions. Zeros at its end
+// Whether the stored file and its sidecars are prefixes of those of `whole`. Trailing zeros
 // count as not yet written, since some programs give a copy its full size first.
 bool IsUnfinishedCopy(const Archive& archive, const Original& stored, const SourceFile& whole) {
   const auto starts = [&](const StoredFile& part, const Bytes& bytes) {
@@ -59,17 +58,21 @@ std::optional<Record> FindUnfinishedCopy(const Archive& archive, Collection coll
                   std::filesystem::exists(found->current.source, unknown)))
       found.reset();
   }
-  const bool is_so = found && archive.WithContent(collection, Original::Of(whole)).empty() &&
-                     IsUnfinishedCopy(archive, found->current.original, whole);
-  return is_so ? found : std::nullopt;
+  const bool is_unfinished = found &&
+                             archive.WithContent(collection, Original::Of(whole)).empty() &&
+                             IsUnfinishedCopy(archive, found->current.original, whole);
+  return is_unfinished ? found : std::nullopt;
 }
 
-void MarkSourceChanged(Archive& archive, std::vector<Record> records) {
-  std::vector<RecordWrite> entries;
+void MarkSourceChanged(Archive& archive, QuarantinedFile& quarantined) {
+  std::vector<Record> records =
+      FindStoredFrom(archive, quarantined.collection, quarantined.path, quarantined.id);
+  if (!records.empty()) quarantined.stored_key = records.front().key;
+  std::vector<RecordWrite> writes;
   for (Record& record : records) {
-    if (!std::exchange(record.current.source_changed, true)) entries.push_back({record});
+    if (!std::exchange(record.current.source_changed, true)) writes.push_back({record});
   }
-  if (!entries.empty()) archive.Store(entries);
+  if (!writes.empty()) archive.Store(writes);
 }
 
 }  // namespace ostraca

@@ -1,28 +1,23 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
 #include "indexer/walk.h"
 #include "store/archive.h"
+#include "store/upkeep/sources.h"
 
 namespace ostraca {
 
-// A copy that stalls looks whole, and is stored. These deal with the file growing afterwards.
+// A file copy that stalls looks complete, and is stored. These functions handle its later growth.
 
-// The records, not on hold, whose current version was read from `path`. `id` is what it was added
-// as.
-[[nodiscard]] std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection,
-                                                 const std::string& path, const std::string& id);
-
-// A record that holds an unfinished copy of `whole`: one that was stored from the same path if that
-// `was_stored`, or else from a path that has gone since.
+// A record that holds an unfinished copy of `whole`. If `was_stored`, it must come from the same
+// path; otherwise from a path that no longer exists, as when the file was moved.
 [[nodiscard]] std::optional<Record> FindUnfinishedCopy(const Archive& archive,
                                                        Collection collection, const FoundFile& file,
                                                        bool was_stored, const SourceFile& whole);
 
-// Sets `source_changed`. The caller holds the turn in which it read them.
-void MarkSourceChanged(Archive& archive, std::vector<Record> records);
+// Sets `source_changed` on the records that were stored from a file that is being quarantined, and
+// links the quarantine entry to the first. The caller holds the write lock.
+void MarkSourceChanged(Archive& archive, QuarantinedFile& quarantined);
 
 }  // namespace ostraca

@@ -14,25 +14,25 @@
 namespace ostraca {
 namespace {
 
-ScanOptions Overridden(ScanOptions settings, const ScanOptions& changes) {
-  const auto take = [&](auto... members) {
+ScanOptions ApplyChanges(ScanOptions settings, const ScanOptions& changes) {
+  const auto apply = [&](auto... members) {
     ((settings.*members = changes.*members ? changes.*members : settings.*members), ...);
   };
-  take(&ScanOptions::units, &ScanOptions::face, &ScanOptions::kind, &ScanOptions::mm_per_px,
-       &ScanOptions::mm_per_level, &ScanOptions::polarity, &ScanOptions::approximate_scale);
+  apply(&ScanOptions::units, &ScanOptions::face, &ScanOptions::kind, &ScanOptions::mm_per_px,
+        &ScanOptions::mm_per_level, &ScanOptions::polarity, &ScanOptions::approximate_scale);
   return settings;
 }
 
-// The record stays, with its key, as the first sherd of the tray that it turned out to be.
-std::vector<RecordWrite> SplitLate(const Archive& archive, const Record& record,
-                                   std::vector<Features> parts) {
+// For a record that turns out to be a tray. Its key and history go to the first sherd.
+std::vector<RecordWrite> SplitStoredTray(const Archive& archive, const Record& record,
+                                         std::vector<Features> extracted) {
   Version version = record.current;
   version.added_as = record.id;
-  std::vector<RecordWrite> entries =
-      EntriesFor({&archive, record.collection}, version, {}, std::move(parts));
-  entries.front().record.key = record.key;
-  entries.front().record.earlier = record.earlier;
-  return entries;
+  std::vector<RecordWrite> writes =
+      PrepareRecordWrites({&archive, record.collection}, version, {}, std::move(extracted));
+  writes.front().record.key = record.key;
+  writes.front().record.earlier = record.earlier;
+  return writes;
 }
 
 }  // namespace
@@ -56,45 +56,45 @@ std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Reco
         "{} lies on a tray with a sherd that is on hold or removed, so its outline cannot be moved",
         record.id);
   }
-  const ScanOptions of_file{
+  const ScanOptions file_options{
       .units = changes.units, .mm_per_px = changes.mm_per_px, .mm_per_level = changes.mm_per_level};
-  std::vector<RecordWrite> entries;
-  const std::vector<Record> read = archive.FromSameFile(record, Held::kIncluded);
-  for (Record revised : read) {
-    const bool is_named = revised.key == record.key;
-    if (!is_named && of_file == ScanOptions()) continue;
-    Version& version = revised.current;
-    version.settings = Overridden(version.settings, is_named ? changes : of_file);
-    if (revised.held) {
-      entries.push_back({revised});
+  std::vector<RecordWrite> writes;
+  const std::vector<Record> siblings = archive.FromSameFile(record, Held::kIncluded);
+  for (Record updated : siblings) {
+    const bool is_target = updated.key == record.key;
+    if (!is_target && file_options == ScanOptions()) continue;
+    Version& version = updated.current;
+    version.settings = ApplyChanges(version.settings, is_target ? changes : file_options);
+    if (updated.held) {
+      writes.push_back({updated});
       continue;
     }
-    if (is_named && !outline.empty()) {
+    if (is_target && !outline.empty()) {
       const FilePoint normal = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}}).normal;
       version.place = version.place.value_or(TrayPlace{.number = 1, .normal = normal});
       version.place->outline = outline;
     }
-    // What was a sherd stays one; what was stored whole for want of a unit may be a tray.
-    const bool split = !version.place && revised.findings.kind == Kind::kRelief;
-    std::vector<Features> parts =
-        ExtractAgain(archive, workers, revised, split, ExtractionMode::kEverything, job);
-    if (parts.size() > 1) {
-      entries = SplitLate(archive, revised, std::move(parts));
+    // A sherd is not split further, but a file stored as a relief for lack of units may be a tray.
+    const bool split = !version.place && updated.findings.kind == Kind::kRelief;
+    std::vector<Features> extracted =
+        ExtractFromOriginal(archive, workers, updated, split, ExtractionMode::kEverything, job);
+    if (extracted.size() > 1) {
+      writes = SplitStoredTray(archive, updated, std::move(extracted));
     } else {
-      version.place = parts.front().part.place;
-      entries.push_back({revised, std::move(parts.front())});
+      version.place = extracted.front().part.place;
+      writes.push_back({updated, std::move(extracted.front())});
     }
   }
-  auto turn = archive.LockForWrite();
-  const auto is_as_read = [&](const Record& before) {
+  auto lock = archive.LockForWrite();
+  const auto is_unchanged = [&](const Record& before) {
     const std::optional<Record> now = archive.Find(before.key, Held::kIncluded);
     return now && Encode(*now) == Encode(before);
   };
-  if (!is_as_read(record) || !std::ranges::all_of(read, is_as_read))
+  if (!is_unchanged(record) || !std::ranges::all_of(siblings, is_unchanged))
     Fail(ErrorKind::kConflict, "{} was changed by another command meanwhile; try again", record.id);
-  for (RecordWrite& entry : entries) entry.record.held = IsOnHold(archive, entry.record);
-  std::vector<Record> stored = archive.Store(entries);
-  turn.unlock();
+  for (RecordWrite& write : writes) write.record.held = IsOnHold(archive, write.record);
+  std::vector<Record> stored = archive.Store(writes);
+  lock.unlock();
   std::erase_if(stored, std::mem_fn(&Record::held));
   UpdateIndexes(archive, record.collection, CompactionMode::kQuick, job);
   return stored;

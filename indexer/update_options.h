@@ -1,8 +1,7 @@
 #pragma once
 
-// Correcting how a stored file was understood.
+// Corrects the options with which a stored file was extracted.
 
-#include <cstdint>
 #include <vector>
 
 #include "base/task_context.h"
@@ -11,9 +10,9 @@
 
 namespace ostraca {
 
-// Stores new settings, and an outline if one is given, with the features that follow from them; on
-// failure nothing changes. A unit or pixel size holds for all sherds of a tray, and a file that it
-// shows to be a tray is split. Returns the records that changed.
+// Stores new options, and an outline if one is given, with the features extracted under them; on
+// failure nothing changes. A unit or pixel size applies to all sherds of a tray, and a file that
+// turns out to be a tray is split. Returns the records that changed.
 std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
                                   const ScanOptions& changes, const std::vector<FilePoint>& outline,
                                   const TaskContext& job);

@@ -14,43 +14,43 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string Ending(const fs::path& path) { return AsciiLower(path.extension().string()); }
+std::string LowerExtension(const fs::path& path) { return AsciiLower(path.extension().string()); }
 
-bool IsPicture(const fs::path& path) {
-  return Ending(path) == ".png" || Ending(path).starts_with(".tif");
+bool IsImageFile(const fs::path& path) {
+  return LowerExtension(path) == ".png" || LowerExtension(path).starts_with(".tif");
 }
 
 // The start of each file in which a mesh would name its textures.
-std::string TextureLists(const std::vector<fs::path>& entries) {
+std::string ReadTextureReferences(const std::vector<fs::path>& entries) {
   std::string text;
-  if (std::ranges::none_of(entries, IsPicture)) return text;
+  if (std::ranges::none_of(entries, IsImageFile)) return text;
   for (const fs::path& path : entries) {
-    const std::string ending = Ending(path);
-    if (ending != ".mtl" && ending != ".gltf" && ending != ".ply") continue;
+    const std::string extension = LowerExtension(path);
+    if (extension != ".mtl" && extension != ".gltf" && extension != ".ply") continue;
     try {
       if (fs::is_regular_file(path))
-        text += AsText(ReadFile(path, ending == ".ply" ? 1000 : 50'000));
+        text += AsText(ReadFile(path, extension == ".ply" ? 1000 : 50'000));
     } catch (const std::exception&) {
-      continue;  // It is reported when its own turn comes.
+      continue;  // The error is reported when the file itself is ingested.
     }
   }
   return text;
 }
 
 // A grey texture looks like a depth image, but its mesh names it.
-bool IsTexture(const fs::path& path, const std::string& lists) {
-  return IsPicture(path) && std::ranges::any_of(std::string_view(" \"/\\"), [&](char before) {
-           return lists.find(before + path.filename().string()) != std::string::npos;
+bool IsTexture(const fs::path& path, const std::string& references) {
+  return IsImageFile(path) && std::ranges::any_of(std::string_view(" \"/\\"), [&](char before) {
+           return references.find(before + path.filename().string()) != std::string::npos;
          });
 }
 
-// `above` holds the folders on the way here, which a link may lead back to.
+// `ancestors` detects cycles of symbolic links.
 // NOLINTNEXTLINE(misc-no-recursion)
-void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::path> above,
+void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::path> ancestors,
                 const OnFolder& on_folder, std::vector<FoundFile>& found) {
   std::vector<fs::path> entries;
   try {
-    if (!above.insert(fs::canonical(folder)).second || IsArchive(folder)) return;
+    if (!ancestors.insert(fs::canonical(folder)).second || IsArchive(folder)) return;
     if (on_folder) on_folder(folder);
     for (const fs::directory_entry& entry : fs::directory_iterator(folder))
       entries.push_back(entry);
@@ -60,13 +60,13 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
          .refusal = Error(ErrorKind::kStorage, "cannot be listed: " + error.code().message())});
   }
   std::ranges::sort(entries, NaturalLess);
-  const std::string texture_lists = TextureLists(entries);
+  const std::string references = ReadTextureReferences(entries);
   for (const fs::path& path : entries) {
     const std::string name = path.filename();
     std::error_code unreadable;
     if (!fs::is_directory(path, unreadable)) {
       found.push_back({path, prefix + path.stem().string()});
-      if (IsTexture(path, texture_lists))
+      if (IsTexture(path, references))
         found.back().refusal = {ErrorKind::kNotAScan, "is a mesh's texture"};
     } else if (name.starts_with('.')) {
       found.push_back({.path = path, .refusal = Error(ErrorKind::kNotAScan, "is a hidden folder")});
@@ -75,7 +75,7 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
                        .refusal = Error(ErrorKind::kNotAScan,
                                         "is a recycle bin, a snapshot or a system's folder")});
     } else {
-      WalkFolder(path, prefix + name + "/", above, on_folder, found);
+      WalkFolder(path, prefix + name + "/", ancestors, on_folder, found);
     }
   }
 }

@@ -13,8 +13,8 @@ namespace ostraca {
 struct FoundFile {
   std::filesystem::path path;
   std::string id;
-  bool is_named = false;         // Named outright rather than found in a folder.
-  std::optional<Error> refusal;  // If the walk itself can tell that it is no scan, or unreadable.
+  bool is_named = false;         // Given by its own path, not found in a folder.
+  std::optional<Error> refusal;  // Set if the walk can tell that it is unreadable or not a scan.
   std::filesystem::path root;    // The named folder that it was found below, if any.
 };
 
@@ -23,10 +23,10 @@ struct FoundFile {
 
 using OnFolder = std::function<void(const std::filesystem::path&)>;
 
-// The files that are named, and those below the folders that are, in a stable order. An id is the
-// prefix, then the path below the named folder or the bare name, without its ending. A slash
-// follows a prefix that does not end in a separator of its own. Hidden folders, system folders and
-// archives are not entered; `on_folder` hears of each of the others before it is listed.
+// Lists the given files, and those below the given folders, in a stable order. An id is the prefix
+// and then the path below the given folder (or the file's name), without the extension. A slash is
+// added to a prefix that does not end in a separator. Hidden folders, system folders and archives
+// are skipped; `on_folder` is called for each other folder before it is listed.
 [[nodiscard]] std::vector<FoundFile> Walk(const std::vector<std::filesystem::path>& paths,
                                           std::string prefix, const OnFolder& on_folder = {});
 

@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <utility>
 
@@ -16,6 +15,7 @@
 #include "io/appearance.h"
 #include "io/format.h"
 #include "store/curation/holds.h"
+#include "store/transaction.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
@@ -32,9 +32,15 @@ bool HasScanName(const FoundFile& file, Collection collection) {
   }
 }
 
+// Appended to the stored signature of a file that was not ingested, to tell why.
 constexpr const char* kUnreadable = " unreadable";
+constexpr const char* kRefused = " refused";
 
-std::optional<std::string> StateOf(const fs::path& path) {
+WatchedFileState LoadState(const Archive& archive, const fs::path& path) {
+  return SeenAt(archive, path).value_or(WatchedFileState());
+}
+
+std::optional<std::string> StatSignature(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   return fmt::format("{} {}.{} {}.{}", status.st_size, status.st_mtim.tv_sec,
@@ -42,7 +48,7 @@ std::optional<std::string> StateOf(const fs::path& path) {
 }
 
 // The command that stores a file under the id that the watch would give it.
-std::string AddCommand(const FoundFile& file, const WatchedFolder& folder) {
+std::string FormatAddCommand(const FoundFile& file, const WatchedFolder& folder) {
   std::string command =
       fmt::format("ostraca {}add {}", folder.collection == Collection::kDesigns ? "design " : "",
                   ShellWord(file.path));
@@ -60,249 +66,263 @@ std::string AddCommand(const FoundFile& file, const WatchedFolder& folder) {
   return command;
 }
 
-constexpr const char* kRefused = " refused";
-
-std::string ChangedReason(const FoundFile& file, const WatchedFolder& folder) {
+std::string FormatChangedMessage(const FoundFile& file, const WatchedFolder& folder) {
   return fmt::format("changed after it was stored; to store the new version, run `{} --replace`",
-                     AddCommand(file, folder));
+                     FormatAddCommand(file, folder));
 }
 
-// Marks the records that were stored from a file which is being set aside.
-void DoubtWhatWasStored(Archive& archive, QuarantinedFile& aside) {
-  const std::vector<Record> stored =
-      FindStoredFrom(archive, aside.collection, aside.path, aside.id);
-  if (!stored.empty()) aside.stored_key = stored.front().key;
-  MarkSourceChanged(archive, stored);
-}
-
+// One attempt to ingest a file. The steps below fill it in, in their order.
 struct Attempt {
-  Ingested ingested;
+  Archive& archive;
+  const WatchedFolder& folder;
+  const FoundFile& file;
+  const std::string& signature;
+  WatchedFileState state = LoadState(archive, file.path);  // From before the attempt.
+  Ingested result;
   std::optional<Original> original;
-  std::optional<QuarantineReason> trouble;
-  bool was_removed = false;
   std::string start_key;
+  std::optional<QuarantineReason> quarantine;
+  bool was_removed = false;  // A user removed this content from the archive.
 };
 
-// Stores a file that has been read whole. `was_stored` says that an earlier state of it was.
-Attempt Store(const FoundFile& file, SourceFile source, bool was_stored,
-              const WatchedFolder& folder, Archive& archive, Workers& workers,
-              const TaskContext& job) {
-  Attempt attempt;
-  IngestOptions options{folder.collection, folder.settings};
-  Incoming incoming{file.id, file.path};
-  const std::optional<Record> unfinished =
-      FindUnfinishedCopy(archive, folder.collection, file, was_stored, source);
+SourceFile ReadWithSidecars(const Attempt& attempt, const TaskContext& job) {
+  const FoundFile& file = attempt.file;
+  SourceFile source = ReadWholeFile(file.path, attempt.folder.collection, job);
+  ReadAppearance(file.path, file.root, source, job);
+  // Missing sidecars are watched too.
+  std::vector<std::string> names = FindMissingAppearance(source);
+  for (const NamedBytes& sidecar : source.companions) names.push_back(sidecar.name);
+  for (std::string& name : names) name = IsUtf8(name) ? name : NormalText(name);
+  // Recording new sidecars changes the file's signature, so it has to settle again with them.
+  if (names != attempt.state.companions &&
+      !WasRemoved(attempt.archive, attempt.folder.collection, Original::Of(source))) {
+    Transaction transaction(attempt.archive);
+    NoteSeen(file.path, {"", attempt.state.was_stored, names}, transaction.batch());
+    transaction.Commit();
+  }
+  return source;
+}
+
+// Throws kConflict for what only a user may do: restoring what was removed, or replacing what was
+// stored, unless that is an `unfinished` copy.
+void CheckNeedsNoUser(Attempt& attempt, const Version& version,
+                      const std::optional<Record>& unfinished) {
+  const Archive& archive = attempt.archive;
+  const Collection collection = attempt.folder.collection;
+  if (!archive.WithContent(collection, version.original).empty()) return;
+  attempt.was_removed = WasRemoved(archive, collection, version.original);
+  if (attempt.was_removed) Fail(ErrorKind::kConflict, "was removed");
+  const std::vector<Record> owners =
+      ArchiveView{&archive, collection}.FindAddedAs(version.added_as);
+  if (owners.empty() && WasRemoved(archive, collection, version.added_as)) {
+    Fail(ErrorKind::kConflict, "has the id of one that was removed; to store it, run `{}`",
+         FormatAddCommand(attempt.file, attempt.folder));
+  }
+  // Held records are left to CheckConflicts.
+  if (!attempt.state.was_stored || std::ranges::any_of(owners, &Record::held)) return;
+  if (unfinished && !archive.WithContent(collection, unfinished->current.original).empty()) return;
+  attempt.quarantine = QuarantineReason::kChanged;
+  throw Error(ErrorKind::kConflict, FormatChangedMessage(attempt.file, attempt.folder));
+}
+
+void ExtractAndStore(Attempt& attempt, SourceFile source, Workers& workers,
+                     const TaskContext& job) {
+  IngestOptions options{attempt.folder.collection, attempt.folder.settings};
+  Incoming incoming{attempt.file.id, attempt.file.path};
+  const std::optional<Record> unfinished = FindUnfinishedCopy(
+      attempt.archive, options.collection, attempt.file, attempt.state.was_stored, source);
   if (unfinished) {
-    // A person has let it in, or has renamed or corrected it, and that still holds.
+    // Keep the unfinished copy's id, options and --not-held, which a user may have set.
     options.replace = options.not_held = true;
     incoming.id = unfinished->current.place ? unfinished->current.added_as : unfinished->id;
     if (!unfinished->current.place) options.settings = unfinished->current.settings;
   }
   attempt.start_key = StartKey(source.bytes);
   incoming.file = std::move(source);
+  const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
+  const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.result = it; };
   const auto validate = [&](const Version& version) {
     attempt.original = version.original;
-    if (!archive.WithContent(folder.collection, version.original).empty()) return;
-    attempt.was_removed = WasRemoved(archive, folder.collection, version.original);
-    if (attempt.was_removed) Fail(ErrorKind::kConflict, "was removed");
-    const std::vector<Record> holders =
-        ArchiveView{&archive, folder.collection}.Under(version.added_as);
-    if (holders.empty() && WasRemoved(archive, folder.collection, version.added_as)) {
-      Fail(ErrorKind::kConflict, "has the id of one that was removed; to store it, run `{}`",
-           AddCommand(file, folder));
-    }
-    // Admit deals with what is on hold.
-    if (!was_stored || std::ranges::any_of(holders, &Record::held)) return;
-    if (unfinished && !archive.WithContent(folder.collection, unfinished->current.original).empty())
-      return;
-    attempt.trouble = QuarantineReason::kChanged;
-    throw Error(ErrorKind::kConflict, ChangedReason(file, folder));
+    CheckNeedsNoUser(attempt, version, unfinished);
   };
-  const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
-  const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.ingested = it; };
-  Ingest(archive, workers, {1, load, report, validate, unfinished.has_value()}, options, job);
-  if (attempt.ingested.objections.AreOnlySuspected()) {
-    attempt.trouble = QuarantineReason::kHeld;
-    attempt.ingested.message += fmt::format(": `{} --not-held`", AddCommand(file, folder));
+  Ingest(attempt.archive, workers, {1, load, report, validate, unfinished.has_value()}, options,
+         job);
+  if (attempt.result.objections.AreOnlySuspected()) {
+    attempt.quarantine = QuarantineReason::kHeld;
+    attempt.result.message +=
+        fmt::format(": `{} --not-held`", FormatAddCommand(attempt.file, attempt.folder));
   }
-  return attempt;
 }
 
-// What a failure says of the file. Throws it again if it says nothing.
-QuarantineReason TroubleOf(ErrorKind kind, const std::string& message, bool is_of_reading) {
+// Rethrows a failure that the file did not cause, such as a full disk.
+QuarantineReason ClassifyFailure(const Ingested& failure, bool while_reading) {
   using enum ErrorKind;
+  const ErrorKind kind = failure.error;
   if (kind == kBadInput || kind == kConflict || kind == kUsage) return QuarantineReason::kFailed;
-  // A worker that was killed, or a file that cannot be had just now.
-  if (kind == kInternal || (is_of_reading && (kind == kStorage || kind == kNotFound)))
+  // A killed worker, or a file that is inaccessible for now.
+  if (kind == kInternal || (while_reading && (kind == kStorage || kind == kNotFound)))
     return QuarantineReason::kUnreadable;
-  throw Error(kind, message);
+  throw Error(kind, failure.message);
+}
+
+// Commits the file's new state and quarantine entry. Returns false, and writes nothing, if the
+// file is still unreadable for the same reason.
+bool CommitOutcome(Attempt& attempt, const std::string& failed_suffix) {
+  auto& [archive, folder, file, signature, state, result, original, start_key, quarantine,
+         was_removed] = attempt;
+  Transaction transaction(archive);
+  std::vector<Record> same;
+  if (original) same = archive.WithContent(folder.collection, *original);
+  // A conflict needs no attention if a user has stored this content with other options, or if the
+  // file is unchanged and was read again only for its textures.
+  const bool is_resolved = !same.empty() || state.signature == signature;
+  if (is_resolved) quarantine.reset();
+
+  const std::optional<QuarantinedFile> old_entry = SetAsideAt(archive, file.path);
+  std::optional<QuarantinedFile> entry;
+  if (quarantine) {
+    if (state.signature == signature + kUnreadable && old_entry &&
+        old_entry->reason == NormalText(result.message))
+      return false;
+    entry = {file.path,      folder.collection, file.id, *quarantine,
+             result.message, UtcText(),         original};
+    if (state.was_stored && quarantine != QuarantineReason::kUnreadable)
+      MarkSourceChanged(archive, *entry);
+  }
+
+  state.signature = signature + (is_resolved || was_removed                    ? ""
+                                 : result.outcome == Outcome::kHeld            ? kRefused
+                                 : quarantine == QuarantineReason::kUnreadable ? kUnreadable
+                                                                               : failed_suffix);
+  state.knows_appearance = true;
+  const auto has_own_id = [id = NormalText(file.id)](const Record& it) {
+    return it.current.added_as == id;
+  };
+  if (result.outcome == Outcome::kReplaced || std::ranges::any_of(same, has_own_id))
+    state.was_stored = true;
+  state.holds = result.objections;
+  if (result.outcome == Outcome::kAdded && !same.empty())
+    NoteStart(start_key, same.front(), transaction.batch());
+  NoteSeen(file.path, state, transaction.batch());
+  if (entry || old_entry) NoteSetAside(file.path, entry, transaction.batch());
+  transaction.Commit();
+  return true;
+}
+
+std::string FormatLogLine(const Attempt& attempt) {
+  using enum Outcome;
+  const std::string path = attempt.file.path;
+  const Outcome outcome = attempt.result.outcome;
+  if (attempt.quarantine) return fmt::format("set aside {}: {}", path, attempt.result.message);
+  if (attempt.was_removed) return "left alone, since it was removed: " + path;
+  if (outcome == kNotAScan) return fmt::format("skipped {}: {}", path, attempt.result.message);
+  if (outcome == kReplaced) return "completed an unfinished copy of " + path;
+  if (outcome != kAdded && outcome != kDuplicate) return {};
+  return fmt::format("{} {}", NameOf(outcome), path);
 }
 
 }  // namespace
 
 WatchIngester::WatchIngester(Archive archive, WatchedFolder folder, const WorkerOptions& limits)
     : archive_(std::move(archive)), folder_(std::move(folder)) {
-  const Json terms =
+  const Json conditions =
       Json::array({folder_.prefix, folder_.collection, folder_.settings, limits.time_limit.count(),
                    limits.memory_limit_mib / 1024, MakeStamp(Kind::kSherd)});
-  terms_ = " " + Sha256(AsBytes(ToText(terms))).substr(0, 16);
+  failed_suffix_ = " " + Sha256(AsBytes(ToText(conditions))).substr(0, 16);
 }
 
-std::optional<std::string> WatchIngester::SignatureOf(const fs::path& path) const {
-  std::optional<std::string> signature = StateOf(path);
+std::optional<std::string> WatchIngester::ReadSignature(const fs::path& path) const {
+  std::optional<std::string> signature = StatSignature(path);
   if (!signature) return std::nullopt;
-  for (const std::string& name : SeenAt(archive_, path).value_or(WatchedFileState()).companions)
-    *signature += ", " + StateOf(path.parent_path() / name).value_or("gone");
+  for (const std::string& name : LoadState(archive_, path).companions)
+    *signature += ", " + StatSignature(path.parent_path() / name).value_or("gone");
   return signature;
 }
 
-WatchIngester::Want WatchIngester::Wants(const FoundFile& file,
-                                         const std::string& signature) const {
-  if (!HasScanName(file, folder_.collection)) return Want::kNo;
-  const WatchedFileState seen = SeenAt(archive_, file.path).value_or(WatchedFileState());
-  if (seen.signature == signature + terms_) return Want::kNo;
+WatchIngester::Choice WatchIngester::ShouldIngest(const FoundFile& file,
+                                                  const std::string& signature) const {
+  if (!HasScanName(file, folder_.collection)) return Choice::kNo;
+  const WatchedFileState state = LoadState(archive_, file.path);
+  if (state.signature == signature + failed_suffix_) return Choice::kNo;
   const bool is_on_hold = IsOnHold(archive_, folder_.collection, file.id);
-  if (seen.signature == signature + kRefused) {
-    const Objections holds = KeepInForce(archive_, seen.holds);
-    if (!holds.certain.empty() || (!holds.suspected.empty() && !is_on_hold)) return Want::kNo;
+  if (state.signature == signature + kRefused) {
+    const Objections holds = KeepInForce(archive_, state.holds);
+    if (!holds.certain.empty() || (!holds.suspected.empty() && !is_on_hold)) return Choice::kNo;
   }
-  if (seen.signature == signature && (seen.knows_appearance || !MayNameAppearance(file.path)))
-    return Want::kNo;
-  if (is_on_hold) return Want::kRefuse;
-  return seen.signature == signature + kUnreadable ? Want::kAgain : Want::kYes;
+  if (state.signature == signature && (state.knows_appearance || !MayNameAppearance(file.path)))
+    return Choice::kNo;
+  if (is_on_hold) return Choice::kRefuse;
+  return state.signature == signature + kUnreadable ? Choice::kRetry : Choice::kYes;
 }
 
 std::string WatchIngester::Take(const FoundFile& file, const std::string& signature,
                                 Archive& archive, Workers& workers, const TaskContext& job) const {
-  WatchedFileState seen = SeenAt(archive, file.path).value_or(WatchedFileState());
-  const auto read = [&] {
-    SourceFile source = ReadWholeFile(file.path, folder_.collection, job);
-    ReadAppearance(file.path, file.root, source, job);
-    // Those that are missing are watched for too.
-    std::vector<std::string> names = FindMissingAppearance(source);
-    for (const NamedBytes& companion : source.companions) names.push_back(companion.name);
-    for (std::string& name : names) name = IsUtf8(name) ? name : NormalText(name);
-    // Companions that were not known have not been seen to settle.
-    if (names != seen.companions &&
-        !WasRemoved(archive, folder_.collection, Original::Of(source))) {
-      WriteBatch edits;
-      NoteSeen(file.path, {"", seen.was_stored, names}, edits);
-      archive.database().Commit(edits);
-    }
-    if (SignatureOf(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
-    return source;
-  };
-  Attempt attempt;
-  std::optional<SourceFile> source;
+  Attempt attempt{archive, folder_, file, signature};
+  SourceFile source;
+  bool was_read = false;
   try {
-    source = read();
+    source = ReadWithSidecars(attempt, job);
+    if (ReadSignature(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
+    was_read = true;
   } catch (const Error& error) {
-    attempt.ingested = {OutcomeOf(error), {}, error.what(), error.kind()};
+    attempt.result = {OutcomeOf(error), {}, error.what(), error.kind()};
   }
-  if (source)
-    attempt = Store(file, std::move(*source), seen.was_stored, folder_, archive, workers, job);
-  auto& [ingested, original, trouble, was_removed, start_key] = attempt;
-  if (ingested.outcome == Outcome::kFailed && !trouble && !was_removed)
-    trouble = TroubleOf(ingested.error, ingested.message, !source);
-
-  const auto turn = archive.LockForWrite();
-  std::vector<Record> same;
-  if (original) same = archive.WithContent(folder_.collection, *original);
-  // Somebody has stored it with other options, which is their right.
-  // So is replacing it from elsewhere, if it was read again only for its textures.
-  const bool is_as_before = seen.signature == signature;
-  if (!same.empty() || is_as_before) trouble.reset();
-
-  const std::optional<QuarantinedFile> before = SetAsideAt(archive, file.path);
-  std::optional<QuarantinedFile> aside;
-  if (trouble) {
-    if (seen.signature == signature + kUnreadable && before &&
-        before->reason == NormalText(ingested.message))
-      return {};
-    aside = {file.path,        folder_.collection, file.id, *trouble,
-             ingested.message, UtcText(),          original};
-    if (seen.was_stored && trouble != QuarantineReason::kUnreadable)
-      DoubtWhatWasStored(archive, *aside);
-  }
-  const bool is_own = std::ranges::any_of(
-      same, [&](const Record& record) { return record.current.added_as == NormalText(file.id); });
-  const bool is_settled = !same.empty() || was_removed || is_as_before;
-  WriteBatch edits;
-  seen.signature = signature + (is_settled                                 ? ""
-                                : ingested.outcome == Outcome::kHeld       ? kRefused
-                                : trouble == QuarantineReason::kUnreadable ? kUnreadable
-                                                                           : terms_);
-  seen.knows_appearance = true;
-  seen.was_stored = seen.was_stored || is_own || ingested.outcome == Outcome::kReplaced;
-  seen.holds = ingested.objections;
-  if (ingested.outcome == Outcome::kAdded && !same.empty())
-    NoteStart(start_key, same.front(), edits);
-  NoteSeen(file.path, seen, edits);
-  if (aside || before) NoteSetAside(file.path, aside, edits);
-  archive.database().Commit(edits);
-  if (trouble) return fmt::format("set aside {}: {}", file.path.string(), ingested.message);
-  if (was_removed) return fmt::format("left alone, since it was removed: {}", file.path.string());
-  if (ingested.outcome == Outcome::kNotAScan)
-    return fmt::format("skipped {}: {}", file.path.string(), ingested.message);
-  if (ingested.outcome == Outcome::kReplaced)
-    return fmt::format("completed an unfinished copy of {}", file.path.string());
-  if (ingested.outcome != Outcome::kAdded && ingested.outcome != Outcome::kDuplicate) return {};
-  return fmt::format("{} {}", NameOf(ingested.outcome), file.path.string());
+  if (was_read) ExtractAndStore(attempt, std::move(source), workers, job);
+  if (attempt.result.outcome == Outcome::kFailed && !attempt.quarantine && !attempt.was_removed)
+    attempt.quarantine = ClassifyFailure(attempt.result, !was_read);
+  return CommitOutcome(attempt, failed_suffix_) ? FormatLogLine(attempt) : "";
 }
 
 void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) {
-  WatchedFileState seen = SeenAt(archive_, file.path).value_or(WatchedFileState());
+  WatchedFileState state = LoadState(archive_, file.path);
   try {
     const Version version{
         .original = Original::Of(ReadWholeFile(file.path, folder_.collection, {})),
         .added_as = file.id};
-    const auto turn = archive_.LockForWrite();
+    Transaction transaction(archive_);
     if (!IsOnHold(archive_, folder_.collection, file.id)) return;
-    seen.holds = FindObjections(archive_, folder_.collection, version, {}, false);
-    NoteObjections(archive_, folder_.collection, version.original, seen.holds);
-    seen.signature = signature + kRefused;
-    WriteBatch edits;
-    NoteSeen(file.path, seen, edits);
-    archive_.database().Commit(edits);
+    state.holds = FindObjections(archive_, folder_.collection, version, {}, false);
+    NoteObjections(archive_, folder_.collection, version.original, state.holds);
+    state.signature = signature + kRefused;
+    NoteSeen(file.path, state, transaction.batch());
+    transaction.Commit();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // It may be unfinished or unreadable, and the next walk tries again.
   }
 }
 
-void WatchIngester::NoteVanished(const FoundFile& file, const std::string& signature) {
-  const WatchedFileState seen = SeenAt(archive_, file.path).value_or(WatchedFileState());
-  const auto size_in = [](const std::string& text) { return text.substr(0, text.find(' ')); };
-  if (!seen.was_stored || signature.empty() || seen.signature.empty() ||
-      size_in(signature) == size_in(seen.signature))
+void WatchIngester::HandleVanished(const FoundFile& file, const std::string& signature) {
+  const WatchedFileState state = LoadState(archive_, file.path);
+  const auto size_field = [](const std::string& text) { return text.substr(0, text.find(' ')); };
+  if (!state.was_stored || signature.empty() || state.signature.empty() ||
+      size_field(signature) == size_field(state.signature))
     return;
-  const auto turn = archive_.LockForWrite();
-  QuarantinedFile aside{file.path,
+  Transaction transaction(archive_);
+  QuarantinedFile entry{file.path,
                         folder_.collection,
                         file.id,
                         QuarantineReason::kChanged,
-                        ChangedReason(file, folder_),
-                        UtcText(),
-                        {},
-                        true};
-  DoubtWhatWasStored(archive_, aside);
-  WriteBatch edits;
-  NoteSetAside(file.path, aside, edits);
-  archive_.database().Commit(edits);
+                        FormatChangedMessage(file, folder_),
+                        UtcText()};
+  entry.is_gone = true;
+  MarkSourceChanged(archive_, entry);
+  NoteSetAside(file.path, entry, transaction.batch());
+  transaction.Commit();
 }
 
-void WatchIngester::NoteWalk(const std::vector<FoundFile>& found) {
-  const auto turn = archive_.LockForWrite();
+void WatchIngester::UpdateQuarantine(const std::vector<FoundFile>& found) {
+  Transaction transaction(archive_);
   const std::vector<QuarantinedFile> all = AllSetAside(archive_);
   if (all.empty()) return;
   std::set<std::string> paths;
   for (const FoundFile& file : found) paths.insert(NormalText(file.path.string()));
-  WriteBatch edits;
-  for (QuarantinedFile aside : all) {
-    if (!aside.path.starts_with(folder_.path.string())) continue;
-    const bool is_gone = !paths.contains(NormalText(aside.path));
-    if (std::exchange(aside.is_gone, is_gone) != is_gone) NoteSetAside(aside.path, aside, edits);
+  for (QuarantinedFile entry : all) {
+    if (!entry.path.starts_with(folder_.path.string())) continue;
+    const bool is_gone = !paths.contains(NormalText(entry.path));
+    if (std::exchange(entry.is_gone, is_gone) != is_gone)
+      NoteSetAside(entry.path, entry, transaction.batch());
   }
-  archive_.database().Commit(edits);
+  transaction.Commit();
 }
 
 }  // namespace ostraca

@@ -1,6 +1,7 @@
 #pragma once
 
-// What becomes of one file in a watched folder, where nobody is there to be asked.
+// Ingests the files of a watched folder. No user is present to resolve a conflict or an error, so
+// such a file is quarantined: it stays where it is, and the archive records why it was not stored.
 
 #include <filesystem>
 #include <optional>
@@ -27,38 +28,40 @@ class WatchIngester {
 
   [[nodiscard]] const WatchedFolder& folder() const { return folder_; }
 
-  // Its size and times, with those of the companions that it is known to have. None if it is no
-  // ordinary file.
-  [[nodiscard]] std::optional<std::string> SignatureOf(const std::filesystem::path& path) const;
+  // A text that changes when the file does: its size and times, with those of its known sidecars.
+  // Returns nullopt if it is not a regular file.
+  [[nodiscard]] std::optional<std::string> ReadSignature(const std::filesystem::path& path) const;
 
-  enum class Want {
-    kNo,      // It has been dealt with as it is, or is no scan by its name.
-    kRefuse,  // Its id is on hold, and its bytes are not known yet.
-    kAgain,   // It could not be read before, and looks the same.
+  enum class Choice {
+    kNo,      // Already handled in this state, or its extension is not a scan's.
+    kRefuse,  // Its id is on hold, and its checksum is not recorded yet.
+    kRetry,   // It was unreadable, and has not changed.
     kYes,
   };
-  [[nodiscard]] Want Wants(const FoundFile& file, const std::string& signature) const;
+  [[nodiscard]] Choice ShouldIngest(const FoundFile& file, const std::string& signature) const;
 
-  // Stores it as `add` would, or sets it aside, and remembers which. Returns a line for the log, or
-  // nothing. Throws kUnavailable if it is not whole after all, and others if the fault is not the
-  // file's. `archive` must be the one that `workers` have their weights from.
+  // Stores the file as `add` would, or quarantines it, and records the outcome. Returns a log line,
+  // which may be empty. Throws kUnavailable if the file is incomplete after all, and other kinds if
+  // the file is not the cause. `workers` must have their weights from `archive`.
   std::string Take(const FoundFile& file, const std::string& signature, Archive& archive,
                    Workers& workers, const TaskContext& job) const;
 
-  // Learns the bytes of a file whose id is on hold, so that its copies are refused too.
+  // Records the checksum of a file whose id is on hold, so that its copies are refused too.
   void Refuse(const FoundFile& file, const std::string& signature);
 
-  // For a file that went while it was settling, when it had this signature.
-  void NoteVanished(const FoundFile& file, const std::string& signature);
+  // For a file that disappeared while settling, last seen with `signature`. If it was stored at
+  // another size, the stored copy is marked as outdated.
+  void HandleVanished(const FoundFile& file, const std::string& signature);
 
-  // Keeps the set-aside files that a walk did not find out of sight, without forgetting them.
-  void NoteWalk(const std::vector<FoundFile>& found);
+  // Hides the quarantined files that a walk did not find, and shows those that are back.
+  void UpdateQuarantine(const std::vector<FoundFile>& found);
 
  private:
   Archive archive_;
   WatchedFolder folder_;
-  // A file that failed is worth another try once the folder's settings or the limits are others.
-  std::string terms_;
+  // Appended to the signature of a file that failed: a digest of the folder's options, the worker
+  // limits and the feature version, so that the file is retried when any of them changes.
+  std::string failed_suffix_;
 };
 
 }  // namespace ostraca

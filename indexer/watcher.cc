@@ -1,29 +1,58 @@
 #include "indexer/watcher.h"
 
+#include <sys/inotify.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/clock.h"
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "indexer/folder_events.h"
 #include "indexer/whole_file.h"
 
 namespace ostraca {
+namespace {
 
 using namespace std::chrono_literals;
 
-Watcher::Watcher(std::vector<WatchIngester> intakes, const WatchOptions& options, int threads,
-                 Take take, Log log)
-    : options_(options), take_(std::move(take)), log_(std::move(log)) {
-  for (WatchIngester& intake : intakes) {
-    Folder& folder = folders_.emplace_back(Folder{std::move(intake)});
-    folder.status.path = folder.intake.folder().path;
-    threads_.emplace_back(
-        [this, &folder](const std::stop_token& stop) { KeepWalking(folder, stop); });
+// Change notifications from inotify. They only bring the next walk forward, so errors are ignored:
+// network shares send no events, and the system may have run out of watches.
+class FolderEvents {
+ public:
+  // Not recursive. Single writes are not reported, since a growing file is polled anyway.
+  void Watch(const std::filesystem::path& folder) const {
+    inotify_add_watch(inotify_.get(), folder.c_str(),
+                      IN_CREATE | IN_CLOSE_WRITE | IN_ATTRIB | IN_MOVE | IN_DELETE | IN_ONLYDIR);
+  }
+
+  // Sleeps for all of `time`, and returns whether anything has changed since the last call.
+  [[nodiscard]] bool Wait(std::chrono::milliseconds time) const {
+    std::this_thread::sleep_for(time);
+    std::array<char, 16384> events{};
+    bool any = false;
+    while (read(inotify_.get(), events.data(), events.size()) > 0) any = true;
+    return any;
+  }
+
+ private:
+  FileDescriptor inotify_{inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
+};
+
+}  // namespace
+
+Watcher::Watcher(std::vector<WatchIngester> ingesters, const WatchOptions& options, int threads,
+                 IngestFunction ingest, Log log)
+    : options_(options), ingest_(std::move(ingest)), log_(std::move(log)) {
+  for (WatchIngester& ingester : ingesters) {
+    Folder& folder = folders_.emplace_back(Folder{std::move(ingester)});
+    folder.status.path = folder.ingester.folder().path;
+    threads_.emplace_back([this, &folder](const std::stop_token& stop) { WalkLoop(folder, stop); });
   }
   for (int i = 0; i < threads && !folders_.empty(); ++i)
-    threads_.emplace_back([this](const std::stop_token& stop) { KeepTaking(stop); });
+    threads_.emplace_back([this](const std::stop_token& stop) { IngestLoop(stop); });
 }
 
 Watcher::~Watcher() {
@@ -35,23 +64,23 @@ std::vector<FolderStatus> Watcher::Status() const {
   std::vector<FolderStatus> all;
   for (const Folder& folder : folders_) {
     FolderStatus& status = all.emplace_back(folder.status);
-    for (const auto& [path, file] : folder.waiting)
+    for (const auto& [path, file] : folder.pending)
       ++(file.is_queued ? status.queued : status.settling);
-    if (status.problem.empty()) status.problem = folder.take_problem;
+    if (status.problem.empty()) status.problem = folder.ingest_problem;
   }
   return all;
 }
 
-void Watcher::NoteProblem(std::string& last, const std::string& problem) {
+void Watcher::ReportProblem(std::string& last, const std::string& problem) {
   if (std::exchange(last, problem) != problem && !problem.empty()) log_(problem);
 }
 
-Watcher::Clock::time_point Watcher::SettledAt(const std::filesystem::path& path) const {
+Watcher::Clock::time_point Watcher::ComputeSettleTime(const std::filesystem::path& path) const {
   return Clock::now() +
          Seconds(options_.settle_seconds) * (IsOpenForWriting(path).has_value() ? 1 : 6);
 }
 
-void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
+void Watcher::WalkLoop(Folder& folder, const std::stop_token& stop) {
   const FolderEvents events;
   Clock::time_point due;
   Clock::time_point earliest;
@@ -69,7 +98,7 @@ void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
         });
       } catch (const std::exception& error) {
         const std::scoped_lock lock(mutex_);
-        if (!stop.stop_requested()) NoteProblem(folder.status.problem, error.what());
+        if (!stop.stop_requested()) ReportProblem(folder.status.problem, error.what());
       }
       // However busy the folder, walking takes a tenth of the time at most.
       earliest = start + 10 * (Clock::now() - start);
@@ -79,13 +108,13 @@ void Watcher::KeepWalking(Folder& folder, const std::stop_token& stop) {
       QueueSettled(folder);
     } catch (const std::exception& error) {
       const std::scoped_lock lock(mutex_);
-      NoteProblem(folder.status.problem, error.what());
+      ReportProblem(folder.status.problem, error.what());
     }
   }
 }
 
 void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
-  const WatchedFolder& watched = folder.intake.folder();
+  const WatchedFolder& watched = folder.ingester.folder();
   if (std::error_code unreadable; !std::filesystem::is_directory(watched.path, unreadable)) {
     Fail(ErrorKind::kNotFound, "{} is not there, or not mounted; nothing is removed",
          watched.path.string());
@@ -93,52 +122,52 @@ void Watcher::WalkOnce(Folder& folder, const OnFolder& on_folder) {
   const std::vector<FoundFile> found = Walk({watched.path}, watched.prefix, on_folder);
   std::string problem;
   std::size_t beyond_queue = 0;
-  const auto take_in = [&](const FoundFile& file, const std::string& signature) {
+  const auto enqueue = [&](const FoundFile& file, const std::string& signature) {
     std::unique_lock lock(mutex_);
-    if (folder.waiting.contains(file.path)) return true;
-    if (folder.waiting.size() >= options_.queue_limit) return false;
+    if (folder.pending.contains(file.path)) return true;
+    if (folder.pending.size() >= options_.queue_limit) return false;
     lock.unlock();
-    const Waiting waiting{file, signature, SettledAt(file.path)};
+    const PendingFile pending{file, signature, ComputeSettleTime(file.path)};
     lock.lock();
-    return folder.waiting.emplace(file.path, waiting).second;
+    return folder.pending.emplace(file.path, pending).second;
   };
-  std::vector<std::pair<const FoundFile*, std::string>> again;
+  std::vector<std::pair<const FoundFile*, std::string>> retries;
   for (const FoundFile& file : found) {
     if (file.refusal && file.refusal->kind() == ErrorKind::kStorage)
       problem = fmt::format("{} {}", file.path.string(), file.refusal->what());
-    const std::optional<std::string> signature = folder.intake.SignatureOf(file.path);
-    const WatchIngester::Want want =
-        signature ? folder.intake.Wants(file, *signature) : WatchIngester::Want::kNo;
-    if (want == WatchIngester::Want::kRefuse) folder.intake.Refuse(file, *signature);
-    if (want == WatchIngester::Want::kAgain) again.emplace_back(&file, *signature);
-    if (want == WatchIngester::Want::kYes && !take_in(file, *signature)) ++beyond_queue;
+    const std::optional<std::string> signature = folder.ingester.ReadSignature(file.path);
+    using enum WatchIngester::Choice;
+    const auto choice = signature ? folder.ingester.ShouldIngest(file, *signature) : kNo;
+    if (choice == kRefuse) folder.ingester.Refuse(file, *signature);
+    if (choice == kRetry) retries.emplace_back(&file, *signature);
+    if (choice == kYes && !enqueue(file, *signature)) ++beyond_queue;
   }
-  // They get the room that is left, so that files which stay unreadable keep no others out.
-  for (const auto& [file, signature] : again) take_in(*file, signature);
-  folder.intake.NoteWalk(found);
+  // Retries come last, so that files which stay unreadable cannot fill the queue.
+  for (const auto& [file, signature] : retries) enqueue(*file, signature);
+  folder.ingester.UpdateQuarantine(found);
   const std::scoped_lock lock(mutex_);
   folder.status.beyond_queue = beyond_queue;
   folder.status.walked_at = UtcText();
-  NoteProblem(folder.status.problem, problem);
+  ReportProblem(folder.status.problem, problem);
 }
 
 void Watcher::QueueSettled(Folder& folder) {
   std::unique_lock lock(mutex_);
   std::vector<std::string> paths;
-  for (const auto& [path, file] : folder.waiting) {
+  for (const auto& [path, file] : folder.pending) {
     if (!file.is_queued && Clock::now() >= file.settled_at) paths.push_back(path);
   }
   std::ranges::sort(paths, NaturalLess);
   for (const std::string& path : paths) {
     lock.unlock();
-    const std::optional<std::string> signature = folder.intake.SignatureOf(path);
-    const Clock::time_point settled_at = SettledAt(path);
+    const std::optional<std::string> signature = folder.ingester.ReadSignature(path);
+    const Clock::time_point settled_at = ComputeSettleTime(path);
     lock.lock();
-    Waiting& file = folder.waiting.at(path);
+    PendingFile& file = folder.pending.at(path);
     if (!signature) {
-      const Waiting gone = std::move(folder.waiting.extract(path).mapped());
+      const PendingFile gone = std::move(folder.pending.extract(path).mapped());
       lock.unlock();
-      folder.intake.NoteVanished(gone.file, gone.signature);
+      folder.ingester.HandleVanished(gone.file, gone.signature);
       lock.lock();
     } else if (std::exchange(file.signature, *signature) != *signature) {
       file.settled_at = settled_at;
@@ -150,38 +179,38 @@ void Watcher::QueueSettled(Folder& folder) {
   }
 }
 
-void Watcher::KeepTaking(const std::stop_token& stop) {
+void Watcher::IngestLoop(const std::stop_token& stop) {
   KeepThreadSerial();
   const TaskContext job{.is_cancelled = [&] { return stop.stop_requested(); }};
   std::unique_lock lock(mutex_);
   while (queue_changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
          !stop.stop_requested()) {
-    const auto [folder, taken] = queue_.front();
+    const auto [folder, next] = queue_.front();
     queue_.pop_front();
     lock.unlock();
     std::string problem;
     bool is_unfinished = false;
     try {
-      if (folder->intake.Wants(taken.file, taken.signature) != WatchIngester::Want::kNo) {
-        const std::string line = take_(folder->intake, taken.file, taken.signature, job);
+      if (folder->ingester.ShouldIngest(next.file, next.signature) != WatchIngester::Choice::kNo) {
+        const std::string line = ingest_(folder->ingester, next.file, next.signature, job);
         if (!line.empty()) log_(line);
       }
-      is_unfinished = folder->intake.SignatureOf(taken.file.path) != taken.signature;
+      is_unfinished = folder->ingester.ReadSignature(next.file.path) != next.signature;
     } catch (const std::exception& failure) {
       is_unfinished = KindOf(failure) == ErrorKind::kUnavailable;
       if (!is_unfinished && !stop.stop_requested())
         problem = fmt::format("files wait for the next walk: {}", failure.what());
     }
     lock.lock();
-    NoteProblem(folder->take_problem, problem);
+    ReportProblem(folder->ingest_problem, problem);
     if (is_unfinished) {
-      folder->waiting.at(taken.file.path) = {taken.file, "", Clock::now()};
+      folder->pending.at(next.file.path) = {next.file, "", Clock::now()};
     } else {
-      folder->waiting.erase(taken.file.path);
+      folder->pending.erase(next.file.path);
     }
-    // While the archive cannot store, filling the queue again would only extract in vain.
+    // While the archive cannot be written to, refilling the queue would waste extractions.
     if (problem.empty() && folder->status.beyond_queue > 0 &&
-        folder->waiting.size() <= options_.queue_limit / 2)
+        folder->pending.size() <= options_.queue_limit / 2)
       folder->wants_walk = true;
   }
 }

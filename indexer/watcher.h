@@ -18,15 +18,15 @@
 
 namespace ostraca {
 
-// Takes a line, from any thread.
+// Logs a line. May be called from any thread.
 using Log = std::function<void(const std::string&)>;
 
 struct WatchOptions {
-  // A file counts as whole once it has stayed the same for this long and nothing has it open for
-  // writing. Where the second cannot be told, it has to stay the same six times as long.
+  // A file is complete once it is unchanged for this long and nothing has it open for writing. If
+  // the latter is unknown, it must be unchanged for six times as long.
   double settle_seconds = 10;
   double walk_seconds = 300;
-  // Files of a folder that are kept in mind at once. A later walk finds the others.
+  // The maximum number of pending files per folder. A later walk finds the others.
   std::size_t queue_limit = 1000;
   OSTRACA_FIELDS(settle_seconds, walk_seconds, queue_limit)
 };
@@ -34,23 +34,23 @@ struct WatchOptions {
 struct FolderStatus {
   std::string path;
   std::size_t settling = 0;
-  std::size_t queued = 0;  // Those that are being taken in too.
+  std::size_t queued = 0;  // Includes the files being ingested.
   std::size_t beyond_queue = 0;
   std::string walked_at;
   std::string problem;  // Such as that it is not mounted.
   OSTRACA_FIELDS(path, settling, queued, beyond_queue, walked_at, problem)
 };
 
-// Walks folders, each on a thread of its own so that a share which hangs delays no other, and hands
-// the files that have settled to a few more threads. It stops when it goes.
+// Walks each folder on its own thread, so that a hung network share delays no other, and queues the
+// files that have settled for a pool of ingesting threads. The destructor stops all threads.
 class Watcher {
  public:
-  // Calls WatchIngester::Take with an archive and its workers.
-  using Take = std::function<std::string(const WatchIngester&, const FoundFile&,
-                                         const std::string& signature, const TaskContext&)>;
+  // Calls WatchIngester::Ingest with an archive and its workers.
+  using IngestFunction = std::function<std::string(
+      const WatchIngester&, const FoundFile&, const std::string& signature, const TaskContext&)>;
 
-  Watcher(std::vector<WatchIngester> intakes, const WatchOptions& options, int threads, Take take,
-          Log log);
+  Watcher(std::vector<WatchIngester> ingesters, const WatchOptions& options, int threads,
+          IngestFunction ingest, Log log);
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
   ~Watcher();
@@ -60,7 +60,7 @@ class Watcher {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Waiting {
+  struct PendingFile {
     FoundFile file;
     std::string signature;
     Clock::time_point settled_at;
@@ -68,27 +68,28 @@ class Watcher {
   };
 
   struct Folder {
-    WatchIngester intake;
-    std::map<std::string, Waiting> waiting;  // By path.
+    WatchIngester ingester;
+    std::map<std::string, PendingFile> pending;  // By path.
     bool wants_walk = false;
     FolderStatus status;
-    std::string take_problem;
+    std::string ingest_problem;
   };
 
-  [[nodiscard]] Clock::time_point SettledAt(const std::filesystem::path& path) const;
-  void KeepWalking(Folder& folder, const std::stop_token& stop);
+  [[nodiscard]] Clock::time_point ComputeSettleTime(const std::filesystem::path& path) const;
+  void WalkLoop(Folder& folder, const std::stop_token& stop);
   void WalkOnce(Folder& folder, const OnFolder& on_folder);
   void QueueSettled(Folder& folder);
-  void KeepTaking(const std::stop_token& stop);
-  void NoteProblem(std::string& last, const std::string& problem);
+  void IngestLoop(const std::stop_token& stop);
+  // Logs `problem` unless it repeats the `last` one.
+  void ReportProblem(std::string& last, const std::string& problem);
 
   WatchOptions options_;
-  Take take_;
+  IngestFunction ingest_;
   Log log_;
   mutable std::mutex mutex_;
   std::condition_variable_any queue_changed_;
   std::list<Folder> folders_;
-  std::deque<std::pair<Folder*, Waiting>> queue_;
+  std::deque<std::pair<Folder*, PendingFile>> queue_;
   std::vector<std::jthread> threads_;
 };
 

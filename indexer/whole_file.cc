@@ -27,17 +27,17 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::system_clock;
 
 constexpr auto kQuietTime = 2s;
-constexpr auto kLongestWait = 4s;
+constexpr auto kMaxWait = 4s;
 
-struct State {
+struct FileState {
   std::uint64_t size = 0;
   ino_t inode = 0;
   Clock::time_point changed;
 
-  bool operator==(const State&) const = default;
+  bool operator==(const FileState&) const = default;
 };
 
-State StateOf(const fs::path& path) {
+FileState Stat(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
     Fail(ErrorKind::kNotFound, "cannot be read: {}", std::generic_category().message(errno));
@@ -46,7 +46,7 @@ State StateOf(const fs::path& path) {
   const auto time = [](const timespec& at) {
     return Clock::from_time_t(at.tv_sec) + std::chrono::nanoseconds(at.tv_nsec);
   };
-  // The second serves for a file from a machine whose clock runs ahead.
+  // Use ctime if mtime is in the future, as when a machine with a fast clock set it.
   const Clock::time_point modified = time(status.st_mtim);
   return {static_cast<std::uint64_t>(status.st_size), status.st_ino,
           modified <= Clock::now() ? modified : time(status.st_ctim)};
@@ -56,46 +56,47 @@ State StateOf(const fs::path& path) {
   Fail(ErrorKind::kUnavailable, "is still being written or copied; add it when it is whole");
 }
 
-State WaitUntilQuiet(const fs::path& path, const TaskContext& job) {
+FileState WaitUntilQuiet(const fs::path& path, const TaskContext& job) {
   const Clock::time_point start = Clock::now();
-  State state = StateOf(path);
+  FileState state = Stat(path);
   Clock::time_point quiet_since = std::min(start, state.changed);
   while (Clock::now() - quiet_since < kQuietTime || IsOpenForWriting(path) == true) {
-    if (Clock::now() - start > kLongestWait) FailUnfinished();
+    if (Clock::now() - start > kMaxWait) FailUnfinished();
     job.ThrowIfCancelled();
     std::this_thread::sleep_for(50ms);
-    if (const State now = StateOf(path); std::exchange(state, now) != now)
+    if (const FileState now = Stat(path); std::exchange(state, now) != now)
       quiet_since = Clock::now();
   }
   return state;
 }
 
-Bytes ReadUnchanged(const fs::path& path, const State& before) {
+Bytes ReadUnchanged(const fs::path& path, const FileState& before) {
   Bytes bytes = ReadFile(path);
-  if (bytes.size() != before.size || StateOf(path) != before) FailUnfinished();
+  if (bytes.size() != before.size || Stat(path) != before) FailUnfinished();
   return bytes;
 }
 
-// Files made on Windows or macOS may name each other in another case of letters.
-fs::path SpellAsOnDisk(const fs::path& folder, const fs::path& name) {
-  fs::path spelt;
+// Files made on Windows or macOS may refer to each other in a different letter case.
+fs::path ResolveCase(const fs::path& folder, const fs::path& name) {
+  fs::path resolved;
   for (fs::path part : name) {
-    if (std::error_code absent; !fs::exists(folder / spelt / part, absent)) {
+    if (std::error_code absent; !fs::exists(folder / resolved / part, absent)) {
       const auto is_same = [wanted = CaseFold(part.string())](const fs::path& it) {
         return CaseFold(it.filename().string()) == wanted;
       };
-      const auto found = std::find_if(fs::directory_iterator(folder / spelt, absent), {}, is_same);
+      const auto found =
+          std::find_if(fs::directory_iterator(folder / resolved, absent), {}, is_same);
       if (found != fs::directory_iterator()) part = found->path().filename();
     }
-    spelt /= part;
+    resolved /= part;
   }
-  return spelt;
+  return resolved;
 }
 
-Bytes ReadCompanion(const fs::path& folder, const std::string& name, const fs::path& root,
-                    const TaskContext& job) {
+Bytes ReadSidecar(const fs::path& folder, const std::string& name, const fs::path& root,
+                  const TaskContext& job) {
   try {
-    const State state = WaitUntilQuiet(folder / name, job);
+    const FileState state = WaitUntilQuiet(folder / name, job);
     const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(root));
     if (*inside.begin() == "..") Fail(ErrorKind::kBadInput, "is a link to outside its folder");
     if (state.size > kMaxFileBytes) {
@@ -117,7 +118,7 @@ std::optional<bool> IsOpenForWriting(const fs::path& path) {
   // What cannot be opened is reported when it is read.
   if (file.get() < 0) return false;
   if (IsOnNetworkFileSystem(path)) return std::nullopt;
-  // Should a writer come in the instant that the lease is held, this signal is ignored by default.
+  // A writer that opens the file during the lease raises a signal. SIGURG is ignored by default.
   fcntl(file.get(), F_SETSIG, SIGURG);
   if (fcntl(file.get(), F_SETLEASE, F_RDLCK) == 0) return false;
   return errno == EAGAIN ? std::optional(true) : std::nullopt;
@@ -126,15 +127,15 @@ std::optional<bool> IsOpenForWriting(const fs::path& path) {
 SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
                          const TaskContext& job) {
   SourceFile file{path.filename()};
-  // A name that is not there at all is told so, whatever its ending.
-  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) StateOf(path);
+  // Stat throws for a missing file, which matters more than an unknown extension.
+  if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) Stat(path);
   const Format format = collection ? FormatFor(*collection, file.name) : FormatOf(file.name);
-  const State state = WaitUntilQuiet(path, job);
+  const FileState state = WaitUntilQuiet(path, job);
   CheckMagic(format, state.size, ReadFile(path, kMagicBytes));
   file.bytes = ReadUnchanged(path, state);
   for (const std::string& name : CompanionNames(format, file.bytes)) {
     const fs::path folder = fs::absolute(path).parent_path();
-    file.companions.push_back({name, ReadCompanion(folder, name, folder, job)});
+    file.companions.push_back({name, ReadSidecar(folder, name, folder, job)});
   }
   return file;
 }
@@ -148,8 +149,8 @@ void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file
     for (const std::string& name : FindMissingAppearance(file)) {
       try {
         if (tried.insert(name).second)
-          file.companions.push_back({name, ReadCompanion(folder, SpellAsOnDisk(folder, name),
-                                                         root.empty() ? folder : root, job)});
+          file.companions.push_back({name, ReadSidecar(folder, ResolveCase(folder, name),
+                                                       root.empty() ? folder : root, job)});
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::kNotFound) throw;
       }

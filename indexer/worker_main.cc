@@ -1,5 +1,5 @@
-// ostraca-worker: turns files' bytes into features for the program that started it. It opens no
-// user's file, and ends when its socket closes.
+// ostraca-worker: runs ExtractFeatures on the bytes that its parent process sends. It opens no
+// user's file, and exits when its socket closes.
 
 #include <poll.h>
 #include <unistd.h>
@@ -7,19 +7,16 @@
 #include <exception>
 #include <new>
 #include <thread>
-#include <utility>
 
 #include "base/parallel.h"
-#include "features/scan/extract.h"
-#include "features/segmentation/network/segmenter.h"
 #include "indexer/channel.h"
-#include "matching/pattern/describe.h"
+#include "indexer/extractor.h"
 
 namespace ostraca {
 namespace {
 
-// Ends the process when its parent has gone, even in the middle of a file. PR_SET_PDEATHSIG would
-// not do, since it follows the thread that started the worker.
+// Exits when the parent has gone, even in the middle of a file. PR_SET_PDEATHSIG is no substitute,
+// since it fires when the thread that started the worker ends.
 void ExitWithParent() {
   std::thread([] {
     for (pollfd closed{kWorkerSocket, POLLRDHUP, 0}; poll(&closed, 1, -1) <= 0;) continue;
@@ -27,18 +24,9 @@ void ExitWithParent() {
   }).detach();
 }
 
-WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
+WorkerReply HandleRequest(const ExtractRequest& request, const Segmenter& segmenter) {
   try {
-    WorkerReply reply;
-    for (ExtractedObject& part : request.stored ? std::vector{*request.stored} : Extract(request)) {
-      std::optional<Pattern> pattern;
-      if (part.findings.kind != Kind::kRelief && request.goal != ExtractionMode::kShape) {
-        if (part.tracing.curves.empty()) part.tracing = segmenter.Segment(part.tracing.relief);
-        pattern = Describe(part);
-      }
-      reply.features.push_back({std::move(part), std::move(pattern)});
-    }
-    return reply;
+    return {.features = ExtractFeatures(request, segmenter)};
   } catch (const Error& error) {
     return {.error_kind = error.kind(), .error = error.what()};
   } catch (const std::bad_alloc&) {
@@ -53,12 +41,13 @@ WorkerReply Answer(const ExtractRequest& request, const Segmenter& segmenter) {
 }  // namespace ostraca
 
 int main() {  // NOLINT(bugprone-exception-escape): the parent reports a worker that dies.
+  using ostraca::kWorkerSocket;
   ostraca::KeepLibrariesSerial();
   ostraca::ExitWithParent();
-  const std::optional<ostraca::Weights> weights = ostraca::ReceiveWeights(ostraca::kWorkerSocket);
+  const auto weights = ostraca::ReceiveMessage<ostraca::Weights>(kWorkerSocket);
   if (!weights) return 1;
   const ostraca::Segmenter segmenter(*weights);
-  while (const auto request = ostraca::ReceiveRequest(ostraca::kWorkerSocket)) {
-    if (!ostraca::Send(ostraca::kWorkerSocket, ostraca::Answer(*request, segmenter))) break;
+  while (const auto request = ostraca::ReceiveMessage<ostraca::ExtractRequest>(kWorkerSocket)) {
+    if (!ostraca::SendMessage(kWorkerSocket, ostraca::HandleRequest(*request, segmenter))) break;
   }
 }

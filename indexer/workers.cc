@@ -25,100 +25,96 @@ struct WorkerDied : Error {
   using Error::Error;
 };
 
-std::uint64_t PagesToMib(std::uint64_t pages) {
-  return pages * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) >> 20U;
-}
-
 }  // namespace
 
 class Workers::Process {
  public:
   explicit Process(const WorkerOptions& options)
-      : limit_(options.time_limit), limit_mib_(options.memory_limit_mib) {
+      : time_limit_(options.time_limit), memory_limit_mib_(options.memory_limit_mib) {
     const std::filesystem::path& program = options.program;
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
       FailOnFile("start", program);
     socket_ = std::make_unique<FileDescriptor>(ends[0]);
-    const FileDescriptor far_end(ends[1]);
-    // A worker that hangs before it reads would otherwise block the sender for good.
-    const timeval patience{std::chrono::ceil<std::chrono::seconds>(limit_).count() / 4 + 1, 0};
-    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
+    const FileDescriptor worker_end(ends[1]);
+    // A worker that hangs before it reads would otherwise block the sender forever.
+    const timeval send_timeout{std::chrono::ceil<std::chrono::seconds>(time_limit_).count() / 4 + 1,
+                               0};
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &send_timeout, sizeof(send_timeout));
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const Owned<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> cleanup(&actions);
-    posix_spawn_file_actions_adddup2(&actions, far_end.get(), kWorkerSocket);
-    // The image libraries print their complaints, which the reply says better.
+    posix_spawn_file_actions_adddup2(&actions, worker_end.get(), kWorkerSocket);
+    // The image libraries print errors, which the reply already reports.
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&actions, kWorkerSocket + 1);
-    // In a group of its own, it is spared the terminal's Ctrl-C; its parent decides what that
-    // means.
+    // Its own process group shields it from Ctrl-C, which the parent handles.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     std::string name = program;
     std::array<char*, 2> arguments{name.data(), nullptr};
-    errno = posix_spawn(&id_, name.c_str(), &actions, &attributes, arguments.data(), environ);
+    errno = posix_spawn(&pid_, name.c_str(), &actions, &attributes, arguments.data(), environ);
     if (errno != 0) FailOnFile("start", program);
   }
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
 
   ~Process() {
-    if (id_ == 0) return;
-    kill(id_, SIGKILL);
-    waitpid(id_, nullptr, 0);
+    if (pid_ == 0) return;
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
   }
 
-  void Tell(const auto& message) {
-    if (Send(socket_->get(), message)) return;
+  void Send(const auto& message) {
+    if (SendMessage(socket_->get(), message)) return;
     if (errno == EAGAIN) FailHung();
     FailDied();
   }
 
-  WorkerReply Ask(const ExtractRequest& request, const TaskContext& job) {
-    const auto deadline = std::chrono::steady_clock::now() + limit_;
-    Tell(request);
+  WorkerReply Request(const ExtractRequest& request, const TaskContext& job) {
+    const auto deadline = std::chrono::steady_clock::now() + time_limit_;
+    Send(request);
     for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
       job.ThrowIfCancelled();
       if (std::chrono::steady_clock::now() > deadline) FailHung();
-      if (ResidentMib() > limit_mib_) {
+      if (ResidentMib() > memory_limit_mib_) {
         Fail(ErrorKind::kBadInput, "needs more than the limit of {} MiB of memory; thin the scan",
-             limit_mib_);
+             memory_limit_mib_);
       }
     }
-    std::optional<WorkerReply> reply = ReceiveReply(socket_->get());
+    std::optional<WorkerReply> reply = ReceiveMessage<WorkerReply>(socket_->get());
     if (!reply) FailDied();
     return std::move(*reply);
   }
 
-  // One that was killed while idle, or that a large file left swollen, must not be held against
-  // the next file.
-  [[nodiscard]] bool IsFit() const {
+  // False if it was killed while idle or still holds much memory from a large file, either of which
+  // would be blamed on the next file.
+  [[nodiscard]] bool IsReusable() const {
     pollfd closed{socket_->get(), POLLIN, 0};
     return poll(&closed, 1, 0) == 0 &&
-           ResidentMib() < std::min<std::uint64_t>(1024, limit_mib_ / 2);
+           ResidentMib() < std::min<std::uint64_t>(1024, memory_limit_mib_ / 2);
   }
 
  private:
-  // A limit on address space would not do: the libraries reserve far more than they use.
+  // RLIMIT_AS is no substitute: the libraries reserve far more than they use.
   [[nodiscard]] std::uint64_t ResidentMib() const {
     std::uint64_t reserved = 0;
     std::uint64_t resident = 0;
-    std::ifstream(fmt::format("/proc/{}/statm", id_)) >> reserved >> resident;
-    return PagesToMib(resident);
+    std::ifstream(fmt::format("/proc/{}/statm", pid_)) >> reserved >> resident;
+    return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)) >> 20U;
   }
 
   [[noreturn]] void FailHung() const {
     Fail(ErrorKind::kBadInput, "took more than {} s to read; thin the scan or export it again",
-         std::chrono::ceil<std::chrono::seconds>(limit_).count());
+         std::chrono::ceil<std::chrono::seconds>(time_limit_).count());
   }
 
   [[noreturn]] void FailDied() {
     int status = 0;
-    waitpid(std::exchange(id_, 0), &status, 0);
+    waitpid(std::exchange(pid_, 0), &status, 0);
     const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     const std::string cause =
         signal != 0 ? sigdescr_np(signal) : fmt::format("exit status {}", WEXITSTATUS(status));
@@ -134,9 +130,9 @@ class Workers::Process {
                                  cause));
   }
 
-  std::chrono::milliseconds limit_;
-  std::uint64_t limit_mib_;
-  pid_t id_ = 0;
+  std::chrono::milliseconds time_limit_;
+  std::uint64_t memory_limit_mib_;
+  pid_t pid_ = 0;
   std::unique_ptr<FileDescriptor> socket_;
 };
 
@@ -152,7 +148,7 @@ std::vector<Features> Workers::Extract(const ExtractRequest& request, const Task
   try {
     return ExtractOnce(request, job);
   } catch (const WorkerDied&) {
-    // One death need not be the file's fault.
+    // Retry once, since the file may not be the cause.
     return ExtractOnce(request, job);
   }
 }
@@ -163,17 +159,17 @@ std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const 
     process = std::move(idle_.back());
     idle_.pop_back();
   }
-  if (!process || !process->IsFit()) {
+  if (!process || !process->IsReusable()) {
     process = std::make_unique<Process>(options_);
-    process->Tell(weights_);
+    process->Send(weights_);
   }
-  WorkerReply reply = process->Ask(request, job);
-  if (reply.stamp != WorkerReply().stamp) {
+  WorkerReply reply = process->Request(request, job);
+  if (reply.feature_version != WorkerReply().feature_version) {
     Fail(ErrorKind::kInternal, "{} is of another version; install both programs together",
          options_.program.string());
   }
   const std::scoped_lock lock(mutex_);
-  if (process->IsFit()) idle_.push_back(std::move(process));
+  if (process->IsReusable()) idle_.push_back(std::move(process));
   if (reply.features.empty()) throw Error(reply.error_kind, reply.error);
   return std::move(reply.features);
 }

@@ -25,19 +25,18 @@ struct WorkerOptions {
   std::size_t most_at_once = SIZE_MAX;
 };
 
-// Extracts in other processes, so that a reader that crashes, hangs or swells costs one file. Each
-// thread that calls at once gets a process of its own, and they are kept for the next call.
+// A pool of reusable processes that run ExtractFeatures, so that a reader which crashes, hangs or
+// exhausts memory fails only one file. Each concurrent caller gets its own process.
 class Workers {
  public:
-  // Refuses a weights file that is damaged or does not fit.
+  // Throws if the weights file is damaged or does not match the networks.
   Workers(const NamedBytes& weights_file, WorkerOptions options);
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
 
-  // The features of each part. Throws what Extract throws, and kBadInput if the file passes a limit
-  // or
-  // crashes two workers in a row. If they are killed from outside, the failure is kInternal.
+  // Throws what ExtractFeatures throws; kBadInput if the file exceeds a limit or crashes two
+  // workers in a row; kInternal if they are killed from outside.
   [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request,
                                               const TaskContext& job);
 

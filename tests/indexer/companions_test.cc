@@ -13,8 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Textured : CliFixture {
-  Textured() {
+struct TexturedFixture : CliFixture {
+  TexturedFixture() {
     std::string obj = "mtllib my pot.mtl\r\n";
     for (const auto& [x, y, z] : ReadSurface({"r.ply", SmallRelief(0).bytes}).points)
       obj += fmt::format("v {} {} {}\r\n", x, y, z);
@@ -28,7 +28,7 @@ struct Textured : CliFixture {
     Write("in/pot/bump map.bmp", AsBytes("bumps"));
   }
 
-  [[nodiscard]] Texts Kept() const {
+  [[nodiscard]] Texts StoredSidecars() const {
     return Each(Ask({"show", "pot/a"})["current"]["original"]["companions"], "name");
   }
 
@@ -37,12 +37,12 @@ struct Textured : CliFixture {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Textured,
+TEST_CASE_FIXTURE(TexturedFixture,
                   "an OBJ's materials and textures are kept, backed up and removed with it") {
   WriteMaterial();
   CHECK(Ask({"add", "in", "--kind", "relief"})["files"].dump().find("not kept") ==
         std::string::npos);
-  REQUIRE(Kept() == all);
+  REQUIRE(StoredSidecars() == all);
   fs::remove_all(*this / "in");
   CHECK(Daemon(*this).Get("/api/originals/pot/a?companion=../maps/Clay.JPG").body == "colours");
   Ask({"backup", "backups"});
@@ -51,7 +51,7 @@ TEST_CASE_FIXTURE(Textured,
   CHECK(FilesHolding(*this / "archive", "colours").empty());
 }
 
-TEST_CASE_FIXTURE(Textured, "those that are missing are named, and are kept when they come") {
+TEST_CASE_FIXTURE(TexturedFixture, "missing sidecars are reported, and stored when they arrive") {
   CHECK_HAS(Run({"add", "in"}).err, "not kept: my pot.mtl");
   SUBCASE("added again") {
     WriteMaterial();
@@ -61,12 +61,12 @@ TEST_CASE_FIXTURE(Textured, "those that are missing are named, and are kept when
     const Daemon daemon(*this, "watch = {settle_seconds = 0.1, walk_seconds = 0.5}",
                         {"--watch", "in"});
     WriteMaterial();
-    CHECK(Eventually([&] { return Kept().size() == 3; }));
+    CHECK(Eventually([&] { return StoredSidecars().size() == 3; }));
   }
-  CHECK(Kept().size() == 3);
+  CHECK(StoredSidecars().size() == 3);
   CHECK(Ask({"show", "pot/a"})["missing_companions"].empty());
 
-  // One that is made anew does not cost the old one.
+  // A texture that is replaced is kept beside the new one.
   Write("in/maps/clay.jpg", AsBytes("other tones"));
   Ask({"add", "in"});
   for (const char* bytes : {"colours", "other tones"})
@@ -74,7 +74,7 @@ TEST_CASE_FIXTURE(Textured, "those that are missing are named, and are kept when
   CHECK(Ask({"check"})["ok"] == true);
 }
 
-TEST_CASE_FIXTURE(Textured, "nothing is taken from beyond the folder that was named") {
+TEST_CASE_FIXTURE(TexturedFixture, "nothing is taken from beyond the folder that was named") {
   WriteMaterial();
   Ask({"add", "in/pot", "--prefix", "pot"});
   CHECK(Ask({"show", "pot/a"})["missing_companions"] == Json{"../maps/Clay.JPG"});

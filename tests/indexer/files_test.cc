@@ -20,7 +20,7 @@ namespace ostraca {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-TEST_CASE("ids are paths below the named folder, in counting order") {
+TEST_CASE("ids are paths below the named folder, in natural order") {
   const Scratch folder;
   for (const char* name : {"in/Site A/t10.xyz", "in/Site A/t2.v1.xyz", "in/壺.ply", "in/.git/a.xyz",
                            "in/skin.png", "lone.xyz"}) {

@@ -1,6 +1,5 @@
-// What is on hold stays out, under whatever name it comes.
+// A held object is not ingested, under any name.
 
-#include <filesystem>
 
 #include "synthetic/writers.h"
 #include "tests/support/daemon.h"
@@ -9,8 +8,8 @@
 namespace ostraca {
 namespace {
 
-struct OnHold : CliFixture {
-  OnHold() {
+struct HoldFixture : CliFixture {
+  HoldFixture() {
     Ask({"hold", "s10", "s13"});
     Write("in/s10.ply", SmallRelief(0).bytes);
     Write("in/#recycle/s10.ply", SmallRelief(0).bytes);
@@ -26,7 +25,7 @@ struct OnHold : CliFixture {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(OnHold, "a walk stores no copy or namesake of what is on hold") {
+TEST_CASE_FIXTURE(HoldFixture, "a walk stores no copy or namesake of what is on hold") {
   CHECK(Ask({"add", "in", "--dry-run"})["added"] == 1);
   CHECK(Ask({"add", "in"})["held"] == 3);
   CHECK(Ids() == Texts{"s1"});
@@ -42,7 +41,8 @@ TEST_CASE_FIXTURE(OnHold, "a walk stores no copy or namesake of what is on hold"
   CHECK(Ask({"add", "in/s10.ply"})["added"] == 1);
 }
 
-TEST_CASE_FIXTURE(OnHold, "nor does a watch, and the namesake waits for a person") {
+TEST_CASE_FIXTURE(HoldFixture,
+                  "a watch stores no copy of what is on hold, and quarantines a namesake") {
   const Daemon daemon(*this, "watch = {settle_seconds = 0.1, walk_seconds = 0.5}",
                       {"--watch", "in"});
   REQUIRE(Eventually([&] {
@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(OnHold, "nor does a watch, and the namesake waits for a person
   }));
 }
 
-TEST_CASE_FIXTURE(OnHold, "a copy that was stored before its bytes were refused is hidden") {
+TEST_CASE_FIXTURE(HoldFixture, "a copy that was stored before its bytes were refused is hidden") {
   Ask({"add", Write("copy.ply", SmallRelief(0).bytes)});
   CHECK(Run({"add", "in/s10.ply"}).status == 1);
   CHECK(Ids().empty());

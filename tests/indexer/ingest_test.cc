@@ -13,8 +13,8 @@ namespace {
 
 using Ids = std::vector<std::string>;
 
-struct Open {
-  Open() {
+struct ServiceFixture {
+  ServiceFixture() {
     Service::Init(folder.path());
     Reopen();
   }
@@ -39,11 +39,12 @@ struct Open {
   Bytes second = SherdFile(2).bytes;
 };
 
-Surface InMetres(const Surface& surface) { return Moved(surface, cv::Matx33d::eye() * 0.001); }
+Surface ToMetres(const Surface& surface) { return Moved(surface, cv::Matx33d::eye() * 0.001); }
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Open, "adding again is unchanged, a duplicate, or refused with the remedy") {
+TEST_CASE_FIXTURE(ServiceFixture,
+                  "adding again is unchanged, a duplicate, or refused with the remedy") {
   CHECK(Add("a.ply", first).outcome == Outcome::kAdded);
   CHECK(Add("a.ply", first).outcome == Outcome::kUnchanged);
   CHECK(Add("a.ply", first, {.settings = {.mm_per_px = 0.1}, .replace = true}).outcome ==
@@ -59,7 +60,8 @@ TEST_CASE_FIXTURE(Open, "adding again is unchanged, a duplicate, or refused with
   CHECK(Listed() == Ids{"a"});
 }
 
-TEST_CASE_FIXTURE(Open, "a dry run reports what a real one then does, and stores nothing") {
+TEST_CASE_FIXTURE(ServiceFixture,
+                  "a dry run reports what a real one then does, and stores nothing") {
   const std::vector<NamedBytes> batch{
       {"a.ply", first}, {"b.ply", first}, {"x/a.ply", second}, {"c.ply", {}}, {"d.ply", second}};
   const std::vector expected{Outcome::kAdded, Outcome::kDuplicate, Outcome::kFailed,
@@ -73,7 +75,7 @@ TEST_CASE_FIXTURE(Open, "a dry run reports what a real one then does, and stores
 }
 
 TEST_CASE_FIXTURE(
-    Open,
+    ServiceFixture,
     "replacing keeps the key and the earlier original, and only the new version is searched") {
   AddFiles(*service, {DesignFile(1), DesignFile(2)}, {Collection::kDesigns, kSimulatedScale});
   Add("a.ply", first);
@@ -87,7 +89,7 @@ TEST_CASE_FIXTURE(
   CHECK(service->Remove({{"a"}}).deleted_originals.size() == 2);
 }
 
-TEST_CASE_FIXTURE(Open, "nothing renumbers a tray") {
+TEST_CASE_FIXTURE(ServiceFixture, "nothing renumbers a tray") {
   const Bytes tray = EncodePly(SimulatedTray(3, true));
   Add("tray.ply", tray);
   REQUIRE(Listed() == Ids{"tray-1", "tray-2", "tray-3"});
@@ -108,9 +110,9 @@ TEST_CASE_FIXTURE(Open, "nothing renumbers a tray") {
   CHECK_HAS(Add("tray.ply", first, {.replace = true}).message, "cannot be a new version");
 }
 
-TEST_CASE_FIXTURE(Open, "stating the units of a tray that was stored whole splits it") {
+TEST_CASE_FIXTURE(ServiceFixture, "stating the units of a tray that was stored whole splits it") {
   const std::uint64_t key =
-      Add("tray.ply", EncodePly(InMetres(SimulatedTray(2, true)))).objects.at(0).key;
+      Add("tray.ply", EncodePly(ToMetres(SimulatedTray(2, true)))).objects.at(0).key;
   CHECK(Show("tray").summary.kind == Kind::kRelief);
   CHECK_REFUSED(service->Identify({{"tray"}}), "set --units");
   service->Set({"tray", {.units = Units::kM}});
@@ -119,7 +121,7 @@ TEST_CASE_FIXTURE(Open, "stating the units of a tray that was stored whole split
   CHECK(Show("tray-2").summary.kind == Kind::kSherd);
 }
 
-TEST_CASE_FIXTURE(Open, "corrections take effect, and outlast a reindex") {
+TEST_CASE_FIXTURE(ServiceFixture, "corrections take effect, and outlast a reindex") {
   Add("a.ply", EncodePly(ClearSherd(1, 0, true).surface));
   service->Set({.name = "a", .flip = true});
   service->Set({.name = "a", .outline = {{-10, -10}, {10, -10}, {10, 10}, {-10, 10}}});

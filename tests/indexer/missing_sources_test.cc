@@ -9,7 +9,7 @@
 
 namespace ostraca {
 
-TEST_CASE_FIXTURE(CliFixture, "the nights take turns until every source has been looked for") {
+TEST_CASE_FIXTURE(CliFixture, "successive nightly runs check every source") {
   Archive archive(*this / "archive", Archive::Access::kWrite);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
   std::set<std::uint64_t> all;
@@ -19,19 +19,19 @@ TEST_CASE_FIXTURE(CliFixture, "the nights take turns until every source has been
   };
   CHECK(KeysForNight(archive, 1, 4).empty());
   add(2);
-  // Extracting again leaves a gap among the keys, which costs no night.
+  // Extracting again leaves a gap among the keys, which must not add a group.
   for (int i = 0; i < 20; ++i) archive.Store({{archive.Get(*all.begin()), features}});
   add(2);
   for (const std::uint64_t night : {1U, 2U}) CHECK(KeysForNight(archive, night, 4).size() == 4);
 
   add(7);
-  std::set<std::uint64_t> looked_for;
+  std::set<std::uint64_t> checked;
   for (std::uint64_t night = 5; night < 9; ++night) {
     const std::vector<std::uint64_t> keys = KeysForNight(archive, night, 4);
     CHECK(keys.size() <= 4);
-    looked_for.insert(keys.begin(), keys.end());
+    checked.insert(keys.begin(), keys.end());
   }
-  CHECK(looked_for == all);
+  CHECK(checked == all);
 }
 
 TEST_CASE_FIXTURE(CliFixture, "a night marks a source that has gone, and one that is back") {

@@ -12,14 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Upgraded : CachedFixture {
-  // As if another release had made its features. `%` stands for this one's stamp.
-  void Restamp(const std::string& id, std::string stamp) const {
+struct UpgradeFixture : CachedFixture {
+  // As if another release had made its features. `%` stands for the current version.
+  void SetVersion(const std::string& id, std::string version) const {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     Record record =
         archive.Find(id[0] == 'd' ? Collection::kDesigns : Collection::kObjects, id).value();
-    if (stamp.starts_with('%')) stamp.replace(0, 1, record.stamp);
-    record.stamp = stamp;
+    if (version.starts_with('%')) version.replace(0, 1, record.stamp);
+    record.stamp = version;
     archive.Store({{record}});
   }
 
@@ -38,9 +38,9 @@ struct Upgraded : CachedFixture {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Upgraded, "a search that would miss objects fails, and the others answer") {
-  SUBCASE("older") { Restamp("s1", "0"); }
-  SUBCASE("newer") { Restamp("s1", "z"); }
+TEST_CASE_FIXTURE(UpgradeFixture, "a search that would miss objects fails, and the others answer") {
+  SUBCASE("older") { SetVersion("s1", "0"); }
+  SUBCASE("newer") { SetVersion("s1", "z"); }
   CheckRefused({"find", "d1"});
   CheckRefused(similar);
   CHECK(Ask({"find", "d1", "--among", "s0"})["hits"].size() == 1);
@@ -49,11 +49,11 @@ TEST_CASE_FIXTURE(Upgraded, "a search that would miss objects fails, and the oth
   CHECK(Ask({"find", "d1"}) == found);
 }
 
-TEST_CASE_FIXTURE(Upgraded,
+TEST_CASE_FIXTURE(UpgradeFixture,
                   "new curves or descriptors need no original, and leave the shapes in use") {
-  SUBCASE("curves") { Restamp("s1", "%,curves9"); }
+  SUBCASE("curves") { SetVersion("s1", "%,curves9"); }
   SUBCASE("descriptors") {
-    for (const char* id : {"s1", "d1"}) Restamp(id, "%,pattern9");
+    for (const char* id : {"s1", "d1"}) SetVersion(id, "%,pattern9");
     CheckRefused({"identify", "s0"});
   }
   fs::remove_all(*this / "archive/originals");
@@ -64,8 +64,8 @@ TEST_CASE_FIXTURE(Upgraded,
   CHECK(Ask(similar) == alike);
 }
 
-TEST_CASE_FIXTURE(Upgraded, "new shapes leave the patterns in use") {
-  for (const char* id : {"s1", "r0"}) Restamp(id, "%,shape9");
+TEST_CASE_FIXTURE(UpgradeFixture, "new shapes leave the patterns in use") {
+  for (const char* id : {"s1", "r0"}) SetVersion(id, "%,shape9");
   CheckRefused(similar);
   CHECK(Ask({"find", "d1"}) == found);
   CHECK(Ask({"reindex"})["renewed"] == 2);
@@ -74,8 +74,9 @@ TEST_CASE_FIXTURE(Upgraded, "new shapes leave the patterns in use") {
   CHECK(Ask({"check"})["ok"] == true);
 }
 
-TEST_CASE_FIXTURE(Upgraded, "one that cannot be renewed is named, and does not stop the search") {
-  Restamp("s0", "0");
+TEST_CASE_FIXTURE(UpgradeFixture,
+                  "one that cannot be renewed is named, and does not stop the search") {
+  SetVersion("s0", "0");
   fs::remove(Ask({"show", "s0"})["stored_at"].get<std::string>());
   CHECK(Run({"reindex"}).status == 1);
   const Finished partial = Run({"find", "d1", "--json"});
@@ -85,8 +86,9 @@ TEST_CASE_FIXTURE(Upgraded, "one that cannot be renewed is named, and does not s
   CHECK_HAS(partial.err, "incomplete");
 }
 
-TEST_CASE_FIXTURE(Upgraded, "the daemon renews at once, after a release and after new weights") {
-  for (const char* id : {"s0", "s1", "d1"}) Restamp(id, "0");
+TEST_CASE_FIXTURE(UpgradeFixture,
+                  "the daemon renews at once, after a release and after new weights") {
+  for (const char* id : {"s0", "s1", "d1"}) SetVersion(id, "0");
   const Daemon daemon(*this, "reindex.enabled = false");
   const auto check_whole_or_refused = [&] {
     CHECK(Eventually([&] {

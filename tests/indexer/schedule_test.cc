@@ -21,8 +21,8 @@ std::time_t Utc(const char* text) {
 }
 
 // In central Europe, where 02:30 does not come on 30 March 2031, and comes twice on 26 October.
-struct Nights : CliFixture {
-  Nights() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
+struct ScheduleFixture : CliFixture {
+  ScheduleFixture() { setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1); }
 
   void StartAt(const char* time) {
     now = Utc(time);
@@ -35,7 +35,7 @@ struct Nights : CliFixture {
         now);
   }
 
-  void Pass(std::time_t time) {
+  void Advance(std::time_t time) {
     for (const std::time_t end = now + time; now < end; now += 60) task->Poll(now);
   }
 
@@ -48,45 +48,46 @@ struct Nights : CliFixture {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Nights, "a time that the clocks skip still comes once") {
+TEST_CASE_FIXTURE(ScheduleFixture, "a time that the clocks skip still comes once") {
   StartAt("2031-03-28T12:00");
   CHECK(task->Next(now) == Utc("2031-03-29T01:30"));
-  Pass(3 * kDay);
+  Advance(3 * kDay);
   CHECK(runs == Texts{"2031-03-29T01:30", "2031-03-30T01:00", "2031-03-31T00:30"});
 }
 
-TEST_CASE_FIXTURE(Nights, "a time that the clocks repeat comes once, even with a restart between") {
+TEST_CASE_FIXTURE(ScheduleFixture,
+                  "a time that the clocks repeat comes once, even with a restart between") {
   StartAt("2031-10-25T12:00");
-  Pass(13 * kHour);
+  Advance(13 * kHour);
   StartAt("2031-10-26T01:10");
   CHECK(task->Next(now) == Utc("2031-10-27T01:30"));
-  Pass(2 * kDay);
+  Advance(2 * kDay);
   CHECK(runs == Texts{"2031-10-26T00:30", "2031-10-27T01:30"});
 }
 
-TEST_CASE_FIXTURE(Nights, "missed nights are made up once") {
+TEST_CASE_FIXTURE(ScheduleFixture, "missed nights are made up once") {
   StartAt("2031-01-01T12:00");
   StartAt("2031-01-09T12:00");
-  Pass(kDay);
+  Advance(kDay);
   CHECK(runs == Texts{"2031-01-09T12:00", "2031-01-10T01:30"});
 }
 
-TEST_CASE_FIXTURE(Nights,
+TEST_CASE_FIXTURE(ScheduleFixture,
                   "a clock that was years ahead does not stop the nights once it is put right") {
   StartAt("2040-01-01T12:00");
   now = Utc("2031-01-01T12:00");
-  Pass(kDay);
+  Advance(kDay);
   CHECK(runs == Texts{"2031-01-01T12:00", "2031-01-02T01:30"});
 }
 
-TEST_CASE_FIXTURE(Nights, "work that fails is tried again after an hour") {
+TEST_CASE_FIXTURE(ScheduleFixture, "work that fails is tried again after an hour") {
   StartAt("2031-01-01T01:00");
   fails = true;
-  Pass(kHour);
+  Advance(kHour);
   CHECK(task->LastError() == "no room");
   CHECK(task->Next(now) == Utc("2031-01-01T02:30"));
   fails = false;
-  Pass(12 * kHour);
+  Advance(12 * kHour);
   CHECK(runs == Texts{"2031-01-01T02:30"});
   CHECK(task->LastError().empty());
 }
@@ -99,23 +100,23 @@ TEST_CASE("a time of day is hours and minutes") {
 }
 
 TEST_CASE_FIXTURE(CachedFixture,
-                  "the night shift reindexes and backs up, but not below an empty mount point") {
+                  "the scheduler reindexes and backs up, but not below an empty mount point") {
   const std::filesystem::path folder = *this / "share/backups";
   const Service host(*this / "archive", Archive::Access::kWrite, AllCores(),
                      {.backup_folder = folder});
   const std::time_t start = Utc("2031-01-01T12:00");
-  Scheduler shift(
+  Scheduler scheduler(
       host, {.backup = {folder}}, [](const std::string&) {}, [] { return false; }, start);
-  shift.Poll(start + kHour);
+  scheduler.Poll(start + kHour);
   CHECK_REFUSED(ShowReport(host, {}), "no such report");
-  shift.Poll(start + kDay);
+  scheduler.Poll(start + kDay);
   CHECK(ShowReport(host, {}).proposals.size() == 3);
   CHECK(Status(host, {}).last_backup.value().folder == folder);
 
   std::filesystem::remove_all(folder);
-  shift.Poll(start + 2 * kDay);
+  scheduler.Poll(start + 2 * kDay);
   DaemonStatus status;
-  shift.Describe(status, start + 2 * kDay);
+  scheduler.Describe(status, start + 2 * kDay);
   CHECK_HAS(status.problems.at(0), "mount it");
   CHECK_FALSE(std::filesystem::exists(folder));
   CHECK(ShowReport(host, {}).number == 2);

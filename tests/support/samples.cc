@@ -41,8 +41,8 @@ NamedBytes SmallRelief(std::uint64_t seed) {
 
 std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::string_view bytes) {
   std::vector<std::string> found;
-  for (bool is_whole = false; !is_whole;) {
-    is_whole = true;
+  for (bool is_complete = false; !is_complete;) {
+    is_complete = true;
     found.clear();
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
       try {
@@ -50,17 +50,17 @@ std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::
           found.push_back(file.path());
       } catch (const Error&) {
         if (std::filesystem::exists(file.path())) throw;
-        // An open database has merged it into another, which this walk may have passed.
-        is_whole = false;
+        // The database compacted it into another file, which this walk may have missed.
+        is_complete = false;
       }
     }
   }
   return found;
 }
 
-Surface Moved(Surface surface, const cv::Matx33d& linear, const cv::Vec3d& shift) {
+Surface Moved(Surface surface, const cv::Matx33d& linear, const cv::Vec3d& translation) {
   for (FilePoint& point : surface.points) {
-    const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + shift;
+    const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + translation;
     point = {moved[0], moved[1], moved[2]};
   }
   return surface;
@@ -102,13 +102,11 @@ const Segmenter& ShippedSegmenter() {
 }
 
 std::vector<ExtractedObject> ExtractSurface(const Surface& surface, const ScanOptions& settings) {
-  std::vector<ExtractedObject> parts =
-      Extract({{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings});
-  for (ExtractedObject& part : parts) {
-    if (part.findings.kind == Kind::kSherd)
-      part.tracing = ShippedSegmenter().Segment(part.tracing.relief);
-  }
-  return parts;
+  const ExtractRequest request{{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings};
+  std::vector<ExtractedObject> objects;
+  for (Features& features : ExtractFeatures(request, ShippedSegmenter()))
+    objects.push_back(std::move(features.part));
+  return objects;
 }
 
 Error ErrorOf(const std::function<void()>& action) {

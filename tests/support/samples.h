@@ -13,8 +13,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "features/scan/extract.h"
-#include "features/segmentation/network/segmenter.h"
+#include "indexer/extractor.h"
 #include "synthetic/sherd.h"
 
 namespace ostraca {
@@ -25,7 +24,7 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 [[nodiscard]] SimulatedSherd ClearSherd(std::uint64_t design, std::uint64_t seed,
                                         bool closed = false);
 
-// `dN.png` and `sN.ply`, where the second carries the first.
+// `dN.png` and `sN.ply`, where the sherd is stamped with the design.
 [[nodiscard]] NamedBytes DesignFile(std::uint64_t design);
 [[nodiscard]] NamedBytes SherdFile(std::uint64_t design, std::uint64_t seed = 0);
 
@@ -33,12 +32,12 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 // 36,12.
 [[nodiscard]] NamedBytes SmallRelief(std::uint64_t seed);
 
-// The files below a folder that have these bytes in them.
+// The files below a folder that contain these bytes.
 [[nodiscard]] std::vector<std::string> FilesHolding(const std::filesystem::path& folder,
                                                     std::string_view bytes);
 
 [[nodiscard]] Surface Moved(Surface surface, const cv::Matx33d& linear,
-                            const cv::Vec3d& shift = {});
+                            const cv::Vec3d& translation = {});
 [[nodiscard]] cv::Matx33d RandomRotation(Random& random);
 [[nodiscard]] Surface Joined(const std::vector<Surface>& surfaces);
 
@@ -47,7 +46,7 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 
 [[nodiscard]] const Segmenter& ShippedSegmenter();
 
-// With the curves of any sherds.
+// Runs ExtractFeatures on the surface, written as a PLY file.
 [[nodiscard]] std::vector<ExtractedObject> ExtractSurface(const Surface& surface,
                                                           const ScanOptions& settings = {});
 

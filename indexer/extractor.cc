@@ -1,0 +1,23 @@
+#include "indexer/extractor.h"
+
+#include <utility>
+
+#include "matching/pattern/describe.h"
+
+namespace ostraca {
+
+std::vector<Features> ExtractFeatures(const ExtractRequest& request, const Segmenter& segmenter) {
+  std::vector<Features> extracted;
+  for (ExtractedObject& object : request.stored ? std::vector{*request.stored} : Extract(request)) {
+    std::optional<Pattern> pattern;
+    if (object.findings.kind != Kind::kRelief && request.goal != ExtractionMode::kShape) {
+      // A drawing comes with its curves, and a stored object may still have valid ones.
+      if (object.tracing.curves.empty()) object.tracing = segmenter.Segment(object.tracing.relief);
+      pattern = Describe(object);
+    }
+    extracted.push_back({std::move(object), std::move(pattern)});
+  }
+  return extracted;
+}
+
+}  // namespace ostraca
