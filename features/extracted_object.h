@@ -16,8 +16,8 @@
 
 namespace ostraca {
 
-// Where a sherd lies on its tray, in the file's own frame and units. A depth image's are its
-// columns and rows, with z running into the picture.
+// Where a sherd lies on its tray, in the file's frame and units. For a depth image those are
+// columns and rows, with z pointing away from the viewer.
 struct TrayPlace {
   int number = 0;
   std::vector<FilePoint> outline;  // A polygon in the tray's plane.
@@ -28,7 +28,7 @@ struct TrayPlace {
   bool operator==(const TrayPlace&) const = default;
 };
 
-// How a unit or pixel size came to be known.
+// Where the units or the pixel size came from.
 enum class ScaleSource { kUnknown, kAssumed, kFromFile, kStated };
 constexpr auto EnumNames(ScaleSource /*tag*/) {
   return std::array{"unknown", "assumed", "file", "stated"};
@@ -61,12 +61,11 @@ struct Extent {
   OSTRACA_FIELDS(width_mm, height_mm, area_mm2)
 };
 
-[[nodiscard]] inline Extent ExtentOf(const HeightMap& relief) {
-  return {relief.mask.cols * kHeightMapMmPerPx, relief.mask.rows * kHeightMapMmPerPx,
-          relief.AreaMm2()};
+[[nodiscard]] inline Extent MeasureExtent(const HeightMap& map) {
+  return {map.mask.cols * kHeightMapMmPerPx, map.mask.rows * kHeightMapMmPerPx, map.AreaMm2()};
 }
 
-// What a part was taken for, and the values that were used where people stated none.
+// What was inferred about an object, and the values used for options that the user left unset.
 struct ScanMetadata {
   Kind kind = Kind::kRelief;
   std::optional<Units> units;
@@ -77,8 +76,8 @@ struct ScanMetadata {
   std::optional<GeometryStats> contents;
   std::optional<FoundFace> face;
   std::optional<Extent> extent;  // None for a relief.
-  // The point of the pattern that positions are reported from: the centre of a sherd's face, or the
-  // top left corner of a drawing's picture.
+  // The origin of reported positions, in pattern coordinates: the centre of a sherd's face, or the
+  // top left corner of a drawing's image.
   std::array<double, 2> origin_mm{};
   std::vector<std::string> warnings;
   OSTRACA_FIELDS(kind, units, mm_per_px, scale_basis, approximate_scale, polarity, contents, face,
@@ -94,12 +93,12 @@ struct ScanMetadata {
   return findings.mm_per_px.value_or(Millimetres(findings.units.value_or(Units::kMm)));
 }
 
-// None for `auto`.
+// The unit vector of an axis; none for `auto`.
 [[nodiscard]] inline std::optional<cv::Vec3f> DirectionOf(Face face) {
   if (face == Face::kAuto) return std::nullopt;
-  const int number = static_cast<int>(face) - 1;
+  const int index = static_cast<int>(face) - 1;
   cv::Vec3f direction;
-  direction[number / 2] = number % 2 == 0 ? 1 : -1;
+  direction[index / 2] = index % 2 == 0 ? 1 : -1;
   return direction;
 }
 
@@ -107,10 +106,10 @@ struct ScanMetadata {
 struct ExtractedObject {
   std::optional<TrayPlace> place;
   ScanMetadata findings;
-  // A sherd's curves are left for the networks to find. A relief has none, and only a view from the
-  // front at no particular scale.
+  // Extract leaves a sherd's curves empty, for the segmenter to fill. A relief has no curves, and
+  // its height map is only a front view at an arbitrary scale.
   CurveSegmentation tracing;
-  std::optional<SurfaceFeatures> shape;  // Of a scan, if it was asked for.
+  std::optional<SurfaceFeatures> shape;  // Only for a scan, and only if requested.
   OSTRACA_FIELDS(place, findings, tracing, shape)
 };
 

@@ -8,8 +8,7 @@
 
 namespace ostraca {
 
-// The sorts of vector that are searched for: a flat pattern's patches, and a shape's patches and
-// spectra.
+// The indexed descriptors: a flat pattern's local features, and a surface's patches and spectra.
 enum class DescriptorType { kPattern, kPatches, kSpectra };
 constexpr auto EnumNames(DescriptorType /*tag*/) {
   return std::array{"pattern", "patches", "spectra"};

@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// What is derived from a file, in the pieces that are stored and renewed separately:
+// What is derived from a file, in the pieces that are stored and recomputed separately:
 //
 //   original ─ height map ─┬─ curves ─ pattern
 //                          └─ shape
@@ -16,19 +16,18 @@ namespace ostraca {
 // map.
 enum class Artefact { kHeightMap, kCurves, kPattern, kShape };
 
-// Raise one whenever the code, defaults or stored layout of its artefact change. That artefact and
-// those that follow from it are then renewed, and the others stay in use.
-inline constexpr int kHeightMapVersion =
-    4;  // Reading, trays, faces, unrolling; the layout of Tracing.
-inline constexpr int kCurvesVersion = 1;   // The networks' input and post-processing.
-inline constexpr int kPatternVersion = 1;  // The field, descriptors, fit and decoys.
+// Raise a version whenever the code, defaults or stored layout of its artefact change. That
+// artefact and those derived from it are then recomputed, and the others stay in use.
+inline constexpr int kHeightMapVersion = 4;  // Reading to unrolling; CurveSegmentation's layout.
+inline constexpr int kCurvesVersion = 1;     // The networks' input and post-processing.
+inline constexpr int kPatternVersion = 1;    // The phase field, descriptors, registration, cohort.
 inline constexpr int kShapeVersion = 1;
 
-// Names the versions of the artefacts that a kind has, such as `4+WEIGHTS,pattern2`. Those that are
-// still 1 are left out.
+// The version string of a kind's artefacts, such as `4+WEIGHTS,pattern2`. Versions that are still 1
+// are left out.
 [[nodiscard]] std::string MakeStamp(Kind kind, std::string_view weights_id = {});
 
-// Whether two stamps agree on an artefact, and on all that it follows from.
+// Whether two version strings agree on an artefact and on all that it is derived from.
 [[nodiscard]] bool AgreeOn(Artefact artefact, std::string_view a, std::string_view b);
 
 }  // namespace ostraca

@@ -4,49 +4,37 @@
 #include <cmath>
 #include <numbers>
 #include <opencv2/core.hpp>
-#include <unordered_map>
 
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
+#include "geometry/voxel_grid.h"
 
 namespace ostraca {
 namespace {
 
-// The step that visits at most `wanted` of `count` items. It is odd, so that it does not fall in
-// with the rows of a grid.
-std::size_t StepFor(std::size_t count, std::size_t wanted) { return (count / wanted) | 1U; }
+// A stride that samples about `wanted` of `count` items. It is odd, to avoid aliasing with the rows
+// of a gridded scan.
+std::size_t SamplingStride(std::size_t count, std::size_t wanted) { return (count / wanted) | 1U; }
 
-// Numbers the cubes that points fall in, in order of first appearance.
-class Cubes {
- public:
-  Cubes(const Cloud& cloud, float cube_mm) : cube_mm_(cube_mm) {
-    std::vector<cv::Vec4d> sums;
-    for (const cv::Vec3f& point : cloud) {
-      const auto [entry, is_new] = numbers_.try_emplace(Key(point), sums.size());
-      if (is_new) sums.emplace_back();
-      sums[entry->second] += cv::Vec4d(point[0], point[1], point[2], 1);
-    }
-    for (const cv::Vec4d& sum : sums) means_.emplace_back(cv::Vec3d(sum.val) / sum[3]);
+// The sum of the points in each voxel, with their count as the fourth component.
+using VoxelSums = VoxelGrid<cv::Vec4d>;
+
+std::uint64_t KeyAt(const cv::Vec3f& point, float side) { return CubeKey(CubeOf(point, side, 0)); }
+
+VoxelSums SumByVoxel(const Cloud& cloud, float side) {
+  VoxelSums sums;
+  for (const cv::Vec3f& point : cloud) {
+    sums.FindOrInsert(KeyAt(point, side)) += cv::Vec4d(point[0], point[1], point[2], 1);
   }
+  return sums;
+}
 
-  [[nodiscard]] std::size_t NumberOf(const cv::Vec3f& point) const {
-    return numbers_.at(Key(point));
-  }
-  [[nodiscard]] const Cloud& means() const { return means_; }
-
- private:
-  [[nodiscard]] std::uint64_t Key(const cv::Vec3f& point) const {
-    std::uint64_t key = 0;
-    for (const float value : point.val) {
-      key = key << 21U | (static_cast<std::uint64_t>(cvFloor(value / cube_mm_)) & 0x1FFFFFU);
-    }
-    return key;
-  }
-
-  float cube_mm_;
-  std::unordered_map<std::uint64_t, std::size_t> numbers_;
-  Cloud means_;
-};
+Cloud Centroids(const VoxelSums& sums) {
+  Cloud centroids;
+  centroids.reserve(sums.values.size());
+  for (const cv::Vec4d& sum : sums.values) centroids.emplace_back(cv::Vec3d(sum.val) / sum[3]);
+  return centroids;
+}
 
 // For each point, the size of the cluster that it reaches by steps of at most `step_mm`.
 std::vector<std::size_t> ClusterSizes(const Cloud& cloud, float step_mm) {
@@ -69,17 +57,17 @@ std::vector<std::size_t> ClusterSizes(const Cloud& cloud, float step_mm) {
 }
 
 template <class Point>
-Axes AxesOf(const std::vector<Point>& points) {
+Axes ComputeAxes(const std::vector<Point>& points) {
   Axes axes;
   for (const Point& point : points) axes.mean += cv::Vec3d(point);
-  axes.mean /= std::max(1.0, static_cast<double>(points.size()));
+  const double count = std::max(1.0, static_cast<double>(points.size()));
+  axes.mean /= count;
   cv::Matx33d scatter;
   for (const Point& point : points) {
     const cv::Vec3d offset = cv::Vec3d(point) - axes.mean;
     scatter += offset * offset.t();
   }
-  cv::eigen(scatter * (1 / std::max(1.0, static_cast<double>(points.size()))), axes.variances,
-            axes.rows);
+  cv::eigen(scatter * (1 / count), axes.variances, axes.rows);
   return axes;
 }
 
@@ -100,50 +88,49 @@ Cloud Frame::ToLocal(const Cloud& cloud) const {
 }
 
 cv::Vec3d MiddleOf(const Surface& surface) {
-  cv::Vec3d middle;
+  cv::Vec3d median;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::vector<double> values;
     values.reserve(surface.points.size());
     for (const FilePoint& point : surface.points) values.push_back(point[axis]);
-    middle[static_cast<int>(axis)] = Quantile(std::move(values), 0.5);
+    median[static_cast<int>(axis)] = Quantile(std::move(values), 0.5);
   }
-  return middle;
+  return median;
 }
 
 double LengthOf(const Surface& surface) {
-  const cv::Vec3d middle = MiddleOf(surface);
+  const cv::Vec3d median = MiddleOf(surface);
   std::vector<cv::Vec3d> offsets;
   std::vector<double> distances;
-  const std::size_t step = StepFor(surface.points.size(), 100'000);
+  const std::size_t step = SamplingStride(surface.points.size(), 100'000);
   for (std::size_t i = 0; i < surface.points.size(); i += step) {
-    offsets.push_back(cv::Vec3d(surface.points[i].data()) - middle);
+    offsets.push_back(cv::Vec3d(surface.points[i].data()) - median);
     distances.push_back(cv::norm(offsets.back()));
   }
-  const double reach = 3 * Quantile(distances, 0.98);
-  std::erase_if(offsets, [&](const cv::Vec3d& offset) { return cv::norm(offset) > reach; });
-  const cv::Vec3d longest(AxesOf(offsets).rows.val);
+  const double max_distance = 3 * Quantile(distances, 0.98);
+  std::erase_if(offsets, [&](const cv::Vec3d& offset) { return cv::norm(offset) > max_distance; });
+  const cv::Vec3d longest(ComputeAxes(offsets).rows.val);
   std::vector<double> along(offsets.size());
   std::ranges::transform(offsets, along.begin(), [&](const auto& at) { return at.dot(longest); });
   return Quantile(along, 0.998) - Quantile(along, 0.002);
 }
 
-cv::Vec2f WithinTriangle(std::int64_t number) {
-  // Steps of these irrational sizes fill a square evenly; folding it gives the triangle.
+cv::Vec2f SampleTriangle(std::int64_t index) {
+  // The R2 low-discrepancy sequence (Roberts 2018) on the unit square, folded into the triangle.
   const auto along = [&](double step) {
-    const double place = 1.0 / 3 + step * static_cast<double>(number);
-    return static_cast<float>(place - std::floor(place));
+    const double position = 1.0 / 3 + step * static_cast<double>(index);
+    return static_cast<float>(position - std::floor(position));
   };
   const cv::Vec2f square(along(0.7548776662466927), along(0.5698402909980532));
   return square[0] + square[1] > 1 ? cv::Vec2f(1, 1) - square : square;
 }
 
-Cloud SampleSurface(const Surface& surface, const Normalization& normalization, float reach_mm) {
-  // Faces that are large enough to leave holes in a relief image get a point for each 0.2 mm
-  // square.
+Cloud SampleSurface(const Surface& surface, const Normalization& normalization, float radius_mm) {
+  // Triangles large enough to leave holes in a height map get a point for each 0.2 mm square.
   constexpr double kLargeFaceMm2 = 0.08;
   constexpr double kMm2PerPoint = 0.04;
-  constexpr double kMostAdded = 10e6;
-  const auto is_near = [&](const cv::Vec3f& point) { return cv::norm(point) <= reach_mm; };
+  constexpr double kMaxAddedPoints = 10e6;
+  const auto is_near = [&](const cv::Vec3f& point) { return cv::norm(point) <= radius_mm; };
   const auto for_each_large_face = [&](const auto& visit) {
     for (const Triangle& face : surface.faces) {
       const cv::Vec3f a = normalization.ToCloud(surface.points[face[0]]);
@@ -162,16 +149,16 @@ Cloud SampleSurface(const Surface& surface, const Normalization& normalization, 
   for_each_large_face([&](const auto& /*a*/, const auto& /*ab*/, const auto& /*ac*/, double area) {
     total_area += area;
   });
-  const double area_per_point = std::max(kMm2PerPoint, total_area / kMostAdded);
-  double owed = 0;
+  const double area_per_point = std::max(kMm2PerPoint, total_area / kMaxAddedPoints);
+  double remainder = 0;
   for_each_large_face(
       [&](const cv::Vec3f& a, const cv::Vec3f& ab, const cv::Vec3f& ac, double area) {
-        owed += area / area_per_point;
-        const auto whole = static_cast<std::int64_t>(owed);
-        owed -= static_cast<double>(whole);
+        remainder += area / area_per_point;
+        const auto whole = static_cast<std::int64_t>(remainder);
+        remainder -= static_cast<double>(whole);
         for (std::int64_t i = 0; i < whole; ++i) {
-          const cv::Vec2f within = WithinTriangle(std::ssize(cloud));
-          cloud.push_back(a + within[0] * ab + within[1] * ac);
+          const cv::Vec2f weights = SampleTriangle(std::ssize(cloud));
+          cloud.push_back(a + weights[0] * ab + weights[1] * ac);
         }
       });
   return cloud;
@@ -189,15 +176,17 @@ cv::Vec3f WindingDirection(const Surface& surface) {
   return total > 0 ? sum / total : sum;
 }
 
-Cloud VoxelDownsample(const Cloud& cloud, float cube_mm) { return Cubes(cloud, cube_mm).means(); }
+Cloud VoxelDownsample(const Cloud& cloud, float voxel_mm) {
+  return Centroids(SumByVoxel(cloud, voxel_mm));
+}
 
 float Spacing(const Cloud& cloud) {
-  // Enough neighbours to reach across the lines of a scanner that is dense along them.
+  // Enough neighbours to span the gap between the lines of a line scanner.
   constexpr std::size_t kNeighbours = 24;
   const KdTree tree(cloud);
   std::vector<KdTree::Found> found;
   std::vector<float> spacings;
-  for (std::size_t i = 0; i < cloud.size(); i += StepFor(cloud.size(), 2000)) {
+  for (std::size_t i = 0; i < cloud.size(); i += SamplingStride(cloud.size(), 2000)) {
     tree.Nearest(cloud[i], kNeighbours, found);
     spacings.push_back(std::sqrt(std::numbers::pi_v<float> * found.back().second / kNeighbours));
   }
@@ -205,16 +194,17 @@ float Spacing(const Cloud& cloud) {
 }
 
 Cloud RemoveSmallClusters(Cloud cloud, float spacing_mm) {
-  constexpr std::size_t kFewestCubes = 40;
-  const float cube_mm = std::max(1.0F, spacing_mm);
-  const Cubes cubes(cloud, cube_mm);
-  const std::vector<std::size_t> sizes = ClusterSizes(cubes.means(), 2 * cube_mm);
-  std::erase_if(cloud,
-                [&](const auto& point) { return sizes[cubes.NumberOf(point)] < kFewestCubes; });
+  constexpr std::size_t kMinClusterVoxels = 40;
+  const float voxel_mm = std::max(1.0F, spacing_mm);
+  const VoxelSums sums = SumByVoxel(cloud, voxel_mm);
+  const std::vector<std::size_t> sizes = ClusterSizes(Centroids(sums), 2 * voxel_mm);
+  std::erase_if(cloud, [&](const auto& point) {
+    return sizes[sums.indices.at(KeyAt(point, voxel_mm))] < kMinClusterVoxels;
+  });
   return cloud;
 }
 
-Axes PrincipalAxes(const Cloud& cloud) { return AxesOf(cloud); }
+Axes PrincipalAxes(const Cloud& cloud) { return ComputeAxes(cloud); }
 
 Frame FitPlane(const Cloud& cloud) {
   const Axes axes = PrincipalAxes(cloud);

@@ -7,7 +7,7 @@
 
 namespace ostraca {
 
-// Points near enough to the origin for float; in millimetres, unless their user says otherwise.
+// Points without connectivity, recentred so that float suffices; in millimetres unless stated.
 using Cloud = std::vector<cv::Vec3f>;
 
 // A right-handed frame. Its z axis is the normal of a plane.
@@ -17,8 +17,8 @@ struct Frame {
   cv::Vec3f y{0, 1, 0};
   cv::Vec3f z{0, 0, 1};
 
-  // The frame whose x is as near to the file's x as the normal allows, so that pictures of a scan
-  // stand as the scan does.
+  // The frame with this normal whose x is closest to the file's x, so that images of a scan keep
+  // the scan's orientation.
   [[nodiscard]] static Frame Facing(const cv::Vec3f& origin, const cv::Vec3f& normal);
 
   [[nodiscard]] cv::Vec3f ToLocal(const cv::Vec3f& point) const {
@@ -32,7 +32,7 @@ struct Frame {
   [[nodiscard]] Frame Flipped() const { return Facing(origin, -z); }
 };
 
-// How a file's coordinates become a cloud's: recentred in double, then scaled.
+// Maps a file's coordinates to a cloud's: recentres in double precision, then scales.
 struct Normalization {
   cv::Vec3d centre;
   double scale = 1;  // The length in the cloud of one of the file's units.
@@ -46,37 +46,37 @@ struct Normalization {
   }
 };
 
-// The median of each coordinate, which stray points do not move.
+// The median of each coordinate, which is robust to outliers.
 [[nodiscard]] cv::Vec3d MiddleOf(const Surface& surface);
 
-// The object's length in its file's units, whatever its orientation and stray points.
+// The extent along the first principal axis, in the file's units, ignoring outliers.
 [[nodiscard]] double LengthOf(const Surface& surface);
 
-// The shares of two edges that lead to a point of a triangle. Any number of these, counted from 0,
-// cover it evenly; the first is its centre.
-[[nodiscard]] cv::Vec2f WithinTriangle(std::int64_t number);
+// The `index`th point of an even sampling of a triangle, as barycentric weights of its second and
+// third vertices. Point 0 is the centroid.
+[[nodiscard]] cv::Vec2f SampleTriangle(std::int64_t index);
 
-// The vertices within `reach_mm` of the centre, with more points inside any large faces, so that a
+// The vertices within `radius_mm` of the centre, with more points inside any large faces, so that a
 // coarse mesh leaves no gaps.
 [[nodiscard]] Cloud SampleSurface(const Surface& surface, const Normalization& normalization,
-                                  float reach_mm);
+                                  float radius_mm);
 
-// Where a mesh's winding says that its faces look, on average: of length 1 for a flat sheet, and 0
-// for a closed mesh or a point cloud.
+// The area-weighted mean of the triangle normals: of length 1 for a flat sheet, and 0 for a closed
+// mesh or a point cloud.
 [[nodiscard]] cv::Vec3f WindingDirection(const Surface& surface);
 
-// The mean of the points in each occupied cube.
-[[nodiscard]] Cloud VoxelDownsample(const Cloud& cloud, float cube_mm);
+// The centroid of the points in each occupied voxel.
+[[nodiscard]] Cloud VoxelDownsample(const Cloud& cloud, float voxel_mm);
 
-// The side of the square that each point has to itself, typically.
+// The median point spacing: the square root of the area for each point, by k-nearest neighbours.
 [[nodiscard]] float Spacing(const Cloud& cloud);
 
-// Drops the small clusters that float apart from the rest.
+// Euclidean cluster filter: drops small clusters that are disconnected from the rest.
 [[nodiscard]] Cloud RemoveSmallClusters(Cloud cloud, float spacing_mm);
 
 struct Axes {
   cv::Vec3d mean;
-  cv::Matx33d rows;  // The longest direction first.
+  cv::Matx33d rows;  // Eigenvectors of the covariance, by decreasing variance.
   cv::Vec3d variances;
 };
 

@@ -7,12 +7,6 @@
 namespace ostraca {
 namespace {
 
-cv::Mat1f Weights(const cv::Mat1b& mask) {
-  cv::Mat1f weights;
-  mask.convertTo(weights, CV_32F, 1.0 / 255);
-  return weights;
-}
-
 // Copying, unlike multiplying, also clears NaN.
 cv::Mat1f Masked(const cv::Mat1f& image, const cv::Mat1b& mask) {
   cv::Mat1f masked(image.size(), 0);
@@ -22,10 +16,10 @@ cv::Mat1f Masked(const cv::Mat1f& image, const cv::Mat1b& mask) {
 
 // A Gaussian times the offset, in sigmas, to the given power.
 cv::Mat1f MomentKernel(double sigma, int power) {
-  const int reach = cvCeil(3 * sigma);
-  cv::Mat1f kernel = cv::getGaussianKernel(2 * reach + 1, sigma, CV_32F);
-  for (int i = -reach; i <= reach; ++i) {
-    kernel(i + reach) *= static_cast<float>(std::pow(i / sigma, power));
+  const int radius = cvCeil(3 * sigma);
+  cv::Mat1f kernel = cv::getGaussianKernel(2 * radius + 1, sigma, CV_32F);
+  for (int i = -radius; i <= radius; ++i) {
+    kernel(i + radius) *= static_cast<float>(std::pow(i / sigma, power));
   }
   return kernel;
 }
@@ -39,6 +33,12 @@ cv::Mat1f Moment(const cv::Mat1f& image, double sigma, int power_x, int power_y)
 
 }  // namespace
 
+cv::Mat1f MaskToWeights(const cv::Mat1b& mask) {
+  cv::Mat1f weights;
+  mask.convertTo(weights, CV_32F, 1.0 / 255);
+  return weights;
+}
+
 cv::Mat1f Blur(const cv::Mat1f& image, double sigma) { return Moment(image, sigma, 0, 0); }
 
 cv::Mat1f NormalizedConvolution(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
@@ -46,21 +46,21 @@ cv::Mat1f NormalizedConvolution(const cv::Mat1f& image, const cv::Mat1b& mask, d
 }
 
 MaskedWindow::MaskedWindow(const cv::Mat1b& mask, double sigma)
-    : mask_(mask), sigma_(sigma), cover_(cv::max(Blur(Weights(mask), sigma), 1e-12F)) {}
+    : mask_(mask), sigma_(sigma), certainty_(cv::max(Blur(MaskToWeights(mask), sigma), 1e-12F)) {}
 
 cv::Mat1f MaskedWindow::operator()(const cv::Mat& image) const {
-  return cv::Mat1f(Blur(Masked(image, mask_), sigma_) / cover_);
+  return cv::Mat1f(Blur(Masked(image, mask_), sigma_) / certainty_);
 }
 
 cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
-  const cv::Mat1f weights = Weights(mask);
+  const cv::Mat1f weights = MaskToWeights(mask);
   const cv::Mat1f values = Masked(image, mask);
   const cv::Mat1f total(cv::max(Blur(weights, sigma), 1e-12F));
   const auto mean_of = [&](const cv::Mat1f& source, int power_x, int power_y) {
     return cv::Mat1f(Moment(source, sigma, power_x, power_y) / total);
   };
   // Weighted least squares in each window, from its means and covariances.
-  constexpr float kDamping = 0.02F;  // Holds the slope where the window sees only a sliver.
+  constexpr float kDamping = 0.02F;  // Ridge term, for windows that see only a sliver.
   const cv::Mat1f x = mean_of(weights, 1, 0);
   const cv::Mat1f y = mean_of(weights, 0, 1);
   const cv::Mat1f z = mean_of(values, 0, 0);
@@ -91,16 +91,24 @@ cv::Mat1b Erode(const cv::Mat1b& mask, double radius) {
   return cv::Mat1b(DistanceFromEdge(mask) > radius);
 }
 
-cv::Mat1b AreaOpen(const cv::Mat1b& mask, double min_area) {
+cv::Mat1b SelectComponents(const cv::Mat1b& mask, int connectivity,
+                           const std::function<bool(const int*)>& select) {
   cv::Mat1i labels;
   cv::Mat1i stats;
   cv::Mat centres;
-  cv::connectedComponentsWithStats(mask, labels, stats, centres);
-  cv::Mat1b kept(mask.size());
-  std::ranges::transform(labels, kept.begin(), [&](int label) {
-    return static_cast<uchar>(label > 0 && stats(label, cv::CC_STAT_AREA) >= min_area ? 255 : 0);
-  });
-  return kept;
+  cv::connectedComponentsWithStats(mask, labels, stats, centres, connectivity);
+  std::vector<uchar> values(static_cast<std::size_t>(stats.rows), 0);
+  uchar* const value = values.data();
+  for (int label = 1; label < stats.rows; ++label) value[label] = select(stats[label]) ? 255 : 0;
+  cv::Mat1b selected(mask.size());
+  std::transform(labels[0], labels[0] + labels.total(), selected[0],
+                 [value](int label) { return value[label]; });
+  return selected;
+}
+
+cv::Mat1b AreaOpen(const cv::Mat1b& mask, double min_area) {
+  return SelectComponents(mask, 8,
+                          [&](const int* stats) { return stats[cv::CC_STAT_AREA] >= min_area; });
 }
 
 cv::Mat1f Rescale(const cv::Mat1f& image, double factor) {

@@ -1,20 +1,25 @@
 #pragma once
 
-// Image operations that respect a mask. All lengths are in pixels.
+// Filters for images with missing pixels, by normalised convolution (Knutsson and Westin 1993), and
+// binary morphology. All lengths are in pixels.
 
+#include <functional>
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
 namespace ostraca {
 
+// A mask of 0 and 255 as 0 and 1.
+[[nodiscard]] cv::Mat1f MaskToWeights(const cv::Mat1b& mask);
+
 // Gaussian blur, with zero beyond the image.
 [[nodiscard]] cv::Mat1f Blur(const cv::Mat1f& image, double sigma);
 
-// The Gaussian-weighted mean of the masked pixels around each pixel; zero far from any.
+// Order 0: the Gaussian-weighted mean of the masked pixels around each pixel; zero far from any.
 [[nodiscard]] cv::Mat1f NormalizedConvolution(const cv::Mat1f& image, const cv::Mat1b& mask,
                                               double sigma);
 
-// NormalizedConvolution for any number of images under one mask, which is itself blurred only once.
+// NormalizedConvolution for several images with one mask, which is blurred only once.
 class MaskedWindow {
  public:
   MaskedWindow(const cv::Mat1b& mask, double sigma);
@@ -24,20 +29,24 @@ class MaskedWindow {
  private:
   cv::Mat1b mask_;
   double sigma_;
-  cv::Mat1f cover_;
+  cv::Mat1f certainty_;
 };
 
-// As NormalizedConvolution, but fits a plane rather than a constant, so a slope stays true up to
-// the edge.
+// Order 1: fits a plane instead of a constant, so slopes are unbiased at the mask's boundary.
 [[nodiscard]] cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma);
 
-// Each masked pixel's distance from the nearest that is not, the image's surroundings included.
+// Euclidean distance from each masked pixel to the nearest unmasked one or the image's border.
 [[nodiscard]] cv::Mat1f DistanceFromEdge(const cv::Mat1b& mask);
 
 // Dilation and erosion by a disc.
 [[nodiscard]] cv::Mat1b Dilate(const cv::Mat1b& mask, double radius);
 [[nodiscard]] cv::Mat1b Erode(const cv::Mat1b& mask, double radius);
 
+// The connected components whose row of cv::CC_STAT_* statistics satisfies `select`.
+[[nodiscard]] cv::Mat1b SelectComponents(const cv::Mat1b& mask, int connectivity,
+                                         const std::function<bool(const int*)>& select);
+
+// Removes the 8-connected components of fewer than `min_area` pixels.
 [[nodiscard]] cv::Mat1b AreaOpen(const cv::Mat1b& mask, double min_area);
 
 // Resamples by exactly `factor` about the top left corner, averaging where it reduces.

@@ -3,26 +3,21 @@
 #include <nanoflann.hpp>
 
 namespace ostraca {
-namespace {
 
-// NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
-struct Points {
-  Cloud cloud;
-  [[nodiscard]] std::size_t kdtree_get_point_count() const { return cloud.size(); }
-  [[nodiscard]] float kdtree_get_pt(std::size_t index, std::size_t axis) const {
-    return cloud[index][static_cast<int>(axis)];
+// The tree is its own nanoflann data set.
+struct KdTree::Tree {
+  explicit Tree(Cloud cloud) : points(std::move(cloud)), index(3, *this) {}
+
+  // NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
+  [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
+  [[nodiscard]] float kdtree_get_pt(std::size_t i, std::size_t axis) const {
+    return points[i].val[axis];
   }
   bool kdtree_get_bbox(auto& /*box*/) const { return false; }
-};
-// NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(readability-identifier-naming)
 
-}  // namespace
-
-struct KdTree::Tree {
-  explicit Tree(Cloud cloud) : points{std::move(cloud)}, index(3, points) {}
-
-  Points points;
-  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Points>, Points, 3> index;
+  Cloud points;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Tree>, Tree, 3> index;
 };
 
 KdTree::KdTree(Cloud points) : tree_(std::make_unique<Tree>(std::move(points))) {}
@@ -33,10 +28,10 @@ void KdTree::Within(const cv::Vec3f& at, float radius, std::vector<Found>& found
 }
 
 void KdTree::Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Found>& found) const {
-  std::vector<std::uint32_t> numbers(count);
+  std::vector<std::uint32_t> indices(count);
   std::vector<float> squares(count);
-  found.resize(tree_->index.knnSearch(at.val, count, numbers.data(), squares.data()));
-  for (std::size_t i = 0; i < found.size(); ++i) found[i] = {numbers[i], squares[i]};
+  found.resize(tree_->index.knnSearch(at.val, count, indices.data(), squares.data()));
+  for (std::size_t i = 0; i < found.size(); ++i) found[i] = {indices[i], squares[i]};
 }
 
 KdTree::Found KdTree::Nearest(const cv::Vec3f& at) const {

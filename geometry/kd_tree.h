@@ -10,10 +10,10 @@
 
 namespace ostraca {
 
-// A nanoflann tree over its own copy of some points. Safe to search from several threads.
+// A k-d tree (nanoflann) over its own copy of the points. Safe to search from several threads.
 class KdTree {
  public:
-  // A point's number, and the square of its distance.
+  // A point's index and squared distance.
   using Found = std::pair<std::uint32_t, float>;
 
   explicit KdTree(Cloud points);
@@ -25,7 +25,7 @@ class KdTree {
   void Within(const cv::Vec3f& at, float radius, std::vector<Found>& found) const;
   // Replaces `found` with up to `count`, nearest first.
   void Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Found>& found) const;
-  // There must be a point.
+  // The tree must not be empty.
   [[nodiscard]] Found Nearest(const cv::Vec3f& at) const;
 
  private:

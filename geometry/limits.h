@@ -11,7 +11,7 @@ inline constexpr std::uint64_t kMaxPixels = 200'000'000;
 
 // Fewer points than this cannot describe even one motif.
 inline constexpr std::uint64_t kMinPoints = 200;
-// What is searched for may be a few vertices of a coarse mesh.
+// A query fragment may be a few vertices of a coarse mesh.
 inline constexpr std::uint64_t kMinFragmentPoints = 30;
 
 }  // namespace ostraca

@@ -12,10 +12,11 @@
 namespace ostraca {
 namespace {
 
-// The faces around each vertex.
-class Fans {
+// Vertex-to-triangle adjacency, in compressed sparse rows.
+class VertexFaces {
  public:
-  explicit Fans(const Mesh& mesh) : starts_(mesh.points.size() + 1), faces_(3 * mesh.faces.size()) {
+  explicit VertexFaces(const Mesh& mesh)
+      : starts_(mesh.points.size() + 1), faces_(3 * mesh.faces.size()) {
     for (const Triangle& face : mesh.faces) {
       for (const std::uint32_t corner : face) ++starts_[corner];
     }
@@ -34,18 +35,19 @@ class Fans {
   std::vector<std::uint32_t> faces_;
 };
 
-bool Runs(const Triangle& face, std::uint32_t from, std::uint32_t to) {
+bool HasDirectedEdge(const Triangle& face, std::uint32_t from, std::uint32_t to) {
   return (face[0] == from && face[1] == to) || (face[1] == from && face[2] == to) ||
          (face[2] == from && face[0] == to);
 }
 
-// The one other face on an edge; none at a border, or where several meet.
-std::optional<std::uint32_t> Across(const Mesh& mesh, const Fans& fans, std::uint32_t face,
-                                    std::uint32_t a, std::uint32_t b) {
+// The other triangle on the edge (a, b); none on a boundary or a non-manifold edge.
+std::optional<std::uint32_t> AdjacentFace(const Mesh& mesh, const VertexFaces& adjacency,
+                                          std::uint32_t face, std::uint32_t a, std::uint32_t b) {
   std::optional<std::uint32_t> found;
   for (const std::uint32_t other :
-       fans.Around(fans.Around(a).size() < fans.Around(b).size() ? a : b)) {
-    if (other == face || !(Runs(mesh.faces[other], a, b) || Runs(mesh.faces[other], b, a)))
+       adjacency.Around(adjacency.Around(a).size() < adjacency.Around(b).size() ? a : b)) {
+    if (other == face ||
+        !(HasDirectedEdge(mesh.faces[other], a, b) || HasDirectedEdge(mesh.faces[other], b, a)))
       continue;
     if (found) return std::nullopt;
     found = other;
@@ -55,38 +57,36 @@ std::optional<std::uint32_t> Across(const Mesh& mesh, const Fans& fans, std::uin
 
 void Reverse(Triangle& face) { std::swap(face[1], face[2]); }
 
-struct Piece {
+struct Component {
   std::vector<std::uint32_t> faces;
   double reversed_area = 0;
   double area = 0;
-  double border = 0;
+  double boundary_length = 0;
 };
 
-// Winds all that can be reached from a face as that face is wound.
-Piece WindFrom(std::uint32_t seed, Mesh& mesh, const Fans& fans, std::vector<bool>& is_reached) {
-  Piece piece{{seed}};
+// Propagates the seed triangle's winding over its connected component, breadth first.
+Component PropagateWinding(std::uint32_t seed, Mesh& mesh, const VertexFaces& adjacency,
+                           std::vector<bool>& is_reached) {
+  Component component{{seed}};
   is_reached[seed] = true;
-  for (std::size_t i = 0; i < piece.faces.size(); ++i) {
-    const Triangle face = mesh.faces[piece.faces[i]];
-    piece.area += cv::norm(mesh.AreaVector(face));
+  for (std::size_t i = 0; i < component.faces.size(); ++i) {
+    const Triangle face = mesh.faces[component.faces[i]];
+    component.area += cv::norm(mesh.AreaVector(face));
     for (std::size_t edge = 0; edge < 3; ++edge) {
       const std::uint32_t a = face[edge];
       const std::uint32_t b = face[(edge + 1) % 3];
-      const std::optional<std::uint32_t> other = Across(mesh, fans, piece.faces[i], a, b);
-      if (!other) piece.border += cv::norm(mesh.points[a] - mesh.points[b]);
+      const std::optional<std::uint32_t> other =
+          AdjacentFace(mesh, adjacency, component.faces[i], a, b);
+      if (!other) component.boundary_length += cv::norm(mesh.points[a] - mesh.points[b]);
       if (!other || is_reached[*other]) continue;
       is_reached[*other] = true;
-      piece.faces.push_back(*other);
-      if (!Runs(mesh.faces[*other], a, b)) continue;
+      component.faces.push_back(*other);
+      if (!HasDirectedEdge(mesh.faces[*other], a, b)) continue;
       Reverse(mesh.faces[*other]);
-      piece.reversed_area += cv::norm(mesh.AreaVector(mesh.faces[*other]));
+      component.reversed_area += cv::norm(mesh.AreaVector(mesh.faces[*other]));
     }
   }
-  return piece;
-}
-
-float LongestEdge(const cv::Vec3f& a, const cv::Vec3f& b, const cv::Vec3f& c) {
-  return std::sqrt(std::max({Squared(a - b), Squared(b - c), Squared(c - a)}));
+  return component;
 }
 
 }  // namespace
@@ -115,20 +115,21 @@ float Mesh::MedianEdge() const {
 }
 
 bool OrientFaces(Mesh& mesh) {
-  const Fans fans(mesh);
+  const VertexFaces adjacency(mesh);
   std::vector<bool> is_reached(mesh.faces.size());
-  Piece whole;
+  Component total;
   for (std::uint32_t seed = 0; seed < mesh.faces.size(); ++seed) {
     if (is_reached[seed]) continue;
-    const Piece piece = WindFrom(seed, mesh, fans, is_reached);
-    if (2 * piece.reversed_area > piece.area) {
-      for (const std::uint32_t face : piece.faces) Reverse(mesh.faces[face]);
+    const Component component = PropagateWinding(seed, mesh, adjacency, is_reached);
+    if (2 * component.reversed_area > component.area) {
+      for (const std::uint32_t face : component.faces) Reverse(mesh.faces[face]);
     }
-    whole.reversed_area += std::min(piece.reversed_area, piece.area - piece.reversed_area);
-    whole.area += piece.area;
-    whole.border += piece.border;
+    total.reversed_area +=
+        std::min(component.reversed_area, component.area - component.reversed_area);
+    total.area += component.area;
+    total.boundary_length += component.boundary_length;
   }
-  if (whole.border > std::sqrt(whole.area)) return whole.reversed_area < 0.3 * whole.area;
+  if (total.boundary_length > std::sqrt(total.area)) return total.reversed_area < 0.3 * total.area;
   double volume = 0;
   for (const Triangle& face : mesh.faces) volume += mesh.points[face[0]].dot(mesh.AreaVector(face));
   if (volume < 0) std::ranges::for_each(mesh.faces, Reverse);
@@ -136,30 +137,31 @@ bool OrientFaces(Mesh& mesh) {
 }
 
 Surfels SurfelsOf(const Mesh& mesh, int level) {
-  // A corner that leans further from its face than this is on a true edge, which stays sharp.
+  // A vertex normal further than this from its triangle's is on a crease, which stays sharp.
   constexpr float kCreaseCos = 0.7F;
   const Cloud normals = mesh.VertexNormals();
   const float spacing = SpacingAt(level);
-  Pool pool(level);
+  SurfelGrid grid(level);
   for (const Triangle& face : mesh.faces) {
-    const cv::Vec3f own = cv::normalize(mesh.AreaVector(face));
+    const cv::Vec3f face_normal = cv::normalize(mesh.AreaVector(face));
     const auto area = static_cast<float>(cv::norm(mesh.AreaVector(face)));
     if (area == 0) continue;
     const auto point = [&](std::size_t i) { return mesh.points[face[i]]; };
     const auto normal = [&](std::size_t i) {
-      return normals[face[i]].dot(own) > kCreaseCos ? normals[face[i]] : own;
+      return normals[face[i]].dot(face_normal) > kCreaseCos ? normals[face[i]] : face_normal;
     };
-    const int count = cvCeil(std::max(4 * area / (spacing * spacing),
-                                      LongestEdge(point(0), point(1), point(2)) / spacing));
+    const auto edge = [&](std::size_t i) { return Squared(point(i) - point((i + 1) % 3)); };
+    const float longest = std::sqrt(std::max({edge(0), edge(1), edge(2)}));
+    const int count = cvCeil(std::max(4 * area / (spacing * spacing), longest / spacing));
     for (int i = 0; i < count; ++i) {
-      const cv::Vec2f in = WithinTriangle(i);
+      const cv::Vec2f weights = SampleTriangle(i);
       const auto blend = [&](const auto& of) {
-        return (1 - in[0] - in[1]) * of(0) + in[0] * of(1) + in[1] * of(2);
+        return (1 - weights[0] - weights[1]) * of(0) + weights[0] * of(1) + weights[1] * of(2);
       };
-      pool.Add(blend(point), blend(normal), area / static_cast<float>(count));
+      grid.Add(blend(point), blend(normal), area / static_cast<float>(count));
     }
   }
-  return pool.Pooled();
+  return grid.ToSurfels();
 }
 
 }  // namespace ostraca

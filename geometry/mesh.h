@@ -9,26 +9,28 @@
 
 namespace ostraca {
 
+// A PointCloud with triangles, for computing on. RawSurface is its double-precision source.
 struct Mesh {
   Cloud points;
   std::vector<Triangle> faces;
 
-  // Along the normal that the face's winding gives, and as long as its area.
+  // The triangle's normal, by its winding, scaled to its area.
   [[nodiscard]] cv::Vec3f AreaVector(const Triangle& face) const {
     return 0.5F * (points[face[1]] - points[face[0]]).cross(points[face[2]] - points[face[0]]);
   }
-  // Each face counts by its area, so that large flat ones stay flat.
+  // Area-weighted, so that large flat triangles stay flat.
   [[nodiscard]] Cloud VertexNormals() const;
   [[nodiscard]] double Area() const;
   [[nodiscard]] float MedianEdge() const;
 };
 
-// Winds each connected piece as most of its area is wound, and a closed mesh to look outwards.
-// Returns whether the file had a clear opinion on which way is out.
+// Makes the winding of each connected component consistent, following the majority by area, and
+// orients a closed mesh outwards. Returns whether the result can be trusted to face outwards: the
+// mesh is closed, or the file's winding was mostly consistent.
 bool OrientFaces(Mesh& mesh);
 
-// Spreads the faces over a level's surfels. Normals are blended across each face, so that coarse
-// triangles do not show as facets.
+// Resamples the mesh to surfels of a pyramid level. Normals are interpolated across each triangle,
+// so that coarse triangles do not show as facets.
 [[nodiscard]] Surfels SurfelsOf(const Mesh& mesh, int level);
 
 }  // namespace ostraca

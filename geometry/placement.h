@@ -4,9 +4,9 @@
 
 namespace ostraca {
 
-// Where a sherd lies on a design, or on another sherd, as people see it. The centre of its face
-// lands `x_mm` right and `y_mm` down from the corner of the drawing's picture, or from the centre
-// of the other's face. It is mirrored first, then turned.
+// A sherd's pose on a design or on another sherd, as reported to users. The centre of its face lies
+// `x_mm` right and `y_mm` down from the corner of the drawing's image, or from the centre of the
+// other sherd's face. Mirroring comes before rotation.
 struct Placement {
   double x_mm = 0;
   double y_mm = 0;

@@ -45,23 +45,23 @@ PolynomialSurface::PolynomialSurface(const Cloud& points, int degree) {
     for (Eigen::Index column = 0; const auto& [i, j] : terms) basis(row, column++) = xs[i] * ys[j];
     heights(row++) = point[2];
   }
-  // Holding the high terms back keeps the wall tame beyond a ragged outline.
-  Eigen::VectorXd stiffness(basis.cols());
+  // Ridge regularisation of the high-order terms limits extrapolation beyond a ragged outline.
+  Eigen::VectorXd ridge(basis.cols());
   for (Eigen::Index column = 0; const auto& [i, j] : terms) {
-    stiffness(column++) = (i + j > 2 ? 1e-4 : 1e-9) * static_cast<double>(basis.rows());
+    ridge(column++) = (i + j > 2 ? 1e-4 : 1e-9) * static_cast<double>(basis.rows());
   }
 
   Eigen::VectorXd weights = Eigen::VectorXd::Ones(basis.rows());
   Eigen::VectorXd solution;
-  for (int round = 0; round < 6; ++round) {
+  for (int iteration = 0; iteration < 6; ++iteration) {
     const Eigen::MatrixXd weighted = weights.asDiagonal() * basis;
     Eigen::MatrixXd normal = weighted.transpose() * basis;
-    normal.diagonal() += stiffness;
+    normal.diagonal() += ridge;
     solution = normal.llt().solve(weighted.transpose() * heights);
-    const Eigen::ArrayXd misses = (basis * solution - heights).array().abs();
+    const Eigen::ArrayXd residuals = (basis * solution - heights).array().abs();
     const double sigma = kSigmasPerMedianDeviation *
-                         Quantile(std::vector<double>(misses.begin(), misses.end()), 0.5);
-    weights = (1 + (misses / (2.5 * sigma + 0.02)).square()).square().inverse();
+                         Quantile(std::vector<double>(residuals.begin(), residuals.end()), 0.5);
+    weights = (1 + (residuals / (2.5 * sigma + 0.02)).square()).square().inverse();
     scatter_mm_ = static_cast<float>(sigma);
   }
   for (Eigen::Index column = 0; const auto& [i, j] : terms) {

@@ -6,7 +6,7 @@
 
 namespace ostraca {
 
-// The smooth shape of a vessel's wall, without its decoration: a polynomial z(x, y).
+// A polynomial z(x, y): the smooth base surface of a vessel's wall, without its decoration.
 class PolynomialSurface {
  public:
   static constexpr int kMaxDegree = 4;
@@ -14,7 +14,8 @@ class PolynomialSurface {
   // The plane z = 0.
   PolynomialSurface() = default;
 
-  // A fit that fracture edges, pits and stray points do not pull.
+  // A fit that is robust to fracture edges, pits and outliers: iteratively reweighted least squares
+  // with Geman-McClure weights.
   PolynomialSurface(const Cloud& points, int degree);
 
   [[nodiscard]] float Height(float x, float y) const { return Derivative(x, y, 0, 0); }
@@ -23,7 +24,7 @@ class PolynomialSurface {
   }
   [[nodiscard]] cv::Matx22f Hessian(float x, float y) const;
 
-  // The typical distance of the points from the wall: a standard deviation, taken from the median.
+  // The residuals' standard deviation, estimated from their median absolute value.
   [[nodiscard]] float scatter_mm() const { return scatter_mm_; }
 
  private:

@@ -7,17 +7,17 @@
 
 namespace ostraca {
 
-// A turn, a change of size and a shift, from one pattern's millimetres to another's. Since y runs
-// down, a positive turn is clockwise.
+// A 2D similarity transform between two patterns, in millimetres. Since y runs down, a positive
+// rotation is clockwise.
 struct Sim2 {
-  cv::Vec2f scaled_rotation{1, 0};  // The scale times the cosine and sine of the turn.
+  cv::Vec2f scaled_rotation{1, 0};  // s * (cos θ, sin θ).
   cv::Point2f shift_mm;
 
-  // The pose that takes `from` to `to`.
+  // The transform with this rotation and scale that maps `from` to `to`.
   [[nodiscard]] static Sim2 FromCorrespondence(cv::Point2f from, cv::Point2f to, float rotation_rad,
                                                float scale) {
-    const Sim2 unshifted{{scale * std::cos(rotation_rad), scale * std::sin(rotation_rad)}};
-    return {unshifted.scaled_rotation, to - unshifted(from)};
+    const Sim2 linear{{scale * std::cos(rotation_rad), scale * std::sin(rotation_rad)}};
+    return {linear.scaled_rotation, to - linear(from)};
   }
 
   [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const {
@@ -30,35 +30,33 @@ struct Sim2 {
   [[nodiscard]] float Scale() const { return std::sqrt(scaled_rotation.dot(scaled_rotation)); }
 };
 
-// Turns `vector` by the angle of `by`, and scales it by that one's length.
+// The complex product: rotates `vector` by the angle of `by`, and scales it by the length of `by`.
 [[nodiscard]] inline cv::Vec2f Turned(const cv::Vec2f& vector, const cv::Vec2f& by) {
   return {by[0] * vector[0] - by[1] * vector[1], by[1] * vector[0] + by[0] * vector[1]};
 }
 
-// A mirroring if there is one, then a smooth bend, then a pose.
+// An optional reflection, then a free-form deformation on a bilinear grid, then a similarity.
 struct FreeFormDeformation {
   Sim2 pose;
   float node_spacing_mm = 1;
-  // How far each node of a square grid moves; the first lies at the origin. Empty for no bend.
+  // The displacement of each grid node; the first node is at the origin. Empty for no deformation.
   cv::Mat2f shifts_mm;
-  // If set, x is first taken from this.
+  // If set, x becomes this minus x.
   std::optional<float> mirror_width_mm;
 
-  [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const;
+  [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const {
+    if (mirror_width_mm) at.x = *mirror_width_mm - at.x;
+    if (shifts_mm.empty()) return pose(at);
+    const cv::Point2f nodes = at / node_spacing_mm;
+    const int column = std::clamp(cvFloor(nodes.x), 0, shifts_mm.cols - 2);
+    const int row = std::clamp(cvFloor(nodes.y), 0, shifts_mm.rows - 2);
+    const float right = nodes.x - static_cast<float>(column);
+    const float down = nodes.y - static_cast<float>(row);
+    const auto along_row = [&](int y) {
+      return shifts_mm(y, column) * (1 - right) + shifts_mm(y, column + 1) * right;
+    };
+    return pose(at + cv::Point2f(along_row(row) * (1 - down) + along_row(row + 1) * down));
+  }
 };
-
-inline cv::Point2f FreeFormDeformation::operator()(cv::Point2f at) const {
-  if (mirror_width_mm) at.x = *mirror_width_mm - at.x;
-  if (shifts_mm.empty()) return pose(at);
-  const cv::Point2f nodes = at / node_spacing_mm;
-  const int column = std::clamp(cvFloor(nodes.x), 0, shifts_mm.cols - 2);
-  const int row = std::clamp(cvFloor(nodes.y), 0, shifts_mm.rows - 2);
-  const float right = nodes.x - static_cast<float>(column);
-  const float down = nodes.y - static_cast<float>(row);
-  const auto along_row = [&](int y) {
-    return shifts_mm(y, column) * (1 - right) + shifts_mm(y, column + 1) * right;
-  };
-  return pose(at + cv::Point2f(along_row(row) * (1 - down) + along_row(row + 1) * down));
-}
 
 }  // namespace ostraca

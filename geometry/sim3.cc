@@ -1,14 +1,13 @@
 #include "geometry/sim3.h"
 
-#include <cmath>
 #include <opencv2/core.hpp>
 
 namespace ostraca {
 
-LocalFrame Sim3::Within(const LocalFrame& disc) const {
+LocalFrame Sim3::Within(const LocalFrame& region) const {
   const float scale = Scale();
   const auto axis = [&](int i) { return cv::Vec3f(linear.col(i).val) / scale; };
-  return LocalFrame{{shift, axis(0), axis(1), axis(2)}, scale}.Transformed({{}, 1}, disc);
+  return LocalFrame{{shift, axis(0), axis(1), axis(2)}, scale}.Transformed({{}, 1}, region);
 }
 
 std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects) {
@@ -23,10 +22,10 @@ std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects
   if (!(total > 0)) return std::nullopt;
   from /= total;
   to /= total;
-  float spread = 0;
+  float variance = 0;
   cv::Matx33f covariance;
   for (const PointPair& pair : pairs) {
-    spread += pair.weight * Squared(pair.from - from);
+    variance += pair.weight * Squared(pair.from - from);
     covariance += (pair.to - to) * pair.weight * (pair.from - from).t();
   }
   cv::Matx31f values;
@@ -34,9 +33,9 @@ std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects
   cv::Matx33f right;
   cv::SVD::compute(covariance, values, left, right);
   if (!(values(1) > 1e-3F * values(0))) return std::nullopt;
-  const float last = (cv::determinant(left * right) < 0) == reflects ? 1 : -1;
-  const cv::Matx33f linear = left * cv::Matx33f::diag({1, 1, last}) * right *
-                             ((values(0) + values(1) + last * values(2)) / spread);
+  const float sign = (cv::determinant(left * right) < 0) == reflects ? 1 : -1;
+  const cv::Matx33f linear = left * cv::Matx33f::diag({1, 1, sign}) * right *
+                             ((values(0) + values(1) + sign * values(2)) / variance);
   return Sim3{linear, to - linear * from};
 }
 

@@ -8,7 +8,7 @@
 
 namespace ostraca {
 
-// A turn, with or without a reflection, a change of size and a shift.
+// A 3D similarity transform, which may include a reflection.
 struct Sim3 {
   cv::Matx33f linear = cv::Matx33f::eye();
   cv::Vec3f shift;
@@ -18,8 +18,8 @@ struct Sim3 {
   }
   [[nodiscard]] float Scale() const { return static_cast<float>(cv::norm(linear.col(0))); }
 
-  // Where a disc goes, if this moves its own local coordinates.
-  [[nodiscard]] LocalFrame Within(const LocalFrame& disc) const;
+  // Applies this transform to `region`, taking it to be expressed in the region's own coordinates.
+  [[nodiscard]] LocalFrame Within(const LocalFrame& region) const;
 };
 
 struct PointPair {
@@ -28,9 +28,9 @@ struct PointPair {
   float weight = 1;
 };
 
-// The least-squares similarity (Umeyama 1991), or none if the points do not settle it. Points of a
-// relief lie nearly in a plane, where a reflection fits about as well as a turn, so the caller says
-// which it is to be.
+// The weighted least-squares similarity (Umeyama 1991), or none if the points are degenerate.
+// Points of a relief are nearly coplanar, where a reflection fits about as well as a rotation, so
+// the caller chooses which.
 [[nodiscard]] std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs,
                                                bool reflects = false);
 

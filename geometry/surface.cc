@@ -19,8 +19,8 @@ bool IsValid(const FilePoint& point) {
   return std::ranges::all_of(point, [](double value) { return std::abs(value) < 1e30; });
 }
 
-// For each point, the first point at the same place, or kNoPoint if it is not valid.
-std::vector<std::uint32_t> FirstAtSamePlace(const std::vector<FilePoint>& points) {
+// For each point, the index of the first point with equal coordinates, or kNoPoint if invalid.
+std::vector<std::uint32_t> FindFirstDuplicates(const std::vector<FilePoint>& points) {
   std::vector<std::uint32_t> order(points.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::uint32_t i) { return !IsValid(points[i]); });
@@ -36,7 +36,7 @@ std::vector<std::uint32_t> FirstAtSamePlace(const std::vector<FilePoint>& points
 }
 
 void Weld(Surface& mesh) {
-  std::vector<std::uint32_t> renumbered = FirstAtSamePlace(mesh.points);
+  std::vector<std::uint32_t> renumbered = FindFirstDuplicates(mesh.points);
   std::uint32_t kept = 0;
   for (std::size_t i = 0; i < renumbered.size(); ++i) {
     if (renumbered[i] == i) {
@@ -93,11 +93,11 @@ void FailCutShort(std::string_view what, std::uint64_t read, std::uint64_t state
        stated);
 }
 
-Surface Clean(Surface surface) {
+Surface CleanSurface(Surface surface) {
   const auto valid = static_cast<std::uint64_t>(std::ranges::count_if(surface.points, IsValid));
   surface.dropped_points = surface.points.size() - valid;
   if (surface.points.empty()) Fail(ErrorKind::kBadInput, "holds no points; export the scan again");
-  // A scanner's grid may be mostly background, so the share of invalid points alone says little.
+  // A scanner's grid may be mostly background, so the invalid fraction alone is not enough.
   if (surface.dropped_points > valid && valid < 10 * kMinPoints) {
     Fail(ErrorKind::kBadInput,
          "has NaN or infinite coordinates at {} of its {} points; export the scan again",

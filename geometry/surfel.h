@@ -1,25 +1,25 @@
 #pragma once
 
-// A surface as small oriented pieces. Meshes and point clouds both become these, evenly spread, so
-// nothing after them depends on triangles. Lengths are in units of the square root of the whole
-// object's area, so nothing depends on the file's units either.
+// Surfels (Pfister et al. 2000): small oriented surface elements. Meshes and point clouds are both
+// resampled to evenly spaced surfels, so later stages do not depend on the triangulation. Lengths
+// are in units of the square root of the object's area, so they do not depend on the file's units.
 
 #include <cmath>
 #include <cstdint>
 #include <opencv2/core/matx.hpp>
-#include <unordered_map>
 #include <vector>
 
 #include "geometry/cloud.h"
+#include "geometry/voxel_grid.h"
 
 namespace ostraca {
 
 struct Surfel {
   cv::Vec3f at;
   cv::Vec3f normal;  // Out of the material.
-  float area = 0;    // As seen along the normal.
+  float area = 0;    // Projected along the normal.
 
-  // What Analyse finds.
+  // Set by ComputeSurfaceFeatures.
   float shape_index = 0.5F;
   float willmore = 0;
   bool is_salient = false;
@@ -28,22 +28,22 @@ struct Surfel {
 
 using Surfels = std::vector<Surfel>;
 
-// The levels of detail, each coarser than the last by the square root of 2.
+// The pyramid's levels, each coarser than the last by the square root of 2.
 inline constexpr int kLevels = 16;
 
 [[nodiscard]] inline float SpacingAt(int level) {
   return 0.001F * std::exp2(0.5F * static_cast<float>(level));
 }
 
-// The level whose spacing is nearest, which may be one that does not exist.
+// The level with the nearest spacing; not clamped to [0, kLevels).
 [[nodiscard]] inline int LevelOf(float spacing) {
   return cvRound(2 * std::log2(spacing / SpacingAt(0)));
 }
 
 [[nodiscard]] inline float Squared(const cv::Vec3f& vector) { return vector.dot(vector); }
 
-// A round piece of a surface. The frame's z looks out of the material, and the frame is left-handed
-// where the piece is to be seen as in a mirror.
+// A local reference frame with a support radius, which defines a circular surface region. Its z is
+// the outward normal. It is left-handed if the region is to be mirrored.
 struct LocalFrame {
   Frame frame;
   float radius = 0;
@@ -62,35 +62,30 @@ struct LocalFrame {
     return frame.FromLocal(local * radius);
   }
 
-  // The disc that lies to this one as `to` lies to `from`.
+  // This frame under the similarity that maps `from` to `to`.
   [[nodiscard]] LocalFrame Transformed(const LocalFrame& from, const LocalFrame& to) const;
 };
 
-// Pools pieces of surface into one surfel for each cube of a level's spacing, or two where both
-// sides of a thin wall pass through it.
-class Pool {
+// Voxel-grid downsampling of oriented samples: one surfel for each voxel of a level's spacing, or
+// two where both sides of a thin wall pass through it.
+class SurfelGrid {
  public:
-  explicit Pool(int level) : spacing_(SpacingAt(level)) {}
+  explicit SurfelGrid(int level) : spacing_(SpacingAt(level)) {}
 
   void Add(const cv::Vec3f& at, const cv::Vec3f& normal, float area);
-  [[nodiscard]] Surfels Pooled() const;
+  [[nodiscard]] Surfels ToSurfels() const;
 
  private:
   struct Sum {
-    cv::Vec3f first;  // The rest are summed from here, to keep float's precision.
+    cv::Vec3f first;  // Offsets are relative to this, to keep float's precision.
     cv::Vec3f offsets;
     cv::Vec3f normals;
     float area = 0;
   };
 
   float spacing_;
-  std::unordered_map<std::uint64_t, std::uint32_t> numbers_;
-  std::vector<Sum> sums_;
+  VoxelGrid<Sum> sums_;
 };
-
-// Keys sort by x, then y, then z, and leave the top four bits free.
-[[nodiscard]] std::uint64_t CubeKey(const cv::Vec3i& cube);
-[[nodiscard]] cv::Vec3i CubeOf(const cv::Vec3f& at, float side);
 
 [[nodiscard]] Surfels Coarsened(const Surfels& surfels, int level);
 

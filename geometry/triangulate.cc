@@ -12,35 +12,36 @@
 namespace ostraca {
 namespace {
 
-constexpr float kLongestEdgeSpacings = 2.4F;
+constexpr float kMaxEdgeSpacings = 2.4F;
 constexpr std::uint32_t kNone = UINT32_MAX;
 
 struct Neighbour {
-  std::uint32_t number;
+  std::uint32_t index;
   cv::Point2f at;
 };
 
-// The far edges of a surfel's triangles, anticlockwise. The unused ones are kNone.
+// A vertex's star, as the opposite edge of each of its triangles, anticlockwise; then kNone.
 using Edge = std::array<std::uint32_t, 2>;
 using Star = std::array<Edge, 10>;
 
-// The third corner of the Delaunay triangle on one side (1 or -1) of the edge from the origin to
-// `from`: the one whose circle reaches least far to that side.
-const Neighbour* Beside(const std::vector<Neighbour>& around, const Neighbour& from, float side) {
+// The third vertex of the Delaunay triangle on one side (1 or -1) of the edge from the origin to
+// `from`: the one with the least cotangent of the opposite angle.
+const Neighbour* FindThirdVertex(const std::vector<Neighbour>& around, const Neighbour& from,
+                                 float side) {
   const Neighbour* best = nullptr;
-  // A larger circle spans the rim of the surface, or a hole in it.
-  float least = 8;
+  // A larger circumcircle would span the boundary of the surface, or a hole in it.
+  float min_cotangent = 8;
   for (const Neighbour& other : around) {
-    const float across = side * (from.at.x * other.at.y - from.at.y * other.at.x);
-    const float reach = other.at.dot(other.at - from.at);
-    if (across <= 0 || reach >= least * across) continue;
-    least = reach / across;
+    const float cross = side * (from.at.x * other.at.y - from.at.y * other.at.x);
+    const float dot = other.at.dot(other.at - from.at);
+    if (cross <= 0 || dot >= min_cotangent * cross) continue;
+    min_cotangent = dot / cross;
     best = &other;
   }
   return best;
 }
 
-Star StarOf(const std::vector<Neighbour>& around) {
+Star BuildStar(const std::vector<Neighbour>& around) {
   Star star;
   star.fill({kNone, kNone});
   if (around.empty()) return star;
@@ -49,10 +50,9 @@ Star StarOf(const std::vector<Neighbour>& around) {
   std::size_t count = 0;
   for (const float side : {1.0F, -1.0F}) {
     for (const Neighbour* from = nearest; count < star.size();) {
-      const Neighbour* next = Beside(around, *from, side);
+      const Neighbour* next = FindThirdVertex(around, *from, side);
       if (next == nullptr) break;
-      star.at(count++) =
-          side > 0 ? Edge{from->number, next->number} : Edge{next->number, from->number};
+      star.at(count++) = side > 0 ? Edge{from->index, next->index} : Edge{next->index, from->index};
       if (next == nearest) return star;
       from = next;
     }
@@ -60,26 +60,26 @@ Star StarOf(const std::vector<Neighbour>& around) {
   return star;
 }
 
-std::vector<Star> StarsOf(const Surfels& surfels, float spacing, const TaskContext& job) {
+std::vector<Star> BuildStars(const Surfels& surfels, float spacing, const TaskContext& task) {
   constexpr std::size_t kBatch = 4096;
   const KdTree tree(PositionsOf(surfels));
   std::vector<Star> stars(surfels.size());
-  ParallelFor(job, "meshing", (surfels.size() + kBatch - 1) / kBatch, [&](std::size_t batch) {
+  ParallelFor(task, "meshing", (surfels.size() + kBatch - 1) / kBatch, [&](std::size_t batch) {
     std::vector<KdTree::Found> found;
     std::vector<Neighbour> around;
     for (std::size_t i = batch * kBatch; i < std::min(surfels.size(), (batch + 1) * kBatch); ++i) {
       const Frame plane = Frame::Facing(surfels[i].at, surfels[i].normal);
-      tree.Within(plane.origin, kLongestEdgeSpacings * spacing, found);
+      tree.Within(plane.origin, kMaxEdgeSpacings * spacing, found);
       around.clear();
       for (const auto& [other, square] : found) {
         const cv::Vec3f local = plane.ToLocal(surfels[other].at);
         const float flat = local[0] * local[0] + local[1] * local[1];
         if (surfels[other].normal.dot(plane.z) < -0.3F || !(flat > 1e-3F * square)) continue;
-        // Laid flat at its true distance, so that the far side of a crease does not seem near.
+        // Projected at its 3D distance, so that the far side of a crease does not seem near.
         around.push_back({static_cast<std::uint32_t>(other),
                           cv::Point2f(local[0], local[1]) * (std::sqrt(square / flat) / spacing)});
       }
-      stars[i] = StarOf(around);
+      stars[i] = BuildStar(around);
     }
   });
   return stars;
@@ -87,9 +87,9 @@ std::vector<Star> StarsOf(const Surfels& surfels, float spacing, const TaskConte
 
 }  // namespace
 
-std::vector<Triangle> Triangulate(const Surfels& surfels, float spacing, const TaskContext& job) {
+std::vector<Triangle> Triangulate(const Surfels& surfels, float spacing, const TaskContext& task) {
   if (surfels.empty()) return {};
-  const std::vector<Star> stars = StarsOf(surfels, spacing, job);
+  const std::vector<Star> stars = BuildStars(surfels, spacing, task);
   const auto has = [&](std::uint32_t surfel, const Edge& edge) {
     return std::ranges::find(stars[surfel], edge) != stars[surfel].end();
   };
@@ -98,8 +98,8 @@ std::vector<Triangle> Triangulate(const Surfels& surfels, float spacing, const T
   for (std::uint32_t a = 0; a < stars.size(); ++a) {
     for (const auto& [b, c] : stars[a]) {
       if (b == kNone) break;
-      const bool is_taken = (b < a && has(b, {c, a})) || (c < a && has(c, {a, b}));
-      if (!is_taken) faces.push_back({a, b, c});
+      const bool is_duplicate = (b < a && has(b, {c, a})) || (c < a && has(c, {a, b}));
+      if (!is_duplicate) faces.push_back({a, b, c});
     }
   }
   return faces;

@@ -8,10 +8,10 @@
 
 namespace ostraca {
 
-// Triangles between the surfels of one level, wound to look along their normals. Each surfel takes
-// its Delaunay triangles in its own tangent plane. Where neighbours differ on a diagonal both are
-// kept, so the mesh is for looking at: it has no cracks, and is no manifold.
+// Meshes the surfels of one level by local Delaunay triangulation in each one's tangent plane,
+// wound to match their normals. Where neighbours disagree on a diagonal both are kept, so the mesh
+// is for display only: it has no cracks, but is not a manifold.
 [[nodiscard]] std::vector<Triangle> Triangulate(const Surfels& surfels, float spacing,
-                                                const TaskContext& job);
+                                                const TaskContext& task);
 
 }  // namespace ostraca

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array<std::pair<std::string_view, Format>, 16> kEndings{{
+constexpr std::array<std::pair<std::string_view, Format>, 16> kExtensions{{
     {".xyz", Format::kPoints},
     {".asc", Format::kPoints},
     {".pts", Format::kPoints},
@@ -58,9 +58,9 @@ Format FormatOf(std::string_view file_name) {
   if (file_name.starts_with('.') || file_name.starts_with("~$")) {
     Fail(ErrorKind::kNotAScan, "is a hidden or helper file, not a scan");
   }
-  const std::string ending = AsciiLower(std::filesystem::path(file_name).extension().string());
-  for (const auto& [known, format] : kEndings) {
-    if (ending == known) return format;
+  const std::string extension = AsciiLower(std::filesystem::path(file_name).extension().string());
+  for (const auto& [known, format] : kExtensions) {
+    if (extension == known) return format;
   }
   Fail(ErrorKind::kNotAScan,
        "does not end as a scan or drawing does; save it as XYZ, ASC, PTS, CSV, TXT, PLY, OBJ, STL, "
@@ -79,7 +79,7 @@ Format FormatFor(Collection collection, std::string_view file_name) {
   return format;
 }
 
-void CheckMagic(Format format, std::uint64_t size, ByteView opening) {
+void CheckMagic(Format format, std::uint64_t size, ByteView first_bytes) {
   const ErrorKind kind = format == Format::kTable ? ErrorKind::kNotAScan : ErrorKind::kBadInput;
   if (size == 0) Fail(kind, "is empty; copy or export it again");
   if (size > kMaxFileBytes) {
@@ -87,7 +87,7 @@ void CheckMagic(Format format, std::uint64_t size, ByteView opening) {
          "is larger than the limit of {} GiB; thin it or save it as binary PLY",
          kMaxFileBytes >> 30U);
   }
-  std::string_view text = AsText(opening).substr(0, kMagicBytes);
+  std::string_view text = AsText(first_bytes).substr(0, kMagicBytes);
   if (text.find_first_not_of('\0') == std::string_view::npos) {
     Fail(kind, "starts with nothing but zero bytes, as a failed copy does; copy it again");
   }
@@ -95,7 +95,7 @@ void CheckMagic(Format format, std::uint64_t size, ByteView opening) {
   const auto* found = std::ranges::find_if(
       kSignatures, [&](const Signature& signature) { return text.starts_with(signature.start); });
   if (found != kSignatures.end()) {
-    // Pictures are decoded by their content, so one picture's ending serves for another.
+    // Images are decoded by content, so any image extension serves for any image format.
     if (found->format == format || (IsImage(format) && IsImage(found->format))) return;
     Fail(kind, "holds {} data, which is not what its ending says; rename it", found->name);
   }
@@ -106,18 +106,17 @@ void CheckMagic(Format format, std::uint64_t size, ByteView opening) {
   }
 }
 
-ScanOptions RelevantOptions(const ScanOptions& settings, Collection collection, Format format) {
+ScanOptions RelevantOptions(const ScanOptions& options, Collection collection, Format format) {
   if (collection == Collection::kDesigns) {
-    return {.mm_per_px = settings.mm_per_px,
-            .polarity = settings.polarity,
-            .approximate_scale = settings.approximate_scale};
+    return {.mm_per_px = options.mm_per_px,
+            .polarity = options.polarity,
+            .approximate_scale = options.approximate_scale};
   }
   if (IsImage(format)) {
-    return {.kind = settings.kind,
-            .mm_per_px = settings.mm_per_px,
-            .mm_per_level = settings.mm_per_level};
+    return {
+        .kind = options.kind, .mm_per_px = options.mm_per_px, .mm_per_level = options.mm_per_level};
   }
-  return {.units = settings.units, .face = settings.face, .kind = settings.kind};
+  return {.units = options.units, .face = options.face, .kind = options.kind};
 }
 
 }  // namespace ostraca

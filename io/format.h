@@ -1,6 +1,6 @@
 #pragma once
 
-// What can be told of a file without parsing it. None of this needs the readers' libraries.
+// File type detection and checks that need none of the readers' libraries.
 
 #include <cstdint>
 #include <string>
@@ -14,7 +14,7 @@ namespace ostraca {
 
 enum class Format {
   kPoints,
-  kTable,  // .txt and .csv: points, or as likely notes or a catalogue.
+  kTable,  // .txt and .csv: may be points, notes or a catalogue.
   kPly,
   kObj,
   kStl,
@@ -31,30 +31,29 @@ enum class Format {
   return format == Format::kGltf || format == Format::kGlb;
 }
 
-// The format that the name's ending stands for. Throws kNotAScan if there is none, or if the name
-// is that of a hidden or helper file.
+// The format for the file name's extension. Throws kNotAScan if there is none, or for a hidden or
+// temporary file.
 [[nodiscard]] Format FormatOf(std::string_view file_name);
 
-// As FormatOf, and throws kNotAScan if no file of that format can join the collection.
+// As FormatOf, but also throws kNotAScan if the collection does not accept that format.
 [[nodiscard]] Format FormatFor(Collection collection, std::string_view file_name);
 
 inline constexpr std::size_t kMagicBytes = 4096;
 
-// Refuses a file that is empty, too large or not what its ending says, from its size and its first
-// kMagicBytes.
-void CheckMagic(Format format, std::uint64_t size, ByteView opening);
+// Throws if the file is empty or too large, or if its first kMagicBytes contradict its extension.
+void CheckMagic(Format format, std::uint64_t size, ByteView first_bytes);
 
-// The relative paths of the files that this one needs. Refuses any that leave its folder.
+// The relative paths of the sidecar files that this one needs. Throws if any leaves its folder.
 [[nodiscard]] std::vector<std::string> CompanionNames(Format format, ByteView bytes);
 
-// Of the pictures that a glTF or GLB file keeps outside itself.
+// The external images of a glTF or GLB file.
 [[nodiscard]] std::vector<std::string> GltfImageNames(Format format, ByteView bytes);
 
 // The names of the extensions that a glTF or GLB file cannot be read without.
 [[nodiscard]] std::vector<std::string> RequiredGltfExtensions(Format format, ByteView bytes);
 
-// `settings` without those that mean nothing for such a file, as a pixel size does for a mesh.
-[[nodiscard]] ScanOptions RelevantOptions(const ScanOptions& settings, Collection collection,
+// Clears the options that do not apply to such a file, such as a pixel size for a mesh.
+[[nodiscard]] ScanOptions RelevantOptions(const ScanOptions& options, Collection collection,
                                           Format format);
 
 }  // namespace ostraca

@@ -1,5 +1,3 @@
-#include "io/glb.h"
-
 #include <algorithm>
 #include <bit>
 #include <cstdint>
@@ -8,11 +6,13 @@
 #include <utility>
 
 #include "base/json.h"
+#include "io/writers.h"
 
 namespace ostraca {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "arrays are written as they lie");
+static_assert(std::endian::native == std::endian::little,
+              "arrays are written without byte swapping");
 
 constexpr int kFloat = 5126;
 constexpr int kUnsigned = 5125;
@@ -34,7 +34,7 @@ Json MeshNode(const Normalization& from_file) {
   return {{"mesh", 0}, {"translation", from_file.centre.val}, {"scale", {scale, scale, scale}}};
 }
 
-// It stands one radius before the disc, and its far plane lies as far behind.
+// The camera is one radius in front of the frame's origin, and its far plane as far behind.
 Json CameraNode(const LocalFrame& front, const Normalization& from_file) {
   std::vector<double> columns;
   for (const cv::Vec3f& axis : {front.frame.x, front.frame.y, front.frame.z})
@@ -44,7 +44,7 @@ Json CameraNode(const LocalFrame& front, const Normalization& from_file) {
   return {{"camera", 0}, {"matrix", columns}};
 }
 
-Bytes Chunked(const Json& gltf, const Bytes& buffer) {
+Bytes PackGlb(const Json& gltf, const Bytes& buffer) {
   std::string text = gltf.dump();
   text.resize((text.size() + 3) / 4 * 4, ' ');
   Bytes file = ToBytes("glTF");
@@ -91,7 +91,7 @@ Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces, cons
   AddArray(faces, {{"componentType", kUnsigned}, {"type", "SCALAR"}, {"count", 3 * faces.size()}},
            gltf, buffer);
   gltf["buffers"].push_back({{"byteLength", buffer.size()}});
-  return Chunked(gltf, buffer);
+  return PackGlb(gltf, buffer);
 }
 
 }  // namespace ostraca

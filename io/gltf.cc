@@ -34,10 +34,10 @@ void CheckExtensions(const SourceFile& file, Format format) {
 }
 
 // tinygltf takes a plus sign in a file's name for a space.
-const NamedBytes* FindCompanion(void* file, const std::string& name) {
+const NamedBytes* FindSidecar(void* file, const std::string& name) {
   const auto& companions = static_cast<const SourceFile*>(file)->companions;
-  const auto found = std::ranges::find_if(companions, [&](const NamedBytes& companion) {
-    return std::ranges::equal(companion.name, name,
+  const auto found = std::ranges::find_if(companions, [&](const NamedBytes& sidecar) {
+    return std::ranges::equal(sidecar.name, name,
                               [](char a, char b) { return a == b || (a == '+' && b == ' '); });
   });
   return found == companions.end() ? nullptr : &*found;
@@ -48,11 +48,11 @@ tinygltf::Model Load(const SourceFile& file, Format format) {
   loader.SetImageLoader([](auto... /*image*/) { return true; }, nullptr);
   loader.SetFsCallbacks({
       .FileExists = [](const std::string& name,
-                       void* source) { return FindCompanion(source, name) != nullptr; },
+                       void* source) { return FindSidecar(source, name) != nullptr; },
       .ExpandFilePath = [](const std::string& name, void* /*source*/) { return name; },
       .ReadWholeFile =
           [](Bytes* bytes, std::string* /*error*/, const std::string& name, void* source) {
-            *bytes = FindCompanion(source, name)->bytes;
+            *bytes = FindSidecar(source, name)->bytes;
             return true;
           },
       .WriteWholeFile = nullptr,
@@ -187,15 +187,15 @@ Eigen::Affine3d ParentFromNode(const tinygltf::Node& node) {
   return transform;
 }
 
-using PlacedMesh = std::pair<const tinygltf::Mesh*, Eigen::Affine3d>;
+using MeshInstance = std::pair<const tinygltf::Mesh*, Eigen::Affine3d>;
 
-std::vector<PlacedMesh> PlaceMeshes(const tinygltf::Model& model) {
-  std::vector<PlacedMesh> placed;
+std::vector<MeshInstance> ListInstances(const tinygltf::Model& model) {
+  std::vector<MeshInstance> instances;
   if (model.scenes.empty()) {
     for (const tinygltf::Mesh& mesh : model.meshes) {
-      placed.emplace_back(&mesh, Eigen::Affine3d::Identity());
+      instances.emplace_back(&mesh, Eigen::Affine3d::Identity());
     }
-    return placed;
+    return instances;
   }
   std::vector<std::pair<int, Eigen::Affine3d>> queue;
   for (const int root : At(model.scenes, std::max(model.defaultScene, 0)).nodes) {
@@ -205,17 +205,17 @@ std::vector<PlacedMesh> PlaceMeshes(const tinygltf::Model& model) {
     if (queue.size() > model.nodes.size()) FailDamaged("its nodes do not form a tree");
     const tinygltf::Node& node = At(model.nodes, queue[i].first);
     const Eigen::Affine3d scene_from_node = queue[i].second * ParentFromNode(node);
-    if (node.mesh >= 0) placed.emplace_back(&At(model.meshes, node.mesh), scene_from_node);
+    if (node.mesh >= 0) instances.emplace_back(&At(model.meshes, node.mesh), scene_from_node);
     for (const int child : node.children) queue.emplace_back(child, scene_from_node);
   }
-  return placed;
+  return instances;
 }
 
-// A small file can place one mesh many times, so the total is checked before anything is copied.
-void CheckTotals(const tinygltf::Model& model, const std::vector<PlacedMesh>& placed) {
+// A small file can instance one mesh many times, so totals are checked before anything is copied.
+void CheckTotals(const tinygltf::Model& model, const std::vector<MeshInstance>& instances) {
   std::uint64_t points = 0;
   std::uint64_t corners = 0;
-  for (const auto& [mesh, transform] : placed) {
+  for (const auto& [mesh, transform] : instances) {
     for (const tinygltf::Primitive& primitive : mesh->primitives) {
       if (!primitive.attributes.contains("POSITION")) continue;
       points += At(model.accessors, primitive.attributes.at("POSITION")).count;
@@ -232,10 +232,10 @@ Surface ReadGltf(const SourceFile& file) {
   const Format format = FormatOf(file.name);
   CheckExtensions(file, format);
   const tinygltf::Model model = Load(file, format);
-  const std::vector<PlacedMesh> placed = PlaceMeshes(model);
-  CheckTotals(model, placed);
+  const std::vector<MeshInstance> instances = ListInstances(model);
+  CheckTotals(model, instances);
   Surface surface;
-  for (const auto& [mesh, scene_from_node] : placed) {
+  for (const auto& [mesh, scene_from_node] : instances) {
     for (const tinygltf::Primitive& primitive : mesh->primitives) {
       AddPrimitive(model, primitive, scene_from_node, surface);
     }

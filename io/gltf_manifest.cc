@@ -13,7 +13,7 @@ namespace ostraca {
 namespace {
 
 // A top-level list of the file's JSON; empty if there is none.
-nlohmann::json ListIn(Format format, ByteView bytes, const char* name) {
+nlohmann::json ParseList(Format format, ByteView bytes, const char* name) {
   if (format == Format::kGlb) {
     constexpr std::size_t kJsonStart = 20;
     if (bytes.size() < kJsonStart) Fail(ErrorKind::kBadInput, "is cut short; copy it again");
@@ -38,15 +38,23 @@ nlohmann::json ListIn(Format format, ByteView bytes, const char* name) {
   return json.contains(name) && json[name].is_array() ? json[name] : nlohmann::json::array();
 }
 
+// The URIs of the "buffers" or "images" that are not embedded.
+std::vector<std::string> ExternalUris(Format format, ByteView bytes, const char* list) {
+  std::vector<std::string> uris;
+  for (const nlohmann::json& item : ParseList(format, bytes, list)) {
+    if (!item.contains("uri") || !item["uri"].is_string()) continue;
+    const auto& uri = item["uri"].get_ref<const std::string&>();
+    if (!uri.starts_with("data:")) uris.push_back(uri);
+  }
+  return uris;
+}
+
 }  // namespace
 
 std::vector<std::string> CompanionNames(Format format, ByteView bytes) {
   std::vector<std::string> names;
   if (!IsGltf(format)) return names;
-  for (const nlohmann::json& buffer : ListIn(format, bytes, "buffers")) {
-    if (!buffer.contains("uri") || !buffer["uri"].is_string()) continue;
-    const auto uri = buffer["uri"].get<std::string>();
-    if (uri.starts_with("data:")) continue;
+  for (const std::string& uri : ExternalUris(format, bytes, "buffers")) {
     const std::string name = UnescapeUri(uri);
     const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
     if (path.empty() || path.is_absolute() || *path.begin() == ".." ||
@@ -60,20 +68,17 @@ std::vector<std::string> CompanionNames(Format format, ByteView bytes) {
 }
 
 std::vector<std::string> GltfImageNames(Format format, ByteView bytes) {
-  std::vector<std::string> names;
-  for (const nlohmann::json& image : ListIn(format, bytes, "images")) {
-    if (!image.contains("uri") || !image["uri"].is_string()) continue;
-    const auto& uri = image["uri"].get_ref<const std::string&>();
+  std::vector<std::string> names = ExternalUris(format, bytes, "images");
+  for (std::string& name : names) {
     // Some exporters do not escape a percent sign.
-    if (!uri.starts_with("data:"))
-      names.push_back(UnescapeUri(uri).empty() ? uri : UnescapeUri(uri));
+    if (!UnescapeUri(name).empty()) name = UnescapeUri(name);
   }
   return names;
 }
 
 std::vector<std::string> RequiredGltfExtensions(Format format, ByteView bytes) {
   std::vector<std::string> names;
-  for (const nlohmann::json& name : ListIn(format, bytes, "extensionsRequired")) {
+  for (const nlohmann::json& name : ParseList(format, bytes, "extensionsRequired")) {
     if (name.is_string()) names.push_back(name.get<std::string>());
   }
   return names;

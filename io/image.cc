@@ -13,7 +13,7 @@ namespace ostraca {
 namespace {
 
 cv::Mat Decode(const Bytes& bytes) {
-  // Only IMREAD_UNCHANGED keeps transparency, and only the other modes turn a JPEG upright.
+  // Only IMREAD_UNCHANGED keeps transparency, and only the other modes apply EXIF orientation.
   const int mode =
       AsText(bytes).starts_with("\xFF\xD8") ? cv::IMREAD_ANYCOLOR : cv::IMREAD_UNCHANGED;
   cv::Mat pixels = cv::imdecode(bytes, mode);
@@ -31,7 +31,7 @@ cv::Mat1f ToFloat(const cv::Mat& pixels, double scale = 1) {
   return converted;
 }
 
-// A drawing's tones are flat: most pixels are at one end of the range or the other.
+// A drawing is nearly binary: most pixels are at one end of the range or the other.
 bool LooksDrawn(const cv::Mat1f& grey, const cv::Mat1b& mask) {
   double low = 0;
   double high = 0;
@@ -73,7 +73,7 @@ cv::Mat1b DepthMask(const Image& image) {
     Fail(ErrorKind::kNotAScan,
          "is a colour picture, not a depth image; a depth image is grey, with 0 for no data");
   }
-  // NaN fails the first comparison, as do the huge values that mapping programs put for no data.
+  // NaN fails the first comparison, as do the huge no-data values of GIS programs.
   cv::Mat1b mask((cv::abs(image.grey) < 1e30) & (image.grey != 0));
   if (!image.opacity.empty()) mask &= image.opacity >= 0.5;
   if (static_cast<std::uint64_t>(cv::countNonZero(mask)) < kMinPoints) {

@@ -9,7 +9,7 @@ namespace ostraca {
 
 struct Image {
   cv::Mat1f grey;     // In the file's own levels, at full precision. May hold NaN.
-  cv::Mat1f opacity;  // 0 to 1; empty if the whole picture is opaque.
+  cv::Mat1f opacity;  // 0 to 1; empty if the whole image is opaque.
   bool is_coloured = false;
   std::optional<double> dots_per_inch;
 };
@@ -17,8 +17,8 @@ struct Image {
 // Decodes a PNG, TIFF or JPEG file. Throws kBadInput.
 [[nodiscard]] Image ReadImage(const SourceFile& file);
 
-// Which pixels of a depth image hold a height: those that are not zero, NaN or transparent. Throws
-// kNotAScan for a colour picture or a drawing, and kBadInput if there are none.
+// The pixels of a depth image that hold a height: those that are not zero, NaN or transparent.
+// Throws kNotAScan for a colour image or a drawing, and kBadInput if there are too few.
 [[nodiscard]] cv::Mat1b DepthMask(const Image& image);
 
 }  // namespace ostraca

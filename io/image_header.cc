@@ -28,7 +28,7 @@ constexpr double kCmPerInch = 2.54;
   Fail(ErrorKind::kBadInput, "is a damaged picture ({}); copy or export it again", cause);
 }
 
-ImageHeader Checked(const ImageHeader& header) {
+ImageHeader CheckSize(const ImageHeader& header) {
   if (header.width * header.height > kMaxPixels) {
     Fail(ErrorKind::kBadInput,
          "claims {} x {} pixels, more than the limit of {} million; if that is true, reduce it",
@@ -60,7 +60,7 @@ ImageHeader ReadPng(ByteView bytes) {
   if (const png_uint_32 per_metre = png_get_pixels_per_meter(reader.png, reader.info)) {
     header.dots_per_inch = per_metre * kCmPerInch / 100;
   }
-  return Checked(header);
+  return CheckSize(header);
 }
 
 [[noreturn]] void FailJpeg(jpeg_common_struct* jpeg) {
@@ -83,7 +83,7 @@ ImageHeader ReadJpeg(ByteView bytes) {
   const Owned<jpeg_decompress_struct, jpeg_destroy_decompress> cleanup(&jpeg);
   jpeg_mem_src(&jpeg, bytes.data(), bytes.size());
   jpeg_read_header(&jpeg, TRUE);
-  ImageHeader header = Checked({jpeg.image_width, jpeg.image_height});
+  ImageHeader header = CheckSize({jpeg.image_width, jpeg.image_height});
   if (jpeg.density_unit != 0 && jpeg.X_density == jpeg.Y_density) {
     header.dots_per_inch = jpeg.X_density * (jpeg.density_unit == 2 ? kCmPerInch : 1.0);
   }
@@ -100,18 +100,18 @@ ImageHeader ReadTiff(ByteView bytes) {
   std::uint32_t width = 0;
   std::uint32_t height = 0;
   std::uint16_t unit = RESUNIT_INCH;
-  float across = 0;
-  float down = 0;
+  float x_resolution = 0;
+  float y_resolution = 0;
   TIFFGetField(tiff.get(), TIFFTAG_IMAGEWIDTH, &width);
   TIFFGetField(tiff.get(), TIFFTAG_IMAGELENGTH, &height);
   TIFFGetField(tiff.get(), TIFFTAG_RESOLUTIONUNIT, &unit);
-  TIFFGetField(tiff.get(), TIFFTAG_XRESOLUTION, &across);
-  TIFFGetField(tiff.get(), TIFFTAG_YRESOLUTION, &down);
+  TIFFGetField(tiff.get(), TIFFTAG_XRESOLUTION, &x_resolution);
+  TIFFGetField(tiff.get(), TIFFTAG_YRESOLUTION, &y_resolution);
   ImageHeader header{width, height};
-  if (unit != RESUNIT_NONE && across > 0 && across == down) {
-    header.dots_per_inch = across * (unit == RESUNIT_CENTIMETER ? kCmPerInch : 1.0);
+  if (unit != RESUNIT_NONE && x_resolution > 0 && x_resolution == y_resolution) {
+    header.dots_per_inch = x_resolution * (unit == RESUNIT_CENTIMETER ? kCmPerInch : 1.0);
   }
-  return Checked(header);
+  return CheckSize(header);
 }
 
 }  // namespace

@@ -13,8 +13,9 @@ struct ImageHeader {
   std::optional<double> dots_per_inch;
 };
 
-// What OpenCV does not tell of a PNG, TIFF or JPEG file: its resolution, its size before it is
-// decoded, and whether a JPEG is whole. Throws kBadInput if it is damaged or past kMaxPixels.
+// What OpenCV does not report for a PNG, TIFF or JPEG file: its resolution, its size before
+// decoding, and whether a JPEG is truncated. Throws kBadInput if it is damaged or exceeds
+// kMaxPixels.
 [[nodiscard]] ImageHeader ReadImageHeader(ByteView bytes);
 
 }  // namespace ostraca

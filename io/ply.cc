@@ -58,7 +58,7 @@ struct Header {
   std::vector<Element> elements;
 };
 
-ReadNumber TypeNamed(std::string_view name, const TextCursor& cursor) {
+ReadNumber ParseType(std::string_view name, const TextCursor& cursor) {
   for (const NumberType& type : kNumberTypes) {
     if (name == type.name || name == type.sized_name) return type.read;
   }
@@ -69,10 +69,10 @@ Property ParseProperty(TextCursor& cursor, std::string_view element) {
   Property property;
   std::string_view type = cursor.Word();
   if (type == "list") {
-    property.length = TypeNamed(cursor.Word(), cursor);
+    property.length = ParseType(cursor.Word(), cursor);
     type = cursor.Word();
   }
-  property.value = TypeNamed(type, cursor);
+  property.value = ParseType(type, cursor);
   const std::string_view name = cursor.Word();
   if (property.length != nullptr) {
     property.is_corners = element == "face" && (name == "vertex_indices" || name == "vertex_index");
@@ -109,9 +109,8 @@ void CheckHeader(const Header& header) {
     if (element.name == "face") CheckStatedCount(element.count, kMaxFaces, "faces");
     if (element.name != "vertex") continue;
     CheckStatedCount(element.count, kMaxPoints, "points");
-    if (std::ranges::count_if(element.properties, [](const Property& property) {
-          return property.axis.has_value();
-        }) != 3) {
+    const auto is_axis = [](const Property& property) { return property.axis.has_value(); };
+    if (std::ranges::count_if(element.properties, is_axis) != 3) {
       Fail(ErrorKind::kBadInput, "does not give its vertices x, y and z; export the scan again");
     }
   }
@@ -147,7 +146,7 @@ void ReadElement(const Element& element, const auto& next, const auto& end_row, 
   }
 }
 
-[[noreturn]] void FailSurplus() {
+[[noreturn]] void FailTrailingData() {
   Fail(ErrorKind::kBadInput, "holds more data than its header counts; export the scan again");
 }
 
@@ -168,7 +167,7 @@ Surface ReadText(const Header& header, TextCursor& cursor) {
   // MeshLab may end a row with values that its header does not list.
   const auto end_row = [&] { cursor.SkipRestOfLine(); };
   for (const Element& element : header.elements) ReadElement(element, next, end_row, surface);
-  if (ParseNumber(next_word())) FailSurplus();
+  if (ParseNumber(next_word())) FailTrailingData();
   return surface;
 }
 
@@ -177,10 +176,9 @@ Surface ReadBinary(const Header& header, BinaryCursor cursor) {
   const auto next = [&](ReadNumber type) { return type(cursor); };
   for (const Element& element : header.elements) ReadElement(element, next, [] {}, surface);
   // Some writers end with a line break or padding.
-  if (AsText(cursor.rest()).find_first_not_of(std::string_view("\0\r\n ", 4)) !=
-      std::string_view::npos) {
-    FailSurplus();
-  }
+  constexpr std::string_view kPadding("\0\r\n ", 4);
+  if (AsText(cursor.rest()).find_first_not_of(kPadding) != std::string_view::npos)
+    FailTrailingData();
   return surface;
 }
 

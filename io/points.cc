@@ -17,7 +17,7 @@ namespace {
 
 using Cells = std::vector<std::string_view>;
 
-// The layout is chosen from this many lines, which is also the room for titles and headers.
+// The layout is inferred from this many lines, so titles and headers must fit within them.
 constexpr int kSampleLines = 200;
 constexpr std::size_t kMaxColumns = 64;
 // Word processors and some locales write this for a hyphen before a number.
@@ -28,7 +28,7 @@ struct Layout {
   std::array<std::size_t, 3> columns{0, 1, 2};
 };
 
-std::string WithHyphens(std::string_view text) {
+std::string ReplaceMinusSigns(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
   for (auto at = text.find(kMinusSign); at != std::string_view::npos; at = text.find(kMinusSign)) {
@@ -95,7 +95,7 @@ std::optional<std::array<std::size_t, 3>> NamedColumns(Cells header) {
   return columns;
 }
 
-// The sample's rows that are points when split by `separator`, and the layout that makes them so.
+// The layout that `separator` gives, and the sampled rows that then parse as points.
 std::pair<Layout, std::vector<Cells>> TrySeparator(std::string_view text, char separator) {
   Layout layout{.separator = separator};
   std::vector<Cells> rows;
@@ -126,7 +126,7 @@ bool MayBeSplitAtDecimalCommas(const Cells& cells) {
              cells, [](std::string_view cell) { return cell.find('.') != std::string_view::npos; });
 }
 
-// Surveying programs put a running number before the coordinates, often with no header.
+// Surveying programs put a row number before the coordinates, often with no header.
 bool StartsWithRowNumbers(const std::vector<Cells>& rows) {
   for (std::size_t i = 1; i < rows.size(); ++i) {
     if (rows[i].size() < 4 || !IsDigits(rows[i][0]) || !ParseNumber(rows[i][3]) ||
@@ -134,7 +134,7 @@ bool StartsWithRowNumbers(const std::vector<Cells>& rows) {
       return false;
     }
   }
-  // A grid's x counts up as well, but then its y stands still.
+  // A grid's x counts up as well, but then its y is constant.
   return rows.size() > 2 &&
          std::ranges::any_of(rows, [&](const Cells& row) { return row[1] != rows[0][1]; });
 }
@@ -159,19 +159,19 @@ std::optional<Layout> FindLayout(std::string_view text) {
   return layout;
 }
 
-// Watches the rows' shape, which is all that shows where a file with no count was cut.
-class RowShape {
+// Tracks the rows' column count and precision: the only sign of truncation in a file with no count.
+class TruncationDetector {
  public:
-  void Learn(const Cells& cells) {
-    fewest_cells_ = std::min(fewest_cells_, cells.size());
+  void Observe(const Cells& cells) {
+    min_cells_ = std::min(min_cells_, cells.size());
     const std::size_t decimals = Decimals(cells.back());
     decimals_are_fixed_ = decimals_are_fixed_ && (rows_ == 0 || decimals == decimals_);
     decimals_ = decimals;
     ++rows_;
   }
 
-  [[nodiscard]] bool IsCut(const Cells& cells) const {
-    return rows_ >= kMinPoints && (cells.size() < fewest_cells_ ||
+  [[nodiscard]] bool IsTruncated(const Cells& cells) const {
+    return rows_ >= kMinPoints && (cells.size() < min_cells_ ||
                                    (decimals_are_fixed_ && Decimals(cells.back()) < decimals_));
   }
 
@@ -181,14 +181,14 @@ class RowShape {
   }
 
   std::size_t rows_ = 0;
-  std::size_t fewest_cells_ = kMaxColumns;
+  std::size_t min_cells_ = kMaxColumns;
   std::size_t decimals_ = 0;
   bool decimals_are_fixed_ = true;
 };
 
 bool StartsLikeNumber(std::string_view cell) { return cell.find_first_of("+,-.0123456789") == 0; }
 
-bool IsRemark(const Cells& cells) { return std::ranges::none_of(cells, StartsLikeNumber); }
+bool IsComment(const Cells& cells) { return std::ranges::none_of(cells, StartsLikeNumber); }
 
 // Tells a damaged first row from a title: two coordinates are decimal numbers, and the third is
 // empty or garbled. A word, as in "Scale 0.1 0.1" or "0.1 0.1 mm", makes it a title.
@@ -209,7 +209,7 @@ bool IsDamagedPoint(const Cells& cells, const Layout& layout) {
 Surface ReadRows(std::string_view text, const Layout& layout) {
   Surface surface;
   std::uint64_t stated = 0;  // A PTS file has a count before each block of points.
-  RowShape shape;
+  TruncationDetector truncation;
   Cells cells;
   for (TextCursor cursor(text); cursor.NextLine();) {
     if (cursor.line().starts_with("//") || cursor.line().starts_with('%')) continue;
@@ -218,8 +218,8 @@ Surface ReadRows(std::string_view text, const Layout& layout) {
     const std::optional<FilePoint> point = ToPoint(cells, layout);
     const bool is_last = cursor.line_is_unterminated();
     if (point) {
-      if (is_last && shape.IsCut(cells)) cursor.Refuse("is shorter than all the others");
-      shape.Learn(cells);
+      if (is_last && truncation.IsTruncated(cells)) cursor.Refuse("is shorter than all the others");
+      truncation.Observe(cells);
       surface.AddPoint(*point);
     } else if (cells.size() == 1 && IsDigits(cells[0]) && !is_last) {
       if (!surface.points.empty() && surface.points.size() != stated)
@@ -230,7 +230,7 @@ Surface ReadRows(std::string_view text, const Layout& layout) {
       stated = surface.points.size() + count;
     } else if (surface.points.empty()
                    ? IsDamagedPoint(cells, layout)
-                   : !IsRemark(cells) || cursor.line().find('\0') != std::string_view::npos) {
+                   : !IsComment(cells) || cursor.line().find('\0') != std::string_view::npos) {
       cursor.Refuse("is not a point of three numbers");
     }
   }
@@ -244,7 +244,7 @@ Surface ReadPoints(ByteView bytes, Format format) {
   std::string storage;
   std::string_view text = DecodeText(bytes, storage);
   if (text.find(kMinusSign) != std::string_view::npos) {
-    storage = WithHyphens(text);
+    storage = ReplaceMinusSigns(text);
     text = storage;
   }
   const std::optional<Layout> layout = FindLayout(text);

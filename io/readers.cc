@@ -10,7 +10,7 @@
 namespace ostraca {
 namespace {
 
-Surface ReadAsItIs(const SourceFile& file) {
+Surface ReadUncleaned(const SourceFile& file) {
   const Format format = FormatOf(file.name);
   CheckMagic(format, file.bytes.size(), file.bytes);
   switch (format) {
@@ -35,33 +35,33 @@ Surface ReadAsItIs(const SourceFile& file) {
 
 }  // namespace
 
-Surface ReadSurface(const SourceFile& file) { return Clean(ReadAsItIs(file)); }
+Surface ReadSurface(const SourceFile& file) { return CleanSurface(ReadUncleaned(file)); }
 
 Surface ReadMarked(const SourceFile& file, const std::vector<std::uint64_t>& vertices) {
-  Surface whole = ReadAsItIs(file);
-  // By place, since a vertex may be in the file once for each face that it belongs to.
-  std::set<FilePoint> places;
+  Surface whole = ReadUncleaned(file);
+  // Match by position, since a file may repeat a vertex for each triangle that uses it.
+  std::set<FilePoint> positions;
   for (const std::uint64_t vertex : vertices) {
     if (vertex >= whole.points.size()) {
       Fail(ErrorKind::kBadInput, "has no vertex {}: its {} are numbered from 0", vertex,
            whole.points.size());
     }
     const FilePoint& point = whole.points[vertex];
-    if (!std::isnan(point[0] + point[1] + point[2])) places.insert(point);
+    if (!std::isnan(point[0] + point[1] + point[2])) positions.insert(point);
   }
-  whole = Clean(std::move(whole));
-  Surface marked;
-  std::vector<std::uint32_t> numbers(whole.points.size(), UINT32_MAX);
-  for (std::size_t i = 0; i < numbers.size(); ++i) {
-    if (!places.contains(whole.points[i])) continue;
-    numbers[i] = static_cast<std::uint32_t>(marked.points.size());
-    marked.points.push_back(whole.points[i]);
+  whole = CleanSurface(std::move(whole));
+  Surface subset;
+  std::vector<std::uint32_t> new_indices(whole.points.size(), UINT32_MAX);
+  for (std::size_t i = 0; i < new_indices.size(); ++i) {
+    if (!positions.contains(whole.points[i])) continue;
+    new_indices[i] = static_cast<std::uint32_t>(subset.points.size());
+    subset.points.push_back(whole.points[i]);
   }
   for (const auto& [a, b, c] : whole.faces) {
-    const Triangle face{numbers[a], numbers[b], numbers[c]};
-    if (std::ranges::max(face) != UINT32_MAX) marked.faces.push_back(face);
+    const Triangle face{new_indices[a], new_indices[b], new_indices[c]};
+    if (std::ranges::max(face) != UINT32_MAX) subset.faces.push_back(face);
   }
-  return marked;
+  return subset;
 }
 
 }  // namespace ostraca

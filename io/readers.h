@@ -10,17 +10,16 @@
 
 namespace ostraca {
 
-// Reads and cleans a point file or mesh of any format. It opens no file. Memory grows with the
-// bytes that are there, never with a count that a header claims. Throws kBadInput, or kNotAScan for
-// a .txt or .csv file that is no table of points; the caller puts the file's name before the
-// message.
+// Parses and cleans a point file or mesh of any format, from memory. Memory use grows with the
+// bytes present, never with a count that a header claims. Throws kBadInput, or kNotAScan for a .txt
+// or .csv file that is not a table of points; the caller prefixes the file's name.
 [[nodiscard]] Surface ReadSurface(const SourceFile& file);
 
-// The part of that surface whose vertices have these numbers in the file, counted from 0.
+// The subset of that surface on the vertices with these zero-based indices in the file.
 [[nodiscard]] Surface ReadMarked(const SourceFile& file,
                                  const std::vector<std::uint64_t>& vertices);
 
-// The readers behind them, whose results are not yet cleaned.
+// The readers for each format. Their results are not yet cleaned.
 [[nodiscard]] Surface ReadPoints(ByteView bytes, Format format);
 [[nodiscard]] Surface ReadPly(ByteView bytes);
 [[nodiscard]] Surface ReadObj(ByteView bytes);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What extraction takes: a file's bytes, and what people have said about them.
+// The input of extraction: a file's bytes, and the options that the user gave for it.
 
 #include <array>
 #include <optional>
@@ -19,9 +19,9 @@ struct NamedBytes {
 };
 
 struct SourceFile {
-  std::string name;  // Without folders. Its ending says the format.
+  std::string name;  // Without folders. Its extension gives the format.
   Bytes bytes;
-  // Files that it refers to, such as a glTF's buffers, by the names it uses for them.
+  // Sidecar files, such as a glTF's buffers, under the names by which it refers to them.
   std::vector<NamedBytes> companions;
   OSTRACA_FIELDS(name, bytes, companions)
 };
@@ -40,7 +40,7 @@ constexpr auto EnumNames(Units /*tag*/) { return std::array{"mm", "cm", "m", "in
   return std::array{1.0, 10.0, 1000.0, 25.4}.at(static_cast<std::size_t>(units));
 }
 
-// The axis of the file that the decorated face looks along, more or less.
+// The file's axis that is closest to the outward normal of a sherd's decorated face.
 enum class Face { kAuto, kPlusX, kMinusX, kPlusY, kMinusY, kPlusZ, kMinusZ };
 constexpr auto EnumNames(Face /*tag*/) {
   return std::array{"auto", "+x", "-x", "+y", "-y", "+z", "-z"};
@@ -50,7 +50,7 @@ constexpr auto EnumNames(Face /*tag*/) {
 enum class Polarity { kAuto, kLight, kDark };
 constexpr auto EnumNames(Polarity /*tag*/) { return std::array{"auto", "light", "dark"}; }
 
-// People's statements about a file. What they leave unsaid is found from the file itself.
+// What the user states about a file. Anything unset is inferred from the file.
 struct ScanOptions {
   std::optional<Units> units;             // 3D files.
   std::optional<Face> face;               // 3D files.

@@ -17,8 +17,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-constexpr std::string_view kSeparators = ",;\t";
-
 struct Parsed {
   std::vector<Cells> rows{1};
   int last_end = 0;
@@ -26,10 +24,9 @@ struct Parsed {
 };
 
 Parsed Split(std::string_view text, char separator) {
-  constexpr std::ptrdiff_t kMostCells = 10'000'000;
-  if (std::ranges::count(text, separator) + std::ranges::count(text, '\n') +
-          std::ranges::count(text, '\r') >
-      kMostCells) {
+  constexpr std::ptrdiff_t kMaxCells = 10'000'000;
+  const auto ends_cell = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
+  if (std::ranges::count_if(text, ends_cell) > kMaxCells) {
     Fail(ErrorKind::kBadInput, "is past the limit of ten million cells; split it");
   }
   Parsed parsed;
@@ -49,34 +46,20 @@ Parsed Split(std::string_view text, char separator) {
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
   csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &parsed);
-  // Being strict any earlier would refuse an inch mark in a cell.
+  // Strict mode is for the end only, since it would reject an inch mark in a cell.
   csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser, on_cell, on_row, &parsed) != 0) parsed.unclosed_row = parsed.rows.size();
   return parsed;
 }
 
-std::optional<std::vector<std::size_t>> PlacesIn(const Cells& header,
-                                                 const std::vector<Cells>& columns) {
-  std::vector<std::size_t> places;
-  for (const Cells& names : columns) {
-    auto place = header.end();
-    for (auto name = names.begin(); name != names.end() && place == header.end(); ++name) {
-      place = std::ranges::find(header, *name, AsciiLower);
-    }
-    if (place == header.end()) return std::nullopt;
-    places.push_back(static_cast<std::size_t>(place - header.begin()));
-  }
-  return places;
+std::vector<Parsed> SplitByEachSeparator(std::string_view text) {
+  std::vector<Parsed> splits;
+  splits.reserve(3);
+  for (const char separator : {',', ';', '\t'}) splits.push_back(Split(text, separator));
+  return splits;
 }
 
-void RefuseUnclosed(const Parsed& parsed) {
-  if (parsed.unclosed_row == 0) return;
-  Fail(ErrorKind::kBadInput,
-       "row {} opens a quotation that is never closed; the file may be cut short",
-       parsed.unclosed_row);
-}
-
-// Also the blanks that spreadsheets leave unseen.
+// Trims whitespace, including the invisible kinds that spreadsheets leave.
 std::string Trimmed(const std::string& cell) {
   std::string text = NormalText(cell);
   for (std::size_t before = 0; std::exchange(before, text.size()) != text.size();) {
@@ -87,7 +70,7 @@ std::string Trimmed(const std::string& cell) {
       text.erase(0, text.size() - rest.size());
     }
   }
-  // A line break within a cell is the same from any system.
+  // Normalises line breaks within a cell to LF.
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
@@ -95,12 +78,55 @@ std::string Trimmed(const std::string& cell) {
   return text;
 }
 
-WholeTable Below(const Parsed& parsed, std::size_t header_row, std::size_t key) {
-  RefuseUnclosed(parsed);
-  WholeTable table{.key = key};
-  for (std::size_t i = header_row; i < parsed.rows.size(); ++i) {
-    Cells cells(parsed.rows[i].size());
-    std::ranges::transform(parsed.rows[i], cells.begin(), Trimmed);
+// The index of each wanted column, if `row` names them all.
+std::optional<std::vector<std::size_t>> MatchHeader(const Cells& row,
+                                                    const std::vector<Cells>& columns) {
+  Cells keys(row.size());
+  std::ranges::transform(row, keys.begin(), ColumnKey);
+  std::vector<std::size_t> indices;
+  for (const Cells& names : columns) {
+    const auto name = std::ranges::find_first_of(names, keys);
+    if (name == names.end()) return std::nullopt;
+    indices.push_back(static_cast<std::size_t>(std::ranges::find(keys, *name) - keys.begin()));
+  }
+  return indices;
+}
+
+struct Header {
+  const Parsed* table;  // As split by the header's separator.
+  std::size_t row;
+  std::vector<std::size_t> columns;
+};
+
+// The first of the top `max_rows` rows that names all the wanted columns. If it does so with
+// several separators, the one that gives it the most cells is the right one.
+std::optional<Header> FindHeader(const std::vector<Parsed>& splits,
+                                 const std::vector<Cells>& columns, std::size_t max_rows) {
+  std::optional<Header> best;
+  for (const Parsed& split : splits) {
+    for (std::size_t row = 0; row < std::min(split.rows.size(), best ? best->row + 1 : max_rows);
+         ++row) {
+      const auto indices = MatchHeader(split.rows[row], columns);
+      if (indices &&
+          (!best || row < best->row || split.rows[row].size() > best->table->rows[row].size())) {
+        best = Header{&split, row, *indices};
+      }
+    }
+  }
+  if (best && best->table->unclosed_row != 0) {
+    Fail(ErrorKind::kBadInput,
+         "row {} opens a quotation that is never closed; the file may be cut short",
+         best->table->unclosed_row);
+  }
+  return best;
+}
+
+WholeTable ReadRows(const Header& header) {
+  const auto& [parsed, header_row, columns] = header;
+  WholeTable table{.key = columns[0]};
+  for (std::size_t i = header_row; i < parsed->rows.size(); ++i) {
+    Cells cells(parsed->rows[i].size());
+    std::ranges::transform(parsed->rows[i], cells.begin(), Trimmed);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     if (i == header_row) table.header = cells;
     if (!cells.empty() && cells != table.header) table.rows.push_back({i + 1, std::move(cells)});
@@ -125,7 +151,7 @@ std::string ColumnKey(std::string_view name) {
 }
 
 WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
-  constexpr std::size_t kMostTitleRows = 50;
+  constexpr std::size_t kMaxTitleRows = 50;
   if (std::ranges::count(key_names, "") > 0)
     Fail(ErrorKind::kUsage, "a column's name needs a letter or a digit");
   std::string storage;
@@ -134,52 +160,39 @@ WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
     Fail(ErrorKind::kBadInput,
          "is not UTF-8 text, so its accents would be misread; save it as \"CSV UTF-8\"");
   }
-  std::vector<Parsed> splits;
-  for (const char separator : kSeparators) splits.push_back(Split(text, separator));
+  const std::vector<Parsed> splits = SplitByEachSeparator(text);
   for (const std::string& name : key_names) {
-    for (std::size_t row = 0; row < kMostTitleRows; ++row) {
-      // A wrong separator leaves the header in fewer cells.
-      const Parsed* best = nullptr;
-      for (const Parsed& split : splits) {
-        if (row >= split.rows.size() || std::ranges::count(split.rows[row], name, ColumnKey) == 0)
-          continue;
-        if (best == nullptr || split.rows[row].size() > best->rows[row].size()) best = &split;
-      }
-      if (best == nullptr) continue;
-      const Cells& header = best->rows[row];
-      const auto key = std::ranges::find(header, name, ColumnKey) - header.begin();
-      return Below(*best, row, static_cast<std::size_t>(key));
-    }
+    if (const auto header = FindHeader(splits, {Cells{name}}, kMaxTitleRows))
+      return ReadRows(*header);
   }
   Fail(ErrorKind::kBadInput, "has no header row with a column called {}", key_names.at(0));
 }
 
 std::vector<TableRow> ReadColumns(ByteView bytes, const std::vector<Cells>& columns) {
   std::string storage;
-  const std::string_view text = DecodeText(bytes, storage);
-  for (const char separator : kSeparators) {
-    const Parsed parsed = Split(text, separator);
-    std::optional<std::vector<std::size_t>> places;
-    std::vector<TableRow> rows;
-    for (std::size_t number = 1; const Cells& cells : parsed.rows) {
-      TableRow row{number++};
-      if (const auto header = PlacesIn(cells, columns)) {
-        places = header;
-        continue;
-      }
-      for (const std::size_t place : places.value_or(std::vector<std::size_t>())) {
-        row.cells.push_back(place < cells.size() ? NormalText(cells[place]) : "");
-      }
-      if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
-    }
-    if (!places) continue;
-    RefuseUnclosed(parsed);
-    return rows;
+  const std::vector<Parsed> splits = SplitByEachSeparator(DecodeText(bytes, storage));
+  std::optional<Header> header = FindHeader(splits, columns, SIZE_MAX);
+  if (!header) {
+    Cells names(columns.size());
+    std::ranges::transform(columns, names.begin(), [](const Cells& all) { return all.at(0); });
+    Fail(ErrorKind::kBadInput, "has no header row that names the columns {}",
+         fmt::join(names, " and "));
   }
-  Cells names(columns.size());
-  std::ranges::transform(columns, names.begin(), [](const Cells& all) { return all.at(0); });
-  Fail(ErrorKind::kBadInput, "has no header row that names the columns {}",
-       fmt::join(names, " and "));
+  std::vector<TableRow> rows;
+  for (std::size_t i = header->row + 1; i < header->table->rows.size(); ++i) {
+    const Cells& cells = header->table->rows[i];
+    // Concatenated tables repeat the header, perhaps in another order.
+    if (const auto repeated = MatchHeader(cells, columns)) {
+      header->columns = *repeated;
+      continue;
+    }
+    TableRow row{i + 1};
+    for (const std::size_t column : header->columns) {
+      row.cells.push_back(column < cells.size() ? NormalText(cells[column]) : "");
+    }
+    if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
+  }
+  return rows;
 }
 
 }  // namespace ostraca

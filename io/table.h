@@ -16,22 +16,21 @@ struct TableRow {
 
 struct WholeTable {
   std::vector<std::string> header;
-  std::size_t key = 0;  // Which of its columns was asked for.
+  std::size_t key = 0;  // The index of the key column.
   std::vector<TableRow> rows;
 };
 
-// A name as columns are told apart: `Accession No.` is `accession_no`.
+// A column name normalised for comparison: `Accession No.` is `accession_no`.
 [[nodiscard]] std::string ColumnKey(std::string_view name);
 
-// Every column of a CSV file, in the forms that ReadColumns takes. Its header is the first row that
-// has a column with the likeliest of `key_names`, which are as ColumnKey gives them. Rows may be of
-// any length.
+// Every column of a CSV file, in the forms that ReadColumns accepts. `key_names` are ColumnKeys in
+// order of preference; the header is the first row with the best of them. Rows may differ in
+// length.
 [[nodiscard]] WholeTable ReadWholeTable(ByteView bytes, const std::vector<std::string>& key_names);
 
-// Some columns of a CSV file as spreadsheets save it: split by commas, semicolons or tabs, with
-// title rows above its header and empty rows anywhere. Each wanted column is given by the
-// lower-case names that it may have, the likeliest first. Throws kBadInput; the caller puts the
-// file's name first.
+// Selected columns of a CSV file as spreadsheets save it: separated by commas, semicolons or tabs,
+// with title rows above its header and empty rows anywhere. Each column is given by the ColumnKeys
+// that it may have, in order of preference. Throws kBadInput; the caller prefixes the file's name.
 [[nodiscard]] std::vector<TableRow> ReadColumns(
     ByteView bytes, const std::vector<std::vector<std::string>>& columns);
 

@@ -16,7 +16,7 @@ namespace ostraca {
 // The whole of `word` as a number with a decimal point or comma, whatever the locale.
 [[nodiscard]] std::optional<double> ParseNumber(std::string_view word);
 
-// None unless the number is whole, and fit to be a count or an index.
+// The number as a count or index; none unless it is a non-negative integer.
 [[nodiscard]] std::optional<std::uint64_t> AsIndex(double number);
 
 // Removes and returns the next run of characters that are not blank; empty at the end.

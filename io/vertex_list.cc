@@ -1,7 +1,6 @@
 #include "io/vertex_list.h"
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 #include "base/error.h"
@@ -15,20 +14,20 @@ std::vector<std::uint64_t> ReadVertexList(ByteView bytes) {
   std::ranges::replace_if(
       text, [](char c) { return std::string_view(",;\"[]").find(c) != std::string_view::npos; },
       ' ');
-  std::vector<std::uint64_t> numbers;
+  std::vector<std::uint64_t> indices;
   for (TextCursor cursor(text); cursor.NextLine();) {
     for (std::string_view word = cursor.Word(); !word.empty(); word = cursor.Word()) {
       const std::optional<double> number = ParseNumber(word);
-      if (!number && numbers.empty()) break;
-      if (!number || !(*number >= 0 && *number < 1e15) || *number != std::floor(*number)) {
+      if (!number && indices.empty()) break;
+      if (!number || !AsIndex(*number) || *number >= 1e15) {
         cursor.Refuse(
             "is not vertices' numbers; list whole numbers that count from 0, and no coordinates");
       }
-      numbers.push_back(static_cast<std::uint64_t>(*number));
+      indices.push_back(static_cast<std::uint64_t>(*number));
     }
   }
-  if (numbers.empty()) Fail(ErrorKind::kBadInput, "lists no vertices");
-  return numbers;
+  if (indices.empty()) Fail(ErrorKind::kBadInput, "lists no vertices");
+  return indices;
 }
 
 }  // namespace ostraca

@@ -7,8 +7,8 @@
 
 namespace ostraca {
 
-// Vertices' numbers, split by blanks, commas, semicolons or lines, with or without a heading and
-// `#` comments. Throws kBadInput; the caller puts the file's name before the message.
+// Vertex indices, separated by blanks, commas, semicolons or lines, with an optional heading and
+// `#` comments. Throws kBadInput; the caller prefixes the file's name.
 [[nodiscard]] std::vector<std::uint64_t> ReadVertexList(ByteView bytes);
 
 }  // namespace ostraca

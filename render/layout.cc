@@ -23,26 +23,25 @@ constexpr int kMarginPx = 12;
 constexpr int kLinePx = 22;
 constexpr int kTextPx = 15;
 
-void DrawScaleBar(cv::Mat3b& picture, cv::Point corner, double mm_per_px) {
-  const double longest_mm = mm_per_px * picture.cols / 3;
+void DrawScaleBar(cv::Mat3b& image, cv::Point corner, double mm_per_px) {
+  const double longest_mm = mm_per_px * image.cols / 3;
   const double power = std::pow(10, std::floor(std::log10(longest_mm)));
   const double length_mm = power * (longest_mm >= 5 * power ? 5 : longest_mm >= 2 * power ? 2 : 1);
   const int length_px = cvRound(length_mm / mm_per_px);
-  cv::rectangle(picture, cv::Rect(corner.x, corner.y + 7, length_px, 5), kInk, cv::FILLED);
-  DrawText(picture, fmt::format("{:g} mm", length_mm), corner + cv::Point(length_px + 8, 0),
-           kTextPx);
+  cv::rectangle(image, cv::Rect(corner.x, corner.y + 7, length_px, 5), kInk, cv::FILLED);
+  DrawText(image, fmt::format("{:g} mm", length_mm), corner + cv::Point(length_px + 8, 0), kTextPx);
 }
 
 }  // namespace
 
-void DrawText(cv::Mat3b& picture, const std::string& text, cv::Point corner, int height_px) {
+void DrawText(cv::Mat3b& image, const std::string& text, cv::Point corner, int height_px) {
   const cv::Rect box =
-      cv::Rect(corner, cv::Size(picture.cols, 2 * height_px)) & cv::Rect({}, picture.size());
+      cv::Rect(corner, cv::Size(image.cols, 2 * height_px)) & cv::Rect({}, image.size());
   if (box.empty()) return;
   // Cairo wants rows of a multiple of four bytes.
-  cv::Mat1b cover(box.height, (box.width + 3) / 4 * 4, uchar{0});
+  cv::Mat1b alpha(box.height, (box.width + 3) / 4 * 4, uchar{0});
   const Owned<cairo_surface_t, cairo_surface_destroy> surface(cairo_image_surface_create_for_data(
-      cover.data, CAIRO_FORMAT_A8, box.width, box.height, cover.cols));
+      alpha.data, CAIRO_FORMAT_A8, box.width, box.height, alpha.cols));
   const Owned<cairo_t, cairo_destroy> cairo(cairo_create(surface.get()));
   const Owned<PangoLayout, g_object_unref> layout(pango_cairo_create_layout(cairo.get()));
   const Owned<PangoFontDescription, pango_font_description_free> font(
@@ -55,25 +54,25 @@ void DrawText(cv::Mat3b& picture, const std::string& text, cv::Point corner, int
   cairo_surface_flush(surface.get());
   for (cv::Point at; at.y < box.height; ++at.y) {
     for (at.x = 0; at.x < box.width; ++at.x) {
-      cv::Vec3b& pixel = picture(at + box.tl());
-      pixel = cv::Vec3f(pixel) + (cv::Vec3f(kInk) - cv::Vec3f(pixel)) * (cover(at) / 255.0);
+      cv::Vec3b& pixel = image(at + box.tl());
+      pixel = cv::Vec3f(pixel) + (cv::Vec3f(kInk) - cv::Vec3f(pixel)) * (alpha(at) / 255.0);
     }
   }
 }
 
-cv::Mat3b Captioned(const cv::Mat3b& picture, const std::vector<std::string>& lines,
+cv::Mat3b Captioned(const cv::Mat3b& image, const std::vector<std::string>& lines,
                     std::optional<double> mm_per_px) {
-  constexpr int kNarrowestPx = 330;
+  constexpr int kMinWidthPx = 330;
   const int top = kMarginPx + kLinePx * static_cast<int>(lines.size());
   cv::Mat3b framed;
-  cv::copyMakeBorder(picture, framed, top, kMarginPx + (mm_per_px ? kLinePx : 0), kMarginPx,
-                     kMarginPx + std::max(0, kNarrowestPx - picture.cols),
+  cv::copyMakeBorder(image, framed, top, kMarginPx + (mm_per_px ? kLinePx : 0), kMarginPx,
+                     kMarginPx + std::max(0, kMinWidthPx - image.cols),
                      cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, kPaper);
   for (int y = kMarginPx - 4; const std::string& line : lines) {
     DrawText(framed, line, {kMarginPx, y}, kTextPx);
     y += kLinePx;
   }
-  if (mm_per_px) DrawScaleBar(framed, {kMarginPx, top + picture.rows + 6}, *mm_per_px);
+  if (mm_per_px) DrawScaleBar(framed, {kMarginPx, top + image.rows + 6}, *mm_per_px);
   return framed;
 }
 

@@ -10,25 +10,24 @@
 
 namespace ostraca {
 
-// Two pictures of one size, at kPictureMmPerPx, in the frame of the pattern that a sherd was laid
-// on.
+// Two images of one size, at kPictureMmPerPx, in the frame of the fixed pattern.
 struct Overlay {
-  // That pattern's ridges in grey, under the sherd's curves: blue where they run on a ridge, orange
-  // where they do not, and brown where nothing is known to compare them with.
+  // The fixed pattern's ridges in grey, under the sherd's curves: blue where they lie on a ridge,
+  // orange where they do not, and brown outside the fixed pattern's mask.
   cv::Mat3b curves;
-  cv::Mat3b sherd;  // The sherd's shaded relief in the same place.
+  cv::Mat3b sherd;  // The sherd's shaded height map in the same pose.
 };
 
-[[nodiscard]] Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& under,
-                                const FreeFormDeformation& under_from_sherd);
+[[nodiscard]] Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
+                                const FreeFormDeformation& fixed_from_sherd);
 
 struct NamedPart {
   std::string name;
   ExtractedObject part;
 };
 
-// The sherds of a tray where they lay, each with its name. Each must have a place, and a file's
-// unit is `mm_per_unit` long.
+// The sherds of a tray as they lay, each labelled. Each must have a TrayPlace. `mm_per_unit` is the
+// length of the file's unit.
 [[nodiscard]] cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit);
 
 }  // namespace ostraca

@@ -6,8 +6,8 @@
 
 namespace ostraca {
 
-// A cumulative match curve: `shares[i]` of the queries had their answer within rank i + 1.
-[[nodiscard]] cv::Mat3b MatchCurvePlot(const std::vector<double>& shares,
+// A cumulative match characteristic (CMC): `fractions[i]` of the queries were right by rank i + 1.
+[[nodiscard]] cv::Mat3b MatchCurvePlot(const std::vector<double>& fractions,
                                        const std::vector<std::string>& title);
 
 }  // namespace ostraca

@@ -11,48 +11,48 @@
 namespace ostraca {
 namespace {
 
-// The image less its mean, in units of its own usual size, so that faint reliefs show as well.
-cv::Mat1f Stretched(const cv::Mat1f& image, const cv::Mat1b& mask) {
+// Centres the image and divides by its 90th percentile magnitude, so that faint ridges show too.
+cv::Mat1f NormalizeContrast(const cv::Mat1f& image, const cv::Mat1b& mask) {
   const cv::Mat1f centred(image - cv::mean(image, mask));
-  const float usual = Quantile(MaskedValues(cv::Mat1f(cv::abs(centred)), mask), 0.9);
-  return cv::Mat1f(centred / std::max(usual, 1e-9F));
+  const float scale = Quantile(MaskedValues(cv::Mat1f(cv::abs(centred)), mask), 0.9);
+  return cv::Mat1f(centred / std::max(scale, 1e-9F));
 }
 
 }  // namespace
 
-cv::Mat1f Enlarged(const cv::Mat& pixels) {
+cv::Mat1f Upsample(const cv::Mat& pixels) {
   cv::Mat1f values;
   pixels.convertTo(values, CV_32F, pixels.depth() == CV_8U ? 1.0 / 255 : 1.0);
   return Rescale(values, kHeightMapMmPerPx / kPictureMmPerPx);
 }
 
-cv::Mat3b Shaded(const HeightMap& relief) {
+cv::Mat3b Shaded(const HeightMap& map) {
   const cv::Vec3f clay(196, 160, 124);
-  const cv::Mat1f height = NormalizedConvolution(relief.height, relief.mask, 0.6);
+  const cv::Mat1f height = NormalizedConvolution(map.height, map.mask, 0.6);
   cv::Mat1f lit;
   cv::filter2D(height, lit, CV_32F, cv::Matx33f(-1, -1, 0, -1, 0, 1, 0, 1, 1));
-  const cv::Mat1f light =
-      Enlarged(cv::Mat1f(0.6 * Stretched(lit, relief.mask) + 0.4 * Stretched(height, relief.mask)));
-  cv::Mat3b picture(light.size());
-  std::ranges::transform(light, picture.begin(), [&](float value) {
+  const cv::Mat1f light = Upsample(cv::Mat1f(0.6 * NormalizeContrast(lit, map.mask) +
+                                             0.4 * NormalizeContrast(height, map.mask)));
+  cv::Mat3b image(light.size());
+  std::ranges::transform(light, image.begin(), [&](float value) {
     return cv::Vec3b(clay * (0.85F + 0.5F * std::tanh(value)));
   });
-  Paint(picture, Enlarged(~relief.mask), kPaper);
-  return picture;
+  Blend(image, Upsample(~map.mask), kPaper);
+  return image;
 }
 
-cv::Mat3b CurvesPicture(const CurveSegmentation& tracing) {
-  const cv::Mat1f known = Enlarged(tracing.relief.mask);
-  cv::Mat3b picture(known.size(), kPaper);
-  Paint(picture, known, {232, 226, 216});
-  Paint(picture, Enlarged(tracing.curves), {70, 60, 52});
-  return picture;
+cv::Mat3b CurvesPicture(const CurveSegmentation& segmentation) {
+  const cv::Mat1f valid = Upsample(segmentation.relief.mask);
+  cv::Mat3b image(valid.size(), kPaper);
+  Blend(image, valid, {232, 226, 216});
+  Blend(image, Upsample(segmentation.curves), {70, 60, 52});
+  return image;
 }
 
-void Paint(cv::Mat3b& picture, const cv::Mat1f& cover, const cv::Vec3b& colour) {
-  std::transform(picture.begin(), picture.end(), cover.begin(), picture.begin(),
-                 [&](const cv::Vec3b& under, float share) {
-                   return cv::Vec3b(cv::Vec3f(under) * (1 - share) + cv::Vec3f(colour) * share);
+void Blend(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour) {
+  std::transform(image.begin(), image.end(), alpha.begin(), image.begin(),
+                 [&](const cv::Vec3b& pixel, float opacity) {
+                   return cv::Vec3b(cv::Vec3f(pixel) * (1 - opacity) + cv::Vec3f(colour) * opacity);
                  });
 }
 

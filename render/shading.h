@@ -1,6 +1,6 @@
 #pragma once
 
-// Pictures of one pattern, all at kPictureMmPerPx.
+// Images of one pattern, all at kPictureMmPerPx.
 
 #include <opencv2/core/mat.hpp>
 
@@ -10,16 +10,16 @@ namespace ostraca {
 
 inline constexpr double kPictureMmPerPx = kHeightMapMmPerPx / 2;
 
-// A relief's pixels at the size of a picture's, with smooth edges.
-[[nodiscard]] cv::Mat1f Enlarged(const cv::Mat& pixels);
+// Resamples a height map or mask to kPictureMmPerPx. An 8-bit mask becomes 0 to 1.
+[[nodiscard]] cv::Mat1f Upsample(const cv::Mat& pixels);
 
-// The relief in clay colour, under a raking light from the top left.
-[[nodiscard]] cv::Mat3b Shaded(const HeightMap& relief);
+// The height map in clay colour, under a raking light from the top left.
+[[nodiscard]] cv::Mat3b Shaded(const HeightMap& map);
 
 // The ridges, dark within a pale outline.
-[[nodiscard]] cv::Mat3b CurvesPicture(const CurveSegmentation& tracing);
+[[nodiscard]] cv::Mat3b CurvesPicture(const CurveSegmentation& segmentation);
 
-// Lays `colour` over the picture as far as `cover`, from 0 to 1, says.
-void Paint(cv::Mat3b& picture, const cv::Mat1f& cover, const cv::Vec3b& colour);
+// Blends `colour` over the image, with `alpha` from 0 to 1.
+void Blend(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour);
 
 }  // namespace ostraca

@@ -13,31 +13,31 @@ using Colouring = std::function<cv::Vec3b(const Surfel&)>;
 
 inline const cv::Vec3b kClay{214, 184, 150};
 
-// The part of a skin that can be seen from a disc's z axis, with the disc's x to the right and its
-// y up.
+// Orthographic surface splatting (after Zwicker et al. 2001): a visibility pass, then a blending
+// pass. It views surfels from a region's +z, with its x to the right and its y up.
 class SplatRenderer {
  public:
-  // It shows `reach` radii each way from the centre, and as far before and behind it.
-  SplatRenderer(const Surfels& surfels, float spacing, const LocalFrame& disc, float reach,
+  // Shows `extent` radii each way from the region's centre, in depth too.
+  SplatRenderer(const Surfels& surfels, float spacing, const LocalFrame& region, float extent,
                 int side_px, const Colouring& colour_of);
 
-  // Under a raking light from the top left, with shallow relief made as plain as deep.
+  // Under a raking light from the top left, with shallow detail boosted in contrast.
   [[nodiscard]] cv::Mat3b Shaded() const;
 
   // A binary PLY mesh with a colour at each vertex, in the frame and units of the object's file.
   [[nodiscard]] Bytes ToPly(const Normalization& from_file) const;
 
-  // The pixel at which a point shows, unless it is hidden.
+  // The pixel that a point projects to, unless it is occluded.
   [[nodiscard]] std::optional<cv::Point> PixelOf(const cv::Vec3f& point) const;
   [[nodiscard]] float px_per_unit() const { return px_per_unit_; }
 
  private:
-  [[nodiscard]] cv::Vec3f Projected(const cv::Vec3f& point) const;
+  [[nodiscard]] cv::Vec3f Project(const cv::Vec3f& point) const;
 
-  LocalFrame disc_;
+  LocalFrame region_;
   float px_per_unit_;
   float layer_px_;  // Surfels within this depth of the nearest are the same surface.
-  cv::Mat1b is_seen_;
+  cv::Mat1b mask_;
   cv::Mat1f height_px_;
   cv::Mat3f normals_;
   cv::Mat3f colours_;

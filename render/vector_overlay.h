@@ -1,6 +1,6 @@
 #pragma once
 
-// Patterns, and how two of them lie on each other, as lines that a client can draw at any size.
+// Patterns and their registration as polygons, which a client can draw at any size.
 
 #include <array>
 #include <opencv2/core/mat.hpp>
@@ -12,39 +12,39 @@
 
 namespace ostraca {
 
-// Millimetres right and down from the centre of a sherd's face, or from the corner of a drawing's
-// picture.
+// Millimetres right and down from the centre of a sherd's face, or the corner of a drawing's image.
 using FlatPoint = std::array<double, 2>;
-// Closed lines. They enclose what lies within an odd number of them.
+// Closed rings, to be filled by the even-odd rule.
 using Polygons = std::vector<std::vector<FlatPoint>>;
 
 [[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& findings);
 
-// The centre lines of a sherd's curves, by what they land on.
+// A sherd's skeleton pixels, by what they map to in the fixed pattern.
 struct Agreement {
   cv::Mat1b on_ridge;
   cv::Mat1b off_ridge;
-  cv::Mat1b unknown;  // Nothing is known there to compare them with.
+  cv::Mat1b unknown;  // Outside the fixed pattern's mask.
 };
 
-[[nodiscard]] Agreement AgreementOf(const CurveSegmentation& sherd, const CurveSegmentation& under,
-                                    const FreeFormDeformation& under_from_sherd);
+[[nodiscard]] Agreement ClassifySkeleton(const CurveSegmentation& sherd,
+                                         const CurveSegmentation& fixed,
+                                         const FreeFormDeformation& fixed_from_sherd);
 
-// A sherd as it was fitted, bend and all, in the coordinates of the pattern under it.
+// A registered sherd, with its deformation, in the coordinates of the fixed pattern.
 struct WarpedOverlay {
   Polygons outline;
   // See Agreement. These rings run along each line and back, so they are for stroking.
   Polygons agrees;
   Polygons disagrees;
   Polygons unknown;
-  // Where the nodes of a square grid land, by rows. It starts at the corner of the sherd's picture.
+  // The warped nodes of a square grid, by rows, starting at the corner of the sherd's image.
   double grid_step_mm = 0;
   std::vector<std::vector<FlatPoint>> grid;
   OSTRACA_FIELDS(outline, agrees, disagrees, unknown, grid_step_mm, grid)
 };
 
 [[nodiscard]] WarpedOverlay WarpOverlay(const CurveSegmentation& sherd,
-                                        const ExtractedObject& under,
-                                        const FreeFormDeformation& under_from_sherd);
+                                        const ExtractedObject& fixed,
+                                        const FreeFormDeformation& fixed_from_sherd);
 
 }  // namespace ostraca

@@ -4,33 +4,27 @@
 
 #include "features/scan/height_map.h"
 #include "geometry/cloud.h"
-#include "geometry/grid.h"
 #include "geometry/polynomial_surface.h"
+#include "geometry/raster_grid.h"
 
 namespace ostraca {
 
-// One side of a sherd as seen along a frame's z axis: a smooth wall, and the surface's height over
-// it.
+// One side of a sherd, seen along a frame's z axis: a smooth base surface, and the residual height.
 struct DepthMap {
   Frame frame;
-  Grid grid;  // Of kHeightMapMmPerPx.
-  PolynomialSurface wall;
+  RasterGrid grid;  // Cells of kHeightMapMmPerPx.
+  PolynomialSurface base;
   cv::Mat1f height;  // Along z.
   cv::Mat1b mask;
+
+  // The point of the base surface at a pixel, in the frame's coordinates.
+  [[nodiscard]] cv::Vec3f BasePoint(cv::Point2f pixel) const {
+    const cv::Vec2f at = grid.ToPlane(pixel);
+    return {at[0], at[1], base.Height(at[0], at[1])};
+  }
 };
 
 // The side that is visible from the frame's +z. The cloud must not be empty.
 [[nodiscard]] DepthMap RasterizeDepth(const Cloud& cloud, const Frame& frame, float spacing_mm);
-
-struct Unrolled {
-  HeightMap relief;
-  cv::Vec3f anchor;       // A point near the middle of the face, in the cloud's coordinates,
-  cv::Point2f anchor_mm;  // and where it lies on the relief.
-};
-
-// Lays the sheet flat without its fracture edges. Distances and directions from the anchor are
-// those along the wall, which is exact for a cylinder or cone and the least strain for a sphere.
-// The relief is empty if nothing but edges is left.
-[[nodiscard]] Unrolled Unroll(const DepthMap& sheet);
 
 }  // namespace ostraca

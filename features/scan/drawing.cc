@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/error.h"
+#include "features/segmentation/curves.h"
+#include "geometry/image_filters.h"
 
 namespace ostraca {
 namespace {
@@ -14,7 +16,8 @@ namespace {
   Fail(ErrorKind::kBadInput, "is blank, or has only a frame or specks; export the drawing again");
 }
 
-// One tone on a transparent ground is the ink. Of two tones, the commoner goes on behind.
+// Composites onto a background. If the opaque pixels have one tone it is the ink, and the
+// background contrasts with it; if they have two, the background is the commoner.
 cv::Mat1b OpaqueGrey(const Image& image) {
   cv::Mat1f grey = image.grey.clone();
   cv::patchNaNs(grey, 0);
@@ -24,54 +27,39 @@ cv::Mat1b OpaqueGrey(const Image& image) {
     double high = 0;
     cv::minMaxLoc(grey, &low, &high, nullptr, nullptr, solid);
     cv::Scalar mean;
-    cv::Scalar spread;
-    cv::meanStdDev(grey, mean, spread, solid);
+    cv::Scalar deviation;
+    cv::meanStdDev(grey, mean, deviation, solid);
     const double white = high > 255 ? 65535 : 255;
-    double ground = mean[0] > (low + high) / 2 ? high : low;
-    if (spread[0] < 0.15 * white) ground = mean[0] > white / 2 ? 0 : white;
-    grey = (grey - ground).mul(image.opacity) + ground;
+    double background = mean[0] > (low + high) / 2 ? high : low;
+    if (deviation[0] < 0.15 * white) background = mean[0] > white / 2 ? 0 : white;
+    grey = (grey - background).mul(image.opacity) + background;
   }
   cv::Mat1b stretched;
   cv::normalize(grey, stretched, 0, 255, cv::NORM_MINMAX, CV_8U);
   return stretched;
 }
 
-// 255 where the picture is light.
-cv::Mat1b SplitTones(const cv::Mat1b& grey) {
+// 255 where the image is light.
+cv::Mat1b Binarize(const cv::Mat1b& grey) {
   cv::Mat1b light;
   cv::threshold(grey, light, 0, 255, cv::THRESH_BINARY | cv::THRESH_OTSU);
-  const double share = cv::mean(light)[0] / 255;
-  if (share == 0 || share == 1) FailBlank();
+  const double fraction = cv::mean(light)[0] / 255;
+  if (fraction == 0 || fraction == 1) FailBlank();
   const double light_tone = cv::mean(grey, light)[0];
   const double dark_tone = cv::mean(grey, ~light)[0];
   cv::Scalar mean;
-  cv::Scalar spread;
-  cv::meanStdDev(grey, mean, spread);
-  // The share of the variance that two tones explain: 0.64 for a bell curve, 0.75 for an even ramp.
-  const double explained = share * (1 - share) * std::pow((light_tone - dark_tone) / spread[0], 2);
+  cv::Scalar deviation;
+  cv::meanStdDev(grey, mean, deviation);
+  // Otsu's separability, the between-class fraction of the variance: 0.64 for a normal
+  // distribution, 0.75 for a uniform one.
+  const double explained =
+      fraction * (1 - fraction) * std::pow((light_tone - dark_tone) / deviation[0], 2);
   if (explained < 0.78) {
     Fail(ErrorKind::kNotAScan,
          "has continuous tones, as a photograph or depth image does; a design is a line drawing");
   }
-  // Halfway between the tones gives the same lines whichever way round they are.
+  // A threshold midway between the class means gives the same lines for either polarity.
   return cv::Mat1b(grey > (light_tone + dark_tone) / 2);
-}
-
-// The components of `mask` that `select(stats row)` picks.
-template <class Select>
-cv::Mat1b Components(const cv::Mat1b& mask, const Select& select) {
-  cv::Mat1i labels;
-  cv::Mat1i stats;
-  cv::Mat centres;
-  cv::connectedComponentsWithStats(mask, labels, stats, centres, 4);
-  cv::Mat1b tones(cv::Size(1, stats.rows), 0);
-  for (int label = 1; label < stats.rows; ++label) tones(label) = select(stats[label]) ? 255 : 0;
-  cv::Mat1b picked(mask.size(), 0);
-  if (cv::countNonZero(tones) > 0) {
-    std::transform(labels[0], labels[0] + labels.total(), picked[0],
-                   [tone = tones[0]](int label) { return tone[label]; });
-  }
-  return picked;
 }
 
 // Specks are measured against the width of the lines, since the scale may not be known yet.
@@ -83,39 +71,41 @@ void RemoveSpecks(cv::Mat1b& light) {
   const int light_area = cv::countNonZero(smooth);
   const int ink_area = std::min(light_area, static_cast<int>(light.total()) - light_area);
   const double line_width = 4.0 * ink_area / std::max(1, cv::countNonZero(edges));
-  // A median would eat lines that are only a pixel or two wide.
+  // A median filter would erase lines that are only a pixel or two wide.
   if (line_width < 4) return;
   const auto is_speck = [&](const int* stats) {
     return stats[cv::CC_STAT_AREA] < std::min(0.25 * line_width * line_width, 400.0);
   };
-  light = smooth ^ (Components(smooth, is_speck) | Components(~smooth, is_speck));
+  light = smooth ^ (SelectComponents(smooth, 4, is_speck) |
+                    SelectComponents(cv::Mat1b(~smooth), 4, is_speck));
 }
 
-// The share of the outermost pixels that are set.
-double BorderShare(const cv::Mat1b& mask) {
+// The fraction of the border pixels that are set.
+double BorderFraction(const cv::Mat1b& mask) {
   const double sum = cv::sum(mask.row(0))[0] + cv::sum(mask.row(mask.rows - 1))[0] +
                      cv::sum(mask.col(0))[0] + cv::sum(mask.col(mask.cols - 1))[0];
   return sum / 255 / (2 * (mask.rows + mask.cols));
 }
 
-// What a frame with rounded corners holds, if `other` is the paper in it and in those corners.
-cv::Rect WithinRoundedFrame(const cv::Mat1b& other) {
-  const cv::Rect inner = cv::boundingRect(Components(other, [&](const int* stats) {
-    const cv::Rect part(stats[0], stats[1], stats[2], stats[3]);
-    return (part & cv::Rect(1, 1, other.cols - 2, other.rows - 2)) == part;
+// The inside of a frame with rounded corners. `other` is the paper, both inside and in the corners.
+cv::Rect FindRoundedFrameInterior(const cv::Mat1b& other) {
+  const cv::Rect inner = cv::boundingRect(SelectComponents(other, 4, [&](const int* stats) {
+    const cv::Rect component(stats[0], stats[1], stats[2], stats[3]);
+    return (component & cv::Rect(1, 1, other.cols - 2, other.rows - 2)) == component;
   }));
-  const bool is_frame = inner.area() > 0.7 * other.size().area() && BorderShare(other(inner)) > 0.9;
+  const bool is_frame =
+      inner.area() > 0.7 * other.size().area() && BorderFraction(other(inner)) > 0.9;
   return is_frame ? inner : cv::Rect({}, other.size());
 }
 
-// Cuts off each border of one tone in turn: a margin, a frame, the margin inside the frame.
-cv::Rect PeelBorders(const cv::Mat1b& light, cv::Rect box) {
+// Crops successive uniform borders: a margin, a frame, the margin inside the frame.
+cv::Rect CropBorders(const cv::Mat1b& light, cv::Rect box) {
   while (!box.empty()) {
-    const double share = BorderShare(light(box));
-    if (share > 0.1 && share < 0.9) break;
-    const cv::Mat1b other = share > 0.5 ? cv::Mat(~light(box)) : light(box);
+    const double fraction = BorderFraction(light(box));
+    if (fraction > 0.1 && fraction < 0.9) break;
+    const cv::Mat1b other = fraction > 0.5 ? cv::Mat(~light(box)) : light(box);
     cv::Rect inner = cv::boundingRect(other);
-    if (inner.size() == box.size()) inner = WithinRoundedFrame(other);
+    if (inner.size() == box.size()) inner = FindRoundedFrameInterior(other);
     if (inner.size() == box.size()) break;
     box = inner + box.tl();
   }
@@ -123,15 +113,16 @@ cv::Rect PeelBorders(const cv::Mat1b& light, cv::Rect box) {
   return box;
 }
 
-// A frame that was scanned askew: one line around everything, all of it close to a rectangle.
-cv::Mat1b SkewFrame(const cv::Mat1b& ink) {
-  cv::Mat1b outermost = Components(ink, [&](const int* stats) {
+// The mask of a frame that was scanned askew: one component around everything, close to a
+// rectangle.
+cv::Mat1b FindSkewedFrame(const cv::Mat1b& ink) {
+  cv::Mat1b outermost = SelectComponents(ink, 4, [&](const int* stats) {
     return stats[cv::CC_STAT_WIDTH] > 0.95 * ink.cols &&
            stats[cv::CC_STAT_HEIGHT] > 0.95 * ink.rows;
   });
-  const int most_strays = cv::countNonZero(outermost) / 100;
+  const int max_outliers = cv::countNonZero(outermost) / 100;
   const cv::Rect middle(cv::Point(ink.size() / 4), ink.size() / 2);
-  if (cv::countNonZero(outermost(middle)) > most_strays) outermost = 0;
+  if (cv::countNonZero(outermost(middle)) > max_outliers) outermost = 0;
   std::vector<cv::Point> pixels;
   cv::findNonZero(outermost, pixels);
   if (pixels.empty()) return outermost;
@@ -140,13 +131,13 @@ cv::Mat1b SkewFrame(const cv::Mat1b& ink) {
   inside.size -= cv::Size2f(band, band);
   std::vector<cv::Point2f> corners(4);
   inside.points(corners.data());
-  const auto strays = std::ranges::count_if(
+  const auto outliers = std::ranges::count_if(
       pixels, [&](cv::Point pixel) { return cv::pointPolygonTest(corners, pixel, false) > 0; });
-  if (strays > most_strays) outermost = 0;
+  if (outliers > max_outliers) outermost = 0;
   return outermost;
 }
 
-// Lines are thin beside the picture; a sherd's silhouette on its black ground is not.
+// Lines are thin relative to the image; a sherd's silhouette on a black background is not.
 void CheckHasLines(const cv::Mat1b& ink) {
   cv::Mat1b padded;
   cv::copyMakeBorder(ink, padded, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
@@ -158,16 +149,21 @@ void CheckHasLines(const cv::Mat1b& ink) {
   }
 }
 
-}  // namespace
+// A design's lines, without the margins, frame and specks around them.
+struct Drawing {
+  cv::Mat1b raised;   // 255 where the sherd is raised, at the image's resolution.
+  cv::Point corner;   // The position of its top left pixel in the image.
+  Polarity polarity;  // Never kAuto.
+};
 
-Drawing ReadDrawing(const Image& image, Polarity polarity) {
-  cv::Mat1b light = SplitTones(OpaqueGrey(image));
+Drawing CleanDrawing(const Image& image, Polarity polarity) {
+  cv::Mat1b light = Binarize(OpaqueGrey(image));
   RemoveSpecks(light);
-  cv::Rect box = PeelBorders(light, cv::Rect({}, light.size()));
-  const bool paper_is_light = BorderShare(light(box)) > 0.5;
+  cv::Rect box = CropBorders(light, cv::Rect({}, light.size()));
+  const bool paper_is_light = BorderFraction(light(box)) > 0.5;
   const auto ink = [&] { return cv::Mat1b(paper_is_light ? cv::Mat(~light(box)) : light(box)); };
-  light(box).setTo(paper_is_light ? 255 : 0, SkewFrame(ink()));
-  box = PeelBorders(light, box);
+  light(box).setTo(paper_is_light ? 255 : 0, FindSkewedFrame(ink()));
+  box = CropBorders(light, box);
 
   Drawing drawing{.raised = ink().clone(),
                   .corner = box.tl(),
@@ -178,6 +174,48 @@ Drawing ReadDrawing(const Image& image, Polarity polarity) {
     drawing.polarity = polarity;
   }
   return drawing;
+}
+
+constexpr double kMinDesignMm = 10;
+constexpr double kMaxDesignMm = 500;
+
+// Programs write 72 or 96 DPI into an image whose resolution was never set.
+bool IsPlausible(double dots_per_inch, int length_px) {
+  const double length_mm = length_px * Millimetres(Units::kIn) / dots_per_inch;
+  return dots_per_inch > 99 && dots_per_inch < 2401 && length_mm >= 20 && length_mm <= 400;
+}
+
+}  // namespace
+
+ExtractedObject ExtractDesign(const Image& image, const ScanOptions& options) {
+  const Drawing drawing = CleanDrawing(image, options.polarity.value_or(Polarity::kAuto));
+  const int length_px = std::max(drawing.raised.cols, drawing.raised.rows);
+  if (!options.mm_per_px && !IsPlausible(image.dots_per_inch.value_or(0), length_px)) {
+    Fail(ErrorKind::kBadInput, "{1}, so its scale is unknown; {0}", Remedy::kGivePixelSize,
+         image.dots_per_inch ? fmt::format("states {:.0f} dots an inch, which is not plausible",
+                                           *image.dots_per_inch)
+                             : "states no resolution");
+  }
+  const double mm_per_px =
+      options.mm_per_px.value_or(Millimetres(Units::kIn) / image.dots_per_inch.value_or(1));
+  const double length_mm = length_px * mm_per_px;
+  if (length_mm < kMinDesignMm || length_mm > kMaxDesignMm) {
+    Fail(ErrorKind::kBadInput,
+         "would be {:.4g} mm long at {:g} mm a pixel, and a design is {} to {} mm; {}", length_mm,
+         mm_per_px, kMinDesignMm, kMaxDesignMm, Remedy::kCheckScale);
+  }
+  const HeightMap height_map = RasterizeDrawing(drawing.raised, mm_per_px);
+  const cv::Point2d origin_mm =
+      cv::Point2d(kDrawingRimMm, kDrawingRimMm) - cv::Point2d(drawing.corner) * mm_per_px;
+  return {
+      .findings = {.kind = Kind::kDesign,
+                   .mm_per_px = mm_per_px,
+                   .scale_basis = options.mm_per_px ? ScaleSource::kStated : ScaleSource::kFromFile,
+                   .approximate_scale = options.approximate_scale.value_or(!options.mm_per_px),
+                   .polarity = drawing.polarity,
+                   .extent = MeasureExtent(height_map),
+                   .origin_mm = {origin_mm.x, origin_mm.y}},
+      .tracing = TraceDrawing(height_map)};
 }
 
 }  // namespace ostraca

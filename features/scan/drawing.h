@@ -1,21 +1,14 @@
 #pragma once
 
-#include <opencv2/core/mat.hpp>
-
+#include "features/extracted_object.h"
 #include "io/image.h"
-#include "io/source.h"
 
 namespace ostraca {
 
-// A design's lines, without the margins, frame and specks around them.
-struct Drawing {
-  cv::Mat1b raised;   // 255 where the sherd stands raised, at the picture's own pixel size.
-  cv::Point corner;   // Where its top left pixel lies in the picture.
-  Polarity polarity;  // The one that was used; never kAuto.
-};
-
-// With kAuto, the lines are raised and the paper is not, whichever of them is the lighter. Throws
-// kNotAScan for a photograph or depth image, and kBadInput for a blank page.
-[[nodiscard]] Drawing ReadDrawing(const Image& image, Polarity polarity);
+// Binarises a line drawing (Otsu 1979), removes its margins, frame and specks, and resamples it to
+// its true size. Unless a polarity is given, the lines are raised, whether light or dark. Throws
+// kNotAScan for a photograph or depth image, and kBadInput for a blank page or a size that is
+// unknown or implausible for a paddle.
+[[nodiscard]] ExtractedObject ExtractDesign(const Image& image, const ScanOptions& options);
 
 }  // namespace ostraca

@@ -1,10 +1,9 @@
 #include "features/scan/extract.h"
 
 #include "base/error.h"
-#include "features/scan/design_part.h"
-#include "features/scan/relief_part.h"
+#include "features/scan/drawing.h"
+#include "features/scan/objects.h"
 #include "features/scan/scan.h"
-#include "features/scan/scan_parts.h"
 #include "geometry/limits.h"
 #include "io/format.h"
 #include "io/image.h"
@@ -13,44 +12,40 @@
 namespace ostraca {
 namespace {
 
-bool IsQuery(ExtractionMode goal) {
-  return goal == ExtractionMode::kFragment || goal == ExtractionMode::kSurface;
-}
-
-std::vector<ExtractedObject> PartsOf(const Scan& scan, const ExtractRequest& request) {
-  if (IsQuery(request.goal)) {
+std::vector<ExtractedObject> ExtractObjects(const Scan& scan, const ExtractRequest& request) {
+  if (request.goal == ExtractionMode::kFragment || request.goal == ExtractionMode::kSurface) {
     const Budget budget = request.goal == ExtractionMode::kFragment
                               ? Budget::OfFragment()
                               : Budget::OfQuery(scan.surface.points.size());
-    ExtractedObject part = UnclassifiedObject(scan);
-    part.shape = ShapeOfPart(scan, part, request.settings, budget);
-    return {part};
+    ExtractedObject object = UnclassifiedObject(scan);
+    object.shape = ExtractObjectSurface(scan, object, request.settings, budget);
+    return {object};
   }
-  std::vector<ExtractedObject> parts =
+  std::vector<ExtractedObject> objects =
       request.split ? SplitScan(scan, request.settings)
-                    : std::vector{PartOfScan(scan, request.settings, request.place)};
-  if (request.goal == ExtractionMode::kPattern) return parts;
-  for (ExtractedObject& part : parts) {
-    part.shape = ShapeOfPart(scan, part, request.settings,
-                             part.findings.kind == Kind::kSherd
-                                 ? Budget::OfSherd()
-                                 : Budget::OfRelief(scan.surface.points.size()));
+                    : std::vector{ExtractObject(scan, request.settings, request.place)};
+  if (request.goal == ExtractionMode::kPattern) return objects;
+  for (ExtractedObject& object : objects) {
+    object.shape = ExtractObjectSurface(scan, object, request.settings,
+                                        object.findings.kind == Kind::kSherd
+                                            ? Budget::OfSherd()
+                                            : Budget::OfRelief(scan.surface.points.size()));
   }
-  return parts;
+  return objects;
 }
 
 std::vector<ExtractedObject> ExtractImage(const ExtractRequest& request) {
   const Image image = ReadImage(request.file);
   if (request.collection != Collection::kObjects) {
     try {
-      return {DesignPart(image, request.settings)};
+      return {ExtractDesign(image, request.settings)};
     } catch (const Error& error) {
       const bool may_be_depth =
           !request.collection && !image.is_coloured && FormatOf(request.file.name) != Format::kJpeg;
       if (!may_be_depth || error.kind() != ErrorKind::kNotAScan) throw;
     }
   }
-  return PartsOf(ScanOfDepthImage(image, request.settings), request);
+  return ExtractObjects(BackProjectDepthImage(image, request.settings), request);
 }
 
 }  // namespace
@@ -62,13 +57,14 @@ std::vector<ExtractedObject> Extract(const ExtractRequest& request) {
   if (IsImage(format) && request.vertices.empty()) return ExtractImage(request);
   Surface surface =
       request.vertices.empty() ? ReadSurface(file) : ReadMarked(file, request.vertices);
-  const std::uint64_t fewest =
+  const std::uint64_t min_points =
       request.goal == ExtractionMode::kFragment ? kMinFragmentPoints : kMinPoints;
-  if (!request.vertices.empty() && surface.points.size() < fewest) {
+  if (!request.vertices.empty() && surface.points.size() < min_points) {
     Fail(ErrorKind::kBadInput, "the vertices mark {} distinct points; list {} or more",
-         surface.points.size(), fewest);
+         surface.points.size(), min_points);
   }
-  return PartsOf(ScanOfSurface(std::move(surface), format, request.settings, fewest), request);
+  return ExtractObjects(MakeScan(std::move(surface), format, request.settings, min_points),
+                        request);
 }
 
 }  // namespace ostraca

@@ -9,12 +9,13 @@ namespace ostraca {
 
 // Ridges are a millimetre or more wide, so this leaves four pixels across the finest.
 inline constexpr double kHeightMapMmPerPx = 0.25;
+inline constexpr double kHeightMapPxPerMm = 1 / kHeightMapMmPerPx;
 
-// A decorated surface laid flat, as seen from outside the pot. Pattern coordinates are millimetres
+// A flattened decorated surface, seen from outside the pot. Pattern coordinates are millimetres
 // from its top left corner, x to the right and y down; pixel (0, 0) has its centre half a pixel in.
 struct HeightMap {
-  cv::Mat1f height;  // Above the wall; zero outside the mask.
-  cv::Mat1b mask;    // 255 where the surface is known.
+  cv::Mat1f height;  // Above the base surface; zero outside the mask.
+  cv::Mat1b mask;    // 255 where the height is valid.
   OSTRACA_FIELDS(height, mask)
 
   [[nodiscard]] double AreaMm2() const;
@@ -28,26 +29,26 @@ struct HeightMap {
   return {cvFloor(at_mm.x / kHeightMapMmPerPx), cvFloor(at_mm.y / kHeightMapMmPerPx)};
 }
 
-// How far each known pixel stands above or below its surroundings at the size of a stamp's ridges.
-[[nodiscard]] std::vector<float> RidgeHeights(const HeightMap& relief,
+// The magnitude of the band-passed height at each valid pixel, at the scale of stamped ridges.
+[[nodiscard]] std::vector<float> RidgeHeights(const HeightMap& map,
                                               double mm_per_px = kHeightMapMmPerPx);
 
-// A relief with the curves that were found on it.
+// A height map with the curves that were segmented on it.
 struct CurveSegmentation {
   HeightMap relief;
   cv::Mat1b curves;    // 255 on the ridges, at their full width.
   cv::Mat1b skeleton;  // 255 on their centre lines, one pixel wide.
-  // The drawing that a scan's relief seems to have come from: up to 1 on its lines, down to -1
-  // between them, and nearer zero the more doubt there is. Empty for a drawing, and for the
+  // The network's regression of the clean drawing: up to 1 on its lines, down to -1 between them,
+  // and near zero where uncertain. Empty for a drawing, and for the difference-of-Gaussians
   // baseline.
   cv::Mat1f lines;
   OSTRACA_FIELDS(relief, curves, skeleton, lines)
 };
 
-// The groove beside a drawing's outermost line is known too, so its relief is larger by this rim.
+// A drawing's mask extends this far beyond its outermost line, to include the groove there.
 inline constexpr double kDrawingRimMm = 1;
 
-// A drawing's raised lines as a relief. The mask is the drawn area: beyond it nothing is known.
+// A drawing's raised lines as a height map, whose mask is the drawn area.
 [[nodiscard]] HeightMap RasterizeDrawing(const cv::Mat1b& raised, double mm_per_px);
 
 }  // namespace ostraca

@@ -13,7 +13,7 @@
 namespace ostraca {
 namespace {
 
-GeometryStats ContentsOf(const Surface& surface) {
+GeometryStats ComputeStats(const Surface& surface) {
   GeometryStats contents{surface.points.size(), surface.faces.size(), surface.dropped_points,
                          surface.points.front(), surface.points.front()};
   for (const FilePoint& point : surface.points) {
@@ -25,46 +25,46 @@ GeometryStats ContentsOf(const Surface& surface) {
   return contents;
 }
 
-// A depth image's levels in blocks of `step` pixels, less their mean so that float holds them.
-HeightMap Reduce(const Image& image, const cv::Mat1b& mask, int step) {
+// Averages a depth image over blocks of `step` pixels. Subtracting the mean keeps float's
+// precision.
+HeightMap Downsample(const Image& image, const cv::Mat1b& mask, int step) {
   cv::Mat1f levels(image.grey - cv::mean(image.grey, mask));
   levels.setTo(0, ~mask);
-  cv::Mat1f known;
-  mask.convertTo(known, CV_32F, 1.0 / 255);
-  known = Rescale(known, 1.0 / step);
-  return {cv::Mat1f(Rescale(levels, 1.0 / step) / cv::max(known, 1e-6F)), cv::Mat1b(known > 0.5)};
+  const cv::Mat1f coverage = Rescale(MaskToWeights(mask), 1.0 / step);
+  return {cv::Mat1f(Rescale(levels, 1.0 / step) / cv::max(coverage, 1e-6F)),
+          cv::Mat1b(coverage > 0.5)};
 }
 
-// The height scale at which the ridges stand as high as they do on most sherds, unless that would
-// bend the whole more than a sherd bends.
-double GuessMmPerLevel(const HeightMap& levels, double mm_per_px) {
-  constexpr double kUsualRidgeMm = 0.15;
+// The height scale that gives the ridges a typical height, unless that would make the whole surface
+// more curved than a sherd is.
+double EstimateMmPerLevel(const HeightMap& levels, double mm_per_px) {
+  constexpr double kTypicalRidgeMm = 0.15;
   const std::vector<float> values = MaskedValues(levels.height, levels.mask);
   const double range = Quantile(values, 0.99) - Quantile(values, 0.01);
-  const double deepest_mm = 0.3 * std::sqrt(values.size()) * mm_per_px;
-  return 1 / std::max({Quantile(RidgeHeights(levels, mm_per_px), 0.9) / kUsualRidgeMm,
-                       range / deepest_mm, 1e-30});
+  const double max_range_mm = 0.3 * std::sqrt(values.size()) * mm_per_px;
+  return 1 / std::max({Quantile(RidgeHeights(levels, mm_per_px), 0.9) / kTypicalRidgeMm,
+                       range / max_range_mm, 1e-30});
 }
 
 }  // namespace
 
-Scan ScanOfSurface(Surface surface, Format format, const ScanOptions& settings,
-                   std::uint64_t fewest_points) {
-  if (surface.points.size() < fewest_points) {
+Scan MakeScan(Surface surface, Format format, const ScanOptions& options,
+              std::uint64_t min_points) {
+  if (surface.points.size() < min_points) {
     Fail(ErrorKind::kBadInput,
          "is too small to search: it has {} distinct points and {} triangles, and a scan needs at "
          "least {} points",
-         surface.points.size(), surface.faces.size(), fewest_points);
+         surface.points.size(), surface.faces.size(), min_points);
   }
   if (!(LengthOf(surface) > 1e-20)) {
     Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
   }
-  const Units units = settings.units.value_or(IsGltf(format) ? Units::kM : Units::kMm);
+  const Units units = options.units.value_or(IsGltf(format) ? Units::kM : Units::kMm);
   const ScaleSource unstated = IsGltf(format) ? ScaleSource::kFromFile : ScaleSource::kAssumed;
   Scan scan{.normalization = {MiddleOf(surface), Millimetres(units)},
             .findings = {.units = units,
-                         .scale_basis = settings.units ? ScaleSource::kStated : unstated,
-                         .contents = ContentsOf(surface)}};
+                         .scale_basis = options.units ? ScaleSource::kStated : unstated,
+                         .contents = ComputeStats(surface)}};
   if (surface.dropped_points > 0) {
     scan.findings.warnings.push_back(
         fmt::format("dropped {} points with NaN or infinite coordinates", surface.dropped_points));
@@ -73,22 +73,22 @@ Scan ScanOfSurface(Surface surface, Format format, const ScanOptions& settings,
   return scan;
 }
 
-Scan ScanOfDepthImage(const Image& image, const ScanOptions& settings) {
+Scan BackProjectDepthImage(const Image& image, const ScanOptions& options) {
   const cv::Mat1b mask = DepthMask(image);
-  if (!settings.mm_per_px) {
+  if (!options.mm_per_px) {
     Fail(ErrorKind::kBadInput, "is a depth image, whose pixel size is unknown; {}",
          Remedy::kGivePixelSize);
   }
-  const double mm_per_px = *settings.mm_per_px;
-  // Two points across a pixel of the relief are enough.
+  const double mm_per_px = *options.mm_per_px;
+  // Two points across a pixel of the height map are enough.
   const int step = std::clamp(cvFloor(kHeightMapMmPerPx / 2 / mm_per_px), 1,
                               std::max(1, std::min(mask.rows, mask.cols) / 100));
-  const HeightMap levels = Reduce(image, mask, step);
-  // At a size that is no sherd's the guess matters only to the picture.
+  const HeightMap levels = Downsample(image, mask, step);
+  // Beyond the clamp the object is no sherd, and the estimate affects only its preview.
   const double mm_per_level =
-      settings.mm_per_level ? *settings.mm_per_level
-                            : GuessMmPerLevel(levels, std::clamp(step * mm_per_px, 0.05, 1.0));
-  Scan scan{.is_depth_image = true, .has_true_height = settings.mm_per_level.has_value()};
+      options.mm_per_level ? *options.mm_per_level
+                           : EstimateMmPerLevel(levels, std::clamp(step * mm_per_px, 0.05, 1.0));
+  Scan scan{.is_depth_image = true, .has_true_height = options.mm_per_level.has_value()};
   std::vector<cv::Point> pixels;
   cv::findNonZero(levels.mask, pixels);
   if (pixels.size() < kMinPoints) {

@@ -15,16 +15,16 @@ struct Scan {
   Surface surface;
   Normalization normalization;
   bool is_depth_image = false;
-  // Otherwise z is a guess: good enough to tell sherds from their tray, but not to unroll them.
+  // If false, z is scaled by an estimate: enough to split a tray, but not to unroll a sherd.
   bool has_true_height = true;
-  ScanMetadata findings;  // Those that all parts of the file share.
+  ScanMetadata findings;  // What all objects of the file have in common.
 };
 
-// Throws kBadInput if there is too little of it to search.
-[[nodiscard]] Scan ScanOfSurface(Surface surface, Format format, const ScanOptions& settings,
-                                 std::uint64_t fewest_points = kMinPoints);
+// Throws kBadInput if it has too few points to search.
+[[nodiscard]] Scan MakeScan(Surface surface, Format format, const ScanOptions& options,
+                            std::uint64_t min_points = kMinPoints);
 
-// Throws kBadInput without a pixel size, and kNotAScan for a picture of another sort.
-[[nodiscard]] Scan ScanOfDepthImage(const Image& image, const ScanOptions& settings);
+// Throws kBadInput without a pixel size, and kNotAScan for a colour image or a drawing.
+[[nodiscard]] Scan BackProjectDepthImage(const Image& image, const ScanOptions& options);
 
 }  // namespace ostraca

@@ -1,5 +1,8 @@
 #pragma once
 
+// Splits a scan of several sherds on a tray. The floor is found by RANSAC (Fischler and Bolles
+// 1981), and the sherds are the connected components above it.
+
 #include <opencv2/core/types.hpp>
 #include <optional>
 #include <vector>
@@ -11,6 +14,14 @@ namespace ostraca {
 // A polygon in the xy plane of a tray's frame.
 using Outline = std::vector<cv::Point2f>;
 
+struct TrayOptions {
+  float floor_tolerance_mm = 0.4F;  // Trays are at least this flat.
+  float min_height_mm = 1.5F;       // Even the thinnest sherd stands higher above the floor.
+  double min_area_mm2 = 80;
+  float max_crack_mm = 2;  // A narrower gap never separates two sherds.
+  float max_break_mm = 7;  // Nor does one up to this wide, if the surface continues across it.
+};
+
 struct Tray {
   Frame frame;
   // Whether the tray itself is in the scan. It is then the plane z = 0, with the sherds above it.
@@ -19,12 +30,12 @@ struct Tray {
   std::vector<Outline> outlines;
 };
 
-// The separate pieces that lie on a common plane, or nullopt if the scan is of one object alone.
-// Pieces that carry on each other's surface across a narrow gap are one broken or mended sherd.
+// The separate pieces that lie on a common plane, or nullopt if the scan is of one object. Pieces
+// whose surfaces continue across a narrow gap are one broken or repaired sherd.
 [[nodiscard]] std::optional<Tray> FindTray(const Cloud& cloud, float spacing_mm);
 
-// The points over an outline, without those of the floor.
-[[nodiscard]] Cloud CutOut(const Cloud& cloud, const Frame& frame, bool has_floor,
-                           const Outline& outline);
+// The points within an outline, without those of the floor.
+[[nodiscard]] Cloud CropToOutline(const Cloud& cloud, const Frame& frame, bool has_floor,
+                                  const Outline& outline);
 
 }  // namespace ostraca

@@ -11,13 +11,13 @@
 namespace ostraca {
 namespace {
 
-ExtractedObject Only(const std::vector<ExtractedObject>& parts) {
-  REQUIRE(parts.size() == 1);
-  return parts[0];
+ExtractedObject Only(const std::vector<ExtractedObject>& objects) {
+  REQUIRE(objects.size() == 1);
+  return objects[0];
 }
 
-cv::Vec3d Normal(const ExtractedObject& part) {
-  return cv::Vec3d(part.findings.face.value().normal.data());
+cv::Vec3d Normal(const ExtractedObject& object) {
+  return cv::Vec3d(object.findings.face.value().normal.data());
 }
 
 // Points of a surface z(x, y), 0.3 mm apart.
@@ -35,19 +35,19 @@ Surface Sampled(double half_mm, const auto& point_at) {
 TEST_CASE("unrolling keeps distances along the wall") {
   // Ridges 5 mm apart around a pot of radius 50 mm. Seen from above, the outer ones crowd to 3.5
   // mm.
-  const ExtractedObject part = Only(ExtractSurface(Sampled(40, [](double around, double along) {
+  const ExtractedObject object = Only(ExtractSurface(Sampled(40, [](double around, double along) {
     const double radius = 50 + 0.3 * std::cos(around * 2 * std::numbers::pi / 5);
     return FilePoint{radius * std::sin(around / 50), along / 2, radius * std::cos(around / 50)};
   })));
-  CHECK(part.findings.extent->width_mm == doctest::Approx(79).epsilon(0.02));
+  CHECK(object.findings.extent->width_mm == doctest::Approx(79).epsilon(0.02));
   std::vector<cv::Point> crests;
-  cv::findNonZero(part.tracing.skeleton.row(part.tracing.skeleton.rows / 2), crests);
+  cv::findNonZero(object.tracing.skeleton.row(object.tracing.skeleton.rows / 2), crests);
   std::erase_if(crests, [&](cv::Point at) {
-    return std::abs(CentreMm(at).x - part.findings.origin_mm[0]) > 37;
+    return std::abs(CentreMm(at).x - object.findings.origin_mm[0]) > 37;
   });
   REQUIRE(crests.size() == 15);
   for (int i = -7; const cv::Point crest : crests) {
-    CHECK(std::abs(CentreMm(crest).x - part.findings.origin_mm[0] - 5 * i++) < 0.4);
+    CHECK(std::abs(CentreMm(crest).x - object.findings.origin_mm[0] - 5 * i++) < 0.4);
   }
 }
 
@@ -62,8 +62,11 @@ TEST_CASE("the decorated face is found in any orientation, of an open scan or a 
     if (trial % 4 == 3) {
       for (Triangle& face : surface.faces) std::swap(face[0], face[1]);
     }
-    const cv::Matx33d turn = trial < 2 ? cv::Matx33d::diag({1, -1, -1}) : RandomRotation(random);
-    CHECK(Normal(Only(ExtractSurface(Moved(surface, turn)))).dot(turn * cv::Vec3d(0, 0, 1)) > 0.98);
+    const cv::Matx33d rotation =
+        trial < 2 ? cv::Matx33d::diag({1, -1, -1}) : RandomRotation(random);
+    CHECK(
+        Normal(Only(ExtractSurface(Moved(surface, rotation)))).dot(rotation * cv::Vec3d(0, 0, 1)) >
+        0.98);
   }
 }
 
@@ -82,9 +85,9 @@ TEST_CASE("map coordinates, specks and a hole leave the relief as it was") {
     rough.AddPoint(speck);
   const SourceFile far{"a.xyz",
                        EncodeXyz(Moved(rough, cv::Matx33d::eye(), {500'000, 5'000'000, 100}))};
-  const ExtractedObject part = Only(Extract({far, Collection::kObjects}));
-  CHECK(part.findings.extent->area_mm2 == doctest::Approx(expected.AreaMm2()).epsilon(0.03));
-  CHECK(cv::norm(part.tracing.relief.height) ==
+  const ExtractedObject object = Only(Extract({far, Collection::kObjects}));
+  CHECK(object.findings.extent->area_mm2 == doctest::Approx(expected.AreaMm2()).epsilon(0.03));
+  CHECK(cv::norm(object.tracing.relief.height) ==
         doctest::Approx(cv::norm(expected.height)).epsilon(0.03));
 }
 
@@ -92,15 +95,15 @@ TEST_CASE("a tray gives its sherds in reading order, tilted or not, with its flo
   const cv::Matx33d tilt(1, 0, 0, 0, std::cos(0.2), -std::sin(0.2), 0, std::sin(0.2),
                          std::cos(0.2));
   for (const bool with_floor : {true, false}) {
-    const std::vector<ExtractedObject> parts =
+    const std::vector<ExtractedObject> objects =
         ExtractSurface(Moved(SimulatedTray(4, with_floor), tilt));
-    REQUIRE(parts.size() == 4);
-    for (int i = 0; const ExtractedObject& part : parts) {
+    REQUIRE(objects.size() == 4);
+    for (int i = 0; const ExtractedObject& object : objects) {
       const int row = i / 2;
-      const cv::Vec3d centre = tilt.t() * cv::Vec3d(part.findings.face.value().centre.data());
+      const cv::Vec3d centre = tilt.t() * cv::Vec3d(object.findings.face.value().centre.data());
       CHECK(cv::norm(centre - cv::Vec3d(70 * (i % 2), -70 * row, 10 + i)) < 8);
-      CHECK(part.place->on_floor == with_floor);
-      CHECK(part.place->number == ++i);
+      CHECK(object.place->on_floor == with_floor);
+      CHECK(object.place->number == ++i);
     }
   }
 }

@@ -1,5 +1,5 @@
-// libFuzzer's way into the readers of users' files; see tools/fuzz. An input's first byte chooses
-// the reader, and the rest is the file. Anything but an Error is a fault.
+// The libFuzzer entry point for the file readers; see tools/fuzz. An input's first byte selects the
+// reader, and the rest is the file. Any failure but an Error is a bug.
 
 #include "io/readers.h"
 
@@ -39,7 +39,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     ostraca::Read(data[0] % 11U, {data + 1, size - 1});
   } catch (const ostraca::Error&) {  // NOLINT(bugprone-empty-catch)
-    // A refusal is a right answer.
+    // Rejecting the input is correct.
   }
   return 0;
 }

@@ -9,19 +9,19 @@
 namespace ostraca {
 namespace {
 
-SourceFile Encoded(const std::string& ending, const cv::Mat& pixels,
+SourceFile Encoded(const std::string& extension, const cv::Mat& pixels,
                    const std::vector<int>& options = {}) {
-  SourceFile file{"a" + ending};
-  cv::imencode(ending, pixels, file.bytes, options);
+  SourceFile file{"a" + extension};
+  cv::imencode(extension, pixels, file.bytes, options);
   return file;
 }
 
-ExtractedObject Design(const SourceFile& file, const ScanOptions& settings = {.mm_per_px = 0.125}) {
-  return Extract({file, Collection::kDesigns, settings}).at(0);
+ExtractedObject Design(const SourceFile& file, const ScanOptions& options = {.mm_per_px = 0.125}) {
+  return Extract({file, Collection::kDesigns, options}).at(0);
 }
 
-ExtractedObject Sherd(const SourceFile& file, const ScanOptions& settings = kSimulatedScale) {
-  return Extract({file, Collection::kObjects, settings}).at(0);
+ExtractedObject Sherd(const SourceFile& file, const ScanOptions& options = kSimulatedScale) {
+  return Extract({file, Collection::kObjects, options}).at(0);
 }
 
 // Light on dark, at 0.125 mm a pixel.
@@ -32,7 +32,7 @@ cv::Mat1b Drawn() {
 }
 
 // The best correlation of two images that may be a few pixels apart.
-double Likeness(const cv::Mat1f& a, const cv::Mat1f& b) {
+double BestCorrelation(const cv::Mat1f& a, const cv::Mat1f& b) {
   cv::Mat1f padded;
   cv::copyMakeBorder(a, padded, 8, 8, 8, 8, cv::BORDER_CONSTANT);
   cv::Mat1f scores;
@@ -73,10 +73,10 @@ TEST_CASE("every form of a drawing gives the same design") {
            {"framed", Encoded(".png", framed)},
            {"speckled", Encoded(".png", speckled)}}) {
     INFO(what);
-    const ExtractedObject part = Design(file);
-    CHECK(part.findings.extent->area_mm2 ==
+    const ExtractedObject object = Design(file);
+    CHECK(object.findings.extent->area_mm2 ==
           doctest::Approx(clean.findings.extent->area_mm2).epsilon(0.02));
-    CHECK(Likeness(clean.tracing.relief.height, part.tracing.relief.height) > 0.93);
+    CHECK(BestCorrelation(clean.tracing.relief.height, object.tracing.relief.height) > 0.93);
   }
 }
 
@@ -122,7 +122,7 @@ TEST_CASE("every form of a depth image gives the same relief") {
   CHECK_FALSE(clean.findings.face->unrolled);
   for (const SourceFile& file :
        {Encoded(".png", bytes), Encoded(".tif", floats), Encoded(".png", faint)}) {
-    CHECK(Likeness(clean.tracing.relief.height, Sherd(file).tracing.relief.height) > 0.95);
+    CHECK(BestCorrelation(clean.tracing.relief.height, Sherd(file).tracing.relief.height) > 0.95);
   }
   CHECK(Sherd({"a.png", EncodePng(levels)}, {.mm_per_px = 0.25, .mm_per_level = 1e-4})
             .findings.face->unrolled);
@@ -144,8 +144,8 @@ TEST_CASE("pictures of the wrong sort are told apart") {
 }
 
 TEST_CASE("a picture that is cut short, or claims too many pixels, is refused") {
-  for (const char* ending : {".png", ".jpg", ".tif"}) {
-    SourceFile cut = Encoded(ending, Drawn());
+  for (const char* extension : {".png", ".jpg", ".tif"}) {
+    SourceFile cut = Encoded(extension, Drawn());
     cut.bytes.resize(cut.bytes.size() / 2);
     CHECK(ErrorOf([&] { std::ignore = ReadImage(cut); }).kind() == ErrorKind::kBadInput);
   }

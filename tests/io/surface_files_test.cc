@@ -15,7 +15,7 @@ const Surface& SmallMesh() {
   return kMesh;
 }
 
-double Apart(const FilePoint& read, double mm_per_unit, const FilePoint& written) {
+double DistanceMm(const FilePoint& read, double mm_per_unit, const FilePoint& written) {
   return cv::norm(cv::Vec3d(read.data()) * mm_per_unit - cv::Vec3d(written.data()));
 }
 
@@ -38,8 +38,9 @@ TEST_CASE("every form of a point file gives the same points") {
     CAPTURE(form.what);
     const Surface read = ReadSurface(form.file);
     CHECK(read.dropped_points == (form.what == "stray NaN" ? 2 : 0));
-    CHECK(std::ranges::equal(read.points, SmallMesh().points,
-                             [](const auto& a, const auto& b) { return Apart(a, 1, b) < 1e-4; }));
+    CHECK(std::ranges::equal(read.points, SmallMesh().points, [](const auto& a, const auto& b) {
+      return DistanceMm(a, 1, b) < 1e-4;
+    }));
   }
 }
 
@@ -51,7 +52,7 @@ TEST_CASE("every form of a mesh gives the same welded triangles") {
     CHECK(std::ranges::equal(
         read.faces, SmallMesh().faces, [&](const Triangle& a, const Triangle& b) {
           return std::ranges::equal(a, b, [&](auto i, auto j) {
-            return Apart(read.points[i], form.mm_per_unit, SmallMesh().points[j]) < 1e-4;
+            return DistanceMm(read.points[i], form.mm_per_unit, SmallMesh().points[j]) < 1e-4;
           });
         }));
   }
@@ -92,8 +93,8 @@ TEST_CASE("a file with flipped bytes is read or refused, and never worse") {
   for (const Form& form : forms) {
     for (int trial = 0; trial < 30; ++trial) {
       SourceFile damaged = form.file;
-      const int reach = trial % 2 == 0 ? 400 : static_cast<int>(damaged.bytes.size()) - 1;
-      damaged.bytes[static_cast<std::size_t>(random.Between(0, reach))] =
+      const int max_offset = trial % 2 == 0 ? 400 : static_cast<int>(damaged.bytes.size()) - 1;
+      damaged.bytes[static_cast<std::size_t>(random.Between(0, max_offset))] =
           static_cast<std::uint8_t>(random.Between(0, 255));
       try {
         const Surface read = ReadSurface(damaged);

@@ -1,4 +1,4 @@
-// What clients draw from: lighter meshes, the side to show first, and patterns as lines.
+// What clients draw from: simplified meshes, the initial view, and patterns as polygons.
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +9,8 @@
 #include "features/surface/surface_features.h"
 #include "geometry/mesh.h"
 #include "geometry/triangulate.h"
-#include "io/glb.h"
 #include "io/readers.h"
+#include "io/writers.h"
 #include "render/vector_overlay.h"
 #include "synthetic/relief.h"
 #include "tests/support/samples.h"
@@ -27,16 +27,16 @@ cv::Vec3f AnyDirection(Random& random) {
 
 // Without the cap above `top`.
 Surfels Globe(float top, Random& random) {
-  Pool pool(kLevel);
+  SurfelGrid grid(kLevel);
   for (int i = 0; i < 60'000; ++i) {
     const cv::Vec3f normal = AnyDirection(random);
-    if (normal[2] < top) pool.Add(kRadius * normal, normal, 2e-5F);
+    if (normal[2] < top) grid.Add(kRadius * normal, normal, 2e-5F);
   }
-  return pool.Pooled();
+  return grid.ToSurfels();
 }
 
-// By a ray from the origin. A face that is wound to look inwards is never met.
-bool IsMet(const Mesh& mesh, const cv::Vec3f& ray) {
+// Whether a ray from the origin hits the mesh. Triangles that face inwards are never hit.
+bool IsHit(const Mesh& mesh, const cv::Vec3f& ray) {
   return std::ranges::any_of(mesh.faces, [&](const Triangle& face) {
     const auto is_left = [&](std::size_t i) {
       return mesh.points[face.at(i)].cross(mesh.points[face.at((i + 1) % 3)]).dot(ray) >= 0;
@@ -45,7 +45,7 @@ bool IsMet(const Mesh& mesh, const cv::Vec3f& ray) {
   });
 }
 
-std::vector<cv::Point2f> PointsOf(const Polygons& rings) {
+std::vector<cv::Point2f> Flatten(const Polygons& rings) {
   std::vector<cv::Point2f> points;
   for (const auto& ring : rings) {
     for (const auto& [x, y] : ring) points.emplace_back(cv::Point2d(x, y));
@@ -65,7 +65,7 @@ TEST_CASE("triangles between surfels leave no crack, look outwards, and keep a r
   int wrong = 0;
   for (int i = 0; i < 1000; ++i) {
     const cv::Vec3f ray = AnyDirection(random);
-    if (std::abs(ray[2] - 0.9F) > 0.04F && IsMet(mesh, ray) != (ray[2] < 0.9F)) ++wrong;
+    if (std::abs(ray[2] - 0.9F) > 0.04F && IsHit(mesh, ray) != (ray[2] < 0.9F)) ++wrong;
   }
   CHECK(wrong == 0);
 }
@@ -87,13 +87,13 @@ TEST_CASE("an object is first shown from its decorated side, however it lies") {
   Random random(3);
   const SimulatedRelief slab = SimulateRelief({BaseShape::kSlab, {{1}}, 20'000, 0}, 1);
   for (int round = 0; round < 3; ++round) {
-    const cv::Matx33d turn = RandomRotation(random);
+    const cv::Matx33d rotation = RandomRotation(random);
     const SurfaceFeatures shape =
-        ExtractSurfaceFeatures(Moved(slab.surface, turn), Budget::OfFragment());
+        ExtractSurfaceFeatures(Moved(slab.surface, rotation), Budget::OfFragment());
     const SurfelPyramid pyramid(shape.map, shape.tiles);
     const LocalFrame front = BestView(pyramid, std::nullopt);
     for (const MotifGroundTruth& motif : slab.planted) {
-      const cv::Vec3d at = turn * cv::Vec3d(motif.centre.data());
+      const cv::Vec3d at = rotation * cv::Vec3d(motif.centre.data());
       CHECK(front.ToLocal(pyramid.FromFile().ToCloud({at[0], at[1], at[2]}))[2] > 0);
     }
     CHECK(std::ranges::all_of(pyramid.All(kLevel), [&](const Surfel& surfel) {
@@ -105,27 +105,28 @@ TEST_CASE("an object is first shown from its decorated side, however it lies") {
 TEST_CASE("a sherd's curves are told by what they land on, in the coordinates that hits have") {
   const auto blank = [](int side) { return cv::Mat1b(side, side, uchar{0}); };
   // 40 mm square with a ridge 10 mm down, of which only the left half is known.
-  ExtractedObject under{.findings = {.origin_mm = {1, 2}},
+  ExtractedObject fixed{.findings = {.origin_mm = {1, 2}},
                         .tracing = {{{}, blank(160)}, blank(160)}};
-  under.tracing.relief.mask.colRange(0, 80) = 255;
-  under.tracing.curves.rowRange(36, 44) = 255;
+  fixed.tracing.relief.mask.colRange(0, 80) = 255;
+  fixed.tracing.curves.rowRange(36, 44) = 255;
   // 20 mm square, with lines 5 and 15 mm down.
   CurveSegmentation sherd{{{}, cv::Mat1b(~blank(80))}, {}, blank(80)};
   for (const int row : {20, 60}) sherd.skeleton.row(row) = 255;
 
-  const WarpedOverlay laid = WarpOverlay(sherd, under, {{.shift_mm = {10, 5}}});
+  const WarpedOverlay overlay = WarpOverlay(sherd, fixed, {{.shift_mm = {10, 5}}});
   const auto spans = [](const Polygons& rings, cv::Point2f first, cv::Point2f last) {
-    const std::vector<cv::Point2f> points = PointsOf(rings);
+    const std::vector<cv::Point2f> points = Flatten(rings);
     const auto [low, high] = std::ranges::minmax(points, {}, [](auto it) { return it.x + it.y; });
     return cv::norm(low - first) < 0.4 && cv::norm(high - last) < 0.4;
   };
-  CHECK(spans(laid.outline, {9, 3}, {29, 23}));
-  CHECK(spans(laid.agrees, {9, 8}, {19, 8}));
-  CHECK(spans(laid.disagrees, {9, 18}, {19, 18}));
-  CHECK(spans(laid.unknown, {19, 8}, {29, 18}));
-  CHECK(laid.grid.at(1).at(2) == FlatPoint{9 + 2 * laid.grid_step_mm, 3 + laid.grid_step_mm});
-  CHECK(laid.grid.back().back() >= FlatPoint{29, 23});
-  CHECK(spans(TraceContours(under.tracing.curves, under.findings), {-1, 7}, {39, 9}));
+  CHECK(spans(overlay.outline, {9, 3}, {29, 23}));
+  CHECK(spans(overlay.agrees, {9, 8}, {19, 8}));
+  CHECK(spans(overlay.disagrees, {9, 18}, {19, 18}));
+  CHECK(spans(overlay.unknown, {19, 8}, {29, 18}));
+  CHECK(overlay.grid.at(1).at(2) ==
+        FlatPoint{9 + 2 * overlay.grid_step_mm, 3 + overlay.grid_step_mm});
+  CHECK(overlay.grid.back().back() >= FlatPoint{29, 23});
+  CHECK(spans(TraceContours(fixed.tracing.curves, fixed.findings), {-1, 7}, {39, 9}));
 }
 
 }  // namespace ostraca

@@ -6,11 +6,12 @@
 
 namespace ostraca {
 
-// Square cells over the xy plane of a cloud, laid out as a picture taken from +z: rows run down y.
-class Grid {
+// A 2D grid of square cells over a cloud's xy plane, laid out as an image seen from +z, so that
+// rows run down y.
+class RasterGrid {
  public:
   // Covers the cloud, with `margin_mm` to spare on every side.
-  Grid(const Cloud& cloud, float cell_mm, float margin_mm);
+  RasterGrid(const Cloud& cloud, float cell_mm, float margin_mm);
 
   [[nodiscard]] cv::Size size() const { return size_; }
   [[nodiscard]] float cell_mm() const { return cell_mm_; }
@@ -19,15 +20,15 @@ class Grid {
   [[nodiscard]] cv::Point2f ToPixel(float x, float y) const {
     return {(x - left_) / cell_mm_, (top_ - y) / cell_mm_};
   }
-  [[nodiscard]] cv::Point CellOf(const cv::Vec3f& point) const {
+  [[nodiscard]] cv::Point ToCell(const cv::Vec3f& point) const {
     return ToPixel(point[0], point[1]);
   }
   [[nodiscard]] cv::Vec2f ToPlane(cv::Point2f pixel) const {
     return {left_ + pixel.x * cell_mm_, top_ - pixel.y * cell_mm_};
   }
 
-  // The greatest z in each cell, or kEmpty.
-  [[nodiscard]] cv::Mat1f Highest(const Cloud& cloud) const;
+  // A z-buffer: the greatest z in each cell, or kEmpty.
+  [[nodiscard]] cv::Mat1f MaxHeights(const Cloud& cloud) const;
   static constexpr float kEmpty = -1e9F;
 
   // The highest point of each cell that has any.

@@ -1,10 +1,10 @@
-#include "geometry/grid.h"
+#include "geometry/raster_grid.h"
 
 #include <algorithm>
 
 namespace ostraca {
 
-Grid::Grid(const Cloud& cloud, float cell_mm, float margin_mm) : cell_mm_(cell_mm) {
+RasterGrid::RasterGrid(const Cloud& cloud, float cell_mm, float margin_mm) : cell_mm_(cell_mm) {
   cv::Vec3f low = cloud.empty() ? cv::Vec3f() : cloud.front();
   cv::Vec3f high = low;
   for (const cv::Vec3f& point : cloud) {
@@ -19,24 +19,23 @@ Grid::Grid(const Cloud& cloud, float cell_mm, float margin_mm) : cell_mm_(cell_m
   size_ = {cvCeil(far.x) + 2, cvCeil(far.y) + 2};
 }
 
-cv::Mat1f Grid::Highest(const Cloud& cloud) const {
+cv::Mat1f RasterGrid::MaxHeights(const Cloud& cloud) const {
   cv::Mat1f highest(size_, kEmpty);
   for (const cv::Vec3f& point : cloud) {
-    float& cell = highest(CellOf(point));
+    float& cell = highest(ToCell(point));
     cell = std::max(cell, point[2]);
   }
   return highest;
 }
 
-Cloud Grid::TopPoints(const Cloud& cloud) const {
-  cv::Mat1f highest = Highest(cloud);
+Cloud RasterGrid::TopPoints(const Cloud& cloud) const {
+  cv::Mat1f highest = MaxHeights(cloud);
   Cloud tops;
   for (const cv::Vec3f& point : cloud) {
-    float& cell = highest(CellOf(point));
-    if (point[2] == cell) {
-      tops.push_back(point);
-      cell = kEmpty;
-    }
+    float& cell = highest(ToCell(point));
+    if (point[2] != cell) continue;
+    tops.push_back(point);
+    cell = kEmpty;
   }
   return tops;
 }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+
+#include "base/bytes.h"
+#include "geometry/surface.h"
+#include "geometry/surfel.h"
+
+namespace ostraca {
+
+[[nodiscard]] Bytes EncodeXyz(const Surface& surface);
+
+// Binary PLY with float coordinates.
+[[nodiscard]] Bytes EncodePly(const Surface& surface);
+
+// Binary PLY with an RGB colour for each vertex, and double coordinates, which may be a map's.
+[[nodiscard]] Bytes EncodeColouredPly(const Surface& surface, std::span<const cv::Vec3b> colours);
+
+// A binary glTF file with a vertex for each surfel. The mesh's node transforms it to the frame and
+// units of the object's file. The second node is an orthographic camera that looks at `front`.
+// There must be at least one triangle.
+[[nodiscard]] Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces,
+                              const LocalFrame& front, const Normalization& from_file);
+
+}  // namespace ostraca
