@@ -1,5 +1,7 @@
 // Compares each SIMD loop with a scalar version, on every instruction set that this processor has.
 
+#include "base/simd.h"
+// That must come before any header of Highway.
 #include <hwy/targets.h>
 
 #include <Eigen/Cholesky>
@@ -8,7 +10,6 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
-#include "base/simd.h"
 #include "matching/pattern/descriptor_matching.h"
 #include "matching/pattern/match_quality.h"
 #include "matching/pattern/nearest.h"

@@ -118,7 +118,7 @@ TEST_CASE("retrieval and verification each rank the true answer at the top") {
       CHECK(verified.size() == search.stages.verification.num_to_rerank);
       CHECK(IsSubset(verified, retrieved));
       CHECK(IsSubset(search.Kept("rerank"), verified));
-      CHECK(search.TrueRank("retrieve") < 3);
+      CHECK(search.TrueRank("retrieve") == 0);
       CHECK(search.TrueRank("verify") == 0);
       CHECK(search.TrueRank("rerank") == 0);
     }
