@@ -30,7 +30,7 @@ std::string ToBase64(ByteView bytes) {
 }
 
 Bytes FromBase64(std::string text) {
-  // GLib passes over what does not belong, and would turn any text into other bytes.
+  // GLib skips invalid characters, so it would decode any text.
   const auto belongs = [](char c) {
     return g_ascii_isalnum(c) || c == '+' || c == '/' || c == '=' || c == '\r' || c == '\n';
   };

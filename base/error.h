@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+
 #include "base/remedy.h"
 
 namespace ostraca {
@@ -39,7 +40,7 @@ class Error : public std::runtime_error {
   ErrorKind kind_;
 };
 
-// What a library throws counts as a fault of the program.
+// Any other exception is kInternal.
 [[nodiscard]] inline ErrorKind KindOf(const std::exception& failure) {
   const auto* error = dynamic_cast<const Error*>(&failure);
   return error != nullptr ? error->kind() : ErrorKind::kInternal;

@@ -4,26 +4,26 @@
 
 namespace ostraca {
 
-FairSemaphore::Slot FairSemaphore::Join(Line::iterator& place) {
+FairSemaphore::Slot FairSemaphore::Enqueue(Queue::iterator& position) {
   const std::scoped_lock lock(mutex_);
-  place = line_.emplace(line_.end());
-  return {this, [place](FairSemaphore* slots) {
-            const std::scoped_lock leaving(slots->mutex_);
-            slots->line_.erase(place);
-            slots->changed_.notify_all();
+  position = queue_.emplace(queue_.end());
+  return {this, [position](FairSemaphore* semaphore) {
+            const std::scoped_lock leaving(semaphore->mutex_);
+            semaphore->queue_.erase(position);
+            semaphore->changed_.notify_all();
           }};
 }
 
-bool FairSemaphore::HasTurn(Line::iterator place) {
-  return static_cast<std::size_t>(std::distance(line_.begin(), place)) < count_;
+bool FairSemaphore::HasSlot(Queue::iterator position) {
+  return static_cast<std::size_t>(std::distance(queue_.begin(), position)) < count_;
 }
 
 FairSemaphore::Slot FairSemaphore::Take(const TaskContext& job, std::string_view waiting) {
-  Line::iterator place;
-  Slot slot = Join(place);
+  Queue::iterator position;
+  Slot slot = Enqueue(position);
   while (true) {
     if (std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return HasTurn(place); })) {
+        changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return HasSlot(position); })) {
       return slot;
     }
     job.Report(waiting, 0, 0);
@@ -32,10 +32,10 @@ FairSemaphore::Slot FairSemaphore::Take(const TaskContext& job, std::string_view
 }
 
 FairSemaphore::Slot FairSemaphore::TryTake() {
-  Line::iterator place;
-  const Slot slot = Join(place);
+  Queue::iterator position;
+  const Slot slot = Enqueue(position);
   const std::scoped_lock lock(mutex_);
-  return HasTurn(place) ? slot : nullptr;
+  return HasSlot(position) ? slot : nullptr;
 }
 
 }  // namespace ostraca

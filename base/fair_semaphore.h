@@ -11,29 +11,29 @@
 
 namespace ostraca {
 
-// Lets a number of threads do something at once, in the order in which they asked. Unlike a
-// semaphore's, the wait can be cancelled.
+// A counting semaphore that serves its waiters first in, first out, and whose wait can be
+// cancelled.
 class FairSemaphore {
  public:
-  using Slot = std::shared_ptr<void>;  // It is given back when this goes.
+  using Slot = std::shared_ptr<void>;  // Released on destruction.
 
   explicit FairSemaphore(std::size_t count) : count_(count) {}
 
-  // Reports `waiting` as the job's stage for as long as it has to.
+  // Reports `waiting` as the task's stage while it blocks.
   [[nodiscard]] Slot Take(const TaskContext& job, std::string_view waiting);
   // Null if none is free.
   [[nodiscard]] Slot TryTake();
 
  private:
-  using Line = std::list<char>;
+  using Queue = std::list<char>;
 
-  Slot Join(Line::iterator& place);
-  bool HasTurn(Line::iterator place);
+  Slot Enqueue(Queue::iterator& position);
+  bool HasSlot(Queue::iterator position);
 
   std::size_t count_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  Line line_;  // The first `count_` have the slots.
+  Queue queue_;  // Holders, then waiters: the first `count_` have the slots.
 };
 
 }  // namespace ostraca

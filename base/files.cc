@@ -56,11 +56,11 @@ void FailOnFile(std::string_view verb, const fs::path& path) {
        "cannot {} {}: {}", verb, path.string(), reason);
 }
 
-Bytes ReadFile(const fs::path& path, std::size_t at_most) {
+Bytes ReadFile(const fs::path& path, std::size_t max_bytes) {
   const FileDescriptor file(path, O_RDONLY);
   struct stat status{};
   if (fstat(file.get(), &status) != 0) FailOnFile("read", path);
-  Bytes bytes(std::min(at_most, static_cast<std::size_t>(status.st_size)));
+  Bytes bytes(std::min(max_bytes, static_cast<std::size_t>(status.st_size)));
   std::size_t filled = 0;
   while (filled < bytes.size()) {
     const ssize_t got = read(file.get(), &bytes[filled], bytes.size() - filled);

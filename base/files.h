@@ -28,8 +28,8 @@ class FileDescriptor {
 // Fails with the reason in `errno`.
 [[noreturn]] void FailOnFile(std::string_view verb, const std::filesystem::path& path);
 
-// The file's bytes, or its first `at_most`.
-[[nodiscard]] Bytes ReadFile(const std::filesystem::path& path, std::size_t at_most = SIZE_MAX);
+// The file's bytes, or its first `max_bytes`.
+[[nodiscard]] Bytes ReadFile(const std::filesystem::path& path, std::size_t max_bytes = SIZE_MAX);
 
 // Makes missing folders on the way.
 void WriteFile(const std::filesystem::path& path, ByteView bytes);

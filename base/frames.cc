@@ -30,11 +30,11 @@ bool SendFrame(int socket, std::string_view message) {
 }
 
 std::optional<std::string> ReceiveFrame(int socket) {
-  // More is the start of some other protocol.
-  constexpr std::size_t kLargest = std::size_t{64} << 30U;
+  // A larger length means that the peer speaks some other protocol.
+  constexpr std::size_t kMaxBytes = std::size_t{64} << 30U;
   std::size_t size = 0;
   if (!Transfer(recv, socket, std::span<std::byte>(std::as_writable_bytes(std::span(&size, 1)))) ||
-      size > kLargest)
+      size > kMaxBytes)
     return std::nullopt;
   std::string message(size, 0);
   if (!Transfer(recv, socket, std::span(message))) return std::nullopt;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Messages on a socket between two of the program's own processes: a length, and then the bytes.
+// Length-prefixed messages on a socket between two of the program's own processes.
 
 #include <optional>
 #include <string>
@@ -12,7 +12,7 @@ namespace ostraca {
 [[nodiscard]] bool SendFrame(int socket, std::string_view message);
 [[nodiscard]] std::optional<std::string> ReceiveFrame(int socket);
 
-// Whether the other side has said that it will send no more.
+// Whether the peer has shut down its side for writing.
 [[nodiscard]] bool HasHungUp(int socket);
 
 }  // namespace ostraca

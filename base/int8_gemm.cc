@@ -104,14 +104,14 @@ PackedCodes PackedCodes::Of(const Codes& codes) {
   return panels;
 }
 
-void PackedCodes::Set(std::size_t number, const std::int8_t* vector) {
-  std::int8_t* const first = bytes[static_cast<int>(number / kWidth)] + 2 * (number % kWidth);
+void PackedCodes::Set(std::size_t index, const std::int8_t* vector) {
+  std::int8_t* const first = bytes[static_cast<int>(index / kWidth)] + 2 * (index % kWidth);
   for (std::ptrdiff_t i = 0, length = bytes.cols / kWidth; i < length; i += 2)
     std::memcpy(first + i * kWidth, vector + i, 2);
 }
 
-void PackedCodes::Get(std::size_t number, std::int8_t* vector) const {
-  const std::int8_t* const first = bytes[static_cast<int>(number / kWidth)] + 2 * (number % kWidth);
+void PackedCodes::Get(std::size_t index, std::int8_t* vector) const {
+  const std::int8_t* const first = bytes[static_cast<int>(index / kWidth)] + 2 * (index % kWidth);
   for (std::ptrdiff_t i = 0, length = bytes.cols / kWidth; i < length; i += 2)
     std::memcpy(vector + i, first + i * kWidth, 2);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Exact dot products of vectors of bytes, many with many. They are a quarter the size of floats,
-// twice as quick to multiply, and give the same sums on every processor.
+// Exact int8 matrix products (GEMM). The vectors are a quarter the size of floats, twice as fast to
+// multiply, and give the same sums on every processor.
 
 #include <cstddef>
 #include <cstdint>
@@ -11,8 +11,8 @@ namespace ostraca {
 
 using Codes = cv::Mat_<std::int8_t>;  // A vector in each row, of an even length.
 
-// Vectors side by side, eight to a row: the first two numbers of each, then the next two, and so
-// on. Vectors of zeros fill the last row. Eight columns stand for each of the vectors' numbers.
+// The packed GEMM operand. Each row is a panel of eight interleaved vectors: components 0 and 1 of
+// each, then 2 and 3 of each, and so on. Zero vectors pad the last panel.
 struct PackedCodes {
   static constexpr int kWidth = 8;
 
@@ -21,18 +21,18 @@ struct PackedCodes {
   }
   [[nodiscard]] static PackedCodes Of(const Codes& codes);
 
-  // Of vectors that are cut down to a range of their numbers, which starts and ends evenly.
+  // A view of the components [first, last) of every vector. Both bounds must be even.
   [[nodiscard]] PackedCodes Part(int first, int last) const {
     return {bytes.colRange(first * kWidth, last * kWidth)};
   }
-  void Set(std::size_t number, const std::int8_t* vector);
-  void Get(std::size_t number, std::int8_t* vector) const;
+  void Set(std::size_t index, const std::int8_t* vector);
+  void Get(std::size_t index, std::int8_t* vector) const;
 
   Codes bytes;
 };
 
-// Gives `products` a row for each of `rows`, with a column for each vector of the panels. The sums
-// must fit in 32 bits.
+// Sets products(i, j) to the dot product of row i with packed vector j. The sums must fit in 32
+// bits.
 void DotProducts(const cv::Mat1s& rows, const PackedCodes& panels, cv::Mat1i& products);
 
 }  // namespace ostraca

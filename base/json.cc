@@ -16,15 +16,16 @@ std::string ToText(Json json, int indent) {
 }
 
 Json ParseJson(std::string_view text) {
-  // The library copies by recursion, and searches an object's members one by one.
-  constexpr int kDeepest = 16;
-  constexpr std::size_t kMostNames = 20'000;
-  constexpr std::size_t kMostValues = 8'000'000;
+  // Depth and member counts are limited, since the library copies recursively and searches
+  // linearly.
+  constexpr int kMaxDepth = 16;
+  constexpr std::size_t kMaxNames = 20'000;
+  constexpr std::size_t kMaxValues = 8'000'000;
   std::size_t names = 0;
   std::size_t values = 0;
   const auto bound = [&](int depth, Json::parse_event_t event, const Json& /*parsed*/) {
     names += event == Json::parse_event_t::key || event == Json::parse_event_t::object_end ? 1 : 0;
-    if (depth > kDeepest || names > kMostNames || ++values > kMostValues)
+    if (depth > kMaxDepth || names > kMaxNames || ++values > kMaxValues)
       Fail(ErrorKind::kUsage, "the JSON is nested too deeply, or has too many members");
     return true;
   };

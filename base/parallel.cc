@@ -60,39 +60,39 @@ void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t cou
 
 void ParallelThenInOrder(const TaskContext& job, std::string_view stage, std::size_t count,
                          const std::function<std::function<void()>(std::size_t)>& work) {
-  // A thread leaves its second step for whoever is at those, and goes on, so that one slow item
-  // does not idle the rest. Only so many may wait, since each holds its result in memory.
-  const std::size_t most_ahead = job.threads > 1 ? 2 * static_cast<std::size_t>(job.threads) : 1;
+  // A thread queues its second step and takes the next item, so that one slow item does not idle
+  // the rest. The queue is bounded, since each entry holds its result in memory.
+  const std::size_t max_ahead = job.threads > 1 ? 2 * static_cast<std::size_t>(job.threads) : 1;
   std::mutex mutex;
-  std::condition_variable turn_changed;
+  std::condition_variable progressed;
   std::map<std::size_t, std::function<void()>> ready;
-  std::size_t turn = 0;
+  std::size_t next = 0;
   std::exception_ptr failure;
-  // Cancelling is checked here, since an index that ParallelFor skipped would never take its turn.
+  // Cancellation is checked here, since an index that ParallelFor skipped would block the queue.
   const TaskContext uncancelled{.threads = job.threads, .on_progress = job.on_progress};
   ParallelFor(uncancelled, stage, count, [&](std::size_t index) {
     std::unique_lock lock(mutex);
     try {
-      turn_changed.wait(lock, [&] { return index < turn + most_ahead || failure; });
+      progressed.wait(lock, [&] { return index < next + max_ahead || failure; });
       if (failure) std::rethrow_exception(failure);
       lock.unlock();
       job.ThrowIfCancelled();
       std::function<void()> second_step = work(index);
       lock.lock();
       ready.emplace(index, std::move(second_step));
-      // The step whose turn it is is taken out while it runs, so no other thread finds one.
-      while (!failure && ready.contains(turn)) {
-        second_step = std::move(ready.extract(turn).mapped());
+      // The next step is removed from the queue while it runs, so no other thread can run one.
+      while (!failure && ready.contains(next)) {
+        second_step = std::move(ready.extract(next).mapped());
         lock.unlock();
         std::exchange(second_step, {})();
         lock.lock();
-        ++turn;
-        turn_changed.notify_all();
+        ++next;
+        progressed.notify_all();
       }
     } catch (...) {
       if (!lock.owns_lock()) lock.lock();
       if (!failure) failure = std::current_exception();
-      turn_changed.notify_all();
+      progressed.notify_all();
       throw;
     }
   });

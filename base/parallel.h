@@ -15,8 +15,8 @@ void KeepLibrariesSerial();
 // OpenMP keeps that setting for each thread, so a new thread that may call FAISS starts with this.
 void KeepThreadSerial();
 
-// Runs `work(0)` to `work(count - 1)` on the job's threads, starting them in order, and reports
-// progress as `stage`. The first exception, cancelling included, stops the rest and is rethrown.
+// Runs `work(0)` to `work(count - 1)` on the task's threads, starting them in order, and reports
+// progress as `stage`. The first exception, or cancellation, stops the rest and is rethrown.
 void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t count,
                  const std::function<void(std::size_t)>& work);
 

@@ -13,8 +13,8 @@ Json Of(const char* type) { return {{"type", type}}; }
 
 Json OfBytes() { return {{"type", "string"}, {"contentEncoding", "base64"}}; }
 
-Json OfInteger(std::int64_t least, std::int64_t most) {
-  return {{"type", "integer"}, {"minimum", std::max(least, -most)}, {"maximum", most}};
+Json OfInteger(std::int64_t min, std::int64_t max) {
+  return {{"type", "integer"}, {"minimum", std::max(min, -max)}, {"maximum", max}};
 }
 
 Json OfChoice(const std::vector<std::string>& names) {
@@ -54,17 +54,17 @@ namespace {
   Fail(ErrorKind::kUsage, "{:.200} {}", path.empty() ? "the whole" : path, problem);
 }
 
-void ConformScalar(const Json& value, const Json& schema, const std::string& path) {
+void ValidateScalar(const Json& value, const Json& schema, const std::string& path) {
   const std::string type = TypeIn(schema);
   if (schema.contains("enum")) {
     const Json& names = schema["enum"];
     if (std::find(names.begin(), names.end(), value) == names.end())
       Refuse(path, "must be one of " + names.dump());
   } else if (type == "integer") {
-    const auto least = schema["minimum"].get<double>();
-    const auto most = schema["maximum"].get<double>();
-    if (!value.is_number_integer() || value.get<double>() < least || value.get<double>() > most)
-      Refuse(path, least < 0 ? "must be a whole number" : "must be a whole number, 0 or more");
+    const auto min = schema["minimum"].get<double>();
+    const auto max = schema["maximum"].get<double>();
+    if (!value.is_number_integer() || value.get<double>() < min || value.get<double>() > max)
+      Refuse(path, min < 0 ? "must be a whole number" : "must be a whole number, 0 or more");
   } else if (type == "number") {
     if (!value.is_number() || !std::isfinite(value.get<double>())) Refuse(path, "must be a number");
   } else if (type == "boolean") {
@@ -75,7 +75,7 @@ void ConformScalar(const Json& value, const Json& schema, const std::string& pat
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the schema.
-void ConformAt(const Json& value, const Json& schema, const std::string& path) {
+void ValidateValue(const Json& value, const Json& schema, const std::string& path) {
   if (value.is_null() && schema["type"].is_array()) return;
   const std::string type = TypeIn(schema);
   if (type == "array") {
@@ -83,10 +83,10 @@ void ConformAt(const Json& value, const Json& schema, const std::string& path) {
     if (schema.value("minItems", value.size()) != value.size())
       Refuse(path, fmt::format("must have {} members", schema["minItems"].get<int>()));
     for (std::size_t i = 0; i < value.size(); ++i)
-      ConformAt(value[i], schema["items"], fmt::format("{}[{}]", path, i));
+      ValidateValue(value[i], schema["items"], fmt::format("{}[{}]", path, i));
     return;
   }
-  if (type != "object") return ConformScalar(value, schema, path);
+  if (type != "object") return ValidateScalar(value, schema, path);
   if (!value.is_object()) Refuse(path, "must be an object");
   const std::string before = path.empty() ? "" : path + ".";
   for (const std::string name : schema.value("required", Json::array())) {
@@ -94,9 +94,9 @@ void ConformAt(const Json& value, const Json& schema, const std::string& path) {
   }
   for (const auto& [name, member] : value.items()) {
     if (!schema.contains("properties")) {
-      ConformAt(member, schema["additionalProperties"], before + name);
+      ValidateValue(member, schema["additionalProperties"], before + name);
     } else if (schema["properties"].contains(name)) {
-      ConformAt(member, schema["properties"][name], before + name);
+      ValidateValue(member, schema["properties"][name], before + name);
     } else {
       std::vector<std::string> known;
       for (const auto& property : schema["properties"].items()) known.push_back(property.key());
@@ -112,6 +112,6 @@ std::string TypeIn(const Json& schema) {
   return type.is_array() ? type[0] : type;
 }
 
-void ValidateSchema(const Json& value, const Json& schema) { ConformAt(value, schema, ""); }
+void ValidateSchema(const Json& value, const Json& schema) { ValidateValue(value, schema, ""); }
 
 }  // namespace ostraca

@@ -13,21 +13,20 @@
 
 namespace ostraca {
 
-// What is sent may leave members out, which then have their defaults. What is answered has them
-// all.
+// Requests may omit members, which then have their defaults. Results have them all.
 enum class Requiredness { kOptional, kRequired };
 
 // Throws kUsage, naming the first member that is unknown, absent or of the wrong type.
 void ValidateSchema(const Json& value, const Json& schema);
 
-// Its type, whether or not it may also be null.
+// The schema's type, ignoring "null".
 [[nodiscard]] std::string TypeIn(const Json& schema);
 
 namespace schema {
 
 [[nodiscard]] Json Of(const char* type);
 [[nodiscard]] Json OfBytes();
-[[nodiscard]] Json OfInteger(std::int64_t least, std::int64_t most);
+[[nodiscard]] Json OfInteger(std::int64_t min, std::int64_t max);
 [[nodiscard]] Json OfChoice(const std::vector<std::string>& names);
 [[nodiscard]] Json OrNull(Json schema);
 [[nodiscard]] Json OfList(Json items, std::optional<std::size_t> size = std::nullopt);

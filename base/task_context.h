@@ -8,7 +8,8 @@
 
 namespace ostraca {
 
-// What long work needs from whoever started it. The callbacks may be called from any thread.
+// The threads, progress reporting and cancellation of a long task. The callbacks may be called from
+// any thread.
 struct TaskContext {
   int threads = 1;
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> on_progress;

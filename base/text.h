@@ -6,7 +6,7 @@
 
 namespace ostraca {
 
-// Valid UTF-8 in composed form, so that a name from any system equals the same name as typed.
+// Valid UTF-8 in NFC, so that a name from any system equals the same name as typed.
 [[nodiscard]] std::string NormalText(std::string_view text);
 
 // `text` with control characters made visible, to put in a message or on a terminal.
@@ -27,12 +27,12 @@ namespace ostraca {
 
 [[nodiscard]] std::string AsciiLower(std::string_view text);
 
-// Composed, in lower case in any script, and without blanks at its ends.
+// NFC, lower-cased in any script, and trimmed.
 [[nodiscard]] std::string CaseFold(std::string_view text);
 
 [[nodiscard]] bool IsUtf8(std::string_view text);
 
-// One word of a shell command that a message suggests.
+// Quoted, if need be, as one word of a shell command.
 [[nodiscard]] std::string ShellWord(const std::string& text);
 
 // All but letters, digits and `-._~` become %20 and the like.
@@ -41,7 +41,7 @@ namespace ostraca {
 // Undoes %20 and the like. Empty if the escapes are malformed.
 [[nodiscard]] std::string UnescapeUri(const std::string& uri);
 
-// The order in which people count: `tray-2` before `tray-10`.
+// Natural sort order: `tray-2` before `tray-10`.
 [[nodiscard]] bool NaturalLess(const std::string& a, const std::string& b);
 
 }  // namespace ostraca

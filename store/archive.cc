@@ -12,9 +12,7 @@
 #include "io/format.h"
 #include "store/curation/catalog_imports.h"
 #include "store/disk/keys.h"
-#include "store/encoding.h"
 #include "store/redaction.h"
-#include "store/upgrade.h"
 
 namespace ostraca {
 namespace {
@@ -23,15 +21,24 @@ void EraseSecondaryKeys(const Record& record, WriteBatch& edits) {
   for (const std::string& key : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(key));
 }
 
-// What the next reindex has to report, and to search with.
-void MarkNews(const Record& record, const std::optional<Record>& before, WriteBatch& edits) {
+// Queues the record for the next reindex's report, and for its search for matches.
+void MarkAsNew(const Record& record, const std::optional<Record>& before, WriteBatch& edits) {
   if (!before || before->earlier.size() != record.earlier.size())
     edits.push_back(keys::Put(keys::Numbered(keys::kNew, record.key)));
   if (!before || ExtractionDigest(*before) != ExtractionDigest(record))
     edits.push_back(keys::Put(keys::Numbered(keys::kUnmatched, record.key)));
 }
 
-Database::Mode ModeFor(Archive::Access access) {
+// Upgrades an archive of any earlier format, for a writer; a reader can use it as it is. If it is
+// interrupted, the next writer repeats it.
+void Upgrade(ArchiveFolder& folder, Database& database) {
+  if (folder.format() == kArchiveFormat) return;
+  // Format 3 only adds keys. In format 2 an archive got its identity from its first writer.
+  if (!database.Get(keys::kIdentity)) database.Commit({keys::Put(keys::kIdentity, RandomToken())});
+  folder.SetFormat(kArchiveFormat);
+}
+
+Database::Mode ToDatabaseMode(Archive::Access access) {
   using enum Database::Mode;
   return std::array{kRead, kWrite, kReadRecords}.at(static_cast<std::size_t>(access));
 }
@@ -39,8 +46,8 @@ Database::Mode ModeFor(Archive::Access access) {
 }  // namespace
 
 Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const TaskContext& job)
-    : lock(access == Access::kWrite ? folder.Lock(job) : nullptr),
-      database(folder.Records(), ModeFor(access)),
+    : process_lock(access == Access::kWrite ? folder.Lock(job) : nullptr),
+      database(folder.Records(), ToDatabaseMode(access)),
       shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kMagicBytes))) {}
 
 Archive::Archive(const std::filesystem::path& root, Access access, const TaskContext& job)
@@ -59,27 +66,26 @@ Archive::Archive(ArchiveFolder folder, Access access, const TaskContext& job)
 }
 
 void Archive::Recover() {
-  const auto turn = LockForWrite();
+  const auto lock = LockForWrite();
 
   std::filesystem::remove(folder_.Scratch());
   if (const FairSemaphore::Slot slot = indexing().TryTake())
     std::filesystem::remove(folder_.IndexScratch());
   Upgrade(folder_, database_);
-  Purge();
+  DeleteMarkedOriginals();
 }
 
-Archive Archive::Through(const Database& database) const {
+Archive Archive::WithDatabase(const Database& database) const {
   Archive copy = Redacted(false);
   copy.database_ = database;
   copy.features_ = FeatureStore(database);
-  copy.weights_id_ =
-      database.Get(ColumnFamily::kRecords, keys::kWeightsId).value_or(shared_->shipped_weights_id);
+  copy.weights_id_ = database.Get(keys::kWeightsId).value_or(shared_->shipped_weights_id);
   return copy;
 }
 
-Archive Archive::Snapshot() const { return Through(shared_->database.Snapshot()); }
+Archive Archive::Snapshot() const { return WithDatabase(shared_->database.Snapshot()); }
 
-Archive Archive::Latest() const { return Through(shared_->database); }
+Archive Archive::Latest() const { return WithDatabase(shared_->database); }
 
 Archive Archive::Redacted(bool is_redacted) const {
   Archive copy = *this;
@@ -88,16 +94,16 @@ Archive Archive::Redacted(bool is_redacted) const {
 }
 
 std::unique_lock<std::recursive_mutex> Archive::LockForWrite() const {
-  return std::unique_lock(shared_->turn);
+  return std::unique_lock(shared_->write_mutex);
 }
 
 std::optional<Record> Archive::Find(Collection collection, const std::string& id, Held held) const {
-  const auto key = database_.Get(ColumnFamily::kRecords, keys::Ids(collection) + NormalText(id));
+  const auto key = database_.Get(keys::Ids(collection) + NormalText(id));
   return key ? Find(keys::ToNumber(*key), held) : std::nullopt;
 }
 
 std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
-  const auto stored = database_.Get(ColumnFamily::kRecords, keys::Numbered(keys::kRecord, key));
+  const auto stored = database_.Get(keys::Numbered(keys::kRecord, key));
   if (!stored) return std::nullopt;
   Record record = DecodeRecord(*stored);
   if (record.held && held == Held::kHidden) return std::nullopt;
@@ -120,9 +126,8 @@ std::vector<NameEntry> Archive::Ids(Collection collection, const std::string& pr
     const std::uint64_t key = keys::ToNumber(number);
     if (!std::ranges::binary_search(hidden, key))
       listed.push_back({prefix + std::string(rest), key});
-    return true;
   };
-  database_.Scan(ColumnFamily::kRecords, keys::Ids(collection) + prefix, visit);
+  database_.ForEach(ColumnFamily::kRecords, keys::Ids(collection) + prefix, visit);
   std::ranges::sort(listed, NaturalLess, &NameEntry::id);
   return listed;
 }
@@ -142,13 +147,13 @@ std::vector<std::uint64_t> Archive::KeysIn(Collection collection) const {
   return found;
 }
 
-std::vector<std::uint64_t> Archive::KeysFrom(std::uint64_t first, std::size_t at_most) const {
+std::vector<std::uint64_t> Archive::KeysFrom(std::uint64_t first, std::size_t max_count) const {
   std::vector<std::uint64_t> found;
   const auto visit = [&](std::string_view key, std::string_view /*record*/) {
     found.push_back(keys::ToNumber(key));
-    return found.size() < at_most;
+    return found.size() < max_count;
   };
-  database_.Scan(ColumnFamily::kRecords, keys::kRecord, visit, keys::Number(first));
+  database_.ForEachWhile(ColumnFamily::kRecords, keys::kRecord, keys::Number(first), visit);
   return found;
 }
 
@@ -171,14 +176,12 @@ std::vector<Record> Archive::FromSameFile(const Record& record, Held held) const
 }
 
 NamedBytes Archive::WeightsFile() const {
-  if (const auto own = database_.Get(ColumnFamily::kRecords, keys::kWeightsFile))
+  if (const auto own = database_.Get(keys::kWeightsFile))
     return {"the archive's weights", ToBytes(*own)};
   return {DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))};
 }
 
-bool Archive::HasOwnWeights() const {
-  return database_.Get(ColumnFamily::kRecords, keys::kWeightsId).has_value();
-}
+bool Archive::HasOwnWeights() const { return database_.Get(keys::kWeightsId).has_value(); }
 
 std::string Archive::Stamp(Kind kind) const { return MakeStamp(kind, weights_id_); }
 
@@ -195,62 +198,55 @@ void Archive::SetWeights(const std::optional<Bytes>& file) {
 std::uint64_t Archive::Counter() const { return keys::NumberAt(database_, keys::kCounter); }
 
 std::string Archive::VisibilityEpoch() const {
-  return database_.Get(ColumnFamily::kRecords, keys::kVisibilityEpoch).value_or("");
+  return database_.Get(keys::kVisibilityEpoch).value_or("");
 }
 
-std::vector<std::string> Archive::StampsInUse(Kind kind) const {
+std::vector<std::string> Archive::ListStamps(Kind kind) const {
   std::vector<std::string> stamps;
-  // The keys of one stamp lie together, so each scan reads one key and the next starts beyond them.
+  // The keys of one stamp are contiguous, so read one key and then seek past the rest.
   for (std::size_t known = 0; known == stamps.size(); ++known) {
-    database_.Scan(
-        ColumnFamily::kRecords, keys::SearchablePrefix(kind),
-        [&](std::string_view rest, std::string_view /*key*/) {
-          stamps.emplace_back(rest.substr(0, rest.find('/')));
-          return false;
-        },
-        stamps.empty() ? "" : stamps.back() + "/~");
+    database_.ForEachWhile(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
+                           stamps.empty() ? "" : stamps.back() + "/~",
+                           [&](std::string_view rest, std::string_view /*key*/) {
+                             stamps.emplace_back(rest.substr(0, rest.find('/')));
+                             return false;
+                           });
   }
   return stamps;
 }
 
 std::vector<LiveObject> Archive::ListLive(Kind kind, Artefact artefact, std::uint64_t after,
-                                          std::size_t at_most) const {
+                                          std::size_t max_count) const {
   std::vector<LiveObject> found;
-  for (const std::string& stamp : StampsInUse(kind)) {
+  for (const std::string& stamp : ListStamps(kind)) {
     if (!AgreeOn(artefact, stamp, Stamp(kind))) continue;
     const std::size_t before = found.size();
     const auto visit = [&](std::string_view serial, std::string_view key) {
       found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
-      return found.size() - before < at_most;
+      return found.size() - before < max_count;
     };
-    database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp), visit,
-                   keys::Number(after + 1));
+    database_.ForEachWhile(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp),
+                           keys::Number(after + 1), visit);
     std::ranges::inplace_merge(found, found.begin() + static_cast<std::ptrdiff_t>(before), {},
                                &LiveObject::serial);
   }
-  found.resize(std::min(found.size(), at_most));
+  found.resize(std::min(found.size(), max_count));
   return found;
 }
 
 std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
   std::vector<std::uint64_t> found;
-  database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
-                 [&](auto /*rest*/, auto key) {
-                   found.push_back(keys::ToNumber(key));
-                   return true;
-                 });
+  database_.ForEach(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
+                    [&](auto /*rest*/, auto key) { found.push_back(keys::ToNumber(key)); });
   return found;
 }
 
 std::vector<std::uint64_t> Archive::StaleKeys(Kind kind, std::optional<Artefact> artefact) const {
   std::vector<std::uint64_t> stale;
-  for (const std::string& stamp : StampsInUse(kind)) {
+  for (const std::string& stamp : ListStamps(kind)) {
     if (artefact ? AgreeOn(*artefact, stamp, Stamp(kind)) : stamp == Stamp(kind)) continue;
-    database_.Scan(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp),
-                   [&](auto /*serial*/, auto key) {
-                     stale.push_back(keys::ToNumber(key));
-                     return true;
-                   });
+    database_.ForEach(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp),
+                      [&](auto /*serial*/, auto key) { stale.push_back(keys::ToNumber(key)); });
   }
   return stale;
 }
@@ -289,7 +285,7 @@ void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
 }
 
 std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, WriteBatch edits) {
-  const auto turn = LockForWrite();
+  const auto lock = LockForWrite();
   std::uint64_t counter = Counter();
   std::vector<Record> stored;
   for (const auto& [given, features] : entries) {
@@ -312,7 +308,7 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, Writ
       record.serial = ++counter;
       record.stamp = record.held ? "" : Stamp(record.findings.kind);
       if (!record.held) FeatureStore::Put(*features, record.serial, edits);
-      MarkNews(record, before, edits);
+      MarkAsNew(record, before, edits);
     }
     edits.push_back(keys::Put(keys::Numbered(keys::kRecord, record.key), Encode(record)));
     const std::string missing = keys::Numbered(keys::kMissing, record.key);
@@ -327,7 +323,7 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, Writ
 }
 
 std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records, WriteBatch edits) {
-  const auto turn = LockForWrite();
+  const auto lock = LockForWrite();
   std::vector<StoredFile> files;
   for (const Record& record : records) {
     for (const std::string_view prefix :
@@ -341,8 +337,8 @@ std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records, Writ
     }
   }
   database_.Commit(edits);
-  std::set<std::string> gone = Purge();
-  std::erase_if(files, [&](const StoredFile& file) { return gone.erase(file.sha256) == 0; });
+  std::set<std::string> deleted = DeleteMarkedOriginals();
+  std::erase_if(files, [&](const StoredFile& file) { return deleted.erase(file.sha256) == 0; });
   return files;
 }
 
@@ -350,19 +346,19 @@ std::filesystem::path Archive::PathOf(const StoredFile& file) const {
   return originals_.PathOf(file.sha256);
 }
 
-std::set<std::string> Archive::Purge() {
-  std::set<std::string> gone;
+std::set<std::string> Archive::DeleteMarkedOriginals() {
+  std::set<std::string> deleted;
   WriteBatch edits;
   for (const std::string& sha256 : database_.Keys(ColumnFamily::kRecords, keys::kPurge)) {
     if (!NeedsFile(sha256)) {
       originals_.Remove(sha256);
-      gone.insert(sha256);
+      deleted.insert(sha256);
       edits.push_back(keys::Erase(std::string(keys::kWithheld) + sha256));
     }
     edits.push_back(keys::Erase(std::string(keys::kPurge) + sha256));
   }
   database_.Commit(edits);
-  return gone;
+  return deleted;
 }
 
 }  // namespace ostraca

@@ -17,12 +17,12 @@
 #include "store/disk/file_store.h"
 #include "store/disk/folder.h"
 #include "store/feature_store.h"
-#include "store/index/shard_cache.h"
+#include "store/index/segment_cache.h"
 #include "store/record.h"
 
 namespace ostraca {
 
-// A record to store, which is new if it has no key yet. Without features it keeps those it has.
+// A record to store, which is new if its key is 0. Without `features` it keeps those it has.
 struct RecordWrite {
   Record record;
   std::optional<Features> features;
@@ -45,10 +45,10 @@ enum class Held { kHidden, kIncluded };
 // Originals, records and features. The invariants, from which the order of writes follows:
 //   - every file that a record names is on disk, so originals are written before their records and
 //     deleted after them;
-//   - a record, the keys that lead to it and its features change together, in one synced commit;
+//   - a record, its secondary keys and its features change together, in one synced commit;
 //   - the vector index (index/vector_index.h) may lag behind, and is only ever a way to go faster.
 // Copies share the open archive, and threads may use them at once. To read, take a Snapshot. To
-// write what depends on something read, hold a Turn across both.
+// write what depends on something read, hold LockForWrite across both.
 class Archive {
  public:
   enum class Access { kRead, kWrite, kReadRecords };  // See Database::Mode.
@@ -58,37 +58,37 @@ class Archive {
   // For a folder that is still being filled, and has no format yet.
   Archive(ArchiveFolder folder, Access access, const TaskContext& job);
 
-  // Clears up after a crash, and upgrades an earlier format. Opening for writing does this, unless
+  // Cleans up after a crash, and upgrades an earlier format. Opening for writing does this, unless
   // the disk is full.
   void Recover();
 
   // A copy for reading, which later commits do not change.
   [[nodiscard]] Archive Snapshot() const;
-  // A copy that follows each commit, and stamps features with the weights that are in use now.
+  // A copy that sees each commit, and stamps features with the weights that are in use now.
   [[nodiscard]] Archive Latest() const;
-  // A copy for those who may not learn where things were found, or where the server keeps them. Its
-  // records are as Redact leaves them, so nothing may be stored through it.
+  // A copy for callers who may not see find locations or server paths. Its records pass through
+  // Redact, so nothing may be stored through it.
   [[nodiscard]] Archive Redacted(bool is_redacted = true) const;
   [[nodiscard]] bool is_redacted() const { return is_redacted_; }
 
-  // Keeps other threads' changes out. Hold it briefly: never while extracting.
+  // Excludes other writing threads. Recursive. Hold it briefly: never while extracting.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> LockForWrite() const;
 
   [[nodiscard]] std::optional<Record> Find(Collection collection, const std::string& id,
                                            Held held = Held::kHidden) const;
   [[nodiscard]] std::optional<Record> Find(std::uint64_t key, Held held = Held::kHidden) const;
-  // Of one that is known to be there, held or not.
+  // For a record that must exist, on hold or not. Throws kStorage otherwise.
   [[nodiscard]] Record Get(std::uint64_t key) const;
-  // Those whose ids start with `prefix`, in the order in which people count.
+  // Those whose ids start with `prefix`, in natural order; see NaturalLess.
   [[nodiscard]] std::vector<NameEntry> Ids(Collection collection, const std::string& prefix = {},
                                            Held held = Held::kHidden) const;
   [[nodiscard]] std::vector<Record> List(Collection collection, const std::string& prefix = {},
                                          Held held = Held::kHidden) const;
   // The keys of all that are not on hold, in the order of their ids.
   [[nodiscard]] std::vector<std::uint64_t> KeysIn(Collection collection) const;
-  // The keys from `first` on, of both collections, held or not, oldest first.
+  // The keys from `first` on, of both collections, on hold or not, oldest first.
   [[nodiscard]] std::vector<std::uint64_t> KeysFrom(std::uint64_t first,
-                                                    std::size_t at_most = SIZE_MAX) const;
+                                                    std::size_t max_count = SIZE_MAX) const;
   // Those whose current version has these bytes, held or not, oldest first.
   [[nodiscard]] std::vector<Record> WithContent(Collection collection,
                                                 const Original& original) const;
@@ -96,8 +96,7 @@ class Archive {
   [[nodiscard]] std::vector<Record> FromSameFile(const Record& record,
                                                  Held held = Held::kHidden) const;
 
-  // The file of the networks' weights: the archive's own if it has been given one, or else the
-  // program's.
+  // The networks' weights: the archive's own if it has any, or else the shipped ones.
   [[nodiscard]] NamedBytes WeightsFile() const;
   [[nodiscard]] bool HasOwnWeights() const;
   [[nodiscard]] const std::string& weights_id() const { return weights_id_; }
@@ -106,45 +105,45 @@ class Archive {
   [[nodiscard]] bool IsStale(const Record& record) const {
     return record.stamp != Stamp(record.findings.kind);
   }
-  // One that is stale may still have artefacts that can be used.
+  // A stale record may still have some valid artefacts.
   [[nodiscard]] bool HasValid(const Record& record, Artefact artefact) const {
     return AgreeOn(artefact, record.stamp, Stamp(record.findings.kind));
   }
 
-  // It grows with each new record, extraction or saved region.
+  // The last key or serial issued. Each new record, extraction or saved region takes the next.
   [[nodiscard]] std::uint64_t Counter() const;
-  // It changes with each hold or removal, so that an answer from before one can be told.
+  // A token that changes with each hold or removal, which invalidates the answers made before it.
   [[nodiscard]] std::string VisibilityEpoch() const;
 
   // Those that have a valid `artefact` and a serial above `after`, oldest first.
   [[nodiscard]] std::vector<LiveObject> ListLive(Kind kind, Artefact artefact,
                                                  std::uint64_t after = 0,
-                                                 std::size_t at_most = SIZE_MAX) const;
+                                                 std::size_t max_count = SIZE_MAX) const;
   // The keys of all that are not on hold, stale or not.
   [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
-  // Of those that lack a valid `artefact`; or with none, that lack any.
+  // The keys of the records that lack a valid `artefact`, or by default any valid artefact.
   [[nodiscard]] std::vector<std::uint64_t> StaleKeys(
       Kind kind, std::optional<Artefact> artefact = std::nullopt) const;
   [[nodiscard]] std::size_t CountStale(Kind kind) const { return StaleKeys(kind).size(); }
-  // Of those whose source file is marked as missing, held or not.
+  // The keys of the records whose source file is marked as missing, on hold or not.
   [[nodiscard]] std::vector<std::uint64_t> MissingKeys() const;
 
   // Whether any version of any record, held or not, names the file with this SHA-256.
   [[nodiscard]] bool NeedsFile(const std::string& sha256) const;
-  // These throw kStorage if a file is damaged or gone. The second leaves out optional companions.
+  // These throw kStorage if a file is damaged or missing. The second omits optional sidecars.
   [[nodiscard]] Bytes ReadStored(const StoredFile& file) const;
   [[nodiscard]] SourceFile ReadOriginal(const Original& original) const;
   [[nodiscard]] const FeatureStore& features() const { return features_; }
 
-  // None goes back to the program's. Other copies go on stamping with the weights that they know.
+  // Nullopt reverts to the shipped weights. Existing copies keep stamping with their old ones.
   void SetWeights(const std::optional<Bytes>& file);
-  // Call this before storing a record that names it, in the same turn.
+  // Call this before storing a record that names it, under the same write lock.
   void KeepOriginal(const Original& original, const SourceFile& source);
-  // All or none, `edits` among them; returns the records as stored. Throws kConflict if another
-  // record has an id.
+  // Commits the records and `edits` atomically, and returns the records as stored. Throws kConflict
+  // if an id belongs to another record.
   std::vector<Record> Store(const std::vector<RecordWrite>& entries, WriteBatch edits = {});
-  // All or none; returns the files that went with them, since no other record names them. This is
-  // the first step of a purge; see curation/removal.h.
+  // Removes the records and commits `edits` atomically. Returns the files that were deleted because
+  // no other record names them. This is the first step of a purge; see curation/removal.h.
   std::vector<StoredFile> Remove(const std::vector<Record>& records, WriteBatch edits = {});
 
   [[nodiscard]] const ArchiveFolder& folder() const { return folder_; }
@@ -160,7 +159,7 @@ class Archive {
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] const FileStore& originals() const { return originals_; }
-  [[nodiscard]] ShardCache& shards() const { return shared_->shards; }
+  [[nodiscard]] SegmentCache& segment_cache() const { return shared_->segment_cache; }
   // Each of these is done by one thread at a time.
   [[nodiscard]] FairSemaphore& indexing() const { return shared_->indexing; }
   [[nodiscard]] FairSemaphore& reindexing() const { return shared_->reindexing; }
@@ -171,22 +170,22 @@ class Archive {
   struct Shared {
     Shared(const ArchiveFolder& folder, Access access, const TaskContext& job);
 
-    std::unique_ptr<FileDescriptor> lock;
+    std::unique_ptr<FileDescriptor> process_lock;
     Database database;
     std::string shipped_weights_id;
-    std::recursive_mutex turn;
+    std::recursive_mutex write_mutex;
     FairSemaphore indexing{1};
     FairSemaphore reindexing{1};
     FairSemaphore renewing{1};
     FairSemaphore purging{1};
-    ShardCache shards;
+    SegmentCache segment_cache;
   };
 
-  [[nodiscard]] Archive Through(const Database& database) const;
+  [[nodiscard]] Archive WithDatabase(const Database& database) const;
   // The distinct stamps of the records of a kind.
-  [[nodiscard]] std::vector<std::string> StampsInUse(Kind kind) const;
+  [[nodiscard]] std::vector<std::string> ListStamps(Kind kind) const;
   // Deletes the originals that a removal marked, which may have been before a crash.
-  std::set<std::string> Purge();
+  std::set<std::string> DeleteMarkedOriginals();
 
   ArchiveFolder folder_;
   std::shared_ptr<Shared> shared_;

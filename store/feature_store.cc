@@ -11,7 +11,7 @@
 namespace ostraca {
 namespace {
 
-constexpr int kPlacesInPage = 64;
+constexpr int kKeypointsPerPage = 64;
 
 template <class T>
 T Load(const Database& database, const std::string& key) {
@@ -44,12 +44,12 @@ SurfelPyramid FeatureStore::LoadPyramid(std::uint64_t serial) const {
 
 LocalFrame FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
   return PlaceAt(
-      Load<Keypoints3d>(database_, keys::OfPage(serial, "places", place / kPlacesInPage)),
-      static_cast<int>(place % kPlacesInPage));
+      Load<Keypoints3d>(database_, keys::OfPage(serial, "places", place / kKeypointsPerPage)),
+      static_cast<int>(place % kKeypointsPerPage));
 }
 
-Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType content) const {
-  return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(content)));
+Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType type) const {
+  return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(type)));
 }
 
 SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
@@ -58,20 +58,19 @@ SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
                         .spectra = LoadDescriptors(serial, DescriptorType::kSpectra)};
   for (std::size_t tile = 0; tile < shape.map.tiles.size(); ++tile)
     shape.tiles.push_back(Load<Tile>(database_, keys::OfPage(serial, "tile", tile)));
-  database_.Scan(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
-                 [&](auto /*page*/, auto value) {
-                   shape.places.push_back(FromBinary<Keypoints3d>(std::string(value)));
-                   return true;
-                 });
+  database_.ForEach(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
+                    [&](auto /*page*/, auto value) {
+                      shape.places.push_back(FromBinary<Keypoints3d>(std::string(value)));
+                    });
   return shape;
 }
 
 void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatch& edits) {
-  const auto put = [&](std::string_view what, const auto& value) {
-    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what), ToBinary(value)});
+  const auto put = [&](std::string_view name, const auto& value) {
+    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, name), ToBinary(value)});
   };
-  const auto put_page = [&](std::string_view what, std::size_t page, const auto& value) {
-    edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, what, page), ToBinary(value)});
+  const auto put_page = [&](std::string_view name, std::size_t page, const auto& value) {
+    edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, name, page), ToBinary(value)});
   };
   put("tracing", features.part.tracing);
   if (features.pattern) {
@@ -88,16 +87,16 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
   put(NameOf(DescriptorType::kSpectra), shape.spectra);
   for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
     put_page("tile", tile, shape.tiles[tile]);
-  for (int first = 0; first < shape.places.rows; first += kPlacesInPage) {
-    put_page("places", static_cast<std::size_t>(first / kPlacesInPage),
-             Keypoints3d(
-                 shape.places.rowRange(first, std::min(first + kPlacesInPage, shape.places.rows))));
+  for (int first = 0; first < shape.places.rows; first += kKeypointsPerPage) {
+    put_page("places", static_cast<std::size_t>(first / kKeypointsPerPage),
+             Keypoints3d(shape.places.rowRange(
+                 first, std::min(first + kKeypointsPerPage, shape.places.rows))));
   }
 }
 
 void FeatureStore::Erase(std::uint64_t serial, WriteBatch& edits) const {
-  for (const std::string& what : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial))) {
-    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, what)});
+  for (const std::string& name : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial))) {
+    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, name)});
   }
   edits.push_back(keys::Put(keys::Numbered(keys::kErased, serial)));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "io/appearance.h"
 
@@ -34,6 +35,12 @@ std::vector<Version> Record::Versions() const {
   return versions;
 }
 
+bool Record::HasVersion(const Original& original) const {
+  return std::ranges::any_of(Versions(), [&](const Version& version) {
+    return version.original.Fingerprint() == original.Fingerprint();
+  });
+}
+
 std::array<FilePoint, 2> BoxOf(const TrayPlace& place) {
   std::array box{place.outline.at(0), place.outline.at(0)};
   for (const FilePoint& corner : place.outline) {
@@ -46,18 +53,28 @@ std::array<FilePoint, 2> BoxOf(const TrayPlace& place) {
 }
 
 std::string ValidId(const std::string& typed) {
-  constexpr std::size_t kLongestBytes = 1000;
+  constexpr std::size_t kMaxBytes = 1000;
   std::string id = NormalText(typed);
   // Names in right-to-left scripts may have marks of direction, which are made harmless on output.
   const bool has_controls = Printable(id) != ReplaceControls(id, [](char32_t it) {
                               return it > 0xFF ? ShowControl(it) : "";
                             });
-  if (id.find_first_not_of(' ') == std::string::npos || id.size() > kLongestBytes || has_controls) {
+  if (id.find_first_not_of(' ') == std::string::npos || id.size() > kMaxBytes || has_controls) {
     Fail(ErrorKind::kUsage,
          "\"{}\" cannot be an id, which is 1 to {} bytes of text without control characters",
-         Printable(id.substr(0, 100)), kLongestBytes);
+         Printable(id.substr(0, 100)), kMaxBytes);
   }
   return id;
+}
+
+std::string Encode(const Record& record) { return ToText(record); }
+
+Record DecodeRecord(const std::string& stored) { return Json::parse(stored).get<Record>(); }
+
+std::string ExtractionDigest(const Record& record) {
+  const Version& version = record.current;
+  return Sha256(AsBytes(ToText(Json::array(
+      {version.original.Fingerprint(), version.settings, version.place, record.stamp}))));
 }
 
 }  // namespace ostraca

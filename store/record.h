@@ -26,26 +26,24 @@ struct StoredFile {
 struct Original {
   StoredFile file;
   std::vector<StoredFile> companions;
-  std::vector<std::string>
-      missing;  // Materials and textures that it names, and that were not there.
+  std::vector<std::string> missing;  // Materials and textures that it names, but were absent.
   OSTRACA_FIELDS(file, companions, missing)
 
   [[nodiscard]] static Original Of(const SourceFile& source);
 
-  // Equal for files with the same bytes and the same companions, whatever they are called. Optional
-  // companions do not count, so they may arrive later.
+  // Equal for files with the same bytes and the same sidecars (`companions`), whatever their names.
+  // Optional sidecars do not count, so they may arrive later.
   [[nodiscard]] std::string Fingerprint() const;
 };
 
-// A scan or drawing as it was added, with what people have said of it since.
+// A scan or drawing as it was added, with the settings that have been corrected since.
 struct Version {
   Original original;
   std::string added_as;  // The id that the file's name gave, which the sherds of a tray share.
   std::string added_at;
   std::string source;  // The path that it was read from.
   bool source_missing = false;
-  bool source_changed =
-      false;  // Its watched file changed later, so this may be an unfinished copy.
+  bool source_changed = false;  // The watched file changed later, so this may be a partial copy.
   ScanOptions added_with;
   ScanOptions settings;
   std::optional<TrayPlace> place;
@@ -66,12 +64,12 @@ struct Redaction {
 };
 
 struct Record {
-  std::uint64_t key = 0;  // Never changes and is never used again.
+  std::uint64_t key = 0;  // Never changes, and is never reused.
   Collection collection = Collection::kObjects;
   std::string id;
   Version current;
   std::vector<Version> earlier;  // Oldest first.
-  bool held = false;             // It is then shown to nobody, and has no features.
+  bool held = false;             // On hold: hidden from everyone, and without features.
 
   // Derived from `current`. Each extraction has a new serial number, which names its features.
   std::uint64_t serial = 0;
@@ -82,12 +80,21 @@ struct Record {
 
   // Oldest first, and the current one last.
   [[nodiscard]] std::vector<Version> Versions() const;
+  // Whether any version has the same fingerprint as `original`.
+  [[nodiscard]] bool HasVersion(const Original& original) const;
 };
 
-// The least and the greatest corner of its outline's box.
+// The min and max corners of the outline's bounding box.
 [[nodiscard]] std::array<FilePoint, 2> BoxOf(const TrayPlace& place);
 
 // An id as it is stored. Throws kUsage if `typed` cannot be one.
 [[nodiscard]] std::string ValidId(const std::string& typed);
+
+// The stored form.
+[[nodiscard]] std::string Encode(const Record& record);
+[[nodiscard]] Record DecodeRecord(const std::string& stored);
+
+// Equal for records whose features were made from the same file, in the same way.
+[[nodiscard]] std::string ExtractionDigest(const Record& record);
 
 }  // namespace ostraca

@@ -4,8 +4,8 @@
 
 namespace ostraca {
 
-// Takes out of a record the paths of its sources and, if it is georeferenced, its position on the
-// map. Its coordinates then count from its own middle.
+// Removes a record's source paths and, if it is georeferenced, its position on the map. Its
+// coordinates are then relative to its own centre.
 void Redact(Record& record, const Archive& archive);
 
 }  // namespace ostraca

@@ -20,24 +20,27 @@ using CatalogEntry = std::map<std::string, std::string>;
 
 struct CatalogColumn {
   std::string name;
-  bool has_coordinates = false;  // Some value that it has been given looks like a place on a map.
-  std::optional<bool> is_open;   // To read-only tokens. None until an editor has said.
+  bool has_coordinates = false;  // Some imported value looks like map coordinates.
+  std::optional<bool> is_open;   // Visible to read-only tokens. Unset until an editor decides.
   OSTRACA_FIELDS(name, has_coordinates, is_open)
 };
 
 // In the order in which they were first imported.
 [[nodiscard]] std::vector<CatalogColumn> CatalogColumns(const Archive& archive);
+// Earlier `columns`, with those closed that `archive` withholds now: going back never opens one.
+[[nodiscard]] std::vector<CatalogColumn> KeepWithheld(std::vector<CatalogColumn> columns,
+                                                      const Archive& archive);
 [[nodiscard]] CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key);
-// Those of held records too.
+// Includes records on hold.
 void ForEachCatalogEntry(const Archive& archive,
                          const std::function<void(std::uint64_t, const CatalogEntry&)>& visit);
-// The keys of the records that have this value in a column, in any case of letters.
+// The keys of the records that have this value in a column, ignoring case.
 [[nodiscard]] std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
                                                 const std::string& value);
 
-// These only add to a commit that is being prepared, in one turn. An empty entry erases.
+// These append to `edits`; hold the write lock until they are committed. An empty entry erases.
 void PutCatalogColumns(const std::vector<CatalogColumn>& columns, WriteBatch& edits);
-// The same, and answers that were made before are no longer handed out.
+// The same, and invalidates earlier answers; see Archive::VisibilityEpoch.
 void PutCatalogVisibility(const std::vector<CatalogColumn>& columns, WriteBatch& edits);
 void PutCatalogEntry(const Archive& archive, std::uint64_t key, const CatalogEntry& entry,
                      WriteBatch& edits);

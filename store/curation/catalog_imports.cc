@@ -1,6 +1,6 @@
 #include "store/curation/catalog_imports.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "store/disk/documents.h"
@@ -18,10 +18,10 @@ std::string KeyOf(std::string_view prefix, const RowOwner& owner) {
                         : keys::HashedKey(prefix, keys::Ids(owner.collection) + owner.id);
 }
 
-// An import's number follows it.
-std::string HistoryOf(const RowOwner& owner) { return KeyOf(kOverwritten, owner) + "/"; }
+// The prefix of a row's undo log, which an import's number follows.
+std::string UndoPrefix(const RowOwner& owner) { return KeyOf(kOverwritten, owner) + "/"; }
 
-// Returns what the fields that changed were before.
+// Returns the previous values of the fields that changed.
 CatalogEntry SetFields(const Archive& archive, const OwnedRow& changes, WriteBatch& edits) {
   const RowOwner& owner = changes.owner;
   const std::string waiting = KeyOf(kWaiting, owner);
@@ -61,26 +61,20 @@ std::optional<CatalogImport> LastImport(const Archive& archive) {
 }
 
 std::size_t UndoLastImport(Archive& archive) {
-  const auto turn = archive.LockForWrite();
-  std::optional<CatalogImport> last = LastImport(archive);
+  const auto lock = archive.LockForWrite();
+  const std::optional<CatalogImport> last = LastImport(archive);
   if (!last) Fail(ErrorKind::kNotFound, "there is no import to undo");
   WriteBatch edits{keys::Erase(keys::Numbered(kImport, last->number))};
   std::size_t rows = 0;
   const std::string suffix = keys::Numbered("/", last->number);
-  archive.database().Scan(ColumnFamily::kRecords, kOverwritten,
-                          [&](std::string_view rest, auto text) {
-                            if (!rest.ends_with(suffix)) return true;
-                            SetFields(archive, Json::parse(text).template get<OwnedRow>(), edits);
-                            edits.push_back(keys::Erase(std::string(kOverwritten).append(rest)));
-                            ++rows;
-                            return true;
-                          });
-  // Undoing never opens a column that has been withheld since.
-  for (const CatalogColumn& now : CatalogColumns(archive)) {
-    const auto before = std::ranges::find(last->columns_before, now.name, &CatalogColumn::name);
-    if (before != last->columns_before.end() && now.is_open == false) before->is_open = false;
-  }
-  PutCatalogColumns(last->columns_before, edits);
+  archive.database().ForEach(
+      ColumnFamily::kRecords, kOverwritten, [&](std::string_view rest, auto text) {
+        if (!rest.ends_with(suffix)) return;
+        SetFields(archive, Json::parse(text).template get<OwnedRow>(), edits);
+        edits.push_back(keys::Erase(std::string(kOverwritten).append(rest)));
+        ++rows;
+      });
+  PutCatalogColumns(KeepWithheld(last->columns_before, archive), edits);
   archive.database().Commit(edits);
   return rows;
 }
@@ -93,7 +87,7 @@ bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t im
                WriteBatch& edits) {
   const OwnedRow before{changes.owner, SetFields(archive, changes, edits)};
   if (before.fields.empty()) return false;
-  edits.push_back(PutDocument(keys::Numbered(HistoryOf(before.owner), import), before));
+  edits.push_back(PutDocument(keys::Numbered(UndoPrefix(before.owner), import), before));
   return true;
 }
 
@@ -106,18 +100,18 @@ void JoinWaitingRow(const Archive& archive, const Record& record, WriteBatch& ed
     PutCatalogEntry(archive, record.key, row->fields, edits);
     edits.push_back(keys::Erase(KeyOf(kWaiting, by_id)));
   }
-  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), HistoryOf(by_id))) {
-    const std::string key = keys::Numbered(HistoryOf(by_id), import);
+  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), UndoPrefix(by_id))) {
+    const std::string key = keys::Numbered(UndoPrefix(by_id), import);
     const OwnedRow before{by_key, LoadDocument<OwnedRow>(archive.database(), key).value().fields};
     edits.push_back(keys::Erase(key));
-    edits.push_back(PutDocument(keys::Numbered(HistoryOf(by_key), import), before));
+    edits.push_back(PutDocument(keys::Numbered(UndoPrefix(by_key), import), before));
   }
 }
 
 void PurgeRow(const Archive& archive, std::uint64_t key, WriteBatch& edits) {
   PutCatalogEntry(archive, key, {}, edits);
-  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), HistoryOf({key})))
-    edits.push_back(keys::Erase(keys::Numbered(HistoryOf({key}), import)));
+  for (const std::uint64_t import : keys::NumbersAfter(archive.database(), UndoPrefix({key})))
+    edits.push_back(keys::Erase(keys::Numbered(UndoPrefix({key}), import)));
 }
 
 }  // namespace ostraca

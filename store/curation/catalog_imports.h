@@ -9,8 +9,8 @@
 
 namespace ostraca {
 
-// What imports leave besides the records' fields: the rows that wait for their scans, and the
-// values that were overwritten, by which an import is undone.
+// The bookkeeping of catalogue imports: rows whose scans have not arrived yet, and an undo log of
+// the values that each import overwrote.
 
 // A row belongs to the record with `key`; or, if that is 0, waits for one with this id.
 struct RowOwner {
@@ -41,10 +41,10 @@ struct CatalogImport {
 // The last that has not been undone.
 [[nodiscard]] std::optional<CatalogImport> LastImport(const Archive& archive);
 
-// Takes the last import back, in one commit. Returns how many rows that changed.
+// Undoes the last import, in one commit. Returns the number of rows that changed.
 std::size_t UndoLastImport(Archive& archive);
 
-// The rest only add to a commit that is being prepared, in one turn.
+// The rest append to `edits`; hold the write lock until they are committed.
 
 void PutImport(const CatalogImport& import, WriteBatch& edits);
 
@@ -55,7 +55,7 @@ bool ChangeRow(const Archive& archive, const OwnedRow& changes, std::uint64_t im
 // Gives a record the row that waits for its id, unless it has fields already.
 void JoinWaitingRow(const Archive& archive, const Record& record, WriteBatch& edits);
 
-// Erases a record's fields, and all that they have ever been.
+// Erases a record's fields, and their undo log.
 void PurgeRow(const Archive& archive, std::uint64_t key, WriteBatch& edits);
 
 }  // namespace ostraca

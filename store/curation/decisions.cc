@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kDecision = "decision/";
 constexpr std::string_view kCount = "decisions";
 
-std::string LinksOf(std::uint64_t key) { return keys::Numbered("link/", key) + "/"; }
+std::string LinkPrefix(std::uint64_t key) { return keys::Numbered("link/", key) + "/"; }
 
 // Two that share a paddle or a mould share a design.
 bool Contradicts(const Decision& confirmed, const Decision& rejected) {
@@ -20,7 +20,7 @@ bool Contradicts(const Decision& confirmed, const Decision& rejected) {
          confirmed.relation != Relation::kVessel;
 }
 
-bool TakesPlaceOf(const Decision& later, const Decision& earlier) {
+bool Supersedes(const Decision& later, const Decision& earlier) {
   return later.ruling == DecisionStatus::kWithdrawn || later.relation == earlier.relation ||
          Contradicts(later, earlier) || Contradicts(earlier, later);
 }
@@ -32,33 +32,32 @@ std::vector<Decision> AllDecisions(const Archive& archive) {
 }
 
 std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key) {
-  return keys::NumbersAfter(archive.database(), LinksOf(key));
+  return keys::NumbersAfter(archive.database(), LinkPrefix(key));
 }
 
 std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a, std::uint64_t b) {
-  std::istringstream numbers(
-      archive.database().Get(ColumnFamily::kRecords, keys::Numbered(LinksOf(a), b)).value_or(""));
-  std::vector<Decision> standing;
+  std::istringstream numbers(archive.database().Get(keys::Numbered(LinkPrefix(a), b)).value_or(""));
+  std::vector<Decision> current;
   for (std::uint64_t number = 0; numbers >> number;)
-    standing.push_back(
+    current.push_back(
         LoadDocument<Decision>(archive.database(), keys::Numbered(kDecision, number)).value());
-  return standing;
+  return current;
 }
 
 Decision AppendDecision(Archive& archive, Decision decision) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   decision.number = keys::NumberAt(archive.database(), kCount) + 1;
   const std::string number = keys::Number(decision.number);
   const std::uint64_t a = decision.first.key;
   const std::uint64_t b = decision.second.key;
-  std::string standing;
+  std::string current;
   for (const Decision& earlier : StandingDecisions(archive, a, b)) {
-    if (!TakesPlaceOf(decision, earlier)) standing += keys::Number(earlier.number) + " ";
+    if (!Supersedes(decision, earlier)) current += keys::Number(earlier.number) + " ";
   }
-  if (decision.ruling != DecisionStatus::kWithdrawn) standing += number;
+  if (decision.ruling != DecisionStatus::kWithdrawn) current += number;
   archive.database().Commit({PutDocument(std::string(kDecision) + number, decision),
-                             keys::Put(keys::Numbered(LinksOf(a), b), standing),
-                             keys::Put(keys::Numbered(LinksOf(b), a), standing),
+                             keys::Put(keys::Numbered(LinkPrefix(a), b), current),
+                             keys::Put(keys::Numbered(LinkPrefix(b), a), current),
                              keys::Put(kCount, number)});
   return decision;
 }

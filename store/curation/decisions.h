@@ -1,7 +1,7 @@
 #pragma once
 
-// What people have decided about pairs. The history only grows: a later decision on a pair takes
-// the place of those that it repeats or contradicts, without erasing them.
+// Curators' decisions about pairs, as an append-only log. A later decision on a pair supersedes
+// those that it repeats or contradicts, without erasing them.
 
 #include <array>
 #include <cstdint>
@@ -50,13 +50,13 @@ struct Decision {
 
 // Oldest first.
 [[nodiscard]] std::vector<Decision> AllDecisions(const Archive& archive);
-// The keys of all that a record or region has ever been decided on with.
+// The keys of everything that this record or region has ever shared a decision with.
 [[nodiscard]] std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key);
-// Those on a pair, in either order, that no later one has taken the place of. Oldest first.
+// The decisions on a pair, in either order, that have not been superseded. Oldest first.
 [[nodiscard]] std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a,
                                                       std::uint64_t b);
 
-// Gives it its number.
+// Returns it with its number assigned.
 Decision AppendDecision(Archive& archive, Decision decision);
 
 }  // namespace ostraca

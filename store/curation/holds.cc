@@ -26,16 +26,16 @@ Objections LoadObjections(const Archive& archive, Collection collection, const O
       .value_or(Objections());
 }
 
-// Whether `id` is `held_id` with folders before or after it, or without those before it, in any
-// case of letters.
+// Whether `id` is `held_id` with folders added before or after it, or with its leading folders
+// dropped, ignoring case.
 bool IsNamedLike(const std::string& id, const std::string& held_id) {
   const std::string own = "/" + CaseFold(id) + "/";
   const std::string held = "/" + CaseFold(held_id) + "/";
   return own.find(held) != std::string::npos || held.ends_with(own);
 }
 
-// In force or not.
-std::set<std::string> KeysThatHold(const Archive& archive, const Record& record) {
+// The keys of all holds that would apply to a record, whether or not they exist.
+std::set<std::string> ListApplicableHolds(const Archive& archive, const Record& record) {
   std::set<std::string> found =
       LoadObjections(archive, record.collection, record.current.original).certain;
   found.insert(KeyOf(record.collection, record.id));
@@ -43,20 +43,18 @@ std::set<std::string> KeysThatHold(const Archive& archive, const Record& record)
   return found;
 }
 
-std::set<std::string> InForce(const Archive& archive, std::set<std::string> holds) {
-  std::erase_if(holds, [&](const std::string& key) {
-    return !archive.database().Get(ColumnFamily::kRecords, key);
-  });
+std::set<std::string> FilterInForce(const Archive& archive, std::set<std::string> holds) {
+  std::erase_if(holds, [&](const std::string& key) { return !archive.database().Get(key); });
   return holds;
 }
 
-// Commits `edits` of holds, with the records whose state they change. Those are among the keys
-// that follow the prefix `among`.
-std::vector<Record> Apply(Archive& archive, WriteBatch edits, std::string_view among) {
-  const auto turn = archive.LockForWrite();
-  const std::vector<std::string> rests = archive.database().Keys(ColumnFamily::kRecords, kHold);
+// Commits `edits` to holds together with the records that they hide or release. Only the records
+// whose keys follow the prefix `among` are examined.
+std::vector<Record> CommitHolds(Archive& archive, WriteBatch edits, std::string_view among) {
+  const auto lock = archive.LockForWrite();
   std::set<std::string> in_force;
-  for (const std::string& rest : rests) in_force.insert(std::string(kHold) + rest);
+  for (const std::string& rest : archive.database().Keys(ColumnFamily::kRecords, kHold))
+    in_force.insert(std::string(kHold) + rest);
   for (const Edit& edit : edits) {
     in_force.erase(edit.key);
     if (edit.value) in_force.insert(edit.key);
@@ -65,7 +63,7 @@ std::vector<Record> Apply(Archive& archive, WriteBatch edits, std::string_view a
   for (const std::uint64_t key : keys::NumbersAfter(archive.database(), among)) {
     Record record = archive.Get(key);
     const bool is_held =
-        std::ranges::any_of(KeysThatHold(archive, record),
+        std::ranges::any_of(ListApplicableHolds(archive, record),
                             [&](const std::string& hold) { return in_force.contains(hold); });
     if (std::exchange(record.held, is_held) != is_held) changed.push_back({std::move(record)});
   }
@@ -82,11 +80,11 @@ std::vector<Hold> ListHolds(const Archive& archive) {
 }
 
 bool IsOnHold(const Archive& archive, Collection collection, const std::string& id) {
-  return archive.database().Get(ColumnFamily::kRecords, KeyOf(collection, id)).has_value();
+  return archive.database().Get(KeyOf(collection, id)).has_value();
 }
 
 bool IsOnHold(const Archive& archive, const Record& record) {
-  return !InForce(archive, KeysThatHold(archive, record)).empty();
+  return !FilterInForce(archive, ListApplicableHolds(archive, record)).empty();
 }
 
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds) {
@@ -94,23 +92,23 @@ std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds)
   edits.reserve(holds.size());
   for (const Hold& hold : holds)
     edits.push_back(PutDocument(KeyOf(hold.collection, hold.id), hold));
-  // No key leads from a tray's id to those of its sherds that have been renamed.
-  return Apply(archive, std::move(edits), keys::kRecord);
+  // All records are examined, since no secondary key leads from a tray to its renamed sherds.
+  return CommitHolds(archive, std::move(edits), keys::kRecord);
 }
 
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds) {
   WriteBatch edits;
   edits.reserve(holds.size());
   for (const Hold& hold : holds) edits.push_back(keys::Erase(KeyOf(hold.collection, hold.id)));
-  return Apply(archive, std::move(edits), keys::kHeld);
+  return CommitHolds(archive, std::move(edits), keys::kHeld);
 }
 
 Objections FindObjections(const Archive& archive, Collection collection, const Version& version,
                           const std::vector<Record>& related, bool suspect) {
   Objections found = LoadObjections(archive, collection, version.original);
   found.certain.insert(KeyOf(collection, version.added_as));
-  for (const Record& record : related) found.certain.merge(KeysThatHold(archive, record));
-  if (!suspect) return {InForce(archive, found.certain)};
+  for (const Record& record : related) found.certain.merge(ListApplicableHolds(archive, record));
+  if (!suspect) return {FilterInForce(archive, found.certain)};
   const std::string bare_name = std::filesystem::path(version.original.file.name).stem();
   for (const Hold& hold : LoadDocuments<Hold>(archive.database(), kHold)) {
     if (hold.collection == collection &&
@@ -121,7 +119,7 @@ Objections FindObjections(const Archive& archive, Collection collection, const V
 }
 
 Objections KeepInForce(const Archive& archive, const Objections& objections) {
-  return {InForce(archive, objections.certain), InForce(archive, objections.suspected)};
+  return {FilterInForce(archive, objections.certain), FilterInForce(archive, objections.suspected)};
 }
 
 std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
@@ -130,11 +128,7 @@ std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
   for (const std::uint64_t key :
        keys::NumbersAfter(archive.database(), keys::UsersOf(original.file.sha256))) {
     Record record = archive.Get(key);
-    const auto is_same = [&](const Version& it) {
-      return it.original.Fingerprint() == original.Fingerprint();
-    };
-    if (record.held && record.collection == collection &&
-        std::ranges::any_of(record.Versions(), is_same))
+    if (record.held && record.collection == collection && record.HasVersion(original))
       twins.push_back(std::move(record));
   }
   return twins;
@@ -142,15 +136,15 @@ std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
 
 void NoteObjections(Archive& archive, Collection collection, const Original& original,
                     const Objections& objections) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   const std::string key = KeyOfObjections(collection, original);
   const bool has_any = !objections.certain.empty() || !objections.suspected.empty();
   const Edit edit = has_any ? PutDocument(key, objections) : keys::Erase(key);
   if (archive.database().Get(edit.family, key) != edit.value) archive.database().Commit({edit});
-  // After a crash between the two commits, the file is refused again, or the next hold sees to it.
+  // After a crash between the two commits, the next refusal or the next hold completes this.
   if (!objections.certain.empty() &&
       !std::ranges::all_of(archive.WithContent(collection, original), &Record::held))
-    Apply(archive, {}, keys::WithContent(collection, original));
+    CommitHolds(archive, {}, keys::WithContent(collection, original));
 }
 
 void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits) {
@@ -159,7 +153,7 @@ void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edit
     Objections objections = LoadObjections(archive, record.collection, version.original);
     // A tray also shows sherds that are not on hold.
     (version.place ? objections.suspected : objections.certain)
-        .merge(InForce(archive, KeysThatHold(archive, record)));
+        .merge(FilterInForce(archive, ListApplicableHolds(archive, record)));
     edits.push_back(PutDocument(KeyOfObjections(record.collection, version.original), objections));
   }
 }

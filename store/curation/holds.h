@@ -1,6 +1,7 @@
 #pragma once
 
-// Ids that people have put on hold, whether or not their scans have arrived.
+// Holds hide an object from everyone. They are placed on ids, whether or not the scans have
+// arrived.
 
 #include <set>
 #include <string>
@@ -25,12 +26,12 @@ struct Hold {
 // By its own id, by that of its tray, or by the id under which its bytes were refused.
 [[nodiscard]] bool IsOnHold(const Archive& archive, const Record& record);
 
-// Each in one commit, returning the records that it hid or brought back. Those that are hidden lose
-// their features, so those that come back are stale.
+// Each is one commit, and returns the records that it hid or released. Hidden records lose their
+// features, so released ones are stale.
 std::vector<Record> PlaceHolds(Archive& archive, const std::vector<Hold>& holds);
 std::vector<Record> LiftHolds(Archive& archive, const std::vector<Hold>& holds);
 
-// The holds that keep a file out, by their keys in the database.
+// The database keys of the holds that block a file from being added.
 struct Objections {
   std::set<std::string> certain;    // It has the id, or the bytes, of what is on hold.
   std::set<std::string> suspected;  // It is only named like that, or is a copy of a file that is.
@@ -42,14 +43,14 @@ struct Objections {
 // Without those that have been lifted.
 [[nodiscard]] Objections KeepInForce(const Archive& archive, const Objections& objections);
 
-// To a file that is to be added, from the holds in force. `related` are the records that it repeats
-// or would replace. To `suspect` it, every hold has to be read.
+// The holds in force that block a new file. `related` are the records that it duplicates or would
+// replace. `suspect` also looks for similar names, which reads every hold.
 [[nodiscard]] Objections FindObjections(const Archive& archive, Collection collection,
                                         const Version& version, const std::vector<Record>& related,
                                         bool suspect);
 
-// Remembers a refused file's digest, so that its copies are refused while those holds last. With a
-// certain objection, a copy that was stored earlier is hidden too. No objections forget it.
+// Stores a refused file's digest, so that its copies are refused while those holds last. A certain
+// objection also hides any copy that was stored earlier. Empty objections erase the entry.
 void NoteObjections(Archive& archive, Collection collection, const Original& original,
                     const Objections& objections);
 
@@ -60,9 +61,9 @@ void NoteObjections(Archive& archive, Collection collection, const Original& ori
 // For the commit that removes a record: if it is on hold, its bytes stay refused.
 void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits);
 
-// Where the sherds that have been removed lie in a tray's file, each as two corners of its box.
+// The bounding box, as two corners, of each sherd that has been removed from a tray's file.
 [[nodiscard]] std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file);
-// Only adds to a commit that is being prepared. The note goes when the file does.
+// Appends to `edits`. The entry is erased when the file is.
 void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
                      WriteBatch& edits);
 

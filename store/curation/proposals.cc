@@ -5,17 +5,16 @@
 
 #include "store/disk/documents.h"
 #include "store/disk/keys.h"
-#include "store/encoding.h"
 
 namespace ostraca {
 namespace {
 
 constexpr std::string_view kProposal = "proposal/";
 
-std::string OfSherd(std::uint64_t sherd) { return keys::Numbered(kProposal, sherd) + "/"; }
+std::string SherdPrefix(std::uint64_t sherd) { return keys::Numbered(kProposal, sherd) + "/"; }
 
 std::string KeyOf(const Proposal& proposal) {
-  return keys::Numbered(OfSherd(proposal.sherd), proposal.design);
+  return keys::Numbered(SherdPrefix(proposal.sherd), proposal.design);
 }
 
 }  // namespace
@@ -32,7 +31,7 @@ std::vector<Proposal> AllProposals(const Archive& archive) {
 std::vector<Proposal> ProposalsOf(const Archive& archive, const std::set<std::uint64_t>& sherds) {
   std::vector<Proposal> found;
   for (const std::uint64_t sherd : sherds) {
-    std::ranges::move(LoadDocuments<Proposal>(archive.database(), OfSherd(sherd)),
+    std::ranges::move(LoadDocuments<Proposal>(archive.database(), SherdPrefix(sherd)),
                       std::back_inserter(found));
   }
   return found;
@@ -43,7 +42,7 @@ std::vector<std::uint64_t> Unmatched(const Archive& archive) {
 }
 
 void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   const std::optional<Record> now = archive.Find(searched.key);
   if (!now || ExtractionDigest(*now) != ExtractionDigest(searched)) return;
   WriteBatch edits{keys::Erase(keys::Numbered(keys::kUnmatched, searched.key))};
@@ -58,10 +57,10 @@ void StoreProposals(Archive& archive, const Record& searched, std::vector<Propos
 
 void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
                       WriteBatch& edits) {
-  std::set<std::uint64_t> gone;
-  for (const Record& record : records) gone.insert(record.key);
+  std::set<std::uint64_t> removed;
+  for (const Record& record : records) removed.insert(record.key);
   for (const Proposal& proposal : AllProposals(archive)) {
-    if (gone.contains(proposal.sherd) || gone.contains(proposal.design))
+    if (removed.contains(proposal.sherd) || removed.contains(proposal.design))
       edits.push_back(keys::Erase(KeyOf(proposal)));
   }
 }

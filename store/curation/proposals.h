@@ -1,6 +1,6 @@
 #pragma once
 
-// The matches that reindexing has proposed. They are derived data, apart from people's decisions.
+// The matches that reindexing has proposed. They are derived data, kept apart from decisions.
 
 #include <cstdint>
 #include <set>
@@ -24,10 +24,10 @@ struct Proposal {
   OSTRACA_FIELDS(sherd, design, basis, run, score, is_match, pose)
 };
 
-// Stands for the features that were compared.
+// Identifies the features that were compared.
 [[nodiscard]] std::string InputDigest(const Record& sherd, const Record& design);
 
-// Void ones and decided ones too.
+// These include proposals that are void or have been decided.
 [[nodiscard]] std::vector<Proposal> AllProposals(const Archive& archive);
 [[nodiscard]] std::vector<Proposal> ProposalsOf(const Archive& archive,
                                                 const std::set<std::uint64_t>& sherds);
@@ -39,7 +39,7 @@ struct Proposal {
 // that was proposed before keeps its run.
 void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals);
 
-// Only adds to a commit that is being prepared.
+// Appends to `edits`.
 void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
                       WriteBatch& edits);
 

@@ -13,8 +13,8 @@ std::string KeyOfName(const std::string& name) {
   return keys::HashedKey("region-name/", NormalText(name));
 }
 
-// In the frame that its object has in this view of the archive.
-void MatchRedaction(const Archive& archive, SavedRegion& region) {
+// Moves the region into its object's redacted frame, if the archive is redacted.
+void RedactRegion(const Archive& archive, SavedRegion& region) {
   if (!archive.is_redacted()) return;
   const Record object = archive.Get(region.object);
   if (object.redaction.hides_surface || region.version != object.current.original.Fingerprint()) {
@@ -30,23 +30,23 @@ void MatchRedaction(const Archive& archive, SavedRegion& region) {
 
 std::vector<SavedRegion> ListRegions(const Archive& archive) {
   std::vector<SavedRegion> regions = LoadDocuments<SavedRegion>(archive.database(), kRegion);
-  for (SavedRegion& region : regions) MatchRedaction(archive, region);
+  for (SavedRegion& region : regions) RedactRegion(archive, region);
   return regions;
 }
 
 std::optional<SavedRegion> FindRegion(const Archive& archive, std::uint64_t key) {
   auto region = LoadDocument<SavedRegion>(archive.database(), keys::Numbered(kRegion, key));
-  if (region) MatchRedaction(archive, *region);
+  if (region) RedactRegion(archive, *region);
   return region;
 }
 
 std::optional<SavedRegion> FindRegion(const Archive& archive, const std::string& name) {
-  const auto key = archive.database().Get(ColumnFamily::kRecords, KeyOfName(name));
+  const auto key = archive.database().Get(KeyOfName(name));
   return key ? FindRegion(archive, keys::ToNumber(*key)) : std::nullopt;
 }
 
 SavedRegion StoreRegion(Archive& archive, SavedRegion region) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   if (FindRegion(archive, region.name))
     Fail(ErrorKind::kConflict, "a region is called {} already; choose another name", region.name);
   region.key = archive.Counter() + 1;

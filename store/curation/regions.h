@@ -1,6 +1,6 @@
 #pragma once
 
-// Markings on objects that people have named.
+// Query regions that users have saved under a name.
 
 #include <cstdint>
 #include <optional>
@@ -13,7 +13,7 @@
 namespace ostraca {
 
 struct SavedRegion {
-  std::uint64_t key = 0;  // No record has the same.
+  std::uint64_t key = 0;  // From the same counter as the keys of records.
   std::string name;
   std::uint64_t object = 0;
   std::string version;  // The fingerprint of the original that it was marked on.
@@ -21,7 +21,7 @@ struct SavedRegion {
   std::vector<FilePoint> at;
   double radius = 0;
   std::vector<std::uint64_t> vertices;
-  // The ball that holds it, in the file's frame and units.
+  // Its bounding sphere, in the file's frame and units.
   FilePoint center{};
   double reach = 0;
   std::string by;
@@ -37,7 +37,7 @@ struct SavedRegion {
 
 // Gives it a key. Throws kConflict if its name is taken.
 SavedRegion StoreRegion(Archive& archive, SavedRegion region);
-// Only adds to a commit that is being prepared.
+// Appends to `edits`.
 void EraseRegion(const SavedRegion& region, WriteBatch& edits);
 
 }  // namespace ostraca

@@ -9,20 +9,20 @@
 #include "store/curation/proposals.h"
 #include "store/curation/regions.h"
 #include "store/disk/keys.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
 #include "store/upkeep/runs.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
 namespace {
 
-std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
-  // Neighbours share tables, which are better rewritten once.
-  constexpr std::uint64_t kNear = 200;
+std::vector<KeyRange> ToKeyRanges(const std::vector<std::uint64_t>& serials) {
+  // Nearby serials share SST files, so their ranges are joined to rewrite each file once.
+  constexpr std::uint64_t kMaxGap = 200;
   if (!serials.empty() && serials.front() == 0) return {{ColumnFamily::kDerived}};
   std::vector<KeyRange> ranges;
   for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
-    if (ranges.empty() || serial > last + kNear)
+    if (ranges.empty() || serial > last + kMaxGap)
       ranges.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial)});
     ranges.back().last = keys::OfFeatures(serial, "~");
     last = serial;
@@ -33,7 +33,7 @@ std::vector<KeyRange> RangesOf(const std::vector<std::uint64_t>& serials) {
 }  // namespace
 
 std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   const std::string mark = RandomToken();
   WriteBatch edits{keys::Put(keys::kPurgeOwed, mark), keys::Put(keys::kVisibilityEpoch, mark)};
   std::map<std::string, std::vector<TrayPlace>> trays;
@@ -58,16 +58,16 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
 }
 
 bool IsPurgeOwed(const Archive& archive) {
-  return archive.database().Get(ColumnFamily::kRecords, keys::kPurgeOwed).has_value();
+  return archive.database().Get(keys::kPurgeOwed).has_value();
 }
 
 void PurgeDeleted(Archive& archive, const TaskContext& job) {
   const FairSemaphore::Slot slot =
       archive.purging().Take(job, "waiting for another purge to finish");
   Database& database = archive.database();
-  const std::optional<std::string> owed = database.Get(ColumnFamily::kRecords, keys::kPurgeOwed);
+  const std::optional<std::string> owed = database.Get(keys::kPurgeOwed);
   const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);
-  std::vector<KeyRange> ranges = RangesOf(erased);
+  std::vector<KeyRange> ranges = ToKeyRanges(erased);
   if (owed) {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
       UpdateIndexes(archive, collection, CompactionMode::kPurge, job);
@@ -76,13 +76,13 @@ void PurgeDeleted(Archive& archive, const TaskContext& job) {
   if (ranges.empty()) return;
   database.PurgeDeleted(ranges, job);
 
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   WriteBatch edits;
   edits.reserve(erased.size() + 1);
   for (const std::uint64_t serial : erased)
     edits.push_back(keys::Erase(keys::Numbered(keys::kErased, serial)));
   // Another removal may have come since.
-  if (owed && database.Get(ColumnFamily::kRecords, keys::kPurgeOwed) == owed)
+  if (owed && database.Get(keys::kPurgeOwed) == owed)
     edits.push_back(keys::Erase(keys::kPurgeOwed));
   database.Commit(edits);
 }

@@ -1,7 +1,8 @@
 #pragma once
 
-// Removing for good. One commit takes a record out with all that refers to it, and notes that a
-// scrub is owed; then its originals go; then the scrub rewrites the files that held the rest.
+// Permanent removal, in three steps. One commit deletes a record with all that refers to it, and
+// marks a purge as owed; then its originals are deleted; then the purge rewrites the files that
+// held the rest.
 
 #include <vector>
 
@@ -10,14 +11,14 @@
 
 namespace ostraca {
 
-// The first two steps. Decisions stay, with nothing in them to say what the record was. Returns the
-// originals that went.
+// The first two steps. Decisions stay, with nothing in them that identifies the record. Returns the
+// originals that were deleted.
 std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record>& records);
 
 [[nodiscard]] bool IsPurgeOwed(const Archive& archive);
 
-// Compacts away the features that have been erased and, if a scrub is owed, all else that is left
-// of what was removed, in the database and the indexes. The caller must hold no turn or snapshot.
+// Compacts away erased features and, if a purge is owed, every other trace of removed records in
+// the database and the indexes. The caller must hold neither the write lock nor a snapshot.
 void PurgeDeleted(Archive& archive, const TaskContext& job);
 
 }  // namespace ostraca

@@ -24,12 +24,12 @@ std::uint64_t ReadWatermark(const std::filesystem::path& database) {
 }
 
 void WriteWatermark(const std::filesystem::path& database, std::uint64_t sequence) {
-  const std::string twice = fmt::format("{0:020} {0:020}\n", sequence);
+  const std::string text = fmt::format("{0:020} {0:020}\n", sequence);
   const bool is_new = access(WatermarkPath(database).c_str(), F_OK) != 0;
   const FileDescriptor file(
       open(WatermarkPath(database).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
   if (is_new) InheritPermissions(WatermarkPath(database));
-  std::ignore = write(file.get(), twice.data(), twice.size());
+  std::ignore = write(file.get(), text.data(), text.size());
 }
 
 }  // namespace ostraca

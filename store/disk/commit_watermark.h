@@ -1,8 +1,9 @@
 #pragma once
 
-// RocksDB takes a log whose last lengths are damaged for one that a crash cut short, and drops its
-// end in silence. The receipt is a note beside it of how far commits have been acknowledged. It is
-// written after each and never synced, so it may be behind the database but is never ahead.
+// RocksDB mistakes a write-ahead log with a damaged record length near its end for a torn write,
+// and silently drops the rest. The watermark is a file beside it with the last acknowledged
+// sequence number. It is written after each commit and never synced, so it may lag but is never
+// ahead.
 
 #include <cstdint>
 #include <filesystem>
@@ -14,7 +15,7 @@ namespace ostraca {
 // Zero if it is absent or unreadable.
 [[nodiscard]] std::uint64_t ReadWatermark(const std::filesystem::path& database);
 
-// A failure leaves it behind, which does no harm.
+// Failures are ignored, since a watermark that lags does no harm.
 void WriteWatermark(const std::filesystem::path& database, std::uint64_t sequence);
 
 }  // namespace ostraca

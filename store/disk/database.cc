@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-std::set<std::string> TablesOf(rocksdb::DB& db) {
+std::set<std::string> ListTables(rocksdb::DB& db) {
   std::vector<rocksdb::LiveFileMetaData> files;
   db.GetLiveFilesMetaData(&files);
   std::set<std::string> names;
@@ -27,8 +27,8 @@ std::set<std::string> TablesOf(rocksdb::DB& db) {
   return names;
 }
 
-void WaitUntil(const std::function<bool()>& is_over, const TaskContext& job) {
-  while (!is_over()) {
+void WaitUntil(const std::function<bool()>& is_done, const TaskContext& job) {
+  while (!is_done()) {
     job.Report("waiting for searches to finish", 0, 0);
     job.ThrowIfCancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -37,8 +37,8 @@ void WaitUntil(const std::function<bool()>& is_over, const TaskContext& job) {
 
 }  // namespace
 
-// RocksDB 7 cannot always resume after a failed write, such as on a full disk. So a writer that has
-// failed gives way to a reader of what is on the disk, and the next write opens a new one.
+// RocksDB 7 cannot always resume after a failed write, such as on a full disk. So a failed writer
+// is replaced by a read-only handle, and a later write opens a new writer.
 class Database::ReopeningHandle {
  public:
   ReopeningHandle(fs::path folder, Mode mode) : folder_(std::move(folder)) {
@@ -46,7 +46,7 @@ class Database::ReopeningHandle {
       current_ = DbHandle::Open(folder_, mode);
       return;
     }
-    // A writer deletes the files that it finds no use for, so damage has to be noticed before that.
+    // Opening for writing deletes unreferenced files, so check for damage with a reader first.
     std::ignore = DbHandle::Open(folder_, Mode::kReadRecords);
     try {
       current_ = DbHandle::Open(folder_, mode);
@@ -59,14 +59,14 @@ class Database::ReopeningHandle {
   }
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
-  [[nodiscard]] std::unique_lock<std::mutex> Writing() { return std::unique_lock(writing_); }
+  [[nodiscard]] std::unique_lock<std::mutex> LockWrites() { return std::unique_lock(writing_); }
 
   std::shared_ptr<DbHandle> Current() {
     const std::scoped_lock lock(swapping_);
     return current_;
   }
 
-  // Call these two while Writing.
+  // Call these two while holding LockWrites.
   std::shared_ptr<DbHandle> Writer() {
     if (failure_.empty()) return Current();
     if (Current()->is_writer()) {
@@ -86,7 +86,7 @@ class Database::ReopeningHandle {
       CheckStatus(status, "write");
     } catch (const Error& error) {
       if (!writer->is_writer() || writer->has_failed()) throw;
-      writer->NoteFailure();
+      writer->MarkFailed();
       failure_ = error.what();
       failed_ = writer;
       Swap(DbHandle::Open(folder_, Mode::kRead));
@@ -110,20 +110,20 @@ class Database::ReopeningHandle {
 };
 
 Database::Database(const fs::path& folder, Mode mode)
-    : keeper_(std::make_shared<ReopeningHandle>(folder, mode)) {}
+    : handle_(std::make_shared<ReopeningHandle>(folder, mode)) {}
 
 std::shared_ptr<DbHandle> Database::Reader() const {
-  return pinned_ ? pinned_ : keeper_->Current();
+  return pinned_ ? pinned_ : handle_->Current();
 }
 
 Database Database::Snapshot() const {
   Database copy = *this;
-  copy.pinned_ = keeper_->Current();
+  copy.pinned_ = handle_->Current();
   copy.snapshot_.reset();
   if (!copy.pinned_->is_writer()) return copy;
   copy.snapshot_ = {
       copy.pinned_->db().GetSnapshot(),
-      [opening = copy.pinned_](const auto* snapshot) { opening->db().ReleaseSnapshot(snapshot); }};
+      [handle = copy.pinned_](const auto* snapshot) { handle->db().ReleaseSnapshot(snapshot); }};
   return copy;
 }
 
@@ -133,25 +133,25 @@ std::optional<std::string> Database::Get(ColumnFamily family, std::string_view k
   options.snapshot = snapshot_.get();
   options.fill_cache = family == ColumnFamily::kRecords;
   std::string value;
-  const rocksdb::Status status = reader->db().Get(options, reader->Of(family), key, &value);
+  const rocksdb::Status status = reader->db().Get(options, reader->Family(family), key, &value);
   if (status.IsNotFound()) return std::nullopt;
   CheckStatus(status, "read");
   return value;
 }
 
-void Database::Scan(ColumnFamily family, std::string_view prefix, const Visit& visit,
-                    std::string_view from) const {
-  // Without an end, it would step over all that has been deleted beyond the prefix. No UTF-8 has
-  // this byte.
-  const std::string beyond = std::string(prefix) + '\xFF';
-  const rocksdb::Slice end(beyond);
+void Database::ForEachWhile(ColumnFamily family, std::string_view prefix, std::string_view from,
+                            const Visitor<bool>& visit) const {
+  // Without an upper bound, the iterator would step over every tombstone beyond the prefix. This
+  // byte never occurs in UTF-8.
+  const std::string upper_bound = std::string(prefix) + '\xFF';
+  const rocksdb::Slice end(upper_bound);
   const std::shared_ptr<DbHandle> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
   options.fill_cache = family == ColumnFamily::kRecords;
   options.iterate_upper_bound = &end;
   const std::unique_ptr<rocksdb::Iterator> entry(
-      reader->db().NewIterator(options, reader->Of(family)));
+      reader->db().NewIterator(options, reader->Family(family)));
   for (entry->Seek(std::string(prefix).append(from)); entry->Valid(); entry->Next()) {
     if (!visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView()))
       break;
@@ -159,64 +159,69 @@ void Database::Scan(ColumnFamily family, std::string_view prefix, const Visit& v
   CheckStatus(entry->status(), "read");
 }
 
-std::vector<std::string> Database::Keys(ColumnFamily family, std::string_view prefix) const {
-  std::vector<std::string> keys;
-  Scan(family, prefix, [&](std::string_view rest, std::string_view /*value*/) {
-    keys.emplace_back(rest);
+void Database::ForEach(ColumnFamily family, std::string_view prefix,
+                       const Visitor<void>& visit) const {
+  ForEachWhile(family, prefix, {}, [&](std::string_view rest, std::string_view value) {
+    visit(rest, value);
     return true;
   });
+}
+
+std::vector<std::string> Database::Keys(ColumnFamily family, std::string_view prefix) const {
+  std::vector<std::string> keys;
+  ForEach(family, prefix, [&](auto rest, auto /*value*/) { keys.emplace_back(rest); });
   return keys;
 }
 
 void Database::Commit(const WriteBatch& edits) {
-  const auto lock = keeper_->Writing();
-  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
+  const auto lock = handle_->LockWrites();
+  const std::shared_ptr<DbHandle> writer = handle_->Writer();
   if (edits.empty()) return;
   rocksdb::WriteBatch batch;
   for (const auto& [family, key, value] : edits) {
-    CheckStatus(
-        value ? batch.Put(writer->Of(family), key, *value) : batch.Delete(writer->Of(family), key),
-        "write");
+    CheckStatus(value ? batch.Put(writer->Family(family), key, *value)
+                      : batch.Delete(writer->Family(family), key),
+                "write");
   }
   rocksdb::WriteOptions options;
   options.sync = true;
-  keeper_->CheckWrite(writer, writer->db().Write(options, &batch));
-  WriteWatermark(keeper_->folder(), writer->db().GetLatestSequenceNumber());
+  handle_->CheckWrite(writer, writer->db().Write(options, &batch));
+  WriteWatermark(handle_->folder(), writer->db().GetLatestSequenceNumber());
 }
 
 bool Database::CanWrite() {
-  const auto lock = keeper_->Writing();
+  const auto lock = handle_->LockWrites();
   try {
-    return keeper_->Writer()->is_writer();
+    return handle_->Writer()->is_writer();
   } catch (const Error&) {
     return false;
   }
 }
 
 void Database::Flush() {
-  auto lock = keeper_->Writing();
-  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
+  auto lock = handle_->LockWrites();
+  const std::shared_ptr<DbHandle> writer = handle_->Writer();
   lock.unlock();
   const rocksdb::Status status = writer->Flush();
   lock.lock();
-  keeper_->CheckWrite(writer, status);
+  handle_->CheckWrite(writer, status);
 }
 
 void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job) {
-  auto lock = keeper_->Writing();
-  const std::shared_ptr<DbHandle> writer = keeper_->Writer();
+  auto lock = handle_->LockWrites();
+  const std::shared_ptr<DbHandle> writer = handle_->Writer();
   lock.unlock();
   rocksdb::DB& db = writer->db();
   const std::uint64_t now = db.GetLatestSequenceNumber();
   WaitUntil(
       [&] {
-        std::uint64_t oldest = 0;  // Stays so if there are none.
+        std::uint64_t oldest = 0;  // Stays 0 if there are no snapshots.
         db.GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
         return oldest == 0 || oldest >= now;
       },
       job);
   Flush();
-  std::set<std::string> retired = TablesOf(db);
+  std::set<std::string> retired = ListTables(db);
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   for (std::size_t done = 0; const KeyRange& range : ranges) {
@@ -224,20 +229,20 @@ void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskConte
     job.ThrowIfCancelled();
     const rocksdb::Slice first(range.first);
     const rocksdb::Slice last(range.last);
-    CheckStatus(db.CompactRange(options, writer->Of(range.family), first.empty() ? nullptr : &first,
-                                last.empty() ? nullptr : &last),
+    CheckStatus(db.CompactRange(options, writer->Family(range.family),
+                                first.empty() ? nullptr : &first, last.empty() ? nullptr : &last),
                 "compact");
   }
-  for (const std::string& name : TablesOf(db)) retired.erase(name);
-  // A table is deleted once nothing reads it. Turning deletions off and on tries again any that
-  // failed, old logs among them.
-  const auto patience = Clock::now() + std::chrono::minutes(1);
+  for (const std::string& name : ListTables(db)) retired.erase(name);
+  // An SST file is deleted once nothing reads it. Turning deletions off and on retries any that
+  // failed, including those of old logs.
+  const auto deadline = Clock::now() + std::chrono::minutes(1);
   WaitUntil(
       [&] {
         CheckStatus(db.DisableFileDeletions(), "compact");
         CheckStatus(db.EnableFileDeletions(false), "compact");
-        std::erase_if(retired, [&](const auto& it) { return !fs::exists(keeper_->folder() / it); });
-        if (!retired.empty() && Clock::now() > patience)
+        std::erase_if(retired, [&](const auto& it) { return !fs::exists(handle_->folder() / it); });
+        if (!retired.empty() && Clock::now() > deadline)
           CheckStatus(rocksdb::Status::IOError("cannot delete " + *retired.begin()), "compact");
         return retired.empty();
       },

@@ -24,12 +24,12 @@ enum class ColumnFamily { kRecords, kDerived };
 struct Edit {
   ColumnFamily family;
   std::string key;
-  std::optional<std::string> value;  // None deletes.
+  std::optional<std::string> value;  // Nullopt deletes.
 };
 
 using WriteBatch = std::vector<Edit>;
 
-// Both ends are included, and an empty one is open.
+// Both ends are inclusive, and an empty one is unbounded.
 struct KeyRange {
   ColumnFamily family;
   std::string first;
@@ -48,18 +48,26 @@ class Database {
     kReadRecords,  // The same without the derived data, which may be too damaged to open.
   };
 
+  template <class Result>
+  using Visitor = std::function<Result(std::string_view rest, std::string_view value)>;
+
   Database(const std::filesystem::path& folder, Mode mode);
 
   // A copy that reads what there is now, whatever is committed later.
   [[nodiscard]] Database Snapshot() const;
 
   [[nodiscard]] std::optional<std::string> Get(ColumnFamily family, std::string_view key) const;
+  // From ColumnFamily::kRecords.
+  [[nodiscard]] std::optional<std::string> Get(std::string_view key) const {
+    return Get(ColumnFamily::kRecords, key);
+  }
 
-  // Visits the entries whose keys start with `prefix`, in order, from the one that goes on with
-  // `from`, for as long as `visit` returns true. It gets the rest of the key.
-  using Visit = std::function<bool(std::string_view rest, std::string_view value)>;
-  void Scan(ColumnFamily family, std::string_view prefix, const Visit& visit,
-            std::string_view from = {}) const;
+  // Visits the entries whose keys start with `prefix`, in order. `rest` is the key without the
+  // prefix.
+  void ForEach(ColumnFamily family, std::string_view prefix, const Visitor<void>& visit) const;
+  // The same, starting at the key `prefix + from`, for as long as `visit` returns true.
+  void ForEachWhile(ColumnFamily family, std::string_view prefix, std::string_view from,
+                    const Visitor<bool>& visit) const;
 
   // The rest of each key that starts with `prefix`.
   [[nodiscard]] std::vector<std::string> Keys(ColumnFamily family, std::string_view prefix) const;
@@ -69,13 +77,14 @@ class Database {
   // False after a write has failed, unless its cause has gone and the database has recovered.
   [[nodiscard]] bool CanWrite();
 
-  // Moves the log into tables, which spares each reader from replaying it, and merges small ones.
+  // Flushes the write-ahead log to SST files, so that readers need not replay it, and merges small
+  // ones.
   void Flush();
   // When it returns, no file holds what was deleted from these ranges before the call. It waits for
   // the snapshots that could still read that, so the caller must hold none.
   void PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job);
 
-  // A random name that RocksDB gave it when it was made.
+  // The random identity that RocksDB gave it when it was created.
   [[nodiscard]] std::string Name() const;
 
   // Reads every table against its checksums.
@@ -86,7 +95,7 @@ class Database {
 
   [[nodiscard]] std::shared_ptr<DbHandle> Reader() const;
 
-  std::shared_ptr<ReopeningHandle> keeper_;
+  std::shared_ptr<ReopeningHandle> handle_;
   std::shared_ptr<DbHandle> pinned_;  // The one that the snapshot is of.
   std::shared_ptr<const rocksdb::Snapshot> snapshot_;
 };

@@ -3,13 +3,16 @@
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 #include <rocksdb/file_checksum.h>
+#include <rocksdb/file_system.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
 #include <rocksdb/options.h>
 #include <rocksdb/table.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <fstream>
 #include <system_error>
@@ -17,8 +20,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/permissions.h"
 #include "store/disk/commit_watermark.h"
-#include "store/disk/shared_files.h"
 #include "store/disk/table_merging.h"
 
 namespace ostraca {
@@ -26,15 +29,48 @@ namespace {
 
 namespace fs = std::filesystem;
 using Mode = Database::Mode;
+using rocksdb::IOStatus;
 
-// A reader must leave no files behind, and may not be allowed to. RocksDB's own account of its work
-// would also keep keys that have been removed.
+// RocksDB makes its files with mode 644 and the maker's own group, which locks out the other users
+// of a shared archive. This gives them the permissions of the database's folder.
+class SharedFiles : public rocksdb::FileSystemWrapper {
+ public:
+  SharedFiles() : FileSystemWrapper(FileSystem::Default()) {}
+
+  [[nodiscard]] const char* Name() const override { return "SharedFiles"; }
+
+  IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                           std::unique_ptr<rocksdb::FSWritableFile>* file,
+                           rocksdb::IODebugContext* debug) override {
+    const IOStatus status = target()->NewWritableFile(path, options, file, debug);
+    InheritPermissions(path);
+    return status;
+  }
+
+  IOStatus LockFile(const std::string& path, const rocksdb::IOOptions& options,
+                    rocksdb::FileLock** lock, rocksdb::IODebugContext* debug) override {
+    // One that another user left can be replaced, since the archive's own lock keeps them out.
+    if (access(path.c_str(), W_OK) != 0 && errno == EACCES) unlink(path.c_str());
+    const IOStatus status = target()->LockFile(path, options, lock, debug);
+    InheritPermissions(path);
+    return status;
+  }
+};
+
+rocksdb::Env* SharedFilesEnv() {
+  // Never destroyed, since RocksDB's background threads use it until the process ends.
+  static rocksdb::Env& env = *rocksdb::NewCompositeEnv(std::make_shared<SharedFiles>()).release();
+  return &env;
+}
+
+// A reader must leave no files behind, and may lack permission to. RocksDB's info log would also
+// retain keys that have been removed.
 struct SilentLogger : rocksdb::Logger {
   using Logger::Logv;
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-// Database recovers by opening anew.
+// Database recovers by reopening.
 struct NoRecovery : rocksdb::EventListener {
   void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
                             bool* recovers) override {
@@ -50,14 +86,14 @@ int MaxOpenTables(const fs::path& folder) {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
-  // A process may have the database open three times: to write, to back up, and to look again.
-  const rlim_t share = limit.rlim_max / 4;
+  // A process may have the database open three times: to write, to back up, and to recheck.
+  const rlim_t max_tables = limit.rlim_max / 4;
   std::error_code absent;
   const auto files = std::distance(fs::directory_iterator(folder, absent), {});
-  return std::cmp_less(files, share) ? -1 : static_cast<int>(share);
+  return std::cmp_less(files, max_tables) ? -1 : static_cast<int>(max_tables);
 }
 
-rocksdb::DBOptions OptionsFor(const fs::path& folder, Mode mode) {
+rocksdb::DBOptions MakeOptions(const fs::path& folder, Mode mode) {
   rocksdb::DBOptions options;
   options.env = SharedFilesEnv();
   options.max_open_files = MaxOpenTables(folder);
@@ -80,11 +116,11 @@ rocksdb::DBOptions OptionsFor(const fs::path& folder, Mode mode) {
   return options;
 }
 
-std::vector<rocksdb::ColumnFamilyDescriptor> Families(Mode mode) {
+std::vector<rocksdb::ColumnFamilyDescriptor> MakeFamilies(Mode mode) {
   rocksdb::ColumnFamilyOptions options;
   options.compression = rocksdb::kLZ4Compression;
-  // Small values are read by the thousand, and lie among large ones. Without these, reading one may
-  // read a large one too: in its own block, or in a newer file that lacks the key.
+  // Small values are read by the thousand, and lie among large ones. Without these settings,
+  // reading one may read a large one too: in its own block, or in a newer file that lacks the key.
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   table.block_size_deviation = 100;
@@ -134,11 +170,11 @@ DbHandle::~DbHandle() {
 
 std::shared_ptr<DbHandle> DbHandle::Open(const fs::path& folder, Mode mode) {
   for (int attempt = 0;; ++attempt) {
-    std::shared_ptr<DbHandle> opening(new DbHandle);
-    const rocksdb::Status status = opening->TryOpen(folder, mode);
+    std::shared_ptr<DbHandle> handle(new DbHandle);
+    const rocksdb::Status status = handle->TryOpen(folder, mode);
     if (!status.IsTryAgain() || attempt == 200) {
       CheckStatus(status, "open");
-      return opening;
+      return handle;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
@@ -149,12 +185,12 @@ rocksdb::Status DbHandle::TryOpen(const fs::path& folder, Mode mode) {
   const std::uint64_t acknowledged = ReadWatermark(folder);
   const std::string before = ManifestState(folder);
   rocksdb::DB* opened = nullptr;
-  // Not the secondary mode, which answers a damaged or lost table by going back in time.
+  // Not OpenAsSecondary, which falls back to an earlier state if a table is damaged or lost.
   rocksdb::Status status =
-      is_writer_
-          ? rocksdb::DB::Open(OptionsFor(folder, mode), folder, Families(mode), &families_, &opened)
-          : rocksdb::DB::OpenForReadOnly(OptionsFor(folder, mode), folder, Families(mode),
-                                         &families_, &opened);
+      is_writer_ ? rocksdb::DB::Open(MakeOptions(folder, mode), folder, MakeFamilies(mode),
+                                     &families_, &opened)
+                 : rocksdb::DB::OpenForReadOnly(MakeOptions(folder, mode), folder,
+                                                MakeFamilies(mode), &families_, &opened);
   db_.reset(opened);
   if (!is_writer_ && ManifestState(folder) != before)
     return rocksdb::Status::TryAgain("it changes faster than it can be opened");
@@ -164,7 +200,7 @@ rocksdb::Status DbHandle::TryOpen(const fs::path& folder, Mode mode) {
       WatermarkPath(folder).string() + ")");
 }
 
-rocksdb::ColumnFamilyHandle* DbHandle::Of(ColumnFamily family) const {
+rocksdb::ColumnFamilyHandle* DbHandle::Family(ColumnFamily family) const {
   const auto number = static_cast<std::size_t>(family);
   if (number >= families_.size()) Fail(ErrorKind::kStorage, "the derived data cannot be opened");
   return families_[number];

@@ -1,6 +1,6 @@
 #pragma once
 
-// One opening of RocksDB, for database.cc alone.
+// One open RocksDB instance, for database.cc alone.
 
 #include <atomic>
 #include <filesystem>
@@ -31,13 +31,13 @@ class DbHandle {
   ~DbHandle();
 
   [[nodiscard]] rocksdb::DB& db() const { return *db_; }
-  [[nodiscard]] rocksdb::ColumnFamilyHandle* Of(ColumnFamily family) const;
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* Family(ColumnFamily family) const;
   [[nodiscard]] bool is_writer() const { return is_writer_; }
 
-  // Of a writer. After a write has failed, RocksDB refuses all others.
+  // For a writer. After one write has failed, RocksDB refuses all others.
   [[nodiscard]] rocksdb::Status Flush() const;
   [[nodiscard]] bool has_failed() const { return has_failed_; }
-  void NoteFailure() { has_failed_ = true; }
+  void MarkFailed() { has_failed_ = true; }
 
  private:
   DbHandle();

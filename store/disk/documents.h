@@ -15,7 +15,7 @@ namespace ostraca {
 
 template <class T>
 [[nodiscard]] std::optional<T> LoadDocument(const Database& database, std::string_view key) {
-  const std::optional<std::string> text = database.Get(ColumnFamily::kRecords, key);
+  const std::optional<std::string> text = database.Get(key);
   if (!text) return std::nullopt;
   return Json::parse(*text).get<T>();
 }
@@ -24,11 +24,10 @@ template <class T>
 template <class T>
 [[nodiscard]] std::vector<T> LoadDocuments(const Database& database, std::string_view prefix) {
   std::vector<T> documents;
-  database.Scan(ColumnFamily::kRecords, prefix,
-                [&](std::string_view /*rest*/, std::string_view text) {
-                  documents.push_back(Json::parse(text).get<T>());
-                  return true;
-                });
+  database.ForEach(ColumnFamily::kRecords, prefix,
+                   [&](std::string_view /*rest*/, std::string_view text) {
+                     documents.push_back(Json::parse(text).get<T>());
+                   });
   return documents;
 }
 

@@ -30,7 +30,7 @@ std::optional<Bytes> FileStore::Get(const std::string& sha256) const {
     Bytes bytes = ReadFile(PathOf(sha256));
     if (Sha256(bytes) == sha256) return bytes;
   } catch (const Error&) {
-    // Asking beforehand would miss a writer that deletes it just then.
+    // Checking before opening would race with a writer that deletes it.
     if (fs::exists(PathOf(sha256))) throw;
   }
   return std::nullopt;

@@ -10,16 +10,15 @@
 
 namespace ostraca {
 
-// Files that are named by their SHA-256 and never change. One thread writes at a time.
+// A content-addressed store of immutable files, named by SHA-256. One thread writes at a time.
 class FileStore {
  public:
   FileStore(std::filesystem::path folder, std::filesystem::path scratch);
 
-  // On disk and whole when it returns. A copy that is there already is replaced only if damaged,
-  // and then it returns true.
+  // Atomic and durable. An existing copy is replaced only if damaged, and then it returns true.
   bool Put(const std::string& sha256, ByteView bytes) const;
 
-  // None if the file is missing or no longer matches its name.
+  // Nullopt if the file is missing or no longer matches its name.
   [[nodiscard]] std::optional<Bytes> Get(const std::string& sha256) const;
 
   // Whether it is there at its full size, without reading it.

@@ -57,8 +57,8 @@ ArchiveFolder ArchiveFolder::Begin(const fs::path& root, const fs::path& source)
   folder.format_ = kArchiveFormat;
   MakeFolderDurably(root, Permissions::kByUmask);
   if (!source.empty()) RestrictToReadersOf(source, root);
-  // All else follows these three. They follow the maker's umask, unless the folder is set up to
-  // share.
+  // Everything else inherits the permissions of these three. They follow the umask, unless the root
+  // is shared (setgid).
   const bool is_shared = (fs::status(root).permissions() & fs::perms::set_gid) != fs::perms::none;
   for (const fs::path& part : {folder.Originals(), folder.Indexes(), folder.Records()})
     MakeFolderDurably(part, is_shared ? Permissions::kInherited : Permissions::kByUmask);

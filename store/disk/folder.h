@@ -17,8 +17,8 @@ class ArchiveFolder {
   // Makes an empty archive in a folder that is new or empty, on a local file system.
   static void Create(const std::filesystem::path& root);
 
-  // The same in two steps, for a caller that fills it. It is no archive until SetFormat.
-  // `source` is the folder that it is filled from, if any, and it is no less private.
+  // The same in two steps, for a caller that fills it. It is not an archive until SetFormat. It is
+  // made at least as private as `source`, the folder that it is filled from, if any.
   [[nodiscard]] static ArchiveFolder Begin(const std::filesystem::path& root,
                                            const std::filesystem::path& source = {});
   void SetFormat(int format);
@@ -26,7 +26,7 @@ class ArchiveFolder {
   // Touches nothing. Refuses a folder that is no archive, or has a newer format.
   explicit ArchiveFolder(const std::filesystem::path& root);
 
-  // Waits, reporting and cancellable, until no other process writes. Holds until the result goes.
+  // Waits until no other process writes. The lock is held while the result lives.
   [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
@@ -48,7 +48,7 @@ class ArchiveFolder {
   int format_ = 0;
 };
 
-// Waits for flock(2) on a file, reporting `waiting`. The lock holds until the result goes.
+// Waits for flock(2), reporting `waiting` as progress. The lock is held while the result lives.
 [[nodiscard]] std::unique_ptr<FileDescriptor> LockFile(const std::filesystem::path& path,
                                                        const TaskContext& job,
                                                        std::string_view waiting);

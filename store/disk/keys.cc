@@ -14,16 +14,13 @@ std::string Numbered(std::string_view prefix, std::uint64_t number) {
 }
 
 std::uint64_t NumberAt(const Database& database, std::string_view key) {
-  return ToNumber(database.Get(ColumnFamily::kRecords, key).value_or("0"));
+  return ToNumber(database.Get(key).value_or("0"));
 }
 
 std::vector<std::uint64_t> NumbersAfter(const Database& database, std::string_view prefix) {
   std::vector<std::uint64_t> numbers;
-  database.Scan(ColumnFamily::kRecords, prefix,
-                [&](std::string_view number, std::string_view /*value*/) {
-                  numbers.push_back(ToNumber(number));
-                  return true;
-                });
+  database.ForEach(ColumnFamily::kRecords, prefix,
+                   [&](auto number, auto /*value*/) { numbers.push_back(ToNumber(number)); });
   return numbers;
 }
 
@@ -35,9 +32,9 @@ std::string_view OfKind(Kind kind) {
   return std::array{"object", "relief", "design"}.at(static_cast<std::size_t>(kind));
 }
 
-std::string OfIndex(std::string_view spec) { return fmt::format("index/{}", spec); }
+std::string OfIndex(std::string_view index) { return fmt::format("index/{}", index); }
 
-std::string OfCodebook(std::string_view spec) { return fmt::format("codebook/{}", spec); }
+std::string OfCodebook(std::string_view index) { return fmt::format("codebook/{}", index); }
 
 std::string OfFeatures(std::uint64_t serial, std::string_view what) {
   return fmt::format("{}/{}", Number(serial), what);

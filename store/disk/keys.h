@@ -47,21 +47,21 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 [[nodiscard]] std::vector<std::uint64_t> NumbersAfter(const Database& database,
                                                       std::string_view prefix);
 
-// People's text goes into a key as its digest, since RocksDB keeps some keys in files that a
-// removal cannot rewrite.
+// User text goes into a key as its digest, since RocksDB keeps some keys in files that a removal
+// cannot rewrite.
 [[nodiscard]] std::string HashedKey(std::string_view prefix, std::string_view text);
 
 // A kind as part of a key or of an index's name.
 [[nodiscard]] std::string_view OfKind(Kind kind);
 
-[[nodiscard]] std::string OfIndex(std::string_view spec);
-[[nodiscard]] std::string OfCodebook(std::string_view spec);
+[[nodiscard]] std::string OfIndex(std::string_view index);
+[[nodiscard]] std::string OfCodebook(std::string_view index);
 
-// Of derived data. All keys of one extraction start with the first.
+// Keys of derived data. All keys of one extraction start with `OfFeatures(serial)`.
 [[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});
 [[nodiscard]] std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page);
 
-// Prefixes, whose entries all hold a record's key.
+// Prefixes of the secondary keys, whose values are a record's key.
 [[nodiscard]] std::string Ids(Collection collection);
 [[nodiscard]] std::string WithContent(Collection collection, const Original& original);
 [[nodiscard]] std::string UsersOf(const std::string& sha256);
@@ -70,13 +70,13 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 inline constexpr std::array<std::string_view, 5> kSecondaryKeyPrefixes{"id/", "content/", "file/",
                                                                        "searchable/", kHeld};
 
-// All keys that lead to a record.
+// All secondary keys of a record.
 [[nodiscard]] std::vector<std::string> SecondaryKeys(const Record& record);
 
 // The files that a record names, in any of its versions.
 [[nodiscard]] std::vector<StoredFile> FilesOf(const Record& record);
 
-// Edits of the records' family.
+// Edits of ColumnFamily::kRecords.
 [[nodiscard]] Edit Put(std::string_view key, std::string value = {});
 [[nodiscard]] Edit Erase(std::string_view key);
 

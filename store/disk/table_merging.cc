@@ -9,8 +9,9 @@
 namespace ostraca {
 namespace {
 
-// So many small neighbours are worth a merge. A table is rewritten until it is no longer small.
-constexpr std::size_t kShortestRun = 8;
+// The fewest consecutive small tables that are worth a merge, and the size below which one is
+// small.
+constexpr std::size_t kMinTablesToMerge = 8;
 constexpr std::uint64_t kSmallTableBytes = 16 << 20U;
 
 }  // namespace
@@ -18,8 +19,8 @@ constexpr std::uint64_t kSmallTableBytes = 16 << 20U;
 void MergeSmallTables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
   rocksdb::ColumnFamilyMetaData tables;
   db.GetColumnFamilyMetaData(family, &tables);
-  if (tables.levels.at(0).files.size() >= kShortestRun) {
-    // Commands have been ending before RocksDB's own compaction did. Pausing waits for it.
+  if (tables.levels.at(0).files.size() >= kMinTablesToMerge) {
+    // Short commands exit before RocksDB's background compaction ends. Pausing waits for it.
     if (db.PauseBackgroundWork().ok()) db.ContinueBackgroundWork().PermitUncheckedError();
     db.GetColumnFamilyMetaData(family, &tables);
   }
@@ -28,20 +29,20 @@ void MergeSmallTables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
   options.output_file_size_limit = db.GetOptions(family).target_file_size_base;
   for (const rocksdb::LevelMetaData& level : tables.levels) {
     if (level.level == 0) continue;
-    std::vector<std::string> run;
-    const auto end_run = [&] {
-      if (run.size() >= kShortestRun)
-        db.CompactFiles(options, family, run, level.level).PermitUncheckedError();
-      run.clear();
+    std::vector<std::string> group;
+    const auto merge_group = [&] {
+      if (group.size() >= kMinTablesToMerge)
+        db.CompactFiles(options, family, group, level.level).PermitUncheckedError();
+      group.clear();
     };
     for (const rocksdb::SstFileMetaData& table : level.files) {
       if (table.size < kSmallTableBytes && !table.being_compacted) {
-        run.push_back(table.name);
+        group.push_back(table.name);
       } else {
-        end_run();
+        merge_group();
       }
     }
-    end_run();
+    merge_group();
   }
 }
 

@@ -7,9 +7,8 @@ class DB;
 
 namespace ostraca {
 
-// Merges runs of small tables. Each command that writes leaves one, and RocksDB only merges tables
-// whose keys overlap, which those of new features never do. A failure leaves them for the next
-// call.
+// Merges consecutive small SST files. Each command that writes leaves one, and RocksDB only merges
+// files whose keys overlap, which those of new features never do. Failures wait for the next call.
 void MergeSmallTables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family);
 
 }  // namespace ostraca

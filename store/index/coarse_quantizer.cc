@@ -12,31 +12,31 @@ namespace {
 
 constexpr int kBlockRows = 8;  // Keeps the products in the cache.
 
-// Appends the columns of each row's `count` largest numbers.
-void AppendBest(const cv::Mat1i& suits, std::size_t count, std::vector<std::size_t>& lists) {
+// Appends the column indices of each row's `count` largest scores, best first.
+void AppendTopColumns(const cv::Mat1i& scores, std::size_t count, std::vector<std::size_t>& lists) {
   std::vector<std::pair<int, std::size_t>> best;
-  for (int row = 0; row < suits.rows; ++row) {
+  for (int row = 0; row < scores.rows; ++row) {
     best.assign(count, {INT32_MIN, 0});
-    const int* const last = suits[row] + suits.cols;
-    const auto next_above = [&](const int* from, int least) {
-      return std::find_if(from, last, [least](int suit) { return suit > least; });
+    const int* const last = scores[row] + scores.cols;
+    const auto next_above = [&](const int* from, int threshold) {
+      return std::find_if(from, last, [threshold](int score) { return score > threshold; });
     };
-    for (const int* at = suits[row]; at != last; at = next_above(at + 1, best.back().first)) {
+    for (const int* at = scores[row]; at != last; at = next_above(at + 1, best.back().first)) {
       best.pop_back();
       best.emplace(std::ranges::find_if(best, [&](const auto& it) { return it.first < *at; }), *at,
-                   at - suits[row]);
+                   at - scores[row]);
     }
-    for (const auto& [suit, list] : best) lists.push_back(list);
+    for (const auto& [score, list] : best) lists.push_back(list);
   }
 }
 
 }  // namespace
 
-CoarseQuantizer CoarseQuantizer::Trained(const Codes& sample, std::size_t lists,
-                                         const TaskContext& job) {
-  constexpr std::size_t kRounds = 6;
-  // Whole panels, so that no list has a centre of zeros.
-  lists = std::min(lists, 2 * static_cast<std::size_t>(sample.rows) / kSampledForList) /
+CoarseQuantizer CoarseQuantizer::Train(const Codes& sample, std::size_t lists,
+                                       const TaskContext& job) {
+  constexpr std::size_t kIterations = 6;
+  // A multiple of the panel width, so that no list has a padding vector as its centroid.
+  lists = std::min(lists, 2 * static_cast<std::size_t>(sample.rows) / kSamplesPerList) /
           PackedCodes::kWidth * PackedCodes::kWidth;
   if (lists == 0) return {};
   cv::Mat1f vectors;
@@ -45,28 +45,28 @@ CoarseQuantizer CoarseQuantizer::Trained(const Codes& sample, std::size_t lists,
   clustering.spherical = true;
   clustering.min_points_per_centroid = 1;
   clustering.niter = 1;
-  // Each round starts from the centres of the last, and can be the one that is cancelled.
-  for (std::size_t round = 0; round < kRounds; ++round) {
-    job.Report("training the index", round, kRounds);
+  // One iteration at a time, from the previous centroids, so that training can be cancelled.
+  for (std::size_t iteration = 0; iteration < kIterations; ++iteration) {
+    job.Report("training the index", iteration, kIterations);
     job.ThrowIfCancelled();
     faiss::IndexFlatIP nearest(sample.cols);
     clustering.train(vectors.rows, vectors[0], nearest);
   }
-  const cv::Mat1f centres(static_cast<int>(lists), sample.cols, clustering.centroids.data());
+  const cv::Mat1f centroids(static_cast<int>(lists), sample.cols, clustering.centroids.data());
   Codes codes;
-  centres.convertTo(codes, CV_8S, INT8_MAX / std::max(cv::norm(centres, cv::NORM_INF), 1e-6));
+  centroids.convertTo(codes, CV_8S, INT8_MAX / std::max(cv::norm(centroids, cv::NORM_INF), 1e-6));
   return {PackedCodes::Of(codes).bytes};
 }
 
-std::size_t CoarseQuantizer::Lists() const {
-  return static_cast<std::size_t>(std::max(1, centres.rows * PackedCodes::kWidth));
+std::size_t CoarseQuantizer::NumLists() const {
+  return static_cast<std::size_t>(std::max(1, centroids.rows * PackedCodes::kWidth));
 }
 
 cv::Mat1i CoarseQuantizer::CentroidScores(const cv::Mat1s& rows) const {
-  if (centres.empty()) return cv::Mat1i(cv::Size(1, rows.rows), 0);
-  cv::Mat1i suits;
-  DotProducts(rows, {centres}, suits);
-  return suits;
+  if (centroids.empty()) return cv::Mat1i(cv::Size(1, rows.rows), 0);
+  cv::Mat1i scores;
+  DotProducts(rows, {centroids}, scores);
+  return scores;
 }
 
 std::vector<std::size_t> CoarseQuantizer::Assign(const Codes& rows, std::size_t count) const {
@@ -74,28 +74,28 @@ std::vector<std::size_t> CoarseQuantizer::Assign(const Codes& rows, std::size_t 
   cv::Mat1s block;
   for (int first = 0; first < rows.rows; first += kBlockRows) {
     rows.rowRange(first, std::min(rows.rows, first + kBlockRows)).convertTo(block, CV_16S);
-    AppendBest(CentroidScores(block), count, lists);
+    AppendTopColumns(CentroidScores(block), count, lists);
   }
   return lists;
 }
 
 std::vector<std::size_t> CoarseQuantizer::AssignPaired(const Codes& rows, std::size_t count) const {
-  if (centres.empty()) return Assign(rows, count);
+  if (centroids.empty()) return Assign(rows, count);
   const int half = rows.cols / 2;
   std::vector<std::size_t> lists;
   std::vector<std::size_t> reversed;
   cv::Mat1s block;
   cv::Mat1i even;
   cv::Mat1i odd;
-  cv::Mat1i suits;
+  cv::Mat1i scores;
   for (int first = 0; first < rows.rows / 2; first += kBlockRows) {
     rows.rowRange(first, std::min(rows.rows / 2, first + kBlockRows)).convertTo(block, CV_16S);
-    DotProducts(block.colRange(0, half), PackedCodes{centres}.Part(0, half), even);
-    DotProducts(block.colRange(half, rows.cols), PackedCodes{centres}.Part(half, rows.cols), odd);
-    cv::add(even, odd, suits);
-    AppendBest(suits, count, lists);
-    cv::subtract(even, odd, suits);
-    AppendBest(suits, count, reversed);
+    DotProducts(block.colRange(0, half), PackedCodes{centroids}.Part(0, half), even);
+    DotProducts(block.colRange(half, rows.cols), PackedCodes{centroids}.Part(half, rows.cols), odd);
+    cv::add(even, odd, scores);
+    AppendTopColumns(scores, count, lists);
+    cv::subtract(even, odd, scores);
+    AppendTopColumns(scores, count, reversed);
   }
   lists.insert(lists.end(), reversed.begin(), reversed.end());
   return lists;

@@ -10,29 +10,30 @@
 
 namespace ostraca {
 
-// Divides a shelf's vectors into lists, each of those that are nearest to one centre. All shards of
-// a shelf share it, so they merge list by list, and a query chooses its lists once.
+// The coarse quantiser of an inverted file: it assigns a vector to the list of its nearest
+// centroid. All segments of an index share it, so they merge list by list, and a query chooses its
+// lists once.
 struct CoarseQuantizer {
-  Codes centres;  // As Panels. With none there is one list, which is quickest for few vectors.
-  OSTRACA_FIELDS(centres)
+  Codes centroids;  // As PackedCodes. Empty if untrained, and there is then one list.
+  OSTRACA_FIELDS(centroids)
 
-  // Spherical k-means, by FAISS, with up to `lists` centres.
-  [[nodiscard]] static CoarseQuantizer Trained(const Codes& sample, std::size_t lists,
-                                               const TaskContext& job);
+  // Spherical k-means, by FAISS, with up to `lists` centroids.
+  [[nodiscard]] static CoarseQuantizer Train(const Codes& sample, std::size_t lists,
+                                             const TaskContext& job);
 
-  [[nodiscard]] std::size_t Lists() const;
+  [[nodiscard]] std::size_t NumLists() const;
 
-  // How well each row suits each list.
+  // The dot product of each row with each centroid.
   [[nodiscard]] cv::Mat1i CentroidScores(const cv::Mat1s& rows) const;
 
-  // For each row in turn, its `count` best lists. There must be that many.
+  // The `count` nearest lists of each row, concatenated. There must be that many lists.
   [[nodiscard]] std::vector<std::size_t> Assign(const Codes& rows, std::size_t count) const;
-  // The same in half the time, for rows that are paired as by WithFlippedCopies: the second half of
-  // them repeat the first, with the second half of each negated.
+  // The same in half the time, for rows made by WithFlippedCopies: the second half of the rows
+  // repeat the first, with the second half of the columns negated.
   [[nodiscard]] std::vector<std::size_t> AssignPaired(const Codes& rows, std::size_t count) const;
 };
 
-// A sample should have this many vectors for each list.
-inline constexpr std::size_t kSampledForList = 32;
+// The training sample should have this many vectors for each list.
+inline constexpr std::size_t kSamplesPerList = 32;
 
 }  // namespace ostraca

@@ -14,200 +14,194 @@ namespace {
 
 using Serials = std::vector<std::uint64_t>;
 
-// In vectors. Below the first, comparing a query with all of them is as quick as choosing lists.
-constexpr double kFewestToTrain = 8000;
-constexpr double kLargestShard = 1'500'000;
-
-// Brings one shelf up to date, from one snapshot.
+// Updates one index from one snapshot of the archive.
 class Compactor {
  public:
   Compactor(Archive& archive, const IndexSpec& spec, CompactionMode mode, const TaskContext& job)
       : archive_(archive),
-        now_(archive.Snapshot()),
+        snapshot_(archive.Snapshot()),
         spec_(spec),
         mode_(mode),
         job_(job),
-        files_(ShardFiles(now_.folder(), spec.Name())),
-        manifest_(ReadManifest(now_, spec)) {}
+        files_(ShardFiles(snapshot_.folder(), spec.name)),
+        manifest_(ReadManifest(snapshot_, spec)) {}
 
   void Run() {
-    Serials tail = SerialsIn(now_, spec_, manifest_.Through());
-    if (mode_ == CompactionMode::kQuick && tail.size() <= LongestTail(spec_)) return;
-    const double each = VectorsOfEach(tail);
-    if (mode_ == CompactionMode::kNightly && IsUpToDate(tail.size(), each)) {
+    Serials unindexed = ListSerials(snapshot_, spec_, manifest_.LastSerial());
+    if (mode_ == CompactionMode::kQuick && unindexed.size() <= spec_.max_unindexed) return;
+    const double vectors_per_object = MeanVectorsPerObject(unindexed);
+    if (mode_ == CompactionMode::kNightly && IsUpToDate(unindexed.size(), vectors_per_object)) {
       WriteManifest(archive_, spec_, manifest_, nullptr);
       return;
     }
-    live_ = SerialsIn(now_, spec_, 0);
-    const bool trains = IsTrainingDue(live_.size(), each);
+    live_ = ListSerials(snapshot_, spec_, 0);
+    const bool trains = IsTrainingDue(live_.size(), vectors_per_object);
     if (trains) {
-      manifest_ = {
-          .stamp = manifest_.stamp,
-          .trained_on = static_cast<std::size_t>(each * static_cast<double>(live_.size()))};
-      codebook_ = Train(each);
-      if (codebook_.Lists() > 1) {
+      manifest_ = {.stamp = manifest_.stamp,
+                   .trained_on = static_cast<std::size_t>(vectors_per_object *
+                                                          static_cast<double>(live_.size()))};
+      quantizer_ = Train(vectors_per_object);
+      if (quantizer_.NumLists() > 1) {
         manifest_.trained_objects = live_.size();
         manifest_.trained_through = live_.back();
       }
-      tail = live_;
+      unindexed = live_;
     } else {
-      codebook_ = ReadCodebook(now_, spec_, manifest_);
+      quantizer_ = ReadQuantizer(snapshot_, spec_, manifest_);
     }
-    for (ShardFile& file : manifest_.shards) {
+    for (SegmentFile& file : manifest_.shards) {
       if (NeedsRewrite(file)) file = Write({&file, 1}, {}, file.after, file.through);
     }
-    std::erase_if(manifest_.shards, [](const ShardFile& it) { return it.objects == 0; });
-    if (tail.size() > LongestTail(spec_)) Seal(tail, each);
-    WriteManifest(archive_, spec_, manifest_, trains ? &codebook_ : nullptr);
+    std::erase_if(manifest_.shards, [](const SegmentFile& it) { return it.objects == 0; });
+    if (unindexed.size() > spec_.max_unindexed) Flush(unindexed, vectors_per_object);
+    WriteManifest(archive_, spec_, manifest_, trains ? &quantizer_ : nullptr);
   }
 
  private:
-  [[nodiscard]] std::span<const std::uint64_t> LiveIn(std::uint64_t after,
-                                                      std::uint64_t through) const {
+  [[nodiscard]] std::span<const std::uint64_t> LiveSerials(std::uint64_t after,
+                                                           std::uint64_t through) const {
     return {std::ranges::upper_bound(live_, after), std::ranges::upper_bound(live_, through)};
   }
 
-  // The mean, as the shards know it or a few of a long tail show it.
-  [[nodiscard]] double VectorsOfEach(const Serials& tail) const {
-    constexpr std::size_t kMostRead = 16;
+  // Exact for the segments, and estimated from a sample of the unindexed objects.
+  [[nodiscard]] double MeanVectorsPerObject(const Serials& unindexed) const {
+    constexpr std::size_t kMaxSampled = 16;
     std::size_t vectors = 0;
     std::size_t objects = 0;
-    for (const ShardFile& file : manifest_.shards) {
+    for (const SegmentFile& file : manifest_.shards) {
       vectors += file.vectors;
       objects += file.objects;
     }
-    const std::size_t stride = tail.size() / kMostRead + 1;
-    for (std::size_t i = 0; i < tail.size() && tail.size() > LongestTail(spec_);
+    const std::size_t stride = unindexed.size() / kMaxSampled + 1;
+    for (std::size_t i = 0; i < unindexed.size() && unindexed.size() > spec_.max_unindexed;
          i += stride, objects += stride)
-      vectors += stride * LoadVectors(now_, spec_.content, tail[i]).ids.size();
+      vectors += stride * spec_.load_vectors(snapshot_, unindexed[i]).ids.size();
     return static_cast<double>(vectors) / static_cast<double>(std::max<std::size_t>(objects, 1));
   }
 
-  // Whether it can be told that there is nothing to do, without listing every extraction. Shards
-  // wear only as features are erased, and those stay marked until the scrub that follows an update.
-  [[nodiscard]] bool IsUpToDate(std::size_t tail, double each) const {
-    std::size_t most_live = tail;
-    for (const ShardFile& file : manifest_.shards) most_live += file.objects;
-    return tail <= LongestTail(spec_) && !IsTrainingDue(most_live, each) &&
-           keys::NumbersAfter(now_.database(), keys::kErased).empty() &&
+  // A cheap test that does not list every extraction. Segments gain dead vectors only on deletion,
+  // which leaves an `erased/` tombstone until the purge that follows an update.
+  [[nodiscard]] bool IsUpToDate(std::size_t unindexed, double vectors_per_object) const {
+    std::size_t max_live = unindexed;
+    for (const SegmentFile& file : manifest_.shards) max_live += file.objects;
+    return unindexed <= spec_.max_unindexed && !IsTrainingDue(max_live, vectors_per_object) &&
+           keys::NumbersAfter(snapshot_.database(), keys::kErased).empty() &&
            std::ranges::none_of(manifest_.shards,
-                                [&](const ShardFile& it) { return IsBroken(it); });
+                                [&](const SegmentFile& it) { return IsBroken(it); });
   }
 
-  [[nodiscard]] bool IsTrainingDue(std::size_t objects, double each) const {
-    const double vectors = each * static_cast<double>(objects);
-    // The centres of a small shelf are means of so few objects that they keep a trace of each.
+  [[nodiscard]] bool IsTrainingDue(std::size_t objects, double vectors_per_object) const {
+    const double vectors = vectors_per_object * static_cast<double>(objects);
+    // A small index's centroids average so few objects that they retain a trace of a deleted one.
     if (mode_ == CompactionMode::kPurge) {
-      return vectors <= kLargestShard &&
-             LiveIn(0, manifest_.trained_through).size() < manifest_.trained_objects;
+      return vectors <= spec_.max_segment_vectors &&
+             LiveSerials(0, manifest_.trained_through).size() < manifest_.trained_objects;
     }
-    // Whoever adds a large shelf's one scan too many should not have to wait for it.
-    const double growth = mode_ == CompactionMode::kQuick && vectors > kLargestShard ? 4 : 2;
-    return objects > LongestTail(spec_) && vectors >= kFewestToTrain &&
+    // During `add`, a large index is retrained only at 4x growth; the nightly run does it at 2x.
+    const double growth =
+        mode_ == CompactionMode::kQuick && vectors > spec_.max_segment_vectors ? 4 : 2;
+    return objects > spec_.max_unindexed && vectors >= spec_.min_training_vectors &&
            vectors >= growth * static_cast<double>(manifest_.trained_on);
   }
 
-  [[nodiscard]] CoarseQuantizer Train(double each) const {
-    const double vectors = each * static_cast<double>(live_.size());
-    if (vectors < kFewestToTrain || live_.size() <= LongestTail(spec_)) return {};
-    // A shape's list is compared with many rows each time that it is read, so it gains less from
-    // being short.
-    const double lists = std::sqrt(vectors) * (spec_.content == DescriptorType::kPattern ? 3 : 0.7);
-    const double wanted = std::max(lists * kSampledForList, kFewestToTrain);
-    // From many objects, since the vectors of one are much alike.
-    const double objects =
-        std::min(static_cast<double>(live_.size()), std::max(300.0, 2 * wanted / each));
-    const int row_step = std::max(1, static_cast<int>(objects * each / wanted));
+  [[nodiscard]] CoarseQuantizer Train(double vectors_per_object) const {
+    const double vectors = vectors_per_object * static_cast<double>(live_.size());
+    if (vectors < spec_.min_training_vectors || live_.size() <= spec_.max_unindexed) return {};
+    const double lists = std::sqrt(vectors) * spec_.nlist_factor;
+    const double sample_size = std::max(lists * kSamplesPerList, spec_.min_training_vectors);
+    // Samples many objects thinly, since the vectors of one object are correlated.
+    const double objects = std::min(static_cast<double>(live_.size()),
+                                    std::max(300.0, 2 * sample_size / vectors_per_object));
+    const int row_step = std::max(1, static_cast<int>(objects * vectors_per_object / sample_size));
     Codes sample;
     for (int i = 0; i < objects; ++i) {
       job_.ThrowIfCancelled();
-      const auto number = static_cast<std::size_t>(i * static_cast<double>(live_.size()) / objects);
-      const Codes codes = LoadVectors(now_, spec_.content, live_.at(number)).codes;
+      const auto index = static_cast<std::size_t>(i * static_cast<double>(live_.size()) / objects);
+      const Codes codes = spec_.load_vectors(snapshot_, live_.at(index)).codes;
       for (int row = i % row_step; row < codes.rows; row += row_step)
         sample.push_back(codes.row(row));
     }
-    return CoarseQuantizer::Trained(sample, static_cast<std::size_t>(lists), job_);
+    return CoarseQuantizer::Train(sample, static_cast<std::size_t>(lists), job_);
   }
 
-  [[nodiscard]] bool IsBroken(const ShardFile& file) const {
-    return archive_.shards().IsDamaged(file.sha256) || !Shard::Open(files_.PathOf(file.sha256));
+  [[nodiscard]] bool IsBroken(const SegmentFile& file) const {
+    return archive_.segment_cache().IsDamaged(file.sha256) ||
+           !Shard::Open(files_.PathOf(file.sha256));
   }
 
-  [[nodiscard]] bool NeedsRewrite(const ShardFile& file) const {
-    const std::size_t left = LiveIn(file.after, file.through).size();
+  [[nodiscard]] bool NeedsRewrite(const SegmentFile& file) const {
+    const std::size_t live = LiveSerials(file.after, file.through).size();
     if (mode_ == CompactionMode::kQuick) return false;
-    if (mode_ == CompactionMode::kPurge) return left < file.objects;
-    return 4 * left < 3 * file.objects || IsBroken(file) ||
+    if (mode_ == CompactionMode::kPurge) return live < file.objects;
+    return 4 * live < 3 * file.objects || IsBroken(file) ||
            (mode_ == CompactionMode::kThorough && !files_.Get(file.sha256));
   }
 
-  // One shard of what is left of `olds`, and of `news`.
-  [[nodiscard]] ShardFile Write(std::span<const ShardFile> olds, const Serials& news,
-                                std::uint64_t after, std::uint64_t through) const {
-    const std::size_t objects = LiveIn(after, through).size();
+  // Writes one segment with the live vectors of `inputs`, and those of the extractions `added`.
+  [[nodiscard]] SegmentFile Write(std::span<const SegmentFile> inputs, const Serials& added,
+                                  std::uint64_t after, std::uint64_t through) const {
+    const std::size_t objects = LiveSerials(after, through).size();
     if (objects == 0) return {};
-    ShardWriter writer(spec_.Dimensions(), codebook_.Lists());
-    for (const ShardFile& old : olds) {
+    SegmentWriter writer(spec_.dimensions, quantizer_.NumLists());
+    for (const SegmentFile& input : inputs) {
       job_.ThrowIfCancelled();
-      const auto left = LiveIn(old.after, old.through);
-      const auto is_left = [&](std::uint64_t serial) {
-        return left.size() == old.objects || std::ranges::binary_search(left, serial);
+      const auto live = LiveSerials(input.after, input.through);
+      const auto is_live = [&](std::uint64_t serial) {
+        return live.size() == input.objects || std::ranges::binary_search(live, serial);
       };
-      const std::optional<Shard> shard = Shard::Open(files_.PathOf(old.sha256));
-      if (!shard || !writer.AddFrom(*shard, is_left))
-        AddExtractions(now_, spec_, codebook_, {left.begin(), left.end()}, job_, writer);
+      const std::optional<Shard> segment = Shard::Open(files_.PathOf(input.sha256));
+      if (!segment || !writer.AddFrom(*segment, is_live))
+        AddExtractions(snapshot_, spec_, quantizer_, {live.begin(), live.end()}, job_, writer);
     }
-    AddExtractions(now_, spec_, codebook_, news, job_, writer);
+    AddExtractions(snapshot_, spec_, quantizer_, added, job_, writer);
     const std::size_t vectors = writer.size();
     const Bytes stored = std::move(writer).Finish();
     const std::string sha256 = Sha256(stored);
     files_.Put(sha256, stored);
-    archive_.shards().Forget(spec_.Name(), sha256);
+    archive_.segment_cache().Forget(spec_.name, sha256);
     return {sha256, after, through, objects, vectors};
   }
 
-  void Seal(const Serials& tail, double each) {
-    auto& shards = manifest_.shards;
-    const auto most =
-        static_cast<std::ptrdiff_t>(std::max(1.0, kLargestShard / std::max(each, 1.0)));
-    for (auto first = tail.begin(); first != tail.end();) {
-      const auto last = std::ranges::next(first, most, tail.end());
-      const Serials news(std::exchange(first, last), last);
-      auto merged = shards.end();
-      for (std::size_t objects = news.size(); merged != shards.begin();
+  // Writes them as new segments, each merged with the preceding ones that are under twice its size.
+  void Flush(const Serials& unindexed, double vectors_per_object) {
+    auto& segments = manifest_.shards;
+    const auto max_objects = static_cast<std::ptrdiff_t>(
+        std::max(1.0, spec_.max_segment_vectors / std::max(vectors_per_object, 1.0)));
+    for (auto first = unindexed.begin(); first != unindexed.end();) {
+      const auto last = std::ranges::next(first, max_objects, unindexed.end());
+      const Serials added(std::exchange(first, last), last);
+      auto merged = segments.end();
+      for (std::size_t objects = added.size(); merged != segments.begin();
            objects += (--merged)->objects) {
         const std::size_t before = std::prev(merged)->objects;
-        if (before >= 2 * objects || std::cmp_greater(before + objects, most)) break;
+        if (before >= 2 * objects || std::cmp_greater(before + objects, max_objects)) break;
       }
-      const std::uint64_t after = merged == shards.end() ? manifest_.Through() : merged->after;
-      const ShardFile file = Write({merged, shards.end()}, news, after, news.back());
-      shards.erase(merged, shards.end());
-      shards.push_back(file);
+      const std::uint64_t after = merged == segments.end() ? manifest_.LastSerial() : merged->after;
+      const SegmentFile file = Write({merged, segments.end()}, added, after, added.back());
+      segments.erase(merged, segments.end());
+      segments.push_back(file);
     }
   }
 
   Archive& archive_;
-  Archive now_;
-  IndexSpec spec_;
+  Archive snapshot_;
+  const IndexSpec& spec_;
   CompactionMode mode_;
   const TaskContext& job_;
   FileStore files_;
   IndexManifest manifest_;
-  CoarseQuantizer codebook_;
+  CoarseQuantizer quantizer_;
   Serials live_;
 };
 
 }  // namespace
 
-// One relief has the vectors of a hundred sherds.
-std::size_t LongestTail(const IndexSpec& spec) { return spec.kind == Kind::kRelief ? 0 : 16; }
-
-void AddExtractions(const Archive& archive, const IndexSpec& spec, const CoarseQuantizer& codebook,
+void AddExtractions(const Archive& archive, const IndexSpec& spec, const CoarseQuantizer& quantizer,
                     const std::vector<std::uint64_t>& serials, const TaskContext& job,
-                    ShardWriter& writer) {
+                    SegmentWriter& writer) {
   ParallelThenInOrder(job, "indexing", serials.size(), [&](std::size_t i) -> std::function<void()> {
-    Vectors vectors = LoadVectors(archive, spec.content, serials[i]);
-    std::vector<std::size_t> lists = codebook.Assign(vectors.codes, 1);
+    Vectors vectors = spec.load_vectors(archive, serials[i]);
+    std::vector<std::size_t> lists = quantizer.Assign(vectors.codes, 1);
     return [&writer, vectors = std::move(vectors), lists = std::move(lists)] {
       for (std::size_t row = 0; row < lists.size(); ++row)
         writer.Add(lists[row], vectors.ids[row], vectors.codes[static_cast<int>(row)]);
@@ -215,22 +209,9 @@ void AddExtractions(const Archive& archive, const IndexSpec& spec, const CoarseQ
   });
 }
 
-void UpdateIndexes(Archive& archive, Collection collection, CompactionMode mode,
-                   const TaskContext& job) {
-  const FairSemaphore::Slot slot = mode == CompactionMode::kQuick
-                                       ? archive.indexing().TryTake()
-                                       : archive.indexing().Take(job, "waiting for the index");
-  if (!slot) return;
-  for (const IndexSpec& spec : ListIndexes(collection)) Compactor(archive, spec, mode, job).Run();
-}
-
-void FlushTrigger::NoteStored(Archive& archive, const std::vector<Record>& records,
-                              const TaskContext& job) {
-  constexpr std::size_t kHeaviest = 512;
-  for (const Record& record : records) weight_ += record.findings.kind == Kind::kRelief ? 16 : 1;
-  if (weight_ < kHeaviest) return;
-  weight_ = 0;
-  UpdateIndexes(archive, records.back().collection, CompactionMode::kQuick, job);
+void CompactIndex(Archive& archive, const IndexSpec& spec, CompactionMode mode,
+                  const TaskContext& job) {
+  Compactor(archive, spec, mode, job).Run();
 }
 
 }  // namespace ostraca

@@ -10,45 +10,44 @@ namespace ostraca {
 
 IndexManifest ReadManifest(const Archive& archive, const IndexSpec& spec) {
   const std::string stamp = archive.Stamp(spec.kind);
-  const auto stored = LoadDocument<IndexManifest>(archive.database(), keys::OfIndex(spec.Name()));
-  return stored && AgreeOn(spec.Source(), stored->stamp, stamp) ? *stored : IndexManifest{stamp};
+  const auto stored = LoadDocument<IndexManifest>(archive.database(), keys::OfIndex(spec.name));
+  return stored && AgreeOn(spec.artefact, stored->stamp, stamp) ? *stored : IndexManifest{stamp};
 }
 
-CoarseQuantizer ReadCodebook(const Archive& archive, const IndexSpec& spec,
-                             const IndexManifest& manifest) {
+CoarseQuantizer ReadQuantizer(const Archive& archive, const IndexSpec& spec,
+                              const IndexManifest& manifest) {
   if (manifest.codebook.empty()) return {};
-  return FromBinary<CoarseQuantizer>(
-      archive.database().Get(ColumnFamily::kRecords, keys::OfCodebook(spec.Name())).value());
+  return FromBinary<CoarseQuantizer>(archive.database().Get(keys::OfCodebook(spec.name)).value());
 }
 
 void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
                    const CoarseQuantizer* trained) {
   WriteBatch edits;
   if (trained != nullptr) {
-    edits.push_back(keys::Put(keys::OfCodebook(spec.Name()), ToBinary(*trained)));
+    edits.push_back(keys::Put(keys::OfCodebook(spec.name), ToBinary(*trained)));
     manifest.codebook = Sha256(AsBytes(*edits.back().value));
   } else if (manifest.codebook.empty()) {
-    edits.push_back(keys::Erase(keys::OfCodebook(spec.Name())));
+    edits.push_back(keys::Erase(keys::OfCodebook(spec.name)));
   }
-  const Edit& edit = edits.emplace_back(PutDocument(keys::OfIndex(spec.Name()), manifest));
+  const Edit& edit = edits.emplace_back(PutDocument(keys::OfIndex(spec.name), manifest));
   if (archive.database().Get(edit.family, edit.key) != edit.value) archive.database().Commit(edits);
-  const FileStore files = ShardFiles(archive.folder(), spec.Name());
+  const FileStore files = ShardFiles(archive.folder(), spec.name);
   for (const std::string& name : files.List()) {
-    if (std::ranges::count(manifest.shards, name, &ShardFile::sha256) > 0) continue;
+    if (std::ranges::count(manifest.shards, name, &SegmentFile::sha256) > 0) continue;
     files.Remove(name);
-    archive.shards().Forget(spec.Name(), name);
+    archive.segment_cache().Forget(spec.name, name);
   }
 }
 
-FileStore ShardFiles(const ArchiveFolder& folder, const std::string& spec) {
-  return {folder.Indexes() / spec, folder.IndexScratch()};
+FileStore ShardFiles(const ArchiveFolder& folder, const std::string& index) {
+  return {folder.Indexes() / index, folder.IndexScratch()};
 }
 
-std::vector<std::uint64_t> SerialsIn(const Archive& archive, const IndexSpec& spec,
-                                     std::uint64_t after, std::uint64_t through) {
+std::vector<std::uint64_t> ListSerials(const Archive& archive, const IndexSpec& spec,
+                                       std::uint64_t after, std::uint64_t through) {
   std::vector<std::uint64_t> serials;
-  for (const LiveObject& searchable : archive.ListLive(spec.kind, spec.Source(), after)) {
-    if (searchable.serial <= through) serials.push_back(searchable.serial);
+  for (const LiveObject& object : archive.ListLive(spec.kind, spec.artefact, after)) {
+    if (object.serial <= through) serials.push_back(object.serial);
   }
   return serials;
 }

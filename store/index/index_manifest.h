@@ -1,6 +1,7 @@
 #pragma once
 
-// Which files make up the index of a shelf.
+// Which files make up an index. It is stored as JSON, where segments are called shards and the
+// coarse quantiser the codebook.
 
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +15,7 @@
 
 namespace ostraca {
 
-struct ShardFile {
+struct SegmentFile {
   std::string sha256;
   std::uint64_t after = 0;  // It covers the serials above this, up to `through`.
   std::uint64_t through = 0;
@@ -25,30 +26,32 @@ struct ShardFile {
 
 struct IndexManifest {
   std::string stamp;
-  std::vector<ShardFile> shards;
-  std::string codebook;  // Its SHA-256, unless there has been no training.
-  // How many vectors and objects there were then, and the last serial of those.
+  std::vector<SegmentFile> shards;
+  std::string codebook;  // The quantiser's SHA-256, or empty if none was trained.
+  // At the last training: the number of vectors, the number of objects, and the highest serial.
   std::size_t trained_on = 0;
   std::size_t trained_objects = 0;
   std::uint64_t trained_through = 0;
   OSTRACA_FIELDS(stamp, shards, codebook, trained_on, trained_objects, trained_through)
 
-  [[nodiscard]] std::uint64_t Through() const { return shards.empty() ? 0 : shards.back().through; }
+  [[nodiscard]] std::uint64_t LastSerial() const {
+    return shards.empty() ? 0 : shards.back().through;
+  }
 };
 
-// It has no shards if they were made from vectors of another version.
+// It has no segments if they were made from vectors of another feature version.
 [[nodiscard]] IndexManifest ReadManifest(const Archive& archive, const IndexSpec& spec);
-[[nodiscard]] CoarseQuantizer ReadCodebook(const Archive& archive, const IndexSpec& spec,
-                                           const IndexManifest& manifest);
-// Swaps it in, with its codebook if that is new, and deletes the files that it does not name.
+[[nodiscard]] CoarseQuantizer ReadQuantizer(const Archive& archive, const IndexSpec& spec,
+                                            const IndexManifest& manifest);
+// Commits it, with the quantiser if one was just `trained`, and deletes the files it does not name.
 void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
                    const CoarseQuantizer* trained);
 
-[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& spec);
+[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& index);
 
 // The searchable serials above `after`, up to `through`.
-[[nodiscard]] std::vector<std::uint64_t> SerialsIn(const Archive& archive, const IndexSpec& spec,
-                                                   std::uint64_t after,
-                                                   std::uint64_t through = UINT64_MAX);
+[[nodiscard]] std::vector<std::uint64_t> ListSerials(const Archive& archive, const IndexSpec& spec,
+                                                     std::uint64_t after,
+                                                     std::uint64_t through = UINT64_MAX);
 
 }  // namespace ostraca

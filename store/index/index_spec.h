@@ -1,36 +1,24 @@
 #pragma once
 
-// The sets of vectors that are indexed, and what their ids say.
-
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
-#include "features/pattern/local_features.h"
-#include "io/source.h"
+#include "base/int8_gemm.h"
 #include "store/archive.h"
 
 namespace ostraca {
 
-// Each has an index of its own, so that a museum's many sherds do not crowd out its few reliefs.
-struct IndexSpec {
-  Kind kind;
-  DescriptorType content;
-
-  [[nodiscard]] std::string Name() const;
-  [[nodiscard]] int Dimensions() const;
-  [[nodiscard]] Artefact Source() const {
-    return content == DescriptorType::kPattern ? Artefact::kPattern : Artefact::kShape;
-  }
-};
-
-[[nodiscard]] std::vector<IndexSpec> ListIndexes(Collection collection);
-
-// An extraction's serial, and in the low bits which of its vectors is meant.
+// An extraction's serial in the high bits. The low bits are free for the spec's `load_vectors`.
 using VectorId = std::int64_t;
+inline constexpr unsigned kSerialShift = 33;
 
-// Whether an extraction may be found, by its serial.
+[[nodiscard]] inline std::uint64_t SerialOf(VectorId id) {
+  return static_cast<std::uint64_t>(id) >> kSerialShift;
+}
+
+// Whether a search may return the vectors of the extraction with this serial.
 using SerialFilter = std::function<bool(std::uint64_t)>;
 
 struct Vectors {
@@ -38,13 +26,26 @@ struct Vectors {
   Codes codes;
 };
 
-[[nodiscard]] Vectors LoadVectors(const Archive& archive, DescriptorType content,
-                                  std::uint64_t serial);
+// All that a vector index knows about what it holds. See store/feature_indexes.h for those in use.
+struct IndexSpec {
+  std::string name;  // Of its folder, and in its keys.
+  // It covers the live records of this kind, and is void once this artefact's version changes.
+  Kind kind;
+  Artefact artefact;
+  int dimensions;
+  std::function<Vectors(const Archive&, std::uint64_t serial)> load_vectors;
 
-[[nodiscard]] std::uint64_t SerialOf(VectorId id);
-// A pattern's patch rides in its id, so that voting reads nothing but the index.
-[[nodiscard]] Keypoint UnpackKeypoint(VectorId id);
-// The number of a shape's place.
-[[nodiscard]] std::uint32_t PlaceOf(VectorId id);
+  // N vectors are divided into this factor times sqrt(N) inverted lists (FAISS's nlist).
+  double nlist_factor;
+  // Up to this many of the newest objects stay out of the segment files, and are searched flat.
+  std::size_t max_unindexed;
+  // Below this, a flat search is as fast as choosing lists, so no quantiser is trained.
+  double min_training_vectors = 8000;
+  // Bounds the memory of a merge, and the cost of rewriting a segment after a removal.
+  double max_segment_vectors = 1'500'000;
+
+  [[nodiscard]] const std::string& Name() const { return name; }  // TRANSITIONAL
+  [[nodiscard]] Artefact Source() const { return artefact; }      // TRANSITIONAL
+};
 
 }  // namespace ostraca

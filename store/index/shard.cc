@@ -18,12 +18,12 @@
 namespace ostraca {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie");
+static_assert(std::endian::native == std::endian::little, "words are stored in native order");
 
 constexpr std::size_t kWord = sizeof(std::uint64_t);
-constexpr std::uint64_t kMostDimensions = 4096;
+constexpr std::uint64_t kMaxDimensions = 4096;
 
-std::size_t BytesOfList(std::size_t count, int dimensions) {
+std::size_t ListBytes(std::size_t count, int dimensions) {
   return count * kWord + static_cast<std::size_t>(PackedCodes::RowsFor(count)) *
                              PackedCodes::kWidth * static_cast<std::size_t>(dimensions);
 }
@@ -31,22 +31,22 @@ std::size_t BytesOfList(std::size_t count, int dimensions) {
 }  // namespace
 
 std::optional<Shard> Shard::Open(const std::filesystem::path& file) {
-  Shard shard;
+  Shard segment;
   try {
-    shard.file_ = std::make_shared<FileDescriptor>(file, O_RDONLY);
+    segment.file_ = std::make_shared<FileDescriptor>(file, O_RDONLY);
   } catch (const Error&) {
-    // Asking beforehand would miss a writer that deletes it just then.
+    // Checking before opening would race with a writer that deletes it.
     if (std::filesystem::exists(file)) throw;
     return std::nullopt;
   }
   struct stat status{};
-  if (fstat(shard.file_->get(), &status) != 0) FailOnFile("measure", file);
-  if (!shard.ReadTable(static_cast<std::uint64_t>(status.st_size))) return std::nullopt;
-  return shard;
+  if (fstat(segment.file_->get(), &status) != 0) FailOnFile("measure", file);
+  if (!segment.ReadDirectory(static_cast<std::uint64_t>(status.st_size))) return std::nullopt;
+  return segment;
 }
 
 Shard::Shard(Bytes stored) : bytes_(std::move(stored)) {
-  if (!ReadTable(bytes_.size())) Fail(ErrorKind::kStorage, "a part of the index is damaged");
+  if (!ReadDirectory(bytes_.size())) Fail(ErrorKind::kStorage, "a part of the index is damaged");
 }
 
 bool Shard::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
@@ -57,31 +57,31 @@ bool Shard::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
   return true;
 }
 
-bool Shard::ReadTable(std::uint64_t file_bytes) {
+bool Shard::ReadDirectory(std::uint64_t file_bytes) {
   std::array<std::uint64_t, 2> head{};
   if (!ReadAt(0, head.data(), sizeof(head))) return false;
   const auto [dimensions, lists] = head;
-  if (dimensions > kMostDimensions || lists > file_bytes / (2 * kWord)) return false;
+  if (dimensions > kMaxDimensions || lists > file_bytes / (2 * kWord)) return false;
   std::vector<std::uint64_t> words(3 + 2 * lists);
   if (!ReadAt(0, words.data(), words.size() * kWord) ||
       words.back() != XXH3_64bits(words.data(), (words.size() - 1) * kWord))
     return false;
   dimensions_ = static_cast<int>(dimensions);
   std::uint64_t offset = words.size() * kWord;
-  table_.reserve(lists);
+  directory_.reserve(lists);
   for (std::size_t list = 0; list < lists; ++list) {
-    table_.push_back({offset, words[2 + 2 * list], words[3 + 2 * list]});
-    offset += BytesOfList(table_.back().count, dimensions_);
+    directory_.push_back({offset, words[2 + 2 * list], words[3 + 2 * list]});
+    offset += ListBytes(directory_.back().count, dimensions_);
   }
   return offset == file_bytes;
 }
 
 std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
-  const auto [offset, count, checksum] = table_.at(list);
+  const auto [offset, count, checksum] = directory_.at(list);
   if (count == 0) return ListView();
   const void* start = nullptr;
   if (file_) {
-    const std::size_t bytes = BytesOfList(count, dimensions_);
+    const std::size_t bytes = ListBytes(count, dimensions_);
     buffer.resize(std::max(buffer.size(), bytes / kWord));
     if (!ReadAt(offset, buffer.data(), bytes) || XXH3_64bits(buffer.data(), bytes) != checksum)
       return std::nullopt;
@@ -90,7 +90,7 @@ std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
     start = &bytes_[offset];
   }
   const std::span ids(static_cast<const VectorId*>(start), count);
-  // OpenCV has no matrix of constants.
+  // cv::Mat cannot wrap const data.
   auto* const vectors =
       const_cast<std::int8_t*>(static_cast<const std::int8_t*>(start)) + count * kWord;
   return ListView{ids,
@@ -98,28 +98,28 @@ std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
 }
 
 std::map<std::uint64_t, std::size_t> Shard::CountsById() const {
-  std::map<std::uint64_t, std::size_t> census;
+  std::map<std::uint64_t, std::size_t> counts;
   Buffer buffer;
-  for (std::size_t list = 0; list < Lists(); ++list) {
+  for (std::size_t list = 0; list < NumLists(); ++list) {
     const std::span ids = Read(list, buffer).value_or(ListView()).ids;
-    for (const VectorId id : ids) ++census[SerialOf(id)];
+    for (const VectorId id : ids) ++counts[SerialOf(id)];
   }
-  return census;
+  return counts;
 }
 
-void ShardWriter::Add(std::size_t list, VectorId id, const std::int8_t* vector) {
+void SegmentWriter::Add(std::size_t list, VectorId id, const std::int8_t* vector) {
   List& to = lists_.at(list);
   to.ids.push_back(id);
   to.vectors.insert(to.vectors.end(), vector, vector + dimensions_);
 }
 
-bool ShardWriter::AddFrom(const Shard& shard, const SerialFilter& is_wanted) {
-  if (shard.Lists() != lists_.size()) return false;
+bool SegmentWriter::AddFrom(const Shard& segment, const SerialFilter& is_wanted) {
+  if (segment.NumLists() != lists_.size()) return false;
   Shard::Buffer buffer;
   std::vector<std::int8_t> vector(static_cast<std::size_t>(dimensions_));
   std::vector<std::size_t> counts_before;
   for (std::size_t list = 0; list < lists_.size(); ++list) {
-    const std::optional<ListView> view = shard.Read(list, buffer);
+    const std::optional<ListView> view = segment.Read(list, buffer);
     if (!view) {
       for (std::size_t done = 0; done < list; ++done) {
         lists_[done].ids.resize(counts_before[done]);
@@ -138,20 +138,20 @@ bool ShardWriter::AddFrom(const Shard& shard, const SerialFilter& is_wanted) {
   return true;
 }
 
-std::size_t ShardWriter::size() const {
+std::size_t SegmentWriter::size() const {
   std::size_t count = 0;
   for (const List& list : lists_) count += list.ids.size();
   return count;
 }
 
-Bytes ShardWriter::Finish() && {
-  std::vector<std::uint64_t> table{static_cast<std::uint64_t>(dimensions_), lists_.size()};
-  const std::size_t table_bytes = (3 + 2 * lists_.size()) * kWord;
-  std::size_t total = table_bytes;
-  for (const List& list : lists_) total += BytesOfList(list.ids.size(), dimensions_);
+Bytes SegmentWriter::Finish() && {
+  std::vector<std::uint64_t> directory{static_cast<std::uint64_t>(dimensions_), lists_.size()};
+  const std::size_t directory_bytes = (3 + 2 * lists_.size()) * kWord;
+  std::size_t total = directory_bytes;
+  for (const List& list : lists_) total += ListBytes(list.ids.size(), dimensions_);
   Bytes stored;
   stored.reserve(total);
-  stored.resize(table_bytes);
+  stored.resize(directory_bytes);
   const auto append = [&](const void* from, std::size_t bytes) {
     stored.insert(stored.end(), static_cast<const std::uint8_t*>(from),
                   static_cast<const std::uint8_t*>(from) + bytes);
@@ -165,11 +165,11 @@ Bytes ShardWriter::Finish() && {
       append(list.ids.data(), list.ids.size() * kWord);
       append(panels.bytes.data, panels.bytes.total());
     }
-    table.insert(table.end(),
-                 {list.ids.size(), XXH3_64bits(stored.data() + start, stored.size() - start)});
+    directory.insert(directory.end(),
+                     {list.ids.size(), XXH3_64bits(stored.data() + start, stored.size() - start)});
   }
-  table.push_back(XXH3_64bits(table.data(), table.size() * kWord));
-  std::memcpy(stored.data(), table.data(), table_bytes);
+  directory.push_back(XXH3_64bits(directory.data(), directory.size() * kWord));
+  std::memcpy(stored.data(), directory.data(), directory_bytes);
   return stored;
 }
 

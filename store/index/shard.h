@@ -15,30 +15,30 @@
 
 namespace ostraca {
 
-// Some vectors of one list. It points into a shard, or into the buffer that it was read to.
+// One segment's part of an inverted list. It points into the segment, or into the read buffer.
 struct ListView {
   std::span<const VectorId> ids;
   PackedCodes panels;
 };
 
-// The vectors of some extractions, list by list. It never changes. Of a file only the table of its
-// lists is kept in memory, and each list is read and checked as it is needed, so an index may be
-// far larger than memory. Safe to use from several threads.
+// An immutable part of an index: the inverted lists of a range of extractions. Only a file's list
+// directory is kept in memory. Each list is read and checksummed on demand, so an index may be far
+// larger than memory. Safe to use from several threads.
 class Shard {
  public:
   using Buffer = std::vector<std::uint64_t>;
 
-  // None if it is gone, or its table is damaged. It can still be read once the file is deleted.
+  // Nullopt if the file is missing or its directory is damaged. It stays readable once deleted.
   [[nodiscard]] static std::optional<Shard> Open(const std::filesystem::path& file);
-  // Throws kStorage if these are no shard's bytes.
+  // Throws kStorage if the bytes are not a valid segment.
   explicit Shard(Bytes stored);
 
-  [[nodiscard]] std::size_t Lists() const { return table_.size(); }
+  [[nodiscard]] std::size_t NumLists() const { return directory_.size(); }
 
-  // None if the list is damaged.
+  // Nullopt if the list is damaged.
   [[nodiscard]] std::optional<ListView> Read(std::size_t list, Buffer& buffer) const;
 
-  // How many vectors it holds of each extraction, in the lists that are sound.
+  // The number of vectors for each serial, in the undamaged lists.
   [[nodiscard]] std::map<std::uint64_t, std::size_t> CountsById() const;
 
  private:
@@ -50,21 +50,21 @@ class Shard {
 
   Shard() = default;
   [[nodiscard]] bool ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const;
-  [[nodiscard]] bool ReadTable(std::uint64_t file_bytes);
+  [[nodiscard]] bool ReadDirectory(std::uint64_t file_bytes);
 
-  std::shared_ptr<const FileDescriptor> file_;  // Either this, or all of its bytes.
+  std::shared_ptr<const FileDescriptor> file_;  // Null if the segment is in `bytes_`.
   Bytes bytes_;
   int dimensions_ = 0;
-  std::vector<Entry> table_;
+  std::vector<Entry> directory_;
 };
 
-class ShardWriter {
+class SegmentWriter {
  public:
-  ShardWriter(int dimensions, std::size_t lists) : dimensions_(dimensions), lists_(lists) {}
+  SegmentWriter(int dimensions, std::size_t lists) : dimensions_(dimensions), lists_(lists) {}
 
   void Add(std::size_t list, VectorId id, const std::int8_t* vector);
-  // Those that are wanted of a shard with the same lists. False, with none added, if it is damaged.
-  [[nodiscard]] bool AddFrom(const Shard& shard, const SerialFilter& is_wanted);
+  // Copies the wanted vectors. False, with none added, if it is damaged or has other lists.
+  [[nodiscard]] bool AddFrom(const Shard& segment, const SerialFilter& is_wanted);
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] Bytes Finish() &&;

@@ -16,7 +16,8 @@ constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
 void TopK::Push(const ListView& list, const int* products, int row, const SerialFilter& is_wanted) {
   const int* const last = products + list.ids.size();
   const auto next_from = [&](const int* from) {
-    return std::find_if(from, last, [least = least_](int product) { return product >= least; });
+    return std::find_if(from, last,
+                        [threshold = threshold_](int product) { return product >= threshold; });
   };
   for (const int* at = next_from(products); at != last; at = next_from(at + 1)) {
     const VectorId id = list.ids[static_cast<std::size_t>(at - products)];
@@ -24,9 +25,9 @@ void TopK::Push(const ListView& list, const int* products, int row, const Serial
   }
 }
 
-void TopK::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+void TopK::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> row_indices,
                    const SerialFilter& is_wanted) {
-  // So many panels at a time that their products stay in the cache.
+  // Panels in a block whose products stay in the cache.
   constexpr int kBlock = 16;
   const Codes& bytes = list.panels.bytes;
   cv::Mat1i products;
@@ -39,24 +40,24 @@ void TopK::Compare(const ListView& list, const cv::Mat1s& rows, std::span<const 
     const auto ids = list.ids.subspan(static_cast<std::size_t>(first) * PackedCodes::kWidth);
     for (int i = 0; i < best.cols && i < std::ssize(ids); ++i) {
       const VectorId id = ids[static_cast<std::size_t>(i)];
-      if (best(i) < least_ || !is_wanted(SerialOf(id))) continue;
+      if (best(i) < threshold_ || !is_wanted(SerialOf(id))) continue;
       int row = 0;
       while (products(row, i) < best(i)) ++row;
-      Keep({id, best(i), numbers[static_cast<std::size_t>(row)]});
+      Keep({id, best(i), row_indices[static_cast<std::size_t>(row)]});
     }
   }
 }
 
 void TopK::Compare(const Vectors& stored, const cv::Mat1s& query) {
-  std::vector<int> numbers(static_cast<std::size_t>(query.rows));
-  std::iota(numbers.begin(), numbers.end(), 0);
-  Compare({stored.ids, PackedCodes::Of(stored.codes)}, query, numbers,
+  std::vector<int> row_indices(static_cast<std::size_t>(query.rows));
+  std::iota(row_indices.begin(), row_indices.end(), 0);
+  Compare({stored.ids, PackedCodes::Of(stored.codes)}, query, row_indices,
           [](std::uint64_t) { return true; });
 }
 
 void TopK::Merge(const TopK& others) {
   for (const Neighbour& neighbour : others.kept_) {
-    if (neighbour.product >= least_) Keep(neighbour);
+    if (neighbour.product >= threshold_) Keep(neighbour);
   }
 }
 
@@ -67,13 +68,13 @@ std::vector<Neighbour> TopK::Sorted() const {
   return sorted;
 }
 
-// Halving them now and then costs less than keeping a heap in order.
+// Partitioning a buffer of 2k when it fills is cheaper than maintaining a heap.
 void TopK::Keep(const Neighbour& neighbour) {
   kept_.push_back(neighbour);
   if (kept_.size() <= 2 * count_) return;
   const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
   std::nth_element(kept_.begin(), next, kept_.end(), kIsBetter);
-  least_ = next->product;
+  threshold_ = next->product;
   kept_.resize(count_);
 }
 

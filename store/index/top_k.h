@@ -10,23 +10,23 @@
 
 namespace ostraca {
 
-// A stored vector that resembles a row of a query.
+// A stored vector, its dot product with a row of the query, and that row's index.
 struct Neighbour {
   VectorId id = 0;
   int product = 0;
   int row = 0;
 };
 
-// The best of the neighbours that are offered, whatever their order.
+// Collects the `count` most similar neighbours. The result does not depend on the order of arrival.
 class TopK {
  public:
   explicit TopK(std::size_t count) : count_(count) {}
 
-  // Offers the wanted vectors of a list, with the products that one row has with them.
+  // Pushes the wanted vectors of a list, given their dot products with one query row.
   void Push(const ListView& list, const int* products, int row, const SerialFilter& is_wanted);
-  // Offers each with the row that suits it best. `rows` are the query's rows of those `numbers`,
-  // which are one thing seen in many ways, such as at every turn.
-  void Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> numbers,
+  // Pushes each vector once, with its most similar row. The rows are augmented copies of one query,
+  // such as its rotations, and `row_indices` are their indices in that query.
+  void Compare(const ListView& list, const cv::Mat1s& rows, std::span<const int> row_indices,
                const SerialFilter& is_wanted);
   void Compare(const Vectors& stored, const cv::Mat1s& query);
   void Merge(const TopK& others);
@@ -38,7 +38,7 @@ class TopK {
   void Keep(const Neighbour& neighbour);
 
   std::size_t count_;
-  int least_ = INT32_MIN;  // No lesser product can be among them.
+  int threshold_ = INT32_MIN;  // A lower bound for the top k.
   std::vector<Neighbour> kept_;
 };
 

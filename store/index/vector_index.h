@@ -1,5 +1,8 @@
 #pragma once
 
+// Approximate maximum inner product search with an inverted file (IVF; Sivic and Zisserman 2003,
+// Jégou, Douze and Schmid 2011). The lists hold the int8 vectors themselves, as in FAISS's IVFFlat.
+
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -19,56 +22,58 @@ namespace ostraca {
 
 struct NearestOptions {
   std::size_t count = 0;   // For each row of the query.
-  std::size_t nprobe = 8;  // So many lists are searched for each row.
+  std::size_t nprobe = 8;  // The number of lists searched for each row.
   bool is_paired = false;  // See CoarseQuantizer::AssignPaired.
 };
 
-// The vectors of one shelf: shard files, each for a range of serials, and a flat tail of what is
-// newer; see index_upkeep.h. It may still hold vectors of extractions that have gone, which
-// `is_wanted` must leave out. Products are exact, so answers depend on the codebook and not on how
-// the vectors are divided among files or threads.
+// A reader of one index: its segment files, each for a range of serials, and the newer objects that
+// are still unindexed, which are searched flat; see compactor.h. It may hold vectors of deleted
+// extractions, which `is_wanted` must reject. Dot products are exact, so results depend on the
+// quantiser and not on how the vectors are divided among files or threads.
 class VectorIndex {
  public:
-  // A shard whose file is damaged or gone is rebuilt in memory.
+  // A segment whose file is damaged or missing is rebuilt in memory.
   VectorIndex(const Archive& archive, const IndexSpec& spec);
+  VectorIndex(const Archive& archive, std::pair<Kind, DescriptorType> what);  // TRANSITIONAL
 
-  // For each row, its nearest in the lists that suit it best, best first.
+  // The k nearest neighbours of each row among its `nprobe` nearest lists, best first.
   [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query,
                                                             const NearestOptions& options,
                                                             const SerialFilter& is_wanted,
                                                             const TaskContext& job) const;
 
-  // The `count` that come nearest to any row, best first, each with the row that suits it best.
+  // The `count` vectors that are nearest to any row, best first, each with that row.
   [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                     const SerialFilter& is_wanted,
                                                     const TaskContext& job) const;
 
  private:
-  struct Sealed {
-    ShardFile file;
+  struct OpenSegment {
     std::shared_ptr<const Shard> opened;
     mutable std::once_flag once;
     mutable std::shared_ptr<const Shard> rebuilt;
   };
 
-  // The numbers of the query's rows that each list is to be compared with.
-  using Plan = std::vector<std::vector<int>>;
-  using Visit = std::function<void(std::size_t share, const ListView&, const cv::Mat1s& rows,
-                                   std::span<const int> numbers)>;
+  // For each list, the indices of the query rows that probe it.
+  using ProbePlan = std::vector<std::vector<int>>;
+  using Visit = std::function<void(std::size_t worker, const ListView&, const cv::Mat1s& rows,
+                                   std::span<const int> row_indices)>;
 
-  // Visits those lists, and the tail with all rows. There is a share for each of the job's threads.
-  void Scan(const cv::Mat1s& query, const Plan& plan, const TaskContext& job,
-            const Visit& visit) const;
-  [[nodiscard]] ListView Read(const Sealed& shard, std::size_t list, Shard::Buffer& buffer) const;
-  [[nodiscard]] std::shared_ptr<const Shard> InMemory(const std::vector<std::uint64_t>& serials,
-                                                      bool is_flat) const;
+  // Visits each probed list with its rows, and the unindexed vectors with all rows. `worker` is
+  // below the task's thread count, and no two concurrent visits have the same.
+  void ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, const TaskContext& job,
+                  const Visit& visit) const;
+  [[nodiscard]] ListView Read(std::size_t segment, std::size_t list, Shard::Buffer& buffer) const;
+  [[nodiscard]] std::shared_ptr<const Shard> BuildInMemory(
+      const std::vector<std::uint64_t>& serials, bool is_flat) const;
 
   Archive archive_;
   IndexSpec spec_;
   IndexManifest manifest_;
-  std::shared_ptr<const CoarseQuantizer> codebook_;
-  std::vector<Sealed> sealed_;
-  std::vector<std::shared_ptr<const Shard>> tail_;
+  std::shared_ptr<const CoarseQuantizer> quantizer_;
+  std::vector<OpenSegment> segments_;
+  std::vector<std::shared_ptr<const Shard>> unindexed_;
 };
 
 }  // namespace ostraca
+#include "store/feature_indexes.h"  // TRANSITIONAL

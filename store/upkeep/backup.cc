@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "base/json.h"
 #include "store/disk/keys.h"
-#include "store/encoding.h"
+#include "store/feature_indexes.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup_folder.h"
 #include "store/upkeep/backup_verification.h"
@@ -21,7 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 using Access = Archive::Access;
 
-Archive OpenAsFarAsItGoes(const fs::path& root) {
+Archive OpenReadableParts(const fs::path& root) {
   try {
     return {root, Access::kRead};
   } catch (const Error& error) {
@@ -30,26 +30,25 @@ Archive OpenAsFarAsItGoes(const fs::path& root) {
   }
 }
 
-class Copier {
+class BackupWriter {
  public:
-  Copier(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
-         const std::set<std::string>& unmended, const TaskContext& job)
-      : archive_(OpenAsFarAsItGoes(root)), folder_(folder), options_(options), job_(job) {
+  BackupWriter(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
+               const std::set<std::string>& unrepaired, const TaskContext& job)
+      : archive_(OpenReadableParts(root)), folder_(folder), options_(options), job_(job) {
     manifest_.archive_format = archive_.folder().format();
-    manifest_.identity =
-        archive_.database().Get(ColumnFamily::kRecords, keys::kIdentity).value_or("");
+    manifest_.identity = archive_.database().Get(keys::kIdentity).value_or("");
     manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
-    LearnWhatIsThere();
-    Verification verification = VerifyBackups(folder, options.verify, unmended, job);
+    LoadPreviousBackup();
+    Verification verification = VerifyBackups(folder, options.verify, unrepaired, job);
     result_.verified_files = verification.files;
     result_.damaged = std::move(verification.unusable);
     damaged_ = std::move(verification.damaged);
   }
 
-  // False if an original was removed from under it, so that it has to begin again.
+  // False if an original was removed during the backup, which must then start again.
   bool Run() {
-    // The shards first, since a writer replaces them soonest.
+    // The index segments first, since a writer replaces them soonest.
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
       for (const IndexSpec& spec : ListIndexes(collection)) CopyIndex(spec);
     }
@@ -66,14 +65,13 @@ class Copier {
     if (const fs::path settings = archive_.folder().SettingsFile(); fs::exists(settings))
       contents_["settings"] = Write("settings", ReadFile(settings));
     std::vector<KeyValue> pairs;
-    archive_.database().Scan(ColumnFamily::kRecords, "", [&](auto key, auto value) {
-      Gather(KeyValue{std::string(key), std::string(value)}, pairs, manifest_.records);
-      return true;
+    archive_.database().ForEach(ColumnFamily::kRecords, "", [&](auto key, auto value) {
+      AppendToChunk(KeyValue{std::string(key), std::string(value)}, pairs, manifest_.records);
     });
-    manifest_.records.push_back(Write("", Packed(pairs)));
+    manifest_.records.push_back(Write("", PackChunk(pairs)));
     std::vector<BackedFile> files;
-    for (const auto& [key, file] : contents_) Gather(file, files, manifest_.contents);
-    manifest_.contents.push_back(Write("", Packed(files)));
+    for (const auto& [key, file] : contents_) AppendToChunk(file, files, manifest_.contents);
+    manifest_.contents.push_back(Write("", PackChunk(files)));
     ReportDamage();
     result_.name = folder_.WriteManifest(manifest_);
     return true;
@@ -81,15 +79,15 @@ class Copier {
 
   [[nodiscard]] const BackupResult& result() const { return result_; }
   [[nodiscard]] std::time_t time() const { return time_; }
-  [[nodiscard]] const std::set<std::string>& unmended() const { return damaged_; }
+  [[nodiscard]] const std::set<std::string>& unrepaired() const { return damaged_; }
 
  private:
-  void LearnWhatIsThere() {
-    const std::vector<std::string> names = folder_.Names();
+  void LoadPreviousBackup() {
+    const std::vector<std::string> names = folder_.ListNames();
     BackupManifest last;
     try {
       if (!names.empty()) last = folder_.ReadManifest(names.back());
-      for (const BackedFile& file : folder_.Contents(last)) earlier_[file.key] = file;
+      for (const BackedFile& file : folder_.ReadContents(last)) earlier_[file.key] = file;
     } catch (const Error& error) {
       result_.warnings.push_back(fmt::format("the last backup is unusable: {}", error.what()));
     }
@@ -103,31 +101,31 @@ class Copier {
   }
 
   template <class Entry>
-  void Gather(Entry entry, std::vector<Entry>& run, std::vector<BackedFile>& runs) {
-    if (IsChunkBoundary(run.emplace_back(std::move(entry)).key))
-      runs.push_back(Write("", Packed(std::exchange(run, {}))));
+  void AppendToChunk(Entry entry, std::vector<Entry>& chunk, std::vector<BackedFile>& chunks) {
+    if (IsChunkBoundary(chunk.emplace_back(std::move(entry)).key))
+      chunks.push_back(Write("", PackChunk(std::exchange(chunk, {}))));
   }
 
   BackedFile Write(const std::string& key, const Bytes& bytes) {
     BackedFile file{key, Sha256(bytes), bytes.size()};
     ++result_.files;
     const bool was_there = folder_.files().Has(file.sha256, file.bytes);
-    // A file that cannot even be read cannot be compared.
+    // Put compares with an existing copy, which fails if that is unreadable.
     const bool was_damaged = damaged_.erase(file.sha256) > 0;
     if (was_damaged) folder_.files().Remove(file.sha256);
-    const bool is_mended = folder_.files().Put(file.sha256, bytes) || was_damaged;
-    if (is_mended)
+    const bool is_repaired = folder_.files().Put(file.sha256, bytes) || was_damaged;
+    if (is_repaired)
       result_.damaged.push_back(fmt::format("{} was damaged or gone, and has been copied again",
                                             folder_.files().PathOf(file.sha256).string()));
-    if (is_mended || !was_there) {
+    if (is_repaired || !was_there) {
       ++result_.copied_files;
       result_.copied_bytes += file.bytes;
     }
     return file;
   }
 
-  // False if it is not there yet, and `read` gives nothing.
-  bool Keep(const std::string& key, const std::function<std::optional<Bytes>()>& read) {
+  // Reuses the previous backup's file, or else writes what `read` returns. False if neither exists.
+  bool Include(const std::string& key, const std::function<std::optional<Bytes>()>& read) {
     if (contents_.contains(key)) return true;
     const auto earlier = earlier_.find(key);
     if (earlier != earlier_.end() &&
@@ -151,16 +149,16 @@ class Copier {
   }
 
   void CopyIndex(const IndexSpec& spec) {
-    for (const ShardFile& file : ReadManifest(archive_, spec).shards) {
-      if (Keep(fmt::format("index/{}/{}", spec.Name(), file.sha256),
-               [&] { return ShardFiles(archive_.folder(), spec.Name()).Get(file.sha256); }))
+    for (const SegmentFile& file : ReadManifest(archive_, spec).shards) {
+      if (Include(fmt::format("index/{}/{}", spec.name, file.sha256),
+                  [&] { return ShardFiles(archive_.folder(), spec.name).Get(file.sha256); }))
         continue;
-      result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.Name()));
+      result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.name));
     }
   }
 
   bool CopyOriginal(const StoredFile& file) {
-    if (Keep("original/" + file.sha256, [&] { return archive_.originals().Get(file.sha256); }))
+    if (Include("original/" + file.sha256, [&] { return archive_.originals().Get(file.sha256); }))
       return true;
     const Archive now(archive_.folder().root(), Access::kReadRecords);
     if (!now.NeedsFile(file.sha256)) return false;
@@ -174,13 +172,12 @@ class Copier {
     const auto read = [&] {
       std::vector<KeyValue> pairs;
       const std::string prefix = keys::OfFeatures(record.serial);
-      archive_.database().Scan(ColumnFamily::kDerived, prefix, [&](auto rest, auto value) {
+      archive_.database().ForEach(ColumnFamily::kDerived, prefix, [&](auto rest, auto value) {
         pairs.push_back({prefix + std::string(rest), std::string(value)});
-        return true;
       });
-      return pairs.empty() ? std::nullopt : std::optional(Packed(pairs));
+      return pairs.empty() ? std::nullopt : std::optional(PackChunk(pairs));
     };
-    if (!Keep("features/" + keys::OfFeatures(record.serial, ExtractionDigest(record)), read))
+    if (!Include("features/" + keys::OfFeatures(record.serial, ExtractionDigest(record)), read))
       ++features_left_out_;
   }
 
@@ -206,7 +203,7 @@ class Copier {
   BackupManifest manifest_;
   std::map<std::string, BackedFile> earlier_;
   std::map<std::string, BackedFile> contents_;
-  std::set<std::string> damaged_;  // In the folder, and not mended so far.
+  std::set<std::string> damaged_;  // In the folder, and not repaired so far.
   std::size_t features_left_out_ = 0;
   BackupResult result_;
 };
@@ -229,7 +226,7 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   if (IsWithin(root, archive))
     Fail(ErrorKind::kUsage, "{} is inside the archive, and would be lost with it", root.string());
   const fs::path note = source.BackupNotes() / Sha256(AsBytes(root.string()));
-  if (!options.anew && fs::exists(note) && !BackupFolder::Is(root)) {
+  if (!options.anew && fs::exists(note) && !BackupFolder::Exists(root)) {
     Fail(
         ErrorKind::kUnavailable,
         "the backups in {} are gone; mount it, or use `ostraca backup --anew` to start there again",
@@ -238,18 +235,18 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   BackupFolder::Prepare(root, source.root());
   const BackupFolder backups(root);
   const auto lock = backups.Lock(job);
-  std::optional<Copier> copier;
-  const std::set<std::string> unmended = ReadNote(note).value_or(BackupNote()).unmended;
-  while (!copier.emplace(archive, backups, options, unmended, job).Run()) continue;
-  BackupResult result = copier->result();
+  std::optional<BackupWriter> writer;
+  const std::set<std::string> unrepaired = ReadNote(note).value_or(BackupNote()).unmended;
+  while (!writer.emplace(archive, backups, options, unrepaired, job).Run()) continue;
+  BackupResult result = writer->result();
   result.folder = root;
-  // The earlier ones may have what this one lacks.
+  // Keep the earlier backups, which may have what this one lacks.
   if (!result.failed.empty()) return result;
   if (options.keep > 0) backups.KeepLast(options.keep);
   try {
     WriteFileDurably(note,
-                     AsBytes(ToText(BackupNote{root, copier->time(), result.damaged.size(),
-                                               copier->unmended()})),
+                     AsBytes(ToText(BackupNote{root, writer->time(), result.damaged.size(),
+                                               writer->unrepaired()})),
                      note.string() + ".new");
   } catch (const Error& error) {
     result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));

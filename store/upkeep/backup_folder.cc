@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/binary.h"
 #include "base/json.h"
 #include "base/permissions.h"
 #include "store/disk/folder.h"
@@ -21,14 +20,14 @@ constexpr std::size_t kDigestDigits = 12;
 
 }  // namespace
 
-bool BackupFolder::Is(const fs::path& root) {
+bool BackupFolder::Exists(const fs::path& root) {
   std::error_code unreadable;
   return fs::is_regular_file(root / kMarker, unreadable);
 }
 
 void BackupFolder::Prepare(const fs::path& root, const fs::path& archive) {
-  if (Is(root)) return;
-  // An attempt that was cut short leaves the one, and a disk of its own has the other.
+  if (Exists(root)) return;
+  // An interrupted attempt leaves the scratch file, and the root of a disk has lost+found.
   const auto is_harmless = [](const fs::directory_entry& entry) {
     return entry.path().filename() == kScratch || entry.path().filename() == "lost+found";
   };
@@ -47,7 +46,7 @@ void BackupFolder::Prepare(const fs::path& root, const fs::path& archive) {
 
 BackupFolder::BackupFolder(const fs::path& root)
     : root_(root), files_(root / "files", root / kScratch) {
-  if (!Is(root))
+  if (!Exists(root))
     Fail(ErrorKind::kNotFound, "{} is not a folder that `ostraca backup` made", root.string());
   if (AsText(ReadFile(root / kMarker, 64)) != kFormat) {
     Fail(ErrorKind::kStorage, "{} is damaged, or was written by a newer Ostraca",
@@ -59,7 +58,7 @@ std::unique_ptr<FileDescriptor> BackupFolder::Lock(const TaskContext& job) const
   return LockFile(root_ / "lock", job, "waiting for another backup to finish");
 }
 
-std::vector<std::string> BackupFolder::Names() const {
+std::vector<std::string> BackupFolder::ListNames() const {
   std::vector<std::string> names;
   if (!fs::exists(root_ / kManifests)) return names;
   for (const fs::path& path : fs::directory_iterator(root_ / kManifests)) {
@@ -86,17 +85,17 @@ Bytes BackupFolder::Read(const BackedFile& file) const {
   return std::move(*bytes);
 }
 
-std::vector<BackedFile> BackupFolder::Contents(const BackupManifest& manifest) const {
+std::vector<BackedFile> BackupFolder::ReadContents(const BackupManifest& manifest) const {
   std::vector<BackedFile> all;
-  for (const BackedFile& run : manifest.contents) {
-    const auto files = FromBinary<std::vector<BackedFile>>(std::string(AsText(Read(run))));
+  for (const BackedFile& chunk : manifest.contents) {
+    const auto files = UnpackChunk<BackedFile>(Read(chunk));
     all.insert(all.end(), files.begin(), files.end());
   }
   return all;
 }
 
 std::string BackupFolder::WriteManifest(const BackupManifest& manifest) const {
-  const std::vector<std::string> names = Names();
+  const std::vector<std::string> names = ListNames();
   const std::string text = ToText(manifest);
   // A number comes first, since a clock may be wrong. Some file systems take no colons.
   std::string name = fmt::format("{:06}-{}-{}", names.empty() ? 1 : std::stoul(names.back()) + 1,
@@ -107,12 +106,12 @@ std::string BackupFolder::WriteManifest(const BackupManifest& manifest) const {
 }
 
 void BackupFolder::KeepLast(std::size_t count) const {
-  const std::vector<std::string> names = Names();
+  const std::vector<std::string> names = ListNames();
   const std::size_t first_kept = names.size() - std::min(names.size(), count);
   std::set<std::string> needed;
   for (std::size_t i = first_kept; i < names.size(); ++i) {
     const BackupManifest manifest = ReadManifest(names[i]);
-    for (const auto& list : {manifest.records, manifest.contents, Contents(manifest)}) {
+    for (const auto& list : {manifest.records, manifest.contents, ReadContents(manifest)}) {
       for (const BackedFile& file : list) needed.insert(file.sha256);
     }
   }
@@ -121,13 +120,6 @@ void BackupFolder::KeepLast(std::size_t count) const {
   for (const std::string& name : files_.List()) {
     if (!needed.contains(name)) files_.Remove(name);
   }
-}
-
-Bytes Packed(const std::vector<KeyValue>& pairs) { return ToBytes(ToBinary(pairs)); }
-Bytes Packed(const std::vector<BackedFile>& files) { return ToBytes(ToBinary(files)); }
-
-std::vector<KeyValue> UnpackedPairs(const Bytes& packed) {
-  return FromBinary<std::vector<KeyValue>>(std::string(AsText(packed)));
 }
 
 bool IsChunkBoundary(const std::string& key) {

@@ -1,8 +1,8 @@
 #pragma once
 
-// A folder of backups, as docs/archive-format.md describes it. All that is in it is named by its
-// SHA-256, so backups share what has not changed. A backup exists once its manifest does, and that
-// is written last.
+// A folder of backups, as docs/archive-format.md describes it. Its files are content-addressed, so
+// backups share what has not changed. A backup exists once its manifest does, which is written
+// last.
 
 #include <cstdint>
 #include <filesystem>
@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "base/binary.h"
 #include "base/fields.h"
 #include "base/files.h"
 #include "base/task_context.h"
@@ -24,7 +25,7 @@ struct KeyValue {
   OSTRACA_FIELDS(key, value)
 };
 
-// A file of the backup. Its key is `original/SHA256`, `index/SHELF/SHA256`,
+// A file of the backup. Its key is `original/SHA256`, `index/NAME/SHA256`,
 // `features/SERIAL/DIGEST` or `settings`.
 struct BackedFile {
   std::string key;
@@ -38,7 +39,7 @@ struct BackupManifest {
   std::string identity;  // Of the archive.
   std::string copy;      // Of its database, which a restored archive does not share.
   std::string made_at;
-  // Files that each hold a run of Pairs, or of BackedFiles.
+  // Chunks of the sorted KeyValues, and of the sorted BackedFiles; see IsChunkBoundary.
   std::vector<BackedFile> records;
   std::vector<BackedFile> contents;
   OSTRACA_FIELDS(archive_format, identity, copy, made_at, records, contents)
@@ -46,23 +47,23 @@ struct BackupManifest {
 
 class BackupFolder {
  public:
-  [[nodiscard]] static bool Is(const std::filesystem::path& root);
+  [[nodiscard]] static bool Exists(const std::filesystem::path& root);
   // Makes one in a folder that is new or empty, unless it is one already. Others cannot read a new
   // one unless they can read the `archive`.
   static void Prepare(const std::filesystem::path& root, const std::filesystem::path& archive);
 
-  // Refuses a folder that is none, or has a newer format.
+  // Refuses a folder that is not one of backups, or has a newer format.
   explicit BackupFolder(const std::filesystem::path& root);
 
-  // Keeps other backups out until the result goes.
+  // Excludes other backups while the result lives.
   [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
 
   // Oldest first.
-  [[nodiscard]] std::vector<std::string> Names() const;
+  [[nodiscard]] std::vector<std::string> ListNames() const;
   // These throw kStorage if what they read is damaged or gone.
   [[nodiscard]] BackupManifest ReadManifest(const std::string& name) const;
   [[nodiscard]] Bytes Read(const BackedFile& file) const;
-  [[nodiscard]] std::vector<BackedFile> Contents(const BackupManifest& manifest) const;
+  [[nodiscard]] std::vector<BackedFile> ReadContents(const BackupManifest& manifest) const;
 
   // Returns its name.
   std::string WriteManifest(const BackupManifest& manifest) const;
@@ -76,12 +77,18 @@ class BackupFolder {
   FileStore files_;
 };
 
-[[nodiscard]] Bytes Packed(const std::vector<KeyValue>& pairs);
-[[nodiscard]] Bytes Packed(const std::vector<BackedFile>& files);
-[[nodiscard]] std::vector<KeyValue> UnpackedPairs(const Bytes& packed);
+template <class Entry>
+[[nodiscard]] Bytes PackChunk(const std::vector<Entry>& entries) {
+  return ToBytes(ToBinary(entries));
+}
 
-// Whether a run ends with this key. It depends on the key alone, so that a new entry changes only
-// the run that it falls in.
+template <class Entry>
+[[nodiscard]] std::vector<Entry> UnpackChunk(const Bytes& chunk) {
+  return FromBinary<std::vector<Entry>>(std::string(AsText(chunk)));
+}
+
+// Content-defined chunking: whether a chunk ends with this key. It depends on the key alone, so a
+// new entry changes only the chunk that it falls in.
 [[nodiscard]] bool IsChunkBoundary(const std::string& key);
 
 }  // namespace ostraca

@@ -7,14 +7,14 @@
 namespace ostraca {
 namespace {
 
-constexpr std::size_t kShares = 32;
-constexpr std::uint64_t kLeastBytes = 256 << 20U;
+constexpr std::size_t kSlices = 32;
+constexpr std::uint64_t kMinBytes = 256 << 20U;
 
 // Names of files and of backups end in hexadecimal digits of a digest.
-std::size_t ShareOf(const std::string& name) {
+std::size_t SliceOf(const std::string& name) {
   return std::strtoul(name.substr(name.size() - std::min<std::size_t>(name.size(), 2)).c_str(),
                       nullptr, 16) %
-         kShares;
+         kSlices;
 }
 
 // Returns how many bytes it read.
@@ -47,11 +47,11 @@ std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name
   }
   require(manifest.records);
   require(manifest.contents);
-  for (const BackedFile& run : manifest.contents) bytes += run.bytes;
+  for (const BackedFile& chunk : manifest.contents) bytes += chunk.bytes;
   try {
-    require(folder.Contents(manifest));
+    require(folder.ReadContents(manifest));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
-    // The file at fault is reported when its own turn comes.
+    // The damaged file is reported when its own slice is verified.
   }
   return bytes;
 }
@@ -60,7 +60,7 @@ std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name
 
 Verification VerifyBackups(const BackupFolder& folder, bool all, const std::set<std::string>& known,
                            const TaskContext& job) {
-  const std::vector<std::string> backups = folder.Names();
+  const std::vector<std::string> backups = folder.ListNames();
   if (backups.empty()) return {};
   std::set<std::string> files;
   for (std::string& name : folder.files().List()) {
@@ -69,18 +69,18 @@ Verification VerifyBackups(const BackupFolder& folder, bool all, const std::set<
   }
   Verification found;
   std::uint64_t bytes = 0;
-  for (std::size_t done = 0; done < kShares; ++done) {
-    const bool is_due = all || bytes < kLeastBytes;
-    const std::size_t share = (std::stoul(backups.back()) + done) % kShares;
+  for (std::size_t done = 0; done < kSlices; ++done) {
+    const bool is_due = all || bytes < kMinBytes;
+    const std::size_t slice = (std::stoul(backups.back()) + done) % kSlices;
     for (const std::string& name : files) {
-      if (ShareOf(name) != share || !(is_due || known.contains(name))) continue;
+      if (SliceOf(name) != slice || !(is_due || known.contains(name))) continue;
       job.Report("verifying", found.files, all ? files.size() : 0);
       job.ThrowIfCancelled();
       bytes += VerifyFile(folder, name, found);
     }
     for (const std::string& name : backups) {
       // Only the manifests say whether a file that is gone is still needed.
-      if (ShareOf(name) == share && (is_due || !known.empty()))
+      if (SliceOf(name) == slice && (is_due || !known.empty()))
         bytes += VerifyManifest(folder, name, files, found);
     }
   }

@@ -14,9 +14,9 @@ struct Verification {
   std::vector<std::string> unusable;  // Why some backups cannot be restored.
 };
 
-// Reads all of a folder of backups against its checksums, or the share whose turn it is. Any 32
-// backups in a row cover all of it, and each covers all of a folder of up to 256 MiB. Files that
-// are `known` to be damaged are looked at out of turn.
+// Verifies the checksums of a folder of backups: `all` of it, or the slices that are due. Any 32
+// consecutive backups cover all of it, and each covers all of a folder of up to 256 MiB. Files that
+// are `known` to be damaged are always checked.
 [[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all,
                                          const std::set<std::string>& known,
                                          const TaskContext& job);

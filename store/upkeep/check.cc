@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "store/disk/keys.h"
+#include "store/feature_indexes.h"
 #include "store/index/index_manifest.h"
 #include "store/index/shard.h"
 #include "store/upkeep/backup.h"
@@ -25,7 +26,7 @@ constexpr const char* kSalvage =
     "ostraca backup NEW_BACKUP; ostraca restore NEW_BACKUP NEW_DIR; ostraca -C NEW_DIR reindex";
 
 // The message of what `action` throws. Limits and permissions are no damage, so they end the check.
-std::optional<std::string> FaultOf(const std::function<void()>& action, const TaskContext& job) {
+std::optional<std::string> CatchFault(const std::function<void()>& action, const TaskContext& job) {
   try {
     action();
     return std::nullopt;
@@ -37,13 +38,13 @@ std::optional<std::string> FaultOf(const std::function<void()>& action, const Ta
   }
 }
 
-std::optional<std::string> DatabaseFault(const fs::path& root, Access access,
-                                         const TaskContext& job) {
+std::optional<std::string> FindDatabaseFault(const fs::path& root, Access access,
+                                             const TaskContext& job) {
   std::optional<std::string> fault;
-  // A writer may have deleted a table meanwhile, but only damage is found time and again.
+  // A concurrent writer may delete a table, so only a fault that persists counts as damage.
   for (int attempt = 0; attempt < 5; ++attempt) {
     job.Report("verifying the database", 0, 0);
-    fault = FaultOf([&] { Archive(root, access).database().Verify(); }, job);
+    fault = CatchFault([&] { Archive(root, access).database().Verify(); }, job);
     if (!fault || fault->find("mismatch") != std::string::npos) break;
   }
   return fault;
@@ -63,10 +64,10 @@ class Checker {
     for (const std::uint64_t key : all) {
       job_.Report("checking records", result_.records++, all.size());
       job_.ThrowIfCancelled();
-      if (const auto fault = FaultOf([&] { CheckRecord(archive_.Get(key)); }, job_))
-        Note({"record", fmt::format("key {}", key), *fault, kRestore});
+      if (const auto fault = CatchFault([&] { CheckRecord(archive_.Get(key)); }, job_))
+        AddProblem({"record", fmt::format("key {}", key), *fault, kRestore});
     }
-    CheckStrayLeads();
+    CheckOrphanedKeys();
     CheckOriginals();
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
       for (const IndexSpec& spec : ListIndexes(collection)) CheckIndex(spec);
@@ -75,31 +76,31 @@ class Checker {
   }
 
  private:
-  struct Needed {
+  struct ReferencedFile {
     StoredFile file;
     std::uint64_t key = 0;
   };
 
-  void Note(Problem problem) { result_.problems.push_back(std::move(problem)); }
+  void AddProblem(Problem problem) { result_.problems.push_back(std::move(problem)); }
 
-  // A file that is gone may have been deleted since the check began, and rightly.
-  [[nodiscard]] Archive Now() const { return {archive_.folder().root(), Access::kReadRecords}; }
+  // The current state, since a missing file may have been deleted legitimately during the check.
+  [[nodiscard]] Archive Reopen() const { return {archive_.folder().root(), Access::kReadRecords}; }
 
   void CheckRecord(const Record& record) {
     for (const StoredFile& file : keys::FilesOf(record))
-      needed_.try_emplace(file.sha256, Needed{file, record.key});
-    for (const std::string& lead : keys::SecondaryKeys(record)) {
-      leads_.insert(lead);
-      if (archive_.database().Get(ColumnFamily::kRecords, lead) == keys::Number(record.key))
-        continue;
-      Note({"record", LabelOf(record), "a key that should lead to it does not",
-            "ostraca reindex --all"});
+      needed_.try_emplace(file.sha256, ReferencedFile{file, record.key});
+    for (const std::string& secondary : keys::SecondaryKeys(record)) {
+      secondary_keys_.insert(secondary);
+      if (archive_.database().Get(secondary) == keys::Number(record.key)) continue;
+      AddProblem({"record", LabelOf(record), "a key that should lead to it does not",
+                  "ostraca reindex --all"});
     }
     if (std::max(record.key, record.serial) > archive_.Counter())
-      Note({"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
+      AddProblem(
+          {"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
     if (record.held || archive_.IsStale(record)) return;
-    if (const auto fault = FaultOf([&] { LoadFeatures(record); }, job_))
-      Note({"features", LabelOf(record), *fault, "ostraca reindex --all"});
+    if (const auto fault = CatchFault([&] { LoadFeatures(record); }, job_))
+      AddProblem({"features", LabelOf(record), *fault, "ostraca reindex --all"});
   }
 
   void LoadFeatures(const Record& record) {
@@ -110,21 +111,22 @@ class Checker {
       std::ignore = archive_.features().LoadPyramid(record.serial);
     for (const IndexSpec& spec : ListIndexes(record.collection)) {
       if (spec.kind != record.findings.kind) continue;
-      vectors_[spec.Name()][record.serial] =
-          LoadVectors(archive_, spec.content, record.serial).ids.size();
+      vectors_[spec.name][record.serial] = spec.load_vectors(archive_, record.serial).ids.size();
     }
   }
 
-  void CheckStrayLeads() {
+  void CheckOrphanedKeys() {
     for (const std::string_view prefix : keys::kSecondaryKeyPrefixes) {
       for (const std::string& rest : archive_.database().Keys(ColumnFamily::kRecords, prefix)) {
-        if (!leads_.contains(std::string(prefix) + rest))
-          Note({"record", std::string(prefix) + rest, "leads to no record of its own", kRestore});
+        if (!secondary_keys_.contains(std::string(prefix) + rest))
+          AddProblem(
+              {"record", std::string(prefix) + rest, "leads to no record of its own", kRestore});
       }
     }
   }
 
-  [[nodiscard]] std::string RepairOf(const Needed& needed, const Record& record) const {
+  [[nodiscard]] std::string SuggestRepair(const ReferencedFile& needed,
+                                          const Record& record) const {
     if (const std::optional<BackupNote> backup = LastBackup(archive_.folder())) {
       const fs::path copy = FileInBackup(backup->folder, needed.file.sha256);
       if (std::error_code unreadable; fs::exists(copy, unreadable)) {
@@ -141,7 +143,7 @@ class Checker {
   }
 
   void CheckOriginals() {
-    std::vector<const Needed*> files;
+    std::vector<const ReferencedFile*> files;
     files.reserve(needed_.size());
     for (const auto& [sha256, needed] : needed_) files.push_back(&needed);
     std::vector<std::optional<std::string>> faults(files.size());
@@ -152,15 +154,15 @@ class Checker {
         Fail(ErrorKind::kStorage, "{} is {}", archive_.PathOf(file).string(),
              fs::exists(archive_.PathOf(file)) ? "damaged" : "gone");
       };
-      faults[i] = FaultOf(read, job_);
+      faults[i] = CatchFault(read, job_);
     });
     result_.originals = files.size();
     const std::vector<std::string> present = archive_.originals().List();
-    const Archive now = Now();
+    const Archive now = Reopen();
     for (std::size_t i = 0; i < files.size(); ++i) {
       if (!faults[i] || !now.NeedsFile(files[i]->file.sha256)) continue;
       const Record record = archive_.Get(files[i]->key);
-      Note({"original", LabelOf(record), *faults[i], RepairOf(*files[i], record)});
+      AddProblem({"original", LabelOf(record), *faults[i], SuggestRepair(*files[i], record)});
     }
     for (const std::string& sha256 : present) {
       if (!needed_.contains(sha256) && !now.NeedsFile(sha256))
@@ -169,24 +171,25 @@ class Checker {
   }
 
   void CheckIndex(const IndexSpec& spec) {
-    const FileStore files = ShardFiles(archive_.folder(), spec.Name());
-    for (const ShardFile& file : ReadManifest(archive_, spec).shards) {
+    const FileStore files = ShardFiles(archive_.folder(), spec.name);
+    for (const SegmentFile& file : ReadManifest(archive_, spec).shards) {
       job_.Report("checking the index", 0, 0);
       job_.ThrowIfCancelled();
       ++result_.shards;
       const std::string path = files.PathOf(file.sha256);
       std::optional<Bytes> stored = files.Get(file.sha256);
       if (!stored) {
-        if (std::ranges::count(ReadManifest(Now(), spec).shards, file.sha256, &ShardFile::sha256))
-          Note({"index", spec.Name(), path + " is damaged or gone", "ostraca reindex"});
+        if (std::ranges::count(ReadManifest(Reopen(), spec).shards, file.sha256,
+                               &SegmentFile::sha256))
+          AddProblem({"index", spec.name, path + " is damaged or gone", "ostraca reindex"});
         continue;
       }
-      std::map<std::uint64_t, std::size_t> census = Shard(std::move(*stored)).CountsById();
-      const auto& expected = vectors_[spec.Name()];
+      std::map<std::uint64_t, std::size_t> counts = Shard(std::move(*stored)).CountsById();
+      const auto& expected = vectors_[spec.name];
       if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
-                      [&](const auto& own) { return census[own.first] != own.second; })) {
-        Note({"index", spec.Name(), path + " does not hold the vectors of its records",
-              "ostraca reindex --all"});
+                      [&](const auto& own) { return counts[own.first] != own.second; })) {
+        AddProblem({"index", spec.name, path + " does not hold the vectors of its records",
+                    "ostraca reindex --all"});
       }
     }
   }
@@ -194,17 +197,17 @@ class Checker {
   Archive archive_;
   const TaskContext& job_;
   CheckResult result_;
-  std::map<std::string, Needed> needed_;
-  std::set<std::string> leads_;
-  std::map<std::string, std::map<std::uint64_t, std::size_t>> vectors_;  // By shelf and serial.
+  std::map<std::string, ReferencedFile> needed_;
+  std::set<std::string> secondary_keys_;
+  std::map<std::string, std::map<std::uint64_t, std::size_t>> vectors_;  // By index and serial.
 };
 
 }  // namespace
 
 CheckResult CheckArchive(const fs::path& root, const TaskContext& job) {
   const ArchiveFolder folder(root);
-  if (const auto fault = DatabaseFault(root, Access::kRead, job)) {
-    const bool has_records = !DatabaseFault(root, Access::kReadRecords, job);
+  if (const auto fault = FindDatabaseFault(root, Access::kRead, job)) {
+    const bool has_records = !FindDatabaseFault(root, Access::kReadRecords, job);
     return {.problems = {{has_records ? "features" : "database", folder.Records(), *fault,
                           has_records ? kSalvage : kRestore}}};
   }

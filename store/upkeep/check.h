@@ -29,8 +29,8 @@ struct CheckResult {
   OSTRACA_FIELDS(ok, records, originals, shards, spare_originals, problems)
 };
 
-// Reads all of an archive from its disk, against checksums and against its other parts. It changes
-// nothing, and may run beside a writer.
+// Reads the whole archive, and verifies its checksums and its consistency. It changes nothing, and
+// may run beside a writer.
 [[nodiscard]] CheckResult CheckArchive(const std::filesystem::path& root, const TaskContext& job);
 
 }  // namespace ostraca

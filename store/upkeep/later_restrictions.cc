@@ -1,7 +1,5 @@
 #include "store/upkeep/later_restrictions.h"
 
-#include <algorithm>
-
 #include "base/clock.h"
 #include "store/curation/catalog.h"
 #include "store/curation/holds.h"
@@ -14,11 +12,9 @@ namespace {
 
 void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
   WriteBatch edits;
-  from.database().Scan(
-      ColumnFamily::kRecords, prefix, [&](std::string_view rest, std::string_view value) {
-        edits.push_back(keys::Put(std::string(prefix).append(rest), std::string(value)));
-        return true;
-      });
+  from.database().ForEach(ColumnFamily::kRecords, prefix, [&](auto rest, auto value) {
+    edits.push_back(keys::Put(std::string(prefix).append(rest), std::string(value)));
+  });
   to.database().Commit(edits);
 }
 
@@ -26,21 +22,7 @@ void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
 // that was itself restored uses the later ones again.
 std::optional<Record> FindLater(const Archive& later, const Record& record) {
   std::optional<Record> found = later.Find(record.key, Held::kIncluded);
-  const auto is_same = [&](const Version& it) {
-    return it.original.Fingerprint() == record.current.original.Fingerprint();
-  };
-  return found && std::ranges::any_of(found->Versions(), is_same) ? found : std::nullopt;
-}
-
-void WithholdColumns(Archive& restored, const Archive& later) {
-  std::vector<CatalogColumn> columns = CatalogColumns(restored);
-  for (const CatalogColumn& now : CatalogColumns(later)) {
-    const auto column = std::ranges::find(columns, now.name, &CatalogColumn::name);
-    if (column != columns.end() && now.is_open == false) column->is_open = false;
-  }
-  WriteBatch edits;
-  PutCatalogColumns(columns, edits);
-  restored.database().Commit(edits);
+  return found && found->HasVersion(record.current.original) ? found : std::nullopt;
 }
 
 }  // namespace
@@ -85,8 +67,10 @@ std::vector<std::string> AdoptRestrictions(Archive& restored, const Archive& lat
     // So that a watched folder does not bring back what was added and removed in between.
     CopyKeys(later, restored, keys::kRemoved);
   }
-  WithholdColumns(restored, later);
-  // Even one that is revoked keeps the port from being open without a token.
+  WriteBatch columns;
+  PutCatalogColumns(KeepWithheld(CatalogColumns(restored), later), columns);
+  restored.database().Commit(columns);
+  // Even a revoked token keeps the server from accepting requests without one.
   CopyKeys(later, restored, keys::kToken);
   return notes;
 }

@@ -8,7 +8,6 @@
 
 #include "store/curation/removal.h"
 #include "store/disk/keys.h"
-#include "store/encoding.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/backup_folder.h"
@@ -20,22 +19,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Of the backup with this name, whose own time is UTC; in the same form, without the zone.
-std::string LocalTimeOf(const std::string& name) {
+// The UTC time in a backup's name as local time, in the same form but without the zone.
+std::string ToLocalTime(const std::string& name) {
   std::tm utc{};
   if (strptime(name.c_str() + name.find('-') + 1, "%Y-%m-%dT%H%M%SZ", &utc) == nullptr) return {};
   return fmt::format("{:%Y-%m-%dT%H%M%S}", fmt::localtime(timegm(&utc)));
 }
 
-std::string Chosen(const BackupFolder& backups, const fs::path& folder, const std::string& at) {
-  std::vector<std::string> names = backups.Names();
+std::string SelectBackup(const BackupFolder& backups, const fs::path& folder,
+                         const std::string& at) {
+  std::vector<std::string> names = backups.ListNames();
   const bool is_number = !at.empty() && at.find_first_not_of("0123456789") == std::string::npos;
   std::string start = is_number ? fmt::format("{:0>6}-", at) : at;
   std::erase(start, ':');
   std::ranges::replace(start, ' ', 'T');
   const bool is_utc = start.find('Z') != std::string::npos;
   std::erase_if(names, [&](const std::string& name) {
-    const std::string time = is_utc ? name.substr(name.find('-') + 1) : LocalTimeOf(name);
+    const std::string time = is_utc ? name.substr(name.find('-') + 1) : ToLocalTime(name);
     return !name.starts_with(start) && (is_number || !time.starts_with(start));
   });
   if (names.empty()) {
@@ -53,36 +53,37 @@ void Put(Database& database, ColumnFamily family, std::vector<KeyValue> pairs) {
   database.Commit(edits);
 }
 
-// Makes them stale, which searches report and the next reindex mends.
-void DisownFeaturesNotIn(const std::set<std::uint64_t>& serials, Database& database) {
+// Marks the other records as stale, which searches report and the next reindex repairs.
+void InvalidateMissingFeatures(const std::set<std::uint64_t>& serials, Database& database) {
   for (const std::uint64_t key : keys::NumbersAfter(database, keys::kRecord)) {
     const std::string own = keys::Numbered(keys::kRecord, key);
-    Record record = DecodeRecord(database.Get(ColumnFamily::kRecords, own).value());
+    Record record = DecodeRecord(database.Get(own).value());
     if (record.stamp.empty() || serials.contains(record.serial)) continue;
     WriteBatch edits;
-    for (const std::string& lead : keys::SecondaryKeys(record)) edits.push_back(keys::Erase(lead));
+    for (const std::string& secondary : keys::SecondaryKeys(record))
+      edits.push_back(keys::Erase(secondary));
     record.stamp.clear();
-    for (const std::string& lead : keys::SecondaryKeys(record))
-      edits.push_back(keys::Put(lead, keys::Number(key)));
+    for (const std::string& secondary : keys::SecondaryKeys(record))
+      edits.push_back(keys::Put(secondary, keys::Number(key)));
     edits.push_back(keys::Put(own, Encode(record)));
     database.Commit(edits);
   }
 }
 
 void FillRecords(Database& database, const BackupFolder& backups, const BackupManifest& manifest) {
-  for (const BackedFile& run : manifest.records)
-    Put(database, ColumnFamily::kRecords, UnpackedPairs(backups.Read(run)));
+  for (const BackedFile& chunk : manifest.records)
+    Put(database, ColumnFamily::kRecords, UnpackChunk<KeyValue>(backups.Read(chunk)));
 }
 
-// Where a later backup's records are laid out, to be read.
+// A scratch archive in which a later backup's records are unpacked.
 fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "incoming-later"; }
 
-// From the last usable backup after the restored one. An archive that was itself restored and then
-// backed up here has a history of its own, so the last of each copy counts.
-void LearnFromLater(Archive& archive, const BackupFolder& backups, bool keeps_removed,
-                    BackupResult& result, const TaskContext& job) {
+// Adopts the restrictions of the last usable backup after the restored one. An archive that was
+// itself restored and then backed up here has its own history, so the last of each copy counts.
+void AdoptLaterRestrictions(Archive& archive, const BackupFolder& backups, bool keeps_removed,
+                            BackupResult& result, const TaskContext& job) {
   std::set<std::string> copies;
-  const std::vector<std::string> names = backups.Names();
+  const std::vector<std::string> names = backups.ListNames();
   for (auto name = names.rbegin(); *name != result.name; ++name) {
     job.ThrowIfCancelled();
     fs::remove_all(LaterFolder(archive.folder()));
@@ -109,7 +110,7 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
           BackupResult& result, const TaskContext& job) {
   Database database(archive.Records(), Database::Mode::kWrite);
   FillRecords(database, backups, manifest);
-  const std::vector<BackedFile> contents = backups.Contents(manifest);
+  const std::vector<BackedFile> contents = backups.ReadContents(manifest);
   std::set<std::uint64_t> serials;
   for (const BackedFile& file : contents) {
     job.Report("restoring", result.files++, contents.size());
@@ -135,17 +136,17 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
     } else if (*key.begin() == "index") {
       ShardFiles(archive, middle).Put(file.sha256, *bytes);
     } else {
-      Put(database, ColumnFamily::kDerived, UnpackedPairs(*bytes));
+      Put(database, ColumnFamily::kDerived, UnpackChunk<KeyValue>(*bytes));
       serials.insert(keys::ToNumber(middle));
     }
   }
-  DisownFeaturesNotIn(serials, database);
+  InvalidateMissingFeatures(serials, database);
 }
 
 void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
               const RestoreOptions& options, BackupResult& result, const TaskContext& job) {
   Archive archive(folder, Archive::Access::kWrite, job);
-  LearnFromLater(archive, backups, options.with_removed, result, job);
+  AdoptLaterRestrictions(archive, backups, options.with_removed, result, job);
   if (const std::size_t revoked = RevokeAllTokens(archive); revoked > 0)
     result.warnings.push_back(fmt::format(
         "no token works here; make the {} that were in use anew with `ostraca token add`",
@@ -166,7 +167,8 @@ void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
 BackupResult Restore(const fs::path& folder, const fs::path& archive, const RestoreOptions& options,
                      const TaskContext& job) {
   const BackupFolder backups(folder);
-  BackupResult result{.folder = fs::absolute(archive), .name = Chosen(backups, folder, options.at)};
+  BackupResult result{.folder = fs::absolute(archive),
+                      .name = SelectBackup(backups, folder, options.at)};
   const BackupManifest manifest = backups.ReadManifest(result.name);
   if (manifest.archive_format > kArchiveFormat) {
     Fail(ErrorKind::kStorage, "the backup has archive format {}; use a newer Ostraca",

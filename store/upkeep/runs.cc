@@ -41,11 +41,11 @@ Edit NoteProgress(const ReindexRun& run) {
 }
 
 ReindexRun FinishRun(Archive& archive, ReindexRun run) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   run.finished_at = UtcText();
   WriteBatch edits{keys::Erase(kUnfinished), keys::Put(kCount, keys::Number(run.number))};
   for (const std::uint64_t key : keys::NumbersAfter(archive.database(), keys::kNew)) {
-    // One that is on hold is news once it is released.
+    // A record on hold is reported once it is released.
     if (!archive.Find(key)) continue;
     run.added.push_back(key);
     edits.push_back(keys::Erase(keys::Numbered(keys::kNew, key)));

@@ -26,7 +26,7 @@ struct ReindexRun {
   OSTRACA_FIELDS(number, started_at, finished_at, redo_through, renewed, added, failed)
 };
 
-// The one that was begun and not finished, and the finished ones; 0 is the last of those.
+// The run that was interrupted or is in progress; and a finished run, by default the last.
 [[nodiscard]] std::optional<ReindexRun> UnfinishedRun(const Archive& archive);
 [[nodiscard]] std::optional<ReindexRun> FinishedRun(const Archive& archive,
                                                     std::uint64_t number = 0);
@@ -35,21 +35,21 @@ struct ReindexRun {
 [[nodiscard]] ReindexRun BeginRun(Archive& archive, bool all);
 // For the commit that renews a record.
 [[nodiscard]] Edit NoteProgress(const ReindexRun& run);
-// Takes in the records that are new since the last.
+// Stores it as finished, with the records that were added since the last run.
 ReindexRun FinishRun(Archive& archive, ReindexRun run);
 
-// Why a record could not be extracted, or searched with, when that was last tried.
+// Why a record could not be extracted, or used as a query, at the last attempt.
 struct RecordFailure {
   std::string message;
-  std::string stamp;  // Of the features that were to be made, if the fault is the file's own.
-  std::string tried;  // The same, whatever was at fault, if searches should not wait for it.
+  std::string stamp;  // The stamp that was attempted, if the file itself is at fault.
+  std::string tried;  // The same for any fault, if searches should not wait for a retry.
   OSTRACA_FIELDS(message, stamp, tried)
 };
 
-// None erases.
+// Nullopt erases.
 [[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure);
 [[nodiscard]] std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key);
-// Whether making the features that it should have now has been tried, and has failed.
+// Whether extraction at the current stamp has been tried, and has failed.
 [[nodiscard]] bool HasFailedToRenew(const Archive& archive, std::uint64_t key, Kind kind);
 
 // The local day, counted from 1970, for which a daily task was last done.

@@ -13,7 +13,7 @@
 
 namespace ostraca {
 
-// A file that has been dealt with. Its path is kept as a digest only.
+// A watched file that has been processed. Its path is stored as a digest only.
 struct WatchedFileState {
   std::string signature;    // It is left alone for as long as this stays the same.
   bool was_stored = false;  // Under its own name, in this or an earlier state.
@@ -51,8 +51,8 @@ struct QuarantinedFile {
 [[nodiscard]] std::optional<QuarantinedFile> SetAsideAt(const Archive& archive,
                                                         const std::string& path);
 [[nodiscard]] std::vector<QuarantinedFile> AllSetAside(const Archive& archive);
-// Those that somebody should look at: not on hold, stored by hand since, or gone. One that changed
-// and then went stays for as long as what was stored of it is in doubt.
+// Those that need attention: not on hold, not added by hand since, and still there. A file that
+// changed and then vanished stays listed while its record is marked `source_changed`.
 [[nodiscard]] std::vector<QuarantinedFile> OpenSetAside(const Archive& archive);
 
 // Whether a record with this id, or with these bytes, has been removed and not added again.
@@ -60,18 +60,18 @@ struct QuarantinedFile {
 [[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection,
                               const Original& original);
 
-// Stands for the first bytes of a file, by which a copy is known wherever it is moved.
+// A digest of a file's first bytes, which recognises it after it has been moved.
 [[nodiscard]] std::string StartKey(ByteView bytes);
-// The last record that a watch stored from a file that started so.
+// The last record that a watch stored from a file with those first bytes.
 [[nodiscard]] std::optional<Record> FindByStart(const Archive& archive,
-                                                const std::string& start_key);
+                                                const std::string& prefix_key);
 
-// These only add to a commit that is being prepared.
-void NoteSeen(const std::string& path, const WatchedFileState& seen, WriteBatch& edits);
-void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& aside,
+// These append to `edits`, and commit nothing.
+void NoteSeen(const std::string& path, const WatchedFileState& state, WriteBatch& edits);
+void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
                   WriteBatch& edits);
 void NoteRemoved(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
-void NoteStart(const std::string& start_key, const Record& record, WriteBatch& edits);
+void NoteStart(const std::string& prefix_key, const Record& record, WriteBatch& edits);
 void NoteAddedAgain(Collection collection, const Version& version, WriteBatch& edits);
 
 }  // namespace ostraca

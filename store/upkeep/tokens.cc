@@ -12,18 +12,27 @@ namespace {
 
 using keys::kToken;
 
-std::vector<std::string> AllKeys(const Archive& archive) {
+std::vector<std::string> ListTokenKeys(const Archive& archive) {
   std::vector<std::string> all = archive.database().Keys(ColumnFamily::kRecords, kToken);
   for (std::string& key : all) key.insert(0, kToken);
   return all;
 }
 
-std::optional<std::string> KeyOfLive(const Archive& archive, const std::string& name) {
-  for (const std::string& key : AllKeys(archive)) {
+std::optional<std::string> FindActiveKey(const Archive& archive, const std::string& name) {
+  for (const std::string& key : ListTokenKeys(archive)) {
     const Token token = LoadDocument<Token>(archive.database(), key).value();
     if (token.name == NormalText(name) && !token.revoked_at) return key;
   }
   return std::nullopt;
+}
+
+// False if it was revoked already.
+bool Revoke(Archive& archive, const std::string& key) {
+  Token token = LoadDocument<Token>(archive.database(), key).value();
+  if (token.revoked_at) return false;
+  token.revoked_at = UtcText();
+  archive.database().Commit({PutDocument(key, token)});
+  return true;
 }
 
 }  // namespace
@@ -34,7 +43,7 @@ std::vector<Token> ListTokens(const Archive& archive) {
   return tokens;
 }
 
-bool HasTokens(const Archive& archive) { return !AllKeys(archive).empty(); }
+bool HasTokens(const Archive& archive) { return !ListTokenKeys(archive).empty(); }
 
 std::optional<Token> TokenWithSecret(const Archive& archive, const std::string& secret) {
   std::optional<Token> token =
@@ -44,8 +53,8 @@ std::optional<Token> TokenWithSecret(const Archive& archive, const std::string& 
 }
 
 std::string CreateToken(Archive& archive, const std::string& name, Role role) {
-  const auto turn = archive.LockForWrite();
-  if (KeyOfLive(archive, name))
+  const auto lock = archive.LockForWrite();
+  if (FindActiveKey(archive, name))
     Fail(ErrorKind::kConflict, "a token is called {} already; revoke it first", name);
   std::string secret = "ostraca_" + RandomToken();
   archive.database().Commit(
@@ -54,31 +63,23 @@ std::string CreateToken(Archive& archive, const std::string& name, Role role) {
 }
 
 void RevokeToken(Archive& archive, const std::string& name) {
-  const auto turn = archive.LockForWrite();
-  const std::optional<std::string> key = KeyOfLive(archive, name);
+  const auto lock = archive.LockForWrite();
+  const std::optional<std::string> key = FindActiveKey(archive, name);
   if (!key)
     Fail(ErrorKind::kNotFound, "no token in use is called {}; see `ostraca token list`", name);
-  Token token = LoadDocument<Token>(archive.database(), *key).value();
-  token.revoked_at = UtcText();
-  archive.database().Commit({PutDocument(*key, token)});
+  Revoke(archive, *key);
 }
 
 std::size_t RevokeAllTokens(Archive& archive) {
   std::size_t revoked = 0;
-  for (const std::string& key : AllKeys(archive)) {
-    Token token = LoadDocument<Token>(archive.database(), key).value();
-    if (token.revoked_at) continue;
-    token.revoked_at = UtcText();
-    archive.database().Commit({PutDocument(key, token)});
-    ++revoked;
-  }
+  for (const std::string& key : ListTokenKeys(archive)) revoked += Revoke(archive, key) ? 1U : 0U;
   return revoked;
 }
 
 void ForgetTokens(Archive& archive) {
-  const auto turn = archive.LockForWrite();
+  const auto lock = archive.LockForWrite();
   WriteBatch edits;
-  for (const std::string& key : AllKeys(archive)) edits.push_back(keys::Erase(key));
+  for (const std::string& key : ListTokenKeys(archive)) edits.push_back(keys::Erase(key));
   archive.database().Commit(edits);
 }
 

@@ -31,7 +31,7 @@ struct Token {
 // Revoked ones too, so that revoking the last does not open the server to all.
 [[nodiscard]] std::vector<Token> ListTokens(const Archive& archive);
 [[nodiscard]] bool HasTokens(const Archive& archive);
-// None if it is unknown or revoked.
+// Nullopt if it is unknown or revoked.
 [[nodiscard]] std::optional<Token> TokenWithSecret(const Archive& archive,
                                                    const std::string& secret);
 

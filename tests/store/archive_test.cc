@@ -124,7 +124,7 @@ TEST_CASE(
   CHECK(fs::exists(archive.PathOf(kept.current.original.file)));
 }
 
-TEST_CASE("a damaged original is noticed, and mended by storing it again") {
+TEST_CASE("a damaged original is noticed, and repaired by storing it again") {
   const EmptyArchive folder;
   Archive archive(folder.path(), Access::kWrite);
   const SourceFile file{"a.xyz", ToBytes("1 2 3")};
@@ -177,7 +177,7 @@ TEST_CASE("a table that is lost or damaged is refused, not taken for an earlier 
   CHECK(Archive(folder.path(), Access::kRead).List(Collection::kObjects).size() == 2);
 }
 
-TEST_CASE("a snapshot keeps its view, and a scrub waits for it") {
+TEST_CASE("a snapshot keeps its view, and a purge waits for it") {
   const EmptyArchive folder;
   Archive archive(folder.path(), Access::kWrite);
   const Record record = Put(archive, "qxzvkw");

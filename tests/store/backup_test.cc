@@ -41,7 +41,7 @@ TEST_CASE_FIXTURE(
 }
 
 TEST_CASE_FIXTURE(CachedFixture,
-                  "damage in a backup is named, costs only itself, and is mended by --verify") {
+                  "damage in a backup is named, costs only itself, and is repaired by --verify") {
   Ask({"backup", "backups"});
   Flip(FileInBackup(*this / "backups", Sha256(SherdFile(1).bytes)), 0.5);
   const Finished restored = Run({"restore", "backups", "first"});
@@ -81,7 +81,7 @@ TEST_CASE_FIXTURE(CachedFixture, "backup and restore leave alone what is not the
 }
 
 TEST_CASE_FIXTURE(CachedFixture,
-                  "each backup looks for damage, and reports what it can and cannot mend") {
+                  "each backup looks for damage, and reports what it can and cannot repair") {
   Ask({"backup", "backups"});
   Ask({"remove", "s0"});
   const auto copy_of = [&](std::uint64_t sherd) {

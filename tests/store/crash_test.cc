@@ -1,5 +1,5 @@
-// The program is killed, starved of room, refused one write, or cut off from power, in the middle
-// of each command that writes. A few points are tried here; `./run faults` tries them all.
+// Fault injection: a kill, a full disk, one failed write or a power cut in the middle of each
+// command that writes. A few points are tried here; `./run faults` tries them all.
 
 #include <sys/stat.h>
 
@@ -26,8 +26,8 @@ using Clock = std::chrono::steady_clock;
 bool TriesAll() { return std::getenv("OSTRACA_ALL_FAULTS") != nullptr; }
 
 // `r0` is in the backup, `s0` and `d0` came after it, and `r1` and `r2` are still to be added.
-struct Model : CliFixture {
-  Model() {
+struct TemplateArchive : CliFixture {
+  TemplateArchive() {
     Ask({"add", Write("r0.ply", SmallRelief(0).bytes), "--kind", "relief"});
     Ask({"backup", "backups"});
     Ask({"design", "add", Write("d0.png", DesignFile(0).bytes), "--mm-per-px", "0.25"});
@@ -56,9 +56,9 @@ void LayOutSynced(const fs::path& notes, const std::string& inode, const fs::pat
   }
 }
 
-class Trial : public CliFixture {
+class FaultTrial : public CliFixture {
  public:
-  explicit Trial(std::string command) : command_(std::move(command)) {
+  explicit FaultTrial(std::string command) : command_(std::move(command)) {
     fs::remove_all(*this / "archive");
     for (const char* part : {"archive", "backups"})
       fs::copy(Original() / part, *this / part, fs::copy_options::recursive);
@@ -108,8 +108,8 @@ class Trial : public CliFixture {
   Scratch notes;
 
  private:
-  static const Model& Original() {
-    static const Model kModel;
+  static const TemplateArchive& Original() {
+    static const TemplateArchive kModel;
     return kModel;
   }
 
@@ -136,8 +136,8 @@ class Trial : public CliFixture {
   std::string command_;
 };
 
-void Torment(const std::string& command) {
-  const Trial sound(command);
+void InjectFaults(const std::string& command) {
+  const FaultTrial sound(command);
   const Clock::time_point start = Clock::now();
   REQUIRE(sound.Begin(sound.Faulty("error", 0)).Wait().status == 0);
   const Clock::duration took = Clock::now() - start;
@@ -153,7 +153,7 @@ void Torment(const std::string& command) {
   for (int seed = 0; interrupted < kills; ++seed) {
     INFO("kill ", seed);
     REQUIRE(seed < 10 * kills);
-    const Trial trial(command);
+    const FaultTrial trial(command);
     // At a write, at any moment, or the daemon at any moment while it works for the command.
     std::optional<Daemon> daemon;
     if (seed % 3 == 2) daemon.emplace(trial);
@@ -175,7 +175,7 @@ void Torment(const std::string& command) {
     if (kind == "cut") points.push_back(10 * writes);
     for (const std::size_t at : points) {
       INFO(kind, " at write ", at);
-      const Trial trial(command);
+      const FaultTrial trial(command);
       const Finished finished = trial.Begin(trial.Faulty(kind, at)).Wait();
       if (kind == "cut") trial.DropWhatWasNotSynced();
       trial.Verify(finished);
@@ -187,13 +187,13 @@ void Torment(const std::string& command) {
 
 }  // namespace
 
-TEST_CASE("add loses nothing that it acknowledged") { Torment("add"); }
-TEST_CASE("remove takes all of one and none of the others") { Torment("remove"); }
-TEST_CASE("reindex loses nothing") { Torment("reindex"); }
-TEST_CASE("backup leaves the last whole one, or a new one") { Torment("backup"); }
+TEST_CASE("add loses nothing that it acknowledged") { InjectFaults("add"); }
+TEST_CASE("remove takes all of one and none of the others") { InjectFaults("remove"); }
+TEST_CASE("reindex loses nothing") { InjectFaults("reindex"); }
+TEST_CASE("backup leaves the last whole one, or a new one") { InjectFaults("backup"); }
 
 TEST_CASE("the daemon outlives a full disk, says so, and takes the file once there is room") {
-  const Trial trial("add");
+  const FaultTrial trial("add");
   const Daemon daemon(trial, "watch = {settle_seconds = 0, walk_seconds = 0.5}",
                       {"--watch", "in", "--kind", "relief"}, trial.Faulty("error", 0));
   trial.notes.Write("full", {});
@@ -211,7 +211,7 @@ TEST_CASE("the daemon outlives a full disk, says so, and takes the file once the
 }
 
 TEST_CASE("it starts on a full disk too, and serves searches") {
-  const Trial trial("add");
+  const FaultTrial trial("add");
   trial.notes.Write("full", {});
 
   const Daemon daemon(trial, "", {}, trial.Faulty("error", 0));

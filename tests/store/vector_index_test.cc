@@ -1,9 +1,13 @@
 #include "store/index/vector_index.h"
 
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
+#include <numeric>
+#include <utility>
 
 #include "base/files.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -12,16 +16,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr IndexSpec kShelf{Kind::kSherd, DescriptorType::kPattern};
+bool AcceptAll(std::uint64_t /*serial*/) { return true; }
 
-struct Indexed {
-  // Stores patterns of random patches, each of which lies at (its row, 300).
-  void Add(int patterns, int patches) {
+struct IndexFixture {
+  // Stores patterns of random descriptors, each with its keypoint at (its row, 300).
+  void Add(int patterns, int keypoints) {
     for (int i = 0; i < patterns; ++i) {
       Pattern pattern;
-      random.WhiteNoise({kDescriptorSize, patches})
+      random.WhiteNoise({kDescriptorSize, keypoints})
           .convertTo(pattern.patches.descriptors, CV_8S, 35);
-      for (int row = 0; row < patches; ++row)
+      for (int row = 0; row < keypoints; ++row)
         pattern.patches.places.push_back({static_cast<float>(row), 300, -1, 1.15F});
       const Features features{{.findings = {.kind = Kind::kSherd}}, pattern};
       records.push_back(archive.Store({{{.id = std::to_string(records.size())}, features}}).at(0));
@@ -30,12 +34,12 @@ struct Indexed {
   }
 
   void CheckEachFindsItself() const {
-    const VectorIndex index(archive, kShelf);
+    const VectorIndex index(archive, spec);
     for (const Record& record : records) {
       const Neighbour best =
           index
               .Nearest(archive.features().LoadPattern(record.serial).patches.descriptors.row(5),
-                       {3}, [](std::uint64_t) { return true; }, {})
+                       {3}, AcceptAll, {})
               .at(0)
               .at(0);
       CHECK(SerialOf(best.id) == record.serial);
@@ -54,6 +58,7 @@ struct Indexed {
     return files;
   }
 
+  IndexSpec spec = MakeIndexSpec(Kind::kSherd, DescriptorType::kPattern);
   Scratch folder;
   Archive archive{(ArchiveFolder::Create(folder.path()), folder.path()), Archive::Access::kWrite};
   Random random{1};
@@ -62,7 +67,8 @@ struct Indexed {
 
 }  // namespace
 
-TEST_CASE_FIXTURE(Indexed, "patches are found in the tail, in flat shards and in trained ones") {
+TEST_CASE_FIXTURE(IndexFixture,
+                  "vectors are found while unindexed, in flat segments and in trained ones") {
   Add(3, 10);
   CHECK(Files().empty());
   CheckEachFindsItself();
@@ -76,8 +82,8 @@ TEST_CASE_FIXTURE(Indexed, "patches are found in the tail, in flat shards and in
   CheckEachFindsItself();
 }
 
-TEST_CASE_FIXTURE(Indexed,
-                  "a damaged or lost shard costs time only, and a thorough update mends it") {
+TEST_CASE_FIXTURE(IndexFixture,
+                  "a damaged or lost segment costs time only, and a thorough update repairs it") {
   Add(20, 10);
   const fs::path file = Files().at(0);
   const Bytes sound = ReadFile(file);
@@ -94,7 +100,7 @@ TEST_CASE_FIXTURE(Indexed,
   CHECK(ReadFile(file) == sound);
 }
 
-TEST_CASE_FIXTURE(Indexed, "the nightly update mends the damage that a search has met") {
+TEST_CASE_FIXTURE(IndexFixture, "the nightly update repairs the damage that a search has met") {
   Add(20, 10);
   const fs::path file = Files().at(0);
   const Bytes sound = ReadFile(file);
@@ -106,9 +112,9 @@ TEST_CASE_FIXTURE(Indexed, "the nightly update mends the damage that a search ha
   CHECK(ReadFile(file) == sound);
 }
 
-TEST_CASE("nothing is taken from a shard whose last list is damaged") {
+TEST_CASE("nothing is taken from a segment whose last list is damaged") {
   const auto filled = [](std::int8_t value) {
-    ShardWriter writer(kDescriptorSize, 2);
+    SegmentWriter writer(kDescriptorSize, 2);
     const std::vector<std::int8_t> vector(kDescriptorSize, value);
     for (const std::size_t list : {0U, 1U}) writer.Add(list, value, vector.data());
     return writer;
@@ -116,13 +122,12 @@ TEST_CASE("nothing is taken from a shard whose last list is damaged") {
   Bytes stored = filled(1).Finish();
   stored.back() ^= 1U;
   const Scratch folder;
-  ShardWriter writer = filled(2);
-  CHECK_FALSE(writer.AddFrom(Shard::Open(folder.Write("shard", stored)).value(),
-                             [](std::uint64_t) { return true; }));
+  SegmentWriter writer = filled(2);
+  CHECK_FALSE(writer.AddFrom(Shard::Open(folder.Write("segment", stored)).value(), AcceptAll));
   CHECK(std::move(writer).Finish() == filled(2).Finish());
 }
 
-TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole") {
+TEST_CASE_FIXTURE(IndexFixture, "an update that is cancelled leaves the index whole") {
   Add(17, 10);
   Add(16, 10);
   const Features features{{.findings = {.kind = Kind::kSherd}}, Pattern()};
@@ -133,12 +138,12 @@ TEST_CASE_FIXTURE(Indexed, "an update that is cancelled leaves the index whole")
   CheckEachFindsItself();
 }
 
-TEST_CASE_FIXTURE(Indexed,
-                  "a filter applies before the nearest are taken, in every sort of shard") {
+TEST_CASE_FIXTURE(IndexFixture,
+                  "a filter applies before the nearest are taken, in every sort of segment") {
   Add(50, 400);
   Add(17, 400);
   Add(2, 10);
-  const VectorIndex index(archive, kShelf);
+  const VectorIndex index(archive, spec);
   const Codes query = archive.features().LoadPattern(records[0].serial).patches.descriptors;
   for (const std::size_t wanted : {7U, 55U, 68U}) {
     const auto is_wanted = [&](std::uint64_t serial) { return serial == records[wanted].serial; };
@@ -148,15 +153,62 @@ TEST_CASE_FIXTURE(Indexed,
   }
 }
 
-TEST_CASE_FIXTURE(Indexed, "patches that are taken both ways find the same by the shorter sum") {
+TEST_CASE_FIXTURE(IndexFixture, "recall against brute force rises with nprobe, to exact results") {
+  constexpr std::size_t kCount = 10;
   Add(50, 400);
-  const VectorIndex index(archive, kShelf);
+  Add(17, 100);
+  Add(2, 10);
+  Vectors all;
+  for (const Record& record : records) {
+    const Vectors own = spec.load_vectors(archive, record.serial);
+    all.ids.insert(all.ids.end(), own.ids.begin(), own.ids.end());
+    all.codes.push_back(own.codes);
+  }
+  // Noisy copies of stored vectors, so that each has one true match among unrelated neighbours.
+  Codes query;
+  for (int row = 0; row < all.codes.rows; row += 109) {
+    Codes noise;
+    random.WhiteNoise({kDescriptorSize, 1}).convertTo(noise, CV_8S, 10);
+    query.push_back(Codes(all.codes.row(row) + noise));
+  }
+  std::vector<std::vector<VectorId>> exact(static_cast<std::size_t>(query.rows));
+  for (int row = 0; std::vector<VectorId> & ids : exact) {
+    std::vector<std::pair<int, VectorId>> ranked;
+    ranked.reserve(all.ids.size());
+    for (int stored = 0; const VectorId id : all.ids)
+      ranked.emplace_back(
+          -std::inner_product(query[row], query[row] + query.cols, all.codes[stored++], 0), id);
+    std::ranges::partial_sort(ranked, ranked.begin() + kCount);
+    for (std::size_t i = 0; i < kCount; ++i) ids.push_back(ranked[i].second);
+    ++row;
+  }
+  const VectorIndex index(archive, spec);
+  // The fraction of the true k nearest that are returned.
+  const auto recall = [&](std::size_t k, std::size_t nprobe) {
+    const auto found = index.Nearest(query, {k, nprobe}, AcceptAll, {});
+    std::ptrdiff_t hits = 0;
+    for (std::size_t row = 0; row < exact.size(); ++row) {
+      for (std::size_t rank = 0; rank < k; ++rank)
+        hits += std::ranges::count(found.at(row), exact[row][rank], &Neighbour::id);
+    }
+    return static_cast<double>(hits) / static_cast<double>(k * exact.size());
+  };
+  const std::size_t lists = ReadQuantizer(archive, spec, ReadManifest(archive, spec)).NumLists();
+  REQUIRE(lists > 300);
+  CHECK(recall(1, 8) > 0.9);
+  CHECK(recall(kCount, 1) < recall(kCount, 8));
+  CHECK(recall(kCount, 8) < recall(kCount, 64));
+  CHECK(recall(kCount, lists) == 1);
+}
+
+TEST_CASE_FIXTURE(IndexFixture, "AssignPaired probes the same lists as Assign") {
+  Add(50, 400);
+  const VectorIndex index(archive, spec);
   const Codes query =
       WithFlippedCopies(archive.features().LoadPattern(records[3].serial).patches).descriptors;
   const auto answer = [&](std::size_t nprobe, bool is_paired) {
     std::vector<VectorId> ids;
-    for (const auto& row :
-         index.Nearest(query, {5, nprobe, is_paired}, [](std::uint64_t) { return true; }, {}))
+    for (const auto& row : index.Nearest(query, {5, nprobe, is_paired}, AcceptAll, {}))
       std::ranges::transform(row, std::back_inserter(ids), &Neighbour::id);
     return ids;
   };
@@ -164,17 +216,17 @@ TEST_CASE_FIXTURE(Indexed, "patches that are taken both ways find the same by th
   CHECK(answer(2, true) != answer(8, true));
 }
 
-TEST_CASE_FIXTURE(Indexed,
+TEST_CASE_FIXTURE(IndexFixture,
                   "answers are the same however the vectors are divided among files and threads") {
   Add(50, 400);
   Add(17, 100);
-  const IndexManifest before = ReadManifest(archive, kShelf);
+  const IndexManifest before = ReadManifest(archive, spec);
   REQUIRE(before.shards.size() == 2);
   const Codes query = archive.features().LoadPattern(records[60].serial).patches.descriptors;
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
   const auto answer = [&](int threads) {
-    const VectorIndex index(archive, kShelf);
+    const VectorIndex index(archive, spec);
     const auto is_wanted = [&](std::uint64_t serial) { return serial <= records[66].serial; };
     auto rows = index.Nearest(query, {20}, is_wanted, {threads});
     rows.push_back(index.NearestToAny(wide, 300, is_wanted, {threads}));
@@ -186,19 +238,19 @@ TEST_CASE_FIXTURE(Indexed,
   const std::vector<VectorId> divided = answer(1);
   CHECK(divided.size() == 100 * 20 + 300);
   Add(17, 10);
-  const IndexManifest after = ReadManifest(archive, kShelf);
+  const IndexManifest after = ReadManifest(archive, spec);
   REQUIRE(after.shards.size() == 1);
   REQUIRE(after.codebook == before.codebook);
   CHECK(answer(3) == divided);
   fs::remove_all(folder / "index");
-  archive.shards().Forget(kShelf.Name(), after.shards[0].sha256);
+  archive.segment_cache().Forget(spec.name, after.shards[0].sha256);
   CHECK(answer(2) == divided);
 }
 
-TEST_CASE_FIXTURE(Indexed,
+TEST_CASE_FIXTURE(IndexFixture,
                   "the index is trained as it grows, and again when a small one is purged") {
   const auto lists = [&] {
-    return ReadCodebook(archive, kShelf, ReadManifest(archive, kShelf)).Lists();
+    return ReadQuantizer(archive, spec, ReadManifest(archive, spec)).NumLists();
   };
   Add(17, 400);
   CHECK(lists() == 1);
@@ -211,14 +263,14 @@ TEST_CASE_FIXTURE(Indexed,
   CHECK(lists() > first);
   CheckEachFindsItself();
 
-  const std::string trained = ReadManifest(archive, kShelf).codebook;
+  const std::string trained = ReadManifest(archive, spec).codebook;
   archive.Remove({records.begin() + 50, records.end()});
   records.resize(50);
-  // Its shard may have been rewritten before the purge comes.
+  // Its segment may have been rewritten before the purge comes.
   UpdateIndexes(archive, Collection::kObjects, CompactionMode::kNightly, {});
-  REQUIRE(ReadManifest(archive, kShelf).codebook == trained);
+  REQUIRE(ReadManifest(archive, spec).codebook == trained);
   UpdateIndexes(archive, Collection::kObjects, CompactionMode::kPurge, {});
-  CHECK(ReadManifest(archive, kShelf).codebook != trained);
+  CHECK(ReadManifest(archive, spec).codebook != trained);
   for (const fs::path& open : fs::directory_iterator("/proc/self/fd")) {
     std::error_code closed;
     const std::string file = fs::read_symlink(open, closed);
@@ -227,15 +279,15 @@ TEST_CASE_FIXTURE(Indexed,
   CheckEachFindsItself();
 }
 
-TEST_CASE_FIXTURE(Indexed, "a nightly or thorough update drops what was removed") {
-  CompactionMode care = CompactionMode::kNightly;
+TEST_CASE_FIXTURE(IndexFixture, "a nightly or thorough update drops what was removed") {
+  CompactionMode mode = CompactionMode::kNightly;
   SUBCASE("nightly") {}
-  SUBCASE("thorough") { care = CompactionMode::kThorough; }
+  SUBCASE("thorough") { mode = CompactionMode::kThorough; }
   Add(40, 10);
   const std::uintmax_t before = fs::file_size(Files().at(0));
   archive.Remove({records.begin() + 20, records.end()});
   records.resize(20);
-  UpdateIndexes(archive, Collection::kObjects, care, {});
+  UpdateIndexes(archive, Collection::kObjects, mode, {});
   CHECK(fs::file_size(Files().at(0)) < before * 6 / 10);
   CheckEachFindsItself();
 }
