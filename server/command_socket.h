@@ -15,7 +15,7 @@
 
 namespace ostraca {
 
-// A name for a socket that fits in an address, however long its path is. Good while this lasts.
+// A name for a socket that fits in sockaddr_un however long its path is, valid while this exists.
 class SocketName {
  public:
   explicit SocketName(const std::filesystem::path& socket);

@@ -26,9 +26,9 @@ namespace {
 using namespace std::chrono_literals;
 
 void PrepareProcess() {
-  // A log that nobody reads any more must not end it.
+  // A closed log pipe must not end the daemon.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
-  // Threads come and go, and each of the allocator's pools would grow to the largest search.
+  // Each malloc arena grows to the size of the largest search, so their number is limited.
   mallopt(M_ARENA_MAX, 4);
 }
 
@@ -45,7 +45,7 @@ ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
   return options;
 }
 
-std::vector<WatchIngester> IntakesFor(const Service& host, const DaemonSettings& settings) {
+std::vector<WatchIngester> MakeIngesters(const Context& host, const DaemonSettings& settings) {
   std::vector<WatchIngester> intakes;
   intakes.reserve(settings.folders.size());
   for (const WatchedFolder& folder : settings.folders)
@@ -70,7 +70,7 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   std::function<DaemonStatus()> status;
   ServiceOptions options = OptionsFrom(settings, job.threads);
   options.daemon = [&status] { return status(); };
-  const Service host(root, Archive::Access::kWrite, opening, options);
+  const Context host(root, Archive::Access::kWrite, opening, options);
   if (!IsLocalOnly(settings.server) && !HasTokens(host.archive())) {
     Fail(ErrorKind::kUsage,
          "other machines could reach it, and there are no tokens; make one with `ostraca token add "
@@ -84,7 +84,7 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   http.server = [&api](const HttpHead& head) { return api.Admit(head); };
   std::atomic<bool> has_ended = false;
   const auto is_stopping = [&] { return has_ended || job.is_cancelled(); };
-  Scheduler night(host, settings, log, is_stopping, std::time(nullptr));
+  Scheduler scheduler(host, settings, log, is_stopping, std::time(nullptr));
   std::optional<Watcher> watcher;
   DaemonStatus constant{.started_at = UtcText()};
   Listener listener;
@@ -94,10 +94,10 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   listener.ListenAt(host.archive().folder().Socket(), host.archive().folder().Records(),
                     [&](int it, IdleMark& /*idle*/) { ServeCommand(it, dispatcher); });
   watcher.emplace(
-      IntakesFor(host, settings), settings.watch, std::max(2, job.threads),
+      MakeIngesters(host, settings), settings.watch, std::max(2, job.threads),
       [&host](const WatchIngester& intake, const FoundFile& file, const std::string& signature,
               const TaskContext& own) {
-        Service service = host.For({}, own, Archive::Access::kWrite);
+        Context service = host.For({}, own, Archive::Access::kWrite);
         return intake.Take(file, signature, service.archive(), service.Extractors(), own);
       },
       log);
@@ -106,7 +106,7 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
     now.folders = watcher->Status();
     for (const FolderStatus& it : now.folders)
       now.queue += it.settling + it.queued + it.beyond_queue;
-    night.Describe(now, std::time(nullptr));
+    scheduler.Describe(now, std::time(nullptr));
     return now;
   };
   const auto start = [](const auto& work) {
@@ -115,12 +115,12 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
       work();
     });
   };
-  const std::array shifts{start([&] { night.KeepPurging(); }), start([&] { night.KeepRenewing(); }),
+  const std::array threads{start([&] { scheduler.KeepPurging(); }), start([&] { scheduler.KeepRenewing(); }),
                           start([&] {
                             for (; !is_stopping(); std::this_thread::sleep_for(200ms))
-                              night.Poll(std::time(nullptr));
+                              scheduler.Poll(std::time(nullptr));
                           })};
-  // Goes first, so that those threads also end if the listener fails.
+  // Destroyed first, so that those threads also end if the listener fails.
   const std::shared_ptr<void> on_exit(nullptr, [&](void* /*none*/) { has_ended = true; });
   on_ready(constant.address);
   listener.RunUntil(job.is_cancelled);

@@ -6,11 +6,11 @@
 namespace ostraca {
 namespace {
 
-std::size_t AtOnce(const Service& host) { return 2 * static_cast<std::size_t>(host.job().threads); }
+std::size_t AtOnce(const Context& host) { return 2 * static_cast<std::size_t>(host.job().threads); }
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Service& host, Log log)
+Dispatcher::Dispatcher(const Context& host, Log log)
     : host_(host), log_(std::move(log)), searches_(AtOnce(host)), views_(AtOnce(host)) {}
 
 FairSemaphore& Dispatcher::SearchesOf(const Caller& caller) {
@@ -24,8 +24,8 @@ Json Dispatcher::Run(const Operation& operation, const Caller& caller, TaskConte
   try {
     std::vector<FairSemaphore::Slot> slots;
     if (operation.work == Operation::Work::kSearch) {
-      for (FairSemaphore* line : {&SearchesOf(caller), &searches_})
-        slots.push_back(line->Take(job, "waiting for other searches"));
+      for (FairSemaphore* queue : {&SearchesOf(caller), &searches_})
+        slots.push_back(queue->Take(job, "waiting for other searches"));
     }
     const bool only_describes =
         operation.name == "show" && request.value("pictures", Json()) != true;

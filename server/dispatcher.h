@@ -9,22 +9,22 @@
 
 namespace ostraca {
 
-// Runs operations for both of the daemon's doors. Searches take turns, since more at once than the
-// cores can serve would only make all of them slow. Looking at what is stored never waits for them.
+// Runs operations for HTTP and for the command socket. Searches are queued, since more at once than
+// the cores can serve would only slow all of them. Lookups never wait for searches.
 class Dispatcher {
  public:
-  Dispatcher(const Service& host, Log log);
+  Dispatcher(const Context& host, Log log);
 
   // Throws only Error. A job gets no more threads than the daemon has.
   [[nodiscard]] Json Run(const Operation& operation, const Caller& caller, TaskContext job,
                          const Json& request);
 
-  [[nodiscard]] const Service& host() const { return host_; }
+  [[nodiscard]] const Context& host() const { return host_; }
 
  private:
   FairSemaphore& SearchesOf(const Caller& caller);
 
-  const Service& host_;
+  const Context& host_;
   Log log_;
   FairSemaphore searches_;
   FairSemaphore views_;

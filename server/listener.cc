@@ -19,6 +19,7 @@
 #include "base/parallel.h"
 #include "base/permissions.h"
 #include "server/command_socket.h"
+#include "server/http/http.h"
 
 namespace ostraca {
 namespace {
@@ -28,12 +29,11 @@ using namespace std::chrono_literals;
 using Protocol = asio::generic::stream_protocol;
 
 void Reject503(int socket) {
-  constexpr std::string_view kBody =
-      R"({"error":"too many connections at once; try again","kind":"unavailable"})";
+  const std::string body = ResponseTo(Error(ErrorKind::kUnavailable, "too many connections at once; try again")).body;
   const std::string response = fmt::format(
       "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: "
       "application/json\r\nContent-Length: {}\r\n\r\n{}",
-      kBody.size(), kBody);
+      body.size(), body);
   send(socket, response.data(), response.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   shutdown(socket, SHUT_WR);
 }
@@ -46,7 +46,7 @@ class Session {
           try {
             serve(socket_.get(), idle_);
           } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
-            // It costs this connection alone.
+            // Only this connection is lost.
           }
           ShutDown(SHUT_RDWR);
           is_over_ = true;
@@ -74,14 +74,14 @@ class Session {
 
 struct Port {
   asio::basic_socket_acceptor<Protocol> acceptor;
-  std::size_t most;
+  std::size_t max_connections;
   Listener::Serve serve;
   bool is_accepting = false;
   std::list<Session> sessions;
 
   [[nodiscard]] bool MakeRoom() {
     sessions.remove_if(std::mem_fn(&Session::IsOver));
-    if (std::cmp_less(std::ranges::count_if(sessions, &Session::IsCounted), most)) return true;
+    if (std::cmp_less(std::ranges::count_if(sessions, &Session::IsCounted), max_connections)) return true;
     Session& idlest = *std::ranges::min_element(sessions, {}, &Session::IdleSince);
     if (idlest.IdleSince() > std::chrono::steady_clock::now()) return false;
     idlest.Evict();
@@ -97,7 +97,7 @@ class Listener::Parts {
     if (std::exchange(port.is_accepting, true)) return;
     port.acceptor.async_accept([&port](boost::system::error_code error, Protocol::socket socket) {
       port.is_accepting = false;
-      // Such as for want of descriptors, which trying again at once would not mend.
+      // Usually a lack of file descriptors, so an immediate retry would fail too.
       if (error) return std::this_thread::sleep_for(50ms);
       if (!port.MakeRoom()) return Reject503(socket.native_handle());
       try {
@@ -123,26 +123,26 @@ Listener::~Listener() {
     for (const Session& session : port.sessions) session.ShutDown(SHUT_RD);
   }
   // Long enough to say that work was cancelled, but not for a slow download.
-  const auto patience = std::chrono::steady_clock::now() + 5s;
+  const auto deadline = std::chrono::steady_clock::now() + 5s;
   for (Port& port : parts_->ports) {
     for (const Session& session : port.sessions) {
-      while (!session.IsOver() && std::chrono::steady_clock::now() < patience)
+      while (!session.IsOver() && std::chrono::steady_clock::now() < deadline)
         std::this_thread::sleep_for(5ms);
       session.ShutDown(SHUT_RDWR);
     }
   }
 }
 
-std::string Listener::ListenForHttp(const std::string& address, int port, std::size_t most,
+std::string Listener::ListenForHttp(const std::string& address, int port, std::size_t max_connections,
                                     Serve serve) {
   try {
     asio::ip::tcp::endpoint endpoint(asio::ip::make_address(address),
                                      static_cast<std::uint16_t>(port));
     auto& acceptor =
         parts_->ports
-            .emplace_back(Port{{parts_->io, Protocol::endpoint(endpoint)}, most, std::move(serve)})
+            .emplace_back(Port{{parts_->io, Protocol::endpoint(endpoint)}, max_connections, std::move(serve)})
             .acceptor;
-    // Connections inherit it. An answer's last piece would otherwise wait for the client.
+    // Connections inherit it. Nagle's algorithm would delay the end of each response.
     acceptor.set_option(asio::ip::tcp::no_delay(true));
     auto size = static_cast<socklen_t>(endpoint.capacity());
     getsockname(acceptor.native_handle(), endpoint.data(), &size);

@@ -22,12 +22,12 @@ class Listener {
   // Stops listening, shuts each connection down for reading, and waits for their threads.
   ~Listener();
 
-  // Returns the server's URL; a port of 0 takes a free one. A connection beyond the `most` takes
-  // the
-  // place of the one that has been idle longest, or gets 503 if none is idle.
-  std::string ListenForHttp(const std::string& address, int port, std::size_t most, Serve serve);
-  // It takes the place of any socket that was left there, and is for those who may write in its
-  // folder.
+  // Returns the server's URL; a port of 0 takes a free one. A connection beyond the limit
+  // replaces the one that has been idle longest, or gets 503 if none is idle.
+  std::string ListenForHttp(const std::string& address, int port, std::size_t max_connections,
+                            Serve serve);
+  // It takes the place of any socket that was left there, and is for those who may write in
+  // the folder `like`.
   void ListenAt(const std::filesystem::path& socket, const std::filesystem::path& like,
                 Serve serve);
 

@@ -6,22 +6,22 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "service/upkeep/reindexing.h"
-#include "service/upkeep/renewing.h"
 #include "store/curation/removal.h"
 #include "store/upkeep/runs.h"
+#include "service/reindex.h"
+#include "service/renewal.h"
 
 namespace ostraca {
 namespace {
 
-std::string RunReindex(Service& service) {
+std::string RunReindex(Context& service) {
   const ReindexResult it = Reindex(service, {.retry = false});
   return fmt::format("report {}: {} new, {} renewed, {} failed, {} proposed", it.number,
                      it.new_objects.size() + it.new_designs.size(), it.renewed, it.failed.size(),
                      it.proposals.size());
 }
 
-std::string RunBackup(Service& service) {
+std::string RunBackup(Context& service) {
   const BackupResult it = BackUpAsSet(service, {});
   if (!it.failed.empty()) Fail(ErrorKind::kStorage, "{}", it.failed.front());
   return fmt::format("{}: copied {} of {} files, and verified {}{}", it.name, it.copied_files,
@@ -33,7 +33,7 @@ std::string RunBackup(Service& service) {
 
 }  // namespace
 
-Scheduler::Scheduler(const Service& host, const DaemonSettings& settings, Log log,
+Scheduler::Scheduler(const Context& host, const DaemonSettings& settings, Log log,
                      std::function<bool()> is_stopping, std::time_t now)
     : host_(host), log_(std::move(log)), is_stopping_(std::move(is_stopping)), flushed_at_(now) {
   if (settings.reindex.enabled) {
@@ -59,7 +59,7 @@ void Scheduler::Do(const std::string& what, const Work& work) {
   };
   note(what);
   try {
-    Service service =
+    Context service =
         host_.For({}, {host_.job().threads, report, is_stopping_}, Archive::Access::kWrite);
     log_(fmt::format("{} done, {}", what, work(service)));
     note("");
@@ -78,7 +78,7 @@ void Scheduler::Whenever(const std::function<bool(const Archive&)>& is_due, cons
     if (std::chrono::steady_clock::now() < next) continue;
     try {
       Archive archive = host_.archive().Latest();
-      if (is_due(archive) && archive.database().CanWrite()) Do(what, work);
+      if (is_due(archive) && archive.CanWrite()) Do(what, work);
       next = std::chrono::steady_clock::now() + 1s;
     } catch (const std::exception&) {
       next = std::chrono::steady_clock::now() + 1min;  // Do has logged it.
@@ -91,14 +91,14 @@ void Scheduler::KeepPurging() {
   const auto is_left = [](const Archive& archive) {
     return IsPurgeOwed(archive) && archive.purging().TryTake();
   };
-  Whenever(is_left, "purge", [](Service& service) {
+  Whenever(is_left, "purge", [](Context& service) {
     PurgeDeleted(service.archive(), service.job());
     return "of a removal that was cut short";
   });
 }
 
 void Scheduler::KeepRenewing() {
-  Whenever(IsRenewalDue, "renewal", [](Service& service) {
+  Whenever(IsRenewalDue, "renewal", [](Context& service) {
     const RenewResult it = RenewStale(service, {});
     if (!it.failed.empty() && IsRenewalDue(service.archive()))
       Fail(ErrorKind::kUnavailable, "{}: {}", it.failed.front().id, it.failed.front().message);
@@ -110,7 +110,7 @@ void Scheduler::Poll(std::time_t now) {
   try {
     // Not before there is room on the disk.
     if (Archive archive = host_.archive().Latest();
-        !has_recovered_ && archive.database().CanWrite()) {
+        !has_recovered_ && archive.CanWrite()) {
       has_recovered_ = true;
       archive.Recover();
       if (UnfinishedRun(archive) && archive.reindexing().TryTake()) Do("reindex", RunReindex);
@@ -123,7 +123,7 @@ void Scheduler::Poll(std::time_t now) {
   if (std::abs(now - flushed_at_) < 60) return;
   flushed_at_ = now;
   try {
-    host_.archive().Latest().database().Flush();
+    host_.archive().Latest().Flush();
   } catch (const Error& error) {
     log_(error.what());
   }

@@ -9,8 +9,7 @@
 
 #include "indexer/schedule.h"
 #include "server/settings.h"
-#include "service/service.h"
-#include "service/upkeep/operating.h"
+#include "service/status.h"
 
 namespace ostraca {
 
@@ -18,10 +17,10 @@ namespace ostraca {
 // behind another.
 class Scheduler {
  public:
-  Scheduler(const Service& host, const DaemonSettings& settings, Log log,
+  Scheduler(const Context& host, const DaemonSettings& settings, Log log,
             std::function<bool()> is_stopping, std::time_t now);
 
-  // Does the reindex and the backup at their times, and carries on a reindex that was stopped.
+  // Does the reindex and the backup at their times, and resumes a reindex that was stopped.
   void Poll(std::time_t now);
   // Until the daemon stops, these finish any removal that was cut short, and renew what is stale.
   void KeepPurging();
@@ -31,12 +30,12 @@ class Scheduler {
   void Describe(DaemonStatus& status, std::time_t now) const;
 
  private:
-  using Work = std::function<std::string(Service&)>;  // Returns a line for the log.
+  using Work = std::function<std::string(Context&)>;  // Returns a line for the log.
   void Do(const std::string& what, const Work& work);
   void Whenever(const std::function<bool(const Archive&)>& is_due, const std::string& what,
                 const Work& work);
 
-  const Service& host_;
+  const Context& host_;
   Log log_;
   std::function<bool()> is_stopping_;
   std::optional<DailyTask> reindex_;

@@ -11,7 +11,7 @@
 
 #include "base/fields.h"
 #include "indexer/watcher.h"
-#include "service/curation/locations.h"
+#include "service/locations.h"
 
 namespace ostraca {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "service/service.h"
+#include "service/context.h"
 
 namespace ostraca {
 
@@ -23,7 +23,7 @@ struct Operation {
   Work work;
   Json request_schema;
   std::function<Json()> result_schema;
-  std::function<Json(Service&, const Json&)> run;
+  std::function<Json(Context&, const Json&)> run;
 
   [[nodiscard]] Archive::Access Access() const {
     return work == Work::kChange ? Archive::Access::kWrite : Archive::Access::kRead;
@@ -36,9 +36,9 @@ struct Operation {
 // Refuses a caller whose role is too low.
 void Authorise(const Operation& operation, const Caller& caller);
 
-// Runs it on the archive that `host` has open. One that only reads is begun again if something is
+// Runs it on the archive that `host` has open. A read-only operation is restarted if something is
 // held or removed meanwhile, so that its answer cannot show that.
-[[nodiscard]] Json Perform(const Service& host, const Operation& operation, const Caller& caller,
+[[nodiscard]] Json Perform(const Context& host, const Operation& operation, const Caller& caller,
                            const TaskContext& job, const Json& request);
 
 }  // namespace ostraca

@@ -20,10 +20,10 @@ bool HasBody(const HttpHead& head) {
   return head.headers.contains("transfer-encoding") || (!length.empty() && length != "0");
 }
 
-// No page of another site can send JSON's type without asking first, which is never granted.
+// Against cross-site requests: JSON's media type needs a CORS preflight, which is never granted.
 void CheckMediaType(const Route& route, const HttpHead& head) {
   const std::string type = AsciiLower(head.Header("content-type"));
-  if (route.takes == Route::BodyType::kJson && HasBody(head) &&
+  if (route.body_type == Route::BodyType::kJson && HasBody(head) &&
       !type.starts_with("application/json"))
     throw HttpError(415, ErrorKind::kUsage, "send JSON, with `Content-Type: application/json`");
   if (type.starts_with("multipart/") || head.headers.contains("content-encoding"))
@@ -31,7 +31,7 @@ void CheckMediaType(const Route& route, const HttpHead& head) {
                     "send the file's own bytes as the body, not a form or an archive");
 }
 
-// Before it is read, since for some addresses it may come from anybody.
+// Refused before it is read, since some routes need no token.
 void RefuseBody(const HttpHead& head) {
   if (HasBody(head)) Fail(ErrorKind::kUsage, "this request takes no body");
 }
@@ -50,7 +50,7 @@ HttpResponse AsFile(const Route& route, const Json& file) {
 
 HttpResponder Api::Admit(const HttpHead& head) {
   CheckHost(head, settings_);
-  if (std::optional<HttpResponse> file = page_.Answer(head)) {
+  if (std::optional<HttpResponse> file = static_files_.Answer(head)) {
     RefuseBody(head);
     return [file = std::move(*file)](const HttpBody& /*body*/, const IsGone& /*is_gone*/) {
       return file;
@@ -58,14 +58,14 @@ HttpResponder Api::Admit(const HttpHead& head) {
   }
   CheckOrigin(head, settings_);
   Caller caller{Role::kRead};
-  if (head.path != "/health") caller = CallerOf(head, settings_, dispatcher_.host().archive());
-  const Routed routed = RouteOf(head);
+  if (head.path != "/health") caller = Authenticate(head, settings_, dispatcher_.host().archive());
+  const Routed routed = FindRoute(head);
   const Route& route = *routed.route;
   if (!route.IsServersOwn()) Authorise(OperationNamed(route.operation), caller);
   CheckMediaType(route, head);
-  if (route.takes == Route::BodyType::kQuery) RefuseBody(head);
+  if (route.body_type == Route::BodyType::kQuery) RefuseBody(head);
   return [=, this, &route](const HttpBody& body, const IsGone& is_gone) {
-    Json request = RequestFrom(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
+    Json request = ParseRequest(routed, RequestSchemaOf(route), head, std::exchange(*body, {}));
     if (route.IsServersOwn()) return AnswerOwn(route, caller, request, is_gone);
     if (route.method == "GET" ||
         AsciiLower(head.Header("prefer")).find("respond-async") == std::string::npos)
@@ -99,7 +99,7 @@ HttpResponse Api::AnswerNow(const Route& route, const Caller& caller, const Json
 HttpResponse Api::AnswerOwn(const Route& route, const Caller& caller, const Json& request,
                             const IsGone& is_gone) {
   if (route.operation == "/health") {
-    const bool is_ok = dispatcher_.host().archive().Latest().database().CanWrite();
+    const bool is_ok = dispatcher_.host().archive().Latest().CanWrite();
     return {is_ok ? 200U : 503U, ToText(Health{is_ok ? "ok" : "failing"})};
   }
   if (route.operation == "/openapi") return {200, ToText(OpenApi())};

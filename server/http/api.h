@@ -29,7 +29,7 @@ class Api {
 
   Dispatcher& dispatcher_;
   HttpSettings settings_;
-  StaticFiles page_{DataFile("web")};
+  StaticFiles static_files_{DataFile("web")};
   Jobs jobs_;
 };
 

@@ -42,7 +42,7 @@ bool IsLocalOnly(const HttpSettings& settings) {
 void CheckHost(const HttpHead& head, const HttpSettings& settings) {
   const std::string host = head.Header("host");
   const std::optional<bool> is_loopback = IsLoopback(NameIn(host));
-  // Nobody else can make an address stand for this machine, as they can a name.
+  // A numeric address cannot be rebound, unlike a name.
   if (NameIn(host) == "localhost" || is_loopback == true || IsListed(host, settings) ||
       (is_loopback.has_value() && IsLoopback(settings.address) == false))
     return;
@@ -65,7 +65,7 @@ void CheckOrigin(const HttpHead& head, const HttpSettings& settings) {
   if (!is_own) Fail(ErrorKind::kForbidden, "another site's page may not use this server");
 }
 
-Caller CallerOf(const HttpHead& head, const HttpSettings& settings, const Archive& archive) {
+Caller Authenticate(const HttpHead& head, const HttpSettings& settings, const Archive& archive) {
   constexpr std::string_view kScheme = "bearer ";
   if (const std::string given = head.Header("authorization"); !given.empty()) {
     if (AsciiLower(given).starts_with(kScheme)) {

@@ -45,7 +45,7 @@ struct BodyReservation {
   std::string body;
 };
 
-HttpHead HeadOf(const http::request_header<>& header, std::optional<uid_t> peer_user) {
+HttpHead ParseHead(const http::request_header<>& header, std::optional<uid_t> peer_user) {
   const std::string target(header.target());
   const std::size_t mark = std::min(target.find('?'), target.size());
   HttpHead head{std::string(header.method_string()), target.substr(0, mark),
@@ -61,7 +61,7 @@ HttpHead HeadOf(const http::request_header<>& header, std::optional<uid_t> peer_
   return head;
 }
 
-// Each step is asynchronous for the sake of its time limit, and is run to its end at once.
+// Beast has timeouts only for asynchronous calls, so each step is started as one and then awaited.
 class Connection {
  public:
   Connection(int socket, IdleMark& idle, HttpContext& context)
@@ -82,7 +82,7 @@ class Connection {
       stream_.expires_at(FirstDeadline());
       Receive(Clock::now(),
               [&](auto done) { http::async_read_header(stream_, buffer_, parser, done); });
-      const HttpResponder respond = context_.server(HeadOf(parser.get(), peer_user_));
+      const HttpResponder respond = context_.server(ParseHead(parser.get(), peer_user_));
       const HttpBody body = ReadBody(parser);
       response = respond(body, [this] { return HasHungUp(stream_.socket().native_handle()); });
     } catch (const Disconnected&) {
@@ -90,11 +90,11 @@ class Connection {
     } catch (const std::exception& failure) {
       response = ResponseTo(failure);
     }
-    const bool goes_on = parser.is_done() && parser.keep_alive();
+    const bool keep_alive = parser.is_done() && parser.keep_alive();
     const bool is_sent =
-        Send(std::move(response), goes_on, parser.get().method() == http::verb::head);
+        Send(std::move(response), keep_alive, parser.get().method() == http::verb::head);
     if (is_sent && !parser.is_done()) Linger();
-    return is_sent && goes_on;
+    return is_sent && keep_alive;
   }
 
  private:
@@ -109,8 +109,8 @@ class Connection {
     return result;
   }
 
-  // Each byte that moves buys time, but never more than the idle time ahead. So a client that
-  // trickles is let go, however fast it was before.
+  // Each byte transferred extends the deadline, up to the idle limit from now. So a client that
+// trickles is disconnected, however fast it was before.
   [[nodiscard]] Clock::time_point Extend(Clock::time_point deadline, std::size_t bytes) const {
     return std::min<Clock::time_point>(
         deadline + Seconds(static_cast<double>(bytes) / kSlowestBytesPerSecond), FirstDeadline());
@@ -142,15 +142,15 @@ class Connection {
 
   // Counts the bytes that have arrived, not those that were announced. Small bodies always have
   // room.
-  void Charge(BodyReservation& room, std::uint64_t size) const {
-    if (size < kMib || size <= room.charged) return;
-    const std::uint64_t total = context_.body_bytes += size - std::exchange(room.charged, size);
+  void Charge(BodyReservation& reservation, std::uint64_t size) const {
+    if (size < kMib || size <= reservation.charged) return;
+    const std::uint64_t total = context_.body_bytes += size - std::exchange(reservation.charged, size);
     if (total > 2 * context_.limits.max_body_mib * kMib)
       Fail(ErrorKind::kUnavailable, "too many large requests at once; try again");
   }
 
   HttpBody ReadBody(Parser& parser) {
-    const auto room = std::make_shared<BodyReservation>(context_);
+    const auto reservation = std::make_shared<BodyReservation>(context_);
 
     if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
@@ -161,13 +161,13 @@ class Connection {
       stream_.expires_at(deadline);
       Receive(Clock::now() + kStalledAfter,
               [&](auto done) { http::async_read_some(stream_, buffer_, parser, done); });
-      Charge(*room, parser.get().body().size());
+      Charge(*reservation, parser.get().body().size());
     }
-    room->body = std::move(parser.get().body());
-    return {room, &room->body};
+    reservation->body = std::move(parser.get().body());
+    return {reservation, &reservation->body};
   }
 
-  bool Send(HttpResponse response, bool goes_on, bool head_only) {
+  bool Send(HttpResponse response, bool keep_alive, bool head_only) {
     http::response<http::string_body> message;
     message.result(response.status);
     // Whatever is in an answer, a browser is neither to keep it nor to run it.
@@ -176,7 +176,7 @@ class Connection {
     message.set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");
     message.set("Cross-Origin-Resource-Policy", "same-origin");
     for (const auto& [name, value] : response.headers) message.set(name, value);
-    message.keep_alive(goes_on);
+    message.keep_alive(keep_alive);
     message.content_length(response.body.size());
     if (!head_only) message.body() = std::move(response.body);
     http::response_serializer<http::string_body> serializer(message);

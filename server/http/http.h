@@ -13,6 +13,7 @@
 #include <string>
 
 #include "base/error.h"
+#include "base/remedy.h"
 
 namespace ostraca {
 
@@ -28,13 +29,22 @@ struct HttpHead {
   [[nodiscard]] std::string Header(const std::string& name) const;
 };
 
-// The room that it takes counts against the server's limit for as long as this is kept.
+// Its size counts against the server's limit for as long as this is kept.
 using HttpBody = std::shared_ptr<std::string>;
 
 struct HttpResponse {
   unsigned status = 200;
   std::string body;
   std::map<std::string, std::string> headers{{"Content-Type", "application/json"}};
+};
+
+// The body of a response that reports a failure. `cause` and `code` are those of its Notice.
+struct HttpFailure {
+  std::string error;
+  ErrorKind kind = ErrorKind::kInternal;
+  std::string cause;
+  std::optional<Remedy> code;
+  OSTRACA_FIELDS(error, kind, cause, code)
 };
 
 // A failure that has a status of its own.
@@ -49,7 +59,7 @@ class HttpError : public Error {
   unsigned status_;
 };
 
-// `{"error": ..., "kind": ...}`, with the status that goes with it.
+// An HttpFailure, with the status that goes with it.
 [[nodiscard]] HttpResponse ResponseTo(const std::exception& failure);
 
 // A server judges each request by its head, and throws to refuse it before the body is read. What

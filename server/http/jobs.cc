@@ -11,9 +11,9 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::ptrdiff_t kMostRunning = 32;  // For each caller.
-constexpr std::size_t kMostEnded = 256;
-constexpr std::size_t kMostResultBytes = std::size_t{256} << 20U;
+constexpr std::ptrdiff_t kMaxRunning = 32;  // For each caller.
+constexpr std::size_t kMaxEnded = 256;
+constexpr std::size_t kMaxResultBytes = std::size_t{256} << 20U;
 constexpr auto kKeptFor = 15min;
 constexpr auto kLongestSearch = 1h;
 
@@ -31,7 +31,7 @@ void Jobs::ForgetOld() {
   for (auto entry = entries_.end(); entry != entries_.begin();) {
     if ((--entry)->status.state == JobState::kRunning) continue;
     const bool is_old =
-        ++count > kMostEnded || bytes > kMostResultBytes || Clock::now() - entry->ended > kKeptFor;
+        ++count > kMaxEnded || bytes > kMaxResultBytes || Clock::now() - entry->ended > kKeptFor;
     bytes += entry->result.size();
     if (is_old) entry = entries_.erase(entry);
   }
@@ -58,7 +58,7 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
   const TaskContext job{dispatcher_.host().job().threads, report,
                         [&] { return entry.is_cancelled || Clock::now() > deadline; }};
   std::string result;
-  std::string restrictions;
+  std::string epoch;
   std::optional<Error> failure;
   try {
     const Archive& archive = dispatcher_.host().archive();
@@ -67,8 +67,8 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
     do {
       before = archive.VisibilityEpoch();
       result = ToText(dispatcher_.Run(operation, entry.caller, job, request));
-      restrictions = archive.VisibilityEpoch();
-    } while (before != restrictions && operation.work != Operation::Work::kChange);
+      epoch = archive.VisibilityEpoch();
+    } while (before != epoch && operation.work != Operation::Work::kChange);
   } catch (const Error& error) {
     failure = error;
   } catch (const std::exception& error) {
@@ -76,12 +76,13 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
   }
   const std::scoped_lock lock(mutex_);
   entry.result = std::move(result);
-  entry.restrictions = restrictions;
+  entry.epoch = epoch;
   entry.ended = Clock::now();
   entry.status.state = JobState::kDone;
   if (failure) {
     entry.status.error = failure->what();
     entry.status.kind = failure->kind();
+entry.status.notice = SplitRemedy(failure->what());
     entry.status.state =
         failure->kind() == ErrorKind::kCancelled ? JobState::kCancelled : JobState::kFailed;
   }
@@ -89,21 +90,21 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
 }
 
 JobStatus Jobs::Start(const Operation& operation, const Caller& caller, Json request,
-                      HttpBody room) {
+                      HttpBody body) {
   const std::scoped_lock lock(mutex_);
   ForgetOld();
   if (std::ranges::count_if(entries_, [&](const Entry& entry) {
         return entry.status.state == JobState::kRunning && IsSame(entry.caller, caller);
-      }) >= kMostRunning) {
+      }) >= kMaxRunning) {
     Fail(ErrorKind::kUnavailable, "{} jobs are running already; wait for one, or cancel it",
-         kMostRunning);
+         kMaxRunning);
   }
   std::list<Entry> one(1);
   Entry& entry = one.front();
   entry.status = {RandomToken().substr(0, 24), std::string(operation.name)};
   entry.caller = caller;
   entry.thread = std::jthread([this, &entry, &operation, request = std::move(request),
-                               room = std::move(room)] { Work(entry, operation, request); });
+                               body = std::move(body)] { Work(entry, operation, request); });
   entries_.splice(entries_.end(), one);
   return entry.status;
 }
@@ -130,7 +131,7 @@ std::string Jobs::Result(const Caller& caller, const std::string& id) {
   const Entry& entry = Own(caller, id);
   if (entry.status.state == JobState::kRunning) Fail(ErrorKind::kConflict, "it is still running");
   if (entry.status.error) throw Error(*entry.status.kind, *entry.status.error);
-  if (entry.restrictions != dispatcher_.host().archive().VisibilityEpoch())
+  if (entry.epoch != dispatcher_.host().archive().VisibilityEpoch())
     Fail(ErrorKind::kConflict,
          "it was done, but a hold, removal or withheld column since may bar its result; ask again");
   return entry.result;

@@ -16,6 +16,7 @@
 
 #include "server/dispatcher.h"
 #include "server/http/http.h"
+#include "service/status.h"
 
 namespace ostraca {
 
@@ -33,7 +34,8 @@ struct JobStatus {
   std::size_t total = 0;
   std::optional<std::string> error;
   std::optional<ErrorKind> kind;
-  OSTRACA_FIELDS(id, operation, state, stage, done, total, error, kind)
+  std::optional<Notice> notice;  // The error, split into its cause and remedy.
+  OSTRACA_FIELDS(id, operation, state, stage, done, total, error, kind, notice)
 };
 
 struct JobList {
@@ -49,8 +51,8 @@ class Jobs {
   Jobs& operator=(const Jobs&) = delete;
   ~Jobs();  // Cancels them, and waits.
 
-  // Throws kUnavailable if too many are running. `room` is kept until the work is over.
-  JobStatus Start(const Operation& operation, const Caller& caller, Json request, HttpBody room);
+  // Throws kUnavailable if too many are running. `body` is kept until the work is over.
+  JobStatus Start(const Operation& operation, const Caller& caller, Json request, HttpBody body);
 
   [[nodiscard]] JobList List(const Caller& caller);
   // Waits up to `wait` for it to end.
@@ -65,7 +67,7 @@ class Jobs {
     JobStatus status;
     Caller caller;
     std::string result;
-    std::string restrictions;
+    std::string epoch;
     std::chrono::steady_clock::time_point ended;
     std::atomic<bool> is_cancelled = false;
     std::jthread thread;

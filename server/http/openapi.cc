@@ -8,11 +8,7 @@
 namespace ostraca {
 namespace {
 
-struct Failed {
-  std::string error;
-  ErrorKind kind = ErrorKind::kInternal;
-  OSTRACA_FIELDS(error, kind)
-};
+
 
 Json ResultSchemaOf(const Route& route) {
   if (!route.IsServersOwn()) return OperationNamed(route.operation).result_schema();
@@ -34,13 +30,13 @@ Json Response(const char* description, const Json& schema) {
 
 Json Parameters(const Route& route) {
   Json all = Json::array();
-  if (!route.Slot().empty()) {
-    all.push_back({{"name", route.Slot() == "id" ? "id" : "name"},
+  if (!route.PathParam().empty()) {
+    all.push_back({{"name", route.PathParam() == "id" ? "id" : "name"},
                    {"in", "path"},
                    {"required", true},
                    {"schema", schema::Of("string")}});
   }
-  for (const auto& [name, place, schema] : ParametersOf(route, RequestSchemaOf(route)))
+  for (const auto& [name, place, schema] : ListParameters(route, RequestSchemaOf(route)))
     all.push_back({{"name", name}, {"in", "query"}, {"schema", schema}});
   return all;
 }
@@ -51,13 +47,13 @@ Json Described(const Route& route) {
                   route.collection.empty() ? name : fmt::format("{}_{}", name, route.collection)},
                  {"summary", route.summary},
                  {"parameters", Parameters(route)}};
-  if (route.takes == Route::BodyType::kJson) {
+  if (route.body_type == Route::BodyType::kJson) {
     Json body = RequestSchemaOf(route);
-    body["properties"].erase(std::string(route.Slot()));
+    body["properties"].erase(std::string(route.PathParam()));
     described["requestBody"]["content"] = Content("application/json", body);
   }
   const Json file{{"type", "string"}, {"format", "binary"}};
-  if (route.takes == Route::BodyType::kFile)
+  if (route.body_type == Route::BodyType::kFile)
     described["requestBody"] = {{"required", true},
                                 {"content", Content("application/octet-stream", file)}};
   Json responses;
@@ -83,7 +79,7 @@ Json Described(const Route& route) {
 
 Json RequestSchemaOf(const Route& route) {
   if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema;
-  if (route.Slot().empty()) return schema::OfObject();
+  if (route.PathParam().empty()) return schema::OfObject();
   Json request = SchemaOf<JobRequest>(Requiredness::kOptional);
   if (route.operation != "/job") request["properties"].erase("wait");
   return request;
@@ -100,7 +96,7 @@ Json OpenApi() {
   for (const Route& route : Routes()) {
     // Paths that differ only in the name of their parameter are one path to OpenAPI.
     std::string path(route.path);
-    if (route.Slot() == "names") path.erase(path.size() - 2, 1);
+    if (route.PathParam() == "names") path.erase(path.size() - 2, 1);
     api["paths"][path][AsciiLower(route.method)] = Described(route);
   }
   Json& components = api["components"];
@@ -110,7 +106,7 @@ Json OpenApi() {
                                         {"description", "Makes a job of it."},
                                         {"schema", schema::OfChoice({"respond-async"})}};
   components["responses"]["Failed"] =
-      Response("Refused, or failed.", SchemaOf<Failed>(Requiredness::kRequired));
+      Response("Refused, or failed.", SchemaOf<HttpFailure>(Requiredness::kRequired));
   components["responses"]["Started"] =
       Response("A job, which `Location` leads to.", SchemaOf<JobStatus>(Requiredness::kRequired));
   return api;

@@ -59,7 +59,7 @@ void TakeQuery(const std::vector<Parameter>& parameters, std::string query, Json
 
 }  // namespace
 
-std::string_view Route::Slot() const {
+std::string_view Route::PathParam() const {
   const std::size_t open = path.find('{');
   return open == std::string_view::npos ? "" : path.substr(open + 1, path.find('}') - open - 1);
 }
@@ -135,12 +135,12 @@ const std::vector<Route>& Routes() {
   return kAll;
 }
 
-Routed RouteOf(const HttpHead& head) {
+Routed FindRoute(const HttpHead& head) {
   std::vector<std::string_view> methods;
   for (const Route& route : Routes()) {
-    const std::optional<std::string> slot = SlotIn(route, head.path);
-    if (slot && route.method == head.method) return {&route, *slot};
-    if (slot) methods.push_back(route.method);
+    const std::optional<std::string> path_param = SlotIn(route, head.path);
+    if (path_param && route.method == head.method) return {&route, *path_param};
+    if (path_param) methods.push_back(route.method);
   }
   if (methods.empty())
     Fail(ErrorKind::kNotFound, "nothing is at that address; see /api/openapi.json");
@@ -148,11 +148,11 @@ Routed RouteOf(const HttpHead& head) {
                   fmt::format("that address takes {}", fmt::join(methods, ", ")));
 }
 
-std::vector<Parameter> ParametersOf(const Route& route, const Json& request_schema) {
+std::vector<Parameter> ListParameters(const Route& route, const Json& request_schema) {
   std::vector<Parameter> parameters;
-  if (route.takes == Route::BodyType::kJson) return parameters;
+  if (route.body_type == Route::BodyType::kJson) return parameters;
   for (const auto& [name, schema] : request_schema["properties"].items()) {
-    if (name == route.Slot() || name == "bytes" || name == "collection") continue;
+    if (name == route.PathParam() || name == "bytes" || name == "collection") continue;
     const Json::json_pointer place("/" + name);
     if (TypeIn(schema) != "object") {
       parameters.push_back({name, place, schema});
@@ -164,26 +164,26 @@ std::vector<Parameter> ParametersOf(const Route& route, const Json& request_sche
   return parameters;
 }
 
-Json RequestFrom(const Routed& routed, const Json& request_schema, const HttpHead& head,
+Json ParseRequest(const Routed& routed, const Json& request_schema, const HttpHead& head,
                  const std::string& body) {
   const Route& route = *routed.route;
   const Json& members = request_schema["properties"];
   Json request = Json::object();
-  if (route.takes == Route::BodyType::kJson && !body.empty()) request = ParseJson(body);
+  if (route.body_type == Route::BodyType::kJson && !body.empty()) request = ParseJson(body);
   if (!request.is_object()) Fail(ErrorKind::kUsage, "the body must be a JSON object");
-  TakeQuery(ParametersOf(route, request_schema), head.query, request);
-  if (const std::string slot(route.Slot()); !slot.empty()) {
-    Assign(request[slot], members[slot], slot,
-           route.collection.empty() ? routed.slot
-                                    : fmt::format("{}:{}", route.collection, routed.slot));
+  TakeQuery(ListParameters(route, request_schema), head.query, request);
+  if (const std::string path_param(route.PathParam()); !path_param.empty()) {
+    Assign(request[path_param], members[path_param], path_param,
+           route.collection.empty() ? routed.path_param
+                                    : fmt::format("{}:{}", route.collection, routed.path_param));
   }
   if (members.contains("collection")) request["collection"] = route.collection;
   if (members.contains("limit") && route.media_type.empty() && !request.contains("limit"))
-    request["limit"] = kUsualPage;
+    request["limit"] = kDefaultPageSize;
   ValidateSchema(request, request_schema);
-  if (request.contains("limit") && (request["limit"] < 1 || request["limit"] > kLargestPage))
-    Fail(ErrorKind::kUsage, "limit must be from 1 to {}", kLargestPage);
-  if (route.takes == Route::BodyType::kFile) request["bytes"] = Json::binary(ToBytes(body));
+  if (request.contains("limit") && (request["limit"] < 1 || request["limit"] > kMaxPageSize))
+    Fail(ErrorKind::kUsage, "limit must be from 1 to {}", kMaxPageSize);
+  if (route.body_type == Route::BodyType::kFile) request["bytes"] = Json::binary(ToBytes(body));
   return request;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The API's addresses. Serving and the OpenAPI description both follow from this one table.
+// The API's routes. Serving and the OpenAPI description both follow from this one table.
 
 #include <string>
 #include <string_view>
@@ -20,14 +20,14 @@ struct Route {
 
   std::string_view method;
   std::string_view path;  // It may have one `{member}`. At its end, that takes slashes too.
-  BodyType takes;
+  BodyType body_type;
   std::string_view operation;  // Of the service, unless it starts with a slash.
   std::string_view summary;
-  // Of a route under /api/objects or /api/designs, which is then not the caller's to name.
+  // Set for routes under /api/objects or /api/designs. The caller then cannot name another.
   std::string_view collection;
   std::string_view media_type;  // If not empty, the result is sent as a file.
 
-  [[nodiscard]] std::string_view Slot() const;  // The member in its path, if any.
+  [[nodiscard]] std::string_view PathParam() const;  // The member in its path, if any.
   [[nodiscard]] bool IsServersOwn() const { return operation.starts_with('/'); }
 };
 
@@ -35,14 +35,14 @@ struct Route {
 
 struct Routed {
   const Route* route;
-  std::string slot;
+  std::string path_param;
 };
 
-// Throws a Refusal of 404 or 405.
-[[nodiscard]] Routed RouteOf(const HttpHead& head);
+// Throws an HttpError of 404 or 405.
+[[nodiscard]] Routed FindRoute(const HttpHead& head);
 
-inline constexpr std::size_t kUsualPage = 100;
-inline constexpr std::size_t kLargestPage = 1000;
+inline constexpr std::size_t kDefaultPageSize = 100;
+inline constexpr std::size_t kMaxPageSize = 1000;
 
 struct Parameter {
   std::string name;
@@ -51,10 +51,10 @@ struct Parameter {
 };
 
 // The request's members that the route takes in its query, those of nested objects among them.
-[[nodiscard]] std::vector<Parameter> ParametersOf(const Route& route, const Json& request_schema);
+[[nodiscard]] std::vector<Parameter> ListParameters(const Route& route, const Json& request_schema);
 
 // The request, put together from path, query and body. Throws kUsage.
-[[nodiscard]] Json RequestFrom(const Routed& routed, const Json& request_schema,
-                               const HttpHead& head, const std::string& body);
+[[nodiscard]] Json ParseRequest(const Routed& routed, const Json& request_schema,
+                                const HttpHead& head, const std::string& body);
 
 }  // namespace ostraca

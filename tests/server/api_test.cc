@@ -17,14 +17,14 @@ namespace {
 std::string Text(const Bytes& bytes) { return std::string(AsText(bytes)); }
 
 // Holds each request and each answer to the served description, and remembers which it has seen.
-class Tour {
+class ContractChecker {
  public:
-  explicit Tour(const Daemon& daemon) : daemon_(daemon), api_(daemon.Read("/api/openapi.json")) {}
+  explicit ContractChecker(const Daemon& daemon) : daemon_(daemon), description_(daemon.Read("/api/openapi.json")) {}
 
   Json Call(const std::string& method, const std::string& path, const std::string& slot = {},
             const Json& body = {}, const std::string& query = {}) {
     INFO(method, " ", path);
-    const Json& described = api_.at("paths").at(path).at(AsciiLower(method));
+    const Json& described = description_.at("paths").at(path).at(AsciiLower(method));
     seen_.insert(described["operationId"].get<std::string>());
     std::string target = path;
     if (const std::size_t open = path.find('{'); open != std::string::npos)
@@ -46,7 +46,7 @@ class Tour {
   }
 
   void CheckNoneIsLeftOut() const {
-    for (const Json& path : api_["paths"]) {
+    for (const Json& path : description_["paths"]) {
       for (const Json& described : path)
         CHECK_MESSAGE(seen_.contains(described["operationId"].get<std::string>()),
                       described["summary"]);
@@ -55,127 +55,168 @@ class Tour {
 
  private:
   const Daemon& daemon_;
-  Json api_;
+  Json description_;
   std::set<std::string> seen_;
 };
 
-}  // namespace
+Json SherdAsJson() { return {{"name", "s0.ply"}, {"bytes", ToBase64(SherdFile(0).bytes)}}; }
 
-TEST_CASE_FIXTURE(CachedFixture, "every operation that OpenAPI describes answers as it says") {
-  const Daemon daemon(*this, "backup.folder = 'backups'");
-  Tour tour(daemon);
-  CHECK(tour.Call("GET", "/health")["status"] == "ok");
-  CHECK(tour.Call("GET", "/api/openapi.json")["openapi"] == "3.1.0");
-  CHECK(tour.Call("POST", "/api/objects", "", Text(SherdFile(3).bytes),
+void CheckAddingAndEditing(ContractChecker& api) {
+  CHECK(api.Call("GET", "/health")["status"] == "ok");
+  CHECK(api.Call("GET", "/api/openapi.json")["openapi"] == "3.1.0");
+  CHECK(api.Call("POST", "/api/objects", "", Text(SherdFile(3).bytes),
                   "?name=Site+A%2Fs3.ply&units=mm")["outcome"] == "added");
-  CHECK(tour.Call("POST", "/api/designs", "", Text(DesignFile(3).bytes),
+  CHECK(api.Call("POST", "/api/designs", "", Text(DesignFile(3).bytes),
                   "?name=d3.png&mm_per_px=0.25")["outcome"] == "added");
-  const Json file{{"name", "s0.ply"}, {"bytes", ToBase64(SherdFile(0).bytes)}};
-  CHECK(tour.Call("POST", "/api/add", "", {{"files", {{{"file", file}}}}})["files"][0]["outcome"] ==
+  CHECK(api.Call("POST", "/api/add", "", {{"files", {{{"file", SherdAsJson()}}}}})["files"][0]["outcome"] ==
         "unchanged");
-  CHECK(tour.Call("GET", "/api/objects")["objects"][0]["id"] == "Site A/s3");
-  CHECK(tour.Call("GET", "/api/designs")["total"] == 4);
-  CHECK(tour.Call("GET", "/api/objects/{name}", "Site%20A/s3")["summary"]["scale_basis"] ==
+  CHECK(api.Call("GET", "/api/objects")["objects"][0]["id"] == "Site A/s3");
+  CHECK(api.Call("GET", "/api/designs")["total"] == 4);
+  CHECK(api.Call("GET", "/api/objects/{name}", "Site%20A/s3")["summary"]["scale_basis"] ==
         "stated");
-  CHECK(tour.Call("GET", "/api/designs/{name}", "d3", {}, "?pictures=true")["pictures"].size() ==
+  CHECK(api.Call("GET", "/api/designs/{name}", "d3", {}, "?pictures=true")["pictures"].size() ==
         2);
-  CHECK(tour.Call("PATCH", "/api/objects/{name}", "r0",
+  CHECK(api.Call("PATCH", "/api/objects/{name}", "r0",
                   {{"changes", {{"units", "cm"}}}})["objects"][0]["units"] == "cm");
-  CHECK(tour.Call("PATCH", "/api/designs/{name}", "d3",
+  CHECK(api.Call("PATCH", "/api/designs/{name}", "d3",
                   {{"changes",
                     {{"approximate_scale", true}}}})["objects"][0]["approximate_scale"] == true);
-  CHECK(tour.Call("POST", "/api/rename", "",
+  CHECK(api.Call("POST", "/api/rename", "",
                   {{"name", "Site A/s3"}, {"new_id", "s3"}})["objects"][0]["id"] == "s3");
-  CHECK(tour.Call("GET", "/api/pictures/{name}", "s3", {}, "?of=curves")
+}
+
+void CheckPicturesAndDownloads(ContractChecker& api) {
+  CHECK(api.Call("GET", "/api/pictures/{name}", "s3", {}, "?of=curves")
             .get<std::string>()
             .starts_with("\x89PNG"));
   for (const char* name : {"s3", "d3", "r0"})
     CHECK(
-        tour.Call("GET", "/api/thumbnails/{name}", name).get<std::string>().starts_with("\x89PNG"));
-  CHECK(tour.Call("GET", "/api/meshes/{name}", "r0").get<std::string>().starts_with("glTF"));
-  const Json pattern = tour.Call("POST", "/api/pattern", "", {{"file", file}});
+        api.Call("GET", "/api/thumbnails/{name}", name).get<std::string>().starts_with("\x89PNG"));
+  CHECK(api.Call("GET", "/api/meshes/{name}", "r0").get<std::string>().starts_with("glTF"));
+  const Json pattern = api.Call("POST", "/api/pattern", "", {{"file", SherdAsJson()}});
   CHECK(FromBase64(pattern["heights"]).size() ==
         2 * pattern["columns"].get<std::size_t>() * pattern["rows"].get<std::size_t>());
-  CHECK(tour.Call("GET", "/api/originals/{name}", "s3") == Text(SherdFile(3).bytes));
+  CHECK(api.Call("GET", "/api/originals/{name}", "s3") == Text(SherdFile(3).bytes));
+}
 
-  CHECK(tour.Call("POST", "/api/catalog", "", "id,site\ns1,9TF2\ns9,9TF2")["unmatched"][0]["id"] ==
+void CheckCatalog(ContractChecker& api) {
+  CHECK(api.Call("POST", "/api/catalog", "", "id,site\ns1,9TF2\ns9,9TF2")["unmatched"][0]["id"] ==
         "s9");
   CHECK(
-      tour.Call("POST", "/api/catalog", "", "id,ware\ns1,plain", "?open=ware")["withheld"].empty());
-  CHECK(tour.Call("POST", "/api/catalog/columns", "",
+      api.Call("POST", "/api/catalog", "", "id,ware\ns1,plain", "?open=ware")["withheld"].empty());
+  CHECK(api.Call("POST", "/api/catalog/columns", "",
                   {{"withhold", {"ware"}}})["columns"][1]["open"] == false);
-  CHECK(tour.Call("POST", "/api/catalog/undo")["changed"] == 1);
-  CHECK(tour.Call("GET", "/api/catalog/columns")["waiting_rows"] == 1);
-  CHECK(tour.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
-  CHECK_HAS(tour.Call("GET", "/api/catalog.csv"), "s1,9TF2");
-  CHECK(tour.Call("GET", "/api/catalog/values", "", {}, "?column=Site")["values"] ==
+  CHECK(api.Call("POST", "/api/catalog/undo")["changed"] == 1);
+  CHECK(api.Call("GET", "/api/catalog/columns")["waiting_rows"] == 1);
+  CHECK(api.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
+  CHECK_HAS(api.Call("GET", "/api/catalog.csv"), "s1,9TF2");
+  CHECK(api.Call("GET", "/api/catalog/values", "", {}, "?column=Site")["values"] ==
         Json{{{"value", "9TF2"}, {"count", 1}}});
-  CHECK(tour.Call("GET", "/api/browse")["reliefs"] == Json{"r0"});
-  CHECK(tour.Call("GET", "/api/browse", "", {}, "?text=tf2+S")["sherds"] == Json{"s1"});
-  CHECK_HAS(tour.Call("GET", "/api/browse.csv", "", {}, "?text=1"),
+  CHECK(api.Call("GET", "/api/browse")["reliefs"] == Json{"r0"});
+  CHECK(api.Call("GET", "/api/browse", "", {}, "?text=tf2+S")["sherds"] == Json{"s1"});
+  CHECK_HAS(api.Call("GET", "/api/browse.csv", "", {}, "?text=1"),
             "s1,sherd,9TF2\r\nd1,design,\r\n");
-  CHECK(tour.Call("POST", "/api/reindex")["proposals"].size() == 4);
-  CHECK(tour.Call("POST", "/api/decisions", "", {{"first", "s3"}, {"second", "d3"}})["ruling"] ==
-        "confirmed");
-  CHECK(tour.Call("GET", "/api/decisions")["total"] == 1);
-  CHECK_HAS(tour.Call("GET", "/api/decisions.csv"), "object:s3,design:d3");
-  CHECK(tour.Call("GET", "/api/report")["new_designs"].size() == 4);
-  CHECK(tour.Call("GET", "/api/proposals")["total"] == 3);
+}
 
-  CHECK(tour.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
+void CheckProposalsAndDecisions(ContractChecker& api) {
+  CHECK(api.Call("POST", "/api/reindex")["proposals"].size() == 4);
+  CHECK(api.Call("POST", "/api/decisions", "", {{"first", "s3"}, {"second", "d3"}})["ruling"] ==
+        "confirmed");
+  CHECK(api.Call("GET", "/api/decisions")["total"] == 1);
+  CHECK_HAS(api.Call("GET", "/api/decisions.csv"), "object:s3,design:d3");
+  CHECK(api.Call("GET", "/api/report")["new_designs"].size() == 4);
+  CHECK(api.Call("GET", "/api/proposals")["total"] == 3);
+}
+
+void CheckSearches(ContractChecker& api, const Daemon& daemon) {
+  CHECK(api.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
         "unnamed");
-  CHECK(tour.Call("POST", "/api/find", "",
-                  {{"subject", {{"file", file}}},
+  CHECK(api.Call("POST", "/api/find", "",
+                  {{"subject", {{"file", SherdAsJson()}}},
                    {"pictures", true},
                    {"laid", true}})["hits"][0]["object"] == "s0");
-  CHECK(tour.Call(
+  CHECK(api.Call(
             "POST", "/api/regions", "",
             {{"name", "left"}, {"object", "r0"}, {"at", {{12, 12, 0}}}, {"radius", 8}})["total"] ==
         1);
-  CHECK(tour.Call("POST", "/api/similar", "", About("region:left"))["hits"][0]["object"] == "r0");
+  CHECK(api.Call("POST", "/api/similar", "", About("region:left"))["hits"][0]["object"] == "r0");
   Json upright = About("region:left");
   upright.update({{"thumbnails", true}, {"up", {0, 1, 0}}});
-  const Json pictured = tour.Call("POST", "/api/similar", "", upright);
+  const Json pictured = api.Call("POST", "/api/similar", "", upright);
   CHECK(pictured["hits"][0]["thumbnail"]["mm_per_px"] > 0);
   upright["up"] = {1, 0, 0};
   CHECK(daemon.Ask("/api/similar", upright)["marked"]["thumbnail"] !=
         pictured["marked"]["thumbnail"]);
-  CHECK(tour.Call("GET", "/api/regions")["regions"][0]["name"] == "left");
-  CHECK(tour.Call("DELETE", "/api/regions/{name}", "left")["total"] == 1);
-  CHECK(tour.Call("POST", "/api/segment", "", {{"name", "s0"}})["pictures"].size() == 3);
+  CHECK(api.Call("GET", "/api/regions")["regions"][0]["name"] == "left");
+  CHECK(api.Call("DELETE", "/api/regions/{name}", "left")["total"] == 1);
+  CHECK(api.Call("POST", "/api/segment", "", {{"name", "s0"}})["pictures"].size() == 3);
   const Json labels{{"name", "labels.csv"}, {"bytes", ToBase64(AsBytes("id,design\ns0,d0"))}};
-  CHECK(tour.Call("POST", "/api/evaluate", "", {{"labels", labels}})["search"]["map"] == 1);
-  CHECK(tour.Call("PUT", "/api/weights", "", {{"shipped", true}}) ==
-        tour.Call("GET", "/api/weights"));
+  CHECK(api.Call("POST", "/api/evaluate", "", {{"labels", labels}})["search"]["map"] == 1);
+  CHECK(api.Call("PUT", "/api/weights", "", {{"shipped", true}}) ==
+        api.Call("GET", "/api/weights"));
+}
 
-  CHECK(tour.Call("POST", "/api/holds", "", {{"names", {"later"}}})["records"].empty());
-  CHECK(tour.Call("GET", "/api/holds")["holds"][0]["id"] == "later");
-  CHECK(tour.Call("POST", "/api/release", "", {{"names", {"later"}}})["holds"].size() == 2);
-  CHECK(tour.Call("DELETE", "/api/objects/{name}", "s3")["removed"][0] == "s3");
-  CHECK(tour.Call("DELETE", "/api/designs/{name}", "d3")["removed"][0] == "d3");
-  CHECK(tour.Call("POST", "/api/remove", "", {{"names", {"s2", "d2"}}})["removed"].size() == 2);
+void CheckHoldsAndRemoval(ContractChecker& api) {
+  CHECK(api.Call("POST", "/api/holds", "", {{"names", {"later"}}})["records"].empty());
+  CHECK(api.Call("GET", "/api/holds")["holds"][0]["id"] == "later");
+  CHECK(api.Call("POST", "/api/release", "", {{"names", {"later"}}})["holds"].size() == 2);
+  CHECK(api.Call("DELETE", "/api/objects/{name}", "s3")["removed"][0] == "s3");
+  CHECK(api.Call("DELETE", "/api/designs/{name}", "d3")["removed"][0] == "d3");
+  CHECK(api.Call("POST", "/api/remove", "", {{"names", {"s2", "d2"}}})["removed"].size() == 2);
+}
+
+void CheckCompanionsAndUpkeep(ContractChecker& api, const Daemon& daemon) {
   std::string textured = Text(SmallRelief(1).bytes);
   textured.insert(textured.find("element"), "comment TextureFile a.jpg\n");
   CHECK(daemon.Send("POST", "/api/objects?name=r1.ply", textured)
             .Parsed()["objects"][0]["missing_companions"] == Json{"a.jpg"});
-  CHECK(tour.Call("POST", "/api/companions/{name}", "r1", "colours",
+  CHECK(api.Call("POST", "/api/companions/{name}", "r1", "colours",
                   "?companion=a.jpg")["objects"][0]["missing_companions"]
             .empty());
   CHECK(daemon.Send("POST", "/api/companions/r1?companion=b.jpg", "colours").status == 409);
-  CHECK(tour.Call("POST", "/api/check")["ok"] == true);
-  CHECK(tour.Call("POST", "/api/backup")["records"] == 6);
-  CHECK(tour.Call("GET", "/api/status")["daemon"]["next_backup"].is_string());
+  CHECK(api.Call("POST", "/api/check")["ok"] == true);
+  CHECK(api.Call("POST", "/api/backup")["records"] == 6);
+  CHECK(api.Call("GET", "/api/status")["daemon"]["next_backup"].is_string());
+}
 
+void CheckJobs(ContractChecker& api, const Daemon& daemon) {
   const Reply started =
       daemon.With({{"Prefer", "respond-async"}}).Post("/api/identify", About("s1"));
   REQUIRE(started.status == 202);
   const std::string job = started.Parsed()["id"];
   CHECK_HAS(started.head, "Location: /api/jobs/" + job);
-  CHECK(tour.Call("GET", "/api/jobs/{id}", job, {}, "?wait=60")["state"] == "done");
-  CHECK(tour.Call("GET", "/api/jobs/{id}/result", job) == daemon.Ask("/api/identify", About("s1")));
-  CHECK(tour.Call("GET", "/api/jobs")["jobs"].size() == 1);
-  CHECK(tour.Call("DELETE", "/api/jobs/{id}", job)["state"] == "done");
-  tour.CheckNoneIsLeftOut();
+  CHECK(api.Call("GET", "/api/jobs/{id}", job, {}, "?wait=60")["state"] == "done");
+  CHECK(api.Call("GET", "/api/jobs/{id}/result", job) == daemon.Ask("/api/identify", About("s1")));
+  CHECK(api.Call("GET", "/api/jobs")["jobs"].size() == 1);
+  CHECK(api.Call("DELETE", "/api/jobs/{id}", job)["state"] == "done");
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(CachedFixture, "a failure gives its cause and the code of its remedy") {
+  const Daemon daemon(*this);
+  const Json failure = daemon.Send("GET", "/api/objects/nothing").Parsed();
+  CHECK(failure["cause"] == "no object or design is called object:nothing");
+  CHECK(failure["code"] == "list_ids");
+  CHECK_HAS(failure["error"], "; `ostraca list` shows the ids");
+  const Json plain = daemon.Send("GET", "/api/jobs/none").Parsed();
+  CHECK(plain["cause"] == plain["error"]);
+  CHECK(plain["code"].is_null());
+}
+
+TEST_CASE_FIXTURE(CachedFixture, "every operation that OpenAPI describes answers as it says") {
+  const Daemon daemon(*this, "backup.folder = 'backups'");
+  ContractChecker api(daemon);
+  // Each group builds on what those before it stored.
+  CheckAddingAndEditing(api);
+  CheckPicturesAndDownloads(api);
+  CheckCatalog(api);
+  CheckProposalsAndDecisions(api);
+  CheckSearches(api, daemon);
+  CheckHoldsAndRemoval(api);
+  CheckCompanionsAndUpkeep(api, daemon);
+  CheckJobs(api, daemon);
+  api.CheckNoneIsLeftOut();
 }
 
 TEST_CASE_FIXTURE(CachedFixture,

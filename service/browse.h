@@ -1,0 +1,62 @@
+#pragma once
+
+// Filtering a large collection by text and by the catalogue.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/source.h"
+#include "service/context.h"
+#include "service/request.h"
+
+namespace ostraca {
+
+struct BrowseRequest {
+  // Each of its words must be part of the id or of a catalogue field, in any case of letters.
+  std::string text;
+  std::vector<std::string> where;  // See FilterByCatalog.
+  OSTRACA_FIELDS(text, where)
+};
+
+struct BrowseResult {
+  std::vector<std::string> sherds;
+  std::vector<std::string> reliefs;
+  std::vector<std::string> designs;
+  OSTRACA_FIELDS(sherds, reliefs, designs)
+};
+
+struct ValuesRequest {
+  std::string column;
+  std::string text;  // Only the values that have this in them.
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  OSTRACA_FIELDS(column, text, offset, limit)
+};
+
+struct CountedValue {
+  std::string value;
+  std::size_t count = 0;
+  OSTRACA_FIELDS(value, count)
+};
+
+struct ValuesResult {
+  std::vector<CountedValue> values;
+  std::size_t total = 0;
+  std::optional<std::size_t> next;
+  OSTRACA_FIELDS(values, total, next)
+};
+
+// All the ids at once, in counting order. It reads keys, not records.
+[[nodiscard]] BrowseResult Browse(const Context& service, const BrowseRequest& request);
+// The same with each one's kind and catalogue fields, for a spreadsheet.
+[[nodiscard]] NamedBytes ExportBrowsed(const Context& service, const BrowseRequest& request);
+
+// The values of a catalogue's column, the commonest first. Those that differ only in case are one.
+[[nodiscard]] ValuesResult ColumnValues(const Context& service, const ValuesRequest& request);
+
+inline constexpr OperationId<BrowseRequest, BrowseResult> kBrowse{"browse"};
+inline constexpr OperationId<BrowseRequest, NamedBytes> kExportBrowsed{"export_browsed"};
+inline constexpr OperationId<ValuesRequest, ValuesResult> kCatalogValues{"catalog_values"};
+
+}  // namespace ostraca

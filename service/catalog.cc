@@ -1,0 +1,113 @@
+#include "service/catalog.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/table.h"
+#include "base/text.h"
+#include "io/table.h"
+#include "service/lookup.h"
+#include "service/paging.h"
+#include "store/curation/catalog_imports.h"
+#include "store/curation/holds.h"
+
+namespace ostraca {
+namespace {
+
+CatalogResult ListWaiting(const Context& service, const CatalogRequest& request) {
+  if (service.caller().role == Role::kRead)
+    Fail(ErrorKind::kForbidden, "only editors see the rows that wait for their scans");
+  if (!request.where.empty()) Fail(ErrorKind::kUsage, "waiting rows cannot be filtered");
+  CatalogResult result{.columns = VisibleColumns(service)};
+  for (auto& [owner, fields] : ListWaitingRows(service.archive())) {
+    if (IsOnHold(service.archive(), owner.collection, owner.id)) continue;
+    result.rows.push_back({(owner.collection == Collection::kDesigns ? "design:" : "") + owner.id,
+                           std::move(fields)});
+  }
+  std::ranges::sort(result.rows, NaturalLess, &CatalogRow::id);
+  CutPage(result.rows, request, result);
+  return result;
+}
+
+}  // namespace
+
+std::vector<std::string> VisibleColumns(const Context& service) {
+  std::vector<std::string> names;
+  for (const CatalogColumn& column : CatalogColumns(service.archive())) {
+    if (service.caller().role != Role::kRead || !IsWithheld(column, service.options().columns))
+      names.push_back(column.name);
+  }
+  return names;
+}
+
+CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
+                           const std::vector<std::string>& columns) {
+  if (columns.empty()) return {};
+  CatalogEntry entry = CatalogEntryOf(archive, key);
+  std::erase_if(entry,
+                [&](const auto& field) { return !std::ranges::count(columns, field.first); });
+  return entry;
+}
+
+std::string VisibleColumn(const std::vector<std::string>& columns, const std::string& heading) {
+  std::string column = ColumnKey(heading);
+  if (std::ranges::count(columns, column) > 0) return column;
+  Fail(ErrorKind::kUsage, "the catalogue has no column {:.100} to filter by; {}", column,
+       columns.empty() ? fmt::format("{}", Remedy::kImportCatalog)
+                       : fmt::format("there are: {}", fmt::join(columns, ", ")));
+}
+
+std::optional<std::set<std::uint64_t>> FilterByCatalog(const Context& service,
+                                                       const std::vector<std::string>& where) {
+  if (where.empty()) return std::nullopt;
+  if (where.size() > 1000) Fail(ErrorKind::kUsage, "there may be up to 1000 conditions");
+  const std::vector<std::string> columns = VisibleColumns(service);
+  std::map<std::string, std::set<std::uint64_t>> by_column;
+  for (const std::string& condition : where) {
+    const std::size_t sign = condition.find('=');
+    if (sign == std::string::npos || sign + 1 == condition.size())
+      Fail(ErrorKind::kUsage, "a condition is COLUMN=VALUE, such as site=9TF2");
+    const std::string column = VisibleColumn(columns, condition.substr(0, sign));
+    by_column[column].merge(KeysWhere(service.archive(), column, condition.substr(sign + 1)));
+  }
+  std::set<std::uint64_t> keys = by_column.begin()->second;
+  for (const auto& column : by_column)
+    std::erase_if(keys, [&](std::uint64_t key) { return !column.second.contains(key); });
+  return keys;
+}
+
+CatalogResult ListCatalog(const Context& service, const CatalogRequest& request) {
+  if (request.waiting) return ListWaiting(service, request);
+  const Archive& archive = service.archive();
+  CatalogResult result{.columns = VisibleColumns(service)};
+  std::vector<NameEntry> all = archive.Ids(Collection::kObjects);
+  for (NameEntry& object : all) {
+    if (SplitPrefix(object.id)) object.id.insert(0, "object:");
+  }
+  for (const auto& [id, key] : archive.Ids(Collection::kDesigns)) {
+    if (!VisibleFields(archive, key, result.columns).empty()) all.push_back({"design:" + id, key});
+  }
+  if (const auto keys = FilterByCatalog(service, request.where))
+    std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
+  CutPage(all, request, result);
+  for (const auto& [id, key] : all)
+    result.rows.push_back({id, VisibleFields(archive, key, result.columns)});
+  return result;
+}
+
+NamedBytes ExportCatalog(const Context& service, const CatalogRequest& request) {
+  CatalogResult catalog = ListCatalog(service, request);
+  Table table{catalog.columns};
+  table.headings.insert(table.headings.begin(), "id");
+  for (auto& [id, fields] : catalog.rows) {
+    std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{id});
+    for (const std::string& column : catalog.columns) cells.push_back({fields[column]});
+  }
+  return {"catalog.csv", ToBytes(ToCsvFile(table))};
+}
+
+}  // namespace ostraca

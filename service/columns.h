@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/context.h"
+#include "service/locations.h"
+#include "service/request.h"
+#include "store/curation/catalog.h"
+
+namespace ostraca {
+
+// Opening the catalogue's columns to read-only tokens, and withholding them.
+
+struct ColumnsRequest {
+  std::vector<std::string> open;
+  std::vector<std::string> withhold;
+  OSTRACA_FIELDS(open, withhold)
+};
+
+struct ShownColumn {
+  std::string name;
+  bool open = false;
+  bool has_coordinates = false;  // A hint only: false does not mean that it gives nothing away.
+  OSTRACA_FIELDS(name, open, has_coordinates)
+};
+
+struct ShownImport {
+  std::string name;
+  std::string at;
+  OSTRACA_FIELDS(name, at)
+};
+
+// A read-only token gets the open columns alone.
+struct ColumnsResult {
+  std::vector<ShownColumn> columns;
+  std::size_t waiting_rows = 0;
+  std::optional<ShownImport> last_import;  // The one that can be undone.
+  OSTRACA_FIELDS(columns, waiting_rows, last_import)
+};
+
+[[nodiscard]] ColumnsResult ShowColumns(const Context& service, const Empty& request);
+ColumnsResult SetColumns(Context& service, const ColumnsRequest& request);
+
+// Changes `columns` as asked. Refuses a heading that is unknown, or that the settings overrule.
+void MarkColumns(const ColumnsRequest& request, const ColumnPolicy& policy,
+                 std::vector<CatalogColumn>& columns);
+
+inline constexpr OperationId<Empty, ColumnsResult> kColumns{"columns"};
+inline constexpr OperationId<ColumnsRequest, ColumnsResult> kSetColumns{"set_columns"};
+
+}  // namespace ostraca

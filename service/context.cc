@@ -1,0 +1,61 @@
+#include "service/context.h"
+
+#include <filesystem>
+#include <memory>
+
+#include "service/validation.h"
+
+namespace ostraca {
+
+std::string Caller::Signature(const std::string& claimed) const {
+  if (!name.empty()) return name;
+  return claimed.empty() ? "unnamed" : ValidText("a name", claimed, 200);
+}
+
+Context::Context(const std::filesystem::path& root, Archive::Access access, TaskContext job,
+                 ServiceOptions options)
+    : shared_(std::make_shared<Shared>()), job_(std::move(job)), archive_(root, access, job_) {
+  shared_->options = std::move(options);
+}
+
+Context::Context(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext job)
+    : shared_(std::move(shared)),
+      job_(std::move(job)),
+      archive_(std::move(archive)),
+      caller_(std::move(caller)) {}
+
+Context Context::For(Caller caller, TaskContext job, Archive::Access access) const {
+  return {shared_,
+          access == Archive::Access::kWrite
+              ? archive_.Latest()
+              : archive_.Snapshot().Redacted(caller.role == Role::kRead),
+          std::move(caller), std::move(job)};
+}
+
+Context Context::With(TaskContext job) const {
+  return {shared_, archive_, caller_, std::move(job)};
+}
+
+Workers& Context::Extractors() const {
+  const std::scoped_lock lock(shared_->mutex);
+  if (workers_) return *workers_;
+  if (shared_->weights_id != archive_.weights_id()) {
+    const NamedBytes file = archive_.WeightsFile();
+    if (WeightsId(file.bytes) != archive_.weights_id())
+      Fail(ErrorKind::kUnavailable, "the weights were changed meanwhile; try again");
+    shared_->workers = std::make_shared<Workers>(file, shared_->options.workers);
+    shared_->weights_id = archive_.weights_id();
+  }
+  workers_ = shared_->workers;
+  return *workers_;
+}
+
+void Context::FailStale(const std::string& features) const {
+  Fail(options().daemon ? ErrorKind::kUnavailable : ErrorKind::kConflict,
+       "{} are from another version or other weights; {}", features,
+       options().daemon
+           ? "they are being renewed, so try again later (the status shows how many are left)"
+           : CommandLineWording(Remedy::kReindex));
+}
+
+}  // namespace ostraca

@@ -1,0 +1,212 @@
+#include "service/decisions.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+
+#include "base/clock.h"
+#include "base/table.h"
+#include "service/paging.h"
+#include "service/regions.h"
+#include "service/search.h"
+#include "service/validation.h"
+#include "store/disk/keys.h"
+
+namespace ostraca {
+namespace {
+
+// One end of a link: a record, or a region with the record that it is on.
+struct Endpoint {
+  Record record;
+  std::optional<SavedRegion> region;
+
+  [[nodiscard]] std::uint64_t Key() const { return region ? region->key : record.key; }
+  [[nodiscard]] std::string Version() const { return record.current.original.Fingerprint(); }
+  [[nodiscard]] std::string Name() const {
+    return region ? "region:" + region->name : FullName(record);
+  }
+};
+
+Endpoint LookUpEndpoint(const Archive& archive, const std::string& name) {
+  if (std::optional<SavedRegion> region = RegionNamed(archive, name))
+    return {archive.Get(region->object), region};
+  return {Lookup(archive, name)};
+}
+
+// None if it has been removed.
+std::optional<Endpoint> FindEndpoint(const Archive& archive, std::uint64_t key) {
+  const std::optional<SavedRegion> region = FindRegion(archive, key);
+  const std::optional<Record> record = archive.Find(region ? region->object : key, Held::kIncluded);
+  if (!record) return std::nullopt;
+  return Endpoint{*record, region};
+}
+
+void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideRequest& request) {
+  if (first.Key() == second.Key()) Fail(ErrorKind::kUsage, "a link needs two different ends");
+  const bool are_regions = first.region && second.region;
+  if (!are_regions &&
+      (first.region || second.region || first.record.findings.kind != Kind::kSherd ||
+       second.record.findings.kind == Kind::kRelief)) {
+    Fail(ErrorKind::kUsage,
+         "a link joins a sherd and a design, two sherds, or two regions; `ostraca region save` "
+         "names a region of a relief");
+  }
+  if (second.record.collection == Collection::kDesigns && request.relation == Relation::kVessel)
+    Fail(ErrorKind::kUsage, "a design is no part of a vessel; link the two sherds");
+  if (are_regions ? request.pose.has_value() : request.transform.has_value())
+    Fail(ErrorKind::kUsage, "regions are placed by a transform, and sherds by a pose");
+  if (request.pose) Validate(*request.pose);
+}
+
+void EstimatePose(const Context& service, const Endpoint& first, const Endpoint& second,
+                  Decision& decision) {
+  const Context reader = service.For(service.caller(), service.job(), Archive::Access::kRead);
+  if (reader.archive().IsStale(first.record) || reader.archive().IsStale(second.record)) return;
+  if (first.region) {
+    if (first.region->version != first.Version()) return;
+    const SimilarResult found =
+        FindSimilar(reader, {.subject = {first.Name()}, .within = {FullName(second.record)}});
+    const auto hit = std::ranges::find_if(
+        found.hits, [&](const SimilarHit& it) { return IsAt(*second.region, it); });
+    if (hit != found.hits.end()) decision.transform = hit->transform;
+    return;
+  }
+  const SearchRequest request{{first.Name()}, {.top = 1}, {second.Name()}};
+  const SearchResult found = second.record.collection == Collection::kDesigns
+                                 ? Identify(reader, request)
+                                 : FindSherds(reader, request);
+  if (!found.hits.empty()) decision.pose = found.hits.front().pose;
+}
+
+constexpr const char* kRemoved = "(removed)";
+
+// None if either end is on hold. A note may say where something was found, so it is for editors.
+std::optional<DecisionView> MakeView(const Archive& archive, const Decision& decision) {
+  DecisionView shown{decision.number,
+                     kRemoved,
+                     kRemoved,
+                     decision.ruling,
+                     decision.relation,
+                     {},
+                     {},
+                     decision.by,
+                     decision.at,
+                     archive.is_redacted() ? "" : decision.note};
+  bool hides_position = false;
+  for (const auto& [stored, name] :
+       {std::pair(&decision.first, &shown.first), {&decision.second, &shown.second}}) {
+    const std::optional<Endpoint> end = FindEndpoint(archive, stored->key);
+    if (!end) continue;
+    if (end->record.held) return std::nullopt;
+    *name = end->Name();
+    hides_position = hides_position || end->record.redaction.HidesPosition();
+    shown.needs_review = shown.needs_review || end->Version() != stored->version;
+  }
+  if (shown.first == kRemoved || shown.second == kRemoved) return shown;
+  shown.pose = decision.pose;
+  // It is in the frames of the files that were looked at.
+  if (!hides_position && !(archive.is_redacted() && shown.needs_review))
+    shown.transform = decision.transform;
+  shown.stands =
+      std::ranges::count(StandingDecisions(archive, decision.first.key, decision.second.key),
+                         decision.number, &Decision::number) > 0;
+  return shown;
+}
+
+}  // namespace
+
+std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+  std::vector<DecisionView> all;
+  for (const Decision& decision : StandingDecisions(archive, a, b)) {
+    if (const auto shown = MakeView(archive, decision); shown && shown->stands)
+      all.push_back(*shown);
+  }
+  return all;
+}
+
+std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key) {
+  std::vector<DecisionView> all;
+  for (const std::uint64_t other : LinkedWith(archive, key))
+    std::ranges::move(DecidedOn(archive, key, other), std::back_inserter(all));
+  return all;
+}
+
+DecisionView Decide(Context& service, const DecideRequest& request) {
+  Archive& archive = service.archive();
+  Endpoint first = LookUpEndpoint(archive, request.first);
+  Endpoint second = LookUpEndpoint(archive, request.second);
+  if (first.record.collection == Collection::kDesigns) std::swap(first, second);
+  Decision decision{.first = {first.Key(), first.Version()},
+                    .second = {second.Key(), second.Version()},
+                    .ruling = request.ruling,
+                    .relation = request.relation,
+                    .pose = request.pose,
+                    .transform = request.transform,
+                    .by = service.caller().Signature(request.by),
+                    .at = UtcText(),
+                    .note = ValidText("a note", request.note, kLongestNote)};
+  if (request.ruling != DecisionStatus::kWithdrawn) {
+    ValidatePair(first, second, request);
+    if (!request.pose && !request.transform) EstimatePose(service, first, second, decision);
+  }
+  const auto lock = archive.LockForWrite();
+  // Either may have been held or removed while it was being placed.
+  for (const Endpoint& end : {first, second}) std::ignore = LookUpEndpoint(archive, end.Name());
+  if (request.ruling == DecisionStatus::kWithdrawn) {
+    const auto standing = StandingDecisions(archive, first.Key(), second.Key());
+    if (standing.empty())
+      Fail(ErrorKind::kConflict, "nothing stands decided on {} and {}", first.Name(),
+           second.Name());
+    decision.relation = standing.back().relation;
+  }
+  return MakeView(archive, AppendDecision(archive, decision)).value();
+}
+
+DecisionsResult ListDecisions(const Context& service, const DecisionsRequest& request) {
+  const Archive& archive = service.archive();
+  const std::uint64_t key = request.name.empty() ? 0 : LookUpEndpoint(archive, request.name).Key();
+  DecisionsResult result;
+  for (const Decision& decision : AllDecisions(archive)) {
+    if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
+    const std::optional<DecisionView> shown = MakeView(archive, decision);
+    if (!shown) continue;
+
+    if (service.caller().role == Role::kRead &&
+        (shown->first == kRemoved || shown->second == kRemoved))
+      continue;
+    if (shown->stands || !request.standing) result.decisions.push_back(*shown);
+  }
+  CutPage(result.decisions, request, result);
+  return result;
+}
+
+NamedBytes ExportDecisions(const Context& service, const DecisionsRequest& request) {
+  Table table{{"number", "first", "second", "ruling", "relation", "by", "at", "note", "stands",
+               "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform"}};
+  const auto plain = [](const auto& value) { return Cell{fmt::format("{}", value), true}; };
+  for (const DecisionView& it : ListDecisions(service, request).decisions) {
+    std::vector<Cell> cells{plain(it.number),
+                            {it.first},
+                            {it.second},
+                            plain(NameOf(it.ruling)),
+                            plain(NameOf(it.relation)),
+                            {it.by},
+                            {it.at},
+                            {it.note},
+                            plain(it.stands),
+                            plain(it.needs_review)};
+    if (const auto& pose = it.pose) {
+      cells.insert(cells.end(), {plain(pose->x_mm), plain(pose->y_mm), plain(pose->turn_deg),
+                                 plain(pose->scale), plain(pose->mirrored)});
+    }
+    cells.resize(table.headings.size());
+    if (it.transform) {
+      for (const auto& row : *it.transform)
+        cells.back().text += fmt::format("[{} {} {} {}]", row[0], row[1], row[2], row[3]);
+    }
+    table.rows.push_back(cells);
+  }
+  return {"decisions.csv", ToBytes(ToCsvFile(table))};
+}
+
+}  // namespace ostraca

@@ -1,0 +1,78 @@
+#pragma once
+
+// People's decisions on links.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "service/context.h"
+#include "service/request.h"
+#include "store/curation/decisions.h"
+
+namespace ostraca {
+
+// A decision as it is shown. Its ends are ids with `object:`, `design:` or `region:` before them.
+struct DecisionView {
+  std::uint64_t number = 0;
+  std::string first;
+  std::string second;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
+  Relation relation = Relation::kDesign;
+  std::optional<Placement> pose;
+  std::optional<Transform> transform;
+  std::string by;
+  std::string at;
+  std::string note;
+  bool stands = false;        // No later one has taken its place.
+  bool needs_review = false;  // An end has been replaced by a new version since.
+  OSTRACA_FIELDS(number, first, second, ruling, relation, pose, transform, by, at, note, stands,
+                 needs_review)
+};
+
+struct DecideRequest {
+  // A sherd and a design, two sherds, or two saved regions.
+  std::string first;
+  std::string second;
+  DecisionStatus ruling = DecisionStatus::kConfirmed;
+  Relation relation = Relation::kDesign;
+  // If they are not given, the best fit that the program finds is stored.
+  std::optional<Placement> pose;
+  std::optional<Transform> transform;
+  std::string by;
+  std::string note;
+  OSTRACA_FIELDS(first, second, ruling, relation, pose, transform, by, note)
+};
+
+struct DecisionsRequest {
+  std::string name;       // If not empty, only those on this.
+  bool standing = false;  // Only those that no later one has taken the place of.
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  OSTRACA_FIELDS(name, standing, offset, limit)
+};
+
+struct DecisionsResult {
+  std::vector<DecisionView> decisions;  // Oldest first.
+  std::size_t total = 0;
+  std::optional<std::size_t> next;
+  OSTRACA_FIELDS(decisions, total, next)
+};
+
+DecisionView Decide(Context& service, const DecideRequest& request);
+[[nodiscard]] DecisionsResult ListDecisions(const Context& service,
+                                            const DecisionsRequest& request);
+[[nodiscard]] NamedBytes ExportDecisions(const Context& service, const DecisionsRequest& request);
+
+// The current decisions on a record or region, or on a pair, unless the other end is held or
+// removed.
+[[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key);
+[[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a,
+                                                  std::uint64_t b);
+
+inline constexpr OperationId<DecideRequest, DecisionView> kDecide{"decide"};
+inline constexpr OperationId<DecisionsRequest, DecisionsResult> kDecisions{"decisions"};
+inline constexpr OperationId<DecisionsRequest, NamedBytes> kExportDecisions{"export_decisions"};
+
+}  // namespace ostraca

@@ -1,0 +1,47 @@
+#pragma once
+
+// What a client needs to draw objects and designs for itself.
+
+#include <string>
+
+#include "render/vector_overlay.h"
+#include "service/context.h"
+#include "service/lookup.h"
+#include "service/request.h"
+
+namespace ostraca {
+
+struct PatternResult {
+  Kind kind = Kind::kSherd;
+  FlatPoint corner{};  // The top left one of its picture.
+  double mm_per_px = kHeightMapMmPerPx;
+  int columns = 0;
+  int rows = 0;
+  // A sherd's heights by rows, as little-endian 16-bit numbers at no particular scale. They run on
+  // a little beyond the outline.
+  Bytes heights;
+  Polygons outline;
+  Polygons ridges;
+  OSTRACA_FIELDS(kind, corner, mm_per_px, columns, rows, heights, outline, ridges)
+};
+
+struct MeshRequest {
+  std::string name;
+  std::size_t vertices = 500'000;  // It has no more than about this many.
+  OSTRACA_FIELDS(name, vertices)
+};
+
+// A PNG file of up to 256 pixels each way, with no caption.
+[[nodiscard]] NamedBytes Thumbnail(const Context& service, const NameRequest& request);
+
+// A sherd or a drawing, laid flat.
+[[nodiscard]] PatternResult ShowPattern(const Context& service, const ObjectRef& subject);
+
+// A GLB file of an object's surfel pyramid, so that its cost does not grow with the original.
+[[nodiscard]] NamedBytes LightMesh(const Context& service, const MeshRequest& request);
+
+inline constexpr OperationId<NameRequest, NamedBytes> kThumbnail{"thumbnail"};
+inline constexpr OperationId<ObjectRef, PatternResult> kShowPattern{"pattern"};
+inline constexpr OperationId<MeshRequest, NamedBytes> kMesh{"mesh"};
+
+}  // namespace ostraca

@@ -1,0 +1,107 @@
+#include "service/edit.h"
+
+#include <algorithm>
+
+#include "indexer/update_options.h"
+#include "service/similar.h"
+#include "service/validation.h"
+#include "store/curation/holds.h"
+#include "store/curation/removal.h"
+
+namespace ostraca {
+namespace {
+
+Face Opposite(const Record& record) {
+  if (!record.findings.face)
+    Fail(ErrorKind::kUsage, "{} is not a sherd, so it has no face to flip", record.id);
+  const FilePoint& normal = record.findings.face->normal;
+  const auto* longest =
+      std::ranges::max_element(normal, {}, [](double value) { return std::abs(value); });
+  return static_cast<Face>(1 + 2 * (longest - normal.begin()) + (*longest > 0 ? 1 : 0));
+}
+
+// Corners that lack a z get that of the tray's plane, or else of the plane of the sherd's face.
+std::vector<FilePoint> Corners(const Record& record,
+                               const std::vector<std::vector<double>>& given) {
+  if (given.empty()) return {};
+  if (given.size() < 3 || record.collection == Collection::kDesigns) {
+    Fail(ErrorKind::kUsage, "an outline is three or more corners around a sherd");
+  }
+  FoundFace plane = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}});
+  if (const auto& place = record.current.place) plane = {place->outline.at(0), place->normal};
+  const auto& [centre, normal, unrolled] = plane;
+  std::vector<FilePoint> corners;
+  for (const std::vector<double>& at : given) {
+    if (at.size() != 3 && (at.size() != 2 || std::abs(normal[2]) < 0.5)) {
+      Fail(ErrorKind::kUsage,
+           "each corner of an outline is x,y,z, or x,y if the sherd faces along z");
+    }
+    const double rise = (at[0] - centre[0]) * normal[0] + (at[1] - centre[1]) * normal[1];
+    corners.push_back({at[0], at[1], at.size() == 3 ? at[2] : centre[2] - rise / normal[2]});
+  }
+  return corners;
+}
+
+void Validate(const SetRequest& request) {
+  Validate(request.changes);
+  ValidatePoints(request.outline, 1e9);
+}
+
+}  // namespace
+
+ChangeResult SetOptions(Context& service, const SetRequest& request) {
+  Validate(request);
+  const Record record = Lookup(service.archive(), request.name);
+  ScanOptions changes = request.changes;
+  if (request.flip) changes.face = Opposite(record);
+  if (changes == ScanOptions() && request.outline.empty()) {
+    Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
+  }
+  return {Summarise(service, UpdateOptions(service.archive(), service.Extractors(), record, changes,
+                                           Corners(record, request.outline), service.job()))};
+}
+
+ChangeResult RenameObject(Context& service, const RenameRequest& request) {
+  Archive& archive = service.archive();
+  const auto lock = archive.LockForWrite();
+  Record record = Lookup(archive, request.name);
+  record.id = ValidId(request.new_id);
+  if (IsOnHold(archive, record)) Fail(ErrorKind::kConflict, "the id {} is on hold", record.id);
+  return {Summarise(service, archive.Store({{record}}))};
+}
+
+RemoveResult RemoveObjects(Context& service, const RemoveRequest& request) {
+  Archive& archive = service.archive();
+  if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
+  RemoveResult result{.note = "Backups keep their copies, and source files are never touched."};
+  auto lock = archive.LockForWrite();
+  std::vector<Record> records;
+  for (const std::string& name : request.names) {
+    const Record record = Lookup(archive, name, std::nullopt, Held::kIncluded);
+    if (std::ranges::count(records, record.key, &Record::key) > 0) continue;
+    records.push_back(record);
+    result.removed.push_back(record.id);
+  }
+  const auto is_decided = [&](const Record& it) { return !LinkedWith(archive, it.key).empty(); };
+  if (std::ranges::any_of(records, is_decided))
+    result.note += " The history of decisions keeps people's notes, for editors only.";
+  result.deleted_originals = RemoveRecords(archive, records);
+  lock.unlock();
+  try {
+    PurgeDeleted(archive, service.job());
+  } catch (const Error& error) {
+    Fail(error.kind(), "removed, but not yet purged from old files ({}); {}", error.what(),
+         Remedy::kReindex);
+  }
+  for (const Record& record : records) {
+    const StoredFile& file = record.current.original.file;
+    const auto lists = [&](const std::vector<StoredFile>& files) {
+      return std::ranges::count(files, file.sha256, &StoredFile::sha256) > 0;
+    };
+    if (!lists(result.deleted_originals) && !lists(result.kept_originals))
+      result.kept_originals.push_back(file);
+  }
+  return result;
+}
+
+}  // namespace ostraca

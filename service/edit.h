@@ -1,0 +1,55 @@
+#pragma once
+
+// Correcting, renaming and removing objects and designs.
+
+#include <string>
+#include <vector>
+
+#include "service/context.h"
+#include "service/objects.h"
+#include "service/request.h"
+
+namespace ostraca {
+
+struct SetRequest {
+  std::string name;
+  ScanOptions changes;
+  bool flip = false;  // Takes the side opposite the one in use.
+  // Corners in the file's frame and units: x and y, with z unless the tray lies near the xy plane.
+  std::vector<std::vector<double>> outline;
+  OSTRACA_FIELDS(name, changes, flip, outline)
+};
+
+struct RenameRequest {
+  std::string name;
+  std::string new_id;
+  OSTRACA_FIELDS(name, new_id)
+};
+
+struct ChangeResult {
+  std::vector<Summary> objects;
+  OSTRACA_FIELDS(objects)
+};
+
+struct RemoveRequest {
+  std::vector<std::string> names;
+  OSTRACA_FIELDS(names)
+};
+
+struct RemoveResult {
+  std::vector<std::string> removed;
+  std::vector<StoredFile> deleted_originals;
+  std::vector<StoredFile> kept_originals;  // Other records need them.
+  std::string note;
+  OSTRACA_FIELDS(removed, deleted_originals, kept_originals, note)
+};
+
+ChangeResult SetOptions(Context& service, const SetRequest& request);
+ChangeResult RenameObject(Context& service, const RenameRequest& request);
+RemoveResult RemoveObjects(Context& service, const RemoveRequest& request);
+
+inline constexpr OperationId<SetRequest, ChangeResult> kSet{"set"};
+inline constexpr OperationId<RenameRequest, ChangeResult> kRename{"rename"};
+inline constexpr OperationId<RemoveRequest, RemoveResult> kRemove{"remove"};
+
+}  // namespace ostraca

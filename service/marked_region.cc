@@ -1,0 +1,118 @@
+#include "service/marked_region.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace ostraca {
+namespace {
+
+ExtractedObject ExtractSurface(SourceFile file, const ScanOptions& settings,
+                               const SimilarRequest& request, Workers& workers,
+                               const TaskContext& job) {
+  try {
+    return std::move(workers
+                         .Extract({.file = std::move(file),
+                                   .collection = Collection::kObjects,
+                                   .settings = settings,
+                                   .goal = request.at.empty() ? ExtractionMode::kFragment
+                                                              : ExtractionMode::kSurface,
+                                   .vertices = request.vertices},
+                                  job)
+                         .front()
+                         .part);
+  } catch (const Error& error) {
+    job.ThrowIfCancelled();
+    Fail(error.kind(), "{}: {}", request.subject.name, error.what());
+  }
+}
+
+std::vector<QueryRegion> MarkRegions(const Record& record, const SurfelPyramid& pyramid,
+                                     const SimilarRequest& request) {
+  if (request.at.empty()) {
+    std::optional<cv::Vec3f> facing =
+        DirectionOf(request.subject.settings.face.value_or(Face::kAuto));
+    const std::optional<FoundFace>& face = record.findings.face;
+    if (!facing && face && request.vertices.empty()) facing = cv::Vec3d(face->normal.data());
+    return MarkSides(pyramid, facing);
+  }
+  const double min_radius = kFewestSpacings * SpacingAt(pyramid.map().finest) / pyramid.map().scale;
+  if (request.radius < min_radius) {
+    Fail(ErrorKind::kBadInput,
+         "{} shows nothing within a radius of {:g}; give {:.2g} or more, in the units of its file",
+         record.id, request.radius, 1.05 * min_radius);
+  }
+  std::vector<Ball> balls;
+  balls.reserve(request.at.size());
+  for (const FilePoint& centre : request.at) {
+    balls.push_back({pyramid.FromFile().ToCloud(centre),
+                     static_cast<float>(request.radius * pyramid.map().scale)});
+  }
+  if (std::optional<QueryRegion> region = MarkBalls(pyramid, balls)) return {std::move(*region)};
+  const GeometryStats& box = record.findings.contents.value();
+  Fail(ErrorKind::kBadInput,
+       "{} has no surface within {:g} of {:g}; its file's coordinates run from {:g} to {:g}",
+       record.id, request.radius, fmt::join(request.at.front(), ","), fmt::join(box.min, ","),
+       fmt::join(box.max, ","));
+}
+
+// Converts a frame between two pyramids of one file, which are normalised differently.
+LocalFrame ConvertFrame(LocalFrame disc, const SurfelPyramid& from, const SurfelPyramid& to) {
+  disc.frame.origin = to.FromFile().ToCloud(from.FromFile().ToFile(disc.frame.origin));
+  disc.radius *= static_cast<float>(to.map().scale / from.map().scale);
+  return disc;
+}
+
+// The normals of a cut-out piece may point inwards, so they are flipped to agree with the whole.
+SurfelPyramid OrientLikeWhole(SurfaceFeatures piece, const SurfelPyramid& whole) {
+  piece.map.knows_outside = true;
+  const SurfelPyramid pyramid(piece.map, piece.tiles);
+  const int level = whole.map().finest;
+  float agreement = 0;
+  for (const Surfel& own : pyramid.All(pyramid.LevelFor(0.06F))) {
+    const cv::Vec3f at = ConvertFrame({{own.at}}, pyramid, whole).frame.origin;
+    for (const Surfel& near : whole.Within(level, at, 1.5F * SpacingAt(level))) {
+      agreement += own.area * own.normal.dot(near.normal);
+    }
+  }
+  return agreement < 0 ? pyramid.InsideOut() : pyramid;
+}
+
+ResolvedQuery MakeQuery(const Record& record, const SurfelPyramid& pyramid,
+                        const SimilarRequest& request) {
+  ResolvedQuery marked{record, {MarkRegions(record, pyramid, request), record.key}};
+  std::erase_if(marked.query.sides, IsFeatureless);
+  return marked;
+}
+
+}  // namespace
+
+ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& service) {
+  const Archive& archive = service.archive();
+  const TaskContext& job = service.job();
+  const ObjectRef& subject = request.subject;
+  if (subject.file) {
+    const ExtractedObject part =
+        ExtractSurface(*subject.file, subject.settings, request, service.Extractors(), job);
+    Record record = RecordOfFile(subject);
+    record.findings = part.findings;
+    return MakeQuery(record, SurfelPyramid(part.shape->map, part.shape->tiles), request);
+  }
+  const Record record = Lookup(archive, subject.name, Collection::kObjects);
+  const SurfelPyramid whole = LoadPyramid(service, record);
+  SurfelPyramid pyramid = whole;
+  if (!request.vertices.empty()) {
+    const Version& version = record.current;
+    RefuseWithheld(archive, record, version);
+    SurfaceFeatures piece = ExtractSurface(archive.ReadOriginal(version.original), version.settings,
+                                           request, service.Extractors(), job)
+                                .shape.value();
+    piece.map.centre = record.redaction.Shift(piece.map.centre);
+    pyramid = OrientLikeWhole(std::move(piece), whole);
+  }
+  ResolvedQuery marked = MakeQuery(record, pyramid, request);
+  for (const QueryRegion& side : marked.query.sides)
+    marked.query.marked.push_back(ConvertFrame(side.disc, pyramid, whole));
+  return marked;
+}
+
+}  // namespace ostraca

@@ -1,0 +1,140 @@
+#include "service/objects.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "base/text.h"
+#include "service/catalog.h"
+#include "service/paging.h"
+#include "service/pattern_pictures.h"
+#include "service/surface_pictures.h"
+#include "store/curation/holds.h"
+
+namespace ostraca {
+namespace {
+
+// The sherds from the same file, if there are several.
+std::vector<Record> TrayOf(const Archive& archive, const Record& record) {
+  std::vector<Record> tray = archive.FromSameFile(record);
+  std::erase_if(tray, [](const Record& sherd) { return !sherd.current.place; });
+  if (tray.size() == 1) tray.clear();
+  return tray;
+}
+
+NamedBytes DrawStoredTray(const Context& service, const std::vector<Record>& tray) {
+  std::vector<NamedPart> sherds;
+  sherds.reserve(tray.size());
+  for (const Record& sherd : tray)
+    sherds.push_back({sherd.id, LoadPart(service, sherd, Artefact::kHeightMap)});
+  return DrawTray(tray.front().current.added_as, sherds);
+}
+
+}  // namespace
+
+Summary Summarise(const Record& record) {
+  const ScanMetadata& found = record.findings;
+  std::vector<std::string> warnings = found.warnings;
+  if (record.current.source_changed) warnings.emplace_back(kSourceChanged);
+  const std::vector<std::string>& missing = record.current.original.missing;
+  if (!missing.empty()) {
+    warnings.push_back(
+        fmt::format("names materials or textures that were not found, and are not kept: {:.300}; "
+                    "add a folder that holds both it and them",
+                    fmt::format("{}", fmt::join(missing, ", "))));
+  }
+  return {.id = record.id,
+          .key = record.key,
+          .kind = found.kind,
+          .extent = found.extent,
+          .units = found.units,
+          .mm_per_px = found.mm_per_px,
+          .scale_basis = found.scale_basis,
+          .approximate_scale = found.approximate_scale,
+          .polarity = found.polarity,
+          .contents = found.contents,
+          .source = record.current.source,
+          .source_missing = record.current.source_missing,
+          .missing_companions = missing,
+          .warnings = warnings,
+          .notices = SplitRemedies(warnings)};
+}
+
+KnownResult IsKnown(const Context& service, const KnownRequest& request) {
+  return {!Candidates(service.archive(), request.name, request.only, Held::kIncluded).empty()};
+}
+
+NamedBytes Picture(const Context& service, const PictureRequest& request) {
+  const Archive& archive = service.archive();
+  const Record record = Lookup(archive, request.name);
+  if (request.of == Shown::kRelief)
+    return DrawHeightMap({record.id, LoadPart(service, record, Artefact::kHeightMap)});
+  if (request.of == Shown::kCurves && record.findings.kind != Kind::kRelief)
+    return DrawCurves({record.id, LoadStored(service, {request.name}, std::nullopt).features.part});
+  if (request.of == Shown::kTray) {
+    const std::vector<Record> tray = TrayOf(archive, record);
+    if (!tray.empty()) return DrawStoredTray(service, tray);
+  }
+  Fail(ErrorKind::kNotFound, "{} has no picture of its {}", request.name, NameOf(request.of));
+}
+
+std::vector<Summary> Summarise(const Context& service, const std::vector<Record>& records) {
+  const std::vector<std::string> columns = VisibleColumns(service);
+  std::vector<Summary> summaries;
+  for (const Record& record : records) {
+    Summary& summary = summaries.emplace_back(Summarise(record));
+    if (record.key == 0) continue;
+    summary.stale = service.archive().IsStale(record);
+    summary.catalog = VisibleFields(service.archive(), record.key, columns);
+  }
+  return summaries;
+}
+
+ListResult ListObjects(const Context& service, const ListRequest& request) {
+  std::vector<NameEntry> all;
+  for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
+    if (request.collection.value_or(collection) != collection) continue;
+    std::ranges::move(service.archive().Ids(collection, NormalText(request.prefix)),
+                      std::back_inserter(all));
+  }
+  if (const auto keys = FilterByCatalog(service, request.where))
+    std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
+  ListResult result;
+  CutPage(all, request, result);
+  std::vector<Record> records;
+  records.reserve(all.size());
+  for (const NameEntry& listed : all) records.push_back(service.archive().Get(listed.key));
+  for (Summary& summary : Summarise(service, records))
+    (summary.kind == Kind::kDesign ? result.designs : result.objects).push_back(std::move(summary));
+  return result;
+}
+
+ShowResult ShowObject(const Context& service, const ShowRequest& request) {
+  const Archive& archive = service.archive();
+  const Record record = Lookup(archive, request.name);
+  ShowResult result{.summary = Summarise(service, {record}).front(),
+                    .face = record.findings.face,
+                    .stored_at = archive.PathOf(record.current.original.file),
+                    .current = record.current,
+                    .earlier = record.earlier,
+                    .decisions = DecidedOn(archive, record.key)};
+  if (service.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
+    result.stored_at.clear();
+
+  const std::vector<Record> tray = TrayOf(archive, record);
+  for (const Record& sherd : tray) result.tray.push_back(sherd.id);
+  if (!request.pictures) return result;
+  result.pictures =
+      DrawObject({record.id, LoadStored(service, {request.name}, std::nullopt).features.part});
+  if (request.analysis) {
+    if (record.collection == Collection::kDesigns)
+      Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
+    std::ranges::move(DrawAnalysis(record.id, LoadPyramid(service, record), record.findings),
+                      std::back_inserter(result.pictures));
+  }
+  if (!tray.empty()) result.pictures.push_back(DrawStoredTray(service, tray));
+  return result;
+}
+
+}  // namespace ostraca

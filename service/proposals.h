@@ -1,0 +1,58 @@
+#pragma once
+
+// The matches that a reindex proposes for review.
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "matching/pattern/verdict.h"
+#include "service/context.h"
+#include "service/request.h"
+#include "store/curation/proposals.h"
+#include "store/upkeep/runs.h"
+
+namespace ostraca {
+
+struct Proposed {
+  std::string object;
+  std::string design;
+  double score = 0;
+  Verdict verdict = Verdict::kUncertain;
+  Placement pose;
+  std::uint64_t run = 0;
+  OSTRACA_FIELDS(object, design, score, verdict, pose, run)
+};
+
+struct ProposalsRequest {
+  std::vector<std::string> where;  // Of the sherds.
+  std::size_t offset = 0;
+  std::optional<std::size_t> limit;
+  OSTRACA_FIELDS(where, offset, limit)
+};
+
+struct ProposalsResult {
+  std::vector<Proposed> proposals;  // The surest first.
+  std::size_t total = 0;
+  std::optional<std::size_t> next;
+  OSTRACA_FIELDS(proposals, total, next)
+};
+
+// All that nobody has decided on.
+[[nodiscard]] ProposalsResult ShowProposals(const Context& service,
+                                            const ProposalsRequest& request);
+
+// Those that are neither decided, outdated nor of something held, the surest first.
+[[nodiscard]] std::vector<Proposed> OpenProposals(const Archive& seen,
+                                                  const std::vector<Proposal>& proposals);
+
+// Searches with each sherd and design whose features are new, and stores what stands out from
+// chance. One that cannot be searched with is counted among the run's failures. Returns the keys of
+// the sherds that something was found for.
+std::set<std::uint64_t> ProposeMatches(Context& service, ReindexRun& run);
+
+inline constexpr OperationId<ProposalsRequest, ProposalsResult> kProposals{"proposals"};
+
+}  // namespace ostraca

@@ -1,0 +1,185 @@
+#include "service/search.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <iterator>
+#include <numbers>
+#include <opencv2/imgproc.hpp>
+
+#include "base/parallel.h"
+#include "matching/pattern/describe.h"
+#include "query/pattern/search.h"
+#include "service/catalog.h"
+#include "service/coverage.h"
+#include "service/objects.h"
+#include "service/pattern_pictures.h"
+#include "service/similar.h"
+#include "service/validation.h"
+
+namespace ostraca {
+namespace {
+
+void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& features) {
+  if (region.size() < 3) Fail(ErrorKind::kUsage, "a region is three or more corners");
+  std::vector<std::vector<cv::Point>> polygon(1);
+  for (const auto& [x, y] : region) {
+    polygon[0].push_back(
+        PixelAt(OriginOf(features.part.findings) + cv::Point2f(cv::Point2d(x, y))));
+  }
+  CurveSegmentation& tracing = features.part.tracing;
+  cv::Mat1b inside(tracing.curves.size(), 0);
+  cv::fillPoly(inside, polygon, 255);
+  for (cv::Mat1b* mask : {&tracing.relief.mask, &tracing.curves, &tracing.skeleton})
+    *mask &= inside;
+  if (!tracing.lines.empty()) tracing.lines.setTo(0, ~inside);
+  features.pattern = Describe(features.part);
+}
+
+Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& moving,
+                      const ScanMetadata& fixed) {
+  const cv::Point2f centre = warp(OriginOf(moving)) - OriginOf(fixed);
+  const double rotation_deg = warp.pose.RotationRad() * 180 / std::numbers::pi;
+  return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(rotation_deg + 360, 360)),
+          Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
+}
+
+Match DescribeHit(const Hit& hit, const Record& found, const ScanMetadata& moving,
+                  const ScanMetadata& fixed) {
+  Match match{.score = Rounded(hit.score),
+              .verdict = hit.chance_hits ? VerdictOf(*hit.chance_hits) : Verdict::kUncertain,
+              .chamfer_mm = Rounded(hit.chamfer_mm),
+              .overlap_mm2 = std::round(hit.overlap_mm2),
+              .pose = ToPlacement(hit.warp, moving, fixed)};
+  if (hit.chance_hits) match.chance_hits = Rounded(*hit.chance_hits);
+  if (hit.agreement) match.agreement = Rounded(*hit.agreement);
+  if (hit.second) match.second_pose = ToPlacement(*hit.second, moving, fixed);
+  (found.collection == Collection::kDesigns ? match.design : match.object) = found.id;
+  return match;
+}
+
+std::vector<std::string> Warnings(const Archive& archive, Kind among, const LoadedObject& query,
+                                  const std::vector<Failure>& left_out) {
+  std::vector<std::string> warnings;
+  if (query.record.key == 0) warnings = query.record.findings.warnings;
+  if (query.record.current.source_changed)
+    warnings.push_back(fmt::format("{}: {}", query.record.id, kSourceChanged));
+  const std::string if_none =
+      fmt::format("the archive has no {}s; {}", NameOf(among),
+                  among == Kind::kDesign ? Remedy::kAddDrawings : Remedy::kAddScans);
+  std::ranges::move(CoverageWarnings(archive, {among}, Artefact::kPattern, left_out, if_none),
+                    std::back_inserter(warnings));
+  if (cv::countNonZero(query.features.part.tracing.curves) == 0) {
+    warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
+  }
+  return warnings;
+}
+
+void Validate(const SearchRequest& request) {
+  RequireRange("top", static_cast<double>(request.options.top), 1, 1e6);
+  RequireRange("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
+  ValidatePoints(request.region, 1e4);
+}
+
+bool IsRejected(const Match& match) {
+  return std::ranges::any_of(match.decisions, [](const DecisionView& it) {
+    return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
+  });
+}
+
+void AddOverlays(const Context& service, const ExtractedObject& query, const std::vector<Hit>& hits,
+                 SearchResult& result) {
+  const Archive& archive = service.archive();
+  ParallelFor(service.job(), "drawing", hits.size(), [&](std::size_t i) {
+    const auto& [serial, key] = hits[i].found;
+    result.hits[i].laid =
+        query.findings.kind == Kind::kDesign
+            ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].warp)
+            : WarpOverlay(query.tracing, LoadPart(service, archive.Get(key)), hits[i].warp);
+  });
+}
+
+void AddPictures(const Context& service, const ExtractedObject& query, const std::vector<Hit>& hits,
+                 SearchResult& result) {
+  std::vector<Bytes> tiles(hits.size());
+  result.pictures.resize(hits.size());
+  ParallelFor(service.job(), "drawing", hits.size(), [&](std::size_t i) {
+    const CurveSegmentation found = service.archive().features().LoadTracing(hits[i].found.serial);
+    const Overlay overlay = query.findings.kind == Kind::kDesign
+                                ? OverlayOf(found, query.tracing, hits[i].warp)
+                                : OverlayOf(query.tracing, found, hits[i].warp);
+    HitPictures pictures = DrawHit(result.query, i + 1, result.hits[i], overlay);
+    result.pictures[i] = std::move(pictures.file);
+    tiles[i] = std::move(pictures.tile);
+  });
+  result.pictures.push_back(ContactSheet({result.query, query}, std::move(tiles)));
+}
+
+SearchResult SearchAmong(const Context& service, Collection among, const SearchRequest& request) {
+  const Archive& archive = service.archive();
+  Validate(request);
+  service.job().Report("reading", 0, 0);
+  const auto only =
+      among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
+  LoadedObject query =
+      OnePattern(LoadObjects(service, request.subject, only), request.subject.name);
+  if (!request.region.empty()) KeepRegion(request.region, query.features);
+  const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
+  const Scope scope{KeysInScope(service, among, request.among, request.where), query.record.key};
+  const std::vector<Failure> left_out = RequireCoverage(service, {kind}, Artefact::kPattern, scope);
+
+  const ExtractedObject& part = query.features.part;
+  const std::vector<Hit> hits = Search(archive, query.features.pattern.value(), part.tracing, kind,
+                                       scope, request.options, service.job());
+  SearchResult result{.query = query.record.id,
+                      .hits = JudgeHits(archive, query.record, hits),
+                      .warnings = Warnings(archive, kind, query, left_out),
+                      .failed = left_out};
+  const auto best = std::ranges::find_if_not(result.hits, IsRejected);
+  result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
+  const std::vector<std::string> columns = VisibleColumns(service);
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    const Record found = archive.Get(hits[i].found.key);
+    if (found.current.source_changed)
+      result.warnings.push_back(fmt::format("{}: {}", found.id, kSourceChanged));
+    result.hits[i].catalog = VisibleFields(archive, found.key, columns);
+  }
+  if (!request.where.empty() && InScope(archive, kind, Artefact::kPattern, scope).empty())
+    result.warnings.push_back(
+        fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
+  result.notices = SplitRemedies(result.warnings);
+  if (request.laid) AddOverlays(service, part, hits, result);
+  if (request.pictures) AddPictures(service, part, hits, result);
+  return result;
+}
+
+}  // namespace
+
+std::vector<Match> JudgeHits(const Archive& archive, const Record& query,
+                             const std::vector<Hit>& hits) {
+  const bool is_drawing = query.findings.kind == Kind::kDesign;
+  std::vector<Match> matches;
+  for (const Hit& hit : hits) {
+    const Record found = archive.Get(hit.found.key);
+    Match match = is_drawing ? DescribeHit(hit, found, found.findings, query.findings)
+                             : DescribeHit(hit, found, query.findings, found.findings);
+    match.decisions = DecidedOn(archive, query.key, found.key);
+    // A sherd has one design, so no design is surer than one that scores above it.
+    if (found.collection == Collection::kDesigns && !matches.empty())
+      match.verdict = std::max(match.verdict, matches.back().verdict);
+    matches.push_back(std::move(match));
+  }
+  // A hit that people have rejected keeps its rank, and is no longer claimed.
+  for (Match& match : matches) match.verdict = IsRejected(match) ? Verdict::kNone : match.verdict;
+  return matches;
+}
+
+SearchResult Identify(const Context& service, const SearchRequest& request) {
+  return SearchAmong(service, Collection::kDesigns, request);
+}
+
+SearchResult FindSherds(const Context& service, const SearchRequest& request) {
+  return SearchAmong(service, Collection::kObjects, request);
+}
+
+}  // namespace ostraca

@@ -1,0 +1,73 @@
+#pragma once
+
+// The searches by design: `identify` and `find`.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "matching/pattern/verdict.h"
+#include "query/pattern/rerank.h"
+#include "render/vector_overlay.h"
+#include "service/decisions.h"
+#include "service/lookup.h"
+
+namespace ostraca {
+
+struct SearchRequest {
+  ObjectRef subject;
+  SearchOptions options;
+  // If not empty, only these ids are searched.
+  std::vector<std::string> among;
+  // If not empty, only the part of the subject within this polygon is: millimetres right and down
+  // from the centre of a sherd's face, or from the corner of a drawing's picture.
+  std::vector<std::array<double, 2>> region;
+  bool pictures = false;
+  std::vector<std::string> where;  // Of what is found; see FilterByCatalog.
+  bool laid = false;               // Adds a vector overlay to each hit.
+  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid)
+};
+
+struct Match {
+  std::string design;  // One of these two is what was found, and the other is empty.
+  std::string object;
+  double score = 0;
+  Verdict verdict = Verdict::kUncertain;
+  std::optional<double> chance_hits;
+  double chamfer_mm = 0;
+  double overlap_mm2 = 0;
+  std::optional<double> agreement;
+  Placement pose;
+  std::optional<Placement> second_pose;  // Of a second impression of the same design.
+  std::vector<DecisionView> decisions;
+  CatalogEntry catalog;  // Of what was found.
+  std::optional<WarpedOverlay> laid;
+  OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
+                 pose, second_pose, decisions, catalog, laid)
+};
+
+struct SearchResult {
+  std::string query;
+  Verdict verdict = Verdict::kUncertain;
+  std::vector<Match> hits;
+  std::vector<std::string> warnings;
+  std::vector<NamedBytes> pictures;
+  std::vector<Failure> failed;  // Records that should have been searched, and could not be.
+  std::vector<Notice> notices;  // The warnings again, each split into its cause and remedy.
+  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures, failed, notices)
+};
+
+// The designs that a sherd may carry.
+[[nodiscard]] SearchResult Identify(const Context& service, const SearchRequest& request);
+// The sherds that carry a design, or that overlap a sherd.
+[[nodiscard]] SearchResult FindSherds(const Context& service, const SearchRequest& request);
+
+// Describes the hits of a search with `query`, each with its verdict after people's decisions.
+[[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const Record& query,
+                                           const std::vector<Hit>& hits);
+
+inline constexpr OperationId<SearchRequest, SearchResult> kIdentify{"identify"};
+inline constexpr OperationId<SearchRequest, SearchResult> kFind{"find"};
+
+}  // namespace ostraca

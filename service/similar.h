@@ -1,0 +1,89 @@
+#pragma once
+
+// The search for similar reliefs.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "query/surface/options.h"
+#include "service/decisions.h"
+#include "service/lookup.h"
+
+namespace ostraca {
+
+struct SimilarRequest {
+  ObjectRef subject;
+  // What is marked: all within `radius` of any of `at`, in the file's frame and units; or these
+  // vertices of the file; or with neither, all of it.
+  std::vector<FilePoint> at;
+  double radius = 0;
+  std::vector<std::uint64_t> vertices;
+  SimilarOptions options;
+  std::vector<std::string> within;  // If not empty, only these ids are searched.
+  bool others = false;              // Leaves out the subject's own object.
+  bool pictures = false;
+  std::vector<std::string> where;
+  bool thumbnails = false;
+  std::optional<FilePoint> up;  // The direction in the query's file that is up in the pictures.
+  OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where,
+                 thumbnails, up)
+};
+
+// A region seen along its normal and rotated to match the query, with what is marked in colour.
+struct PlacePicture {
+  Bytes png;
+  double units_per_px = 0;          // Those of the object's file.
+  std::optional<double> mm_per_px;  // None where nobody has stated a relief's units.
+  OSTRACA_FIELDS(png, units_per_px, mm_per_px)
+};
+
+// The local frame of what was marked, in the frame and units of the query's file.
+struct MarkedPlace {
+  FilePoint center{};
+  double radius = 0;
+  FilePoint normal{};
+  std::optional<PlacePicture> thumbnail;
+  OSTRACA_FIELDS(center, radius, normal, thumbnail)
+};
+
+// Positions and lengths are in the frame and units of the found object's file.
+struct SimilarHit {
+  std::string object;
+  Kind kind = Kind::kRelief;
+  FilePoint center{};
+  double radius = 0;
+  FilePoint normal{};
+  double score = 0;
+  bool mirrored = false;
+  double scale = 1;
+  double residual = 0;
+  double fusion = 0;
+  Transform transform{};                // From the query's file.
+  std::vector<DecisionView> decisions;  // If it is a saved region, and so is the query.
+  std::optional<PlacePicture> thumbnail;
+  OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
+                 transform, decisions, thumbnail)
+};
+
+struct SimilarResult {
+  std::string query;
+  bool featureless = false;
+  std::vector<SimilarHit> hits;
+  std::vector<std::string> warnings;
+  std::vector<NamedBytes> pictures;
+  std::optional<MarkedPlace> marked;
+  std::vector<Failure> failed;  // As in SearchResult.
+  std::vector<Notice> notices;
+  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed, notices)
+};
+
+void Validate(const SimilarRequest& request);
+
+// The places on reliefs and sherds that are like a marked region or a fragment.
+[[nodiscard]] SimilarResult FindSimilar(const Context& service, const SimilarRequest& request);
+
+inline constexpr OperationId<SimilarRequest, SimilarResult> kSimilar{"similar"};
+
+}  // namespace ostraca

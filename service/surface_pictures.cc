@@ -1,0 +1,126 @@
+#include "service/surface_pictures.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "io/png.h"
+#include "render/layout.h"
+#include "render/splat_renderer.h"
+#include "service/pattern_pictures.h"
+
+namespace ostraca {
+namespace {
+
+const cv::Vec3b kUnmarked{190, 196, 204};
+
+// A relief's units count only if someone stated them: a wrong scale bar is worse than none.
+std::optional<double> MmPerPx(const SplatRenderer& renderer, const SurfelPyramid& pyramid,
+                              const ScanMetadata& findings) {
+  if (findings.kind == Kind::kRelief && findings.scale_basis != ScaleSource::kStated)
+    return std::nullopt;
+  return MmPerUnit(findings) / (pyramid.map().scale * renderer.px_per_unit());
+}
+
+SplatRenderer MakeRenderer(const HitView& view) {
+  constexpr int kSidePx = 330;
+  constexpr float kPxPerRadius = 24;
+  const QueryRegion& marked_region = *view.marked_region;
+  const LocalFrame& disc = view.disc;
+  const int own_level = marked_region.LevelFor(kPxPerRadius);
+  const NormalMap footprint = Render(marked_region.Marked(own_level), SpacingAt(own_level),
+                                     marked_region.disc, kPxPerRadius, marked_region.reach + 0.2F);
+  const float reach = 1.25F * marked_region.reach;
+  const int level = view.pyramid.LevelFor(3 * reach * disc.radius / kSidePx);
+  Surfels surfels = view.pyramid.Within(level, disc.frame.origin, 1.75F * reach * disc.radius);
+  const cv::Vec3f up = view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : marked_region.disc.frame.y;
+  const float rotation_rad =
+      std::atan2(-up.dot(marked_region.disc.frame.x), up.dot(marked_region.disc.frame.y));
+  return {surfels,
+          SpacingAt(level),
+          disc.Turned(rotation_rad),
+          reach,
+          kSidePx,
+          [&](const Surfel& surfel) {
+            const cv::Vec3f at = disc.ToLocal(surfel.at);
+            return footprint.Sample(at[0], at[1])[kMask] > 0.5F ? kClay : kUnmarked;
+          }};
+}
+
+cv::Vec3b ColourOfSegment(const Surfel& surfel) {
+  Random random(surfel.segment);
+  return cv::Vec3i{random.Between(110, 250), random.Between(110, 250), random.Between(110, 250)};
+}
+
+// Caps are red, saddles green and cups blue.
+void DrawSalientPoints(const Surfels& surfels, const SplatRenderer& renderer,
+                       const cv::Vec3f& facing, cv::Mat3b& picture) {
+  for (const Surfel& surfel : surfels) {
+    if (!surfel.is_salient || surfel.normal.dot(facing) <= 0) continue;
+    const double cup = 2 * surfel.shape_index - 1;
+    const cv::Scalar colour(230 * std::max(0.0, -cup), 170 * (1 - std::abs(cup)),
+                            230 * std::max(0.0, cup));
+    if (const auto pixel = renderer.PixelOf(surfel.at))
+      cv::circle(picture, *pixel, 2, colour, cv::FILLED, cv::LINE_AA);
+  }
+}
+
+}  // namespace
+
+PlacePicture DrawThumbnail(const HitView& view) {
+  const SplatRenderer renderer = MakeRenderer(view);
+  return {EncodePng(renderer.Shaded()), 1 / (view.pyramid.map().scale * renderer.px_per_unit()),
+          MmPerPx(renderer, view.pyramid, view.findings)};
+}
+
+std::vector<NamedBytes> DrawSimilarHits(const std::string& query, const std::vector<HitView>& views,
+                                        const TaskContext& job) {
+  std::vector<NamedBytes> files(views.size());
+  std::vector<Bytes> tiles(views.size());
+  ParallelFor(job, "drawing", views.size(), [&](std::size_t i) {
+    const HitView& view = views[i];
+    const SplatRenderer renderer = MakeRenderer(view);
+    files[i] = {view.name + ".ply", renderer.ToPly(view.pyramid.FromFile())};
+    tiles[i] = EncodePng(
+        Captioned(renderer.Shaded(), view.caption, MmPerPx(renderer, view.pyramid, view.findings)));
+  });
+  files.push_back({NamePart(query) + "-sheet.png",
+                   TilePngs(tiles, std::max(4, cvCeil(std::sqrt(tiles.size()))))});
+  return files;
+}
+
+std::vector<NamedBytes> DrawAnalysis(const std::string& id, const SurfelPyramid& pyramid,
+                                     const ScanMetadata& findings) {
+  constexpr int kSidePx = 720;
+  const int level = pyramid.LevelFor(0.008F);
+  const Surfels analysed = pyramid.All(level);
+  const int fine_level = pyramid.LevelFor(0.002F);
+  const Surfels fine = pyramid.All(fine_level);
+  const Axes axes = PrincipalAxes(PositionsOf(analysed));
+  const cv::Vec3f middle = axes.mean;
+  float radius = 0;
+  for (const Surfel& surfel : analysed)
+    radius = std::max(radius, std::sqrt(Squared(surfel.at - middle)));
+  std::vector<Bytes> points;
+  std::vector<Bytes> segments;
+  for (int side = 5; side >= 0; --side) {
+    const cv::Vec3f facing = cv::Vec3d(axes.rows.row(side / 2).val) * (side % 2 == 0 ? 1 : -1);
+    if (ProjectedArea(analysed, facing) < 0.08F) continue;
+    const LocalFrame disc{Frame::Facing(middle, facing), radius};
+    const SplatRenderer plain(fine, SpacingAt(fine_level), disc, 1, kSidePx,
+                              [](const Surfel& /*any*/) { return kClay; });
+    const SplatRenderer parted(analysed, SpacingAt(level), disc, 1, kSidePx, ColourOfSegment);
+    cv::Mat3b picture = plain.Shaded();
+    DrawSalientPoints(analysed, parted, facing, picture);
+    const std::optional<double> mm_per_px = MmPerPx(plain, pyramid, findings);
+    points.push_back(EncodePng(
+        Captioned(picture, {id, "salient points: caps red, saddles green, cups blue"}, mm_per_px)));
+    segments.push_back(EncodePng(Captioned(parted.Shaded(), {id, "segments"}, mm_per_px)));
+  }
+  return {{NamePart(id) + "-salient.png", TilePngs(points, 2)},
+          {NamePart(id) + "-segments.png", TilePngs(segments, 2)}};
+}
+
+}  // namespace ostraca
