@@ -1,7 +1,7 @@
 ostraca_layer(cli PUBLIC ostraca_server PRIVATE CLI11::CLI11)
 # Nothing here is where time goes, except the compiler's.
 target_compile_options(ostraca_cli PRIVATE -O1)
-set_source_files_properties(arguments.cc PROPERTIES
+set_source_files_properties(command_line.cc PROPERTIES
   COMPILE_DEFINITIONS OSTRACA_VERSION="${PROJECT_VERSION}")
 
 add_executable(ostraca main.cc)

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/parallel.h"
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "cli/progress.h"
 
 int main(int argc, char** argv) {

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
-#include "cli/arguments.h"
+#include "cli/commands/commands.h"
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fails the build.
   using namespace ostraca;
   if (argc != 3) return 2;
   const Bytes page = ReadFile(argv[1]);
-  WriteFile(argv[2], AsBytes(fmt::format(fmt::runtime(AsText(page)),
-                                         fmt::arg("commands", ManualOfCommands()))));
+  const std::string commands = FormatManual([](Command program) { DeclareAllCommands(program); });
+  WriteFile(argv[2],
+            AsBytes(fmt::format(fmt::runtime(AsText(page)), fmt::arg("commands", commands))));
 }

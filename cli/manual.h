@@ -9,6 +9,6 @@ class App;
 namespace ostraca {
 
 // The sections OPTIONS and COMMANDS of a manual page, with the same words as --help.
-[[nodiscard]] std::string RoffOf(const CLI::App& program);
+[[nodiscard]] std::string FormatRoff(const CLI::App& program);
 
 }  // namespace ostraca

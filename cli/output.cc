@@ -21,7 +21,7 @@ void AddFields(const std::string& name, const Json& value, Table& table) {
   } else if (!value.empty()) {
     table.rows.push_back({{name},
                           {name.ends_with("outline") ? fmt::format("{} corners", value.size())
-                                                     : CellOf(value).text}});
+                                                     : ToCell(value).text}});
   }
 }
 
@@ -45,7 +45,7 @@ void EmitCsv(std::string csv) {
   }));
 }
 
-Cell CellOf(const Json& value, int decimals) {
+Cell ToCell(const Json& value, int decimals) {
   if (value.is_null()) return {};
   if (value.is_string()) return {value.get<std::string>()};
   if (value.is_number_float() && decimals >= 0)
@@ -53,37 +53,41 @@ Cell CellOf(const Json& value, int decimals) {
   return {ToText(value), value.is_number()};
 }
 
-Table TableOf(const Json& rows, const std::vector<Column>& columns, Style style) {
+Table MakeTable(const Json& rows, const std::vector<Column>& columns, Style style) {
   Table table;
   for (const Column& column : columns)
     table.headings.push_back(Json::json_pointer(column.pointer).back());
   for (const Json& row : rows) {
     std::vector<Cell>& cells = table.rows.emplace_back();
     for (const auto& [pointer, decimals] : columns) {
-      const Json::json_pointer place(pointer);
-      cells.push_back(row.contains(place) ? CellOf(row[place], style == Style::kCsv ? -1 : decimals)
-                                          : Cell());
+      const Json::json_pointer path(pointer);
+      cells.push_back(row.contains(path) ? ToCell(row[path], style == Style::kCsv ? -1 : decimals)
+                                         : Cell());
     }
   }
   return table;
 }
 
-Table FieldsOf(const Json& object) {
+Table MakeFieldTable(const Json& object) {
   Table table{{"field", "value"}};
   for (const auto& [key, value] : object.items()) {
-    if (key != "pictures") AddFields(key, value, table);
+    if (key != "pictures" && key != "notices") AddFields(key, value, table);
   }
   return table;
 }
 
 void PrintLine(const std::string& line) { Emit(Printable(line) + "\n"); }
 
+void PrintNote(const std::string& line, Style style) {
+  if (style == Style::kTable) PrintLine(line);
+}
+
 void Write(Json json, const Table& table, Style style) {
   if (json.contains("pictures")) {
     for (Json& picture : json["pictures"]) picture = Json(picture["name"]);
   }
   if (style == Style::kJson) {
-    // The library escapes only those that JSON demands.
+    // The library escapes only the control characters that JSON requires it to.
     Emit(ReplaceControls(ToText(json, 2) + "\n", [](char32_t control) {
       return control == '\n' ? "\n" : fmt::format("\\u{:04x}", static_cast<std::uint32_t>(control));
     }));
@@ -95,9 +99,14 @@ void Write(Json json, const Table& table, Style style) {
     PrintLine("wrote " + path.get<std::string>());
 }
 
+void WriteRows(const Json& json, const Json& rows, const std::vector<Column>& columns,
+               Style style) {
+  Write(json, MakeTable(rows, columns, style), style);
+}
+
 void WriteMember(const Json& json, const std::string& name, const std::string& line, Style style) {
   if (style == Style::kTable) return PrintLine(line);
-  Write(json, TableOf(Json::array({json}), {{"/" + name}}, style), style);
+  WriteRows(json, Json::array({json}), {{"/" + name}}, style);
 }
 
 }  // namespace ostraca

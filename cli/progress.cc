@@ -21,7 +21,7 @@ using Clock = std::chrono::steady_clock;
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a signal handler sets it.
 std::atomic<bool> interrupted = false;
 
-std::string TimeLeft(std::chrono::duration<double> left) {
+std::string FormatDuration(std::chrono::duration<double> left) {
   if (left < 100s) return fmt::format("{:.0f} s", left / 1s);
   if (left < 100min) return fmt::format("{:.0f} min", left / 1min);
   return fmt::format("{:.1f} h", left / 1h);
@@ -29,7 +29,7 @@ std::string TimeLeft(std::chrono::duration<double> left) {
 
 class ProgressLine {
  public:
-  static ProgressLine& Only() {
+  static ProgressLine& Instance() {
     static ProgressLine line;
     return line;
   }
@@ -47,8 +47,8 @@ class ProgressLine {
     std::string text = stage_;
     if (total > 0) text += fmt::format(": {} of {}", done, total);
     if (done > 0 && done < total) {
-      const double share_left = static_cast<double>(total - done) / static_cast<double>(done);
-      text += fmt::format(", about {} left", TimeLeft((now - stage_start_) * share_left));
+      const double left_per_done = static_cast<double>(total - done) / static_cast<double>(done);
+      text += fmt::format(", about {} left", FormatDuration((now - stage_start_) * left_per_done));
     }
     std::cerr << (is_terminal_ ? "\r\033[K" + text : text + "\n");
     is_showing_ = is_terminal_;
@@ -80,11 +80,11 @@ void CatchInterrupts() {
 }
 
 TaskContext TerminalContext(int threads) {
-  return {threads, [](auto... progress) { ProgressLine::Only().Update(progress...); },
+  return {threads, [](auto... progress) { ProgressLine::Instance().Update(progress...); },
           [] { return interrupted.load(); }};
 }
 
-void ClearProgress() { ProgressLine::Only().Clear(); }
+void ClearProgress() { ProgressLine::Instance().Clear(); }
 
 void PrintError(std::string_view message) {
   ClearProgress();
@@ -92,9 +92,9 @@ void PrintError(std::string_view message) {
 }
 
 void PrintErrorLines(const std::vector<std::string>& messages) {
-  for (std::size_t i = 0; i < std::min(messages.size(), kMostShown); ++i) PrintError(messages[i]);
-  if (messages.size() > kMostShown)
-    PrintError(fmt::format("and {} more", messages.size() - kMostShown));
+  for (std::size_t i = 0; i < std::min(messages.size(), kMaxShown); ++i) PrintError(messages[i]);
+  if (messages.size() > kMaxShown)
+    PrintError(fmt::format("and {} more", messages.size() - kMaxShown));
 }
 
 }  // namespace ostraca

@@ -10,22 +10,22 @@
 
 namespace ostraca {
 
-// After this, Ctrl-C or SIGTERM cancels the job at its next safe point, and a second one ends the
+// After this, Ctrl-C or SIGTERM cancels the task at its next safe point, and a second one ends the
 // program at once, which the archive also survives.
 void CatchInterrupts();
 
-// A job that shows its progress and the time left once it has run for a second: on one line of a
+// A task that shows its progress and the time left once it has run for a second: on one line of a
 // terminal, or else on a new line every ten seconds.
 [[nodiscard]] TaskContext TerminalContext(int threads);
 
-// Takes the progress line away, so that something else can be printed.
+// Erases the progress line, so that something else can be printed.
 void ClearProgress();
 
 // Prints "ostraca: <message>".
 void PrintError(std::string_view message);
 
-// So many of a list of faults are shown to people. `--json` has them all.
-inline constexpr std::size_t kMostShown = 20;
+// People are shown at most this many of a list of errors. `--json` has them all.
+inline constexpr std::size_t kMaxShown = 20;
 void PrintErrorLines(const std::vector<std::string>& messages);
 
 }  // namespace ostraca

@@ -1,36 +1,19 @@
 #pragma once
 
-// Results on standard output.
+// The output that several commands share.
 
-#include <string>
 #include <vector>
 
-#include "cli/arguments.h"
-#include "service/messages.h"
+#include "cli/output.h"
+#include "service/objects.h"
 
 namespace ostraca {
 
-// Pictures have been written by now, and each one's name is its path.
-void Print(const ListResult& result, Style style);
-void Print(const ShowResult& result, Style style);
-void Print(const SegmentResult& result, Style style);
-void Print(const ChangeResult& result, Style style);
-void Print(const RemoveResult& result, Style style);
-void Print(const SearchResult& result, Style style);
-void Print(const SimilarResult& result, Style style);
-void Print(const WeightsResult& result, Style style);
-void Print(const EvaluateResult& result, Style style);
-void PrintTrained(const std::string& file, const std::string& note,
-                  const std::vector<double>& losses, Style style);
+// Writes `result`, with a row for each summary.
+void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, Style style);
 
-// On a terminal `add` reports each file as it is done, and the counts at the end.
-void PrintAdded(const AddedFile& file, bool dry_run, Style style);
-void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style style);
-
-// On standard error, a line for each of the first few.
+// These go to standard error. Only the first kMaxShown failures are listed.
+void PrintWarnings(const std::vector<Summary>& summaries);
 void PrintErrors(const std::vector<Failure>& failures);
-
-// On standard error, and for --json also as the one object.
-void PrintFailure(const std::string& message, Style style);
 
 }  // namespace ostraca

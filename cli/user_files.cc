@@ -1,5 +1,7 @@
 #include "cli/user_files.h"
 
+#include <utility>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "indexer/walk.h"
@@ -9,16 +11,15 @@ namespace ostraca {
 
 NamedBytes ReadSmallFile(const std::filesystem::path& path) {
   // Far more than any weights, table or list of vertices.
-  constexpr std::size_t kLargest = std::size_t{64} << 20U;
-  NamedBytes file{path, ReadFile(path, kLargest + 1)};
-  if (file.bytes.size() > kLargest)
-    Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", file.name, kLargest >> 20U);
+  constexpr std::size_t kMaxBytes = std::size_t{64} << 20U;
+  NamedBytes file{path, ReadFile(path, kMaxBytes + 1)};
+  if (file.bytes.size() > kMaxBytes)
+    Fail(ErrorKind::kBadInput, "{} is past the limit of {} MiB", file.name, kMaxBytes >> 20U);
   return file;
 }
 
-std::vector<std::uint64_t> ReadVertices(const Arguments& arguments) {
-  if (!arguments.vertices) return {};
-  const NamedBytes list = ReadSmallFile(*arguments.vertices);
+std::vector<std::uint64_t> ReadVertices(const std::filesystem::path& path) {
+  const NamedBytes list = ReadSmallFile(path);
   try {
     return ReadVertexList(list.bytes);
   } catch (const Error& error) {
@@ -38,6 +39,19 @@ std::vector<NamedBytes> ReadMaskFolder(const std::filesystem::path& folder) {
   }
   if (masks.empty()) Fail(ErrorKind::kBadInput, "there are no PNG masks in {}", folder.string());
   return masks;
+}
+
+std::filesystem::path OutputPath(const NamedBytes& picture,
+                                 const std::optional<std::filesystem::path>& folder) {
+  return folder.value_or("") / std::filesystem::path(picture.name).filename();
+}
+
+void SavePictures(std::vector<NamedBytes>& pictures,
+                  const std::optional<std::filesystem::path>& folder) {
+  for (NamedBytes& picture : pictures) {
+    picture.name = OutputPath(picture, folder).string();
+    WriteFile(picture.name, std::exchange(picture.bytes, {}));
+  }
 }
 
 }  // namespace ostraca

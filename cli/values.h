@@ -1,6 +1,6 @@
 #pragma once
 
-// The values of options, as people type them. All throw CLI11's ValidationError.
+// Parsers for the values of options. All throw CLI11's ValidationError.
 
 #include <cstddef>
 #include <string>
@@ -10,17 +10,17 @@
 namespace ostraca {
 
 // Unlike CLI11's own parser, it takes a decimal comma and refuses NaN.
-[[nodiscard]] double NumberWithin(const std::string& option, std::string_view word, double low,
-                                  double high);
+[[nodiscard]] double ParseNumberInRange(const std::string& option, std::string_view word,
+                                        double min, double max);
 
-// Blanks or semicolons between the numbers leave commas free to be decimal. `form` is the complaint
-// if there are too few or too many.
-[[nodiscard]] std::vector<double> NumbersIn(const std::string& option, std::string text,
-                                            std::size_t fewest, std::size_t most,
-                                            const std::string& form);
+// Numbers are separated by commas, or else by blanks or semicolons, and commas are then decimal.
+// `usage` is the error message if there are too few or too many.
+[[nodiscard]] std::vector<double> ParseNumbers(const std::string& option, std::string text,
+                                               std::size_t min_count, std::size_t max_count,
+                                               const std::string& usage);
 
-// Of "x,y x,y x,y", where a corner may have more numbers.
-[[nodiscard]] std::vector<std::vector<double>> CornersIn(const std::string& option,
-                                                         std::string_view text);
+// Parses "x,y x,y x,y", where a corner may have more numbers.
+[[nodiscard]] std::vector<std::vector<double>> ParsePolygon(const std::string& option,
+                                                            std::string_view text);
 
 }  // namespace ostraca

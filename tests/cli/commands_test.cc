@@ -5,7 +5,8 @@
 #include <fstream>
 #include <opencv2/imgcodecs.hpp>
 
-#include "synthetic/writers.h"
+#include "evaluation/datasets.h"
+#include "io/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/program.h"
@@ -108,12 +109,13 @@ TEST_CASE_FIXTURE(CliFixture, "a hit's pictures take little more memory than the
   {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     Record record = archive.Find(Collection::kObjects, "s1").value();
-    const Features features{{{}, record.findings, archive.features().LoadTracing(record.serial)},
-                            archive.features().LoadPattern(record.serial)};
+    const Features features{
+        {{}, record.findings, archive.features().LoadSegmentation(record.serial)},
+        archive.features().LoadPattern(record.serial)};
     for (int i = 0; i < 59; ++i)
       archive.Store({{{.id = fmt::format("copy{}", i), .current = record.current}, features}});
   }
-  // A command's own peak would include this process's, from before it was started.
+  // Measured in a daemon, since a child's peak memory includes this process's from before the exec.
   const Daemon daemon(*this, "", {"--threads", "1"});
   const auto peak_mib = [&](const char* top) {
     Ask({"find", "d1", "--top", top, "--out", "out"});
@@ -123,8 +125,8 @@ TEST_CASE_FIXTURE(CliFixture, "a hit's pictures take little more memory than the
     status >> kib;
     return kib / 1024;
   };
-  const long of_few = peak_mib("10");
-  CHECK(peak_mib("60") - of_few < 75);
+  const long peak_of_ten = peak_mib("10");
+  CHECK(peak_mib("60") - peak_of_ten < 75);
 }
 
 TEST_CASE_FIXTURE(PopulatedFixture, "a source that disappears is marked, and its object stays") {
@@ -160,7 +162,8 @@ TEST_CASE_FIXTURE(CliFixture, "wrong usage is 2, failure is 1, and no match is 0
   CHECK(Ask({"identify", "a.ply"})["hits"].empty());
 }
 
-TEST_CASE_FIXTURE(CliFixture, "a walk passes over what is no scan, which is an error when named") {
+TEST_CASE_FIXTURE(CliFixture,
+                  "files that are not scans are skipped in a folder, and fail when named") {
   Write("in/Grabung Süd/壺 1.ply", SherdFile(1).bytes);
   for (const char* name :
        {"._a.ply", ".DS_Store", "Thumbs.db", "b.ply.part", "notes.txt", "photo.jpg"})
@@ -173,7 +176,7 @@ TEST_CASE_FIXTURE(CliFixture, "a walk passes over what is no scan, which is an e
 }
 
 TEST_CASE_FIXTURE(CliFixture,
-                  "empty, cut and lying files each cost only themselves, in little memory") {
+                  "empty, truncated and malformed files fail one by one, in little memory") {
   const Bytes whole = SherdFile(1).bytes;
   const std::vector<NamedBytes> bad{
       {"empty.xyz", {}},
@@ -234,7 +237,7 @@ TEST_CASE("the demo finds the design that it planted") {
   CHECK(demo.status == 0);
   CHECK(fs::exists(folder / "ostraca-demo/pictures/s001-01-d01.png"));
   CHECK(fs::exists(folder / "ostraca-demo/pictures/slab-01-sheet.png"));
-  CHECK(ReadLabels(folder / "ostraca-demo/truth/labels.csv").at(4) ==
+  CHECK(ReadSherdLabels(folder / "ostraca-demo/truth/labels.csv").at(4) ==
         std::pair<std::string, std::string>("s005", "d02"));
 }
 

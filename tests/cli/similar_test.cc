@@ -6,8 +6,8 @@
 #include "base/files.h"
 #include "io/png.h"
 #include "io/readers.h"
+#include "io/writers.h"
 #include "synthetic/relief.h"
-#include "synthetic/writers.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -33,7 +33,7 @@ TEST_CASE("similar reliefs, from the command line") {
   CHECK(cv::norm(cv::Vec3d(hit["center"].get<FilePoint>().data()) - truth) < 3);
 
   INFO("the mesh of a hit lies on its object, and is wound outwards");
-  const Surface mesh = ReadSurface({"hit.ply", ReadFile(fixture / "out/a-01-b.ply")});
+  const RawSurface mesh = ReadSurface({"hit.ply", ReadFile(fixture / "out/a-01-b.ply")});
   const auto from_truth = [&](const FilePoint& point) {
     return cv::norm(cv::Vec3d(point.data()) - truth);
   };

@@ -3,8 +3,7 @@
 #include <filesystem>
 
 #include "base/files.h"
-#include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/commands/commands.h"
 #include "synthetic/relief_dataset.h"
 #include "synthetic/sherd_dataset.h"
 
@@ -14,13 +13,20 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
+struct DemoRequest {
+  fs::path folder = "ostraca-demo";
+  SherdDatasetOptions simulation;
+  int reliefs = 3;
+  bool serve = false;
+};
+
 void Narrate(const std::string& line) {
   Emit("\n");
   PrintLine(line);
 }
 
-std::vector<Words> StepsIn(const fs::path& folder, const SherdTruth& first,
-                           const std::vector<MotifTruth>& motifs) {
+std::vector<Words> PlanSteps(const fs::path& folder, const SherdTruth& first,
+                             const std::vector<MotifTruth>& motifs) {
   const std::string archive = folder / "archive";
   const std::string pictures = folder / "pictures";
   const std::string mm_per_px = fmt::format("{}", kSimulatedMmPerPx);
@@ -40,8 +46,8 @@ std::vector<Words> StepsIn(const fs::path& folder, const SherdTruth& first,
   return steps;
 }
 
-void TellTruth(const std::string& pictures, const std::vector<SherdTruth>& truths,
-               const std::vector<MotifTruth>& motifs) {
+void PrintGroundTruth(const std::string& pictures, const std::vector<SherdTruth>& truths,
+                      const std::vector<MotifTruth>& motifs) {
   const SherdTruth& first = truths.front();
   Words stamped;
   for (const SherdTruth& truth : truths) {
@@ -58,38 +64,59 @@ void TellTruth(const std::string& pictures, const std::vector<SherdTruth>& truth
                       fmt::join(carved, ", "), pictures, motifs.front().object));
 }
 
-int RunSteps(const std::vector<Words>& steps, const TaskContext& job) {
+int RunSteps(const std::vector<Words>& steps, const TaskContext& task) {
   for (Words words : steps) {
     Narrate(fmt::format("$ ostraca {}", fmt::join(words, " ")));
-    words.insert(words.end(), {"--threads", std::to_string(job.threads)});
+    words.insert(words.end(), {"--threads", std::to_string(task.threads)});
     if (const int status = Run(words); status != 0) return status;
   }
   return 0;
 }
 
-}  // namespace
-
-int RunDemo(const Arguments& arguments, const TaskContext& job) {
-  if (arguments.style != Style::kTable)
+int RunDemo(const DemoRequest& request, const Invocation& run) {
+  if (run.style != Style::kTable)
     Fail(ErrorKind::kUsage, "the demo is for reading; it has no --json or --csv");
-  const fs::path folder = arguments.names.empty() ? "ostraca-demo" : arguments.names[0];
+  const fs::path& folder = request.folder;
   if (fs::exists(folder) && !fs::is_empty(folder)) {
     Fail(ErrorKind::kConflict, "{} is not empty; delete it, or name another folder",
          folder.string());
   }
-  const CollectionOptions& options = arguments.simulation;
+  const SherdDatasetOptions& options = request.simulation;
   Narrate(fmt::format("Simulating {} designs, {} worn sherds and {} reliefs in {}", options.designs,
-                      options.sherds, arguments.reliefs, folder.string()));
+                      options.sherds, request.reliefs, folder.string()));
   const auto write = [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); };
-  const std::vector<SherdTruth> truths = SimulateCollection(options, write, job);
+  const std::vector<SherdTruth> truths = SimulateSherdDataset(options, write, run.task);
   const std::vector<MotifTruth> motifs = SimulateReliefDataset(
-      {.reliefs = arguments.reliefs, .wear = options.wear, .seed = options.seed}, write, job);
-  if (const int status = RunSteps(StepsIn(folder, truths.front(), motifs), job); status != 0)
+      {.reliefs = request.reliefs, .wear = options.wear, .seed = options.seed}, write, run.task);
+  if (const int status = RunSteps(PlanSteps(folder, truths.front(), motifs), run.task); status != 0)
     return status;
-  TellTruth(folder / "pictures", truths, motifs);
-  if (!arguments.serve) return 0;
+  PrintGroundTruth(folder / "pictures", truths, motifs);
+  if (!request.serve) return 0;
   const std::string archive = folder / "archive";
-  return RunSteps({{"-C", archive, "reindex"}, {"-C", archive, "serve", "--port", "0"}}, job);
+  return RunSteps({{"-C", archive, "reindex"}, {"-C", archive, "serve", "--port", "0"}}, run.task);
+}
+
+}  // namespace
+
+void DeclareDemo(Command program) {
+  Command command =
+      program.AddCommand("demo", "Simulate a collection in DIR, add it and search it");
+  auto& request = command.Make<DemoRequest>();
+  command.Operand("[DIR]", request.folder);
+  const auto add_count = [&](const std::string& name, int& count, int min, int max) {
+    command.Value(name, count, fmt::format("How many, up to {}", max))
+        .ShowDefault()
+        .Range(min, max);
+  };
+  add_count("--designs", request.simulation.designs, 1, 10'000);
+  add_count("--sherds", request.simulation.sherds, 1, 100'000);
+  add_count("--reliefs", request.reliefs, 0, 1000);
+  command.Flag("--serve", request.serve, "End by serving the workbench, on a free port");
+  command.OnFlag("--exit", [&] { request.serve = false; }, "Exit instead, even with --serve");
+  command.Value("--seed", request.simulation.seed, "Of what is simulated").ShowDefault();
+  command.Number("--wear", request.simulation.wear, 0, 1,
+                 fmt::format("From 0 to 1 (default: {})", request.simulation.wear));
+  command.OnRun([&](const Invocation& run) { return RunDemo(request, run); });
 }
 
 }  // namespace ostraca

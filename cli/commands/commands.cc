@@ -1,0 +1,78 @@
+#include "cli/commands/commands.h"
+
+namespace ostraca {
+
+int Run(const std::vector<std::string>& words, Trainer train) {
+  return ParseAndRun([train](Command program) { DeclareAllCommands(program, train); }, words);
+}
+
+void DeclareAllCommands(Command program, Trainer train) {
+  DeclareObjectCommands(program);
+  DeclareReindex(program);
+  DeclareSearchCommands(program);
+  DeclareDemo(program);
+  DeclareCatalogCommands(program);
+  DeclareCurationCommands(program);
+  DeclareAdminCommands(program);
+  DeclareLearningCommands(program, train);
+}
+
+void AddScanOptions(Command command, ScanOptions& settings, InputFiles files) {
+  command.Number("--mm-per-px", settings.mm_per_px, 1e-4, 100, "The pixel size of images");
+  if (files != InputFiles::kDrawings) {
+    command.Choice<Units>("--units", settings.units, "Of 3D files (default: mm; m for glTF)",
+                          {"mm", "cm", "m", "in"});
+    command.Choice<Kind>("--kind", settings.kind, "Default: by size and shape",
+                         {"sherd", "relief"});
+    command.Choice<Face>("--face", settings.face,
+                         "The axis of a 3D file that the decorated face looks along",
+                         {"auto", "+x", "-x", "+y", "-y", "+z", "-z"});
+    command.Number("--mm-per-level", settings.mm_per_level, 1e-9, 1e4,
+                   "The height of one grey level of a depth image, which lets it be unrolled");
+  }
+  if (files == InputFiles::kScans) return;
+  command.Choice<Polarity>("--polarity", settings.polarity,
+                           "The tone of a drawing that is raised on the sherd (default: its lines)",
+                           {"auto", "light", "dark"});
+  command.OnFlag(
+      "--approximate-scale", [&settings] { settings.approximate_scale = true; },
+      "Search a drawing over a wider range of sizes (the default for a scale from its DPI)");
+  const auto exact = [&settings] { settings.approximate_scale = false; };
+  command.OnFlag("--exact-scale", exact, "Search it over the usual range")
+      .Excludes("--approximate-scale");
+}
+
+void AddWhereOption(Command command, std::vector<std::string>& where) {
+  command.List("--where", "COLUMN=VALUE", where, "Only what the catalogue says this of");
+}
+
+const OptionalPath& AddRegionOptions(Command command, std::vector<FilePoint>& at, double& radius) {
+  const auto take = [&at](const std::string& text) {
+    const std::vector<double> point = ParseNumbers(
+        "--at", text, 3, 3, "give a point as x,y,z, or as \"x;y;z\" with decimal commas");
+    at.push_back({point[0], point[1], point[2]});
+  };
+  command.OnEachValue("--at", "X,Y,Z", take,
+                      "The middle of the region, in the file's own coordinates");
+  command.Number("--radius", radius, 1e-12, 1e12, "Its radius, in the file's own units");
+  auto& vertices = command.Make<OptionalPath>();
+  command.Path("--vertices", "FILE", vertices,
+               "Or its vertices: their numbers in the object's file, from 0");
+  return vertices;
+}
+
+const OptionalPath& AddOutOption(Command command, const std::string& help) {
+  auto& out = command.Make<OptionalPath>();
+  command.Path("--out", "DIR", out, help);
+  return out;
+}
+
+void AddPolygonOption(Command command, const std::string& name,
+                      std::vector<std::vector<double>>& corners, const std::string& help) {
+  const auto take = [name, &corners](const std::string& text) {
+    corners = ParsePolygon(name, text);
+  };
+  command.OnValue(name, "\"X,Y X,Y ...\"", take, help);
+}
+
+}  // namespace ostraca
