@@ -18,7 +18,7 @@ bool FairSemaphore::HasSlot(Queue::iterator position) {
   return static_cast<std::size_t>(std::distance(queue_.begin(), position)) < count_;
 }
 
-FairSemaphore::Slot FairSemaphore::Take(const TaskContext& job, std::string_view waiting) {
+FairSemaphore::Slot FairSemaphore::Take(const TaskContext& task, std::string_view waiting) {
   Queue::iterator position;
   Slot slot = Enqueue(position);
   while (true) {
@@ -26,8 +26,8 @@ FairSemaphore::Slot FairSemaphore::Take(const TaskContext& job, std::string_view
         changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return HasSlot(position); })) {
       return slot;
     }
-    job.Report(waiting, 0, 0);
-    job.ThrowIfCancelled();
+    task.Report(waiting, 0, 0);
+    task.ThrowIfCancelled();
   }
 }
 

@@ -20,7 +20,7 @@ class FairSemaphore {
   explicit FairSemaphore(std::size_t count) : count_(count) {}
 
   // Reports `waiting` as the task's stage while it blocks.
-  [[nodiscard]] Slot Take(const TaskContext& job, std::string_view waiting);
+  [[nodiscard]] Slot Take(const TaskContext& task, std::string_view waiting);
   // Null if none is free.
   [[nodiscard]] Slot TryTake();
 

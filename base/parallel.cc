@@ -25,7 +25,7 @@ void KeepLibrariesSerial() {
   cv::setNumThreads(0);
 }
 
-void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t count,
+void ParallelFor(const TaskContext& task, std::string_view stage, std::size_t count,
                  const std::function<void(std::size_t)>& work) {
   std::mutex mutex;
   std::size_t next = 0;
@@ -38,45 +38,45 @@ void ParallelFor(const TaskContext& job, std::string_view stage, std::size_t cou
       while (next < count && !failure) {
         const std::size_t index = next++;
         lock.unlock();
-        job.ThrowIfCancelled();
+        task.ThrowIfCancelled();
         work(index);
         lock.lock();
-        job.Report(stage, ++done, count);
+        task.Report(stage, ++done, count);
       }
     } catch (...) {
       if (!lock.owns_lock()) lock.lock();
       if (!failure) failure = std::current_exception();
     }
   };
-  job.Report(stage, 0, count);
+  task.Report(stage, 0, count);
   {
     std::vector<std::jthread> helpers;
-    const std::size_t threads = std::min(count, static_cast<std::size_t>(job.threads));
+    const std::size_t threads = std::min(count, static_cast<std::size_t>(task.threads));
     for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back(run);
     run();
   }
   if (failure) std::rethrow_exception(failure);
 }
 
-void ParallelThenInOrder(const TaskContext& job, std::string_view stage, std::size_t count,
+void ParallelThenInOrder(const TaskContext& task, std::string_view stage, std::size_t count,
                          const std::function<std::function<void()>(std::size_t)>& work) {
   // A thread queues its second step and takes the next item, so that one slow item does not idle
   // the rest. The queue is bounded, since each entry holds its result in memory.
-  const std::size_t max_ahead = job.threads > 1 ? 2 * static_cast<std::size_t>(job.threads) : 1;
+  const std::size_t max_ahead = task.threads > 1 ? 2 * static_cast<std::size_t>(task.threads) : 1;
   std::mutex mutex;
   std::condition_variable progressed;
   std::map<std::size_t, std::function<void()>> ready;
   std::size_t next = 0;
   std::exception_ptr failure;
   // Cancellation is checked here, since an index that ParallelFor skipped would block the queue.
-  const TaskContext uncancelled{.threads = job.threads, .on_progress = job.on_progress};
+  const TaskContext uncancelled{.threads = task.threads, .on_progress = task.on_progress};
   ParallelFor(uncancelled, stage, count, [&](std::size_t index) {
     std::unique_lock lock(mutex);
     try {
       progressed.wait(lock, [&] { return index < next + max_ahead || failure; });
       if (failure) std::rethrow_exception(failure);
       lock.unlock();
-      job.ThrowIfCancelled();
+      task.ThrowIfCancelled();
       std::function<void()> second_step = work(index);
       lock.lock();
       ready.emplace(index, std::move(second_step));

@@ -16,7 +16,7 @@ class Random {
   double Uniform(double low, double high) { return rng_.uniform(low, high); }
   double Normal(double sigma) { return rng_.gaussian(sigma); }
   double Angle() { return Uniform(0, 2 * std::numbers::pi); }
-  bool CohortStats(double probability) { return Uniform(0, 1) < probability; }
+  bool Chance(double probability) { return Uniform(0, 1) < probability; }
   // Both ends are included.
   int Between(int low, int high) { return rng_.uniform(low, high + 1); }
 

@@ -55,7 +55,7 @@ namespace {
 }
 
 void ValidateScalar(const Json& value, const Json& schema, const std::string& path) {
-  const std::string type = TypeIn(schema);
+  const std::string type = SchemaType(schema);
   if (schema.contains("enum")) {
     const Json& names = schema["enum"];
     if (std::find(names.begin(), names.end(), value) == names.end())
@@ -77,7 +77,7 @@ void ValidateScalar(const Json& value, const Json& schema, const std::string& pa
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the schema.
 void ValidateValue(const Json& value, const Json& schema, const std::string& path) {
   if (value.is_null() && schema["type"].is_array()) return;
-  const std::string type = TypeIn(schema);
+  const std::string type = SchemaType(schema);
   if (type == "array") {
     if (!value.is_array()) Refuse(path, "must be a list");
     if (schema.value("minItems", value.size()) != value.size())
@@ -107,7 +107,7 @@ void ValidateValue(const Json& value, const Json& schema, const std::string& pat
 
 }  // namespace
 
-std::string TypeIn(const Json& schema) {
+std::string SchemaType(const Json& schema) {
   const Json& type = schema.at("type");
   return type.is_array() ? type[0] : type;
 }

@@ -20,7 +20,7 @@ enum class Requiredness { kOptional, kRequired };
 void ValidateSchema(const Json& value, const Json& schema);
 
 // The schema's type, ignoring "null".
-[[nodiscard]] std::string TypeIn(const Json& schema);
+[[nodiscard]] std::string SchemaType(const Json& schema);
 
 namespace schema {
 

@@ -11,8 +11,8 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/parallel.h"
-#include "features/segmentation/curves.h"
 #include "features/segmentation/network/segmenter.h"
+#include "features/segmentation/skeleton.h"
 #include "matching/pattern/describe.h"
 #include "matching/pattern/matcher.h"
 #include "matching/pattern/verdict.h"
@@ -40,7 +40,7 @@ Registrations RegisterAll(std::uint64_t first_seed) {
     const cv::Mat1b lines(SimulateDesign(first_seed + i).drawing > 127);
     designs[i] = Describe(
         {.findings = {.kind = Kind::kDesign},
-         .tracing = TraceDrawing(RasterizeDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
+         .segmentation = SegmentDrawing(RasterizeDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
   });
   Registrations pairs(kSherds);
   ParallelFor(AllCores(), "", kSherds, [&](std::size_t i) {
@@ -50,8 +50,9 @@ Registrations RegisterAll(std::uint64_t first_seed) {
                               random.Uniform(0.4, 1), 0.4};
     const SimulatedFace face =
         SimulateFace(SimulateDesign(first_seed + i % kDesigns), options, random);
-    const Pattern sherd = Describe({.findings = {.kind = Kind::kSherd},
-                                    .tracing = segmenter.Segment({face.height_mm, face.mask})});
+    const Pattern sherd =
+        Describe({.findings = {.kind = Kind::kSherd},
+                  .segmentation = segmenter.Segment({face.height_mm, face.mask})});
     const Matcher matcher(sherd, {});
     for (const Pattern& design : designs)
       pairs[i].push_back(matcher.Match(design).value_or(ScoredRegistration()));
@@ -108,7 +109,7 @@ void ReportVerdicts(Registrations pairs) {
   int wrong = 0;
   int false_if_absent = 0;
   const auto is_match = [](const ScoredRegistration& it) {
-    return VerdictOf(EValue(it.score, it.registration.quality, kDesigns)) == Verdict::kMatch;
+    return ClassifyEValue(EValue(it.score, it.registration.quality, kDesigns)) == Verdict::kMatch;
   };
   for (std::size_t sherd = 0; std::vector<ScoredRegistration> & row : pairs) {
     ScoredRegistration& own = row[sherd++ % kDesigns];

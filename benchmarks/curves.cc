@@ -40,7 +40,8 @@ std::vector<Case> Simulate(std::size_t count, std::uint64_t first_seed, const Fa
     const SimulatedFace face = SimulateFace(SimulateDesign(first_seed + i), options, random);
     // Detrended, as unrolling would leave it.
     const HeightMap height_map{
-        cv::Mat1f(face.height_mm - MaskedTrend(face.height_mm, face.mask, 4 * kPxPerMm)),
+        cv::Mat1f(face.height_mm -
+                  NormalizedConvolutionOrder1(face.height_mm, face.mask, 4 * kPxPerMm)),
         face.mask};
     cases[i] = {height_map, face.curves, segmenter.Infer(height_map)};
   });
@@ -53,7 +54,7 @@ CurveScores Measure(const std::vector<Case>& cases, const Method& method) {
     scores[i] =
         CompareCurves(cv::Mat1b(method(cases[i]) & cases[i].height_map.mask), cases[i].truth);
   });
-  return MeanOf(scores);
+  return MeanScores(scores);
 }
 
 // Reports the best of `settings` on the test cases themselves, which favours a tuned method.

@@ -11,7 +11,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "benchmarks/timing.h"
-#include "synthetic/writers.h"
+#include "io/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 
@@ -23,7 +23,7 @@ constexpr std::size_t kMotifsOnEach = 10;
 
 struct MotifSet {
   std::vector<NamedBytes> files = std::vector<NamedBytes>(kObjects);
-  std::vector<Instance> instances = std::vector<Instance>(kObjects * kMotifsOnEach);
+  std::vector<MotifLabel> instances = std::vector<MotifLabel>(kObjects * kMotifsOnEach);
 };
 
 // A copy is on the other base shape, with half as many vertices, mirrored, and at half to
@@ -46,7 +46,7 @@ MotifSet SimulateMotifSet(std::uint64_t seed, bool is_copy, double broken) {
         SimulateRelief(options, 100 * seed + i + (is_copy ? kObjects : 0));
     set.files[i] = {id + ".ply", EncodePly(relief.surface)};
     for (std::size_t j = 0; j < kMotifsOnEach; ++j)
-      set.instances[i * kMotifsOnEach + j] = InstanceOf(id, relief.planted[j]);
+      set.instances[i * kMotifsOnEach + j] = MakeMotifLabel(id, relief.planted[j]);
   });
   return set;
 }
@@ -56,15 +56,15 @@ int CountFirst(const MotifSet& originals, const MotifSet& copies, std::size_t to
   int first = 0;
   for (std::size_t start = 0; start < kObjects; start += together) {
     const Scratch scratch;
-    Service::Init(scratch.path());
-    Service service(scratch.path(), Archive::Access::kWrite, AllCores());
+    ArchiveFolder::Create(scratch.path());
+    Context context(scratch.path(), Archive::Access::kWrite, AllCores());
     std::vector<NamedBytes> files;
     for (std::size_t i = start; i < start + together; ++i)
       files.insert(files.end(), {originals.files[i], copies.files[i]});
-    AddFiles(service, files, {});
+    AddFiles(context, files, {});
     for (std::size_t i = start * kMotifsOnEach; i < (start + together) * kMotifsOnEach; ++i) {
       const std::vector<SimilarHit> hits =
-          service.Similar(RequestFor(originals.instances[i], {.top = 1})).hits;
+          FindSimilar(context, MakeSimilarRequest(originals.instances[i], {.top = 1})).hits;
       if (!hits.empty() && IsOn(hits.front(), copies.instances[i])) ++first;
     }
   }
@@ -89,10 +89,10 @@ double SecondsToAdd(int faces) {
       {"large.ply",
        EncodePly(SimulateRelief({.motifs = {{1}, {2}, {3}}, .vertices = faces / 2}, 1).surface)}};
   const Scratch scratch;
-  Service::Init(scratch.path());
+  ArchiveFolder::Create(scratch.path());
   const double seconds = MeasureSeconds([&] {
-    Service service(scratch.path(), Archive::Access::kWrite, {});
-    if (AddFiles(service, files, {}).at(0).outcome != Outcome::kAdded)
+    Context context(scratch.path(), Archive::Access::kWrite, {});
+    if (AddFiles(context, files, {}).at(0).outcome != Outcome::kAdded)
       Fail(ErrorKind::kInternal, "the mesh was not added");
   });
   const auto peak_mib = [](int who) {

@@ -13,6 +13,7 @@
 #include "matching/pattern/chamfer.h"
 #include "matching/pattern/describe.h"
 #include "matching/pattern/matcher.h"
+#include "service/search.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -26,7 +27,7 @@ void ReportRanks(const std::string& name, const Archive& archive, const SherdLab
   const std::vector<Record> designs = archive.List(Collection::kDesigns);
   std::vector<std::ptrdiff_t> ranks(labels.size());
   ParallelFor(AllCores(), "", labels.size(), [&](std::size_t i) {
-    const Scorer score = prepare(archive.features().LoadTracing(
+    const Scorer score = prepare(archive.features().LoadSegmentation(
         archive.Find(Collection::kObjects, labels[i].first).value().serial));
     std::vector<double> scores;
     double own = 0;
@@ -46,33 +47,33 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
   std::vector<CurveSegmentation> segmentations;
   for (const Record& design : archive.List(Collection::kDesigns)) {
     patterns.push_back(archive.features().LoadPattern(design.serial));
-    segmentations.push_back(archive.features().LoadTracing(design.serial));
+    segmentations.push_back(archive.features().LoadSegmentation(design.serial));
   }
   const auto by_registration = [&](const CurveSegmentation& segmentation) -> Scorer {
     const auto sherd = std::make_shared<Pattern>(
-        Describe({.findings = {.kind = Kind::kSherd}, .tracing = segmentation}));
+        Describe({.findings = {.kind = Kind::kSherd}, .segmentation = segmentation}));
     static const SearchOptions kDefaults;
     return [&, sherd, matcher = Matcher(*sherd, kDefaults)](std::size_t i) {
       return matcher.Match(patterns[i]).value_or(ScoredRegistration()).score;
     };
   };
   const auto as_height_map = [](const cv::Mat1b& curves, const CurveSegmentation& segmentation) {
-    CurveSegmentation drawn{{cv::Mat1f(), segmentation.relief.mask}};
-    curves.convertTo(drawn.relief.height, CV_32F, 1.0 / 255);
+    CurveSegmentation drawn{{cv::Mat1f(), segmentation.height_map.mask}};
+    curves.convertTo(drawn.height_map.height, CV_32F, 1.0 / 255);
     return drawn;
   };
   fmt::print(
       "| searched exhaustively with | rank-1 | rank-10 | each sherd's rank |\n|---|---|---|---|\n");
   ReportRanks("baseline curves", archive, labels, [&](const CurveSegmentation& it) {
-    return by_registration(as_height_map(DogCurves(it.relief), it));
+    return by_registration(as_height_map(DogCurves(it.height_map), it));
   });
   ReportRanks("learned curves", archive, labels, [&](const CurveSegmentation& it) {
     return by_registration(as_height_map(it.curves, it));
   });
   ReportRanks("the relief alone", archive, labels,
-              [&](const CurveSegmentation& it) { return by_registration({it.relief}); });
+              [&](const CurveSegmentation& it) { return by_registration({it.height_map}); });
   ReportRanks("the learned drawing alone", archive, labels, [&](const CurveSegmentation& it) {
-    return by_registration({{it.lines, it.relief.mask}});
+    return by_registration({{it.restored, it.height_map.mask}});
   });
   ReportRanks("the learned drawing with some of the relief (the default)", archive, labels,
               by_registration);
@@ -82,23 +83,23 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
                         moving = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
                            std::size_t i) {
                   const std::optional<Registration> fit = Register(moving, patterns[i]);
-                  return fit ? -ChamferAt(it, segmentations[i], fit->warp).distance_mm : -1e9;
+                  return fit ? -MeasureChamfer(it, segmentations[i], fit->warp).distance_mm : -1e9;
                 };
               });
 }
 
-void ReportVerdicts(const Service& service, const SherdLabels& labels) {
+void ReportVerdicts(const Context& context, const SherdLabels& labels) {
   int right = 0;
   int wrong = 0;
   int without = 0;
   for (const auto& [sherd, design] : labels) {
-    const SearchResult result = service.Identify({{sherd}});
+    const SearchResult result = Identify(context, {{sherd}});
     if (result.verdict == Verdict::kMatch) ++(result.hits[0].design == design ? right : wrong);
     SearchRequest others{{sherd}};
-    for (const Summary& other : service.List().designs) {
+    for (const Summary& other : ListObjects(context).designs) {
       if (other.id != design) others.among.push_back(other.id);
     }
-    if (service.Identify(others).verdict == Verdict::kMatch) ++without;
+    if (Identify(context, others).verdict == Verdict::kMatch) ++without;
   }
   fmt::print(
       "Of {} sherds, `match` is right for {} and wrong for {}; with its own design taken out, {} "
@@ -120,6 +121,6 @@ int main(int argc, char** argv) {
   const Scratch scratch;
   MakeRealArchive(data, scratch.path());
   const SherdLabels labels = ReadSherdLabels(data / "sherds/labels.csv");
-  ReportVerdicts(Service(scratch.path(), Archive::Access::kRead, AllCores()), labels);
+  ReportVerdicts(Context(scratch.path(), Archive::Access::kRead, AllCores()), labels);
   ReportRepresentations(Archive(scratch.path(), Archive::Access::kRead), labels);
 }

@@ -20,18 +20,18 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Trial {
-  Instance query;
-  std::vector<Instance> others;
+  MotifLabel query;
+  std::vector<MotifLabel> others;
 };
 
 // The first four instances of each motif are each a query.
-std::vector<Trial> MakeTrials(const std::vector<Instance>& all) {
+std::vector<Trial> MakeTrials(const std::vector<MotifLabel>& all) {
   std::vector<Trial> trials;
   std::map<std::string, int> counts;
-  for (const Instance& query : all) {
+  for (const MotifLabel& query : all) {
     if (++counts[query.motif] > 4) continue;
     Trial& trial = trials.emplace_back(query);
-    for (const Instance& other : all) {
+    for (const MotifLabel& other : all) {
       if (other.motif == query.motif && &other != &query) trial.others.push_back(other);
     }
   }
@@ -43,14 +43,14 @@ double Mean(const std::vector<double>& values) {
 }
 
 // Prints a row of the table, and returns the mean time of a search.
-double Report(const Service& service, const std::vector<Trial>& trials,
+double Report(const Context& context, const std::vector<Trial>& trials,
               const SimilarOptions& options) {
   std::vector<std::vector<int>> ranks(trials.size());
   std::vector<double> seconds(trials.size());
   ParallelFor(AllCores(), "searching", trials.size(), [&](std::size_t i) {
     seconds[i] = MeasureSeconds([&] {
-      ranks[i] = RanksOf(service.Similar(RequestFor(trials[i].query, options)).hits,
-                         trials[i].query, trials[i].others);
+      ranks[i] = FindRanks(FindSimilar(context, MakeSimilarRequest(trials[i].query, options)).hits,
+                           trials[i].query, trials[i].others);
     });
   });
   std::map<std::string, std::map<std::string, std::vector<double>>> precisions;
@@ -81,9 +81,9 @@ double Report(const Service& service, const std::vector<Trial>& trials,
 void Measure(const fs::path& data) {
   const Scratch scratch;
   const std::vector<NamedBytes> files = ReadFolderFiles(data / "reliefs/meshes");
-  Service::Init(scratch.path());
+  ArchiveFolder::Create(scratch.path());
   {
-    Service writer(scratch.path(), Archive::Access::kWrite, AllCores());
+    Context writer(scratch.path(), Archive::Access::kWrite, AllCores());
     AddFiles(writer, files, {});
   }
   for (const char* part : {"index", "db"}) {
@@ -94,16 +94,16 @@ void Measure(const fs::path& data) {
     fmt::print("{}: {:.1f} MiB for each relief\n", part,
                bytes / 1048576 / static_cast<double>(files.size()));
   }
-  const Service service(scratch.path(), Archive::Access::kRead, {});
-  const std::vector<Trial> trials = MakeTrials(ReadInstances(data / "reliefs/motifs.csv"));
+  const Context context(scratch.path(), Archive::Access::kRead, {});
+  const std::vector<Trial> trials = MakeTrials(ReadMotifLabels(data / "reliefs/motifs.csv"));
   for (const ReliefReranker rank :
        {ReliefReranker::kPoints, ReliefReranker::kSegments, ReliefReranker::kProduct,
         ReliefReranker::kBayes, ReliefReranker::kDense}) {
-    Report(service, trials, {.top = 100, .rank = rank});
+    Report(context, trials, {.top = 100, .rank = rank});
   }
-  const double indexed = Report(service, trials, {.top = 100});
+  const double indexed = Report(context, trials, {.top = 100});
   fmt::print("the index is {:.1f} times as fast\n",
-             Report(service, trials, {.top = 100, .exhaustive = true}) / indexed);
+             Report(context, trials, {.top = 100, .exhaustive = true}) / indexed);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "base/parallel.h"
 #include "evaluation/metrics.h"
+#include "service/search.h"
 #include "synthetic/sherd_dataset.h"
 #include "tests/support/scratch.h"
 
@@ -19,17 +20,17 @@ namespace {
 
 using Truths = std::map<std::string, SherdTruth>;
 
-Truths Populate(Service& service, const CollectionOptions& options) {
+Truths Populate(Context& context, const SherdDatasetOptions& options) {
   std::map<std::string, std::vector<NamedBytes>> folders;
   const auto keep = [&](const NamedBytes& file) {
     folders[file.name.substr(0, file.name.find('/'))].push_back(file);
   };
   Truths truths;
-  for (const SherdTruth& truth : SimulateCollection(options, keep, AllCores()))
+  for (const SherdTruth& truth : SimulateSherdDataset(options, keep, AllCores()))
     truths[truth.sherd] = truth;
   const ScanOptions settings{.mm_per_px = kSimulatedMmPerPx};
-  AddFiles(service, folders["designs"], {Collection::kDesigns, settings});
-  AddFiles(service, folders["scans"], {Collection::kObjects, settings});
+  AddFiles(context, folders["designs"], {Collection::kDesigns, settings});
+  AddFiles(context, folders["scans"], {Collection::kObjects, settings});
   return truths;
 }
 
@@ -38,22 +39,23 @@ double SharedMm2(const SherdTruth& a, const SherdTruth& b) {
   return cv::countNonZero(a.footprint & b.footprint) * kSimulatedMmPerPx * kSimulatedMmPerPx;
 }
 
-void MeasureIdentify(const Service& service, const Truths& truths) {
+void MeasureIdentify(const Context& context, const Truths& truths) {
   int first = 0;
   for (const auto& [id, truth] : truths) {
-    const std::vector<Match> hits = service.Identify({{id}, {.top = 1}}).hits;
+    const std::vector<Match> hits = Identify(context, {{id}, {.top = 1}}).hits;
     if (!hits.empty() && hits[0].design == truth.design) ++first;
   }
   fmt::print("identify: the true design is first for {} of {}\n", first, truths.size());
 }
 
-void MeasureFindDesign(const Service& service, const Truths& truths, bool exhaustive) {
+void MeasureFindDesign(const Context& context, const Truths& truths, bool exhaustive) {
   std::map<std::string, std::size_t> counts;
   for (const auto& [id, truth] : truths) ++counts[truth.design];
   double sum = 0;
   for (const auto& [design, count] : counts) {
     std::vector<bool> is_relevant;
-    for (const Match& hit : service.Find({{design}, {.top = 24, .exhaustive = exhaustive}}).hits)
+    for (const Match& hit :
+         FindSherds(context, {{design}, {.top = 24, .exhaustive = exhaustive}}).hits)
       is_relevant.push_back(truths.at(hit.object).design == design);
     sum += AveragePrecision(is_relevant, count);
   }
@@ -62,7 +64,7 @@ void MeasureFindDesign(const Service& service, const Truths& truths, bool exhaus
              counts.size());
 }
 
-void MeasureFindSherd(const Service& service, const Truths& truths) {
+void MeasureFindSherd(const Context& context, const Truths& truths) {
   constexpr double kTrueOverlapMm2 = 100;
   int asked = 0;
   int right = 0;
@@ -74,7 +76,7 @@ void MeasureFindSherd(const Service& service, const Truths& truths) {
     };
     if (std::ranges::none_of(truths, shares_half)) continue;
     ++asked;
-    const std::vector<Match> hits = service.Find({{truth.sherd}, {.top = 1}}).hits;
+    const std::vector<Match> hits = FindSherds(context, {{truth.sherd}, {.top = 1}}).hits;
     if (!hits.empty() && SharedMm2(truth, truths.at(hits[0].object)) >= kTrueOverlapMm2) ++right;
   }
   fmt::print(
@@ -90,7 +92,7 @@ int main(int argc, char** argv) {
   using namespace ostraca;
   KeepLibrariesSerial();
   const std::vector<std::string> words(argv, std::next(argv, argc));
-  CollectionOptions options{.designs = 30, .sherds = 300};
+  SherdDatasetOptions options{.designs = 30, .sherds = 300};
   if (words.size() == 5) {
     options = {std::stoi(words[2]), std::stoi(words[1]), std::stod(words[3]),
                std::stoull(words[4])};
@@ -98,11 +100,11 @@ int main(int argc, char** argv) {
   fmt::print("Simulated: {} sherds of {} designs, wear {}, seed {}\n", options.sherds,
              options.designs, options.wear, options.seed);
   const Scratch scratch;
-  Service::Init(scratch.path());
-  Service service(scratch.path(), Archive::Access::kWrite, AllCores());
-  const Truths truths = Populate(service, options);
-  MeasureIdentify(service, truths);
-  MeasureFindDesign(service, truths, false);
-  MeasureFindDesign(service, truths, true);
-  MeasureFindSherd(service, truths);
+  ArchiveFolder::Create(scratch.path());
+  Context context(scratch.path(), Archive::Access::kWrite, AllCores());
+  const Truths truths = Populate(context, options);
+  MeasureIdentify(context, truths);
+  MeasureFindDesign(context, truths, false);
+  MeasureFindDesign(context, truths, true);
+  MeasureFindSherd(context, truths);
 }

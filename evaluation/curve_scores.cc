@@ -12,7 +12,7 @@ CurveScores CompareCurves(const cv::Mat1b& found, const cv::Mat1b& truth) {
   return {ratio(both, found_area), ratio(both, true_area), ratio(2 * both, found_area + true_area)};
 }
 
-CurveScores MeanOf(const std::vector<CurveScores>& scores) {
+CurveScores MeanScores(const std::vector<CurveScores>& scores) {
   CurveScores mean;
   const auto count = static_cast<double>(scores.size());
   for (const CurveScores& one : scores) {

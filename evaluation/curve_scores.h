@@ -19,6 +19,6 @@ struct CurveScores {
 [[nodiscard]] CurveScores CompareCurves(const cv::Mat1b& found, const cv::Mat1b& truth);
 
 // The mean over images, not over pixels, as in the paper.
-[[nodiscard]] CurveScores MeanOf(const std::vector<CurveScores>& scores);
+[[nodiscard]] CurveScores MeanScores(const std::vector<CurveScores>& scores);
 
 }  // namespace ostraca

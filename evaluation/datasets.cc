@@ -9,9 +9,9 @@ namespace ostraca {
 
 namespace fs = std::filesystem;
 
-std::vector<Instance> ReadInstances(const fs::path& table, bool has_tiers) {
+std::vector<MotifLabel> ReadMotifLabels(const fs::path& table, bool has_tiers) {
   const Bytes text = ReadFile(table);
-  std::vector<Instance> labels;
+  std::vector<MotifLabel> labels;
   for (const TableRow& row :
        ReadColumns(text, {{"motif"}, {"object"}, {"x"}, {"y"}, {"z"}, {"radius"}})) {
     const auto number = [&](std::size_t column) { return std::stod(row.cells[column]); };

@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "io/source.h"
 
 namespace ostraca {
 
 // The ground truth for one instance of a motif, in the coordinates of its object's file.
-struct Instance {
+struct MotifLabel {
   std::string motif;
   std::string object;
   FilePoint centre{};
@@ -22,8 +22,8 @@ struct Instance {
 };
 
 // Reads a table with the columns motif, object, x, y, z, radius and, if `has_tiers`, tier.
-[[nodiscard]] std::vector<Instance> ReadInstances(const std::filesystem::path& table,
-                                                  bool has_tiers = true);
+[[nodiscard]] std::vector<MotifLabel> ReadMotifLabels(const std::filesystem::path& table,
+                                                      bool has_tiers = true);
 
 // Pairs of a sherd's id (its file name without folders or extension) and its true design.
 using SherdLabels = std::vector<std::pair<std::string, std::string>>;

@@ -11,7 +11,7 @@
 #include "base/fields.h"
 #include "features/scan/height_map.h"
 #include "features/surface/surface_features.h"
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "io/source.h"
 
 namespace ostraca {
@@ -84,7 +84,7 @@ struct ScanMetadata {
                  extent, origin_mm, warnings)
 };
 
-[[nodiscard]] inline cv::Point2f OriginOf(const ScanMetadata& findings) {
+[[nodiscard]] inline cv::Point2f ReportingOrigin(const ScanMetadata& findings) {
   return cv::Point2d(findings.origin_mm[0], findings.origin_mm[1]);
 }
 
@@ -94,7 +94,7 @@ struct ScanMetadata {
 }
 
 // The unit vector of an axis; none for `auto`.
-[[nodiscard]] inline std::optional<cv::Vec3f> DirectionOf(Face face) {
+[[nodiscard]] inline std::optional<cv::Vec3f> AxisDirection(Face face) {
   if (face == Face::kAuto) return std::nullopt;
   const int index = static_cast<int>(face) - 1;
   cv::Vec3f direction;
@@ -108,9 +108,9 @@ struct ExtractedObject {
   ScanMetadata findings;
   // Extract leaves a sherd's curves empty, for the segmenter to fill. A relief has no curves, and
   // its height map is only a front view at an arbitrary scale.
-  CurveSegmentation tracing;
+  CurveSegmentation segmentation;
   std::optional<SurfaceFeatures> shape;  // Only for a scan, and only if requested.
-  OSTRACA_FIELDS(place, findings, tracing, shape)
+  OSTRACA_FIELDS(place, findings, segmentation, shape)
 };
 
 }  // namespace ostraca

@@ -16,9 +16,9 @@ constexpr auto EnumNames(DescriptorType /*tag*/) {
 
 // Everything that is derived for one object or design.
 struct Features {
-  ExtractedObject part;
+  ExtractedObject extracted;
   std::optional<Pattern> pattern;  // None for a relief.
-  OSTRACA_FIELDS(part, pattern)
+  OSTRACA_FIELDS(extracted, pattern)
 };
 
 }  // namespace ostraca

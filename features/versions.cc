@@ -14,7 +14,7 @@ std::string_view FindField(std::string_view versions, std::string_view prefix) {
 
 }  // namespace
 
-std::string MakeStamp(Kind kind, std::string_view weights_id) {
+std::string FormatFeatureVersion(Kind kind, std::string_view weights_id) {
   std::string versions = std::to_string(kHeightMapVersion);
   const auto add = [&](std::string_view name, int version) {
     if (version > 1) versions += fmt::format(",{}{}", name, version);

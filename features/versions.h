@@ -25,7 +25,7 @@ inline constexpr int kShapeVersion = 1;
 
 // The version string of a kind's artefacts, such as `4+WEIGHTS,pattern2`. Versions that are still 1
 // are left out.
-[[nodiscard]] std::string MakeStamp(Kind kind, std::string_view weights_id = {});
+[[nodiscard]] std::string FormatFeatureVersion(Kind kind, std::string_view weights_id = {});
 
 // Whether two version strings agree on an artefact and on all that it is derived from.
 [[nodiscard]] bool AgreeOn(Artefact artefact, std::string_view a, std::string_view b);

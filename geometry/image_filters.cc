@@ -42,17 +42,17 @@ cv::Mat1f MaskToWeights(const cv::Mat1b& mask) {
 cv::Mat1f Blur(const cv::Mat1f& image, double sigma) { return Moment(image, sigma, 0, 0); }
 
 cv::Mat1f NormalizedConvolution(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
-  return MaskedWindow(mask, sigma)(image);
+  return NormalizedConvolver(mask, sigma)(image);
 }
 
-MaskedWindow::MaskedWindow(const cv::Mat1b& mask, double sigma)
+NormalizedConvolver::NormalizedConvolver(const cv::Mat1b& mask, double sigma)
     : mask_(mask), sigma_(sigma), certainty_(cv::max(Blur(MaskToWeights(mask), sigma), 1e-12F)) {}
 
-cv::Mat1f MaskedWindow::operator()(const cv::Mat& image) const {
+cv::Mat1f NormalizedConvolver::operator()(const cv::Mat& image) const {
   return cv::Mat1f(Blur(Masked(image, mask_), sigma_) / certainty_);
 }
 
-cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
+cv::Mat1f NormalizedConvolutionOrder1(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
   const cv::Mat1f weights = MaskToWeights(mask);
   const cv::Mat1f values = Masked(image, mask);
   const cv::Mat1f total(cv::max(Blur(weights, sigma), 1e-12F));

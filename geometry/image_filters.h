@@ -20,9 +20,9 @@ namespace ostraca {
                                               double sigma);
 
 // NormalizedConvolution for several images with one mask, which is blurred only once.
-class MaskedWindow {
+class NormalizedConvolver {
  public:
-  MaskedWindow(const cv::Mat1b& mask, double sigma);
+  NormalizedConvolver(const cv::Mat1b& mask, double sigma);
 
   [[nodiscard]] cv::Mat1f operator()(const cv::Mat& image) const;
 
@@ -33,7 +33,8 @@ class MaskedWindow {
 };
 
 // Order 1: fits a plane instead of a constant, so slopes are unbiased at the mask's boundary.
-[[nodiscard]] cv::Mat1f MaskedTrend(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma);
+[[nodiscard]] cv::Mat1f NormalizedConvolutionOrder1(const cv::Mat1f& image, const cv::Mat1b& mask,
+                                                    double sigma);
 
 // Euclidean distance from each masked pixel to the nearest unmasked one or the image's border.
 [[nodiscard]] cv::Mat1f DistanceFromEdge(const cv::Mat1b& mask);

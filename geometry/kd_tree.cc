@@ -6,7 +6,7 @@ namespace ostraca {
 
 // The tree is its own nanoflann data set.
 struct KdTree::Tree {
-  explicit Tree(Cloud cloud) : points(std::move(cloud)), index(3, *this) {}
+  explicit Tree(PointCloud cloud) : points(std::move(cloud)), index(3, *this) {}
 
   // NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
@@ -16,26 +16,26 @@ struct KdTree::Tree {
   bool kdtree_get_bbox(auto& /*box*/) const { return false; }
   // NOLINTEND(readability-identifier-naming)
 
-  Cloud points;
+  PointCloud points;
   nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<float, Tree>, Tree, 3> index;
 };
 
-KdTree::KdTree(Cloud points) : tree_(std::make_unique<Tree>(std::move(points))) {}
+KdTree::KdTree(PointCloud points) : tree_(std::make_unique<Tree>(std::move(points))) {}
 KdTree::~KdTree() = default;
 
-void KdTree::Within(const cv::Vec3f& at, float radius, std::vector<Found>& found) const {
+void KdTree::RadiusSearch(const cv::Vec3f& at, float radius, std::vector<Neighbour>& found) const {
   tree_->index.radiusSearch(at.val, radius * radius, found, {32, 0, false});
 }
 
-void KdTree::Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Found>& found) const {
+void KdTree::Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Neighbour>& found) const {
   std::vector<std::uint32_t> indices(count);
   std::vector<float> squares(count);
   found.resize(tree_->index.knnSearch(at.val, count, indices.data(), squares.data()));
   for (std::size_t i = 0; i < found.size(); ++i) found[i] = {indices[i], squares[i]};
 }
 
-KdTree::Found KdTree::Nearest(const cv::Vec3f& at) const {
-  Found found;
+KdTree::Neighbour KdTree::Nearest(const cv::Vec3f& at) const {
+  Neighbour found;
   tree_->index.knnSearch(at.val, 1, &found.first, &found.second);
   return found;
 }

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -14,19 +14,19 @@ namespace ostraca {
 class KdTree {
  public:
   // A point's index and squared distance.
-  using Found = std::pair<std::uint32_t, float>;
+  using Neighbour = std::pair<std::uint32_t, float>;
 
-  explicit KdTree(Cloud points);
+  explicit KdTree(PointCloud points);
   KdTree(const KdTree&) = delete;
   KdTree& operator=(const KdTree&) = delete;
   ~KdTree();
 
   // Replaces `found` with those within `radius`, in no particular order.
-  void Within(const cv::Vec3f& at, float radius, std::vector<Found>& found) const;
+  void RadiusSearch(const cv::Vec3f& at, float radius, std::vector<Neighbour>& found) const;
   // Replaces `found` with up to `count`, nearest first.
-  void Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Found>& found) const;
+  void Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Neighbour>& found) const;
   // The tree must not be empty.
-  [[nodiscard]] Found Nearest(const cv::Vec3f& at) const;
+  [[nodiscard]] Neighbour Nearest(const cv::Vec3f& at) const;
 
  private:
   struct Tree;

@@ -25,7 +25,7 @@ cv::Vec<float, PolynomialSurface::kMaxDegree + 1> Powers(float t, int order) {
 
 }  // namespace
 
-PolynomialSurface::PolynomialSurface(const Cloud& points, int degree) {
+PolynomialSurface::PolynomialSurface(const PointCloud& points, int degree) {
   if (points.empty()) return;
   for (const cv::Vec3f& point : points) centre_ += cv::Vec2f(point.val);
   centre_ /= static_cast<float>(points.size());

@@ -2,7 +2,7 @@
 
 #include <opencv2/core/matx.hpp>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -16,7 +16,7 @@ class PolynomialSurface {
 
   // A fit that is robust to fracture edges, pits and outliers: iteratively reweighted least squares
   // with Geman-McClure weights.
-  PolynomialSurface(const Cloud& points, int degree);
+  PolynomialSurface(const PointCloud& points, int degree);
 
   [[nodiscard]] float Height(float x, float y) const { return Derivative(x, y, 0, 0); }
   [[nodiscard]] cv::Vec2f Slope(float x, float y) const {

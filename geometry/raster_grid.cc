@@ -4,7 +4,8 @@
 
 namespace ostraca {
 
-RasterGrid::RasterGrid(const Cloud& cloud, float cell_mm, float margin_mm) : cell_mm_(cell_mm) {
+RasterGrid::RasterGrid(const PointCloud& cloud, float cell_mm, float margin_mm)
+    : cell_mm_(cell_mm) {
   cv::Vec3f low = cloud.empty() ? cv::Vec3f() : cloud.front();
   cv::Vec3f high = low;
   for (const cv::Vec3f& point : cloud) {
@@ -19,7 +20,7 @@ RasterGrid::RasterGrid(const Cloud& cloud, float cell_mm, float margin_mm) : cel
   size_ = {cvCeil(far.x) + 2, cvCeil(far.y) + 2};
 }
 
-cv::Mat1f RasterGrid::MaxHeights(const Cloud& cloud) const {
+cv::Mat1f RasterGrid::MaxHeights(const PointCloud& cloud) const {
   cv::Mat1f highest(size_, kEmpty);
   for (const cv::Vec3f& point : cloud) {
     float& cell = highest(ToCell(point));
@@ -28,9 +29,9 @@ cv::Mat1f RasterGrid::MaxHeights(const Cloud& cloud) const {
   return highest;
 }
 
-Cloud RasterGrid::TopPoints(const Cloud& cloud) const {
+PointCloud RasterGrid::TopPoints(const PointCloud& cloud) const {
   cv::Mat1f highest = MaxHeights(cloud);
-  Cloud tops;
+  PointCloud tops;
   for (const cv::Vec3f& point : cloud) {
     float& cell = highest(ToCell(point));
     if (point[2] != cell) continue;

@@ -2,7 +2,7 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -11,7 +11,7 @@ namespace ostraca {
 class RasterGrid {
  public:
   // Covers the cloud, with `margin_mm` to spare on every side.
-  RasterGrid(const Cloud& cloud, float cell_mm, float margin_mm);
+  RasterGrid(const PointCloud& cloud, float cell_mm, float margin_mm);
 
   [[nodiscard]] cv::Size size() const { return size_; }
   [[nodiscard]] float cell_mm() const { return cell_mm_; }
@@ -28,11 +28,11 @@ class RasterGrid {
   }
 
   // A z-buffer: the greatest z in each cell, or kEmpty.
-  [[nodiscard]] cv::Mat1f MaxHeights(const Cloud& cloud) const;
+  [[nodiscard]] cv::Mat1f MaxHeights(const PointCloud& cloud) const;
   static constexpr float kEmpty = -1e9F;
 
   // The highest point of each cell that has any.
-  [[nodiscard]] Cloud TopPoints(const Cloud& cloud) const;
+  [[nodiscard]] PointCloud TopPoints(const PointCloud& cloud) const;
 
  private:
   float cell_mm_;

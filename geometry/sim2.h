@@ -11,7 +11,7 @@ namespace ostraca {
 // rotation is clockwise.
 struct Sim2 {
   cv::Vec2f scaled_rotation{1, 0};  // s * (cos θ, sin θ).
-  cv::Point2f shift_mm;
+  cv::Point2f translation_mm;
 
   // The transform with this rotation and scale that maps `from` to `to`.
   [[nodiscard]] static Sim2 FromCorrespondence(cv::Point2f from, cv::Point2f to, float rotation_rad,
@@ -21,8 +21,8 @@ struct Sim2 {
   }
 
   [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const {
-    return {scaled_rotation[0] * at.x - scaled_rotation[1] * at.y + shift_mm.x,
-            scaled_rotation[1] * at.x + scaled_rotation[0] * at.y + shift_mm.y};
+    return {scaled_rotation[0] * at.x - scaled_rotation[1] * at.y + translation_mm.x,
+            scaled_rotation[1] * at.x + scaled_rotation[0] * at.y + translation_mm.y};
   }
   [[nodiscard]] float RotationRad() const {
     return std::atan2(scaled_rotation[1], scaled_rotation[0]);
@@ -31,7 +31,7 @@ struct Sim2 {
 };
 
 // The complex product: rotates `vector` by the angle of `by`, and scales it by the length of `by`.
-[[nodiscard]] inline cv::Vec2f Turned(const cv::Vec2f& vector, const cv::Vec2f& by) {
+[[nodiscard]] inline cv::Vec2f Rotate(const cv::Vec2f& vector, const cv::Vec2f& by) {
   return {by[0] * vector[0] - by[1] * vector[1], by[1] * vector[0] + by[0] * vector[1]};
 }
 
@@ -40,20 +40,20 @@ struct FreeFormDeformation {
   Sim2 pose;
   float node_spacing_mm = 1;
   // The displacement of each grid node; the first node is at the origin. Empty for no deformation.
-  cv::Mat2f shifts_mm;
+  cv::Mat2f displacements_mm;
   // If set, x becomes this minus x.
   std::optional<float> mirror_width_mm;
 
   [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const {
     if (mirror_width_mm) at.x = *mirror_width_mm - at.x;
-    if (shifts_mm.empty()) return pose(at);
+    if (displacements_mm.empty()) return pose(at);
     const cv::Point2f nodes = at / node_spacing_mm;
-    const int column = std::clamp(cvFloor(nodes.x), 0, shifts_mm.cols - 2);
-    const int row = std::clamp(cvFloor(nodes.y), 0, shifts_mm.rows - 2);
+    const int column = std::clamp(cvFloor(nodes.x), 0, displacements_mm.cols - 2);
+    const int row = std::clamp(cvFloor(nodes.y), 0, displacements_mm.rows - 2);
     const float right = nodes.x - static_cast<float>(column);
     const float down = nodes.y - static_cast<float>(row);
     const auto along_row = [&](int y) {
-      return shifts_mm(y, column) * (1 - right) + shifts_mm(y, column + 1) * right;
+      return displacements_mm(y, column) * (1 - right) + displacements_mm(y, column + 1) * right;
     };
     return pose(at + cv::Point2f(along_row(row) * (1 - down) + along_row(row + 1) * down));
   }

@@ -4,10 +4,10 @@
 
 namespace ostraca {
 
-LocalFrame Sim3::Within(const LocalFrame& region) const {
+LocalFrame Sim3::Apply(const LocalFrame& region) const {
   const float scale = Scale();
   const auto axis = [&](int i) { return cv::Vec3f(linear.col(i).val) / scale; };
-  return LocalFrame{{shift, axis(0), axis(1), axis(2)}, scale}.Transformed({{}, 1}, region);
+  return LocalFrame{{translation, axis(0), axis(1), axis(2)}, scale}.Transformed({{}, 1}, region);
 }
 
 std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects) {
@@ -25,7 +25,7 @@ std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects
   float variance = 0;
   cv::Matx33f covariance;
   for (const PointPair& pair : pairs) {
-    variance += pair.weight * Squared(pair.from - from);
+    variance += pair.weight * SquaredNorm(pair.from - from);
     covariance += (pair.to - to) * pair.weight * (pair.from - from).t();
   }
   cv::Matx31f values;

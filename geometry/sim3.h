@@ -11,15 +11,15 @@ namespace ostraca {
 // A 3D similarity transform, which may include a reflection.
 struct Sim3 {
   cv::Matx33f linear = cv::Matx33f::eye();
-  cv::Vec3f shift;
+  cv::Vec3f translation;
 
   [[nodiscard]] cv::Vec3f operator()(const cv::Vec3f& point) const {
-    return linear * point + shift;
+    return linear * point + translation;
   }
   [[nodiscard]] float Scale() const { return static_cast<float>(cv::norm(linear.col(0))); }
 
   // Applies this transform to `region`, taking it to be expressed in the region's own coordinates.
-  [[nodiscard]] LocalFrame Within(const LocalFrame& region) const;
+  [[nodiscard]] LocalFrame Apply(const LocalFrame& region) const;
 };
 
 struct PointPair {

@@ -4,7 +4,7 @@
 
 namespace ostraca {
 
-LocalFrame LocalFrame::Turned(float rotation_rad) const {
+LocalFrame LocalFrame::Rotated(float rotation_rad) const {
   const float cos = std::cos(rotation_rad);
   const float sin = std::sin(rotation_rad);
   return {{frame.origin, cos * frame.x + sin * frame.y, cos * frame.y - sin * frame.x, frame.z},
@@ -24,7 +24,7 @@ LocalFrame LocalFrame::Transformed(const LocalFrame& from, const LocalFrame& to)
 void SurfelGrid::Add(const cv::Vec3f& at, const cv::Vec3f& normal, float area) {
   constexpr std::uint64_t kOtherSide = std::uint64_t{1} << 63U;
 
-  const std::uint64_t key = CubeKey(CubeOf(at, spacing_));
+  const std::uint64_t key = VoxelKey(VoxelCoordinates(at, spacing_));
   Sum* sum = &sums_.FindOrInsert(key, {at});
   if (sum->normals.dot(normal) < -0.1F * sum->area)
     sum = &sums_.FindOrInsert(key | kOtherSide, {at});
@@ -45,14 +45,14 @@ Surfels SurfelGrid::ToSurfels() const {
   return surfels;
 }
 
-Surfels Coarsened(const Surfels& surfels, int level) {
+Surfels DownsampleSurfels(const Surfels& surfels, int level) {
   SurfelGrid grid(level);
   for (const Surfel& surfel : surfels) grid.Add(surfel.at, surfel.normal, surfel.area);
   return grid.ToSurfels();
 }
 
-Cloud PositionsOf(const Surfels& surfels) {
-  Cloud cloud(surfels.size());
+PointCloud CopyPositions(const Surfels& surfels) {
+  PointCloud cloud(surfels.size());
   std::ranges::transform(surfels, cloud.begin(), &Surfel::at);
   return cloud;
 }

@@ -9,7 +9,7 @@
 #include <opencv2/core/matx.hpp>
 #include <vector>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 #include "geometry/voxel_grid.h"
 
 namespace ostraca {
@@ -31,16 +31,16 @@ using Surfels = std::vector<Surfel>;
 // The pyramid's levels, each coarser than the last by the square root of 2.
 inline constexpr int kLevels = 16;
 
-[[nodiscard]] inline float SpacingAt(int level) {
+[[nodiscard]] inline float LevelSpacing(int level) {
   return 0.001F * std::exp2(0.5F * static_cast<float>(level));
 }
 
 // The level with the nearest spacing; not clamped to [0, kLevels).
-[[nodiscard]] inline int LevelOf(float spacing) {
-  return cvRound(2 * std::log2(spacing / SpacingAt(0)));
+[[nodiscard]] inline int NearestLevel(float spacing) {
+  return cvRound(2 * std::log2(spacing / LevelSpacing(0)));
 }
 
-[[nodiscard]] inline float Squared(const cv::Vec3f& vector) { return vector.dot(vector); }
+[[nodiscard]] inline float SquaredNorm(const cv::Vec3f& vector) { return vector.dot(vector); }
 
 // A local reference frame with a support radius, which defines a circular surface region. Its z is
 // the outward normal. It is left-handed if the region is to be mirrored.
@@ -49,7 +49,7 @@ struct LocalFrame {
   float radius = 0;
 
   [[nodiscard]] bool IsMirrored() const { return frame.x.cross(frame.y).dot(frame.z) < 0; }
-  [[nodiscard]] LocalFrame Turned(float rotation_rad) const;
+  [[nodiscard]] LocalFrame Rotated(float rotation_rad) const;
   [[nodiscard]] LocalFrame Mirrored() const {
     return {{frame.origin, frame.x, -frame.y, frame.z}, radius};
   }
@@ -70,7 +70,7 @@ struct LocalFrame {
 // two where both sides of a thin wall pass through it.
 class SurfelGrid {
  public:
-  explicit SurfelGrid(int level) : spacing_(SpacingAt(level)) {}
+  explicit SurfelGrid(int level) : spacing_(LevelSpacing(level)) {}
 
   void Add(const cv::Vec3f& at, const cv::Vec3f& normal, float area);
   [[nodiscard]] Surfels ToSurfels() const;
@@ -87,8 +87,8 @@ class SurfelGrid {
   VoxelGrid<Sum> sums_;
 };
 
-[[nodiscard]] Surfels Coarsened(const Surfels& surfels, int level);
+[[nodiscard]] Surfels DownsampleSurfels(const Surfels& surfels, int level);
 
-[[nodiscard]] Cloud PositionsOf(const Surfels& surfels);
+[[nodiscard]] PointCloud CopyPositions(const Surfels& surfels);
 
 }  // namespace ostraca

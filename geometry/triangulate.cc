@@ -62,14 +62,14 @@ Star BuildStar(const std::vector<Neighbour>& around) {
 
 std::vector<Star> BuildStars(const Surfels& surfels, float spacing, const TaskContext& task) {
   constexpr std::size_t kBatch = 4096;
-  const KdTree tree(PositionsOf(surfels));
+  const KdTree tree(CopyPositions(surfels));
   std::vector<Star> stars(surfels.size());
   ParallelFor(task, "meshing", (surfels.size() + kBatch - 1) / kBatch, [&](std::size_t batch) {
-    std::vector<KdTree::Found> found;
+    std::vector<KdTree::Neighbour> found;
     std::vector<Neighbour> around;
     for (std::size_t i = batch * kBatch; i < std::min(surfels.size(), (batch + 1) * kBatch); ++i) {
       const Frame plane = Frame::Facing(surfels[i].at, surfels[i].normal);
-      tree.Within(plane.origin, kMaxEdgeSpacings * spacing, found);
+      tree.RadiusSearch(plane.origin, kMaxEdgeSpacings * spacing, found);
       around.clear();
       for (const auto& [other, square] : found) {
         const cv::Vec3f local = plane.ToLocal(surfels[other].at);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/task_context.h"
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {

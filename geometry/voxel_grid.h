@@ -12,13 +12,14 @@ namespace ostraca {
 
 // The voxel that holds `at`. The default offset, in voxels, keeps a flat face through the origin
 // from being split between two layers.
-[[nodiscard]] inline cv::Vec3i CubeOf(const cv::Vec3f& at, float side, float offset = 0.37F) {
+[[nodiscard]] inline cv::Vec3i VoxelCoordinates(const cv::Vec3f& at, float side,
+                                                float offset = 0.37F) {
   const auto along = [&](int i) { return cvFloor(std::clamp(at[i] / side + offset, -1e6F, 1e6F)); };
   return {along(0), along(1), along(2)};
 }
 
 // Packs coordinates, clamped to 20 bits each. Keys sort by x, y, then z; the top 4 bits are free.
-[[nodiscard]] inline std::uint64_t CubeKey(const cv::Vec3i& voxel) {
+[[nodiscard]] inline std::uint64_t VoxelKey(const cv::Vec3i& voxel) {
   constexpr int kHalfRange = 1 << 19;
   std::uint64_t key = 0;
   for (const int value : voxel.val) {

@@ -22,7 +22,7 @@ namespace {
 bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
   if (!a || !b) return false;
   const auto box = [](const TrayPlace& place) {
-    const auto [low, high] = BoxOf(place);
+    const auto [low, high] = OutlineBounds(place);
     return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
   };
   return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
@@ -33,7 +33,7 @@ bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<Tra
 bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlace>& whole) {
   if (!part || !whole) return true;
   const auto corner = [](const TrayPlace& place, std::size_t which) {
-    return cv::Vec3d(BoxOf(place).at(which).data());
+    return cv::Vec3d(OutlineBounds(place).at(which).data());
   };
   const cv::Vec3d twice_offset =
       corner(*part, 0) + corner(*part, 1) - corner(*whole, 0) - corner(*whole, 1);
@@ -55,7 +55,7 @@ Admission CompareWithStored(const ArchiveView& view, const Version& version,
     if (same_bytes.empty()) return {Outcome::kAdded};
   }
   const std::vector<Record>& same = same_name.empty() ? same_bytes : same_name;
-  if (!SaysNothingNew(version.settings, same.front())) {
+  if (!AgreesWithRecord(version.settings, same.front())) {
     Fail(ErrorKind::kConflict, "is stored as {} with other options; {}", same.front().id,
          Remedy::kSetOptions);
   }
@@ -64,7 +64,7 @@ Admission CompareWithStored(const ArchiveView& view, const Version& version,
 
 }  // namespace
 
-bool SaysNothingNew(const ScanOptions& stated, const Record& record) {
+bool AgreesWithRecord(const ScanOptions& stated, const Record& record) {
   const ScanMetadata& found = record.findings;
   const auto agrees = [&]<class T>(std::optional<T> ScanOptions::* member, std::optional<T> used) {
     const std::optional<T>& value = stated.*member;
@@ -130,8 +130,10 @@ std::vector<TrayPlace> DropRemovedSherds(const Archive& archive,
                                          std::vector<Features>& extracted) {
   std::vector<TrayPlace> dropped;
   for (const Record& record : replaced) {
-    for (const TrayPlace& removed : RemovedFrom(archive, record.current.original.file)) {
-      const auto is_same = [&](Features& it) { return OutlinesCoincide(removed, it.part.place); };
+    for (const TrayPlace& removed : LoadRemovedSherds(archive, record.current.original.file)) {
+      const auto is_same = [&](Features& it) {
+        return OutlinesCoincide(removed, it.extracted.place);
+      };
       if (std::erase_if(extracted, is_same) > 0) dropped.push_back(removed);
     }
   }
@@ -149,7 +151,7 @@ std::vector<RecordWrite> PrepareRecordWrites(const ArchiveView& view, const Vers
   const bool is_single_object = extracted.size() == 1 && replaced.size() <= 1;
   std::vector<RecordWrite> writes;
   for (Features& features : extracted) {
-    std::optional<TrayPlace> place = features.part.place;
+    std::optional<TrayPlace> place = features.extracted.place;
     const auto previous = std::ranges::find_if(unmatched, [&](const Record& record) {
       return is_single_object || OutlinesCoincide(record.current.place, place) ||
              (completes && IsPartOf(record.current.place, place));
@@ -170,7 +172,7 @@ std::vector<RecordWrite> PrepareRecordWrites(const ArchiveView& view, const Vers
     }
     record.current = version;
     record.current.place = place;
-    record.findings = features.part.findings;
+    record.findings = features.extracted.findings;
     record.held = IsOnHold(*view.archive, record);
     writes.push_back({record, std::move(features)});
   }

@@ -28,7 +28,7 @@ struct ArchiveView {
 };
 
 // Whether each option in `stated` equals one that was given for the record before, or inferred.
-[[nodiscard]] bool SaysNothingNew(const ScanOptions& stated, const Record& record);
+[[nodiscard]] bool AgreesWithRecord(const ScanOptions& stated, const Record& record);
 
 struct Admission {
   Outcome outcome;

@@ -20,7 +20,7 @@ namespace ostraca {
 inline constexpr int kWorkerSocket = 3;
 
 struct WorkerReply {
-  std::string feature_version = MakeStamp(Kind::kSherd);
+  std::string feature_version = FormatFeatureVersion(Kind::kSherd);
   std::vector<Features> features;  // Empty if it failed.
   ErrorKind error_kind = ErrorKind::kBadInput;
   std::string error;

@@ -10,9 +10,9 @@ std::vector<Features> ExtractFeatures(const ExtractRequest& request, const Segme
   std::vector<Features> extracted;
   for (ExtractedObject& object : request.stored ? std::vector{*request.stored} : Extract(request)) {
     std::optional<Pattern> pattern;
-    if (object.findings.kind != Kind::kRelief && request.goal != ExtractionMode::kShape) {
+    if (object.findings.kind != Kind::kRelief && request.mode != ExtractionMode::kShape) {
       // A drawing comes with its curves, and a stored object may still have valid ones.
-      if (object.tracing.curves.empty()) object.tracing = segmenter.Segment(object.tracing.relief);
+      if (object.segmentation.curves.empty()) object.segmentation = segmenter.Segment(object.segmentation.height_map);
       pattern = Describe(object);
     }
     extracted.push_back({std::move(object), std::move(pattern)});

@@ -9,11 +9,11 @@
 #include "base/parallel.h"
 #include "base/remedy.h"
 #include "indexer/admission.h"
-#include "indexer/companions.h"
+#include "indexer/sidecars.h"
 #include "io/appearance.h"
 #include "io/format.h"
 #include "store/curation/holds.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
@@ -35,17 +35,17 @@ Ingested ResultFromError(const Error& error) {
 class Ingester {
  public:
   Ingester(Archive& archive, Workers& workers, const IngestBatch& batch,
-           const IngestOptions& options, const TaskContext& job)
+           const IngestOptions& options, const TaskContext& task)
       : archive_(archive),
         workers_(workers),
         batch_(batch),
         options_(options),
-        job_(job),
+        task_(task),
         view_{&archive, options.collection} {}
 
   // Safe to call from several threads. Commit checks again, after earlier files are stored.
   Pending Prepare(Incoming incoming) {
-    const Format format = FormatFor(options_.collection, incoming.file.name);
+    const Format format = DetectAcceptedFormat(options_.collection, incoming.file.name);
     const ScanOptions settings = RelevantOptions(options_.settings, options_.collection, format);
     std::vector<NamedBytes>& companions = incoming.file.companions;
     const auto appearance = std::ranges::stable_partition(
@@ -62,9 +62,9 @@ class Ingester {
         .file = std::move(incoming.file),
         .collection = options_.collection,
         .settings = settings,
-        .goal = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything};
+        .mode = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything};
     if (IsNew(CheckAdmission(pending.version)))
-      pending.extracted = workers_.Extract(pending.request, job_);
+      pending.extracted = workers_.Extract(pending.request, task_);
     return pending;
   }
 
@@ -79,14 +79,14 @@ class Ingester {
       admission = CheckAdmission(pending.version);
       if (IsNew(admission) && pending.extracted.empty()) {
         lock.unlock();
-        pending.extracted = workers_.Extract(pending.request, job_);
+        pending.extracted = workers_.Extract(pending.request, task_);
         lock.lock();
         admission = CheckAdmission(pending.version);
       }
       if (IsNew(admission)) {
         const std::vector<TrayPlace> dropped =
             DropRemovedSherds(archive_, admission.records, pending.extracted);
-        if (!dropped.empty()) NoteRemovedFrom(pending.version.original.file, dropped, edits);
+        if (!dropped.empty()) PutRemovedSherds(pending.version.original.file, dropped, edits);
         writes = PrepareRecordWrites(view_, pending.version, admission.records,
                                      std::move(pending.extracted), batch_.completes);
         if (!options_.not_held) admission = CheckSherdHolds(archive_, writes, std::move(admission));
@@ -110,8 +110,8 @@ class Ingester {
     archive_.KeepOriginal(pending.version.original, pending.request.file);
     if (IsNew(admission)) {
       if (options_.not_held)
-        NoteObjections(archive_, options_.collection, pending.version.original, {});
-      NoteAddedAgain(options_.collection, pending.version, edits);
+        StoreObjections(archive_, options_.collection, pending.version.original, {});
+      EraseRemovalMarks(options_.collection, pending.version, edits);
       result.records = archive_.Store(writes, std::move(edits));
       std::erase_if(result.records, std::mem_fn(&Record::held));
     } else {
@@ -135,7 +135,7 @@ class Ingester {
     if (options_.dry_run) {
       view_.dry_run_refused.insert(original.Fingerprint());
     } else {
-      NoteObjections(archive_, options_.collection, original, objections);
+      StoreObjections(archive_, options_.collection, original, objections);
     }
     const std::string message =
         objections.AreOnlySuspected()
@@ -168,29 +168,29 @@ class Ingester {
   Workers& workers_;
   const IngestBatch& batch_;
   const IngestOptions& options_;
-  const TaskContext& job_;
+  const TaskContext& task_;
   ArchiveView view_;
 };
 
 }  // namespace
 
 void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
-            const IngestOptions& options, const TaskContext& job) {
-  Ingester ingester(archive, workers, batch, options, job);
+            const IngestOptions& options, const TaskContext& task) {
+  Ingester ingester(archive, workers, batch, options, task);
   FlushTrigger flush_trigger;
-  ParallelThenInOrder(job, "adding", batch.size, [&](std::size_t index) -> std::function<void()> {
+  ParallelThenInOrder(task, "adding", batch.size, [&](std::size_t index) -> std::function<void()> {
     try {
       const auto pending = std::make_shared<Pending>(ingester.Prepare(batch.load(index)));
       return [&, index, pending] {
         const Ingested ingested = ingester.Commit(std::move(*pending));
         batch.report(index, ingested);
-        if (!options.dry_run) flush_trigger.NoteStored(archive, ingested.records, job);
+        if (!options.dry_run) flush_trigger.OnStored(archive, ingested.records, task);
       };
     } catch (const Error& error) {
       return [&, index, refusal = ResultFromError(error)] { batch.report(index, refusal); };
     }
   });
-  if (!options.dry_run) UpdateIndexes(archive, options.collection, CompactionMode::kQuick, job);
+  if (!options.dry_run) UpdateIndexes(archive, options.collection, CompactionMode::kQuick, task);
 }
 
 }  // namespace ostraca

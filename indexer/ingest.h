@@ -62,6 +62,6 @@ struct IngestBatch {
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only
 // cancelling or a failure of the archive itself stops the batch. Other threads may write meanwhile.
 void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
-            const IngestOptions& options, const TaskContext& job);
+            const IngestOptions& options, const TaskContext& task);
 
 }  // namespace ostraca

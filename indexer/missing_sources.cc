@@ -37,15 +37,15 @@ std::vector<std::string> MarkMissingSources(Archive& archive,
   return missing;
 }
 
-std::vector<std::uint64_t> KeysForNight(const Archive& archive, std::uint64_t night,
-                                        std::size_t max_keys) {
-  std::vector<std::uint64_t> keys = archive.KeysFrom(0, max_keys + 1);
+std::vector<std::uint64_t> SelectNightlyKeys(const Archive& archive, std::uint64_t night,
+                                             std::size_t max_keys) {
+  std::vector<std::uint64_t> keys = archive.ListKeysFrom(0, max_keys + 1);
   if (keys.size() <= max_keys) return keys;
   // Keys and serials share a counter, so `max_keys` new records span twice as many numbers.
   std::vector<std::uint64_t> group_starts;
-  for (; !keys.empty(); keys = archive.KeysFrom(keys.front() + 2 * max_keys, 1))
+  for (; !keys.empty(); keys = archive.ListKeysFrom(keys.front() + 2 * max_keys, 1))
     group_starts.push_back(keys.front());
-  return archive.KeysFrom(group_starts[night % group_starts.size()], max_keys);
+  return archive.ListKeysFrom(group_starts[night % group_starts.size()], max_keys);
 }
 
 }  // namespace ostraca

@@ -20,7 +20,8 @@ std::vector<std::string> MarkMissingSources(Archive& archive,
 // Checking every source of a large archive would take most of a night, and far longer on a network
 // share, so successive nights cycle through groups of up to `max_keys` records. Returns the keys of
 // this night's group, without reading the other records.
-[[nodiscard]] std::vector<std::uint64_t> KeysForNight(const Archive& archive, std::uint64_t night,
-                                                      std::size_t max_keys = 5000);
+[[nodiscard]] std::vector<std::uint64_t> SelectNightlyKeys(const Archive& archive,
+                                                           std::uint64_t night,
+                                                           std::size_t max_keys = 5000);
 
 }  // namespace ostraca

@@ -15,7 +15,7 @@ constexpr std::time_t kDay = 24 * kHour;
 
 }  // namespace
 
-int MinutesOfDay(const std::string& text) {
+int ParseTimeOfDay(const std::string& text) {
   std::tm time{};
   const char* const rest = strptime(text.c_str(), "%H:%M", &time);
   if (rest == nullptr || (*rest != 0 && std::string_view(rest) != ":00"))
@@ -29,10 +29,10 @@ DailyTask::DailyTask(Archive archive, std::string name, int minutes, std::functi
       name_(std::move(name)),
       minutes_(minutes),
       work_(std::move(work)) {
-  const std::optional<std::int64_t> done = DayDone(archive_, name_);
+  const std::optional<std::int64_t> done = LoadDayDone(archive_, name_);
   last_day_done_ = done.value_or(LatestDueDay(now));
   try {
-    if (!done) NoteDayDone(archive_, name_, last_day_done_);
+    if (!done) StoreDayDone(archive_, name_, last_day_done_);
   } catch (const Error& error) {
     error_ = error.what();  // A full disk must not keep the daemon from starting.
   }
@@ -57,7 +57,7 @@ void DailyTask::Poll(std::time_t now) {
   lock.unlock();
   try {
     work_();
-    NoteDayDone(archive_, name_, LatestDueDay(now));
+    StoreDayDone(archive_, name_, LatestDueDay(now));
     lock.lock();
     last_day_done_ = LatestDueDay(now);
     error_.clear();

@@ -11,7 +11,7 @@
 namespace ostraca {
 
 // Minutes after midnight, of a time such as "02:30". Throws kUsage.
-[[nodiscard]] int MinutesOfDay(const std::string& text);
+[[nodiscard]] int ParseTimeOfDay(const std::string& text);
 
 // A task that runs once per local day, at a given time or as soon afterwards as the program is
 // running. It counts days rather than hours, so a time that daylight saving skips or repeats still

@@ -18,7 +18,7 @@ std::vector<Record> FindStoredFrom(const Archive& archive, Collection collection
   std::erase_if(records, is_other);
   if (!records.empty()) return records;
   // It may have been renamed. There is no index by source path, so scan all records.
-  for (const std::uint64_t key : archive.KeysIn(collection)) {
+  for (const std::uint64_t key : archive.ListKeys(collection)) {
     if (std::optional<Record> record = archive.Find(key); record && !is_other(*record))
       records.push_back(std::move(*record));
   }
@@ -52,7 +52,7 @@ std::optional<Record> FindUnfinishedCopy(const Archive& archive, Collection coll
     const std::vector<Record> stored = FindStoredFrom(archive, collection, file.path, file.id);
     if (!stored.empty()) found = stored.front();
   } else {
-    found = FindByStart(archive, StartKey(whole.bytes));
+    found = FindByContentPrefix(archive, ContentPrefixKey(whole.bytes));
     std::error_code unknown;
     if (found && (found->collection != collection ||
                   std::filesystem::exists(found->current.source, unknown)))

@@ -5,11 +5,11 @@
 #include <utility>
 
 #include "indexer/admission.h"
-#include "indexer/renew.h"
+#include "indexer/reextract.h"
 #include "io/format.h"
 #include "store/curation/holds.h"
-#include "store/encoding.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
+#include "store/record.h"
 
 namespace ostraca {
 namespace {
@@ -39,8 +39,8 @@ std::vector<RecordWrite> SplitStoredTray(const Archive& archive, const Record& r
 
 std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
                                   const ScanOptions& changes, const std::vector<FilePoint>& outline,
-                                  const TaskContext& job) {
-  const Format format = FormatOf(record.current.original.file.name);
+                                  const TaskContext& task) {
+  const Format format = DetectFormat(record.current.original.file.name);
   if (RelevantOptions(changes, record.collection, format) != changes) {
     const char* const for_scan =
         IsImage(format) ? "a depth image, which takes --mm-per-px, --mm-per-level and --kind"
@@ -77,11 +77,11 @@ std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Reco
     // A sherd is not split further, but a file stored as a relief for lack of units may be a tray.
     const bool split = !version.place && updated.findings.kind == Kind::kRelief;
     std::vector<Features> extracted =
-        ExtractFromOriginal(archive, workers, updated, split, ExtractionMode::kEverything, job);
+        ExtractFromOriginal(archive, workers, updated, split, ExtractionMode::kEverything, task);
     if (extracted.size() > 1) {
       writes = SplitStoredTray(archive, updated, std::move(extracted));
     } else {
-      version.place = extracted.front().part.place;
+      version.place = extracted.front().extracted.place;
       writes.push_back({updated, std::move(extracted.front())});
     }
   }
@@ -96,7 +96,7 @@ std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Reco
   std::vector<Record> stored = archive.Store(writes);
   lock.unlock();
   std::erase_if(stored, std::mem_fn(&Record::held));
-  UpdateIndexes(archive, record.collection, CompactionMode::kQuick, job);
+  UpdateIndexes(archive, record.collection, CompactionMode::kQuick, task);
   return stored;
 }
 

@@ -15,6 +15,6 @@ namespace ostraca {
 // turns out to be a tray is split. Returns the records that changed.
 std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
                                   const ScanOptions& changes, const std::vector<FilePoint>& outline,
-                                  const TaskContext& job);
+                                  const TaskContext& task);
 
 }  // namespace ostraca

@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 
 bool HasScanName(const FoundFile& file, Collection collection) {
   try {
-    std::ignore = FormatFor(collection, file.path.filename().string());
+    std::ignore = DetectAcceptedFormat(collection, file.path.filename().string());
     return !file.refusal;
   } catch (const Error&) {
     return false;
@@ -37,7 +37,7 @@ constexpr const char* kUnreadable = " unreadable";
 constexpr const char* kRefused = " refused";
 
 WatchedFileState LoadState(const Archive& archive, const fs::path& path) {
-  return SeenAt(archive, path).value_or(WatchedFileState());
+  return LoadWatchedState(archive, path).value_or(WatchedFileState());
 }
 
 std::optional<std::string> StatSignature(const fs::path& path) {
@@ -85,10 +85,10 @@ struct Attempt {
   bool was_removed = false;  // A user removed this content from the archive.
 };
 
-SourceFile ReadWithSidecars(const Attempt& attempt, const TaskContext& job) {
+SourceFile ReadWithSidecars(const Attempt& attempt, const TaskContext& task) {
   const FoundFile& file = attempt.file;
-  SourceFile source = ReadWholeFile(file.path, attempt.folder.collection, job);
-  ReadAppearance(file.path, file.root, source, job);
+  SourceFile source = ReadWholeFile(file.path, attempt.folder.collection, task);
+  ReadAppearance(file.path, file.root, source, task);
   // Missing sidecars are watched too.
   std::vector<std::string> names = FindMissingAppearance(source);
   for (const NamedBytes& sidecar : source.companions) names.push_back(sidecar.name);
@@ -97,7 +97,7 @@ SourceFile ReadWithSidecars(const Attempt& attempt, const TaskContext& job) {
   if (names != attempt.state.companions &&
       !WasRemoved(attempt.archive, attempt.folder.collection, Original::Of(source))) {
     Transaction transaction(attempt.archive);
-    NoteSeen(file.path, {"", attempt.state.was_stored, names}, transaction.batch());
+    PutWatchedState(file.path, {"", attempt.state.was_stored, names}, transaction.batch());
     transaction.Commit();
   }
   return source;
@@ -126,7 +126,7 @@ void CheckNeedsNoUser(Attempt& attempt, const Version& version,
 }
 
 void ExtractAndStore(Attempt& attempt, SourceFile source, Workers& workers,
-                     const TaskContext& job) {
+                     const TaskContext& task) {
   IngestOptions options{attempt.folder.collection, attempt.folder.settings};
   Incoming incoming{attempt.file.id, attempt.file.path};
   const std::optional<Record> unfinished = FindUnfinishedCopy(
@@ -137,7 +137,7 @@ void ExtractAndStore(Attempt& attempt, SourceFile source, Workers& workers,
     incoming.id = unfinished->current.place ? unfinished->current.added_as : unfinished->id;
     if (!unfinished->current.place) options.settings = unfinished->current.settings;
   }
-  attempt.start_key = StartKey(source.bytes);
+  attempt.start_key = ContentPrefixKey(source.bytes);
   incoming.file = std::move(source);
   const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
   const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.result = it; };
@@ -146,7 +146,7 @@ void ExtractAndStore(Attempt& attempt, SourceFile source, Workers& workers,
     CheckNeedsNoUser(attempt, version, unfinished);
   };
   Ingest(attempt.archive, workers, {1, load, report, validate, unfinished.has_value()}, options,
-         job);
+         task);
   if (attempt.result.objections.AreOnlySuspected()) {
     attempt.quarantine = QuarantineReason::kHeld;
     attempt.result.message +=
@@ -178,7 +178,7 @@ bool CommitOutcome(Attempt& attempt, const std::string& failed_suffix) {
   const bool is_resolved = !same.empty() || state.signature == signature;
   if (is_resolved) quarantine.reset();
 
-  const std::optional<QuarantinedFile> old_entry = SetAsideAt(archive, file.path);
+  const std::optional<QuarantinedFile> old_entry = LoadQuarantined(archive, file.path);
   std::optional<QuarantinedFile> entry;
   if (quarantine) {
     if (state.signature == signature + kUnreadable && old_entry &&
@@ -202,9 +202,9 @@ bool CommitOutcome(Attempt& attempt, const std::string& failed_suffix) {
     state.was_stored = true;
   state.holds = result.objections;
   if (result.outcome == Outcome::kAdded && !same.empty())
-    NoteStart(start_key, same.front(), transaction.batch());
-  NoteSeen(file.path, state, transaction.batch());
-  if (entry || old_entry) NoteSetAside(file.path, entry, transaction.batch());
+    PutContentPrefix(start_key, same.front(), transaction.batch());
+  PutWatchedState(file.path, state, transaction.batch());
+  if (entry || old_entry) PutQuarantined(file.path, entry, transaction.batch());
   transaction.Commit();
   return true;
 }
@@ -227,7 +227,7 @@ WatchIngester::WatchIngester(Archive archive, WatchedFolder folder, const Worker
     : archive_(std::move(archive)), folder_(std::move(folder)) {
   const Json conditions =
       Json::array({folder_.prefix, folder_.collection, folder_.settings, limits.time_limit.count(),
-                   limits.memory_limit_mib / 1024, MakeStamp(Kind::kSherd)});
+                   limits.memory_limit_mib / 1024, FormatFeatureVersion(Kind::kSherd)});
   failed_suffix_ = " " + Sha256(AsBytes(ToText(conditions))).substr(0, 16);
 }
 
@@ -255,19 +255,20 @@ WatchIngester::Choice WatchIngester::ShouldIngest(const FoundFile& file,
   return state.signature == signature + kUnreadable ? Choice::kRetry : Choice::kYes;
 }
 
-std::string WatchIngester::Take(const FoundFile& file, const std::string& signature,
-                                Archive& archive, Workers& workers, const TaskContext& job) const {
+std::string WatchIngester::Ingest(const FoundFile& file, const std::string& signature,
+                                  Archive& archive, Workers& workers,
+                                  const TaskContext& task) const {
   Attempt attempt{archive, folder_, file, signature};
   SourceFile source;
   bool was_read = false;
   try {
-    source = ReadWithSidecars(attempt, job);
+    source = ReadWithSidecars(attempt, task);
     if (ReadSignature(file.path) != signature) Fail(ErrorKind::kUnavailable, "is still changing");
     was_read = true;
   } catch (const Error& error) {
     attempt.result = {OutcomeOf(error), {}, error.what(), error.kind()};
   }
-  if (was_read) ExtractAndStore(attempt, std::move(source), workers, job);
+  if (was_read) ExtractAndStore(attempt, std::move(source), workers, task);
   if (attempt.result.outcome == Outcome::kFailed && !attempt.quarantine && !attempt.was_removed)
     attempt.quarantine = ClassifyFailure(attempt.result, !was_read);
   return CommitOutcome(attempt, failed_suffix_) ? FormatLogLine(attempt) : "";
@@ -282,9 +283,9 @@ void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) 
     Transaction transaction(archive_);
     if (!IsOnHold(archive_, folder_.collection, file.id)) return;
     state.holds = FindObjections(archive_, folder_.collection, version, {}, false);
-    NoteObjections(archive_, folder_.collection, version.original, state.holds);
+    StoreObjections(archive_, folder_.collection, version.original, state.holds);
     state.signature = signature + kRefused;
-    NoteSeen(file.path, state, transaction.batch());
+    PutWatchedState(file.path, state, transaction.batch());
     transaction.Commit();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
     // It may be unfinished or unreadable, and the next walk tries again.
@@ -306,13 +307,13 @@ void WatchIngester::HandleVanished(const FoundFile& file, const std::string& sig
                         UtcText()};
   entry.is_gone = true;
   MarkSourceChanged(archive_, entry);
-  NoteSetAside(file.path, entry, transaction.batch());
+  PutQuarantined(file.path, entry, transaction.batch());
   transaction.Commit();
 }
 
 void WatchIngester::UpdateQuarantine(const std::vector<FoundFile>& found) {
   Transaction transaction(archive_);
-  const std::vector<QuarantinedFile> all = AllSetAside(archive_);
+  const std::vector<QuarantinedFile> all = ListQuarantined(archive_);
   if (all.empty()) return;
   std::set<std::string> paths;
   for (const FoundFile& file : found) paths.insert(NormalText(file.path.string()));
@@ -320,7 +321,7 @@ void WatchIngester::UpdateQuarantine(const std::vector<FoundFile>& found) {
     if (!entry.path.starts_with(folder_.path.string())) continue;
     const bool is_gone = !paths.contains(NormalText(entry.path));
     if (std::exchange(entry.is_gone, is_gone) != is_gone)
-      NoteSetAside(entry.path, entry, transaction.batch());
+      PutQuarantined(entry.path, entry, transaction.batch());
   }
   transaction.Commit();
 }

@@ -43,8 +43,8 @@ class WatchIngester {
   // Stores the file as `add` would, or quarantines it, and records the outcome. Returns a log line,
   // which may be empty. Throws kUnavailable if the file is incomplete after all, and other kinds if
   // the file is not the cause. `workers` must have their weights from `archive`.
-  std::string Take(const FoundFile& file, const std::string& signature, Archive& archive,
-                   Workers& workers, const TaskContext& job) const;
+  std::string Ingest(const FoundFile& file, const std::string& signature, Archive& archive,
+                     Workers& workers, const TaskContext& task) const;
 
   // Records the checksum of a file whose id is on hold, so that its copies are refused too.
   void Refuse(const FoundFile& file, const std::string& signature);

@@ -181,7 +181,7 @@ void Watcher::QueueSettled(Folder& folder) {
 
 void Watcher::IngestLoop(const std::stop_token& stop) {
   KeepThreadSerial();
-  const TaskContext job{.is_cancelled = [&] { return stop.stop_requested(); }};
+  const TaskContext task{.is_cancelled = [&] { return stop.stop_requested(); }};
   std::unique_lock lock(mutex_);
   while (queue_changed_.wait(lock, stop, [&] { return !queue_.empty(); }) &&
          !stop.stop_requested()) {
@@ -192,7 +192,7 @@ void Watcher::IngestLoop(const std::stop_token& stop) {
     bool is_unfinished = false;
     try {
       if (folder->ingester.ShouldIngest(next.file, next.signature) != WatchIngester::Choice::kNo) {
-        const std::string line = ingest_(folder->ingester, next.file, next.signature, job);
+        const std::string line = ingest_(folder->ingester, next.file, next.signature, task);
         if (!line.empty()) log_(line);
       }
       is_unfinished = folder->ingester.ReadSignature(next.file.path) != next.signature;

@@ -56,13 +56,13 @@ FileState Stat(const fs::path& path) {
   Fail(ErrorKind::kUnavailable, "is still being written or copied; add it when it is whole");
 }
 
-FileState WaitUntilQuiet(const fs::path& path, const TaskContext& job) {
+FileState WaitUntilQuiet(const fs::path& path, const TaskContext& task) {
   const Clock::time_point start = Clock::now();
   FileState state = Stat(path);
   Clock::time_point quiet_since = std::min(start, state.changed);
   while (Clock::now() - quiet_since < kQuietTime || IsOpenForWriting(path) == true) {
     if (Clock::now() - start > kMaxWait) FailUnfinished();
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     std::this_thread::sleep_for(50ms);
     if (const FileState now = Stat(path); std::exchange(state, now) != now)
       quiet_since = Clock::now();
@@ -94,9 +94,9 @@ fs::path ResolveCase(const fs::path& folder, const fs::path& name) {
 }
 
 Bytes ReadSidecar(const fs::path& folder, const std::string& name, const fs::path& root,
-                  const TaskContext& job) {
+                  const TaskContext& task) {
   try {
-    const FileState state = WaitUntilQuiet(folder / name, job);
+    const FileState state = WaitUntilQuiet(folder / name, task);
     const fs::path inside = fs::canonical(folder / name).lexically_relative(fs::canonical(root));
     if (*inside.begin() == "..") Fail(ErrorKind::kBadInput, "is a link to outside its folder");
     if (state.size > kMaxFileBytes) {
@@ -104,7 +104,7 @@ Bytes ReadSidecar(const fs::path& folder, const std::string& name, const fs::pat
     }
     return ReadUnchanged(folder / name, state);
   } catch (const Error& error) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     Fail(error.kind() == ErrorKind::kUnavailable ? error.kind() : ErrorKind::kNotFound,
          "needs {} beside it, which {}", name, error.what());
   }
@@ -125,23 +125,24 @@ std::optional<bool> IsOpenForWriting(const fs::path& path) {
 }
 
 SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
-                         const TaskContext& job) {
+                         const TaskContext& task) {
   SourceFile file{path.filename()};
   // Stat throws for a missing file, which matters more than an unknown extension.
   if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) Stat(path);
-  const Format format = collection ? FormatFor(*collection, file.name) : FormatOf(file.name);
-  const FileState state = WaitUntilQuiet(path, job);
+  const Format format =
+      collection ? DetectAcceptedFormat(*collection, file.name) : DetectFormat(file.name);
+  const FileState state = WaitUntilQuiet(path, task);
   CheckMagic(format, state.size, ReadFile(path, kMagicBytes));
   file.bytes = ReadUnchanged(path, state);
-  for (const std::string& name : CompanionNames(format, file.bytes)) {
+  for (const std::string& name : SidecarNames(format, file.bytes)) {
     const fs::path folder = fs::absolute(path).parent_path();
-    file.companions.push_back({name, ReadSidecar(folder, name, folder, job)});
+    file.companions.push_back({name, ReadSidecar(folder, name, folder, task)});
   }
   return file;
 }
 
 void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file,
-                    const TaskContext& job) {
+                    const TaskContext& task) {
   const fs::path folder = fs::absolute(path).parent_path();
   // First the materials, and then the textures that those name.
   std::set<std::string> tried;
@@ -150,7 +151,7 @@ void ReadAppearance(const fs::path& path, const fs::path& root, SourceFile& file
       try {
         if (tried.insert(name).second)
           file.companions.push_back({name, ReadSidecar(folder, ResolveCase(folder, name),
-                                                       root.empty() ? folder : root, job)});
+                                                       root.empty() ? folder : root, task)});
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::kNotFound) throw;
       }

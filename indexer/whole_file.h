@@ -18,11 +18,11 @@ namespace ostraca {
 // magic number is refused before the rest is read. Messages omit the file's name.
 [[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
                                        std::optional<Collection> collection,
-                                       const TaskContext& job);
+                                       const TaskContext& task);
 
 // Adds the materials and textures that the file at `path` refers to, if they are within `root`,
 // or within its own folder if that is empty. Throws kUnavailable if one is unfinished.
 void ReadAppearance(const std::filesystem::path& path, const std::filesystem::path& root,
-                    SourceFile& file, const TaskContext& job);
+                    SourceFile& file, const TaskContext& task);
 
 }  // namespace ostraca

@@ -74,11 +74,11 @@ class Workers::Process {
     FailDied();
   }
 
-  WorkerReply Request(const ExtractRequest& request, const TaskContext& job) {
+  WorkerReply Request(const ExtractRequest& request, const TaskContext& task) {
     const auto deadline = std::chrono::steady_clock::now() + time_limit_;
     Send(request);
     for (pollfd reply{socket_->get(), POLLIN, 0}; poll(&reply, 1, 50) <= 0;) {
-      job.ThrowIfCancelled();
+      task.ThrowIfCancelled();
       if (std::chrono::steady_clock::now() > deadline) FailHung();
       if (ResidentMib() > memory_limit_mib_) {
         Fail(ErrorKind::kBadInput, "needs more than the limit of {} MiB of memory; thin the scan",
@@ -139,21 +139,21 @@ class Workers::Process {
 Workers::Workers(const NamedBytes& weights_file, WorkerOptions options)
     : weights_(DecodeWeights(weights_file.name, weights_file.bytes)),
       options_(std::move(options)),
-      slots_(options_.most_at_once) {}
+      slots_(options_.max_processes) {}
 
 Workers::~Workers() = default;
 
-std::vector<Features> Workers::Extract(const ExtractRequest& request, const TaskContext& job) {
-  const FairSemaphore::Slot slot = slots_.Take(job, "waiting for a worker");
+std::vector<Features> Workers::Extract(const ExtractRequest& request, const TaskContext& task) {
+  const FairSemaphore::Slot slot = slots_.Take(task, "waiting for a worker");
   try {
-    return ExtractOnce(request, job);
+    return ExtractOnce(request, task);
   } catch (const WorkerDied&) {
     // Retry once, since the file may not be the cause.
-    return ExtractOnce(request, job);
+    return ExtractOnce(request, task);
   }
 }
 
-std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const TaskContext& job) {
+std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const TaskContext& task) {
   std::unique_ptr<Process> process;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
     process = std::move(idle_.back());
@@ -163,7 +163,7 @@ std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const 
     process = std::make_unique<Process>(options_);
     process->Send(weights_);
   }
-  WorkerReply reply = process->Request(request, job);
+  WorkerReply reply = process->Request(request, task);
   if (reply.feature_version != WorkerReply().feature_version) {
     Fail(ErrorKind::kInternal, "{} is of another version; install both programs together",
          options_.program.string());

@@ -22,7 +22,7 @@ struct WorkerOptions {
   // Several times what the largest allowed file takes.
   std::chrono::milliseconds time_limit = std::chrono::minutes(30);
   std::uint64_t memory_limit_mib = UsableMemoryMib() / 2;
-  std::size_t most_at_once = SIZE_MAX;
+  std::size_t max_processes = SIZE_MAX;
 };
 
 // A pool of reusable processes that run ExtractFeatures, so that a reader which crashes, hangs or
@@ -38,14 +38,14 @@ class Workers {
   // Throws what ExtractFeatures throws; kBadInput if the file exceeds a limit or crashes two
   // workers in a row; kInternal if they are killed from outside.
   [[nodiscard]] std::vector<Features> Extract(const ExtractRequest& request,
-                                              const TaskContext& job);
+                                              const TaskContext& task);
 
   [[nodiscard]] const WorkerOptions& options() const { return options_; }
 
  private:
   class Process;
 
-  std::vector<Features> ExtractOnce(const ExtractRequest& request, const TaskContext& job);
+  std::vector<Features> ExtractOnce(const ExtractRequest& request, const TaskContext& task);
 
   Weights weights_;
   WorkerOptions options_;

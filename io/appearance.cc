@@ -73,7 +73,8 @@ std::vector<std::string> NamesAsWritten(const std::string& name, ByteView bytes)
   std::string storage;
   if (ending == ".obj") return LibrariesOfObj(DecodeText(bytes, storage));
   if (ending == ".mtl") return TexturesOfMtl(DecodeText(bytes, storage));
-  if (ending == ".gltf" || ending == ".glb") return GltfImageNames(FormatOf("a" + ending), bytes);
+  if (ending == ".gltf" || ending == ".glb")
+    return GltfImageNames(DetectFormat("a" + ending), bytes);
   if (ending != ".ply") return {};
   const std::string_view text = AsText(bytes);
   const auto lines = LinesAfter("comment TextureFile", text.substr(0, text.find("end_header")));

@@ -54,7 +54,7 @@ constexpr std::array<Signature, 10> kSignatures{{
 
 }  // namespace
 
-Format FormatOf(std::string_view file_name) {
+Format DetectFormat(std::string_view file_name) {
   if (file_name.starts_with('.') || file_name.starts_with("~$")) {
     Fail(ErrorKind::kNotAScan, "is a hidden or helper file, not a scan");
   }
@@ -67,8 +67,8 @@ Format FormatOf(std::string_view file_name) {
        "OFF, glTF, GLB, PNG, TIFF or JPEG");
 }
 
-Format FormatFor(Collection collection, std::string_view file_name) {
-  const Format format = FormatOf(file_name);
+Format DetectAcceptedFormat(Collection collection, std::string_view file_name) {
+  const Format format = DetectFormat(file_name);
   if (collection == Collection::kDesigns && !IsImage(format)) {
     Fail(ErrorKind::kNotAScan, "is not a PNG, TIFF or JPEG drawing; {}", Remedy::kAddAsScan);
   }

@@ -33,10 +33,10 @@ enum class Format {
 
 // The format for the file name's extension. Throws kNotAScan if there is none, or for a hidden or
 // temporary file.
-[[nodiscard]] Format FormatOf(std::string_view file_name);
+[[nodiscard]] Format DetectFormat(std::string_view file_name);
 
-// As FormatOf, but also throws kNotAScan if the collection does not accept that format.
-[[nodiscard]] Format FormatFor(Collection collection, std::string_view file_name);
+// As DetectFormat, but also throws kNotAScan if the collection does not accept that format.
+[[nodiscard]] Format DetectAcceptedFormat(Collection collection, std::string_view file_name);
 
 inline constexpr std::size_t kMagicBytes = 4096;
 
@@ -44,7 +44,7 @@ inline constexpr std::size_t kMagicBytes = 4096;
 void CheckMagic(Format format, std::uint64_t size, ByteView first_bytes);
 
 // The relative paths of the sidecar files that this one needs. Throws if any leaves its folder.
-[[nodiscard]] std::vector<std::string> CompanionNames(Format format, ByteView bytes);
+[[nodiscard]] std::vector<std::string> SidecarNames(Format format, ByteView bytes);
 
 // The external images of a glTF or GLB file.
 [[nodiscard]] std::vector<std::string> GltfImageNames(Format format, ByteView bytes);

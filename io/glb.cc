@@ -65,8 +65,8 @@ Bytes PackGlb(const Json& gltf, const Bytes& buffer) {
 
 Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces, const LocalFrame& front,
                 const Normalization& from_file) {
-  const Cloud positions = PositionsOf(surfels);
-  Cloud normals(surfels.size());
+  const PointCloud positions = CopyPositions(surfels);
+  PointCloud normals(surfels.size());
   std::ranges::transform(surfels, normals.begin(),
                          [](const Surfel& it) { return cv::normalize(it.normal); });
   Json gltf =

@@ -150,7 +150,7 @@ std::vector<std::uint64_t> ReadCorners(const tinygltf::Model& model,
 }
 
 void AddPrimitive(const tinygltf::Model& model, const tinygltf::Primitive& primitive,
-                  const Eigen::Affine3d& scene_from_node, Surface& surface) {
+                  const Eigen::Affine3d& scene_from_node, RawSurface& surface) {
   const auto position = primitive.attributes.find("POSITION");
   if (position == primitive.attributes.end()) return;
   const tinygltf::Accessor& positions = At(model.accessors, position->second);
@@ -228,13 +228,13 @@ void CheckTotals(const tinygltf::Model& model, const std::vector<MeshInstance>& 
 
 }  // namespace
 
-Surface ReadGltf(const SourceFile& file) {
-  const Format format = FormatOf(file.name);
+RawSurface ReadGltf(const SourceFile& file) {
+  const Format format = DetectFormat(file.name);
   CheckExtensions(file, format);
   const tinygltf::Model model = Load(file, format);
   const std::vector<MeshInstance> instances = ListInstances(model);
   CheckTotals(model, instances);
-  Surface surface;
+  RawSurface surface;
   for (const auto& [mesh, scene_from_node] : instances) {
     for (const tinygltf::Primitive& primitive : mesh->primitives) {
       AddPrimitive(model, primitive, scene_from_node, surface);

@@ -51,7 +51,7 @@ std::vector<std::string> ExternalUris(Format format, ByteView bytes, const char*
 
 }  // namespace
 
-std::vector<std::string> CompanionNames(Format format, ByteView bytes) {
+std::vector<std::string> SidecarNames(Format format, ByteView bytes) {
   std::vector<std::string> names;
   if (!IsGltf(format)) return names;
   for (const std::string& uri : ExternalUris(format, bytes, "buffers")) {

@@ -46,7 +46,7 @@ bool LooksDrawn(const cv::Mat1f& grey, const cv::Mat1b& mask) {
 }  // namespace
 
 Image ReadImage(const SourceFile& file) {
-  CheckMagic(FormatOf(file.name), file.bytes.size(), file.bytes);
+  CheckMagic(DetectFormat(file.name), file.bytes.size(), file.bytes);
   Image image{.dots_per_inch = ReadImageHeader(file.bytes).dots_per_inch};
   std::vector<cv::Mat> channels;
   cv::split(Decode(file.bytes), channels);

@@ -114,7 +114,7 @@ bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
   if (text.starts_with("\xFF\xD8")) return JpegHasMetadata(bytes);
   std::string storage;
   if (ending == ".mtl") return CommentsMayHoldLocation(DecodeText(bytes, storage));
-  const Format format = FormatOf(file_name);
+  const Format format = DetectFormat(file_name);
   if (IsImage(format)) return bytes.size() < 8 || TiffHasMetadata(bytes);
   if (IsGltf(format)) {
     return std::ranges::any_of(

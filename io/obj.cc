@@ -27,10 +27,10 @@ void ParseCorners(TextCursor& cursor, std::size_t vertices, std::vector<std::uin
 
 }  // namespace
 
-Surface ReadObj(ByteView bytes) {
+RawSurface ReadObj(ByteView bytes) {
   std::string storage;
   TextCursor cursor(DecodeText(bytes, storage));
-  Surface surface;
+  RawSurface surface;
   std::vector<std::uint64_t> corners;
   while (cursor.NextLine()) {
     const std::string_view keyword = cursor.Word();

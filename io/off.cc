@@ -9,7 +9,7 @@
 
 namespace ostraca {
 
-Surface ReadOff(ByteView bytes) {
+RawSurface ReadOff(ByteView bytes) {
   std::string storage;
   TextCursor cursor(DecodeText(bytes, storage));
   cursor.NextLine();
@@ -26,7 +26,7 @@ Surface ReadOff(ByteView bytes) {
   CheckStatedCount(vertices, kMaxPoints, "points");
   CheckStatedCount(faces, kMaxFaces, "faces");
 
-  Surface surface;
+  RawSurface surface;
   for (std::uint64_t i = 0; i < vertices; ++i) {
     if (!cursor.NextLine()) FailCutShort("vertex", i, vertices);
     surface.AddPoint({cursor.Number(), cursor.Number(), cursor.Number()});

@@ -122,7 +122,8 @@ std::uint64_t ToIndex(double number) {
 }
 
 // `next(type)` gives the file's next number.
-void ReadElement(const Element& element, const auto& next, const auto& end_row, Surface& surface) {
+void ReadElement(const Element& element, const auto& next, const auto& end_row,
+                 RawSurface& surface) {
   std::vector<std::uint64_t> corners;
   std::uint64_t row = 0;
   try {
@@ -150,8 +151,8 @@ void ReadElement(const Element& element, const auto& next, const auto& end_row, 
   Fail(ErrorKind::kBadInput, "holds more data than its header counts; export the scan again");
 }
 
-Surface ReadText(const Header& header, TextCursor& cursor) {
-  Surface surface;
+RawSurface ReadText(const Header& header, TextCursor& cursor) {
+  RawSurface surface;
   const auto next_word = [&] {
     std::string_view word = cursor.Word();
     while (word.empty() && cursor.NextLine()) word = cursor.Word();
@@ -171,8 +172,8 @@ Surface ReadText(const Header& header, TextCursor& cursor) {
   return surface;
 }
 
-Surface ReadBinary(const Header& header, BinaryCursor cursor) {
-  Surface surface;
+RawSurface ReadBinary(const Header& header, BinaryCursor cursor) {
+  RawSurface surface;
   const auto next = [&](ReadNumber type) { return type(cursor); };
   for (const Element& element : header.elements) ReadElement(element, next, [] {}, surface);
   // Some writers end with a line break or padding.
@@ -184,7 +185,7 @@ Surface ReadBinary(const Header& header, BinaryCursor cursor) {
 
 }  // namespace
 
-Surface ReadPly(ByteView bytes) {
+RawSurface ReadPly(ByteView bytes) {
   TextCursor cursor(AsText(bytes));
   const Header header = ParseHeader(cursor);
   CheckHeader(header);

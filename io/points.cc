@@ -206,8 +206,8 @@ bool IsDamagedPoint(const Cells& cells, const Layout& layout) {
   return decimals == 2;
 }
 
-Surface ReadRows(std::string_view text, const Layout& layout) {
-  Surface surface;
+RawSurface ReadRows(std::string_view text, const Layout& layout) {
+  RawSurface surface;
   std::uint64_t stated = 0;  // A PTS file has a count before each block of points.
   TruncationDetector truncation;
   Cells cells;
@@ -240,7 +240,7 @@ Surface ReadRows(std::string_view text, const Layout& layout) {
 
 }  // namespace
 
-Surface ReadPoints(ByteView bytes, Format format) {
+RawSurface ReadPoints(ByteView bytes, Format format) {
   std::string storage;
   std::string_view text = DecodeText(bytes, storage);
   if (text.find(kMinusSign) != std::string_view::npos) {

@@ -10,8 +10,8 @@
 namespace ostraca {
 namespace {
 
-Surface ReadUncleaned(const SourceFile& file) {
-  const Format format = FormatOf(file.name);
+RawSurface ReadUncleaned(const SourceFile& file) {
+  const Format format = DetectFormat(file.name);
   CheckMagic(format, file.bytes.size(), file.bytes);
   switch (format) {
     case Format::kPoints:
@@ -35,10 +35,10 @@ Surface ReadUncleaned(const SourceFile& file) {
 
 }  // namespace
 
-Surface ReadSurface(const SourceFile& file) { return CleanSurface(ReadUncleaned(file)); }
+RawSurface ReadSurface(const SourceFile& file) { return CleanSurface(ReadUncleaned(file)); }
 
-Surface ReadMarked(const SourceFile& file, const std::vector<std::uint64_t>& vertices) {
-  Surface whole = ReadUncleaned(file);
+RawSurface ReadVertexSubset(const SourceFile& file, const std::vector<std::uint64_t>& vertices) {
+  RawSurface whole = ReadUncleaned(file);
   // Match by position, since a file may repeat a vertex for each triangle that uses it.
   std::set<FilePoint> positions;
   for (const std::uint64_t vertex : vertices) {
@@ -50,7 +50,7 @@ Surface ReadMarked(const SourceFile& file, const std::vector<std::uint64_t>& ver
     if (!std::isnan(point[0] + point[1] + point[2])) positions.insert(point);
   }
   whole = CleanSurface(std::move(whole));
-  Surface subset;
+  RawSurface subset;
   std::vector<std::uint32_t> new_indices(whole.points.size(), UINT32_MAX);
   for (std::size_t i = 0; i < new_indices.size(); ++i) {
     if (!positions.contains(whole.points[i])) continue;

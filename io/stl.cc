@@ -15,12 +15,12 @@ namespace {
 constexpr std::size_t kHeaderBytes = 80;
 constexpr std::size_t kFaceBytes = 50;
 
-void CloseTriangle(Surface& surface) {
+void CloseTriangle(RawSurface& surface) {
   const std::uint64_t end = surface.points.size();
   surface.AddPolygon(std::array{end - 3, end - 2, end - 1});
 }
 
-Surface ReadBinary(ByteView bytes) {
+RawSurface ReadBinary(ByteView bytes) {
   BinaryCursor cursor(bytes, std::endian::little);
   cursor.Take(kHeaderBytes);
   const auto faces = cursor.Read<std::uint32_t>();
@@ -31,7 +31,7 @@ Surface ReadBinary(ByteView bytes) {
     Fail(ErrorKind::kBadInput, "has room for {} faces but counts {}; export the scan again",
          present, faces);
   }
-  Surface surface;
+  RawSurface surface;
   for (std::uint32_t face = 0; face < faces; ++face) {
     cursor.Take(3 * sizeof(float));  // The normal.
     for (int corner = 0; corner < 3; ++corner) {
@@ -43,8 +43,8 @@ Surface ReadBinary(ByteView bytes) {
   return surface;
 }
 
-Surface ReadText(TextCursor cursor) {
-  Surface surface;
+RawSurface ReadText(TextCursor cursor) {
+  RawSurface surface;
   bool is_closed = false;
   while (cursor.NextLine()) {
     const std::string keyword = AsciiLower(cursor.Word());
@@ -67,7 +67,7 @@ Surface ReadText(TextCursor cursor) {
 
 }  // namespace
 
-Surface ReadStl(ByteView bytes) {
+RawSurface ReadStl(ByteView bytes) {
   // Binary files may start with "solid" too, but their face count or first faces hold a zero byte.
   const bool has_zero = AsText(bytes).substr(0, kMagicBytes).find('\0') != std::string_view::npos;
   if (has_zero) return ReadBinary(bytes);

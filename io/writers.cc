@@ -9,7 +9,7 @@ namespace ostraca {
 namespace {
 
 // `append_vertex(file, index)` writes the values that `vertex_properties` declares.
-Bytes WritePly(const Surface& surface, std::string_view vertex_properties,
+Bytes WritePly(const RawSurface& surface, std::string_view vertex_properties,
                std::string_view index_type, const auto& append_vertex) {
   Bytes file = ToBytes(
       fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\n{}"
@@ -25,7 +25,7 @@ Bytes WritePly(const Surface& surface, std::string_view vertex_properties,
 
 }  // namespace
 
-Bytes EncodeXyz(const Surface& surface) {
+Bytes EncodeXyz(const RawSurface& surface) {
   std::string text;
   for (const FilePoint& point : surface.points) {
     fmt::format_to(std::back_inserter(text), "{:.4f}\n", fmt::join(point, " "));
@@ -33,7 +33,7 @@ Bytes EncodeXyz(const Surface& surface) {
   return ToBytes(text);
 }
 
-Bytes EncodePly(const Surface& surface) {
+Bytes EncodePly(const RawSurface& surface) {
   constexpr std::string_view kProperties = "property float x\nproperty float y\nproperty float z\n";
   return WritePly(surface, kProperties, "uint", [&](Bytes& file, std::size_t i) {
     for (const double value : surface.points[i])
@@ -41,7 +41,7 @@ Bytes EncodePly(const Surface& surface) {
   });
 }
 
-Bytes EncodeColouredPly(const Surface& surface, std::span<const cv::Vec3b> colours) {
+Bytes EncodeColouredPly(const RawSurface& surface, std::span<const cv::Vec3b> colours) {
   constexpr std::string_view kProperties =
       "property double x\nproperty double y\nproperty double z\n"
       "property uchar red\nproperty uchar green\nproperty uchar blue\n";

@@ -3,18 +3,19 @@
 #include <span>
 
 #include "base/bytes.h"
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {
 
-[[nodiscard]] Bytes EncodeXyz(const Surface& surface);
+[[nodiscard]] Bytes EncodeXyz(const RawSurface& surface);
 
 // Binary PLY with float coordinates.
-[[nodiscard]] Bytes EncodePly(const Surface& surface);
+[[nodiscard]] Bytes EncodePly(const RawSurface& surface);
 
 // Binary PLY with an RGB colour for each vertex, and double coordinates, which may be a map's.
-[[nodiscard]] Bytes EncodeColouredPly(const Surface& surface, std::span<const cv::Vec3b> colours);
+[[nodiscard]] Bytes EncodeColouredPly(const RawSurface& surface,
+                                      std::span<const cv::Vec3b> colours);
 
 // A binary glTF file with a vertex for each surfel. The mesh's node transforms it to the frame and
 // units of the object's file. The second node is an orthographic camera that looks at `front`.

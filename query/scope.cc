@@ -5,8 +5,8 @@
 
 namespace ostraca {
 
-std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact artefact,
-                                const Scope& scope) {
+std::vector<LiveObject> ListInScope(const Archive& archive, Kind kind, Artefact artefact,
+                                    const Scope& scope) {
   std::vector<LiveObject> found;
   // Reading a record costs as much as listing a hundred.
   constexpr std::size_t kMaxKeysToLookUp = 100;
@@ -24,12 +24,12 @@ std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact arte
   return found;
 }
 
-const LiveObject* WithSerial(const std::vector<LiveObject>& objects, std::uint64_t serial) {
+const LiveObject* FindBySerial(const std::vector<LiveObject>& objects, std::uint64_t serial) {
   const auto found = std::ranges::lower_bound(objects, serial, {}, &LiveObject::serial);
   return found != objects.end() && found->serial == serial ? &*found : nullptr;
 }
 
-SerialFilter FilterOf(const std::vector<LiveObject>& objects) {
+SerialFilter MakeSerialFilter(const std::vector<LiveObject>& objects) {
   std::vector<bool> is_member(objects.empty() ? 0 : objects.back().serial + 1);
   for (const LiveObject& it : objects) is_member[it.serial] = true;
   return [is_member = std::move(is_member)](std::uint64_t serial) {

@@ -21,14 +21,14 @@ struct Scope {
 };
 
 // The objects of a kind that are in scope and have a valid `artefact`, sorted by serial.
-[[nodiscard]] std::vector<LiveObject> InScope(const Archive& archive, Kind kind, Artefact artefact,
-                                              const Scope& scope);
+[[nodiscard]] std::vector<LiveObject> ListInScope(const Archive& archive, Kind kind,
+                                                  Artefact artefact, const Scope& scope);
 
 // Binary search in objects that are sorted by serial. Null if it is absent.
-[[nodiscard]] const LiveObject* WithSerial(const std::vector<LiveObject>& objects,
-                                           std::uint64_t serial);
+[[nodiscard]] const LiveObject* FindBySerial(const std::vector<LiveObject>& objects,
+                                             std::uint64_t serial);
 
 // A filter that accepts only these objects, which must be sorted by serial.
-[[nodiscard]] SerialFilter FilterOf(const std::vector<LiveObject>& objects);
+[[nodiscard]] SerialFilter MakeSerialFilter(const std::vector<LiveObject>& objects);
 
 }  // namespace ostraca

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 #include "render/layout.h"
 #include "render/shading.h"
 #include "render/vector_overlay.h"
@@ -11,7 +11,7 @@
 namespace ostraca {
 namespace {
 
-constexpr auto kPxPerMm = static_cast<float>(1 / kPictureMmPerPx);
+constexpr auto kPxPerMm = static_cast<float>(1 / kRenderMmPerPx);
 
 // Draws a shaded height map under `to_pixel`, an affine map from pattern coordinates to pixels.
 void DrawHeightMap(const HeightMap& map, const auto& to_pixel, cv::Mat3b& image) {
@@ -27,12 +27,12 @@ void DrawHeightMap(const HeightMap& map, const auto& to_pixel, cv::Mat3b& image)
 
 }  // namespace
 
-Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
-                  const FreeFormDeformation& fixed_from_sherd) {
+Overlay RenderOverlay(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
+                      const FreeFormDeformation& fixed_from_sherd) {
   const auto warp = [&](cv::Point pixel) { return fixed_from_sherd(CentreMm(pixel)) * kPxPerMm; };
-  const cv::Mat1f valid = Upsample(fixed.relief.mask);
+  const cv::Mat1f valid = Upsample(fixed.height_map.mask);
   std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(sherd.relief.mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
+  cv::findContours(sherd.height_map.mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
   cv::Rect box({}, valid.size());
   for (std::vector<cv::Point>& outline : outlines) {
     std::ranges::transform(outline, outline.begin(), warp);
@@ -47,7 +47,7 @@ Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& fixed
   const FreeFormDeformation similarity{.pose = fixed_from_sherd.pose,
                                        .mirror_width_mm = fixed_from_sherd.mirror_width_mm};
   DrawHeightMap(
-      sherd.relief,
+      sherd.height_map,
       [&](cv::Point2f at) { return similarity(at) * kPxPerMm - cv::Point2f(box.tl()); },
       overlay.sherd);
 
@@ -64,9 +64,9 @@ Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& fixed
   return overlay;
 }
 
-cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit) {
+cv::Mat3b RenderTray(const std::vector<NamedObject>& sherds, double mm_per_unit) {
   constexpr double kMaxSidePx = 1600;
-  const TrayPlace& first = sherds.at(0).part.place.value();
+  const TrayPlace& first = sherds.at(0).extracted.place.value();
   const Normalization normalization{cv::Vec3d(first.outline.at(0).data()), mm_per_unit};
   const Frame tray = Frame::Facing({}, cv::Vec3d(first.normal.data()));
   const auto flat_mm = [&](const FilePoint& point) {
@@ -74,8 +74,9 @@ cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit) 
     return cv::Point2f(local[0], -local[1]);
   };
   std::vector<cv::Point2f> corners;
-  for (const NamedPart& sherd : sherds) {
-    std::ranges::transform(sherd.part.place.value().outline, std::back_inserter(corners), flat_mm);
+  for (const NamedObject& sherd : sherds) {
+    std::ranges::transform(sherd.extracted.place.value().outline, std::back_inserter(corners),
+                           flat_mm);
   }
   const cv::Rect2f box = cv::boundingRect(corners);
   const double px_per_mm = std::min<double>(kPxPerMm, kMaxSidePx / std::max(box.width, box.height));
@@ -86,9 +87,9 @@ cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit) 
   cv::Mat3b image(cv::Size(cv::Point(to_pixel(box.br()))) + cv::Size(30, 30), kPaper);
   for (const auto& [name, object] : sherds) {
     if (const std::optional<FoundFace>& face = object.findings.face) {
-      const cv::Point2f origin_mm = OriginOf(object.findings);
+      const cv::Point2f origin_mm = ReportingOrigin(object.findings);
       DrawHeightMap(
-          object.tracing.relief,
+          object.segmentation.height_map,
           [&](cv::Point2f at) { return to_pixel(flat_mm(face->centre) + at - origin_mm); }, image);
     }
   }

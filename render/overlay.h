@@ -10,7 +10,7 @@
 
 namespace ostraca {
 
-// Two images of one size, at kPictureMmPerPx, in the frame of the fixed pattern.
+// Two images of one size, at kRenderMmPerPx, in the frame of the fixed pattern.
 struct Overlay {
   // The fixed pattern's ridges in grey, under the sherd's curves: blue where they lie on a ridge,
   // orange where they do not, and brown outside the fixed pattern's mask.
@@ -18,16 +18,16 @@ struct Overlay {
   cv::Mat3b sherd;  // The sherd's shaded height map in the same pose.
 };
 
-[[nodiscard]] Overlay OverlayOf(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
-                                const FreeFormDeformation& fixed_from_sherd);
+[[nodiscard]] Overlay RenderOverlay(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
+                                    const FreeFormDeformation& fixed_from_sherd);
 
-struct NamedPart {
+struct NamedObject {
   std::string name;
-  ExtractedObject part;
+  ExtractedObject extracted;
 };
 
 // The sherds of a tray as they lay, each labelled. Each must have a TrayPlace. `mm_per_unit` is the
 // length of the file's unit.
-[[nodiscard]] cv::Mat3b TrayPicture(const std::vector<NamedPart>& sherds, double mm_per_unit);
+[[nodiscard]] cv::Mat3b RenderTray(const std::vector<NamedObject>& sherds, double mm_per_unit);
 
 }  // namespace ostraca

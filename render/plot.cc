@@ -9,8 +9,7 @@
 
 namespace ostraca {
 
-cv::Mat3b MatchCurvePlot(const std::vector<double>& fractions,
-                         const std::vector<std::string>& title) {
+cv::Mat3b PlotCmc(const std::vector<double>& fractions, const std::vector<std::string>& title) {
   const cv::Rect axes(55, 15, 570, 340);
   const cv::Vec3b grid(222, 222, 222);
   const cv::Vec3b line(0, 94, 184);

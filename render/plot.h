@@ -7,7 +7,7 @@
 namespace ostraca {
 
 // A cumulative match characteristic (CMC): `fractions[i]` of the queries were right by rank i + 1.
-[[nodiscard]] cv::Mat3b MatchCurvePlot(const std::vector<double>& fractions,
-                                       const std::vector<std::string>& title);
+[[nodiscard]] cv::Mat3b PlotCmc(const std::vector<double>& fractions,
+                                const std::vector<std::string>& title);
 
 }  // namespace ostraca

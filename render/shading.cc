@@ -23,7 +23,7 @@ cv::Mat1f NormalizeContrast(const cv::Mat1f& image, const cv::Mat1b& mask) {
 cv::Mat1f Upsample(const cv::Mat& pixels) {
   cv::Mat1f values;
   pixels.convertTo(values, CV_32F, pixels.depth() == CV_8U ? 1.0 / 255 : 1.0);
-  return Rescale(values, kHeightMapMmPerPx / kPictureMmPerPx);
+  return Rescale(values, kHeightMapMmPerPx / kRenderMmPerPx);
 }
 
 cv::Mat3b Shaded(const HeightMap& map) {
@@ -41,8 +41,8 @@ cv::Mat3b Shaded(const HeightMap& map) {
   return image;
 }
 
-cv::Mat3b CurvesPicture(const CurveSegmentation& segmentation) {
-  const cv::Mat1f valid = Upsample(segmentation.relief.mask);
+cv::Mat3b RenderCurves(const CurveSegmentation& segmentation) {
+  const cv::Mat1f valid = Upsample(segmentation.height_map.mask);
   cv::Mat3b image(valid.size(), kPaper);
   Blend(image, valid, {232, 226, 216});
   Blend(image, Upsample(segmentation.curves), {70, 60, 52});

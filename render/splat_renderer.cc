@@ -78,7 +78,7 @@ cv::Vec3f SplatRenderer::Project(const cv::Vec3f& point) const {
   return {middle + local[0], middle - local[1], local[2]};
 }
 
-std::optional<cv::Point> SplatRenderer::PixelOf(const cv::Vec3f& point) const {
+std::optional<cv::Point> SplatRenderer::FindVisiblePixel(const cv::Vec3f& point) const {
   const cv::Vec3f at = Project(point);
   const cv::Point pixel(cvRound(at[0]), cvRound(at[1]));
   if (!cv::Rect({}, mask_.size()).contains(pixel) ||
@@ -104,7 +104,7 @@ cv::Mat3b SplatRenderer::Shaded() const {
 }
 
 Bytes SplatRenderer::ToPly(const Normalization& from_file) const {
-  Surface mesh;
+  RawSurface mesh;
   std::vector<cv::Vec3b> colours;
   cv::Mat1i indices(mask_.size(), -1);
   const float middle = static_cast<float>(mask_.cols - 1) / 2;

@@ -28,7 +28,7 @@ class SplatRenderer {
   [[nodiscard]] Bytes ToPly(const Normalization& from_file) const;
 
   // The pixel that a point projects to, unless it is occluded.
-  [[nodiscard]] std::optional<cv::Point> PixelOf(const cv::Vec3f& point) const;
+  [[nodiscard]] std::optional<cv::Point> FindVisiblePixel(const cv::Vec3f& point) const;
   [[nodiscard]] float px_per_unit() const { return px_per_unit_; }
 
  private:

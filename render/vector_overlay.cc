@@ -9,7 +9,7 @@ namespace ostraca {
 namespace {
 
 FlatPoint ToReported(cv::Point2f at_mm, const ScanMetadata& findings) {
-  const cv::Point2d from_origin = at_mm - OriginOf(findings);
+  const cv::Point2d from_origin = at_mm - ReportingOrigin(findings);
   return {std::round(from_origin.x * 100) / 100, std::round(from_origin.y * 100) / 100};
 }
 
@@ -50,8 +50,8 @@ Agreement ClassifySkeleton(const CurveSegmentation& sherd, const CurveSegmentati
   std::vector<cv::Point> pixels;
   cv::findNonZero(sherd.skeleton, pixels);
   for (const cv::Point pixel : pixels) {
-    const cv::Point target = PixelAt(fixed_from_sherd(CentreMm(pixel)));
-    if (!cv::Rect({}, near_ridge.size()).contains(target) || fixed.relief.mask(target) == 0) {
+    const cv::Point target = MmToPixel(fixed_from_sherd(CentreMm(pixel)));
+    if (!cv::Rect({}, near_ridge.size()).contains(target) || fixed.height_map.mask(target) == 0) {
       agreement.unknown(pixel) = 255;
     } else {
       (near_ridge(target) != 0 ? agreement.on_ridge : agreement.off_ridge)(pixel) = 255;
@@ -69,13 +69,13 @@ WarpedOverlay WarpOverlay(const CurveSegmentation& sherd, const ExtractedObject&
   const auto lines = [&](const cv::Mat1b& mask) {
     return TracePolygons(mask, static_cast<float>(kHeightMapMmPerPx), warp);
   };
-  const Agreement agreement = ClassifySkeleton(sherd, fixed.tracing, fixed_from_sherd);
-  WarpedOverlay overlay{TraceSmoothPolygons(sherd.relief.mask, warp), lines(agreement.on_ridge),
+  const Agreement agreement = ClassifySkeleton(sherd, fixed.segmentation, fixed_from_sherd);
+  WarpedOverlay overlay{TraceSmoothPolygons(sherd.height_map.mask, warp), lines(agreement.on_ridge),
                         lines(agreement.off_ridge), lines(agreement.unknown),
                         kStepPx * kHeightMapMmPerPx};
-  for (int y = 0; y < sherd.relief.mask.rows + kStepPx; y += kStepPx) {
+  for (int y = 0; y < sherd.height_map.mask.rows + kStepPx; y += kStepPx) {
     std::vector<FlatPoint>& row = overlay.grid.emplace_back();
-    for (int x = 0; x < sherd.relief.mask.cols + kStepPx; x += kStepPx)
+    for (int x = 0; x < sherd.height_map.mask.cols + kStepPx; x += kStepPx)
       row.push_back(warp(cv::Point2f(cv::Point(x, y)) * kHeightMapMmPerPx));
   }
   return overlay;

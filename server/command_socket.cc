@@ -43,22 +43,23 @@ std::unique_ptr<FileDescriptor> ConnectToDaemon(const ArchiveFolder& archive) {
   return connection;
 }
 
-Json CallDaemon(int socket, std::string_view operation, Json request, const TaskContext& job) {
-  Json call{{"operation", operation}, {"threads", job.threads}};
+Json CallDaemon(int socket, std::string_view operation, Json request, const TaskContext& task) {
+  Json call{{"operation", operation}, {"threads", task.threads}};
   call["request"] = std::move(request);
   if (!Send(socket, std::exchange(call, {}))) FailStopped();
   while (true) {
-    if (job.is_cancelled && job.is_cancelled()) shutdown(socket, SHUT_WR);
+    if (task.is_cancelled && task.is_cancelled()) shutdown(socket, SHUT_WR);
     if (pollfd reply{socket, POLLIN, 0}; poll(&reply, 1, 50) <= 0) continue;
     std::optional<Json> reply = Receive(socket);
     if (!reply) FailStopped();
     if (reply->contains("result")) return std::move(reply->at("result"));
     if (reply->contains("error")) {
       const auto kind = reply->at("kind").get<ErrorKind>();
-      if (kind == ErrorKind::kCancelled && !(job.is_cancelled && job.is_cancelled())) FailStopped();
+      if (kind == ErrorKind::kCancelled && !(task.is_cancelled && task.is_cancelled()))
+        FailStopped();
       throw Error(kind, reply->at("error"));
     }
-    job.Report(reply->at("stage").get<std::string>(), reply->at("done"), reply->at("total"));
+    task.Report(reply->at("stage").get<std::string>(), reply->at("done"), reply->at("total"));
   }
 }
 

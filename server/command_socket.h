@@ -32,7 +32,7 @@ class SocketName {
 
 // A connection serves one call. Throws what the operation throws.
 [[nodiscard]] Json CallDaemon(int socket, std::string_view operation, Json request,
-                              const TaskContext& job);
+                              const TaskContext& task);
 
 // The daemon's side of it.
 void ServeCommand(int socket, Dispatcher& dispatcher);

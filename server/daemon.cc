@@ -41,34 +41,34 @@ ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
     workers.time_limit = Seconds(*seconds);
   workers.memory_limit_mib = settings.workers.memory_limit_mib.value_or(workers.memory_limit_mib);
   // One more, so that a search with a file need not wait behind a reindex or a reader that hangs.
-  workers.most_at_once = static_cast<std::size_t>(threads) + 1;
+  workers.max_processes = static_cast<std::size_t>(threads) + 1;
   return options;
 }
 
 std::vector<WatchIngester> MakeIngesters(const Context& host, const DaemonSettings& settings) {
-  std::vector<WatchIngester> intakes;
-  intakes.reserve(settings.folders.size());
+  std::vector<WatchIngester> ingesters;
+  ingesters.reserve(settings.folders.size());
   for (const WatchedFolder& folder : settings.folders)
-    intakes.emplace_back(host.archive(), folder, host.options().workers);
-  return intakes;
+    ingesters.emplace_back(host.archive(), folder, host.options().workers);
+  return ingesters;
 }
 
 }  // namespace
 
 void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
-           const TaskContext& job, const Log& log,
+           const TaskContext& task, const Log& log,
            const std::function<void(const std::string&)>& on_ready) {
   Validate(settings);
   PrepareProcess();
-  TaskContext opening = job;
+  TaskContext opening = task;
   opening.is_cancelled = [&] {
     if (ConnectToDaemon(ArchiveFolder(root)))
       Fail(ErrorKind::kConflict, "a daemon holds {} already; `ostraca status` says where",
            root.string());
-    return job.is_cancelled();
+    return task.is_cancelled();
   };
   std::function<DaemonStatus()> status;
-  ServiceOptions options = OptionsFrom(settings, job.threads);
+  ServiceOptions options = OptionsFrom(settings, task.threads);
   options.daemon = [&status] { return status(); };
   const Context host(root, Archive::Access::kWrite, opening, options);
   if (!IsLocalOnly(settings.server) && !HasTokens(host.archive())) {
@@ -83,7 +83,7 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   Api api(dispatcher, settings.server);
   http.server = [&api](const HttpHead& head) { return api.Admit(head); };
   std::atomic<bool> has_ended = false;
-  const auto is_stopping = [&] { return has_ended || job.is_cancelled(); };
+  const auto is_stopping = [&] { return has_ended || task.is_cancelled(); };
   Scheduler scheduler(host, settings, log, is_stopping, std::time(nullptr));
   std::optional<Watcher> watcher;
   DaemonStatus constant{.started_at = UtcText()};
@@ -94,11 +94,11 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
   listener.ListenAt(host.archive().folder().Socket(), host.archive().folder().Records(),
                     [&](int it, IdleMark& /*idle*/) { ServeCommand(it, dispatcher); });
   watcher.emplace(
-      MakeIngesters(host, settings), settings.watch, std::max(2, job.threads),
-      [&host](const WatchIngester& intake, const FoundFile& file, const std::string& signature,
+      MakeIngesters(host, settings), settings.watch, std::max(2, task.threads),
+      [&host](const WatchIngester& ingester, const FoundFile& file, const std::string& signature,
               const TaskContext& own) {
-        Context service = host.For({}, own, Archive::Access::kWrite);
-        return intake.Take(file, signature, service.archive(), service.Extractors(), own);
+        Context context = host.For({}, own, Archive::Access::kWrite);
+        return ingester.Ingest(file, signature, context.archive(), context.Extractors(), own);
       },
       log);
   status = [&] {
@@ -115,15 +115,15 @@ void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
       work();
     });
   };
-  const std::array threads{start([&] { scheduler.KeepPurging(); }), start([&] { scheduler.KeepRenewing(); }),
-                          start([&] {
-                            for (; !is_stopping(); std::this_thread::sleep_for(200ms))
-                              scheduler.Poll(std::time(nullptr));
-                          })};
+  const std::array threads{start([&] { scheduler.KeepPurging(); }),
+                           start([&] { scheduler.KeepRenewing(); }), start([&] {
+                             for (; !is_stopping(); std::this_thread::sleep_for(200ms))
+                               scheduler.Poll(std::time(nullptr));
+                           })};
   // Destroyed first, so that those threads also end if the listener fails.
   const std::shared_ptr<void> on_exit(nullptr, [&](void* /*none*/) { has_ended = true; });
   on_ready(constant.address);
-  listener.RunUntil(job.is_cancelled);
+  listener.RunUntil(task.is_cancelled);
   log("stopping");
 }
 

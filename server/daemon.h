@@ -13,7 +13,7 @@ namespace ostraca {
 // job is cancelled. Then it cancels all that is under way, and returns when that has stopped.
 // `on_ready` gets its URL.
 void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
-           const TaskContext& job, const Log& log,
+           const TaskContext& task, const Log& log,
            const std::function<void(const std::string&)>& on_ready);
 
 }  // namespace ostraca

@@ -6,7 +6,9 @@
 namespace ostraca {
 namespace {
 
-std::size_t AtOnce(const Context& host) { return 2 * static_cast<std::size_t>(host.job().threads); }
+std::size_t AtOnce(const Context& host) {
+  return 2 * static_cast<std::size_t>(host.task().threads);
+}
 
 }  // namespace
 
@@ -18,20 +20,20 @@ FairSemaphore& Dispatcher::SearchesOf(const Caller& caller) {
   return searches_by_caller_.try_emplace(caller.name, AtOnce(host_)).first->second;
 }
 
-Json Dispatcher::Run(const Operation& operation, const Caller& caller, TaskContext job,
+Json Dispatcher::Run(const Operation& operation, const Caller& caller, TaskContext task,
                      const Json& request) {
-  job.threads = std::clamp(job.threads, 1, host_.job().threads);
+  task.threads = std::clamp(task.threads, 1, host_.task().threads);
   try {
     std::vector<FairSemaphore::Slot> slots;
     if (operation.work == Operation::Work::kSearch) {
       for (FairSemaphore* queue : {&SearchesOf(caller), &searches_})
-        slots.push_back(queue->Take(job, "waiting for other searches"));
+        slots.push_back(queue->Take(task, "waiting for other searches"));
     }
     const bool only_describes =
         operation.name == "show" && request.value("pictures", Json()) != true;
     if (operation.work == Operation::Work::kView && !only_describes)
-      slots.push_back(views_.Take(job, "waiting for other pictures"));
-    return Perform(host_, operation, caller, job, request);
+      slots.push_back(views_.Take(task, "waiting for other pictures"));
+    return Perform(host_, operation, caller, task, request);
   } catch (const std::exception& failure) {
     const ErrorKind kind = KindOf(failure);
     if (kind != ErrorKind::kStorage && kind != ErrorKind::kInternal) throw;

@@ -16,7 +16,7 @@ class Dispatcher {
   Dispatcher(const Context& host, Log log);
 
   // Throws only Error. A job gets no more threads than the daemon has.
-  [[nodiscard]] Json Run(const Operation& operation, const Caller& caller, TaskContext job,
+  [[nodiscard]] Json Run(const Operation& operation, const Caller& caller, TaskContext task,
                          const Json& request);
 
   [[nodiscard]] const Context& host() const { return host_; }

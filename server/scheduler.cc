@@ -6,23 +6,23 @@
 #include <utility>
 
 #include "base/clock.h"
-#include "store/curation/removal.h"
-#include "store/upkeep/runs.h"
 #include "service/reindex.h"
 #include "service/renewal.h"
+#include "store/curation/removal.h"
+#include "store/upkeep/runs.h"
 
 namespace ostraca {
 namespace {
 
-std::string RunReindex(Context& service) {
-  const ReindexResult it = Reindex(service, {.retry = false});
+std::string RunReindex(Context& context) {
+  const ReindexResult it = Reindex(context, {.retry = false});
   return fmt::format("report {}: {} new, {} renewed, {} failed, {} proposed", it.number,
                      it.new_objects.size() + it.new_designs.size(), it.renewed, it.failed.size(),
                      it.proposals.size());
 }
 
-std::string RunBackup(Context& service) {
-  const BackupResult it = BackUpAsSet(service, {});
+std::string RunBackup(Context& context) {
+  const BackupResult it = BackUpAsSet(context, {});
   if (!it.failed.empty()) Fail(ErrorKind::kStorage, "{}", it.failed.front());
   return fmt::format("{}: copied {} of {} files, and verified {}{}", it.name, it.copied_files,
                      it.files, it.verified_files,
@@ -38,12 +38,12 @@ Scheduler::Scheduler(const Context& host, const DaemonSettings& settings, Log lo
     : host_(host), log_(std::move(log)), is_stopping_(std::move(is_stopping)), flushed_at_(now) {
   if (settings.reindex.enabled) {
     reindex_.emplace(
-        host.archive(), "reindex", MinutesOfDay(settings.reindex.at),
+        host.archive(), "reindex", ParseTimeOfDay(settings.reindex.at),
         [this] { Do("reindex", RunReindex); }, now);
   }
   if (settings.backup.folder) {
     backup_.emplace(
-        host.archive(), "backup", MinutesOfDay(settings.backup.at),
+        host.archive(), "backup", ParseTimeOfDay(settings.backup.at),
         [this] { Do("backup", RunBackup); }, now);
   }
 }
@@ -59,9 +59,9 @@ void Scheduler::Do(const std::string& what, const Work& work) {
   };
   note(what);
   try {
-    Context service =
-        host_.For({}, {host_.job().threads, report, is_stopping_}, Archive::Access::kWrite);
-    log_(fmt::format("{} done, {}", what, work(service)));
+    Context context =
+        host_.For({}, {host_.task().threads, report, is_stopping_}, Archive::Access::kWrite);
+    log_(fmt::format("{} done, {}", what, work(context)));
     note("");
   } catch (const std::exception& error) {
     log_(fmt::format("{} did not finish: {}", what, error.what()));
@@ -91,16 +91,16 @@ void Scheduler::KeepPurging() {
   const auto is_left = [](const Archive& archive) {
     return IsPurgeOwed(archive) && archive.purging().TryTake();
   };
-  Whenever(is_left, "purge", [](Context& service) {
-    PurgeDeleted(service.archive(), service.job());
+  Whenever(is_left, "purge", [](Context& context) {
+    PurgeDeleted(context.archive(), context.task());
     return "of a removal that was cut short";
   });
 }
 
 void Scheduler::KeepRenewing() {
-  Whenever(IsRenewalDue, "renewal", [](Context& service) {
-    const RenewResult it = RenewStale(service, {});
-    if (!it.failed.empty() && IsRenewalDue(service.archive()))
+  Whenever(IsRenewalDue, "renewal", [](Context& context) {
+    const RenewResult it = RenewStale(context, {});
+    if (!it.failed.empty() && IsRenewalDue(context.archive()))
       Fail(ErrorKind::kUnavailable, "{}: {}", it.failed.front().id, it.failed.front().message);
     return fmt::format("{} renewed, {} failed", it.renewed, it.failed.size());
   });
@@ -109,8 +109,7 @@ void Scheduler::KeepRenewing() {
 void Scheduler::Poll(std::time_t now) {
   try {
     // Not before there is room on the disk.
-    if (Archive archive = host_.archive().Latest();
-        !has_recovered_ && archive.CanWrite()) {
+    if (Archive archive = host_.archive().Latest(); !has_recovered_ && archive.CanWrite()) {
       has_recovered_ = true;
       archive.Recover();
       if (UnfinishedRun(archive) && archive.reindexing().TryTake()) Do("reindex", RunReindex);
@@ -130,11 +129,11 @@ void Scheduler::Poll(std::time_t now) {
 }
 
 void Scheduler::Describe(DaemonStatus& status, std::time_t now) const {
-  for (const auto& [task, name, next] : {std::tuple(&reindex_, "reindex", &status.next_reindex),
-                                         {&backup_, "backup", &status.next_backup}}) {
-    if (!*task) continue;
-    *next = UtcText((*task)->Next(now));
-    if (const std::string error = (*task)->LastError(); !error.empty())
+  for (const auto& [daily, name, next] : {std::tuple(&reindex_, "reindex", &status.next_reindex),
+                                          {&backup_, "backup", &status.next_backup}}) {
+    if (!*daily) continue;
+    *next = UtcText((*daily)->Next(now));
+    if (const std::string error = (*daily)->LastError(); !error.empty())
       status.problems.push_back(fmt::format("the last {} failed: {}", name, error));
   }
   const std::scoped_lock lock(mutex_);

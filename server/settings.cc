@@ -88,7 +88,7 @@ void Validate(const DaemonSettings& settings) {
   Within("watch.walk_seconds", settings.watch.walk_seconds, 0.1, 1e6);
   Within("watch.queue_limit", number(settings.watch.queue_limit), 1, 1e5);
   for (const std::string& at : {settings.reindex.at, settings.backup.at})
-    std::ignore = MinutesOfDay(at);
+    std::ignore = ParseTimeOfDay(at);
   for (const WatchedFolder& folder : settings.folders) {
     Validate(folder.settings);
     for (const WatchedFolder& other : settings.folders) {

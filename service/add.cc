@@ -5,8 +5,8 @@
 #include <functional>
 
 #include "base/text.h"
-#include "indexer/companions.h"
 #include "indexer/missing_sources.h"
+#include "indexer/sidecars.h"
 #include "indexer/walk.h"
 #include "io/appearance.h"
 #include "io/format.h"
@@ -17,24 +17,24 @@ namespace ostraca {
 
 namespace fs = std::filesystem;
 
-void AddBatch(Context& service, const std::vector<std::string>& paths,
+void AddBatch(Context& context, const std::vector<std::string>& paths,
               const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
               const std::function<void(const AddedFile&)>& report) {
   Validate(options.settings);
   const auto summarise = [&](std::size_t index, const Ingested& ingested) {
     AddedFile file{paths[index], ingested.outcome, ingested.message,
-                   Summarise(service, ingested.records), ingested.error};
+                   Summarise(context, ingested.records), ingested.error};
     if (!file.message.empty()) file.notice = SplitRemedy(file.message);
     report(file);
   };
-  Ingest(service.archive(), service.Extractors(), {paths.size(), load, summarise}, options,
-         service.job());
+  Ingest(context.archive(), context.Extractors(), {paths.size(), load, summarise}, options,
+         context.task());
 }
 
-AddResult AddFiles(Context& service, AddRequest request) {
+AddResult AddFiles(Context& context, AddRequest request) {
   std::vector<std::string> paths;
   for (Incoming& incoming : request.files) {
-    if (!incoming.source.empty() && service.caller().role != Role::kOwner)
+    if (!incoming.source.empty() && context.caller().role != Role::kOwner)
       Fail(ErrorKind::kForbidden, "a request cannot name a path on the server as a file's source");
     const fs::path name = paths.emplace_back(ValidText("a file's name", incoming.file.name, 1000));
     incoming.file.name = name.filename();
@@ -44,33 +44,34 @@ AddResult AddFiles(Context& service, AddRequest request) {
     const SourceFile& file = request.files[index].file;
     if (std::ranges::any_of(fs::path(paths[index]).parent_path(), IsSystemFolder))
       Fail(ErrorKind::kNotAScan, "lies in a recycle bin, a snapshot or a system's folder");
-    CheckMagic(FormatFor(request.options.collection, file.name), file.bytes.size(), file.bytes);
+    CheckMagic(DetectAcceptedFormat(request.options.collection, file.name), file.bytes.size(),
+               file.bytes);
     return std::move(request.files[index]);
   };
   AddResult result;
-  AddBatch(service, paths, load, request.options,
+  AddBatch(context, paths, load, request.options,
            [&](const AddedFile& file) { result.files.push_back(file); });
   return result;
 }
 
-AddedFile Upload(Context& service, UploadRequest request) {
+AddedFile Upload(Context& context, UploadRequest request) {
   if (request.name.empty())
     Fail(ErrorKind::kUsage, "give the file's name, whose extension says its format");
   AddRequest one{.options = {request.collection, request.settings, request.replace, request.dry_run,
                              request.not_held}};
   one.files.push_back({.file = {request.name, std::move(request.bytes)}});
-  AddedFile file = AddFiles(service, std::move(one)).files.at(0);
+  AddedFile file = AddFiles(context, std::move(one)).files.at(0);
   if (file.outcome == Outcome::kHeld) file.error = ErrorKind::kConflict;
   if (!file.message.empty()) Fail(file.error, "{}: {}", file.path, file.message);
   return file;
 }
 
-ChangeResult AddCompanion(Context& service, const CompanionRequest& request) {
+ChangeResult AddCompanion(Context& context, const CompanionRequest& request) {
   const std::string name = NormalText(request.companion);
   Original arrived{.companions = {{name, Sha256(request.bytes), request.bytes.size(), true}}};
   for (const std::string& named : ListAppearance(name, request.bytes))
     arrived.missing.push_back(NormalText(named));
-  Archive& archive = service.archive();
+  Archive& archive = context.archive();
   const auto lock = archive.LockForWrite();
   const Record record = Lookup(archive, request.name, Collection::kObjects);
   if (std::ranges::count(record.current.original.missing, name) == 0)
@@ -81,12 +82,12 @@ ChangeResult AddCompanion(Context& service, const CompanionRequest& request) {
     MergeAppearance(sibling, arrived);
     entries.push_back({sibling});
   }
-  return {Summarise(service, archive.Store(entries))};
+  return {Summarise(context, archive.Store(entries))};
 }
 
-MissingResult MarkMissing(Context& service, const MissingRequest& request) {
-  Archive& archive = service.archive();
-  return {MarkMissingSources(archive, archive.KeysIn(request.collection), request.folder)};
+MissingResult MarkMissing(Context& context, const MissingRequest& request) {
+  Archive& archive = context.archive();
+  return {MarkMissingSources(archive, archive.ListKeys(request.collection), request.folder)};
 }
 
 }  // namespace ostraca

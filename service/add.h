@@ -67,17 +67,17 @@ struct MissingResult {
 };
 
 // A file that fails does not stop the others.
-AddResult AddFiles(Context& service, AddRequest request);
+AddResult AddFiles(Context& context, AddRequest request);
 // Throws unless the file is stored when it returns or, in a dry run, would be.
-AddedFile Upload(Context& service, UploadRequest request);
+AddedFile Upload(Context& context, UploadRequest request);
 // Keeps a material or texture with a scan that names it. A material may name more.
-ChangeResult AddCompanion(Context& service, const CompanionRequest& request);
+ChangeResult AddCompanion(Context& context, const CompanionRequest& request);
 
 // Marks the records whose source files have gone from below a folder.
-MissingResult MarkMissing(Context& service, const MissingRequest& request);
+MissingResult MarkMissing(Context& context, const MissingRequest& request);
 
 // Adds files that are loaded as they are needed; see Batch. `paths` name them in the reports.
-void AddBatch(Context& service, const std::vector<std::string>& paths,
+void AddBatch(Context& context, const std::vector<std::string>& paths,
               const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
               const std::function<void(const AddedFile&)>& report);
 

@@ -48,12 +48,12 @@ struct ValuesResult {
 };
 
 // All the ids at once, in counting order. It reads keys, not records.
-[[nodiscard]] BrowseResult Browse(const Context& service, const BrowseRequest& request);
+[[nodiscard]] BrowseResult Browse(const Context& context, const BrowseRequest& request);
 // The same with each one's kind and catalogue fields, for a spreadsheet.
-[[nodiscard]] NamedBytes ExportBrowsed(const Context& service, const BrowseRequest& request);
+[[nodiscard]] NamedBytes ExportBrowsed(const Context& context, const BrowseRequest& request);
 
 // The values of a catalogue's column, the commonest first. Those that differ only in case are one.
-[[nodiscard]] ValuesResult ColumnValues(const Context& service, const ValuesRequest& request);
+[[nodiscard]] ValuesResult ColumnValues(const Context& context, const ValuesRequest& request);
 
 inline constexpr OperationId<BrowseRequest, BrowseResult> kBrowse{"browse"};
 inline constexpr OperationId<BrowseRequest, NamedBytes> kExportBrowsed{"export_browsed"};

@@ -18,13 +18,13 @@
 namespace ostraca {
 namespace {
 
-CatalogResult ListWaiting(const Context& service, const CatalogRequest& request) {
-  if (service.caller().role == Role::kRead)
+CatalogResult ListWaiting(const Context& context, const CatalogRequest& request) {
+  if (context.caller().role == Role::kRead)
     Fail(ErrorKind::kForbidden, "only editors see the rows that wait for their scans");
   if (!request.where.empty()) Fail(ErrorKind::kUsage, "waiting rows cannot be filtered");
-  CatalogResult result{.columns = VisibleColumns(service)};
-  for (auto& [owner, fields] : ListWaitingRows(service.archive())) {
-    if (IsOnHold(service.archive(), owner.collection, owner.id)) continue;
+  CatalogResult result{.columns = VisibleColumns(context)};
+  for (auto& [owner, fields] : ListWaitingRows(context.archive())) {
+    if (IsOnHold(context.archive(), owner.collection, owner.id)) continue;
     result.rows.push_back({(owner.collection == Collection::kDesigns ? "design:" : "") + owner.id,
                            std::move(fields)});
   }
@@ -35,10 +35,10 @@ CatalogResult ListWaiting(const Context& service, const CatalogRequest& request)
 
 }  // namespace
 
-std::vector<std::string> VisibleColumns(const Context& service) {
+std::vector<std::string> VisibleColumns(const Context& context) {
   std::vector<std::string> names;
-  for (const CatalogColumn& column : CatalogColumns(service.archive())) {
-    if (service.caller().role != Role::kRead || !IsWithheld(column, service.options().columns))
+  for (const CatalogColumn& column : CatalogColumns(context.archive())) {
+    if (context.caller().role != Role::kRead || !IsWithheld(column, context.options().columns))
       names.push_back(column.name);
   }
   return names;
@@ -47,7 +47,7 @@ std::vector<std::string> VisibleColumns(const Context& service) {
 CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
                            const std::vector<std::string>& columns) {
   if (columns.empty()) return {};
-  CatalogEntry entry = CatalogEntryOf(archive, key);
+  CatalogEntry entry = LoadCatalogEntry(archive, key);
   std::erase_if(entry,
                 [&](const auto& field) { return !std::ranges::count(columns, field.first); });
   return entry;
@@ -61,18 +61,18 @@ std::string VisibleColumn(const std::vector<std::string>& columns, const std::st
                        : fmt::format("there are: {}", fmt::join(columns, ", ")));
 }
 
-std::optional<std::set<std::uint64_t>> FilterByCatalog(const Context& service,
+std::optional<std::set<std::uint64_t>> FilterByCatalog(const Context& context,
                                                        const std::vector<std::string>& where) {
   if (where.empty()) return std::nullopt;
   if (where.size() > 1000) Fail(ErrorKind::kUsage, "there may be up to 1000 conditions");
-  const std::vector<std::string> columns = VisibleColumns(service);
+  const std::vector<std::string> columns = VisibleColumns(context);
   std::map<std::string, std::set<std::uint64_t>> by_column;
   for (const std::string& condition : where) {
     const std::size_t sign = condition.find('=');
     if (sign == std::string::npos || sign + 1 == condition.size())
       Fail(ErrorKind::kUsage, "a condition is COLUMN=VALUE, such as site=9TF2");
     const std::string column = VisibleColumn(columns, condition.substr(0, sign));
-    by_column[column].merge(KeysWhere(service.archive(), column, condition.substr(sign + 1)));
+    by_column[column].merge(FindKeysByField(context.archive(), column, condition.substr(sign + 1)));
   }
   std::set<std::uint64_t> keys = by_column.begin()->second;
   for (const auto& column : by_column)
@@ -80,10 +80,10 @@ std::optional<std::set<std::uint64_t>> FilterByCatalog(const Context& service,
   return keys;
 }
 
-CatalogResult ListCatalog(const Context& service, const CatalogRequest& request) {
-  if (request.waiting) return ListWaiting(service, request);
-  const Archive& archive = service.archive();
-  CatalogResult result{.columns = VisibleColumns(service)};
+CatalogResult ListCatalog(const Context& context, const CatalogRequest& request) {
+  if (request.waiting) return ListWaiting(context, request);
+  const Archive& archive = context.archive();
+  CatalogResult result{.columns = VisibleColumns(context)};
   std::vector<NameEntry> all = archive.Ids(Collection::kObjects);
   for (NameEntry& object : all) {
     if (SplitPrefix(object.id)) object.id.insert(0, "object:");
@@ -91,7 +91,7 @@ CatalogResult ListCatalog(const Context& service, const CatalogRequest& request)
   for (const auto& [id, key] : archive.Ids(Collection::kDesigns)) {
     if (!VisibleFields(archive, key, result.columns).empty()) all.push_back({"design:" + id, key});
   }
-  if (const auto keys = FilterByCatalog(service, request.where))
+  if (const auto keys = FilterByCatalog(context, request.where))
     std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
   CutPage(all, request, result);
   for (const auto& [id, key] : all)
@@ -99,8 +99,8 @@ CatalogResult ListCatalog(const Context& service, const CatalogRequest& request)
   return result;
 }
 
-NamedBytes ExportCatalog(const Context& service, const CatalogRequest& request) {
-  CatalogResult catalog = ListCatalog(service, request);
+NamedBytes ExportCatalog(const Context& context, const CatalogRequest& request) {
+  CatalogResult catalog = ListCatalog(context, request);
   Table table{catalog.columns};
   table.headings.insert(table.headings.begin(), "id");
   for (auto& [id, fields] : catalog.rows) {

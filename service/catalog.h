@@ -77,16 +77,16 @@ struct CatalogResult {
 };
 
 // In one commit. The file's columns take the place of what was there, and others stay.
-ImportResult ImportCatalog(Context& service, const ImportRequest& request);
+ImportResult ImportCatalog(Context& context, const ImportRequest& request);
 // Takes back the last import that has not been undone.
-UndoResult UndoImport(Context& service, const Empty& request);
+UndoResult UndoImport(Context& context, const Empty& request);
 
 // A row for each object, and for each design that has any fields.
-[[nodiscard]] CatalogResult ListCatalog(const Context& service, const CatalogRequest& request);
-[[nodiscard]] NamedBytes ExportCatalog(const Context& service, const CatalogRequest& request);
+[[nodiscard]] CatalogResult ListCatalog(const Context& context, const CatalogRequest& request);
+[[nodiscard]] NamedBytes ExportCatalog(const Context& context, const CatalogRequest& request);
 
 // The columns that the caller may see, and those of a record's fields.
-[[nodiscard]] std::vector<std::string> VisibleColumns(const Context& service);
+[[nodiscard]] std::vector<std::string> VisibleColumns(const Context& context);
 [[nodiscard]] CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
                                          const std::vector<std::string>& columns);
 
@@ -98,7 +98,7 @@ UndoResult UndoImport(Context& service, const Empty& request);
 // The keys of the records that meet conditions such as `site=9TF2`: for each column, any of its
 // values. None if there are no conditions.
 [[nodiscard]] std::optional<std::set<std::uint64_t>> FilterByCatalog(
-    const Context& service, const std::vector<std::string>& where);
+    const Context& context, const std::vector<std::string>& where);
 
 inline constexpr OperationId<CatalogRequest, CatalogResult> kCatalog{"catalog"};
 inline constexpr OperationId<CatalogRequest, NamedBytes> kExportCatalog{"export_catalog"};

@@ -109,9 +109,9 @@ std::string FindFault(const std::vector<const TableRow*>& rows,
 
 class Importer {
  public:
-  Importer(Context& service, const ImportRequest& request)
-      : service_(service),
-        archive_(service.archive()),
+  Importer(Context& context, const ImportRequest& request)
+      : context_(context),
+        archive_(context.archive()),
         request_(request),
         unprefixed_(request.designs ? Collection::kDesigns : Collection::kObjects) {}
 
@@ -127,9 +127,9 @@ class Importer {
     std::ranges::sort(result_.failed, {}, &RowNote::row);
     std::ranges::sort(result_.unmatched, {}, &RowNote::row);
     RefuseWrongFile();
-    MarkColumns({request_.open}, service_.options().columns, columns_);
+    MarkColumns({request_.open}, context_.options().columns, columns_);
     for (const CatalogColumn& column : columns_) {
-      const bool is_withheld = IsWithheld(column, service_.options().columns);
+      const bool is_withheld = IsWithheld(column, context_.options().columns);
       if (is_withheld) result_.withheld.push_back(column.name);
       if (!is_withheld && column.has_coordinates)
         result_.warnings.push_back(column.name +
@@ -175,7 +175,7 @@ class Importer {
   std::map<RowOwner, std::vector<const TableRow*>> GroupRows() {
     std::map<RowOwner, std::vector<const TableRow*>> groups;
     for (const TableRow& row : table_.rows) {
-      service_.job().ThrowIfCancelled();
+      context_.task().ThrowIfCancelled();
       if (IdIn(row).empty()) {
         result_.unmatched.push_back({row.number, "", "has no id"});
       } else {
@@ -187,7 +187,7 @@ class Importer {
 
   void TakeRows(const RowOwner& owner, const std::vector<const TableRow*>& rows,
                 WriteBatch& edits) {
-    service_.job().ThrowIfCancelled();
+    context_.task().ThrowIfCancelled();
     const TableRow& row = *rows.front();
     const std::string fault = FindFault(rows, too_wide_);
     if (owner.key == 0) {
@@ -214,7 +214,7 @@ class Importer {
   // nothing yet to match.
   void RefuseWrongFile() const {
     if (result_.matched > 0 || !result_.failed.empty()) return;
-    if (result_.waiting > 0 && (request_.ahead || archive_.KeysFrom(0, 1).empty())) return;
+    if (result_.waiting > 0 && (request_.ahead || archive_.ListKeysFrom(0, 1).empty())) return;
     if (result_.unmatched.empty()) Fail(ErrorKind::kBadInput, "has no rows below its header");
     const RowNote& first = result_.unmatched.front();
     Fail(ErrorKind::kBadInput,
@@ -222,7 +222,7 @@ class Importer {
          result_.id_column, first.row, first.id, first.message, Remedy::kImportAhead);
   }
 
-  Context& service_;
+  Context& context_;
   Archive& archive_;
   const ImportRequest& request_;
   Collection unprefixed_;
@@ -237,19 +237,19 @@ class Importer {
 
 }  // namespace
 
-ImportResult ImportCatalog(Context& service, const ImportRequest& request) {
+ImportResult ImportCatalog(Context& context, const ImportRequest& request) {
   try {
-    return Importer(service, request).Run();
+    return Importer(context, request).Run();
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kBadInput) throw;
     Fail(error.kind(), "{}: {}", request.name, error.what());
   }
 }
 
-UndoResult UndoImport(Context& service, const Empty& /*request*/) {
-  const auto lock = service.archive().LockForWrite();
-  const CatalogImport last = LastImport(service.archive()).value_or(CatalogImport());
-  return {last.name, last.at, UndoLastImport(service.archive())};
+UndoResult UndoImport(Context& context, const Empty& /*request*/) {
+  const auto lock = context.archive().LockForWrite();
+  const CatalogImport last = LastImport(context.archive()).value_or(CatalogImport());
+  return {last.name, last.at, UndoLastImport(context.archive())};
 }
 
 }  // namespace ostraca

@@ -8,12 +8,12 @@
 
 namespace ostraca {
 
-ColumnsResult ShowColumns(const Context& service, const Empty& /*request*/) {
-  const Archive& archive = service.archive();
-  const bool is_editor = service.caller().role != Role::kRead;
+ColumnsResult ShowColumns(const Context& context, const Empty& /*request*/) {
+  const Archive& archive = context.archive();
+  const bool is_editor = context.caller().role != Role::kRead;
   ColumnsResult result;
   for (const CatalogColumn& column : CatalogColumns(archive)) {
-    const bool is_open = !IsWithheld(column, service.options().columns);
+    const bool is_open = !IsWithheld(column, context.options().columns);
     if (is_open || is_editor)
       result.columns.push_back({column.name, is_open, column.has_coordinates});
   }
@@ -23,14 +23,14 @@ ColumnsResult ShowColumns(const Context& service, const Empty& /*request*/) {
   return result;
 }
 
-ColumnsResult SetColumns(Context& service, const ColumnsRequest& request) {
-  Archive& archive = service.archive();
+ColumnsResult SetColumns(Context& context, const ColumnsRequest& request) {
+  Archive& archive = context.archive();
   Transaction transaction(archive);
   std::vector<CatalogColumn> columns = CatalogColumns(archive);
-  MarkColumns(request, service.options().columns, columns);
+  MarkColumns(request, context.options().columns, columns);
   PutCatalogVisibility(columns, transaction.batch());
   transaction.Commit();
-  return ShowColumns(service, {});
+  return ShowColumns(context, {});
 }
 
 void MarkColumns(const ColumnsRequest& request, const ColumnPolicy& policy,

@@ -40,8 +40,8 @@ struct ColumnsResult {
   OSTRACA_FIELDS(columns, waiting_rows, last_import)
 };
 
-[[nodiscard]] ColumnsResult ShowColumns(const Context& service, const Empty& request);
-ColumnsResult SetColumns(Context& service, const ColumnsRequest& request);
+[[nodiscard]] ColumnsResult ShowColumns(const Context& context, const Empty& request);
+ColumnsResult SetColumns(Context& context, const ColumnsRequest& request);
 
 // Changes `columns` as asked. Refuses a heading that is unknown, or that the settings overrule.
 void MarkColumns(const ColumnsRequest& request, const ColumnPolicy& policy,

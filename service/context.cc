@@ -12,28 +12,28 @@ std::string Caller::Signature(const std::string& claimed) const {
   return claimed.empty() ? "unnamed" : ValidText("a name", claimed, 200);
 }
 
-Context::Context(const std::filesystem::path& root, Archive::Access access, TaskContext job,
+Context::Context(const std::filesystem::path& root, Archive::Access access, TaskContext task,
                  ServiceOptions options)
-    : shared_(std::make_shared<Shared>()), job_(std::move(job)), archive_(root, access, job_) {
+    : shared_(std::make_shared<Shared>()), task_(std::move(task)), archive_(root, access, task_) {
   shared_->options = std::move(options);
 }
 
-Context::Context(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext job)
+Context::Context(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext task)
     : shared_(std::move(shared)),
-      job_(std::move(job)),
+      task_(std::move(task)),
       archive_(std::move(archive)),
       caller_(std::move(caller)) {}
 
-Context Context::For(Caller caller, TaskContext job, Archive::Access access) const {
+Context Context::For(Caller caller, TaskContext task, Archive::Access access) const {
   return {shared_,
           access == Archive::Access::kWrite
               ? archive_.Latest()
               : archive_.Snapshot().Redacted(caller.role == Role::kRead),
-          std::move(caller), std::move(job)};
+          std::move(caller), std::move(task)};
 }
 
-Context Context::With(TaskContext job) const {
-  return {shared_, archive_, caller_, std::move(job)};
+Context Context::With(TaskContext task) const {
+  return {shared_, archive_, caller_, std::move(task)};
 }
 
 Workers& Context::Extractors() const {

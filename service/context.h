@@ -37,18 +37,18 @@ struct ServiceOptions {
 // Requests and results carry bytes, never users' paths to open. All throw Error.
 class Context {
  public:
-  Context(const std::filesystem::path& root, Archive::Access access, TaskContext job,
+  Context(const std::filesystem::path& root, Archive::Access access, TaskContext task,
           ServiceOptions options = {});
 
   // Another on the same open archive and workers, which may be used at the same time. One for
   // reading sees the archive as it is now, throughout.
-  [[nodiscard]] Context For(Caller caller, TaskContext job, Archive::Access access) const;
+  [[nodiscard]] Context For(Caller caller, TaskContext task, Archive::Access access) const;
   // The same caller and view of the archive, with other threads, progress and cancellation.
-  [[nodiscard]] Context With(TaskContext job) const;
+  [[nodiscard]] Context With(TaskContext task) const;
 
   [[nodiscard]] Archive& archive() { return archive_; }
   [[nodiscard]] const Archive& archive() const { return archive_; }
-  [[nodiscard]] const TaskContext& job() const { return job_; }
+  [[nodiscard]] const TaskContext& task() const { return task_; }
   [[nodiscard]] const Caller& caller() const { return caller_; }
   [[nodiscard]] const ServiceOptions& options() const { return shared_->options; }
 
@@ -67,10 +67,10 @@ class Context {
     std::shared_ptr<Workers> workers;
   };
 
-  Context(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext job);
+  Context(std::shared_ptr<Shared> shared, Archive archive, Caller caller, TaskContext task);
 
   std::shared_ptr<Shared> shared_;
-  TaskContext job_;
+  TaskContext task_;
   Archive archive_;
   Caller caller_;
   mutable std::shared_ptr<Workers> workers_;  // Under the shared mutex.

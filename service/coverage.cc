@@ -9,30 +9,30 @@
 
 namespace ostraca {
 
-std::optional<std::set<std::uint64_t>> KeysInScope(const Context& service, Collection collection,
+std::optional<std::set<std::uint64_t>> KeysInScope(const Context& context, Collection collection,
                                                    const std::vector<std::string>& names,
                                                    const std::vector<std::string>& where) {
-  std::optional<std::set<std::uint64_t>> meeting = FilterByCatalog(service, where);
+  std::optional<std::set<std::uint64_t>> meeting = FilterByCatalog(context, where);
   if (names.empty()) return meeting;
   std::set<std::uint64_t> keys;
   for (const std::string& name : names) {
-    service.job().ThrowIfCancelled();
-    const std::uint64_t key = Lookup(service.archive(), name, collection).key;
+    context.task().ThrowIfCancelled();
+    const std::uint64_t key = Lookup(context.archive(), name, collection).key;
     if (!meeting || meeting->contains(key)) keys.insert(key);
   }
   return keys;
 }
 
-std::vector<Failure> RequireCoverage(const Context& service, const std::vector<Kind>& kinds,
+std::vector<Failure> RequireCoverage(const Context& context, const std::vector<Kind>& kinds,
                                      Artefact artefact, const Scope& scope) {
-  const Archive& archive = service.archive();
+  const Archive& archive = context.archive();
   std::vector<Failure> left_out;
   for (const Kind kind : kinds) {
     std::vector<std::uint64_t> stale = archive.StaleKeys(kind, artefact);
     std::erase_if(stale, [&](std::uint64_t key) { return !scope.Contains(key); });
     for (const std::uint64_t key : stale) {
       if (!HasFailedToRenew(archive, key, kind))
-        service.FailStale(
+        context.FailStale(
             fmt::format("the features of {} of the {}s to search", stale.size(), NameOf(kind)));
       left_out.push_back(
           {archive.Get(key).id, "was not searched, since its features could not be renewed"});

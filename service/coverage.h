@@ -17,12 +17,12 @@ namespace ostraca {
 // The keys of the records that are among `names` and meet `where`, either of which may be empty.
 // None if both are.
 [[nodiscard]] std::optional<std::set<std::uint64_t>> KeysInScope(
-    const Context& service, Collection collection, const std::vector<std::string>& names,
+    const Context& context, Collection collection, const std::vector<std::string>& names,
     const std::vector<std::string>& where);
 
 // Refuses a search that would miss records which are waiting for their `artefact` to be renewed.
 // Returns those whose renewal has failed, since one bad file must not stop all searches.
-[[nodiscard]] std::vector<Failure> RequireCoverage(const Context& service,
+[[nodiscard]] std::vector<Failure> RequireCoverage(const Context& context,
                                                    const std::vector<Kind>& kinds,
                                                    Artefact artefact, const Scope& scope);
 

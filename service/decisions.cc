@@ -58,9 +58,9 @@ void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideReq
   if (request.pose) Validate(*request.pose);
 }
 
-void EstimatePose(const Context& service, const Endpoint& first, const Endpoint& second,
+void EstimatePose(const Context& context, const Endpoint& first, const Endpoint& second,
                   Decision& decision) {
-  const Context reader = service.For(service.caller(), service.job(), Archive::Access::kRead);
+  const Context reader = context.For(context.caller(), context.task(), Archive::Access::kRead);
   if (reader.archive().IsStale(first.record) || reader.archive().IsStale(second.record)) return;
   if (first.region) {
     if (first.region->version != first.Version()) return;
@@ -108,7 +108,7 @@ std::optional<DecisionView> MakeView(const Archive& archive, const Decision& dec
   if (!hides_position && !(archive.is_redacted() && shown.needs_review))
     shown.transform = decision.transform;
   shown.stands =
-      std::ranges::count(StandingDecisions(archive, decision.first.key, decision.second.key),
+      std::ranges::count(ListCurrentDecisions(archive, decision.first.key, decision.second.key),
                          decision.number, &Decision::number) > 0;
   return shown;
 }
@@ -117,7 +117,7 @@ std::optional<DecisionView> MakeView(const Archive& archive, const Decision& dec
 
 std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a, std::uint64_t b) {
   std::vector<DecisionView> all;
-  for (const Decision& decision : StandingDecisions(archive, a, b)) {
+  for (const Decision& decision : ListCurrentDecisions(archive, a, b)) {
     if (const auto shown = MakeView(archive, decision); shown && shown->stands)
       all.push_back(*shown);
   }
@@ -126,13 +126,13 @@ std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a, std
 
 std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key) {
   std::vector<DecisionView> all;
-  for (const std::uint64_t other : LinkedWith(archive, key))
+  for (const std::uint64_t other : ListLinkedKeys(archive, key))
     std::ranges::move(DecidedOn(archive, key, other), std::back_inserter(all));
   return all;
 }
 
-DecisionView Decide(Context& service, const DecideRequest& request) {
-  Archive& archive = service.archive();
+DecisionView Decide(Context& context, const DecideRequest& request) {
+  Archive& archive = context.archive();
   Endpoint first = LookUpEndpoint(archive, request.first);
   Endpoint second = LookUpEndpoint(archive, request.second);
   if (first.record.collection == Collection::kDesigns) std::swap(first, second);
@@ -142,18 +142,18 @@ DecisionView Decide(Context& service, const DecideRequest& request) {
                     .relation = request.relation,
                     .pose = request.pose,
                     .transform = request.transform,
-                    .by = service.caller().Signature(request.by),
+                    .by = context.caller().Signature(request.by),
                     .at = UtcText(),
                     .note = ValidText("a note", request.note, kLongestNote)};
   if (request.ruling != DecisionStatus::kWithdrawn) {
     ValidatePair(first, second, request);
-    if (!request.pose && !request.transform) EstimatePose(service, first, second, decision);
+    if (!request.pose && !request.transform) EstimatePose(context, first, second, decision);
   }
   const auto lock = archive.LockForWrite();
   // Either may have been held or removed while it was being placed.
   for (const Endpoint& end : {first, second}) std::ignore = LookUpEndpoint(archive, end.Name());
   if (request.ruling == DecisionStatus::kWithdrawn) {
-    const auto standing = StandingDecisions(archive, first.Key(), second.Key());
+    const auto standing = ListCurrentDecisions(archive, first.Key(), second.Key());
     if (standing.empty())
       Fail(ErrorKind::kConflict, "nothing stands decided on {} and {}", first.Name(),
            second.Name());
@@ -162,16 +162,16 @@ DecisionView Decide(Context& service, const DecideRequest& request) {
   return MakeView(archive, AppendDecision(archive, decision)).value();
 }
 
-DecisionsResult ListDecisions(const Context& service, const DecisionsRequest& request) {
-  const Archive& archive = service.archive();
+DecisionsResult ListDecisions(const Context& context, const DecisionsRequest& request) {
+  const Archive& archive = context.archive();
   const std::uint64_t key = request.name.empty() ? 0 : LookUpEndpoint(archive, request.name).Key();
   DecisionsResult result;
-  for (const Decision& decision : AllDecisions(archive)) {
+  for (const Decision& decision : LoadAllDecisions(archive)) {
     if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
     const std::optional<DecisionView> shown = MakeView(archive, decision);
     if (!shown) continue;
 
-    if (service.caller().role == Role::kRead &&
+    if (context.caller().role == Role::kRead &&
         (shown->first == kRemoved || shown->second == kRemoved))
       continue;
     if (shown->stands || !request.standing) result.decisions.push_back(*shown);
@@ -180,11 +180,11 @@ DecisionsResult ListDecisions(const Context& service, const DecisionsRequest& re
   return result;
 }
 
-NamedBytes ExportDecisions(const Context& service, const DecisionsRequest& request) {
+NamedBytes ExportDecisions(const Context& context, const DecisionsRequest& request) {
   Table table{{"number", "first", "second", "ruling", "relation", "by", "at", "note", "stands",
                "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform"}};
   const auto plain = [](const auto& value) { return Cell{fmt::format("{}", value), true}; };
-  for (const DecisionView& it : ListDecisions(service, request).decisions) {
+  for (const DecisionView& it : ListDecisions(context, request).decisions) {
     std::vector<Cell> cells{plain(it.number),
                             {it.first},
                             {it.second},

@@ -60,10 +60,10 @@ struct DecisionsResult {
   OSTRACA_FIELDS(decisions, total, next)
 };
 
-DecisionView Decide(Context& service, const DecideRequest& request);
-[[nodiscard]] DecisionsResult ListDecisions(const Context& service,
+DecisionView Decide(Context& context, const DecideRequest& request);
+[[nodiscard]] DecisionsResult ListDecisions(const Context& context,
                                             const DecisionsRequest& request);
-[[nodiscard]] NamedBytes ExportDecisions(const Context& service, const DecisionsRequest& request);
+[[nodiscard]] NamedBytes ExportDecisions(const Context& context, const DecisionsRequest& request);
 
 // The current decisions on a record or region, or on a pair, unless the other end is held or
 // removed.

@@ -6,8 +6,8 @@
 #include "features/surface/best_view.h"
 #include "geometry/image_filters.h"
 #include "geometry/triangulate.h"
-#include "io/glb.h"
 #include "io/png.h"
+#include "io/writers.h"
 #include "render/shading.h"
 #include "render/splat_renderer.h"
 #include "service/pattern_pictures.h"
@@ -26,14 +26,14 @@ LocalFrame BestView(const SurfelPyramid& pyramid, const ScanMetadata& findings) 
 cv::Mat3b ReliefThumbnail(const SurfelPyramid& pyramid, const ScanMetadata& findings) {
   const LocalFrame front = BestView(pyramid, findings);
   const int level = pyramid.LevelFor(std::max(0.0035F, 2.5F * front.radius / kThumbnailPx));
-  return SplatRenderer(pyramid.All(level), SpacingAt(level), front, 1, kThumbnailPx,
+  return SplatRenderer(pyramid.All(level), LevelSpacing(level), front, 1, kThumbnailPx,
                        [](const Surfel& /*any*/) { return kClay; })
       .Shaded();
 }
 
 cv::Mat3b FlatThumbnail(const ExtractedObject& part) {
-  cv::Mat3b picture = part.findings.kind == Kind::kDesign ? CurvesPicture(part.tracing)
-                                                          : Shaded(part.tracing.relief);
+  cv::Mat3b picture = part.findings.kind == Kind::kDesign ? RenderCurves(part.segmentation)
+                                                          : Shaded(part.segmentation.height_map);
   const double factor = 1.0 * kThumbnailPx / std::max(picture.cols, picture.rows);
   if (factor < 1) {
     cv::resize(picture, picture, {cvCeil(picture.cols * factor), cvCeil(picture.rows * factor)}, 0,
@@ -54,47 +54,47 @@ Bytes EncodeHeights(const HeightMap& relief) {
 
 }  // namespace
 
-NamedBytes Thumbnail(const Context& service, const NameRequest& request) {
-  const Archive& archive = service.archive();
+NamedBytes Thumbnail(const Context& context, const NameRequest& request) {
+  const Archive& archive = context.archive();
   const Record record = Lookup(archive, request.name);
   return {NamePart(record.id) + ".png",
           EncodePng(record.findings.kind == Kind::kRelief
-                        ? ReliefThumbnail(LoadPyramid(service, record), record.findings)
-                        : FlatThumbnail(LoadPart(service, record, Artefact::kHeightMap)))};
+                        ? ReliefThumbnail(LoadPyramid(context, record), record.findings)
+                        : FlatThumbnail(LoadPart(context, record, Artefact::kHeightMap)))};
 }
 
-PatternResult ShowPattern(const Context& service, const ObjectRef& subject) {
+PatternResult ShowPattern(const Context& context, const ObjectRef& subject) {
   const ExtractedObject part =
-      OnePattern(LoadObjects(service, subject, std::nullopt), subject.name).features.part;
+      OnePattern(LoadObjects(context, subject, std::nullopt), subject.name).features.extracted;
   const ScanMetadata& findings = part.findings;
-  const HeightMap& relief = part.tracing.relief;
+  const HeightMap& relief = part.segmentation.height_map;
   return {.kind = findings.kind,
           .corner = {-findings.origin_mm[0], -findings.origin_mm[1]},
           .columns = relief.mask.cols,
           .rows = relief.mask.rows,
           .heights = findings.kind == Kind::kSherd ? EncodeHeights(relief) : Bytes(),
           .outline = TraceContours(relief.mask, findings),
-          .ridges = TraceContours(part.tracing.curves, findings)};
+          .ridges = TraceContours(part.segmentation.curves, findings)};
 }
 
-NamedBytes LightMesh(const Context& service, const MeshRequest& request) {
+NamedBytes LightMesh(const Context& context, const MeshRequest& request) {
   // A surface of area A passes through about this many voxels of side s for each A / s².
   constexpr double kVoxelsPerArea = 1.4;
   RequireRange("vertices", static_cast<double>(request.vertices), 1000, 2'000'000);
-  const Record record = Lookup(service.archive(), request.name, Collection::kObjects);
-  const SurfelPyramid pyramid = LoadPyramid(service, record);
+  const Record record = Lookup(context.archive(), request.name, Collection::kObjects);
+  const SurfelPyramid pyramid = LoadPyramid(context, record);
   // The finest levels are finer than the file, so they would add size and no detail.
   const double enough =
       std::max(40'000.0, 4.0 * static_cast<double>(record.findings.contents.value().points));
   const double max_vertices = std::min(static_cast<double>(request.vertices), enough);
-  int level = pyramid.map().finest;
-  while (level + 1 < kLevels && kVoxelsPerArea / std::pow(SpacingAt(level), 2) > max_vertices)
+  int level = pyramid.header().finest;
+  while (level + 1 < kLevels && kVoxelsPerArea / std::pow(LevelSpacing(level), 2) > max_vertices)
     ++level;
   Surfels surfels = pyramid.All(level);
   // A tiny surfel takes its normal from one triangle, which may be folded, and shows as a speck.
-  const float sliver = 0.05F * SpacingAt(level) * SpacingAt(level);
+  const float sliver = 0.05F * LevelSpacing(level) * LevelSpacing(level);
   std::erase_if(surfels, [&](const Surfel& it) { return it.area < sliver; });
-  const std::vector<Triangle> faces = Triangulate(surfels, SpacingAt(level), service.job());
+  const std::vector<Triangle> faces = Triangulate(surfels, LevelSpacing(level), context.task());
   if (faces.empty())
     Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);
   return {NamePart(record.id) + ".glb",

@@ -32,13 +32,13 @@ struct MeshRequest {
 };
 
 // A PNG file of up to 256 pixels each way, with no caption.
-[[nodiscard]] NamedBytes Thumbnail(const Context& service, const NameRequest& request);
+[[nodiscard]] NamedBytes Thumbnail(const Context& context, const NameRequest& request);
 
 // A sherd or a drawing, laid flat.
-[[nodiscard]] PatternResult ShowPattern(const Context& service, const ObjectRef& subject);
+[[nodiscard]] PatternResult ShowPattern(const Context& context, const ObjectRef& subject);
 
 // A GLB file of an object's surfel pyramid, so that its cost does not grow with the original.
-[[nodiscard]] NamedBytes LightMesh(const Context& service, const MeshRequest& request);
+[[nodiscard]] NamedBytes LightMesh(const Context& context, const MeshRequest& request);
 
 inline constexpr OperationId<NameRequest, NamedBytes> kThumbnail{"thumbnail"};
 inline constexpr OperationId<ObjectRef, PatternResult> kShowPattern{"pattern"};

@@ -49,29 +49,29 @@ void Validate(const SetRequest& request) {
 
 }  // namespace
 
-ChangeResult SetOptions(Context& service, const SetRequest& request) {
+ChangeResult SetOptions(Context& context, const SetRequest& request) {
   Validate(request);
-  const Record record = Lookup(service.archive(), request.name);
+  const Record record = Lookup(context.archive(), request.name);
   ScanOptions changes = request.changes;
   if (request.flip) changes.face = Opposite(record);
   if (changes == ScanOptions() && request.outline.empty()) {
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
   }
-  return {Summarise(service, UpdateOptions(service.archive(), service.Extractors(), record, changes,
-                                           Corners(record, request.outline), service.job()))};
+  return {Summarise(context, UpdateOptions(context.archive(), context.Extractors(), record, changes,
+                                           Corners(record, request.outline), context.task()))};
 }
 
-ChangeResult RenameObject(Context& service, const RenameRequest& request) {
-  Archive& archive = service.archive();
+ChangeResult RenameObject(Context& context, const RenameRequest& request) {
+  Archive& archive = context.archive();
   const auto lock = archive.LockForWrite();
   Record record = Lookup(archive, request.name);
   record.id = ValidId(request.new_id);
   if (IsOnHold(archive, record)) Fail(ErrorKind::kConflict, "the id {} is on hold", record.id);
-  return {Summarise(service, archive.Store({{record}}))};
+  return {Summarise(context, archive.Store({{record}}))};
 }
 
-RemoveResult RemoveObjects(Context& service, const RemoveRequest& request) {
-  Archive& archive = service.archive();
+RemoveResult RemoveObjects(Context& context, const RemoveRequest& request) {
+  Archive& archive = context.archive();
   if (request.names.empty()) Fail(ErrorKind::kUsage, "name one or more ids");
   RemoveResult result{.note = "Backups keep their copies, and source files are never touched."};
   auto lock = archive.LockForWrite();
@@ -82,13 +82,15 @@ RemoveResult RemoveObjects(Context& service, const RemoveRequest& request) {
     records.push_back(record);
     result.removed.push_back(record.id);
   }
-  const auto is_decided = [&](const Record& it) { return !LinkedWith(archive, it.key).empty(); };
+  const auto is_decided = [&](const Record& it) {
+    return !ListLinkedKeys(archive, it.key).empty();
+  };
   if (std::ranges::any_of(records, is_decided))
     result.note += " The history of decisions keeps people's notes, for editors only.";
   result.deleted_originals = RemoveRecords(archive, records);
   lock.unlock();
   try {
-    PurgeDeleted(archive, service.job());
+    PurgeDeleted(archive, context.task());
   } catch (const Error& error) {
     Fail(error.kind(), "removed, but not yet purged from old files ({}); {}", error.what(),
          Remedy::kReindex);

@@ -44,9 +44,9 @@ struct RemoveResult {
   OSTRACA_FIELDS(removed, deleted_originals, kept_originals, note)
 };
 
-ChangeResult SetOptions(Context& service, const SetRequest& request);
-ChangeResult RenameObject(Context& service, const RenameRequest& request);
-RemoveResult RemoveObjects(Context& service, const RemoveRequest& request);
+ChangeResult SetOptions(Context& context, const SetRequest& request);
+ChangeResult RenameObject(Context& context, const RenameRequest& request);
+RemoveResult RemoveObjects(Context& context, const RemoveRequest& request);
 
 inline constexpr OperationId<SetRequest, ChangeResult> kSet{"set"};
 inline constexpr OperationId<RenameRequest, ChangeResult> kRename{"rename"};

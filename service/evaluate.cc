@@ -34,7 +34,7 @@ Record LookUpLabel(const Archive& archive, Collection collection, const std::str
 // Each sherd's design.
 std::map<std::string, std::string> ReadLabels(const Archive& archive, const NamedBytes& table,
                                               std::vector<Failure>& failed,
-                                              const TaskContext& job) {
+                                              const TaskContext& task) {
   std::vector<TableRow> rows;
   try {
     rows = ReadColumns(table.bytes, {{"id", "sherd", "object", "file", "scan"}, {"design"}});
@@ -45,7 +45,7 @@ std::map<std::string, std::string> ReadLabels(const Archive& archive, const Name
   }
   std::map<std::string, std::string> labels;
   for (const auto& [number, cells] : rows) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     if (cells[1].empty()) continue;
     try {
       const Record sherd = LookUpLabel(archive, Collection::kObjects, cells[0]);
@@ -62,17 +62,17 @@ std::map<std::string, std::string> ReadLabels(const Archive& archive, const Name
   return labels;
 }
 
-SearchScores ScoreSearches(const Context& service,
+SearchScores ScoreSearches(const Context& context,
                            const std::map<std::string, std::string>& labels) {
-  const TaskContext& job = service.job();
+  const TaskContext& task = context.task();
   // The searches' own progress would hide that of the whole.
-  const Context quiet = service.With({.threads = job.threads, .is_cancelled = job.is_cancelled});
+  const Context quiet = context.With({.threads = task.threads, .is_cancelled = task.is_cancelled});
   SearchScores scores;
   std::vector<std::string> among;
   std::vector<std::optional<std::size_t>> ranks;
   std::map<std::string, std::size_t> sherds_by_design;
   for (const auto& [sherd, design] : labels) {
-    job.Report("identifying", scores.sherds.size(), labels.size());
+    task.Report("identifying", scores.sherds.size(), labels.size());
     among.push_back("object:" + sherd);
     ++sherds_by_design[design];
     const SearchResult result = Identify(quiet, {{among.back()}, {.top = kDeepestRank}});
@@ -85,7 +85,7 @@ SearchScores ScoreSearches(const Context& service,
   }
   scores.cmc = CumulativeMatchCurve(ranks, kDeepestRank);
   for (std::size_t done = 0; const auto& [design, count] : sherds_by_design) {
-    job.Report("finding", done++, sherds_by_design.size());
+    task.Report("finding", done++, sherds_by_design.size());
     const SearchResult result =
         FindSherds(quiet, {{"design:" + design}, {.top = labels.size()}, among});
     std::vector<bool> is_relevant;
@@ -99,13 +99,13 @@ SearchScores ScoreSearches(const Context& service,
 
 }  // namespace
 
-std::vector<MaskedSherd> ReadMasks(const Context& service, const std::vector<NamedBytes>& masks,
+std::vector<MaskedSherd> ReadMasks(const Context& context, const std::vector<NamedBytes>& masks,
                                    std::vector<Failure>& failed) {
   std::vector<MaskedSherd> sherds;
   for (const NamedBytes& mask : masks) {
-    service.job().ThrowIfCancelled();
+    context.task().ThrowIfCancelled();
     try {
-      sherds.push_back(ReadMask(service, mask));
+      sherds.push_back(ReadMask(context, mask));
     } catch (const Error& error) {
       failed.push_back({"mask " + mask.name, error.what()});
     }
@@ -113,29 +113,29 @@ std::vector<MaskedSherd> ReadMasks(const Context& service, const std::vector<Nam
   return sherds;
 }
 
-EvaluateResult Evaluate(const Context& service, const EvaluateRequest& request) {
+EvaluateResult Evaluate(const Context& context, const EvaluateRequest& request) {
   EvaluateResult result;
   std::vector<CurveScores> all;
-  for (const MaskedSherd& sherd : ReadMasks(service, request.masks, result.failed)) {
+  for (const MaskedSherd& sherd : ReadMasks(context, request.masks, result.failed)) {
     result.masks.push_back(
-        {sherd.id, all.emplace_back(CompareCurves(sherd.tracing.curves, sherd.truth))});
+        {sherd.id, all.emplace_back(CompareCurves(sherd.segmentation.curves, sherd.truth))});
   }
-  if (!all.empty()) result.curves = MeanOf(all);
+  if (!all.empty()) result.curves = MeanScores(all);
   if (!request.labels) return result;
   const std::map<std::string, std::string> labels =
-      ReadLabels(service.archive(), *request.labels, result.failed, service.job());
+      ReadLabels(context.archive(), *request.labels, result.failed, context.task());
   if (labels.empty()) {
     result.failed.push_back(
         {request.labels->name, "no row names both a stored sherd and a stored design"});
     return result;
   }
-  const SearchScores& scores = result.search.emplace(ScoreSearches(service, labels));
+  const SearchScores& scores = result.search.emplace(ScoreSearches(context, labels));
   if (request.pictures) {
     const std::string figures =
         fmt::format("{} sherds; rank-1 {:.0f}%, rank-10 {:.0f}%; mAP of find {:.3f}", labels.size(),
                     100 * scores.cmc[0], 100 * scores.cmc[9], scores.map);
     result.pictures.push_back(
-        {"cmc.png", EncodePng(MatchCurvePlot(
+        {"cmc.png", EncodePng(PlotCmc(
                         scores.cmc, {"Sherds whose design is found within each rank", figures}))});
   }
   return result;

@@ -54,11 +54,11 @@ struct EvaluateResult {
 };
 
 // Those that can be used; `failed` gets the others.
-[[nodiscard]] std::vector<MaskedSherd> ReadMasks(const Context& service,
+[[nodiscard]] std::vector<MaskedSherd> ReadMasks(const Context& context,
                                                  const std::vector<NamedBytes>& masks,
                                                  std::vector<Failure>& failed);
 
-[[nodiscard]] EvaluateResult Evaluate(const Context& service, const EvaluateRequest& request);
+[[nodiscard]] EvaluateResult Evaluate(const Context& context, const EvaluateRequest& request);
 
 inline constexpr OperationId<EvaluateRequest, EvaluateResult> kEvaluate{"evaluate"};
 

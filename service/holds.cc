@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/clock.h"
-#include "indexer/renew.h"
+#include "indexer/reextract.h"
 #include "service/lookup.h"
 #include "service/validation.h"
 #include "store/feature_indexes.h"
@@ -41,37 +41,38 @@ std::vector<Hold> ResolveHolds(const Archive& archive, const HoldRequest& reques
 
 }  // namespace
 
-HoldsResult PutOnHold(Context& service, const HoldRequest& request) {
-  const auto lock = service.archive().LockForWrite();
-  HoldsResult result{ResolveHolds(service.archive(), request, false)};
+HoldsResult PutOnHold(Context& context, const HoldRequest& request) {
+  const auto lock = context.archive().LockForWrite();
+  HoldsResult result{ResolveHolds(context.archive(), request, false)};
   for (Hold& hold : result.holds) {
-    hold.by = service.caller().Signature(request.by);
+    hold.by = context.caller().Signature(request.by);
     hold.at = UtcText();
     hold.note = ValidText("a note", request.note, kLongestNote);
   }
-  for (const Record& record : PlaceHolds(service.archive(), result.holds))
+  for (const Record& record : PlaceHolds(context.archive(), result.holds))
     result.records.push_back(FullName(record));
   return result;
 }
 
-HoldsResult Release(Context& service, const HoldRequest& request) {
-  Archive& archive = service.archive();
+HoldsResult Release(Context& context, const HoldRequest& request) {
+  Archive& archive = context.archive();
   HoldsResult result{ResolveHolds(archive, request, true)};
   const std::vector<Record> back = LiftHolds(archive, result.holds);
   std::vector<std::uint64_t> keys(back.size());
   std::ranges::transform(back, keys.begin(), &Record::key);
-  Renew(archive, service.Extractors(), keys, Renewal::kFromOriginal, nullptr, service.job());
+  Reextract(archive, context.Extractors(), keys, ReextractionMode::kFromOriginal, nullptr,
+            context.task());
   for (const Record& record : back) {
     result.records.push_back(FullName(record));
-    if (const auto failure = FailureOf(archive, record.key))
+    if (const auto failure = LoadFailure(archive, record.key))
       result.failed.push_back({record.id, failure->message});
-    UpdateIndexes(archive, record.collection, CompactionMode::kQuick, service.job());
+    UpdateIndexes(archive, record.collection, CompactionMode::kQuick, context.task());
   }
   return result;
 }
 
-HoldsResult ShowHolds(const Context& service, const Empty& /*request*/) {
-  return {ListHolds(service.archive())};
+HoldsResult ShowHolds(const Context& context, const Empty& /*request*/) {
+  return {ListHolds(context.archive())};
 }
 
 }  // namespace ostraca

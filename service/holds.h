@@ -26,9 +26,9 @@ struct HoldsResult {
   OSTRACA_FIELDS(holds, records, failed)
 };
 
-HoldsResult PutOnHold(Context& service, const HoldRequest& request);
-HoldsResult Release(Context& service, const HoldRequest& request);
-[[nodiscard]] HoldsResult ShowHolds(const Context& service, const Empty& request);
+HoldsResult PutOnHold(Context& context, const HoldRequest& request);
+HoldsResult Release(Context& context, const HoldRequest& request);
+[[nodiscard]] HoldsResult ShowHolds(const Context& context, const Empty& request);
 
 inline constexpr OperationId<Empty, HoldsResult> kHolds{"holds"};
 inline constexpr OperationId<HoldRequest, HoldsResult> kHold{"hold"};

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "indexer/admission.h"
-#include "indexer/renew.h"
+#include "indexer/reextract.h"
 #include "io/format.h"
 #include "service/similar.h"
 #include "service/validation.h"
@@ -13,9 +13,9 @@
 namespace ostraca {
 namespace {
 
-void RefuseStale(const Context& service, const Record& record, Artefact artefact) {
-  if (!service.archive().HasValid(record, artefact))
-    service.FailStale("the features of " + record.id);
+void RefuseStale(const Context& context, const Record& record, Artefact artefact) {
+  if (!context.archive().HasValid(record, artefact))
+    context.FailStale("the features of " + record.id);
 }
 
 }  // namespace
@@ -26,19 +26,19 @@ Record RecordOfFile(const ObjectRef& subject) {
 }
 
 std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
-                                   std::optional<Collection> only, const TaskContext& job) {
+                                   std::optional<Collection> only, const TaskContext& task) {
   const SourceFile& file = subject.file.value();
   std::vector<Features> parts;
   try {
-    parts = workers.Extract({file, only, subject.settings}, job);
+    parts = workers.Extract({file, only, subject.settings}, task);
   } catch (const Error& error) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     Fail(error.kind(), "{}: {}", subject.name, error.what());
   }
   std::vector<LoadedObject> loaded;
   for (Features& features : parts) {
     Record record = RecordOfFile(subject);
-    record.findings = features.part.findings;
+    record.findings = features.extracted.findings;
     if (parts.size() > 1) record.id += fmt::format("-{}", loaded.size() + 1);
     loaded.push_back({record, std::move(features)});
   }
@@ -100,36 +100,36 @@ void RefuseWithheld(const Archive& archive, const Record& record, const Version&
   }
 }
 
-ExtractedObject LoadPart(const Context& service, const Record& record, Artefact needed) {
-  RefuseStale(service, record, needed);
+ExtractedObject LoadPart(const Context& context, const Record& record, Artefact needed) {
+  RefuseStale(context, record, needed);
   return {record.current.place, record.findings,
-          service.archive().features().LoadTracing(record.serial)};
+          context.archive().features().LoadSegmentation(record.serial)};
 }
 
-SurfelPyramid LoadPyramid(const Context& service, const Record& record) {
-  RefuseStale(service, record, Artefact::kShape);
+SurfelPyramid LoadPyramid(const Context& context, const Record& record) {
+  RefuseStale(context, record, Artefact::kShape);
   if (record.redaction.hides_surface)
     Fail(ErrorKind::kForbidden,
          "the surface of {} may show where it was found; ask an editor for it", record.id);
-  SurfelPyramid pyramid = service.archive().features().LoadPyramid(record.serial);
-  pyramid.MoveTo(record.redaction.Shift(pyramid.map().centre));
+  SurfelPyramid pyramid = context.archive().features().LoadPyramid(record.serial);
+  pyramid.MoveTo(record.redaction.Shift(pyramid.header().centre));
   return pyramid;
 }
 
-LoadedObject LoadStored(const Context& service, const ObjectRef& subject,
+LoadedObject LoadStored(const Context& context, const ObjectRef& subject,
                         std::optional<Collection> only) {
-  const Archive& archive = service.archive();
+  const Archive& archive = context.archive();
   const Record record = Lookup(archive, subject.name, only);
-  const Format format = FormatOf(record.current.original.file.name);
-  if (!SaysNothingNew(RelevantOptions(subject.settings, record.collection, format), record)) {
+  const Format format = DetectFormat(record.current.original.file.name);
+  if (!AgreesWithRecord(RelevantOptions(subject.settings, record.collection, format), record)) {
     Fail(ErrorKind::kUsage, "{} is stored with other options; {}", record.id, Remedy::kSetOptions);
   }
   if (!archive.HasValid(record, Artefact::kPattern)) {
     const Archive whole = archive.Redacted(false);
-    return {record, RenewFeatures(whole, service.Extractors(), whole.Get(record.key),
-                                  ExtractionMode::kPattern, service.job())};
+    return {record, RecomputeStaleFeatures(whole, context.Extractors(), whole.Get(record.key),
+                                           ExtractionMode::kPattern, context.task())};
   }
-  LoadedObject loaded{record, {LoadPart(service, record)}};
+  LoadedObject loaded{record, {LoadPart(context, record)}};
   if (record.findings.kind != Kind::kRelief)
     loaded.features.pattern = archive.features().LoadPattern(record.serial);
   return loaded;
@@ -151,11 +151,11 @@ LoadedObject OnePattern(std::vector<LoadedObject> parts, const std::string& name
   return std::move(parts.front());
 }
 
-std::vector<LoadedObject> LoadObjects(const Context& service, const ObjectRef& subject,
+std::vector<LoadedObject> LoadObjects(const Context& context, const ObjectRef& subject,
                                       std::optional<Collection> only) {
   Validate(subject.settings);
-  if (subject.file) return LoadFile(service.Extractors(), subject, only, service.job());
-  return {LoadStored(service, subject, only)};
+  if (subject.file) return LoadFile(context.Extractors(), subject, only, context.task());
+  return {LoadStored(context, subject, only)};
 }
 
 }  // namespace ostraca

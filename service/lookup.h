@@ -53,9 +53,9 @@ struct LoadedObject {
 
 // These fail with the remedy if the artefact is stale. Stale curves are refused only if they
 // are `needed`.
-[[nodiscard]] ExtractedObject LoadPart(const Context& service, const Record& record,
+[[nodiscard]] ExtractedObject LoadPart(const Context& context, const Record& record,
                                        Artefact needed = Artefact::kCurves);
-[[nodiscard]] SurfelPyramid LoadPyramid(const Context& service, const Record& record);
+[[nodiscard]] SurfelPyramid LoadPyramid(const Context& context, const Record& record);
 
 // A stand-in record for a file that is not stored.
 [[nodiscard]] Record RecordOfFile(const ObjectRef& subject);
@@ -63,17 +63,17 @@ struct LoadedObject {
 // All the objects in a file.
 [[nodiscard]] std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
                                                  std::optional<Collection> only,
-                                                 const TaskContext& job);
+                                                 const TaskContext& task);
 
 // What is stale is renewed for this caller alone, so a query never waits for the write lock.
-[[nodiscard]] LoadedObject LoadStored(const Context& service, const ObjectRef& subject,
+[[nodiscard]] LoadedObject LoadStored(const Context& context, const ObjectRef& subject,
                                       std::optional<Collection> only);
 
 // Refuses a tray, and a relief.
 [[nodiscard]] LoadedObject OnePattern(std::vector<LoadedObject> parts, const std::string& name);
 
 // What is stored under a name, or each object of a file.
-[[nodiscard]] std::vector<LoadedObject> LoadObjects(const Context& service,
+[[nodiscard]] std::vector<LoadedObject> LoadObjects(const Context& context,
                                                     const ObjectRef& subject,
                                                     std::optional<Collection> only);
 

@@ -8,20 +8,20 @@ namespace {
 
 ExtractedObject ExtractSurface(SourceFile file, const ScanOptions& settings,
                                const SimilarRequest& request, Workers& workers,
-                               const TaskContext& job) {
+                               const TaskContext& task) {
   try {
     return std::move(workers
                          .Extract({.file = std::move(file),
                                    .collection = Collection::kObjects,
                                    .settings = settings,
-                                   .goal = request.at.empty() ? ExtractionMode::kFragment
+                                   .mode = request.at.empty() ? ExtractionMode::kFragment
                                                               : ExtractionMode::kSurface,
                                    .vertices = request.vertices},
-                                  job)
+                                  task)
                          .front()
-                         .part);
+                         .extracted);
   } catch (const Error& error) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     Fail(error.kind(), "{}: {}", request.subject.name, error.what());
   }
 }
@@ -30,12 +30,13 @@ std::vector<QueryRegion> MarkRegions(const Record& record, const SurfelPyramid& 
                                      const SimilarRequest& request) {
   if (request.at.empty()) {
     std::optional<cv::Vec3f> facing =
-        DirectionOf(request.subject.settings.face.value_or(Face::kAuto));
+        AxisDirection(request.subject.settings.face.value_or(Face::kAuto));
     const std::optional<FoundFace>& face = record.findings.face;
     if (!facing && face && request.vertices.empty()) facing = cv::Vec3d(face->normal.data());
-    return MarkSides(pyramid, facing);
+    return SelectFragmentSides(pyramid, facing);
   }
-  const double min_radius = kFewestSpacings * SpacingAt(pyramid.map().finest) / pyramid.map().scale;
+  const double min_radius =
+      kMinRadiusSpacings * LevelSpacing(pyramid.header().finest) / pyramid.header().scale;
   if (request.radius < min_radius) {
     Fail(ErrorKind::kBadInput,
          "{} shows nothing within a radius of {:g}; give {:.2g} or more, in the units of its file",
@@ -45,9 +46,10 @@ std::vector<QueryRegion> MarkRegions(const Record& record, const SurfelPyramid& 
   balls.reserve(request.at.size());
   for (const FilePoint& centre : request.at) {
     balls.push_back({pyramid.FromFile().ToCloud(centre),
-                     static_cast<float>(request.radius * pyramid.map().scale)});
+                     static_cast<float>(request.radius * pyramid.header().scale)});
   }
-  if (std::optional<QueryRegion> region = MarkBalls(pyramid, balls)) return {std::move(*region)};
+  if (std::optional<QueryRegion> region = SelectRegionInBalls(pyramid, balls))
+    return {std::move(*region)};
   const GeometryStats& box = record.findings.contents.value();
   Fail(ErrorKind::kBadInput,
        "{} has no surface within {:g} of {:g}; its file's coordinates run from {:g} to {:g}",
@@ -56,21 +58,21 @@ std::vector<QueryRegion> MarkRegions(const Record& record, const SurfelPyramid& 
 }
 
 // Converts a frame between two pyramids of one file, which are normalised differently.
-LocalFrame ConvertFrame(LocalFrame disc, const SurfelPyramid& from, const SurfelPyramid& to) {
-  disc.frame.origin = to.FromFile().ToCloud(from.FromFile().ToFile(disc.frame.origin));
-  disc.radius *= static_cast<float>(to.map().scale / from.map().scale);
-  return disc;
+LocalFrame ConvertFrame(LocalFrame support, const SurfelPyramid& from, const SurfelPyramid& to) {
+  support.frame.origin = to.FromFile().ToCloud(from.FromFile().ToFile(support.frame.origin));
+  support.radius *= static_cast<float>(to.header().scale / from.header().scale);
+  return support;
 }
 
 // The normals of a cut-out piece may point inwards, so they are flipped to agree with the whole.
 SurfelPyramid OrientLikeWhole(SurfaceFeatures piece, const SurfelPyramid& whole) {
-  piece.map.knows_outside = true;
-  const SurfelPyramid pyramid(piece.map, piece.tiles);
-  const int level = whole.map().finest;
+  piece.header.knows_outside = true;
+  const SurfelPyramid pyramid(piece.header, piece.tiles);
+  const int level = whole.header().finest;
   float agreement = 0;
   for (const Surfel& own : pyramid.All(pyramid.LevelFor(0.06F))) {
     const cv::Vec3f at = ConvertFrame({{own.at}}, pyramid, whole).frame.origin;
-    for (const Surfel& near : whole.Within(level, at, 1.5F * SpacingAt(level))) {
+    for (const Surfel& near : whole.Within(level, at, 1.5F * LevelSpacing(level))) {
       agreement += own.area * own.normal.dot(near.normal);
     }
   }
@@ -86,32 +88,32 @@ ResolvedQuery MakeQuery(const Record& record, const SurfelPyramid& pyramid,
 
 }  // namespace
 
-ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& service) {
-  const Archive& archive = service.archive();
-  const TaskContext& job = service.job();
+ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context) {
+  const Archive& archive = context.archive();
+  const TaskContext& task = context.task();
   const ObjectRef& subject = request.subject;
   if (subject.file) {
     const ExtractedObject part =
-        ExtractSurface(*subject.file, subject.settings, request, service.Extractors(), job);
+        ExtractSurface(*subject.file, subject.settings, request, context.Extractors(), task);
     Record record = RecordOfFile(subject);
     record.findings = part.findings;
-    return MakeQuery(record, SurfelPyramid(part.shape->map, part.shape->tiles), request);
+    return MakeQuery(record, SurfelPyramid(part.shape->header, part.shape->tiles), request);
   }
   const Record record = Lookup(archive, subject.name, Collection::kObjects);
-  const SurfelPyramid whole = LoadPyramid(service, record);
+  const SurfelPyramid whole = LoadPyramid(context, record);
   SurfelPyramid pyramid = whole;
   if (!request.vertices.empty()) {
     const Version& version = record.current;
     RefuseWithheld(archive, record, version);
     SurfaceFeatures piece = ExtractSurface(archive.ReadOriginal(version.original), version.settings,
-                                           request, service.Extractors(), job)
+                                           request, context.Extractors(), task)
                                 .shape.value();
-    piece.map.centre = record.redaction.Shift(piece.map.centre);
+    piece.header.centre = record.redaction.Shift(piece.header.centre);
     pyramid = OrientLikeWhole(std::move(piece), whole);
   }
   ResolvedQuery marked = MakeQuery(record, pyramid, request);
   for (const QueryRegion& side : marked.query.sides)
-    marked.query.marked.push_back(ConvertFrame(side.disc, pyramid, whole));
+    marked.query.marked.push_back(ConvertFrame(side.support, pyramid, whole));
   return marked;
 }
 

@@ -12,6 +12,6 @@ struct ResolvedQuery {
   SimilarQuery query;  // It has no sides if what was marked is featureless.
 };
 
-[[nodiscard]] ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& service);
+[[nodiscard]] ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context);
 
 }  // namespace ostraca

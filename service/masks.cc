@@ -31,20 +31,20 @@ cv::Mat1b FromDepthImage(const cv::Mat1b& mask, const ExtractedObject& part) {
   const double step = kHeightMapMmPerPx / mm_per_px;
   cv::Mat1b moved;
   cv::warpAffine(mask, moved, cv::Matx23d(step, 0, shift(0), 0, step, shift(1)),
-                 part.tracing.curves.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
+                 part.segmentation.curves.size(), cv::INTER_LINEAR | cv::WARP_INVERSE_MAP);
   return moved;
 }
 
 }  // namespace
 
-MaskedSherd ReadMask(const Context& service, const NamedBytes& mask) {
-  const Record record = LookUpSherd(service.archive(), mask.name);
-  const ExtractedObject part = LoadPart(service, record);
+MaskedSherd ReadMask(const Context& context, const NamedBytes& mask) {
+  const Record record = LookUpSherd(context.archive(), mask.name);
+  const ExtractedObject part = LoadPart(context, record);
   const ScanMetadata& found = part.findings;
   if (found.kind != Kind::kSherd)
     Fail(ErrorKind::kBadInput, "is of {}, which is not a sherd", record.id);
   cv::Mat1b pixels = DecodeGreyPng(mask.bytes);
-  const cv::Size own = part.tracing.curves.size();
+  const cv::Size own = part.segmentation.curves.size();
   if (pixels.size() != own) {
     const FilePoint& corner = found.contents.value().max;
     if (found.face.value().unrolled ||
@@ -58,7 +58,8 @@ MaskedSherd ReadMask(const Context& service, const NamedBytes& mask) {
   // Some programs write 1 for white.
   double white = 0;
   cv::minMaxLoc(pixels, nullptr, &white);
-  return {record.id, part.tracing, cv::Mat1b((pixels > white / 2) & part.tracing.relief.mask)};
+  return {record.id, part.segmentation,
+          cv::Mat1b((pixels > white / 2) & part.segmentation.height_map.mask)};
 }
 
 }  // namespace ostraca

@@ -10,13 +10,13 @@ namespace ostraca {
 
 struct MaskedSherd {
   std::string id;
-  CurveSegmentation tracing;
+  CurveSegmentation segmentation;
   cv::Mat1b truth;  // On the height map's pixels.
 };
 
 // A mask is a PNG file, white on the ridges, whose name is a sherd's id with or without `-mask`. It
 // has the size of the mask that `segment` writes, or of the sherd's depth image if that was not
 // unrolled. Throws kNotFound or kBadInput; the caller puts the file's name first.
-[[nodiscard]] MaskedSherd ReadMask(const Context& service, const NamedBytes& mask);
+[[nodiscard]] MaskedSherd ReadMask(const Context& context, const NamedBytes& mask);
 
 }  // namespace ostraca

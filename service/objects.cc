@@ -23,11 +23,11 @@ std::vector<Record> TrayOf(const Archive& archive, const Record& record) {
   return tray;
 }
 
-NamedBytes DrawStoredTray(const Context& service, const std::vector<Record>& tray) {
-  std::vector<NamedPart> sherds;
+NamedBytes DrawStoredTray(const Context& context, const std::vector<Record>& tray) {
+  std::vector<NamedObject> sherds;
   sherds.reserve(tray.size());
   for (const Record& sherd : tray)
-    sherds.push_back({sherd.id, LoadPart(service, sherd, Artefact::kHeightMap)});
+    sherds.push_back({sherd.id, LoadPart(context, sherd, Artefact::kHeightMap)});
   return DrawTray(tray.front().current.added_as, sherds);
 }
 
@@ -61,79 +61,80 @@ Summary Summarise(const Record& record) {
           .notices = SplitRemedies(warnings)};
 }
 
-KnownResult IsKnown(const Context& service, const KnownRequest& request) {
-  return {!Candidates(service.archive(), request.name, request.only, Held::kIncluded).empty()};
+KnownResult IsKnown(const Context& context, const KnownRequest& request) {
+  return {!Candidates(context.archive(), request.name, request.only, Held::kIncluded).empty()};
 }
 
-NamedBytes Picture(const Context& service, const PictureRequest& request) {
-  const Archive& archive = service.archive();
+NamedBytes Picture(const Context& context, const PictureRequest& request) {
+  const Archive& archive = context.archive();
   const Record record = Lookup(archive, request.name);
   if (request.of == Shown::kRelief)
-    return DrawHeightMap({record.id, LoadPart(service, record, Artefact::kHeightMap)});
+    return DrawHeightMap({record.id, LoadPart(context, record, Artefact::kHeightMap)});
   if (request.of == Shown::kCurves && record.findings.kind != Kind::kRelief)
-    return DrawCurves({record.id, LoadStored(service, {request.name}, std::nullopt).features.part});
+    return DrawCurves(
+        {record.id, LoadStored(context, {request.name}, std::nullopt).features.extracted});
   if (request.of == Shown::kTray) {
     const std::vector<Record> tray = TrayOf(archive, record);
-    if (!tray.empty()) return DrawStoredTray(service, tray);
+    if (!tray.empty()) return DrawStoredTray(context, tray);
   }
   Fail(ErrorKind::kNotFound, "{} has no picture of its {}", request.name, NameOf(request.of));
 }
 
-std::vector<Summary> Summarise(const Context& service, const std::vector<Record>& records) {
-  const std::vector<std::string> columns = VisibleColumns(service);
+std::vector<Summary> Summarise(const Context& context, const std::vector<Record>& records) {
+  const std::vector<std::string> columns = VisibleColumns(context);
   std::vector<Summary> summaries;
   for (const Record& record : records) {
     Summary& summary = summaries.emplace_back(Summarise(record));
     if (record.key == 0) continue;
-    summary.stale = service.archive().IsStale(record);
-    summary.catalog = VisibleFields(service.archive(), record.key, columns);
+    summary.stale = context.archive().IsStale(record);
+    summary.catalog = VisibleFields(context.archive(), record.key, columns);
   }
   return summaries;
 }
 
-ListResult ListObjects(const Context& service, const ListRequest& request) {
+ListResult ListObjects(const Context& context, const ListRequest& request) {
   std::vector<NameEntry> all;
   for (const Collection collection : {Collection::kObjects, Collection::kDesigns}) {
     if (request.collection.value_or(collection) != collection) continue;
-    std::ranges::move(service.archive().Ids(collection, NormalText(request.prefix)),
+    std::ranges::move(context.archive().Ids(collection, NormalText(request.prefix)),
                       std::back_inserter(all));
   }
-  if (const auto keys = FilterByCatalog(service, request.where))
+  if (const auto keys = FilterByCatalog(context, request.where))
     std::erase_if(all, [&](const NameEntry& listed) { return !keys->contains(listed.key); });
   ListResult result;
   CutPage(all, request, result);
   std::vector<Record> records;
   records.reserve(all.size());
-  for (const NameEntry& listed : all) records.push_back(service.archive().Get(listed.key));
-  for (Summary& summary : Summarise(service, records))
+  for (const NameEntry& listed : all) records.push_back(context.archive().Get(listed.key));
+  for (Summary& summary : Summarise(context, records))
     (summary.kind == Kind::kDesign ? result.designs : result.objects).push_back(std::move(summary));
   return result;
 }
 
-ShowResult ShowObject(const Context& service, const ShowRequest& request) {
-  const Archive& archive = service.archive();
+ShowResult ShowObject(const Context& context, const ShowRequest& request) {
+  const Archive& archive = context.archive();
   const Record record = Lookup(archive, request.name);
-  ShowResult result{.summary = Summarise(service, {record}).front(),
+  ShowResult result{.summary = Summarise(context, {record}).front(),
                     .face = record.findings.face,
                     .stored_at = archive.PathOf(record.current.original.file),
                     .current = record.current,
                     .earlier = record.earlier,
                     .decisions = DecidedOn(archive, record.key)};
-  if (service.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
+  if (context.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
     result.stored_at.clear();
 
   const std::vector<Record> tray = TrayOf(archive, record);
   for (const Record& sherd : tray) result.tray.push_back(sherd.id);
   if (!request.pictures) return result;
   result.pictures =
-      DrawObject({record.id, LoadStored(service, {request.name}, std::nullopt).features.part});
+      DrawObject({record.id, LoadStored(context, {request.name}, std::nullopt).features.extracted});
   if (request.analysis) {
     if (record.collection == Collection::kDesigns)
       Fail(ErrorKind::kUsage, "{} is a drawing, which has no surface to analyse", record.id);
-    std::ranges::move(DrawAnalysis(record.id, LoadPyramid(service, record), record.findings),
+    std::ranges::move(DrawAnalysis(record.id, LoadPyramid(context, record), record.findings),
                       std::back_inserter(result.pictures));
   }
-  if (!tray.empty()) result.pictures.push_back(DrawStoredTray(service, tray));
+  if (!tray.empty()) result.pictures.push_back(DrawStoredTray(context, tray));
   return result;
 }
 

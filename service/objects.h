@@ -97,19 +97,19 @@ struct PictureRequest {
 };
 
 // Whether a name is an id, rather than a path.
-[[nodiscard]] KnownResult IsKnown(const Context& service, const KnownRequest& request);
+[[nodiscard]] KnownResult IsKnown(const Context& context, const KnownRequest& request);
 
 // One of the pictures that ShowObject gives.
-[[nodiscard]] NamedBytes Picture(const Context& service, const PictureRequest& request);
+[[nodiscard]] NamedBytes Picture(const Context& context, const PictureRequest& request);
 
 // Of a record alone; and with whether each is stale, and as much of the catalogue as the caller may
 // see.
 [[nodiscard]] Summary Summarise(const Record& record);
-[[nodiscard]] std::vector<Summary> Summarise(const Context& service,
+[[nodiscard]] std::vector<Summary> Summarise(const Context& context,
                                              const std::vector<Record>& records);
 
-[[nodiscard]] ListResult ListObjects(const Context& service, const ListRequest& request = {});
-[[nodiscard]] ShowResult ShowObject(const Context& service, const ShowRequest& request);
+[[nodiscard]] ListResult ListObjects(const Context& context, const ListRequest& request = {});
+[[nodiscard]] ShowResult ShowObject(const Context& context, const ShowRequest& request);
 
 inline constexpr OperationId<ListRequest, ListResult> kList{"list"};
 inline constexpr OperationId<ShowRequest, ShowResult> kShow{"show"};

@@ -31,8 +31,8 @@ Operation Bind(OperationId<Request, Result> id, Role role, Operation::Work work,
           work,
           SchemaOf<Request>(Requiredness::kOptional),
           [] { return SchemaOf<Result>(Requiredness::kRequired); },
-          [function](Context& service, const Json& request) {
-            const Result result = function(service, request.get<Request>());
+          [function](Context& context, const Json& request) {
+            const Result result = function(context, request.get<Request>());
             return Json(result);
           }};
 }
@@ -117,28 +117,28 @@ void Authorise(const Operation& operation, const Caller& caller) {
 }
 
 Json Perform(const Context& host, const Operation& operation, const Caller& caller,
-             const TaskContext& job, const Json& request) {
+             const TaskContext& task, const Json& request) {
   Authorise(operation, caller);
   ValidateSchema(request, operation.request_schema);
   if (operation.work == Operation::Work::kChange) {
-    Context service = host.For(caller, job, operation.Access());
-    return operation.run(service, request);
+    Context context = host.For(caller, task, operation.Access());
+    return operation.run(context, request);
   }
   while (true) {
     const std::string epoch = host.archive().VisibilityEpoch();
     const auto is_outdated = [&] { return host.archive().VisibilityEpoch() != epoch; };
-    TaskContext interruptible = job;
+    TaskContext interruptible = task;
     interruptible.is_cancelled = [&] {
-      return (job.is_cancelled && job.is_cancelled()) || is_outdated();
+      return (task.is_cancelled && task.is_cancelled()) || is_outdated();
     };
     try {
-      Context service = host.For(caller, interruptible, operation.Access());
-      Json result = operation.run(service, request);
+      Context context = host.For(caller, interruptible, operation.Access());
+      Json result = operation.run(context, request);
       if (!is_outdated()) return result;
     } catch (const Error&) {
       if (!is_outdated()) throw;
     }
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
   }
 }
 

@@ -39,6 +39,6 @@ void Authorise(const Operation& operation, const Caller& caller);
 // Runs it on the archive that `host` has open. A read-only operation is restarted if something is
 // held or removed meanwhile, so that its answer cannot show that.
 [[nodiscard]] Json Perform(const Context& host, const Operation& operation, const Caller& caller,
-                           const TaskContext& job, const Json& request);
+                           const TaskContext& task, const Json& request);
 
 }  // namespace ostraca

@@ -9,13 +9,13 @@
 
 namespace ostraca {
 
-NamedBytes DownloadOriginal(const Context& service, const OriginalRequest& request) {
-  const Record record = Lookup(service.archive(), request.name);
+NamedBytes DownloadOriginal(const Context& context, const OriginalRequest& request) {
+  const Record record = Lookup(context.archive(), request.name);
   const std::vector<Version> versions = record.Versions();
   const std::size_t number = request.version.value_or(versions.size());
   if (number < 1 || number > versions.size())
     Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions.size());
-  const Archive& archive = service.archive();
+  const Archive& archive = context.archive();
   const Original& original = versions[number - 1].original;
   RefuseWithheld(archive, record, versions[number - 1]);
   const auto companion =

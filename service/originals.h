@@ -19,7 +19,7 @@ struct OriginalRequest {
 
 // Refuses one that shows something held or removed, and for a read-only caller one that may give a
 // location away.
-[[nodiscard]] NamedBytes DownloadOriginal(const Context& service, const OriginalRequest& request);
+[[nodiscard]] NamedBytes DownloadOriginal(const Context& context, const OriginalRequest& request);
 
 inline constexpr OperationId<OriginalRequest, NamedBytes> kOriginal{"original"};
 

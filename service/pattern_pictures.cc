@@ -18,12 +18,13 @@ Bytes SheetTile(const cv::Mat3b& picture, const std::vector<std::string>& lines)
   const double factor = std::min(1.0, kSidePx / std::max(picture.cols, picture.rows));
   cv::Mat3b small;
   cv::resize(picture, small, {}, factor, factor, cv::INTER_AREA);
-  return EncodePng(Captioned(small, lines, kPictureMmPerPx / factor));
+  return EncodePng(Captioned(small, lines, kRenderMmPerPx / factor));
 }
 
-NamedBytes CaptionedFile(const NamedPart& object, std::string_view what, const cv::Mat3b& picture) {
+NamedBytes CaptionedFile(const NamedObject& object, std::string_view what,
+                         const cv::Mat3b& picture) {
   std::optional<double> mm_per_px;
-  if (object.part.findings.kind != Kind::kRelief) mm_per_px = kPictureMmPerPx;
+  if (object.extracted.findings.kind != Kind::kRelief) mm_per_px = kRenderMmPerPx;
   return {fmt::format("{}-{}.png", NamePart(object.name), what),
           EncodePng(Captioned(picture, {object.name}, mm_per_px))};
 }
@@ -41,26 +42,26 @@ std::string NamePart(const std::string& id) {
   return name;
 }
 
-NamedBytes DrawHeightMap(const NamedPart& object) {
-  return CaptionedFile(object, "relief", Shaded(object.part.tracing.relief));
+NamedBytes DrawHeightMap(const NamedObject& object) {
+  return CaptionedFile(object, "relief", Shaded(object.extracted.segmentation.height_map));
 }
 
-NamedBytes DrawCurves(const NamedPart& object) {
-  return CaptionedFile(object, "curves", CurvesPicture(object.part.tracing));
+NamedBytes DrawCurves(const NamedObject& object) {
+  return CaptionedFile(object, "curves", RenderCurves(object.extracted.segmentation));
 }
 
-std::vector<NamedBytes> DrawObject(const NamedPart& object) {
-  if (object.part.findings.kind == Kind::kRelief) return {DrawHeightMap(object)};
+std::vector<NamedBytes> DrawObject(const NamedObject& object) {
+  if (object.extracted.findings.kind == Kind::kRelief) return {DrawHeightMap(object)};
   return {DrawHeightMap(object), DrawCurves(object)};
 }
 
-NamedBytes DrawMask(const NamedPart& object) {
-  return {NamePart(object.name) + "-mask.png", EncodePng(object.part.tracing.curves)};
+NamedBytes DrawMask(const NamedObject& object) {
+  return {NamePart(object.name) + "-mask.png", EncodePng(object.extracted.segmentation.curves)};
 }
 
-NamedBytes DrawTray(const std::string& name, const std::vector<NamedPart>& sherds) {
+NamedBytes DrawTray(const std::string& name, const std::vector<NamedObject>& sherds) {
   return {NamePart(name) + "-tray.png",
-          EncodePng(TrayPicture(sherds, MmPerUnit(sherds.at(0).part.findings)))};
+          EncodePng(RenderTray(sherds, MmPerUnit(sherds.at(0).extracted.findings)))};
 }
 
 HitPictures DrawHit(const std::string& query, std::size_t rank, const Match& match,
@@ -77,15 +78,16 @@ HitPictures DrawHit(const std::string& query, std::size_t rank, const Match& mat
                                        figures + ", " + pose,
                                        "The sherd's curves: blue on a ridge, orange off one"};
   return {{fmt::format("{}-{:02}-{}.png", NamePart(query), rank, NamePart(found)),
-           EncodePng(Captioned(both, lines, kPictureMmPerPx))},
+           EncodePng(Captioned(both, lines, kRenderMmPerPx))},
           SheetTile(overlay.curves, {fmt::format("{}. {}", rank, found), figures})};
 }
 
-NamedBytes ContactSheet(const NamedPart& query, std::vector<Bytes> tiles) {
-  const CurveSegmentation& tracing = query.part.tracing;
-  const bool is_design = query.part.findings.kind == Kind::kDesign;
-  tiles.insert(tiles.begin(), SheetTile(is_design ? CurvesPicture(tracing) : Shaded(tracing.relief),
-                                        {query.name, "searched for"}));
+NamedBytes ContactSheet(const NamedObject& query, std::vector<Bytes> tiles) {
+  const CurveSegmentation& tracing = query.extracted.segmentation;
+  const bool is_design = query.extracted.findings.kind == Kind::kDesign;
+  tiles.insert(tiles.begin(),
+               SheetTile(is_design ? RenderCurves(tracing) : Shaded(tracing.height_map),
+                         {query.name, "searched for"}));
   const int columns = std::max(4, cvCeil(std::sqrt(tiles.size())));
   return {NamePart(query.name) + "-sheet.png", TilePngs(tiles, columns)};
 }

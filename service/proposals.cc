@@ -26,8 +26,8 @@ std::vector<Proposal> SearchWith(const Context& reader, const LoadedObject& quer
   const Scope scope{std::nullopt, query.record.key};
   std::ignore = RequireCoverage(reader, {kind}, Artefact::kPattern, scope);
   const std::vector<Hit> hits =
-      Search(archive, query.features.pattern.value(), query.features.part.tracing, kind, scope,
-             {.top = top}, reader.job());
+      Search(archive, query.features.pattern.value(), query.features.extracted.segmentation, kind,
+             scope, {.top = top}, reader.task());
   const std::vector<Match> matches = JudgeHits(archive, query.record, hits);
   std::vector<Proposal> proposals;
   for (std::size_t i = 0; i < hits.size(); ++i) {
@@ -58,10 +58,10 @@ std::vector<Proposal> ProposalsFor(const Context& reader, const Record& record, 
 
 }  // namespace
 
-std::set<std::uint64_t> ProposeMatches(Context& service, ReindexRun& run) {
-  Archive& archive = service.archive();
+std::set<std::uint64_t> ProposeMatches(Context& context, ReindexRun& run) {
+  Archive& archive = context.archive();
   std::vector<Record> unmatched;
-  for (const std::uint64_t key : Unmatched(archive)) {
+  for (const std::uint64_t key : ListUnmatched(archive)) {
     const std::optional<Record> record = archive.Find(key);
     if (record && !archive.IsStale(*record)) unmatched.push_back(*record);
   }
@@ -79,12 +79,12 @@ std::set<std::uint64_t> ProposeMatches(Context& service, ReindexRun& run) {
   std::ranges::stable_partition(unmatched,
                                 [](const Record& it) { return it.findings.kind == Kind::kDesign; });
 
-  const TaskContext& job = service.job();
-  const TaskContext quiet{.is_cancelled = job.is_cancelled};
+  const TaskContext& task = context.task();
+  const TaskContext quiet{.is_cancelled = task.is_cancelled};
   std::set<std::uint64_t> sherds;
   ParallelThenInOrder(
-      job, "proposing", unmatched.size(), [&](std::size_t i) -> std::function<void()> {
-        const Context reader = service.For({}, quiet, Archive::Access::kRead);
+      task, "proposing", unmatched.size(), [&](std::size_t i) -> std::function<void()> {
+        const Context reader = context.For({}, quiet, Archive::Access::kRead);
         const std::optional<Record> record = reader.archive().Find(unmatched[i].key);
         if (!record || reader.archive().IsStale(*record)) return [] {};
         const Kind kind = record->findings.kind;
@@ -93,11 +93,11 @@ std::set<std::uint64_t> ProposeMatches(Context& service, ReindexRun& run) {
           if (kind == Kind::kSherd ? has_designs : kind == Kind::kDesign && has_old_sherds)
             found = ProposalsFor(reader, *record, run.number);
         } catch (const Error& error) {
-          job.ThrowIfCancelled();
+          task.ThrowIfCancelled();
           return [&, key = record->key, message = std::string(error.what())] {
             run.failed.push_back(key);
             Transaction transaction(archive);
-            transaction.batch().push_back(NoteFailure(key, RecordFailure{message}));
+            transaction.batch().push_back(PutFailure(key, RecordFailure{message}));
             transaction.Commit();
           };
         }
@@ -114,7 +114,7 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
   std::map<std::uint64_t, std::optional<Record>> designs;  // Many sherds share each.
   std::vector<Proposed> open;
   for (const Proposal& it : proposals) {
-    if (!StandingDecisions(archive, it.sherd, it.design).empty()) continue;
+    if (!ListCurrentDecisions(archive, it.sherd, it.design).empty()) continue;
     if (!designs.contains(it.design)) designs[it.design] = archive.Find(it.design);
     const std::optional<Record>& design = designs[it.design];
     const std::optional<Record> sherd = archive.Find(it.sherd);
@@ -127,11 +127,11 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
   return open;
 }
 
-ProposalsResult ShowProposals(const Context& service, const ProposalsRequest& request) {
-  const auto keys = FilterByCatalog(service, request.where);
-  const Archive& archive = service.archive();
+ProposalsResult ShowProposals(const Context& context, const ProposalsRequest& request) {
+  const auto keys = FilterByCatalog(context, request.where);
+  const Archive& archive = context.archive();
   ProposalsResult result{
-      OpenProposals(archive, keys ? ProposalsOf(archive, *keys) : AllProposals(archive))};
+      OpenProposals(archive, keys ? LoadProposals(archive, *keys) : LoadAllProposals(archive))};
   CutPage(result.proposals, request, result);
   return result;
 }

@@ -41,7 +41,7 @@ struct ProposalsResult {
 };
 
 // All that nobody has decided on.
-[[nodiscard]] ProposalsResult ShowProposals(const Context& service,
+[[nodiscard]] ProposalsResult ShowProposals(const Context& context,
                                             const ProposalsRequest& request);
 
 // Those that are neither decided, outdated nor of something held, the surest first.
@@ -51,7 +51,7 @@ struct ProposalsResult {
 // Searches with each sherd and design whose features are new, and stores what stands out from
 // chance. One that cannot be searched with is counted among the run's failures. Returns the keys of
 // the sherds that something was found for.
-std::set<std::uint64_t> ProposeMatches(Context& service, ReindexRun& run);
+std::set<std::uint64_t> ProposeMatches(Context& context, ReindexRun& run);
 
 inline constexpr OperationId<ProposalsRequest, ProposalsResult> kProposals{"proposals"};
 

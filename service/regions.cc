@@ -48,7 +48,7 @@ bool IsAt(const SavedRegion& region, const SimilarHit& hit) {
          0.75 * std::max(region.reach, hit.radius);
 }
 
-RegionsResult SaveRegion(Context& service, const SaveRegionRequest& request) {
+RegionsResult SaveRegion(Context& context, const SaveRegionRequest& request) {
   const SimilarRequest marked_region{
       {request.object}, request.at, request.radius, request.vertices};
   Validate(marked_region);
@@ -56,41 +56,41 @@ RegionsResult SaveRegion(Context& service, const SaveRegionRequest& request) {
     Fail(ErrorKind::kUsage, "mark the region with --at and --radius, or with --vertices");
   const std::string name = ValidId(WithoutPrefix(request.name));
   const auto [object, query] = ResolveQuery(
-      marked_region, service.For(service.caller(), service.job(), Archive::Access::kRead));
+      marked_region, context.For(context.caller(), context.task(), Archive::Access::kRead));
   if (query.sides.empty())
     Fail(ErrorKind::kBadInput, "{} is featureless there; mark a decorated region", object.id);
   const QueryRegion& side = query.sides.front();
-  const auto lock = service.archive().LockForWrite();
-  const Record now = Lookup(service.archive(), FullName(object));
+  const auto lock = context.archive().LockForWrite();
+  const Record now = Lookup(context.archive(), FullName(object));
   const SavedRegion region =
-      StoreRegion(service.archive(), {.name = name,
+      StoreRegion(context.archive(), {.name = name,
                                       .object = object.key,
                                       .version = object.current.original.Fingerprint(),
                                       .at = request.at,
                                       .radius = request.radius,
                                       .vertices = request.vertices,
                                       .center = side.pyramid.FromFile().ToFile(side.middle),
-                                      .reach = side.disc.radius / side.pyramid.map().scale,
-                                      .by = service.caller().Signature(request.by),
+                                      .reach = side.support.radius / side.pyramid.header().scale,
+                                      .by = context.caller().Signature(request.by),
                                       .saved_at = UtcText()});
   return {{MakeView(region, now)}, 1};
 }
 
-RegionsResult RemoveRegion(Context& service, const NameRequest& request) {
-  Archive& archive = service.archive();
+RegionsResult RemoveRegion(Context& context, const NameRequest& request) {
+  Archive& archive = context.archive();
   Transaction transaction(archive);
   const std::optional<SavedRegion> region =
       RegionNamed(archive, std::string(kPrefix) + WithoutPrefix(request.name));
   if (!region) Fail(ErrorKind::kNotFound, "no region is called {}", request.name);
-  if (!LinkedWith(archive, region->key).empty())
+  if (!ListLinkedKeys(archive, region->key).empty())
     Fail(ErrorKind::kConflict, "{} stays, since the history of decisions names it", region->name);
   EraseRegion(*region, transaction.batch());
   transaction.Commit();
   return {{MakeView(*region, archive.Get(region->object))}, 1};
 }
 
-RegionsResult ShowRegions(const Context& service, const RegionsRequest& request) {
-  const Archive& archive = service.archive();
+RegionsResult ShowRegions(const Context& context, const RegionsRequest& request) {
+  const Archive& archive = context.archive();
   const std::uint64_t only =
       request.object.empty() ? 0 : Lookup(archive, request.object, Collection::kObjects).key;
   RegionsResult result;

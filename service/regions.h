@@ -53,10 +53,10 @@ struct RegionsResult {
   OSTRACA_FIELDS(regions, total, next)
 };
 
-RegionsResult SaveRegion(Context& service, const SaveRegionRequest& request);
+RegionsResult SaveRegion(Context& context, const SaveRegionRequest& request);
 // Refuses one that has been decided on, since the history would lose its meaning.
-RegionsResult RemoveRegion(Context& service, const NameRequest& request);
-[[nodiscard]] RegionsResult ShowRegions(const Context& service, const RegionsRequest& request);
+RegionsResult RemoveRegion(Context& context, const NameRequest& request);
+[[nodiscard]] RegionsResult ShowRegions(const Context& context, const RegionsRequest& request);
 
 // The region that `region:NAME` stands for, or a bare name that is no id. Throws kNotFound for the
 // first form only.

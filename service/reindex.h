@@ -40,9 +40,9 @@ struct ReindexResult {
 
 // Extracts what is stale, repairs and compacts the indexes, and searches with what is new. Each
 // step is committed as it is done, so the next run resumes one that was stopped, `all` included.
-ReindexResult Reindex(Context& service, const ReindexRequest& request = {});
+ReindexResult Reindex(Context& context, const ReindexRequest& request = {});
 
-[[nodiscard]] ReindexResult ShowReport(const Context& service, const ReportRequest& request);
+[[nodiscard]] ReindexResult ShowReport(const Context& context, const ReportRequest& request);
 
 inline constexpr OperationId<ReindexRequest, ReindexResult> kReindex{"reindex"};
 inline constexpr OperationId<ReportRequest, ReindexResult> kReport{"report"};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "indexer/renew.h"
+#include "indexer/reextract.h"
 #include "store/feature_indexes.h"
 
 namespace ostraca {
@@ -25,22 +25,23 @@ bool IsRenewalDue(const Archive& archive) {
          !ListStale(archive, Collection::kObjects, true).empty();
 }
 
-RenewResult RenewStale(Context& service, const Empty& /*request*/) {
-  Archive& archive = service.archive();
-  const TaskContext& job = service.job();
+RenewResult RenewStale(Context& context, const Empty& /*request*/) {
+  Archive& archive = context.archive();
+  const TaskContext& task = context.task();
   const FairSemaphore::Slot slot =
-      archive.renewing().Take(job, "waiting for features to be renewed");
+      archive.renewing().Take(task, "waiting for features to be renewed");
   RenewResult result;
   // Designs first: they are few, and `identify` needs nothing else.
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     const std::vector<std::uint64_t> keys = ListStale(archive, collection, true);
     if (keys.empty()) continue;
-    Renew(archive, service.Extractors(), keys, Renewal::kStaleArtefacts, nullptr, job);
-    UpdateIndexes(archive, collection, CompactionMode::kNightly, job);
+    Reextract(archive, context.Extractors(), keys, ReextractionMode::kStaleArtefacts, nullptr,
+              task);
+    UpdateIndexes(archive, collection, CompactionMode::kNightly, task);
     for (const std::uint64_t key : keys) {
       const std::optional<Record> record = archive.Find(key);
       if (!record) continue;
-      if (const auto failure = FailureOf(archive, key)) {
+      if (const auto failure = LoadFailure(archive, key)) {
         result.failed.push_back({record->id, failure->message});
       } else {
         ++result.renewed;

@@ -24,7 +24,7 @@ struct RenewResult {
 [[nodiscard]] bool IsRenewalDue(const Archive& archive);
 
 // Tries each stale record once. Those that fail are left to a reindex.
-RenewResult RenewStale(Context& service, const Empty& request);
+RenewResult RenewStale(Context& context, const Empty& request);
 
 inline constexpr OperationId<Empty, RenewResult> kRenew{"renew"};
 

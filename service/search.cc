@@ -25,20 +25,20 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
   std::vector<std::vector<cv::Point>> polygon(1);
   for (const auto& [x, y] : region) {
     polygon[0].push_back(
-        PixelAt(OriginOf(features.part.findings) + cv::Point2f(cv::Point2d(x, y))));
+        MmToPixel(ReportingOrigin(features.extracted.findings) + cv::Point2f(cv::Point2d(x, y))));
   }
-  CurveSegmentation& tracing = features.part.tracing;
+  CurveSegmentation& tracing = features.extracted.segmentation;
   cv::Mat1b inside(tracing.curves.size(), 0);
   cv::fillPoly(inside, polygon, 255);
-  for (cv::Mat1b* mask : {&tracing.relief.mask, &tracing.curves, &tracing.skeleton})
+  for (cv::Mat1b* mask : {&tracing.height_map.mask, &tracing.curves, &tracing.skeleton})
     *mask &= inside;
-  if (!tracing.lines.empty()) tracing.lines.setTo(0, ~inside);
-  features.pattern = Describe(features.part);
+  if (!tracing.restored.empty()) tracing.restored.setTo(0, ~inside);
+  features.pattern = Describe(features.extracted);
 }
 
 Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& moving,
                       const ScanMetadata& fixed) {
-  const cv::Point2f centre = warp(OriginOf(moving)) - OriginOf(fixed);
+  const cv::Point2f centre = warp(ReportingOrigin(moving)) - ReportingOrigin(fixed);
   const double rotation_deg = warp.pose.RotationRad() * 180 / std::numbers::pi;
   return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(rotation_deg + 360, 360)),
           Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
@@ -47,13 +47,13 @@ Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& movin
 Match DescribeHit(const Hit& hit, const Record& found, const ScanMetadata& moving,
                   const ScanMetadata& fixed) {
   Match match{.score = Rounded(hit.score),
-              .verdict = hit.chance_hits ? VerdictOf(*hit.chance_hits) : Verdict::kUncertain,
+              .verdict = hit.e_value ? ClassifyEValue(*hit.e_value) : Verdict::kUncertain,
               .chamfer_mm = Rounded(hit.chamfer_mm),
               .overlap_mm2 = std::round(hit.overlap_mm2),
               .pose = ToPlacement(hit.warp, moving, fixed)};
-  if (hit.chance_hits) match.chance_hits = Rounded(*hit.chance_hits);
-  if (hit.agreement) match.agreement = Rounded(*hit.agreement);
-  if (hit.second) match.second_pose = ToPlacement(*hit.second, moving, fixed);
+  if (hit.e_value) match.chance_hits = Rounded(*hit.e_value);
+  if (hit.mean_ncc) match.agreement = Rounded(*hit.mean_ncc);
+  if (hit.second_impression) match.second_pose = ToPlacement(*hit.second_impression, moving, fixed);
   (found.collection == Collection::kDesigns ? match.design : match.object) = found.id;
   return match;
 }
@@ -69,7 +69,7 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
                   among == Kind::kDesign ? Remedy::kAddDrawings : Remedy::kAddScans);
   std::ranges::move(CoverageWarnings(archive, {among}, Artefact::kPattern, left_out, if_none),
                     std::back_inserter(warnings));
-  if (cv::countNonZero(query.features.part.tracing.curves) == 0) {
+  if (cv::countNonZero(query.features.extracted.segmentation.curves) == 0) {
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
   }
   return warnings;
@@ -87,27 +87,28 @@ bool IsRejected(const Match& match) {
   });
 }
 
-void AddOverlays(const Context& service, const ExtractedObject& query, const std::vector<Hit>& hits,
+void AddOverlays(const Context& context, const ExtractedObject& query, const std::vector<Hit>& hits,
                  SearchResult& result) {
-  const Archive& archive = service.archive();
-  ParallelFor(service.job(), "drawing", hits.size(), [&](std::size_t i) {
+  const Archive& archive = context.archive();
+  ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
     const auto& [serial, key] = hits[i].found;
     result.hits[i].laid =
         query.findings.kind == Kind::kDesign
             ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].warp)
-            : WarpOverlay(query.tracing, LoadPart(service, archive.Get(key)), hits[i].warp);
+            : WarpOverlay(query.segmentation, LoadPart(context, archive.Get(key)), hits[i].warp);
   });
 }
 
-void AddPictures(const Context& service, const ExtractedObject& query, const std::vector<Hit>& hits,
+void AddPictures(const Context& context, const ExtractedObject& query, const std::vector<Hit>& hits,
                  SearchResult& result) {
   std::vector<Bytes> tiles(hits.size());
   result.pictures.resize(hits.size());
-  ParallelFor(service.job(), "drawing", hits.size(), [&](std::size_t i) {
-    const CurveSegmentation found = service.archive().features().LoadTracing(hits[i].found.serial);
+  ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
+    const CurveSegmentation found =
+        context.archive().features().LoadSegmentation(hits[i].found.serial);
     const Overlay overlay = query.findings.kind == Kind::kDesign
-                                ? OverlayOf(found, query.tracing, hits[i].warp)
-                                : OverlayOf(query.tracing, found, hits[i].warp);
+                                ? RenderOverlay(found, query.segmentation, hits[i].warp)
+                                : RenderOverlay(query.segmentation, found, hits[i].warp);
     HitPictures pictures = DrawHit(result.query, i + 1, result.hits[i], overlay);
     result.pictures[i] = std::move(pictures.file);
     tiles[i] = std::move(pictures.tile);
@@ -115,41 +116,41 @@ void AddPictures(const Context& service, const ExtractedObject& query, const std
   result.pictures.push_back(ContactSheet({result.query, query}, std::move(tiles)));
 }
 
-SearchResult SearchAmong(const Context& service, Collection among, const SearchRequest& request) {
-  const Archive& archive = service.archive();
+SearchResult SearchAmong(const Context& context, Collection among, const SearchRequest& request) {
+  const Archive& archive = context.archive();
   Validate(request);
-  service.job().Report("reading", 0, 0);
+  context.task().Report("reading", 0, 0);
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
   LoadedObject query =
-      OnePattern(LoadObjects(service, request.subject, only), request.subject.name);
+      OnePattern(LoadObjects(context, request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
-  const Scope scope{KeysInScope(service, among, request.among, request.where), query.record.key};
-  const std::vector<Failure> left_out = RequireCoverage(service, {kind}, Artefact::kPattern, scope);
+  const Scope scope{KeysInScope(context, among, request.among, request.where), query.record.key};
+  const std::vector<Failure> left_out = RequireCoverage(context, {kind}, Artefact::kPattern, scope);
 
-  const ExtractedObject& part = query.features.part;
-  const std::vector<Hit> hits = Search(archive, query.features.pattern.value(), part.tracing, kind,
-                                       scope, request.options, service.job());
+  const ExtractedObject& part = query.features.extracted;
+  const std::vector<Hit> hits = Search(archive, query.features.pattern.value(), part.segmentation,
+                                       kind, scope, request.options, context.task());
   SearchResult result{.query = query.record.id,
                       .hits = JudgeHits(archive, query.record, hits),
                       .warnings = Warnings(archive, kind, query, left_out),
                       .failed = left_out};
   const auto best = std::ranges::find_if_not(result.hits, IsRejected);
   result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
-  const std::vector<std::string> columns = VisibleColumns(service);
+  const std::vector<std::string> columns = VisibleColumns(context);
   for (std::size_t i = 0; i < hits.size(); ++i) {
     const Record found = archive.Get(hits[i].found.key);
     if (found.current.source_changed)
       result.warnings.push_back(fmt::format("{}: {}", found.id, kSourceChanged));
     result.hits[i].catalog = VisibleFields(archive, found.key, columns);
   }
-  if (!request.where.empty() && InScope(archive, kind, Artefact::kPattern, scope).empty())
+  if (!request.where.empty() && ListInScope(archive, kind, Artefact::kPattern, scope).empty())
     result.warnings.push_back(
         fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
   result.notices = SplitRemedies(result.warnings);
-  if (request.laid) AddOverlays(service, part, hits, result);
-  if (request.pictures) AddPictures(service, part, hits, result);
+  if (request.laid) AddOverlays(context, part, hits, result);
+  if (request.pictures) AddPictures(context, part, hits, result);
   return result;
 }
 
@@ -174,12 +175,12 @@ std::vector<Match> JudgeHits(const Archive& archive, const Record& query,
   return matches;
 }
 
-SearchResult Identify(const Context& service, const SearchRequest& request) {
-  return SearchAmong(service, Collection::kDesigns, request);
+SearchResult Identify(const Context& context, const SearchRequest& request) {
+  return SearchAmong(context, Collection::kDesigns, request);
 }
 
-SearchResult FindSherds(const Context& service, const SearchRequest& request) {
-  return SearchAmong(service, Collection::kObjects, request);
+SearchResult FindSherds(const Context& context, const SearchRequest& request) {
+  return SearchAmong(context, Collection::kObjects, request);
 }
 
 }  // namespace ostraca

@@ -59,9 +59,9 @@ struct SearchResult {
 };
 
 // The designs that a sherd may carry.
-[[nodiscard]] SearchResult Identify(const Context& service, const SearchRequest& request);
+[[nodiscard]] SearchResult Identify(const Context& context, const SearchRequest& request);
 // The sherds that carry a design, or that overlap a sherd.
-[[nodiscard]] SearchResult FindSherds(const Context& service, const SearchRequest& request);
+[[nodiscard]] SearchResult FindSherds(const Context& context, const SearchRequest& request);
 
 // Describes the hits of a search with `query`, each with its verdict after people's decisions.
 [[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const Record& query,

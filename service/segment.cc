@@ -10,10 +10,10 @@ namespace {
 
 SegmentResult DrawSegmentation(const std::vector<LoadedObject>& loaded) {
   SegmentResult result;
-  std::vector<NamedPart> parts;
+  std::vector<NamedObject> parts;
   for (const auto& [record, features] : loaded) {
     result.objects.push_back(Summarise(record));
-    parts.push_back({record.id, features.part});
+    parts.push_back({record.id, features.extracted});
     std::ranges::move(DrawObject(parts.back()), std::back_inserter(result.pictures));
     if (features.pattern) result.pictures.push_back(DrawMask(parts.back()));
   }
@@ -26,16 +26,16 @@ SegmentResult DrawSegmentation(const std::vector<LoadedObject>& loaded) {
 
 }  // namespace
 
-SegmentResult SegmentScan(const Context& service, const ObjectRef& subject) {
-  const std::vector<LoadedObject> loaded = LoadObjects(service, subject, std::nullopt);
+SegmentResult SegmentScan(const Context& context, const ObjectRef& subject) {
+  const std::vector<LoadedObject> loaded = LoadObjects(context, subject, std::nullopt);
   SegmentResult result = DrawSegmentation(loaded);
-  if (!subject.file) result.objects = Summarise(service, {loaded.front().record});
+  if (!subject.file) result.objects = Summarise(context, {loaded.front().record});
   return result;
 }
 
-SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& job) {
+SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& task) {
   Workers workers({DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))}, {});
-  return DrawSegmentation(LoadFile(workers, subject, std::nullopt, job));
+  return DrawSegmentation(LoadFile(workers, subject, std::nullopt, task));
 }
 
 }  // namespace ostraca

@@ -16,9 +16,9 @@ struct SegmentResult {
   OSTRACA_FIELDS(objects, mask_mm_per_px, pictures)
 };
 
-[[nodiscard]] SegmentResult SegmentScan(const Context& service, const ObjectRef& subject);
+[[nodiscard]] SegmentResult SegmentScan(const Context& context, const ObjectRef& subject);
 // A file needs no archive to be segmented.
-[[nodiscard]] SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& job);
+[[nodiscard]] SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& task);
 
 inline constexpr OperationId<ObjectRef, SegmentResult> kSegment{"segment"};
 

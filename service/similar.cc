@@ -16,7 +16,7 @@ namespace {
 
 SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& marked_region,
                        const Record& found, const SurfelPyramid& pyramid) {
-  const LocalFrame& disc = candidate.disc;
+  const LocalFrame& support = candidate.support;
   const auto axes = [](const Frame& frame) {
     cv::Matx33d rows;
     for (int i = 0; i < 3; ++i) {
@@ -25,11 +25,12 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& mar
     }
     return rows;
   };
-  const double radius = disc.radius / pyramid.map().scale;
-  const double scale = radius / (marked_region.disc.radius / marked_region.pyramid.map().scale);
-  const cv::Matx33d linear = axes(disc.frame).t() * axes(marked_region.disc.frame) * scale;
-  const FilePoint centre =
-      pyramid.FromFile().ToFile(disc.FromLocal(marked_region.disc.ToLocal(marked_region.middle)));
+  const double radius = support.radius / pyramid.header().scale;
+  const double scale =
+      radius / (marked_region.support.radius / marked_region.pyramid.header().scale);
+  const cv::Matx33d linear = axes(support.frame).t() * axes(marked_region.support.frame) * scale;
+  const FilePoint centre = pyramid.FromFile().ToFile(
+      support.FromLocal(marked_region.support.ToLocal(marked_region.middle)));
   const cv::Vec3d shift =
       cv::Vec3d(centre.data()) -
       linear * cv::Vec3d(marked_region.pyramid.FromFile().ToFile(marked_region.middle).data());
@@ -37,9 +38,9 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& mar
                  .kind = found.findings.kind,
                  .center = centre,
                  .radius = radius,
-                 .normal = {disc.frame.z[0], disc.frame.z[1], disc.frame.z[2]},
+                 .normal = {support.frame.z[0], support.frame.z[1], support.frame.z[2]},
                  .score = Rounded(std::max(0.0F, candidate.score)),
-                 .mirrored = disc.IsMirrored(),
+                 .mirrored = support.IsMirrored(),
                  .scale = scale,
                  .residual = candidate.residual * radius,
                  .fusion = Rounded(candidate.fusion)};
@@ -52,9 +53,9 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& mar
 }
 
 MarkedPlace DescribeRegion(const QueryRegion& marked_region) {
-  const cv::Vec3f& normal = marked_region.disc.frame.z;
+  const cv::Vec3f& normal = marked_region.support.frame.z;
   return {marked_region.pyramid.FromFile().ToFile(marked_region.middle),
-          marked_region.disc.radius / marked_region.pyramid.map().scale,
+          marked_region.support.radius / marked_region.pyramid.header().scale,
           {normal[0], normal[1], normal[2]}};
 }
 
@@ -77,7 +78,7 @@ SimilarRequest WithSavedRegion(const SavedRegion& region, SimilarRequest request
 std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
                                     const SavedRegion& query, const Archive& archive) {
   std::vector<DecisionView> all;
-  for (const std::uint64_t key : LinkedWith(archive, query.key)) {
+  for (const std::uint64_t key : ListLinkedKeys(archive, query.key)) {
     const std::optional<SavedRegion> other = FindRegion(archive, key);
     if (other && other->object == object && IsAt(*other, hit))
       std::ranges::move(DecidedOn(archive, query.key, key), std::back_inserter(all));
@@ -97,17 +98,17 @@ void Validate(const SimilarRequest& request) {
     Fail(ErrorKind::kUsage, "--at and --radius go together");
   if (!request.at.empty() && !request.vertices.empty())
     Fail(ErrorKind::kUsage, "give --at or --vertices, not both");
-  if (request.options.top < 1 || request.options.top > kMostSimilarHits)
-    Fail(ErrorKind::kUsage, "--top may be up to {}", kMostSimilarHits);
+  if (request.options.top < 1 || request.options.top > kMaxSimilarHits)
+    Fail(ErrorKind::kUsage, "--top may be up to {}", kMaxSimilarHits);
 }
 
-SimilarResult FindSimilar(const Context& service, const SimilarRequest& request) {
-  const Archive& archive = service.archive();
+SimilarResult FindSimilar(const Context& context, const SimilarRequest& request) {
+  const Archive& archive = context.archive();
   Validate(request);
   const std::optional<SavedRegion> saved =
       request.subject.file ? std::nullopt : RegionNamed(archive, request.subject.name);
   const auto [record, query] =
-      ResolveQuery(saved ? WithSavedRegion(*saved, request, archive) : request, service);
+      ResolveQuery(saved ? WithSavedRegion(*saved, request, archive) : request, context);
   if (query.sides.empty()) {
     const std::string warning = fmt::format(
         "{} is featureless there: it shows no relief to search with; "
@@ -115,13 +116,13 @@ SimilarResult FindSimilar(const Context& service, const SimilarRequest& request)
         record.id);
     return {.query = record.id, .featureless = true, .warnings = {warning}, .notices = {{warning}}};
   }
-  const Scope scope{KeysInScope(service, Collection::kObjects, request.within, request.where),
+  const Scope scope{KeysInScope(context, Collection::kObjects, request.within, request.where),
                     request.others ? record.key : 0};
 
   const std::vector kinds{Kind::kRelief, Kind::kSherd};
-  const std::vector<Failure> left_out = RequireCoverage(service, kinds, Artefact::kShape, scope);
+  const std::vector<Failure> left_out = RequireCoverage(context, kinds, Artefact::kShape, scope);
   const std::vector<SurfaceCandidate> hits =
-      SearchSimilar(archive, query, scope, request.options, service.job());
+      SearchSimilar(archive, query, scope, request.options, context.task());
   SimilarResult result{
       .query = record.id,
       .warnings = CoverageWarnings(
@@ -135,13 +136,13 @@ SimilarResult FindSimilar(const Context& service, const SimilarRequest& request)
                               {record.id, "searched for"},
                               &shown,
                               shown.pyramid,
-                              shown.disc,
+                              shown.support,
                               record.findings,
                               request.up}};
   for (const SurfaceCandidate& candidate : hits) {
     const Record found = archive.Get(candidate.found.key);
     if (found.redaction.hides_surface) continue;
-    const SurfelPyramid pyramid = LoadPyramid(service, found);
+    const SurfelPyramid pyramid = LoadPyramid(context, found);
     const QueryRegion& side = query.sides[candidate.side];
     SimilarHit& hit = result.hits.emplace_back(DescribeHit(candidate, side, found, pyramid));
     if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive);
@@ -151,16 +152,16 @@ SimilarResult FindSimilar(const Context& service, const SimilarRequest& request)
           fmt::format("score {:.2f}{}", hit.score, hit.mirrored ? ", shown in a mirror" : "")},
          &side,
          pyramid,
-         candidate.disc,
+         candidate.support,
          found.findings,
          request.up});
   }
   if (request.thumbnails) {
-    ParallelFor(service.job(), "drawing", views.size(), [&](std::size_t i) {
+    ParallelFor(context.task(), "drawing", views.size(), [&](std::size_t i) {
       (i == 0 ? result.marked->thumbnail : result.hits[i - 1].thumbnail) = DrawThumbnail(views[i]);
     });
   }
-  if (request.pictures) result.pictures = DrawSimilarHits(record.id, views, service.job());
+  if (request.pictures) result.pictures = DrawSimilarHits(record.id, views, context.task());
   return result;
 }
 

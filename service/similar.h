@@ -82,7 +82,7 @@ struct SimilarResult {
 void Validate(const SimilarRequest& request);
 
 // The places on reliefs and sherds that are like a marked region or a fragment.
-[[nodiscard]] SimilarResult FindSimilar(const Context& service, const SimilarRequest& request);
+[[nodiscard]] SimilarResult FindSimilar(const Context& context, const SimilarRequest& request);
 
 inline constexpr OperationId<SimilarRequest, SimilarResult> kSimilar{"similar"};
 

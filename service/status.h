@@ -64,10 +64,10 @@ struct StatusResult {
                  purge_unfinished, last_backup, daemon, role, token_name)
 };
 
-[[nodiscard]] StatusResult Status(const Context& service, const Empty& request);
-[[nodiscard]] CheckResult Check(const Context& service, const Empty& request);
+[[nodiscard]] StatusResult Status(const Context& context, const Empty& request);
+[[nodiscard]] CheckResult Check(const Context& context, const Empty& request);
 // To the folder in the settings, and to no other.
-BackupResult BackUpAsSet(const Context& service, const Empty& request);
+BackupResult BackUpAsSet(const Context& context, const Empty& request);
 
 inline constexpr OperationId<Empty, StatusResult> kStatus{"status"};
 inline constexpr OperationId<Empty, CheckResult> kCheck{"check"};

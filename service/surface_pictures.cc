@@ -21,30 +21,33 @@ std::optional<double> MmPerPx(const SplatRenderer& renderer, const SurfelPyramid
                               const ScanMetadata& findings) {
   if (findings.kind == Kind::kRelief && findings.scale_basis != ScaleSource::kStated)
     return std::nullopt;
-  return MmPerUnit(findings) / (pyramid.map().scale * renderer.px_per_unit());
+  return MmPerUnit(findings) / (pyramid.header().scale * renderer.px_per_unit());
 }
 
 SplatRenderer MakeRenderer(const HitView& view) {
   constexpr int kSidePx = 330;
   constexpr float kPxPerRadius = 24;
   const QueryRegion& marked_region = *view.marked_region;
-  const LocalFrame& disc = view.disc;
+  const LocalFrame& support = view.support;
   const int own_level = marked_region.LevelFor(kPxPerRadius);
-  const NormalMap footprint = Render(marked_region.Marked(own_level), SpacingAt(own_level),
-                                     marked_region.disc, kPxPerRadius, marked_region.reach + 0.2F);
-  const float reach = 1.25F * marked_region.reach;
-  const int level = view.pyramid.LevelFor(3 * reach * disc.radius / kSidePx);
-  Surfels surfels = view.pyramid.Within(level, disc.frame.origin, 1.75F * reach * disc.radius);
-  const cv::Vec3f up = view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : marked_region.disc.frame.y;
+  const NormalMap footprint =
+      RenderNormalMap(marked_region.Marked(own_level), LevelSpacing(own_level),
+                      marked_region.support, kPxPerRadius, marked_region.extent + 0.2F);
+  const float extent = 1.25F * marked_region.extent;
+  const int level = view.pyramid.LevelFor(3 * extent * support.radius / kSidePx);
+  Surfels surfels =
+      view.pyramid.Within(level, support.frame.origin, 1.75F * extent * support.radius);
+  const cv::Vec3f up =
+      view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : marked_region.support.frame.y;
   const float rotation_rad =
-      std::atan2(-up.dot(marked_region.disc.frame.x), up.dot(marked_region.disc.frame.y));
+      std::atan2(-up.dot(marked_region.support.frame.x), up.dot(marked_region.support.frame.y));
   return {surfels,
-          SpacingAt(level),
-          disc.Turned(rotation_rad),
-          reach,
+          LevelSpacing(level),
+          support.Rotated(rotation_rad),
+          extent,
           kSidePx,
           [&](const Surfel& surfel) {
-            const cv::Vec3f at = disc.ToLocal(surfel.at);
+            const cv::Vec3f at = support.ToLocal(surfel.at);
             return footprint.Sample(at[0], at[1])[kMask] > 0.5F ? kClay : kUnmarked;
           }};
 }
@@ -62,7 +65,7 @@ void DrawSalientPoints(const Surfels& surfels, const SplatRenderer& renderer,
     const double cup = 2 * surfel.shape_index - 1;
     const cv::Scalar colour(230 * std::max(0.0, -cup), 170 * (1 - std::abs(cup)),
                             230 * std::max(0.0, cup));
-    if (const auto pixel = renderer.PixelOf(surfel.at))
+    if (const auto pixel = renderer.FindVisiblePixel(surfel.at))
       cv::circle(picture, *pixel, 2, colour, cv::FILLED, cv::LINE_AA);
   }
 }
@@ -71,15 +74,15 @@ void DrawSalientPoints(const Surfels& surfels, const SplatRenderer& renderer,
 
 PlacePicture DrawThumbnail(const HitView& view) {
   const SplatRenderer renderer = MakeRenderer(view);
-  return {EncodePng(renderer.Shaded()), 1 / (view.pyramid.map().scale * renderer.px_per_unit()),
+  return {EncodePng(renderer.Shaded()), 1 / (view.pyramid.header().scale * renderer.px_per_unit()),
           MmPerPx(renderer, view.pyramid, view.findings)};
 }
 
 std::vector<NamedBytes> DrawSimilarHits(const std::string& query, const std::vector<HitView>& views,
-                                        const TaskContext& job) {
+                                        const TaskContext& task) {
   std::vector<NamedBytes> files(views.size());
   std::vector<Bytes> tiles(views.size());
-  ParallelFor(job, "drawing", views.size(), [&](std::size_t i) {
+  ParallelFor(task, "drawing", views.size(), [&](std::size_t i) {
     const HitView& view = views[i];
     const SplatRenderer renderer = MakeRenderer(view);
     files[i] = {view.name + ".ply", renderer.ToPly(view.pyramid.FromFile())};
@@ -98,20 +101,20 @@ std::vector<NamedBytes> DrawAnalysis(const std::string& id, const SurfelPyramid&
   const Surfels analysed = pyramid.All(level);
   const int fine_level = pyramid.LevelFor(0.002F);
   const Surfels fine = pyramid.All(fine_level);
-  const Axes axes = PrincipalAxes(PositionsOf(analysed));
+  const Axes axes = PrincipalAxes(CopyPositions(analysed));
   const cv::Vec3f middle = axes.mean;
   float radius = 0;
   for (const Surfel& surfel : analysed)
-    radius = std::max(radius, std::sqrt(Squared(surfel.at - middle)));
+    radius = std::max(radius, std::sqrt(SquaredNorm(surfel.at - middle)));
   std::vector<Bytes> points;
   std::vector<Bytes> segments;
   for (int side = 5; side >= 0; --side) {
     const cv::Vec3f facing = cv::Vec3d(axes.rows.row(side / 2).val) * (side % 2 == 0 ? 1 : -1);
     if (ProjectedArea(analysed, facing) < 0.08F) continue;
-    const LocalFrame disc{Frame::Facing(middle, facing), radius};
-    const SplatRenderer plain(fine, SpacingAt(fine_level), disc, 1, kSidePx,
+    const LocalFrame support{Frame::Facing(middle, facing), radius};
+    const SplatRenderer plain(fine, LevelSpacing(fine_level), support, 1, kSidePx,
                               [](const Surfel& /*any*/) { return kClay; });
-    const SplatRenderer parted(analysed, SpacingAt(level), disc, 1, kSidePx, ColourOfSegment);
+    const SplatRenderer parted(analysed, LevelSpacing(level), support, 1, kSidePx, ColourOfSegment);
     cv::Mat3b picture = plain.Shaded();
     DrawSalientPoints(analysed, parted, facing, picture);
     const std::optional<double> mm_per_px = MmPerPx(plain, pyramid, findings);

@@ -17,7 +17,7 @@ struct HitView {
   std::vector<std::string> caption;
   const QueryRegion* marked_region;
   SurfelPyramid pyramid;
-  LocalFrame disc;
+  LocalFrame support;
   ScanMetadata findings;
   std::optional<FilePoint> up;  // In the frame of the query's file.
 };
@@ -27,7 +27,7 @@ struct HitView {
 // A coloured mesh of each, and a contact sheet of them all, each rotated to match the query's view.
 [[nodiscard]] std::vector<NamedBytes> DrawSimilarHits(const std::string& query,
                                                       const std::vector<HitView>& views,
-                                                      const TaskContext& job);
+                                                      const TaskContext& task);
 
 // The salient points and the segments of a middle level, from each side that shows anything.
 [[nodiscard]] std::vector<NamedBytes> DrawAnalysis(const std::string& id,

@@ -23,10 +23,10 @@ struct TokensResult {
   OSTRACA_FIELDS(token, tokens)
 };
 
-TokensResult AddToken(Context& service, const TokenRequest& request);
-TokensResult Revoke(Context& service, const NameRequest& request);
-TokensResult ResetTokens(Context& service, const Empty& request);
-[[nodiscard]] TokensResult ShowTokens(const Context& service, const Empty& request);
+TokensResult AddToken(Context& context, const TokenRequest& request);
+TokensResult Revoke(Context& context, const NameRequest& request);
+TokensResult ResetTokens(Context& context, const Empty& request);
+[[nodiscard]] TokensResult ShowTokens(const Context& context, const Empty& request);
 
 inline constexpr OperationId<Empty, TokensResult> kTokens{"tokens"};
 inline constexpr OperationId<TokenRequest, TokensResult> kAddToken{"add_token"};

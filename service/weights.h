@@ -24,10 +24,10 @@ struct WeightsResult {
   OSTRACA_FIELDS(id, shipped, note, stale)
 };
 
-[[nodiscard]] Weights CurrentWeights(const Context& service);
-[[nodiscard]] WeightsResult ShowWeights(const Context& service, const Empty& request = {});
+[[nodiscard]] Weights CurrentWeights(const Context& context);
+[[nodiscard]] WeightsResult ShowWeights(const Context& context, const Empty& request = {});
 // Sherds are then stale; see RenewStale.
-WeightsResult SetWeights(Context& service, const WeightsRequest& request);
+WeightsResult SetWeights(Context& context, const WeightsRequest& request);
 
 inline constexpr OperationId<Empty, WeightsResult> kWeights{"weights"};
 inline constexpr OperationId<WeightsRequest, WeightsResult> kSetWeights{"set_weights"};

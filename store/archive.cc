@@ -45,21 +45,21 @@ Database::Mode ToDatabaseMode(Archive::Access access) {
 
 }  // namespace
 
-Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const TaskContext& job)
-    : process_lock(access == Access::kWrite ? folder.Lock(job) : nullptr),
+Archive::Shared::Shared(const ArchiveFolder& folder, Access access, const TaskContext& task)
+    : process_lock(access == Access::kWrite ? folder.Lock(task) : nullptr),
       database(folder.Records(), ToDatabaseMode(access)),
       shipped_weights_id(WeightsId(ReadFile(DataFile(kShippedWeights), kMagicBytes))) {}
 
-Archive::Archive(const std::filesystem::path& root, Access access, const TaskContext& job)
-    : Archive(ArchiveFolder(root), access, job) {
+Archive::Archive(const std::filesystem::path& root, Access access, const TaskContext& task)
+    : Archive(ArchiveFolder(root), access, task) {
   // The writer that was waited for may have been of a newer version.
   if (access == Access::kWrite) folder_ = ArchiveFolder(root);
   if (access == Access::kWrite && database_.CanWrite()) Recover();
 }
 
-Archive::Archive(ArchiveFolder folder, Access access, const TaskContext& job)
+Archive::Archive(ArchiveFolder folder, Access access, const TaskContext& task)
     : folder_(std::move(folder)),
-      shared_(std::make_shared<Shared>(folder_, access, job)),
+      shared_(std::make_shared<Shared>(folder_, access, task)),
       database_(shared_->database),
       originals_(folder_.Originals(), folder_.Scratch()) {
   weights_id_ = Latest().weights_id_;
@@ -141,13 +141,13 @@ std::vector<Record> Archive::List(Collection collection, const std::string& pref
   return records;
 }
 
-std::vector<std::uint64_t> Archive::KeysIn(Collection collection) const {
+std::vector<std::uint64_t> Archive::ListKeys(Collection collection) const {
   std::vector<std::uint64_t> found;
   for (const NameEntry& listed : Ids(collection)) found.push_back(listed.key);
   return found;
 }
 
-std::vector<std::uint64_t> Archive::KeysFrom(std::uint64_t first, std::size_t max_count) const {
+std::vector<std::uint64_t> Archive::ListKeysFrom(std::uint64_t first, std::size_t max_count) const {
   std::vector<std::uint64_t> found;
   const auto visit = [&](std::string_view key, std::string_view /*record*/) {
     found.push_back(keys::ToNumber(key));
@@ -183,7 +183,7 @@ NamedBytes Archive::WeightsFile() const {
 
 bool Archive::HasOwnWeights() const { return database_.Get(keys::kWeightsId).has_value(); }
 
-std::string Archive::Stamp(Kind kind) const { return MakeStamp(kind, weights_id_); }
+std::string Archive::Stamp(Kind kind) const { return FormatFeatureVersion(kind, weights_id_); }
 
 void Archive::SetWeights(const std::optional<Bytes>& file) {
   WriteBatch edits{keys::Erase(keys::kWeightsId), keys::Erase(keys::kWeightsFile)};
@@ -234,7 +234,7 @@ std::vector<LiveObject> Archive::ListLive(Kind kind, Artefact artefact, std::uin
   return found;
 }
 
-std::vector<std::uint64_t> Archive::KeysOf(Kind kind) const {
+std::vector<std::uint64_t> Archive::ListKeysOfKind(Kind kind) const {
   std::vector<std::uint64_t> found;
   database_.ForEach(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
                     [&](auto /*rest*/, auto key) { found.push_back(keys::ToNumber(key)); });
@@ -302,7 +302,7 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, Writ
       EraseSecondaryKeys(*before, edits);
     }
     if (!before || before->id != record.id) JoinWaitingRow(*this, record, edits);
-    if (features) record.findings = features->part.findings;
+    if (features) record.findings = features->extracted.findings;
     if (features || record.held) {
       if (before) features_.Erase(before->serial, edits);
       record.serial = ++counter;

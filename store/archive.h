@@ -54,9 +54,9 @@ class Archive {
   enum class Access { kRead, kWrite, kReadRecords };  // See Database::Mode.
 
   // A writer waits for any other. A reader does not, and sees the archive as it was when opened.
-  Archive(const std::filesystem::path& root, Access access, const TaskContext& job = {});
+  Archive(const std::filesystem::path& root, Access access, const TaskContext& task = {});
   // For a folder that is still being filled, and has no format yet.
-  Archive(ArchiveFolder folder, Access access, const TaskContext& job);
+  Archive(ArchiveFolder folder, Access access, const TaskContext& task);
 
   // Cleans up after a crash, and upgrades an earlier format. Opening for writing does this, unless
   // the disk is full.
@@ -85,10 +85,10 @@ class Archive {
   [[nodiscard]] std::vector<Record> List(Collection collection, const std::string& prefix = {},
                                          Held held = Held::kHidden) const;
   // The keys of all that are not on hold, in the order of their ids.
-  [[nodiscard]] std::vector<std::uint64_t> KeysIn(Collection collection) const;
+  [[nodiscard]] std::vector<std::uint64_t> ListKeys(Collection collection) const;
   // The keys from `first` on, of both collections, on hold or not, oldest first.
-  [[nodiscard]] std::vector<std::uint64_t> KeysFrom(std::uint64_t first,
-                                                    std::size_t max_count = SIZE_MAX) const;
+  [[nodiscard]] std::vector<std::uint64_t> ListKeysFrom(std::uint64_t first,
+                                                        std::size_t max_count = SIZE_MAX) const;
   // Those whose current version has these bytes, held or not, oldest first.
   [[nodiscard]] std::vector<Record> WithContent(Collection collection,
                                                 const Original& original) const;
@@ -100,7 +100,7 @@ class Archive {
   [[nodiscard]] NamedBytes WeightsFile() const;
   [[nodiscard]] bool HasOwnWeights() const;
   [[nodiscard]] const std::string& weights_id() const { return weights_id_; }
-  // The versions and weights by which features are made now; see MakeStamp.
+  // The versions and weights by which features are made now; see FormatFeatureVersion.
   [[nodiscard]] std::string Stamp(Kind kind) const;
   [[nodiscard]] bool IsStale(const Record& record) const {
     return record.stamp != Stamp(record.findings.kind);
@@ -120,7 +120,7 @@ class Archive {
                                                  std::uint64_t after = 0,
                                                  std::size_t max_count = SIZE_MAX) const;
   // The keys of all that are not on hold, stale or not.
-  [[nodiscard]] std::vector<std::uint64_t> KeysOf(Kind kind) const;
+  [[nodiscard]] std::vector<std::uint64_t> ListKeysOfKind(Kind kind) const;
   // The keys of the records that lack a valid `artefact`, or by default any valid artefact.
   [[nodiscard]] std::vector<std::uint64_t> StaleKeys(
       Kind kind, std::optional<Artefact> artefact = std::nullopt) const;
@@ -168,7 +168,7 @@ class Archive {
 
  private:
   struct Shared {
-    Shared(const ArchiveFolder& folder, Access access, const TaskContext& job);
+    Shared(const ArchiveFolder& folder, Access access, const TaskContext& task);
 
     std::unique_ptr<FileDescriptor> process_lock;
     Database database;

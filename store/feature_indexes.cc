@@ -44,7 +44,7 @@ Keypoint UnpackKeypoint(VectorId id) {
 Vectors LoadVectors(const Archive& archive, DescriptorType type, std::uint64_t serial) {
   const auto first = static_cast<VectorId>(serial << kSerialShift);
   if (type == DescriptorType::kPattern) {
-    const auto [keypoints, codes] = archive.features().LoadPattern(serial).patches;
+    const auto [keypoints, codes] = archive.features().LoadPattern(serial).local_features;
     std::vector<VectorId> ids;
     ids.reserve(keypoints.size());
     for (const Keypoint& keypoint : keypoints) ids.push_back(first + PackKeypoint(keypoint));
@@ -52,12 +52,12 @@ Vectors LoadVectors(const Archive& archive, DescriptorType type, std::uint64_t s
   }
   const Descriptors descriptors = archive.features().LoadDescriptors(serial, type);
   std::vector<VectorId> ids(static_cast<std::size_t>(descriptors.codes.rows));
-  std::iota(ids.begin(), ids.end(), first + descriptors.first_place);
+  std::iota(ids.begin(), ids.end(), first + descriptors.first_keypoint);
   return {std::move(ids), descriptors.codes};
 }
 
 IndexSpec MakeIndexSpec(Kind kind, DescriptorType type) {
-  constexpr std::array kDimensions{kDescriptorSize, kPatchLength, kSpectrumBins};
+  constexpr std::array kDimensions{kDescriptorSize, kPatchDescriptorSize, kSpectrumBins};
   const bool is_pattern = type == DescriptorType::kPattern;
   const std::string name(keys::OfKind(kind));
   return {
@@ -84,21 +84,21 @@ std::vector<IndexSpec> ListIndexes(Collection collection) {
 }
 
 void UpdateIndexes(Archive& archive, Collection collection, CompactionMode mode,
-                   const TaskContext& job) {
+                   const TaskContext& task) {
   const FairSemaphore::Slot slot = mode == CompactionMode::kQuick
                                        ? archive.indexing().TryTake()
-                                       : archive.indexing().Take(job, "waiting for the index");
+                                       : archive.indexing().Take(task, "waiting for the index");
   if (!slot) return;
-  for (const IndexSpec& spec : ListIndexes(collection)) CompactIndex(archive, spec, mode, job);
+  for (const IndexSpec& spec : ListIndexes(collection)) CompactIndex(archive, spec, mode, task);
 }
 
-void FlushTrigger::NoteStored(Archive& archive, const std::vector<Record>& records,
-                              const TaskContext& job) {
+void FlushTrigger::OnStored(Archive& archive, const std::vector<Record>& records,
+                            const TaskContext& task) {
   constexpr std::size_t kMaxWeight = 512;
   for (const Record& record : records) weight_ += record.findings.kind == Kind::kRelief ? 16 : 1;
   if (weight_ < kMaxWeight) return;
   weight_ = 0;
-  UpdateIndexes(archive, records.back().collection, CompactionMode::kQuick, job);
+  UpdateIndexes(archive, records.back().collection, CompactionMode::kQuick, task);
 }
 
 }  // namespace ostraca

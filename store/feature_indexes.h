@@ -21,17 +21,19 @@ namespace ostraca {
 // The id of a pattern descriptor holds its keypoint's pose, so voting reads nothing but the index.
 [[nodiscard]] Keypoint UnpackKeypoint(VectorId id);
 // The id of a surface descriptor holds its keypoint's index.
-[[nodiscard]] inline std::uint32_t PlaceOf(VectorId id) { return static_cast<std::uint32_t>(id); }
+[[nodiscard]] inline std::uint32_t UnpackKeypointIndex(VectorId id) {
+  return static_cast<std::uint32_t>(id);
+}
 
 // Compacts a collection's indexes, one thread at a time. kQuick returns at once if another is busy.
 void UpdateIndexes(Archive& archive, Collection collection, CompactionMode mode,
-                   const TaskContext& job);
+                   const TaskContext& task);
 
 // Updates the indexes at intervals during a bulk write, so that concurrent searches need not hold
 // many unindexed objects in memory.
 class FlushTrigger {
  public:
-  void NoteStored(Archive& archive, const std::vector<Record>& records, const TaskContext& job);
+  void OnStored(Archive& archive, const std::vector<Record>& records, const TaskContext& task);
 
  private:
   std::size_t weight_ = 0;

@@ -27,7 +27,7 @@ Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
   return Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(DescriptorType::kPattern)));
 }
 
-CurveSegmentation FeatureStore::LoadTracing(std::uint64_t serial) const {
+CurveSegmentation FeatureStore::LoadSegmentation(std::uint64_t serial) const {
   return Load<CurveSegmentation>(database_, keys::OfFeatures(serial, "tracing"));
 }
 
@@ -42,8 +42,8 @@ SurfelPyramid FeatureStore::LoadPyramid(std::uint64_t serial) const {
           }};
 }
 
-LocalFrame FeatureStore::LoadPlace(std::uint64_t serial, std::uint32_t place) const {
-  return PlaceAt(
+LocalFrame FeatureStore::LoadKeypointFrame(std::uint64_t serial, std::uint32_t place) const {
+  return UnpackKeypoint(
       Load<Keypoints3d>(database_, keys::OfPage(serial, "places", place / kKeypointsPerPage)),
       static_cast<int>(place % kKeypointsPerPage));
 }
@@ -53,14 +53,14 @@ Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType t
 }
 
 SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
-  SurfaceFeatures shape{.map = Load<PyramidHeader>(database_, keys::OfFeatures(serial, "skin")),
+  SurfaceFeatures shape{.header = Load<PyramidHeader>(database_, keys::OfFeatures(serial, "skin")),
                         .patches = LoadDescriptors(serial, DescriptorType::kPatches),
                         .spectra = LoadDescriptors(serial, DescriptorType::kSpectra)};
-  for (std::size_t tile = 0; tile < shape.map.tiles.size(); ++tile)
+  for (std::size_t tile = 0; tile < shape.header.tiles.size(); ++tile)
     shape.tiles.push_back(Load<Tile>(database_, keys::OfPage(serial, "tile", tile)));
   database_.ForEach(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
                     [&](auto /*page*/, auto value) {
-                      shape.places.push_back(FromBinary<Keypoints3d>(std::string(value)));
+                      shape.keypoints.push_back(FromBinary<Keypoints3d>(std::string(value)));
                     });
   return shape;
 }
@@ -72,25 +72,25 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
   const auto put_page = [&](std::string_view name, std::size_t page, const auto& value) {
     edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, name, page), ToBinary(value)});
   };
-  put("tracing", features.part.tracing);
+  put("tracing", features.extracted.segmentation);
   if (features.pattern) {
-    const CurveSegmentation& tracing = features.part.tracing;
-    put("skeleton",
-        CurveSegmentation{.relief = {.mask = tracing.relief.mask}, .skeleton = tracing.skeleton});
+    const CurveSegmentation& tracing = features.extracted.segmentation;
+    put("skeleton", CurveSegmentation{.height_map = {.mask = tracing.height_map.mask},
+                                      .skeleton = tracing.skeleton});
     put(NameOf(DescriptorType::kPattern), *features.pattern);
   }
-  if (features.part.findings.kind == Kind::kDesign) return;
+  if (features.extracted.findings.kind == Kind::kDesign) return;
   const SurfaceFeatures none;
-  const SurfaceFeatures& shape = features.part.shape ? *features.part.shape : none;
-  put("skin", shape.map);
+  const SurfaceFeatures& shape = features.extracted.shape ? *features.extracted.shape : none;
+  put("skin", shape.header);
   put(NameOf(DescriptorType::kPatches), shape.patches);
   put(NameOf(DescriptorType::kSpectra), shape.spectra);
   for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
     put_page("tile", tile, shape.tiles[tile]);
-  for (int first = 0; first < shape.places.rows; first += kKeypointsPerPage) {
+  for (int first = 0; first < shape.keypoints.rows; first += kKeypointsPerPage) {
     put_page("places", static_cast<std::size_t>(first / kKeypointsPerPage),
-             Keypoints3d(shape.places.rowRange(
-                 first, std::min(first + kKeypointsPerPage, shape.places.rows))));
+             Keypoints3d(shape.keypoints.rowRange(
+                 first, std::min(first + kKeypointsPerPage, shape.keypoints.rows))));
   }
 }
 

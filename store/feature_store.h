@@ -16,12 +16,12 @@ class FeatureStore {
   explicit FeatureStore(Database database) : database_(std::move(database)) {}
 
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
-  [[nodiscard]] CurveSegmentation LoadTracing(std::uint64_t serial) const;
+  [[nodiscard]] CurveSegmentation LoadSegmentation(std::uint64_t serial) const;
   // Only the segmentation's mask and skeleton, which are a twentieth of its size.
   [[nodiscard]] CurveSegmentation LoadSkeleton(std::uint64_t serial) const;
   // The pyramid reads its tiles on demand, and keeps the database open while it lives.
   [[nodiscard]] SurfelPyramid LoadPyramid(std::uint64_t serial) const;
-  [[nodiscard]] LocalFrame LoadPlace(std::uint64_t serial, std::uint32_t place) const;
+  [[nodiscard]] LocalFrame LoadKeypointFrame(std::uint64_t serial, std::uint32_t place) const;
   // For the surface descriptors: kPatches or kSpectra.
   [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, DescriptorType type) const;
   // Loads every piece, in order to store them again.

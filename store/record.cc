@@ -41,7 +41,7 @@ bool Record::HasVersion(const Original& original) const {
   });
 }
 
-std::array<FilePoint, 2> BoxOf(const TrayPlace& place) {
+std::array<FilePoint, 2> OutlineBounds(const TrayPlace& place) {
   std::array box{place.outline.at(0), place.outline.at(0)};
   for (const FilePoint& corner : place.outline) {
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -85,7 +85,7 @@ struct Record {
 };
 
 // The min and max corners of the outline's bounding box.
-[[nodiscard]] std::array<FilePoint, 2> BoxOf(const TrayPlace& place);
+[[nodiscard]] std::array<FilePoint, 2> OutlineBounds(const TrayPlace& place);
 
 // An id as it is stored. Throws kUsage if `typed` cannot be one.
 [[nodiscard]] std::string ValidId(const std::string& typed);

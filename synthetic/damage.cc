@@ -73,7 +73,7 @@ cv::Mat1f Roughness(cv::Size size, double wear, Random& random) {
     const double height_mm = (0.006 + 0.036 * wear) * std::pow(std::min(grain_mm, 4.0) / 2, slope);
     roughness += height_mm * SmoothNoise(size, grain_mm * kMm, random);
   }
-  if (random.CohortStats(0.45)) {
+  if (random.Chance(0.45)) {
     const cv::Mat1f where = Logistic(3 * SmoothNoise(size, 20 * kMm, random));
     const double across_mm = random.Uniform(0.4, 1.1);
     roughness +=
@@ -94,14 +94,14 @@ cv::Mat1f Blemishes(cv::Size size, double wear, Random& random) {
                 random.Uniform(-0.6, 0.25) * std::min(radius_mm, 1.0), cv::FILLED);
   }
   for (int i = RandomCount(size, 0.1 * wear, random); i > 0; --i) {
-    const bool is_crack = random.CohortStats(0.5);
+    const bool is_crack = random.Chance(0.5);
     const double length_mm = random.Uniform(4, 30);
     const std::vector<cv::Point> line = RandomWalk(size, length_mm, is_crack ? 0.4 : 0.04, random);
     const int width_px = random.Between(1, 3);
     cv::polylines(marks, line, false, -random.Uniform(0.1, 0.5), width_px);
   }
   marks = Blur(marks, 0.22 * kMm);
-  if (random.CohortStats(0.15 * wear)) marks += RimStep(size, random);
+  if (random.Chance(0.15 * wear)) marks += RimStep(size, random);
   return marks;
 }
 

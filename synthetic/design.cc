@@ -101,7 +101,7 @@ class DesignGenerator {
 
   // Half of all motifs have a raised middle, and the others a groove.
   double RandomStart() {
-    return random_.CohortStats(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
+    return random_.Chance(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
   }
 
   cv::Point2d PickFreePoint() {
@@ -139,7 +139,7 @@ class DesignGenerator {
     if (flips_.size() > 1 && std::min(std::abs(middle.x), std::abs(middle.y)) < 3 * period_) return;
     const double first = random_.Angle();
     const double turns = random_.Uniform(1.2, 2.8);
-    const double sense = random_.CohortStats(0.5) ? 1 : -1;
+    const double sense = random_.Chance(0.5) ? 1 : -1;
     const Path path = SampleCurve([&](double t) {
       return middle + Heading(first + sense * t * turns * kTwoPi) * (t * turns * period_);
     });
@@ -150,7 +150,7 @@ class DesignGenerator {
   void CarveLoop() {
     const cv::Point2d middle = PickFreePoint();
     const cv::Point2d along = Heading(middle.x == 0 ? kTwoPi / 4 : random_.Angle());
-    const double length = random_.Uniform(1, 3.2) * period_ * (random_.CohortStats(0.5) ? 1 : -1);
+    const double length = random_.Uniform(1, 3.2) * period_ * (random_.Chance(0.5) ? 1 : -1);
     const double width = random_.Uniform(0, 0.8) * period_;
     const double bend = middle.x == 0 ? 0 : random_.Normal(0.35) * length;
     const Path path = SampleCurve([&](double t) {
@@ -158,7 +158,7 @@ class DesignGenerator {
       const double lateral = width * unit.y * std::sin(t * kTwoPi / 2) + bend * unit.x * unit.x;
       return middle + along * (length * unit.x) + cv::Point2d(-along.y, along.x) * lateral;
     });
-    const cv::Mat1b core = Draw(path, random_.CohortStats(0.5));
+    const cv::Mat1b core = Draw(path, random_.Chance(0.5));
     CarveAround(core, -line_width_ / 2, random_.Between(2, 4));
   }
 
@@ -186,7 +186,7 @@ class DesignGenerator {
     Path hatching;
     for (int i = 0; i < count; ++i) {
       const cv::Point2d across = Heading(random_.Angle()) * random_.Uniform(0.95, 1.2);
-      hatching.push_back(random_.CohortStats(0.55) ? across : cv::Point2d());
+      hatching.push_back(random_.Chance(0.55) ? across : cv::Point2d());
     }
     for (cv::Point at; at.y < gaps.rows; ++at.y) {
       for (at.x = 0; at.x < gaps.cols; ++at.x) {

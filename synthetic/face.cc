@@ -48,11 +48,11 @@ std::vector<Impression> SimulateOverstamping(const SimulatedDesign& design, cons
   std::vector<Impression> impressions{
       SimulateImpression(design, mask, scale, coverage, wear, random)};
   for (int i = 0; i < 2; ++i) {
-    if (!random.CohortStats(std::min(wear, 0.5 - 0.2 * i))) continue;
+    if (!random.Chance(std::min(wear, 0.5 - 0.2 * i))) continue;
     const double other_coverage = random.Uniform(0.1, 0.3);
     Impression other = SimulateImpression(design, mask, scale, other_coverage, wear, random);
     const double flattening = random.Uniform(0.65, 1);
-    const bool is_later = random.CohortStats(0.6);
+    const bool is_later = random.Chance(0.6);
     for (Impression& impression : impressions) {
       Impression& earlier = is_later ? impression : other;
       earlier.depth =

@@ -68,7 +68,7 @@ void ShapeClay(Impression& impression, double wear, Random& random) {
   const cv::Mat1f lines =
       Logistic((Blur(impression.drawn, 0.45 * kMm) + ragged + (boldness - 0.5)) * 12);
   cv::Mat1f shape = Blur(lines, random.Uniform(0.25, 0.45 + 0.25 * wear) * kMm);
-  if (random.CohortStats(0.5 * wear)) {
+  if (random.Chance(0.5 * wear)) {
     cv::Mat1f slipped;
     const cv::Matx23d shift{1, 0, random.Normal(0.5 * kMm), 0, 1, random.Normal(0.5 * kMm)};
     cv::warpAffine(shape, slipped, shift, size, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
@@ -79,7 +79,7 @@ void ShapeClay(Impression& impression, double wear, Random& random) {
   shape /= std::max(0.3F, Quantile(MaskedValues(shape, cv::Mat1b(impression.drawn > 0.5)), 0.8));
   // A ridge is as wide as a person would trace it: to about half its height.
   impression.ridges = shape > 0.42;
-  if (random.CohortStats(0.5 * wear))
+  if (random.Chance(0.5 * wear))
     shape = cv::min(shape, 0.75 + 0.15 * SmoothNoise(size, 12 * kMm, random));
   impression.shape = shape - 0.42;
 }

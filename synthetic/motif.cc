@@ -53,7 +53,7 @@ Strokes Fan(Random& random, bool is_whole) {
   const double width = std::min(0.22, random.Uniform(0.15, 0.33) * spread / count);
   const double taper = random.Uniform(0.3, 1.5);
   const double curl = random.Uniform(-1, 1.5);
-  const bool is_veined = random.CohortStats(0.5);
+  const bool is_veined = random.Chance(0.5);
   Strokes strokes{{root, 0, 0, 0, 0.8 * inner, 0.8 * inner, random.Uniform(0.8, 1.5)}};
   for (int i = 0; i < count; ++i) {
     const double aside = spread * (i - (count - 1) / 2.0) / count;
@@ -69,7 +69,7 @@ Strokes Fan(Random& random, bool is_whole) {
       strokes.push_back({petal.start, petal.heading, length, petal.curl, 0.03, 0.04, -0.5});
   }
   strokes.push_back(
-      {root, 0, 0, 0, 0.3 * inner, 0.3 * inner, random.CohortStats(0.5) ? -0.8 : 1.8});
+      {root, 0, 0, 0, 0.3 * inner, 0.3 * inner, random.Chance(0.5) ? -0.8 : 1.8});
   return strokes;
 }
 

@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/random.h"
-#include "geometry/mesh.h"
+#include "geometry/triangle_mesh.h"
 
 namespace ostraca {
 namespace {
@@ -37,12 +37,12 @@ cv::Vec3f MapToShape(BaseShape base_shape, cv::Vec3f at) {
 
 // Meshes the six sides of a cube with cells that are about square on the base shape. Inner vertices
 // are jittered, and each cell is split along a random diagonal.
-Mesh MakeBaseMesh(const ReliefOptions& options, Random& random) {
+TriangleMesh MakeBaseMesh(const ReliefOptions& options, Random& random) {
   const cv::Vec3f half = HalfSize(options.base_shape);
   const float cell = std::sqrt(8 * (half[0] * half[1] + half[1] * half[2] + half[0] * half[2]) /
                                static_cast<float>(options.vertices));
   const cv::Vec3i cells = half * (2 / cell) + cv::Vec3f::all(0.51F);
-  Mesh mesh;
+  TriangleMesh mesh;
   std::map<std::array<int, 3>, std::uint32_t> indices;
   const auto vertex = [&](const cv::Vec3i& node) {
     const auto [entry, is_new] =
@@ -129,15 +129,15 @@ float FindChordOffset(double fraction) {
 }
 
 // Adds a motif to the heights of the vertices around `slot`. Returns its height at the centre.
-float AddMotif(const MotifInstance& instance, const LocalFrame& slot, const Mesh& mesh,
-               const Cloud& normals, Random& random, std::vector<float>& heights) {
+float AddMotif(const MotifInstance& instance, const LocalFrame& slot, const TriangleMesh& mesh,
+               const PointCloud& normals, Random& random, std::vector<float>& heights) {
   const cv::Mat1f motif = SimulateMotif(instance.motif, instance.jitter);
-  const cv::Vec3f lost = LocalFrame{{}, 1}.Turned(static_cast<float>(random.Angle())).frame.x;
+  const cv::Vec3f lost = LocalFrame{{}, 1}.Rotated(static_cast<float>(random.Angle())).frame.x;
   const float chord = FindChordOffset(instance.broken);
   const SinusoidNoise fracture(0.5, random);
   for (std::size_t i = 0; i < heights.size(); ++i) {
     const cv::Vec3f at = slot.ToLocal(mesh.points[i]);
-    if (normals[i].dot(slot.frame.z) < 0.3F || Squared(at) > 1.7F) continue;
+    if (normals[i].dot(slot.frame.z) < 0.3F || SquaredNorm(at) > 1.7F) continue;
     cv::Mat1f value;
     cv::getRectSubPix(motif, {1, 1}, cv::Point2f(at[0] + 1, at[1] + 1) * (motif.cols / 2.0), value);
     const float rim = std::clamp(10 * (1 - std::hypot(at[0], at[1])), 0.0F, 1.0F);
@@ -145,7 +145,7 @@ float AddMotif(const MotifInstance& instance, const LocalFrame& slot, const Mesh
     if (instance.broken > 0) {
       const float gone = std::clamp(15 * (at.dot(lost) - chord + 0.03F * fracture(at)), 0.0F, 1.0F);
       const float scar =
-          std::clamp(4 * (1.7F - Squared(at)), 0.0F, 1.0F) * (0.012F * fracture(at) - 0.08F);
+          std::clamp(4 * (1.7F - SquaredNorm(at)), 0.0F, 1.0F) * (0.012F * fracture(at) - 0.08F);
       height = std::lerp(height, scar, gone);
     }
     heights[i] += height * slot.radius;
@@ -157,13 +157,13 @@ float AddMotif(const MotifInstance& instance, const LocalFrame& slot, const Mesh
 
 SimulatedRelief SimulateRelief(const ReliefOptions& options, std::uint64_t seed) {
   Random random(seed);
-  const Mesh mesh = MakeBaseMesh(options, random);
-  const Cloud normals = mesh.VertexNormals();
+  const TriangleMesh mesh = MakeBaseMesh(options, random);
+  const PointCloud normals = mesh.VertexNormals();
   SimulatedRelief relief{{.faces = mesh.faces}};
   std::vector<float> heights(mesh.points.size());
   for (int index = 0; const MotifInstance& instance : options.motifs) {
     LocalFrame slot =
-        MotifSlot(options.base_shape, index++).Turned(static_cast<float>(random.Angle()));
+        MotifSlot(options.base_shape, index++).Rotated(static_cast<float>(random.Angle()));
     slot.radius *= static_cast<float>(instance.size);
     if (instance.is_mirrored) slot = slot.Mirrored();
     const float top = AddMotif(instance, slot, mesh, normals, random, heights);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "synthetic/motif.h"
 
 namespace ostraca {
@@ -43,7 +43,7 @@ struct MotifGroundTruth {
 };
 
 struct SimulatedRelief {
-  Surface surface;
+  RawSurface surface;
   std::vector<MotifGroundTruth> planted;
 };
 

@@ -7,13 +7,13 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
-#include "synthetic/writers.h"
+#include "io/writers.h"
 
 namespace ostraca {
 
 std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& options,
                                               const std::function<void(const NamedBytes&)>& write,
-                                              const TaskContext& job) {
+                                              const TaskContext& task) {
   Random random(options.seed);
   const auto motif_count = static_cast<std::uint64_t>(std::max(2, 2 * options.reliefs + 1));
   std::vector<ReliefOptions> reliefs;
@@ -29,15 +29,15 @@ std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& option
           {.motif = 1000 * options.seed + planted % motif_count,
            .jitter = {planted, options.variation, options.wear * random.Uniform(0, 2)},
            .size = std::exp2(random.Uniform(-1.2, 0)),
-           .is_mirrored = random.CohortStats(0.3),
-           .broken = random.CohortStats(0.3 * options.wear) ? 1.0 / 3 : 0});
+           .is_mirrored = random.Chance(0.3),
+           .broken = random.Chance(0.3 * options.wear) ? 1.0 / 3 : 0});
       ++planted;
     }
   }
   std::vector<MotifTruth> truths;
   std::string table = "motif,object,x,y,z,radius\n";
   ParallelThenInOrder(
-      job, "simulating", reliefs.size(), [&](std::size_t i) -> std::function<void()> {
+      task, "simulating", reliefs.size(), [&](std::size_t i) -> std::function<void()> {
         return [&, i, relief = SimulateRelief(reliefs[i], 1000 * options.seed + i)] {
           const std::string id = fmt::format("{}-{:02}", NameOf(reliefs[i].base_shape), i + 1);
           write({fmt::format("reliefs/{}.ply", id), EncodePly(relief.surface)});

@@ -32,6 +32,6 @@ struct MotifTruth {
 //   truth/motifs.csv      each motif's object, centre and radius
 std::vector<MotifTruth> SimulateReliefDataset(const ReliefDatasetOptions& options,
                                               const std::function<void(const NamedBytes&)>& write,
-                                              const TaskContext& job);
+                                              const TaskContext& task);
 
 }  // namespace ostraca

@@ -31,7 +31,7 @@ struct Vessel {
 
 // Adds a vertex for each masked pixel, and two faces for each square of four.
 void AddSheet(const Vessel& vessel, const cv::Mat1f& height, const cv::Mat1b& mask, bool outwards,
-              Surface& mesh) {
+              RawSurface& mesh) {
   const double middle = (mask.cols - 1) / 2.0;
   cv::Mat1i vertex(mask.size(), -1);
   for (int y = 1; y < mask.rows; ++y) {
@@ -52,7 +52,7 @@ void AddSheet(const Vessel& vessel, const cv::Mat1f& height, const cv::Mat1b& ma
 }
 
 // Joins the rims of two sheets that were made from one mask.
-void AddFracture(Surface& mesh) {
+void AddFracture(RawSurface& mesh) {
   const std::uint64_t inner = mesh.points.size() / 2;
   std::set<std::pair<std::uint64_t, std::uint64_t>> rim;
   for (std::size_t i = 0; i < mesh.faces.size() / 2; ++i) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
 
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "synthetic/face.h"
 
 namespace ostraca {
@@ -17,7 +17,7 @@ struct SherdOptions {
 struct SimulatedSherd {
   SimulatedFace face;
   // A mesh in millimetres. The middle of the face's images is at the origin and looks along +z.
-  Surface surface;
+  RawSurface surface;
 };
 
 // A piece of a curved wall that was stamped with the design, broken and worn.

@@ -5,8 +5,9 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "io/png.h"
+#include "io/writers.h"
+#include "synthetic/depth_image.h"
 #include "synthetic/sherd.h"
-#include "synthetic/writers.h"
 
 namespace ostraca {
 namespace {
@@ -23,13 +24,13 @@ std::string MakeCatalog(const std::vector<SherdTruth>& truths, std::uint64_t see
 
 }  // namespace
 
-std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
-                                           const std::function<void(const NamedBytes&)>& write,
-                                           const TaskContext& job) {
+std::vector<SherdTruth> SimulateSherdDataset(const SherdDatasetOptions& options,
+                                             const std::function<void(const NamedBytes&)>& write,
+                                             const TaskContext& task) {
   const std::uint64_t first_seed = options.seed * 1'000'000;
   const auto design_name = [](std::size_t i) { return fmt::format("d{:02}", i + 1); };
   std::vector<SimulatedDesign> designs(static_cast<std::size_t>(options.designs));
-  ParallelThenInOrder(job, "drawing", designs.size(), [&](std::size_t i) {
+  ParallelThenInOrder(task, "drawing", designs.size(), [&](std::size_t i) {
     designs[i] = SimulateDesign(first_seed + i);
     return [&, file = NamedBytes{"designs/" + design_name(i) + ".png",
                                  EncodePng(designs[i].drawing)}] { write(file); };
@@ -38,7 +39,7 @@ std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
   std::vector<SherdTruth> truths;
   std::string labels = "file,design,x_mm,y_mm,turn_deg,scale\n";
   ParallelThenInOrder(
-      job, "stamping", static_cast<std::size_t>(options.sherds), [&](std::size_t i) {
+      task, "stamping", static_cast<std::size_t>(options.sherds), [&](std::size_t i) {
         const std::size_t format_index = (i + i / designs.size()) % 3;
         const SimulatedSherd sherd =
             SimulateSherd(designs[i % designs.size()], first_seed + i,
@@ -50,7 +51,8 @@ std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
                         std::array{".xyz", ".ply", ".png"}.at(format_index)};
         if (format_index == 0) scan.bytes = EncodeXyz(sherd.surface);
         if (format_index == 1) scan.bytes = EncodePly(sherd.surface);
-        if (format_index == 2) scan.bytes = EncodePng(DepthImage(sherd.surface, kSimulatedMmPerPx));
+        if (format_index == 2)
+          scan.bytes = EncodePng(RenderDepthImage(sherd.surface, kSimulatedMmPerPx));
         return [&, truth, scan, face] {
           write(scan);
           write({"truth/" + truth.sherd + ".png", EncodePng(face.curves)});

@@ -11,7 +11,7 @@
 
 namespace ostraca {
 
-struct CollectionOptions {
+struct SherdDatasetOptions {
   int designs = 12;
   int sherds = 36;
   double wear = 0.5;
@@ -31,8 +31,8 @@ struct SherdTruth {
 //   catalog.csv          a made-up site and level for each sherd
 //   truth/sNNN.png       each sherd's true ridges, laid flat
 //   truth/labels.csv     each sherd's design and pose
-std::vector<SherdTruth> SimulateCollection(const CollectionOptions& options,
-                                           const std::function<void(const NamedBytes&)>& write,
-                                           const TaskContext& job);
+std::vector<SherdTruth> SimulateSherdDataset(const SherdDatasetOptions& options,
+                                             const std::function<void(const NamedBytes&)>& write,
+                                             const TaskContext& task);
 
 }  // namespace ostraca

@@ -4,20 +4,20 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
-#include "features/segmentation/curves.h"
 #include "features/segmentation/network/unet.h"
+#include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
 
 namespace ostraca {
 
-Example ExampleOf(const HeightMap& height_map, const cv::Mat1b& curves, cv::Mat1f lines) {
+Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves, cv::Mat1f lines) {
   constexpr double kHeatSigmaMm = 0.45;
   // The paper's tolerance is a pixel, 0.1 mm; a centre line this far off is still on its ridge.
   constexpr double kToleranceMm = 0.75;
   std::vector<cv::Mat1f> target(kChannels);
   cv::Mat1f distance_mm;  // To the true skeleton.
-  cv::distanceTransform(~Skeleton(curves), distance_mm, cv::DIST_L2, cv::DIST_MASK_5);
+  cv::distanceTransform(~Skeletonize(curves), distance_mm, cv::DIST_L2, cv::DIST_MASK_5);
   distance_mm = cv::min(distance_mm * kHeightMapMmPerPx, 100);
   cv::exp(cv::max(distance_mm.mul(distance_mm, -0.5 / (kHeatSigmaMm * kHeatSigmaMm)), -20),
           target[kSkeletonHeat]);
@@ -72,16 +72,16 @@ Example SyntheticDataset::Face(int number) {
                       .max_area_mm2 = 2200,
                       .min_scale = 0.75,
                       .max_scale = 1.25,
-                      .plain = random.CohortStats(0.05)};
+                      .plain = random.Chance(0.05)};
   // Varies depth and erosion independently of the wear tiers. Otherwise the network could locate a
   // stamp by the roughness around it alone.
-  if (random.CohortStats(0.65)) {
+  if (random.Chance(0.65)) {
     options.wear = std::sqrt(random.Uniform(0.02, 1));
     options.depth = std::exp(random.Uniform(-1.2, 0.2));
     options.erosion = random.Uniform(0, 0.7);
   }
   const SimulatedFace face = SimulateFace(designs_[design], options, random);
-  return faces_[number] = ExampleOf({face.height_mm, face.mask}, face.curves, face.lines);
+  return faces_[number] = MakeExample({face.height_mm, face.mask}, face.curves, face.lines);
 }
 
 }  // namespace ostraca

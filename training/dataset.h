@@ -20,8 +20,8 @@ struct Example {
 
 // `curves` is the true ridge mask. If `lines` (see SimulatedFace) is empty, it is derived from
 // that.
-[[nodiscard]] Example ExampleOf(const HeightMap& height_map, const cv::Mat1b& curves,
-                                cv::Mat1f lines = {});
+[[nodiscard]] Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves,
+                                  cv::Mat1f lines = {});
 
 // A random square crop near a point of the sherd, flipped at random.
 [[nodiscard]] Example Crop(const Example& example, int side_px, Random& random);

@@ -29,10 +29,11 @@ std::pair<at::Tensor, at::Tensor> MakeBatch(const TrainingOptions& options,
   Random random(options.seed * 1'000'000'007 + static_cast<std::uint64_t>(step));
   std::vector<Example> crops;
   for (int face = 0; face < kBatchSize; ++face) {
-    const int last = static_cast<int>(options.own.size()) - 1;
-    const Example example = last >= 0 && face % 2 == 0
-                                ? options.own[static_cast<std::size_t>(random.Between(0, last))]
-                                : dataset.Face(step + face * kStepsBetweenUses);
+    const int last = static_cast<int>(options.user_examples.size()) - 1;
+    const Example example =
+        last >= 0 && face % 2 == 0
+            ? options.user_examples[static_cast<std::size_t>(random.Between(0, last))]
+            : dataset.Face(step + face * kStepsBetweenUses);
     crops.push_back(Crop(example, kCropPx, random));
   }
   std::vector<at::Tensor> inputs;
@@ -72,7 +73,7 @@ double LearningRate(const TrainingOptions& options, int step) {
 // Identifies the options and data that a checkpoint belongs to.
 std::string RunName(const TrainingOptions& options) {
   std::string digests = options.start ? Sha256(EncodeWeights(*options.start)) : "";
-  for (const Example& example : options.own) {
+  for (const Example& example : options.user_examples) {
     for (const cv::Mat& image : {cv::Mat(example.input), example.target}) {
       digests += Sha256({image.data, image.total() * image.elemSize()});
     }
@@ -122,8 +123,8 @@ int LoadCheckpoint(const TrainingOptions& options, Parameters& parameters,
 
 }  // namespace
 
-Weights Train(const TrainingOptions& options, const TaskContext& job) {
-  at::set_num_threads(job.threads);
+Weights Train(const TrainingOptions& options, const TaskContext& task) {
+  at::set_num_threads(task.threads);
   const at::Device device = torch::cuda::is_available() ? at::kCUDA : at::kCPU;
   Parameters parameters =
       options.start ? ToParameters(*options.start) : RandomParameters(options.seed);
@@ -132,12 +133,12 @@ Weights Train(const TrainingOptions& options, const TaskContext& job) {
   SyntheticDataset dataset(options.seed);
   const int first = LoadCheckpoint(options, parameters, optimiser);
   for (int step = first; step < options.steps; ++step) {
-    const bool is_cancelled = job.is_cancelled && job.is_cancelled();
+    const bool is_cancelled = task.is_cancelled && task.is_cancelled();
     if (step > first && (is_cancelled || step % kStepsPerCheckpoint == 0))
       SaveCheckpoint(options, step, parameters, optimiser);
-    if (is_cancelled) job.ThrowIfCancelled();
-    job.Report("training", static_cast<std::size_t>(step - first),
-               static_cast<std::size_t>(options.steps - first));
+    if (is_cancelled) task.ThrowIfCancelled();
+    task.Report("training", static_cast<std::size_t>(step - first),
+                static_cast<std::size_t>(options.steps - first));
 
     const auto [on_host, target] = MakeBatch(options, dataset, step);
     const at::Tensor inputs = on_host.to(device);
@@ -153,8 +154,8 @@ Weights Train(const TrainingOptions& options, const TaskContext& job) {
   weights.note = fmt::format("{}{} steps from seed {} on simulated sherds",
                              options.start ? options.start->note + "; then " : "", options.steps,
                              options.seed);
-  if (!options.own.empty())
-    weights.note += fmt::format(" and {} scans with masks", options.own.size());
+  if (!options.user_examples.empty())
+    weights.note += fmt::format(" and {} scans with masks", options.user_examples.size());
   return weights;
 }
 

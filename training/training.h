@@ -19,7 +19,7 @@ struct TrainingOptions {
   std::optional<Weights> start;
   // The user's labelled scans. They fill half of each batch and synthetic ones the rest, so that
   // fine-tuning on a few scans does not make the networks forget.
-  std::vector<Example> own;
+  std::vector<Example> user_examples;
   // Written periodically and on cancellation. A run with the same options resumes from it.
   std::filesystem::path checkpoint;
   std::function<void(int step, double loss)> on_step;
@@ -27,6 +27,6 @@ struct TrainingOptions {
 
 // Trains both networks, on a GPU if LibTorch has one. On one CPU thread, the result depends only on
 // the options, however often the run was stopped.
-[[nodiscard]] Weights Train(const TrainingOptions& options, const TaskContext& job);
+[[nodiscard]] Weights Train(const TrainingOptions& options, const TaskContext& task);
 
 }  // namespace ostraca

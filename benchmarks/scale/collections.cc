@@ -7,11 +7,11 @@
 
 #include "base/files.h"
 #include "io/png.h"
+#include "io/writers.h"
 #include "store/disk/keys.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
 #include "synthetic/relief_dataset.h"
 #include "synthetic/sherd.h"
-#include "synthetic/writers.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -21,13 +21,13 @@ namespace fs = std::filesystem;
 
 constexpr std::uint64_t kFirstSeed = 70'000'000;
 
-void AddNumbered(Service& service, Collection collection, std::size_t first, std::size_t last) {
+void AddNumbered(Context& context, Collection collection, std::size_t first, std::size_t last) {
   const bool are_designs = collection == Collection::kDesigns;
   std::vector<std::size_t> numbers;
   std::vector<std::string> ids;
   for (std::size_t number = first; number < last; ++number) {
     const std::string id = are_designs ? DesignId(number) : SherdId(number);
-    if (service.archive().Find(collection, id)) continue;
+    if (context.archive().Find(collection, id)) continue;
     numbers.push_back(number);
     ids.push_back(id);
   }
@@ -35,10 +35,10 @@ void AddNumbered(Service& service, Collection collection, std::size_t first, std
     NamedBytes file = are_designs ? MakeDesignFile(numbers[i]) : MakeSherdFile(numbers[i]);
     return Incoming{.id = ids[i], .file = {file.name, std::move(file.bytes)}};
   };
-  service.Add(ids, load, {collection, {.mm_per_px = kSimulatedMmPerPx}},
-              [&](const AddedFile& file) {
-                if (file.path.ends_with("000")) fmt::print(stderr, "  {}\n", file.path);
-              });
+  AddBatch(context, ids, load, {collection, {.mm_per_px = kSimulatedMmPerPx}},
+           [&](const AddedFile& file) {
+             if (file.path.ends_with("000")) fmt::print(stderr, "  {}\n", file.path);
+           });
 }
 
 // Multiplies the sherds by ten with noisy copies of their features, which skips extraction.
@@ -64,12 +64,12 @@ void AddNoisyCopies(Archive& archive, std::size_t sherds) {
           cv::add(numbers, noise * random.WhiteNoise(numbers.size()), numbers, known, CV_8S);
       };
       add_noise(pattern.field.pixels.reshape(1), kFieldNoise);
-      add_noise(pattern.patches.descriptors, kDescriptorNoise);
+      add_noise(pattern.local_features.descriptors, kDescriptorNoise);
       const ExtractedObject part{.findings = record->findings,
-                                 .tracing = archive.features().LoadSkeleton(record->serial)};
+                                 .segmentation = archive.features().LoadSkeleton(record->serial)};
       entries.push_back({{.id = id, .current = record->current}, Features{part, pattern}});
     }
-    if (!entries.empty()) trigger.NoteStored(archive, archive.Store(entries), AllCores());
+    if (!entries.empty()) trigger.OnStored(archive, archive.Store(entries), AllCores());
   }
 }
 
@@ -87,20 +87,20 @@ void SkipNightlyWork(Archive& archive) {
 
 // Clones `from` and fills it under a temporary name, so that an archive that exists is complete.
 fs::path GrowArchive(const fs::path& archive, const fs::path& from,
-                     const std::function<void(Service&)>& fill) {
+                     const std::function<void(Context&)>& fill) {
   if (fs::exists(archive)) return archive;
   fmt::print(stderr, "making {}\n", archive.string());
   const fs::path growing = archive.string() + ".growing";
   if (!fs::exists(growing)) {
     const fs::path fresh = archive.string() + ".fresh";
     fs::remove_all(fresh);
-    from.empty() ? Service::Init(fresh) : CloneArchive(from, fresh);
+    from.empty() ? ArchiveFolder::Create(fresh) : CloneArchive(from, fresh);
     fs::rename(fresh, growing);
   }
   {
-    Service service(growing, Archive::Access::kWrite, AllCores());
-    fill(service);
-    SkipNightlyWork(service.archive());
+    Context context(growing, Archive::Access::kWrite, AllCores());
+    fill(context);
+    SkipNightlyWork(context.archive());
   }
   fs::rename(growing, archive);
   return archive;
@@ -114,20 +114,20 @@ void MakeReliefs(const fs::path& folder, Collections& made) {
         {.reliefs = static_cast<int>(count), .vertices = 40'000},
         [&](const NamedBytes& file) { WriteFile(dataset / file.name, file.bytes); }, AllCores());
   }
-  made.motifs = ReadInstances(dataset / "truth/motifs.csv", false);
+  made.motifs = ReadMotifLabels(dataset / "truth/motifs.csv", false);
   std::vector<std::string> ids;
-  for (const Instance& label : made.motifs) {
+  for (const MotifLabel& label : made.motifs) {
     if (ids.empty() || ids.back() != label.object) ids.push_back(label.object);
   }
   const auto add = [&](std::size_t some) {
-    return [&, some](Service& service) {
+    return [&, some](Context& context) {
       const auto load = [&](std::size_t i) {
         return Incoming{
             .id = ids[i],
             .file = {ids[i] + ".ply", ReadFile(dataset / "reliefs" / (ids[i] + ".ply"))}};
       };
-      service.Add({ids.begin(), ids.begin() + static_cast<std::ptrdiff_t>(some)}, load,
-                  {.settings = {.kind = Kind::kRelief}}, [](const AddedFile& /*file*/) {});
+      AddBatch(context, {ids.begin(), ids.begin() + static_cast<std::ptrdiff_t>(some)}, load,
+               {.settings = {.kind = Kind::kRelief}}, [](const AddedFile& /*file*/) {});
     };
   };
   made.few_reliefs = GrowArchive(dataset / "few", {}, add((count + 9) / 10));
@@ -166,26 +166,27 @@ void CloneArchive(const fs::path& from, const fs::path& to) {
 
 Collections MakeCollections(const fs::path& folder, const Sizes& sizes,
                             const std::optional<fs::path>& data) {
-  const fs::path versioned = folder / fmt::format("features-{}", MakeStamp(Kind::kSherd));
+  const fs::path versioned =
+      folder / fmt::format("features-{}", FormatFeatureVersion(Kind::kSherd));
   const fs::path own =
       versioned / fmt::format("sherds-{}{}", sizes.sherds, data ? "-and-real" : "");
   fs::create_directories(own);
   const std::size_t unseen = sizes.Unseen();
   Collections made{sizes, data};
-  made.few_designs = GrowArchive(own / "few-designs", {}, [&](Service& service) {
-    AddNumbered(service, Collection::kDesigns, unseen, unseen + sizes.Designs() / 10);
-    AddNumbered(service, Collection::kObjects, 0, sizes.sherds / 10);
+  made.few_designs = GrowArchive(own / "few-designs", {}, [&](Context& context) {
+    AddNumbered(context, Collection::kDesigns, unseen, unseen + sizes.Designs() / 10);
+    AddNumbered(context, Collection::kObjects, 0, sizes.sherds / 10);
     if (data)
-      AddFiles(service, ReadFolderFiles(*data / "sherds/scans"), {.settings = {.mm_per_px = 0.1}});
+      AddFiles(context, ReadFolderFiles(*data / "sherds/scans"), {.settings = {.mm_per_px = 0.1}});
   });
-  made.small = GrowArchive(own / "small", made.few_designs, [&](Service& service) {
-    AddNumbered(service, Collection::kDesigns, unseen, unseen + sizes.Designs());
+  made.small = GrowArchive(own / "small", made.few_designs, [&](Context& context) {
+    AddNumbered(context, Collection::kDesigns, unseen, unseen + sizes.Designs());
   });
-  made.medium = GrowArchive(own / "medium", made.small, [&](Service& service) {
-    AddNumbered(service, Collection::kObjects, 0, sizes.sherds);
+  made.medium = GrowArchive(own / "medium", made.small, [&](Context& context) {
+    AddNumbered(context, Collection::kObjects, 0, sizes.sherds);
   });
-  made.large = GrowArchive(own / "large", made.medium, [&](Service& service) {
-    AddNoisyCopies(service.archive(), sizes.sherds);
+  made.large = GrowArchive(own / "large", made.medium, [&](Context& context) {
+    AddNoisyCopies(context.archive(), sizes.sherds);
   });
   MakeReliefs(versioned, made);
   return made;

@@ -40,7 +40,7 @@ struct Collections {
   std::filesystem::path large;
   std::filesystem::path few_reliefs;
   std::filesystem::path reliefs;
-  std::vector<Instance> motifs;
+  std::vector<MotifLabel> motifs;
 };
 
 [[nodiscard]] Collections MakeCollections(const std::filesystem::path& folder, const Sizes& sizes,

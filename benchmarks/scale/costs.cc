@@ -5,7 +5,7 @@
 #include "base/parallel.h"
 #include "benchmarks/scale/measures.h"
 #include "benchmarks/served.h"
-#include "service/upkeep/reindexing.h"
+#include "service/reindex.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -18,7 +18,7 @@ struct TemporaryArchive {
   TemporaryArchive(const Collections& made, const fs::path& from)
       : root(made.large.parent_path() / "copy") {
     fs::remove_all(root);
-    from.empty() ? Service::Init(root) : CloneArchive(from, root);
+    from.empty() ? ArchiveFolder::Create(root) : CloneArchive(from, root);
   }
   TemporaryArchive(const TemporaryArchive&) = delete;
   TemporaryArchive& operator=(const TemporaryArchive&) = delete;
@@ -41,10 +41,10 @@ std::vector<NamedBytes> NewSherds(const Sizes& sizes, std::size_t count) {
 // The first few start the workers, and are not timed.
 double SecondsToAddAll(const Collections& made, const std::vector<NamedBytes>& files, int threads) {
   const TemporaryArchive copy(made, {});
-  Service service(copy.root, Archive::Access::kWrite, {threads});
+  Context context(copy.root, Archive::Access::kWrite, {threads});
   const auto rest = files.begin() + 2;
-  AddFiles(service, {files.begin(), rest}, {});
-  return MeasureSeconds([&] { return AddFiles(service, {rest, files.end()}, {}); }) /
+  AddFiles(context, {files.begin(), rest}, {});
+  return MeasureSeconds([&] { return AddFiles(context, {rest, files.end()}, {}); }) /
          static_cast<double>(files.end() - rest);
 }
 
@@ -58,15 +58,15 @@ struct Day {
 Day MeasureDay(const Collections& made, const fs::path& archive,
                const std::vector<NamedBytes>& files) {
   const TemporaryArchive copy(made, archive);
-  Service service(copy.root, Archive::Access::kWrite, {});
+  Context context(copy.root, Archive::Access::kWrite, {});
   const auto night = [&] {
-    return MeasureSeconds([&] { return Reindex(service, {.retry = false}); });
+    return MeasureSeconds([&] { return Reindex(context, {.retry = false}); });
   };
-  AddFiles(service, {files.front()}, {});
+  AddFiles(context, {files.front()}, {});
   std::ignore = night();
   Day day{.quiet_night_seconds = night()};
   for (auto file = files.begin() + 1; file != files.end(); ++file)
-    day.add_seconds += MeasureSeconds([&] { return AddFiles(service, {*file}, {}); }) /
+    day.add_seconds += MeasureSeconds([&] { return AddFiles(context, {*file}, {}); }) /
                        static_cast<double>(files.size() - 1);
   day.night_seconds = night();
   return day;

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "benchmarks/scale/measures.h"
 #include "evaluation/metrics.h"
+#include "service/search.h"
 #include "synthetic/design.h"
 #include "tests/support/scratch.h"
 
@@ -15,7 +16,7 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
-using RunQuery = std::function<void(const Service&, std::size_t query)>;
+using RunQuery = std::function<void(const Context&, std::size_t query)>;
 
 // A design has ten sherds, so this leaves room for others that are like it.
 constexpr std::size_t kTop = 24;
@@ -33,7 +34,7 @@ std::set<std::string> TrueSherds(const SearchResult& result, std::size_t design)
   return ids;
 }
 
-double MeasureRealMap(const Service& service, const fs::path& data, const SearchOptions& options) {
+double MeasureRealMap(const Context& context, const fs::path& data, const SearchOptions& options) {
   std::map<std::string, std::set<std::string>> sherds;
   for (const auto& [sherd, design] : ReadSherdLabels(data / "sherds/labels.csv"))
     sherds[design].insert(sherd);
@@ -41,7 +42,7 @@ double MeasureRealMap(const Service& service, const fs::path& data, const Search
   for (const auto& [design, own] : sherds) {
     const NamedBytes drawing{design + ".png", ReadFile(data / "designs" / (design + ".png"))};
     std::vector<bool> is_relevant;
-    for (const Match& hit : service.Find({Unstored(drawing, 0.1), options}).hits)
+    for (const Match& hit : FindSherds(context, {Unstored(drawing, 0.1), options}).hits)
       is_relevant.push_back(own.contains(hit.object));
     sum += AveragePrecision(is_relevant, own.size());
   }
@@ -55,30 +56,30 @@ struct QuerySet {
 };
 
 QuerySet FindQueries(const Sizes& sizes) {
-  return {"`find DESIGN`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
-            std::ignore = service.Find({{DesignId(sizes.Unseen() + i)}});
+  return {"`find DESIGN`", sizes.Unseen(), [=](const Context& context, std::size_t i) {
+            std::ignore = FindSherds(context, {{DesignId(sizes.Unseen() + i)}});
           }};
 }
 
 QuerySet IdentifyQueries(const Sizes& sizes) {
-  return {"`identify`", sizes.Unseen(), [=](const Service& service, std::size_t i) {
-            std::ignore = service.Identify(
-                {{SherdId((sizes.Unseen() + i) * kSherdsOfDesign % (sizes.sherds / 10))}});
+  return {"`identify`", sizes.Unseen(), [=](const Context& context, std::size_t i) {
+            std::ignore = Identify(
+                context, {{SherdId((sizes.Unseen() + i) * kSherdsOfDesign % (sizes.sherds / 10))}});
           }};
 }
 
 QuerySet SimilarQueries(const Collections& made) {
   // The first relief is in both archives.
   return {"`similar`", std::min<std::size_t>(12, made.sizes.reliefs),
-          [&](const Service& service, std::size_t i) {
-            std::ignore = service.Similar(RequestFor(made.motifs.at(i)));
+          [&](const Context& context, std::size_t i) {
+            std::ignore = FindSimilar(context, MakeSimilarRequest(made.motifs.at(i)));
           }};
 }
 
 // On one thread, after an untimed round that warms the page cache.
 double SecondsPerQuery(const fs::path& archive, const QuerySet& query_set,
-                       const TaskContext& job = {}) {
-  const Service host(archive, Archive::Access::kRead, {});
+                       const TaskContext& task = {}) {
+  const Context host(archive, Archive::Access::kRead, {});
   const auto round = [&](const TaskContext& own) {
     for (std::size_t i = 0; i < query_set.count; ++i) {
       own.Report("reading", 0, 0);
@@ -87,7 +88,7 @@ double SecondsPerQuery(const fs::path& archive, const QuerySet& query_set,
     own.Report("reading", 0, 0);
   };
   round({});
-  return MeasureSeconds([&] { round(job); }) / static_cast<double>(query_set.count);
+  return MeasureSeconds([&] { round(task); }) / static_cast<double>(query_set.count);
 }
 
 }  // namespace
@@ -99,8 +100,8 @@ std::string AgainstExhaustive(const Collections& made, Figures& figures) {
     double seconds = 0;
     std::size_t kept = 0;
   };
-  const Service one(made.medium, Archive::Access::kRead, {});
-  const Service all = one.For({}, AllCores(), Archive::Access::kRead);
+  const Context one(made.medium, Archive::Access::kRead, {});
+  const Context all = one.For({}, AllCores(), Archive::Access::kRead);
   const std::size_t count = made.sizes.Unseen();
   const std::size_t timed = std::min(count, kTimedInFull);
   std::array<Indexed, 2> searches{{{kTop}, {100}}};
@@ -110,13 +111,14 @@ std::string AgainstExhaustive(const Collections& made, Figures& figures) {
     const ObjectRef drawing = Unstored(MakeDesignFile(design), kSimulatedMmPerPx);
     SearchResult result;
     const double seconds = MeasureSeconds([&] {
-      result = (design < timed ? one : all).Find({drawing, {.top = 100, .exhaustive = true}});
+      result =
+          FindSherds((design < timed ? one : all), {drawing, {.top = 100, .exhaustive = true}});
     });
     if (design < timed) exhaustive += seconds / static_cast<double>(timed);
     const std::set<std::string> relevant = TrueSherds(result, design);
     ranked += relevant.size();
     for (Indexed& it : searches) {
-      it.seconds += MeasureSeconds([&] { result = one.Find({drawing, {.top = it.top}}); }) /
+      it.seconds += MeasureSeconds([&] { result = FindSherds(one, {drawing, {.top = it.top}}); }) /
                     static_cast<double>(count);
       for (const std::string& id : TrueSherds(result, design)) it.kept += relevant.count(id);
     }

@@ -11,6 +11,7 @@
 
 #include "benchmarks/scale/measures.h"
 #include "geometry/image_filters.h"
+#include "service/search.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -100,12 +101,12 @@ std::string AgainstSweep(const fs::path& data) {
   Tally identify;
   Tally sweep;
   const auto labels = ReadSherdLabels(data / "sherds/labels.csv");
-  const Service service(scratch.path(), Archive::Access::kRead, {});
+  const Context context(scratch.path(), Archive::Access::kRead, {});
   // Start-up: this opens the index, with a search that is not one of those timed.
-  std::ignore = service.Identify({{labels.front().first}, {.mirror = true}});
+  std::ignore = Identify(context, {{labels.front().first}, {.mirror = true}});
   for (const auto& label : labels) {
     identify.Time([&] {
-      const auto hits = service.Identify({{label.first}}).hits;
+      const auto hits = Identify(context, {{label.first}}).hits;
       const auto found = std::ranges::find(hits, label.second, &Match::design);
       return found == hits.end() ? std::ssize(designs) : found - hits.begin() + 1;
     });

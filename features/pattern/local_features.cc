@@ -38,11 +38,11 @@ std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field,
   for (cv::Point pixel; pixel.y < field.pixels.rows; ++pixel.y) {
     for (pixel.x = 0; pixel.x < field.pixels.cols; ++pixel.x) {
       if (field.pixels(pixel)[0] * PhaseField::kUnit < 0.4F) continue;
-      const cv::Point2f at = PhaseField::CentreOf(pixel);
+      const cv::Point2f at = PhaseField::PixelCentreMm(pixel);
       const MonogenicSample sample = field.At(at);
-      const cv::Vec2f normal = Across(sample);
+      const cv::Vec2f normal = RidgeNormal(sample);
       const float to_crest_mm = std::atan2(sample.odd.dot(normal), sample.even) / sample.rad_per_mm;
-      const float strength = sample.weight * static_cast<float>(cv::norm(sample.orientation2));
+      const float strength = sample.confidence * static_cast<float>(cv::norm(sample.orientation2));
       if (!(std::abs(to_crest_mm) < 0.6F * kFieldMmPerPx) || strength < options.min_strength)
         continue;
       const cv::Point2f crest = at + cv::Point2f(normal * to_crest_mm);
@@ -92,7 +92,7 @@ void ComputeDescriptor(const PhaseField& field, const cv::Mat3f& orientations,
   };
   const auto phase = [&](const SampleOffset& pair, float side) {
     const MonogenicSample sample = field.At(position(pair, side));
-    return sample.weight * sample.even;
+    return sample.confidence * sample.even;
   };
   for (const SampleOffset& pair : kPhaseOffsets) put(pair, phase(pair, 1), phase(pair, -1));
   for (const SampleOffset& pair : kOrientationOffsets) {
@@ -124,13 +124,13 @@ LocalFeatures ExtractLocalFeatures(const PhaseField& field, const LocalFeatureOp
   for (Keypoint keypoint : DetectRidgeKeypoints(field, options)) {
     for (int step = -steps; step <= steps; ++step) {
       keypoint.scale = static_cast<float>(std::pow(kKeypointScaleStep, step));
-      features.places.push_back(keypoint);
+      features.keypoints.push_back(keypoint);
     }
   }
   const cv::Mat3f orientations = SmoothOrientations(field);
-  features.descriptors.create(static_cast<int>(features.places.size()), kDescriptorSize);
+  features.descriptors.create(static_cast<int>(features.keypoints.size()), kDescriptorSize);
   cv::Mat1f vector(1, kDescriptorSize);
-  for (int row = 0; const Keypoint& keypoint : features.places) {
+  for (int row = 0; const Keypoint& keypoint : features.keypoints) {
     ComputeDescriptor(field, orientations, keypoint, vector[0]);
     // The floor keeps a mostly masked descriptor short, so that it matches nothing well.
     vector.convertTo(features.descriptors.row(row++), CV_8S,
@@ -140,9 +140,10 @@ LocalFeatures ExtractLocalFeatures(const PhaseField& field, const LocalFeatureOp
 }
 
 LocalFeatures WithFlippedCopies(const LocalFeatures& features) {
-  if (features.places.empty()) return features;
-  LocalFeatures both{features.places};
-  for (const Keypoint& keypoint : features.places) both.places.push_back(keypoint.Rotated180());
+  if (features.keypoints.empty()) return features;
+  LocalFeatures both{features.keypoints};
+  for (const Keypoint& keypoint : features.keypoints)
+    both.keypoints.push_back(keypoint.Rotated180());
   cv::vconcat(features.descriptors, features.descriptors, both.descriptors);
   both.descriptors(cv::Range(features.descriptors.rows, both.descriptors.rows),
                    cv::Range(kDescriptorSize / 2, kDescriptorSize)) *= -1;

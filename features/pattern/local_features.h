@@ -35,11 +35,11 @@ struct Keypoint {
 };
 
 struct LocalFeatures {
-  std::vector<Keypoint> places;
+  std::vector<Keypoint> keypoints;
   // A row for each keypoint, compared by dot product. Rotating a keypoint by 180° only negates the
   // second half of its row, so one product serves for both directions.
   Codes descriptors;
-  OSTRACA_FIELDS(places, descriptors)
+  OSTRACA_FIELDS(keypoints, descriptors)
 };
 
 struct LocalFeatureOptions {

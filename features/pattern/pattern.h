@@ -19,12 +19,12 @@ struct CohortStats {
 // All that a search needs of a sherd or a design.
 struct Pattern {
   PhaseField field;
-  LocalFeatures patches;
-  CohortStats chance;
+  LocalFeatures local_features;
+  CohortStats cohort_stats;
   bool is_drawing = false;
   // The relative uncertainty of its scale, beyond the shrinkage of clay.
   double scale_range = 0;
-  OSTRACA_FIELDS(field, patches, chance, is_drawing, scale_range)
+  OSTRACA_FIELDS(field, local_features, cohort_stats, is_drawing, scale_range)
 };
 
 }  // namespace ostraca

@@ -28,7 +28,9 @@ struct BandPass {
     slope2 = dx.mul(dx) + dy.mul(dy);
   }
 
-  [[nodiscard]] MaskedWindow Window(double sigma_mm) const { return {mask, sigma_mm * kPxPerMm}; }
+  [[nodiscard]] NormalizedConvolver Window(double sigma_mm) const {
+    return {mask, sigma_mm * kPxPerMm};
+  }
 
   cv::Mat1b mask;
   cv::Mat1f height;
@@ -39,7 +41,7 @@ struct BandPass {
 
 // The local frequency in rad/mm: for a sinusoid, the RMS of the gradient over that of the height.
 cv::Mat1f EstimateFrequency(const BandPass& band, double window_mm) {
-  const MaskedWindow window = band.Window(window_mm);
+  const NormalizedConvolver window = band.Window(window_mm);
   cv::Mat1f wavenumber;
   cv::sqrt(window(band.slope2) / (window(band.height.mul(band.height)) + 1e-12), wavenumber);
   return cv::Mat1f(cv::min(cv::max(wavenumber, 0.5), 3));
@@ -48,7 +50,7 @@ cv::Mat1f EstimateFrequency(const BandPass& band, double window_mm) {
 // Stored as a double-angle vector and the trace.
 struct StructureTensor {
   StructureTensor(const BandPass& band, double window_mm) {
-    const MaskedWindow window = band.Window(window_mm);
+    const NormalizedConvolver window = band.Window(window_mm);
     cosine = window(band.dx.mul(band.dx) - band.dy.mul(band.dy));
     sine = window(2 * band.dx.mul(band.dy));
     trace = window(band.slope2);
@@ -62,7 +64,7 @@ struct StructureTensor {
 // 1 minus the coherence. Double-angle vectors of different orientations cancel in the mean.
 cv::Mat1f ComputeIncoherence(const BandPass& band, const StructureTensor& tensor,
                              float noise_energy, double window_mm) {
-  const MaskedWindow window = band.Window(window_mm);
+  const NormalizedConvolver window = band.Window(window_mm);
   const auto average = [&](const cv::Mat1f& part) {
     return window(part / (tensor.trace + noise_energy));
   };
@@ -105,7 +107,7 @@ PhaseField ComputePhaseField(const HeightMap& height_map, const PhaseFieldOption
 }
 
 PhaseField ComputePhaseField(const CurveSegmentation& segmentation) {
-  if (segmentation.lines.empty()) return ComputePhaseField(segmentation.relief);
+  if (segmentation.restored.empty()) return ComputePhaseField(segmentation.height_map);
   constexpr float kMinRestoredAmplitude = 0.05F;
   // A fraction of the height map is added back, to keep ridges that the network missed. It fades
   // out where few curves were found, since there it would add only noise.
@@ -113,12 +115,13 @@ PhaseField ComputePhaseField(const CurveSegmentation& segmentation) {
   constexpr double kFullFractionMm2 = 100;
   const double curves_mm2 =
       cv::countNonZero(segmentation.curves) * kHeightMapMmPerPx * kHeightMapMmPerPx;
-  const BandPass band(segmentation.relief, {});
+  const BandPass band(segmentation.height_map, {});
   const float typical =
       std::max(Quantile(MaskedValues(cv::Mat1f(cv::abs(band.height)), band.mask), 0.75), 1e-9F);
   const double gain = kHeightFraction * std::min(1.0, curves_mm2 / kFullFractionMm2) / typical;
   return ComputePhaseField(
-      {cv::Mat1f(segmentation.lines + gain * segmentation.relief.height), segmentation.relief.mask},
+      {cv::Mat1f(segmentation.restored + gain * segmentation.height_map.height),
+       segmentation.height_map.mask},
       {.min_amplitude = kMinRestoredAmplitude});
 }
 
@@ -130,7 +133,7 @@ PhaseField Mirrored(const PhaseField& field) {
   return mirrored;
 }
 
-cv::Vec2f Across(const MonogenicSample& sample) {
+cv::Vec2f RidgeNormal(const MonogenicSample& sample) {
   // Adding an equally long vector along x bisects the double angle.
   const float length = std::sqrt(sample.orientation2.dot(sample.orientation2));
   const cv::Vec2f sum(sample.orientation2[0] + length, sample.orientation2[1]);

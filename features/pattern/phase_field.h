@@ -26,8 +26,8 @@ struct MonogenicSample {
   cv::Vec2f orientation2;
   float rad_per_mm = 0;  // The local frequency.
   // Normalised band energy: 0 outside the mask, up to 1 where ridges are well above the noise.
-  float weight = 0;
-  static constexpr float kMask = 0.1F;  // A sample with less confidence counts as missing.
+  float confidence = 0;
+  static constexpr float kMinConfidence = 0.1F;  // A sample with less confidence counts as missing.
   // 0 amid straight parallel ridges, up to 1 where they curl or meet.
   float incoherence = 0;
 };
@@ -41,7 +41,7 @@ struct PhaseField {
   cv::Mat_<Pixel> pixels;  // With a border of one unknown pixel to the right and below.
   OSTRACA_FIELDS(pixels)
 
-  [[nodiscard]] static cv::Point2f CentreOf(cv::Point pixel) {
+  [[nodiscard]] static cv::Point2f PixelCentreMm(cv::Point pixel) {
     return (cv::Point2f(pixel) + cv::Point2f(0.5F, 0.5F)) * kFieldMmPerPx;
   }
   [[nodiscard]] cv::Size2f SizeMm() const {
@@ -77,7 +77,7 @@ struct PhaseFieldOptions {
 [[nodiscard]] PhaseField Mirrored(const PhaseField& field);
 
 // The unit normal of the ridges, up to its sign.
-[[nodiscard]] cv::Vec2f Across(const MonogenicSample& sample);
+[[nodiscard]] cv::Vec2f RidgeNormal(const MonogenicSample& sample);
 
 [[gnu::always_inline]] inline MonogenicSample PhaseField::At(cv::Point2f at_mm) const {
   const float x = at_mm.x / kFieldMmPerPx - 0.5F;

@@ -26,7 +26,7 @@ double RidgeHeight(const DepthMap& depth) {
 double Convexity(const DepthMap& depth) {
   std::vector<cv::Point> pixels;
   cv::findNonZero(Interior(depth), pixels);
-  Cloud points;
+  PointCloud points;
   for (std::size_t i = 0; i < pixels.size(); i += 7) {
     points.push_back(depth.BasePoint(pixels[i]));
     points.back()[2] += depth.height(pixels[i]);
@@ -37,8 +37,9 @@ double Convexity(const DepthMap& depth) {
 // How far the rim lies below the extrapolated interior, in millimetres.
 double EdgeDrop(const DepthMap& depth) {
   const cv::Mat1b rim(depth.mask & ~Erode(depth.mask, 0.5 * kHeightMapPxPerMm));
-  const cv::Mat1f below(MaskedTrend(depth.height, Interior(depth), 3 * kHeightMapPxPerMm) -
-                        depth.height);
+  const cv::Mat1f below(
+      NormalizedConvolutionOrder1(depth.height, Interior(depth), 3 * kHeightMapPxPerMm) -
+      depth.height);
   return cv::mean(cv::min(cv::max(below, -1.0F), 1.0F), rim)[0];
 }
 
@@ -52,8 +53,8 @@ double OutsideScore(const DepthMap& depth, const FaceHints& hints, const FaceOpt
 
 }  // namespace
 
-float EstimateThickness(const Cloud& cloud, const Frame& frame, float spacing_mm) {
-  Cloud local = frame.ToLocal(cloud);
+float EstimateThickness(const PointCloud& cloud, const Frame& frame, float spacing_mm) {
+  PointCloud local = frame.ToLocal(cloud);
   const RasterGrid grid(local, std::max(0.5F, 2 * spacing_mm), 0);
   const cv::Mat1f top = grid.MaxHeights(local);
   for (cv::Vec3f& point : local) point[2] = -point[2];
@@ -62,7 +63,7 @@ float EstimateThickness(const Cloud& cloud, const Frame& frame, float spacing_mm
   return Quantile(MaskedValues(depth, cv::Mat1b(top != RasterGrid::kEmpty)), 0.7);
 }
 
-DepthMap FindDecoratedFace(const Cloud& cloud, float spacing_mm, const FaceHints& hints,
+DepthMap FindDecoratedFace(const PointCloud& cloud, float spacing_mm, const FaceHints& hints,
                            const FaceOptions& options) {
   const Frame frame = FitPlane(VoxelDownsample(cloud, std::max(1.0F, spacing_mm)));
   const auto view = [&](bool flipped) {

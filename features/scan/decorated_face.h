@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "features/scan/depth_map.h"
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -28,13 +28,14 @@ struct FaceOptions {
 
 // The decorated face of a sherd in any orientation. If both sides were scanned, it is the one with
 // the higher ridges. If one was, it is viewed from outside the pot. The cloud must not be empty.
-[[nodiscard]] DepthMap FindDecoratedFace(const Cloud& cloud, float spacing_mm,
+[[nodiscard]] DepthMap FindDecoratedFace(const PointCloud& cloud, float spacing_mm,
                                          const FaceHints& hints, const FaceOptions& options = {});
 
 // A scan that is thinner than this, plus its point spacing, covers one side only.
 inline constexpr float kMinSherdThicknessMm = 2;
 
 // The object's typical thickness along the frame's z; near zero for a scan of one side.
-[[nodiscard]] float EstimateThickness(const Cloud& cloud, const Frame& frame, float spacing_mm);
+[[nodiscard]] float EstimateThickness(const PointCloud& cloud, const Frame& frame,
+                                      float spacing_mm);
 
 }  // namespace ostraca

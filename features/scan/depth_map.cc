@@ -10,7 +10,7 @@ namespace ostraca {
 namespace {
 
 // Keeps the points near the top of their neighbourhood, which drops the far side of a closed scan.
-void KeepTopLayer(Cloud& residuals, float cell_mm) {
+void KeepTopLayer(PointCloud& residuals, float cell_mm) {
   constexpr float kLayerMm = 1.5F;
   // No decoration is this far from the base; outliers and the far side seen through a hole are.
   constexpr float kFarMm = 6;
@@ -25,7 +25,7 @@ void KeepTopLayer(Cloud& residuals, float cell_mm) {
 }
 
 // Bilinear splatting, with gaps between sparse points filled by normalised convolution.
-void SplatPoints(const Cloud& residuals, float spacing_mm, DepthMap& depth) {
+void SplatPoints(const PointCloud& residuals, float spacing_mm, DepthMap& depth) {
   cv::Mat1f sums(depth.grid.size(), 0);
   cv::Mat1f weights(depth.grid.size(), 0);
   cv::Mat1b hit(depth.grid.size(), 0);
@@ -52,8 +52,8 @@ void SplatPoints(const Cloud& residuals, float spacing_mm, DepthMap& depth) {
 
 }  // namespace
 
-DepthMap RasterizeDepth(const Cloud& cloud, const Frame& frame, float spacing_mm) {
-  Cloud local = frame.ToLocal(cloud);
+DepthMap RasterizeDepth(const PointCloud& cloud, const Frame& frame, float spacing_mm) {
+  PointCloud local = frame.ToLocal(cloud);
   const float cell_mm = std::max(0.5F, 2 * spacing_mm);
   const PolynomialSurface base(RasterGrid(local, 2 * cell_mm, 0).TopPoints(local),
                                PolynomialSurface::kMaxDegree);

@@ -3,7 +3,7 @@
 #include <opencv2/core/mat.hpp>
 
 #include "features/scan/height_map.h"
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 #include "geometry/polynomial_surface.h"
 #include "geometry/raster_grid.h"
 
@@ -25,6 +25,7 @@ struct DepthMap {
 };
 
 // The side that is visible from the frame's +z. The cloud must not be empty.
-[[nodiscard]] DepthMap RasterizeDepth(const Cloud& cloud, const Frame& frame, float spacing_mm);
+[[nodiscard]] DepthMap RasterizeDepth(const PointCloud& cloud, const Frame& frame,
+                                      float spacing_mm);
 
 }  // namespace ostraca

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/error.h"
-#include "features/segmentation/curves.h"
+#include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 
 namespace ostraca {
@@ -215,7 +215,7 @@ ExtractedObject ExtractDesign(const Image& image, const ScanOptions& options) {
                    .polarity = drawing.polarity,
                    .extent = MeasureExtent(height_map),
                    .origin_mm = {origin_mm.x, origin_mm.y}},
-      .tracing = TraceDrawing(height_map)};
+      .segmentation = SegmentDrawing(height_map)};
 }
 
 }  // namespace ostraca

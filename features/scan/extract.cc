@@ -13,8 +13,8 @@ namespace ostraca {
 namespace {
 
 std::vector<ExtractedObject> ExtractObjects(const Scan& scan, const ExtractRequest& request) {
-  if (request.goal == ExtractionMode::kFragment || request.goal == ExtractionMode::kSurface) {
-    const Budget budget = request.goal == ExtractionMode::kFragment
+  if (request.mode == ExtractionMode::kFragment || request.mode == ExtractionMode::kSurface) {
+    const Budget budget = request.mode == ExtractionMode::kFragment
                               ? Budget::OfFragment()
                               : Budget::OfQuery(scan.surface.points.size());
     ExtractedObject object = UnclassifiedObject(scan);
@@ -24,7 +24,7 @@ std::vector<ExtractedObject> ExtractObjects(const Scan& scan, const ExtractReque
   std::vector<ExtractedObject> objects =
       request.split ? SplitScan(scan, request.settings)
                     : std::vector{ExtractObject(scan, request.settings, request.place)};
-  if (request.goal == ExtractionMode::kPattern) return objects;
+  if (request.mode == ExtractionMode::kPattern) return objects;
   for (ExtractedObject& object : objects) {
     object.shape = ExtractObjectSurface(scan, object, request.settings,
                                         object.findings.kind == Kind::kSherd
@@ -40,8 +40,8 @@ std::vector<ExtractedObject> ExtractImage(const ExtractRequest& request) {
     try {
       return {ExtractDesign(image, request.settings)};
     } catch (const Error& error) {
-      const bool may_be_depth =
-          !request.collection && !image.is_coloured && FormatOf(request.file.name) != Format::kJpeg;
+      const bool may_be_depth = !request.collection && !image.is_coloured &&
+                                DetectFormat(request.file.name) != Format::kJpeg;
       if (!may_be_depth || error.kind() != ErrorKind::kNotAScan) throw;
     }
   }
@@ -52,13 +52,13 @@ std::vector<ExtractedObject> ExtractImage(const ExtractRequest& request) {
 
 std::vector<ExtractedObject> Extract(const ExtractRequest& request) {
   const SourceFile& file = request.file;
-  const Format format =
-      request.collection ? FormatFor(*request.collection, file.name) : FormatOf(file.name);
+  const Format format = request.collection ? DetectAcceptedFormat(*request.collection, file.name)
+                                           : DetectFormat(file.name);
   if (IsImage(format) && request.vertices.empty()) return ExtractImage(request);
-  Surface surface =
-      request.vertices.empty() ? ReadSurface(file) : ReadMarked(file, request.vertices);
+  RawSurface surface =
+      request.vertices.empty() ? ReadSurface(file) : ReadVertexSubset(file, request.vertices);
   const std::uint64_t min_points =
-      request.goal == ExtractionMode::kFragment ? kMinFragmentPoints : kMinPoints;
+      request.mode == ExtractionMode::kFragment ? kMinFragmentPoints : kMinPoints;
   if (!request.vertices.empty() && surface.points.size() < min_points) {
     Fail(ErrorKind::kBadInput, "the vertices mark {} distinct points; list {} or more",
          surface.points.size(), min_points);

@@ -25,11 +25,11 @@ struct ExtractRequest {
   // Whether to look for several sherds. If not, the one object is at `place`, or is the whole file.
   bool split = true;
   std::optional<TrayPlace> place;
-  ExtractionMode goal = ExtractionMode::kPattern;
+  ExtractionMode mode = ExtractionMode::kPattern;
   std::vector<std::uint64_t> vertices;  // If not empty, only these vertices are read.
   // If set, the worker reads no file and resumes from this, segmenting its curves if it has none.
   std::optional<ExtractedObject> stored;
-  OSTRACA_FIELDS(file, collection, settings, split, place, goal, vertices, stored)
+  OSTRACA_FIELDS(file, collection, settings, split, place, mode, vertices, stored)
 };
 
 // The first stage of extraction: reads a file and returns at least one object, each with its height

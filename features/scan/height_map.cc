@@ -12,7 +12,7 @@ double HeightMap::AreaMm2() const {
 
 std::vector<float> RidgeHeights(const HeightMap& map, double mm_per_px) {
   const cv::Mat1f band(cv::abs(NormalizedConvolution(map.height, map.mask, 0.5 / mm_per_px) -
-                               MaskedTrend(map.height, map.mask, 1.5 / mm_per_px)));
+                               NormalizedConvolutionOrder1(map.height, map.mask, 1.5 / mm_per_px)));
   return MaskedValues(band, map.mask);
 }
 

@@ -25,7 +25,7 @@ struct HeightMap {
   return (cv::Point2f(pixel) + cv::Point2f(0.5F, 0.5F)) * kHeightMapMmPerPx;
 }
 
-[[nodiscard]] inline cv::Point PixelAt(cv::Point2f at_mm) {
+[[nodiscard]] inline cv::Point MmToPixel(cv::Point2f at_mm) {
   return {cvFloor(at_mm.x / kHeightMapMmPerPx), cvFloor(at_mm.y / kHeightMapMmPerPx)};
 }
 
@@ -35,14 +35,14 @@ struct HeightMap {
 
 // A height map with the curves that were segmented on it.
 struct CurveSegmentation {
-  HeightMap relief;
+  HeightMap height_map;
   cv::Mat1b curves;    // 255 on the ridges, at their full width.
   cv::Mat1b skeleton;  // 255 on their centre lines, one pixel wide.
   // The network's regression of the clean drawing: up to 1 on its lines, down to -1 between them,
   // and near zero where uncertain. Empty for a drawing, and for the difference-of-Gaussians
   // baseline.
-  cv::Mat1f lines;
-  OSTRACA_FIELDS(relief, curves, skeleton, lines)
+  cv::Mat1f restored;
+  OSTRACA_FIELDS(height_map, curves, skeleton, restored)
 };
 
 // A drawing's mask extends this far beyond its outermost line, to include the groove there.

@@ -23,14 +23,14 @@ constexpr SherdOptions kLimits;
 // An orthographic depth view of the scan from the front, about 500 pixels long.
 HeightMap RenderFrontView(const Scan& scan) {
   constexpr float kLength = 500 * kHeightMapMmPerPx;
-  const Normalization shrunk{scan.normalization.centre, kLength / LengthOf(scan.surface)};
-  const Cloud cloud = SampleSurface(scan.surface, shrunk, 1.5F * kLength);
+  const Normalization shrunk{scan.normalization.centre, kLength / MeasureLength(scan.surface)};
+  const PointCloud cloud = SampleSurface(scan.surface, shrunk, 1.5F * kLength);
   Frame frame = FitPlane(VoxelDownsample(cloud, 1));
   if (scan.is_depth_image || WindingDirection(scan.surface).dot(frame.z) < -0.2) {
     frame = frame.Flipped();
   }
-  const Cloud local = frame.ToLocal(cloud);
-  const float cell = std::clamp(1.5F * Spacing(cloud), 0.5F, 5.0F);
+  const PointCloud local = frame.ToLocal(cloud);
+  const float cell = std::clamp(1.5F * EstimateSpacing(cloud), 0.5F, 5.0F);
   cv::Mat1f top = RasterGrid(local, cell, 0).MaxHeights(local);
   cv::medianBlur(top, top, 3);
   const cv::Mat1b seen(top != RasterGrid::kEmpty);
@@ -60,20 +60,20 @@ Remedy ScaleRemedy(const Scan& scan) {
 
 // The scan in millimetres, without outliers.
 struct Points {
-  Cloud cloud;
+  PointCloud cloud;
   float spacing_mm = 0;
 };
 
 std::optional<Points> SamplePoints(const Scan& scan, double length_mm) {
   if (length_mm < kLimits.min_length_mm || length_mm > kLimits.max_tray_length_mm)
     return std::nullopt;
-  Cloud cloud =
+  PointCloud cloud =
       SampleSurface(scan.surface, scan.normalization, static_cast<float>(1.5 * length_mm));
-  const float spacing_mm = std::min(Spacing(cloud), 2 * kLimits.max_spacing_mm);
+  const float spacing_mm = std::min(EstimateSpacing(cloud), 2 * kLimits.max_spacing_mm);
   return Points{RemoveSmallClusters(std::move(cloud), spacing_mm), spacing_mm};
 }
 
-double LengthMm(const Scan& scan) { return LengthOf(scan.surface) * scan.normalization.scale; }
+double LengthMm(const Scan& scan) { return MeasureLength(scan.surface) * scan.normalization.scale; }
 
 // Sampling the triangles of a large, coarse mesh is slow, and would show no ridges.
 bool IsTooCoarseForTray(const Scan& scan) {
@@ -103,7 +103,7 @@ TrayPlace ToTrayPlace(const Scan& scan, const Tray& tray, std::size_t index) {
   return place;
 }
 
-Cloud CropToPlace(const Scan& scan, const Cloud& cloud, const TrayPlace& place) {
+PointCloud CropToPlace(const Scan& scan, const PointCloud& cloud, const TrayPlace& place) {
   const Frame frame =
       Frame::Facing(scan.normalization.ToCloud(place.outline.at(0)), ToVector(place.normal));
   Outline outline;
@@ -111,7 +111,7 @@ Cloud CropToPlace(const Scan& scan, const Cloud& cloud, const TrayPlace& place) 
     const cv::Vec3f local = frame.ToLocal(scan.normalization.ToCloud(corner));
     outline.emplace_back(local[0], local[1]);
   }
-  Cloud piece = CropToOutline(cloud, frame, place.on_floor, outline);
+  PointCloud piece = CropToOutline(cloud, frame, place.on_floor, outline);
   if (piece.size() < kMinPoints) {
     Fail(ErrorKind::kBadInput, "has only {} points within the sherd's outline", piece.size());
   }
@@ -130,7 +130,7 @@ DepthMap RasterizeFace(const Scan& scan, const Points& points, const ScanOptions
   FaceHints hints{.winding = WindingDirection(scan.surface)};
   if (place && place->on_floor) hints.known = ToVector(place->normal);
   if (scan.is_depth_image) hints.known = towards_viewer;
-  if (const auto stated = DirectionOf(options.face.value_or(Face::kAuto))) hints.known = stated;
+  if (const auto stated = AxisDirection(options.face.value_or(Face::kAuto))) hints.known = stated;
   return FindDecoratedFace(points.cloud, points.spacing_mm, hints);
 }
 
@@ -150,15 +150,15 @@ ExtractedObject ExtractFromPoints(const Scan& scan, const Points& points,
     return reject(Remedy::kSetKind, "it is not shaped like a piece of a vessel's wall");
   }
   const Unrolled flat = Unroll(depth);
-  if (flat.relief.mask.empty() || flat.relief.AreaMm2() < kLimits.min_face_area_mm2) {
+  if (flat.height_map.mask.empty() || flat.height_map.AreaMm2() < kLimits.min_face_area_mm2) {
     return reject(ScaleRemedy(scan), fmt::format("its face is under {} mm², too small to search",
                                                  kLimits.min_face_area_mm2));
   }
-  ExtractedObject object{place, scan.findings, {flat.relief}};
+  ExtractedObject object{place, scan.findings, {flat.height_map}};
   object.findings.kind = Kind::kSherd;
   object.findings.face = {scan.normalization.ToFile(flat.anchor), ToArray(depth.frame.z),
                           scan.has_true_height};
-  object.findings.extent = MeasureExtent(flat.relief);
+  object.findings.extent = MeasureExtent(flat.height_map);
   object.findings.origin_mm = {flat.anchor_mm.x, flat.anchor_mm.y};
   return object;
 }
@@ -216,13 +216,13 @@ ExtractedObject ExtractObject(const Scan& scan, const ScanOptions& options,
 
 SurfaceFeatures ExtractObjectSurface(const Scan& scan, const ExtractedObject& object,
                                      const ScanOptions& options, const Budget& budget) {
-  std::optional<cv::Vec3f> facing = DirectionOf(options.face.value_or(Face::kAuto));
+  std::optional<cv::Vec3f> facing = AxisDirection(options.face.value_or(Face::kAuto));
   if (scan.is_depth_image) facing = cv::Vec3f(0, 0, -1);
   if (object.findings.face) facing = ToVector(object.findings.face->normal);
   if (!object.place) return ExtractSurfaceFeatures(scan.surface, budget, facing);
   if (!facing && object.place->on_floor) facing = ToVector(object.place->normal);
-  Surface piece;
-  const Cloud all =
+  RawSurface piece;
+  const PointCloud all =
       SampleSurface(scan.surface, scan.normalization, static_cast<float>(1.5 * LengthMm(scan)));
   for (const cv::Vec3f& point : CropToPlace(scan, all, *object.place))
     piece.points.push_back(scan.normalization.ToFile(point));

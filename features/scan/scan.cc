@@ -13,7 +13,7 @@
 namespace ostraca {
 namespace {
 
-GeometryStats ComputeStats(const Surface& surface) {
+GeometryStats ComputeStats(const RawSurface& surface) {
   GeometryStats contents{surface.points.size(), surface.faces.size(), surface.dropped_points,
                          surface.points.front(), surface.points.front()};
   for (const FilePoint& point : surface.points) {
@@ -48,7 +48,7 @@ double EstimateMmPerLevel(const HeightMap& levels, double mm_per_px) {
 
 }  // namespace
 
-Scan MakeScan(Surface surface, Format format, const ScanOptions& options,
+Scan MakeScan(RawSurface surface, Format format, const ScanOptions& options,
               std::uint64_t min_points) {
   if (surface.points.size() < min_points) {
     Fail(ErrorKind::kBadInput,
@@ -56,12 +56,12 @@ Scan MakeScan(Surface surface, Format format, const ScanOptions& options,
          "least {} points",
          surface.points.size(), surface.faces.size(), min_points);
   }
-  if (!(LengthOf(surface) > 1e-20)) {
+  if (!(MeasureLength(surface) > 1e-20)) {
     Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
   }
   const Units units = options.units.value_or(IsGltf(format) ? Units::kM : Units::kMm);
   const ScaleSource unstated = IsGltf(format) ? ScaleSource::kFromFile : ScaleSource::kAssumed;
-  Scan scan{.normalization = {MiddleOf(surface), Millimetres(units)},
+  Scan scan{.normalization = {MedianPoint(surface), Millimetres(units)},
             .findings = {.units = units,
                          .scale_basis = options.units ? ScaleSource::kStated : unstated,
                          .contents = ComputeStats(surface)}};
@@ -98,7 +98,7 @@ Scan BackProjectDepthImage(const Image& image, const ScanOptions& options) {
     scan.surface.AddPoint({(pixel.x + 0.5) * step, (pixel.y + 0.5) * step,
                            -levels.height(pixel) * mm_per_level / mm_per_px});
   }
-  scan.normalization = {MiddleOf(scan.surface), mm_per_px};
+  scan.normalization = {MedianPoint(scan.surface), mm_per_px};
   const GeometryStats contents{.points = static_cast<std::uint64_t>(cv::countNonZero(mask)),
                                .max = {1.0 * mask.cols, 1.0 * mask.rows, 0}};
   scan.findings = {

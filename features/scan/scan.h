@@ -1,9 +1,9 @@
 #pragma once
 
 #include "features/extracted_object.h"
-#include "geometry/cloud.h"
 #include "geometry/limits.h"
-#include "geometry/surface.h"
+#include "geometry/point_cloud.h"
+#include "geometry/raw_surface.h"
 #include "io/format.h"
 #include "io/image.h"
 #include "io/source.h"
@@ -12,7 +12,7 @@ namespace ostraca {
 
 // A mesh, point file or depth image, as points whose size is known or assumed.
 struct Scan {
-  Surface surface;
+  RawSurface surface;
   Normalization normalization;
   bool is_depth_image = false;
   // If false, z is scaled by an estimate: enough to split a tray, but not to unroll a sherd.
@@ -21,7 +21,7 @@ struct Scan {
 };
 
 // Throws kBadInput if it has too few points to search.
-[[nodiscard]] Scan MakeScan(Surface surface, Format format, const ScanOptions& options,
+[[nodiscard]] Scan MakeScan(RawSurface surface, Format format, const ScanOptions& options,
                             std::uint64_t min_points = kMinPoints);
 
 // Throws kBadInput without a pixel size, and kNotAScan for a colour image or a drawing.

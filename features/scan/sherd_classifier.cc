@@ -17,7 +17,7 @@ double BaseConvexity(const DepthMap& face) { return -cv::trace(face.base.Hessian
 
 // A vessel's wall is concave inside where it is convex outside. A lamp, tablet or boss is thickest
 // in the middle, like a lens.
-bool IsLens(const Cloud& cloud, const DepthMap& face, float spacing_mm, float thickness_mm) {
+bool IsLens(const PointCloud& cloud, const DepthMap& face, float spacing_mm, float thickness_mm) {
   if (thickness_mm < kMinSherdThicknessMm + spacing_mm) return false;
   const double front = BaseConvexity(face);
   const double back = BaseConvexity(RasterizeDepth(cloud, face.frame.Flipped(), spacing_mm));
@@ -45,7 +45,7 @@ bool IsPanel(const DepthMap& face, const SherdOptions& options) {
 
 }  // namespace
 
-bool IsSherdShaped(const Cloud& cloud, const DepthMap& face, float spacing_mm,
+bool IsSherdShaped(const PointCloud& cloud, const DepthMap& face, float spacing_mm,
                    const SherdOptions& options) {
   if (face.base.scatter_mm() > options.max_scatter_mm) return false;
   const float thickness_mm = EstimateThickness(cloud, face.frame, spacing_mm);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "features/scan/depth_map.h"
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -21,7 +21,7 @@ struct SherdOptions {
 
 // Whether the object with this face is shaped like a piece of a vessel's wall: smooth, thin, of
 // even thickness, and not a rectangular panel.
-[[nodiscard]] bool IsSherdShaped(const Cloud& cloud, const DepthMap& face, float spacing_mm,
+[[nodiscard]] bool IsSherdShaped(const PointCloud& cloud, const DepthMap& face, float spacing_mm,
                                  const SherdOptions& options);
 
 }  // namespace ostraca

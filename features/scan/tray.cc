@@ -17,14 +17,14 @@ constexpr TrayOptions kOptions;
 
 // A z-buffer of a cloud, seen from above a plane.
 struct TopView {
-  TopView(const Cloud& cloud, const Frame& plane, float spacing_mm)
+  TopView(const PointCloud& cloud, const Frame& plane, float spacing_mm)
       : local(plane.ToLocal(cloud)),
         grid(local, std::max(0.5F, 1.5F * spacing_mm), kOptions.max_break_mm),
         top(grid.MaxHeights(local)) {}
 
   [[nodiscard]] double Cells(double mm) const { return mm / grid.cell_mm(); }
 
-  Cloud local;
+  PointCloud local;
   RasterGrid grid;
   cv::Mat1f top;
 };
@@ -42,8 +42,8 @@ struct Piece {
   }
 };
 
-Cloud PlaneInliers(const Cloud& cloud, const Frame& plane) {
-  Cloud inliers;
+PointCloud PlaneInliers(const PointCloud& cloud, const Frame& plane) {
+  PointCloud inliers;
   std::ranges::copy_if(cloud, std::back_inserter(inliers), [&](const cv::Vec3f& point) {
     return std::abs((point - plane.origin).dot(plane.z)) < kOptions.floor_tolerance_mm;
   });
@@ -51,11 +51,11 @@ Cloud PlaneInliers(const Cloud& cloud, const Frame& plane) {
 }
 
 // The plane with the most inliers, by RANSAC, with its normal towards most of the other points.
-Frame RansacPlane(const Cloud& downsampled) {
+Frame RansacPlane(const PointCloud& downsampled) {
   Random random(0);
   const int last = static_cast<int>(downsampled.size()) - 1;
   const auto pick = [&] { return downsampled[static_cast<std::size_t>(random.Between(0, last))]; };
-  Cloud sample(4000);
+  PointCloud sample(4000);
   std::ranges::generate(sample, pick);
   Frame best;
   std::size_t max_inliers = 0;
@@ -97,11 +97,11 @@ std::vector<Piece> FindPieces(const TopView& view, const cv::Mat1b& occupied) {
 }
 
 // The top surface of a piece, without its sloping edges.
-Cloud TopSurface(const TopView& view, const Piece& piece) {
+PointCloud TopSurface(const TopView& view, const Piece& piece) {
   std::vector<cv::Point> cells;
   cv::findNonZero(Erode(piece.mask, view.Cells(1.5)) & (view.top(piece.box) != RasterGrid::kEmpty),
                   cells);
-  Cloud top;
+  PointCloud top;
   for (std::size_t i = 0; i < cells.size(); i += 3) {
     const cv::Point cell = cells[i] + piece.box.tl();
     const cv::Vec2f at = view.grid.ToPlane(cell);
@@ -134,13 +134,13 @@ bool AreOneSherd(const TopView& view, const Piece& a, const Piece& b) {
   if ((a.box & b.box).empty()) return false;
   const cv::Mat1b beside(Dilate(a.mask, view.Cells(kOptions.max_break_mm)) & b.CroppedMask(a.box));
   if (cv::countNonZero(beside) < 10 * view.Cells(1) * view.Cells(1)) return false;
-  const Cloud top_a = TopSurface(view, a);
-  const Cloud top_b = TopSurface(view, b);
-  Cloud both = top_a;
+  const PointCloud top_a = TopSurface(view, a);
+  const PointCloud top_b = TopSurface(view, b);
+  PointCloud both = top_a;
   both.insert(both.end(), top_b.begin(), top_b.end());
   const PolynomialSurface joint(both, 3);
   // Each piece must fit the joint base surface about as well as it fits its own.
-  return std::ranges::all_of(std::array{&top_a, &top_b}, [&](const Cloud* top) {
+  return std::ranges::all_of(std::array{&top_a, &top_b}, [&](const PointCloud* top) {
     const PolynomialSurface own(*top, 2);
     double squares = 0;
     for (const cv::Vec3f& point : *top) {
@@ -206,7 +206,8 @@ Tray MakeTray(const Frame& frame, bool has_floor, const TopView& view,
   return tray;
 }
 
-std::optional<Tray> FindOnFloor(const Cloud& cloud, const Cloud& downsampled, float spacing_mm) {
+std::optional<Tray> FindOnFloor(const PointCloud& cloud, const PointCloud& downsampled,
+                                float spacing_mm) {
   const Frame floor = RansacPlane(downsampled);
   const TopView view(cloud, floor, spacing_mm);
   std::vector<Piece> pieces = FindPieces(view, cv::Mat1b(view.top > kOptions.min_height_mm));
@@ -218,7 +219,7 @@ std::optional<Tray> FindOnFloor(const Cloud& cloud, const Cloud& downsampled, fl
   return MakeTray(floor, true, view, pieces);
 }
 
-std::optional<Tray> FindWithoutFloor(const Cloud& cloud, const Cloud& downsampled,
+std::optional<Tray> FindWithoutFloor(const PointCloud& cloud, const PointCloud& downsampled,
                                      float spacing_mm) {
   const Frame plane = FitPlane(downsampled);
   const TopView view(cloud, plane, spacing_mm);
@@ -232,16 +233,16 @@ std::optional<Tray> FindWithoutFloor(const Cloud& cloud, const Cloud& downsample
 
 }  // namespace
 
-std::optional<Tray> FindTray(const Cloud& cloud, float spacing_mm) {
-  const Cloud downsampled = VoxelDownsample(cloud, std::max(1.0F, spacing_mm));
+std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm) {
+  const PointCloud downsampled = VoxelDownsample(cloud, std::max(1.0F, spacing_mm));
   std::optional<Tray> tray = FindOnFloor(cloud, downsampled, spacing_mm);
   return tray ? tray : FindWithoutFloor(cloud, downsampled, spacing_mm);
 }
 
-Cloud CropToOutline(const Cloud& cloud, const Frame& frame, bool has_floor,
-                    const Outline& outline) {
+PointCloud CropToOutline(const PointCloud& cloud, const Frame& frame, bool has_floor,
+                         const Outline& outline) {
   const cv::Rect2f box = cv::boundingRect(outline);
-  Cloud piece;
+  PointCloud piece;
   std::ranges::copy_if(cloud, std::back_inserter(piece), [&](const cv::Vec3f& point) {
     const cv::Vec3f local = frame.ToLocal(point);
     const cv::Point2f at(local[0], local[1]);

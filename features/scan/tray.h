@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 namespace ostraca {
 
@@ -32,10 +32,10 @@ struct Tray {
 
 // The separate pieces that lie on a common plane, or nullopt if the scan is of one object. Pieces
 // whose surfaces continue across a narrow gap are one broken or repaired sherd.
-[[nodiscard]] std::optional<Tray> FindTray(const Cloud& cloud, float spacing_mm);
+[[nodiscard]] std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm);
 
 // The points within an outline, without those of the floor.
-[[nodiscard]] Cloud CropToOutline(const Cloud& cloud, const Frame& frame, bool has_floor,
-                                  const Outline& outline);
+[[nodiscard]] PointCloud CropToOutline(const PointCloud& cloud, const Frame& frame, bool has_floor,
+                                       const Outline& outline);
 
 }  // namespace ostraca

@@ -99,9 +99,10 @@ Unrolled Unroll(const DepthMap& depth, const UnrollOptions& options) {
   const cv::Rect box = cv::boundingRect(flat.mask);
   if (box.empty()) return {};
   flat = {flat.height(box).clone(), flat.mask(box).clone()};
-  flat.height -= MaskedTrend(flat.height, flat.mask, options.detrend_sigma_mm * kHeightMapPxPerMm);
+  flat.height -= NormalizedConvolutionOrder1(flat.height, flat.mask,
+                                             options.detrend_sigma_mm * kHeightMapPxPerMm);
   flat.height.setTo(0, ~flat.mask);
-  return {.relief = flat,
+  return {.height_map = flat,
           .anchor = depth.frame.FromLocal(anchor),
           .anchor_mm = cv::Point2f(cv::Point(map.size()) / 2 - box.tl()) * kCellMm};
 }

@@ -17,7 +17,7 @@ struct UnrollOptions {
 };
 
 struct Unrolled {
-  HeightMap relief;
+  HeightMap height_map;
   cv::Vec3f anchor;       // The centroid of the face, in the cloud's coordinates.
   cv::Point2f anchor_mm;  // The same point in the height map.
 };

@@ -4,12 +4,12 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
-#include "features/segmentation/curves.h"
+#include "features/segmentation/skeleton.h"
 
 namespace ostraca {
 
 cv::Mat1b DetectSkeleton(const SegmenterOutput& output, const PostprocessOptions& options) {
-  return Skeleton(cv::Mat1b(output.skeleton_heat > options.min_skeleton_heat));
+  return Skeletonize(cv::Mat1b(output.skeleton_heat > options.min_skeleton_heat));
 }
 
 cv::Mat1b PruneSkeleton(const cv::Mat1b& skeleton, const SegmenterOutput& output,

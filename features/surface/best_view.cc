@@ -19,7 +19,7 @@ float DetailScore(const Surfels& surfels, const cv::Vec3f& direction) {
 }
 
 cv::Vec3f BestSide(const Surfels& surfels) {
-  return std::ranges::max(AxisDirections(PrincipalAxes(PositionsOf(surfels))), {},
+  return std::ranges::max(AxisDirections(PrincipalAxes(CopyPositions(surfels))), {},
                           [&](const cv::Vec3f& it) { return DetailScore(surfels, it); });
 }
 
@@ -42,7 +42,7 @@ LocalFrame BestView(const SurfelPyramid& pyramid, const std::optional<cv::Vec3f>
   Frame frame = UprightFrame(facing ? cv::normalize(*facing) : BestSide(surfels));
   cv::Vec3f low = cv::Vec3f::all(1e9F);
   cv::Vec3f high = -low;
-  for (const cv::Vec3f& at : frame.ToLocal(PositionsOf(surfels))) {
+  for (const cv::Vec3f& at : frame.ToLocal(CopyPositions(surfels))) {
     for (int axis = 0; axis < 3; ++axis) {
       low[axis] = std::min(low[axis], at[axis]);
       high[axis] = std::max(high[axis], at[axis]);

@@ -18,7 +18,7 @@ Curvature FitCurvature(const Surfel& centre, const Surfels& surfels,
   for (const std::uint32_t i : neighbours) {
     const Surfel& surfel = surfels[i];
     const cv::Vec3f local = frame.ToLocal(surfel.at) * (1 / spacing);
-    const float weight = surfel.area / (spacing * spacing) * std::exp(-0.35F * Squared(local));
+    const float weight = surfel.area / (spacing * spacing) * std::exp(-0.35F * SquaredNorm(local));
     const cv::Vec3f terms(local[0], local[1], 1);
     moments += weight * terms * terms.t();
     normal_moments +=
@@ -35,10 +35,10 @@ Curvature FitCurvature(const Surfel& centre, const Surfels& surfels,
 }  // namespace
 
 Neighbourhoods::Neighbourhoods(const Surfels& surfels, float spacing) {
-  const KdTree tree(PositionsOf(surfels));
-  std::vector<KdTree::Found> found;
+  const KdTree tree(CopyPositions(surfels));
+  std::vector<KdTree::Neighbour> found;
   for (const Surfel& surfel : surfels) {
-    tree.Within(surfel.at, 3 * spacing, found);
+    tree.RadiusSearch(surfel.at, 3 * spacing, found);
     for (const auto& [other, squared_distance] : found) {
       if (surfels[other].normal.dot(surfel.normal) > -0.1F) indices_.push_back(other);
     }

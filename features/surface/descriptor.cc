@@ -44,14 +44,14 @@ void SetNorm(cv::Mat1f part, double length) { part *= length / (cv::norm(part) +
 
 }  // namespace
 
-DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& disc) {
-  return DetailMap(Render(surfels, spacing, disc, kPatchPxPerRadius, 1.1F));
+DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& support) {
+  return DetailMap(RenderNormalMap(surfels, spacing, support, kPatchPxPerRadius, 1.1F));
 }
 
 cv::Mat1f DescribePatch(const DetailMap& detail) {
   constexpr int kSlopeDimensions = 64;
   constexpr double kSlopeWeight = 0.55;
-  cv::Mat1f row(1, kPatchLength, 0.0F);
+  cv::Mat1f row(1, kPatchDescriptorSize, 0.0F);
   float* next = row[0];
   ForEachCell<6>(detail, std::identity(), [&](Float4 cell) {
     *next++ = cell[kSlopeX];
@@ -66,7 +66,7 @@ cv::Mat1f DescribePatch(const DetailMap& detail) {
     *next++ = cell[2] - mean_energy * cell[kMask];
   });
   SetNorm(row.colRange(0, kSlopeDimensions), std::sqrt(kSlopeWeight));
-  SetNorm(row.colRange(kSlopeDimensions, kPatchLength), std::sqrt(1 - kSlopeWeight));
+  SetNorm(row.colRange(kSlopeDimensions, kPatchDescriptorSize), std::sqrt(1 - kSlopeWeight));
   return row;
 }
 

@@ -9,13 +9,14 @@
 
 namespace ostraca {
 
-inline constexpr int kPatchLength = 128;
+inline constexpr int kPatchDescriptorSize = 128;
 
 // The resolution of the image that a patch is described from, and the radius of surface it needs.
 inline constexpr float kPatchPxPerRadius = 8;
 inline constexpr float kPatchExtentRadii = 1.25F;
 
-[[nodiscard]] DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& disc);
+[[nodiscard]] DetailMap RenderPatch(const Surfels& surfels, float spacing,
+                                    const LocalFrame& support);
 
 // A unit vector, compared by dot product: the mean slope in each of 32 cells, and the edge tensor
 // in each of 21. It is not rotation-invariant, but tolerates a translation of a seventh of the
@@ -31,10 +32,10 @@ inline constexpr float kPatchExtentRadii = 1.25F;
 
 // Quantised descriptors, a row each, of an object's keypoints from `first_keypoint` on.
 struct Descriptors {
-  std::uint32_t first_place = 0;
+  std::uint32_t first_keypoint = 0;
   float quantization_scale = 1;  // A code is a value times this, rounded.
   cv::Mat_<std::int8_t> codes;
-  OSTRACA_FIELDS(first_place, quantization_scale, codes)
+  OSTRACA_FIELDS(first_keypoint, quantization_scale, codes)
 
   void Add(const cv::Mat1f& row);
 };

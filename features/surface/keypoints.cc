@@ -11,21 +11,21 @@
 namespace ostraca {
 namespace {
 
-// A patch of size n has the radius SpacingAt(n).
+// A patch of size n has the radius LevelSpacing(n).
 constexpr int kMinSize = 7;
 constexpr int kMaxSize = 18;
 
 // Greedy Poisson-disk sampling that takes salient points first.
 Surfels PoissonDiskSample(Surfels surfels, float distance) {
   std::ranges::stable_partition(surfels, &Surfel::is_salient);
-  const KdTree tree(PositionsOf(surfels));
+  const KdTree tree(CopyPositions(surfels));
   std::vector<bool> is_covered(surfels.size());
-  std::vector<KdTree::Found> found;
+  std::vector<KdTree::Neighbour> found;
   Surfels samples;
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     if (is_covered[i]) continue;
     samples.push_back(surfels[i]);
-    tree.Within(surfels[i].at, distance, found);
+    tree.RadiusSearch(surfels[i].at, distance, found);
     for (const auto& [other, squared_distance] : found) {
       if (surfels[other].normal.dot(surfels[i].normal) > 0) is_covered[other] = true;
     }
@@ -34,15 +34,16 @@ Surfels PoissonDiskSample(Surfels surfels, float distance) {
 }
 
 // The weighted mean tilt, clamped, of the front-facing normals within the support.
-float Roughness(const Surfels& surfels, const LocalFrame& disc) {
+float Roughness(const Surfels& surfels, const LocalFrame& support) {
   float sum = 0;
   for (const Surfel& surfel : surfels) {
-    const float cosine = surfel.normal.dot(disc.frame.z);
-    const float weight = 1 - Squared(surfel.at - disc.frame.origin) / (disc.radius * disc.radius);
+    const float cosine = surfel.normal.dot(support.frame.z);
+    const float weight =
+        1 - SquaredNorm(surfel.at - support.frame.origin) / (support.radius * support.radius);
     if (cosine > 0 && weight > 0)
       sum += weight * surfel.area * std::min(0.2F, std::sqrt(std::max(0.0F, 1 - cosine * cosine)));
   }
-  return sum / (std::numbers::pi_v<float> / 2 * disc.radius * disc.radius);
+  return sum / (std::numbers::pi_v<float> / 2 * support.radius * support.radius);
 }
 
 using Detection = std::pair<float, LocalFrame>;  // With its roughness.
@@ -55,35 +56,36 @@ std::vector<Detection> DetectKeypoints(const SurfelPyramid& pyramid, float radiu
   std::vector<Detection> detections;
   for (const Surfel& centre : PoissonDiskSample(pyramid.All(level), 0.28F * radius)) {
     const Surfels around = pyramid.Within(pyramid.LevelFor(radius / 4), centre.at, radius);
-    const LocalFrame disc{
+    const LocalFrame support{
         Frame::Facing(centre.at, MeanNormal(around, centre.at, radius, centre.normal)), radius};
-    if (const float roughness = Roughness(around, disc); roughness > kMinRoughness)
-      detections.emplace_back(roughness, disc);
+    if (const float roughness = Roughness(around, support); roughness > kMinRoughness)
+      detections.emplace_back(roughness, support);
   }
   std::ranges::stable_sort(detections, std::greater(), &Detection::first);
   detections.resize(std::min(detections.size(), count));
   return detections;
 }
 
-SurfacePatch ExtractPatch(const SurfelPyramid& pyramid, const LocalFrame& disc) {
-  const int level = pyramid.LevelFor(disc.radius / kPatchPxPerRadius);
-  const Surfels surfels = pyramid.Within(level, disc.frame.origin, kPatchExtentRadii * disc.radius);
+SurfacePatch ExtractPatch(const SurfelPyramid& pyramid, const LocalFrame& support) {
+  const int level = pyramid.LevelFor(support.radius / kPatchPxPerRadius);
+  const Surfels surfels =
+      pyramid.Within(level, support.frame.origin, kPatchExtentRadii * support.radius);
   const LocalFrame upright =
-      disc.Turned(DominantOrientation(RenderPatch(surfels, SpacingAt(level), disc)));
-  return {upright, DescribePatch(RenderPatch(surfels, SpacingAt(level), upright))};
+      support.Rotated(DominantOrientation(RenderPatch(surfels, LevelSpacing(level), support)));
+  return {upright, DescribePatch(RenderPatch(surfels, LevelSpacing(level), upright))};
 }
 
 }  // namespace
 
 std::vector<SurfacePatch> ExtractSurfacePatches(const SurfelPyramid& pyramid, std::size_t budget) {
   // A radius under four of the finest spacings resolves no detail.
-  const int smallest = std::max(kMinSize, pyramid.map().finest + 4);
+  const int smallest = std::max(kMinSize, pyramid.header().finest + 4);
   std::vector<SurfacePatch> patches;
   for (int size = kMaxSize; size >= smallest && patches.size() < budget; --size) {
     // Half of the remaining budget is reserved for smaller sizes.
     const std::size_t quota = (budget - patches.size()) / (size > smallest ? 2 : 1);
-    for (const auto& [roughness, disc] : DetectKeypoints(pyramid, SpacingAt(size), quota))
-      patches.push_back(ExtractPatch(pyramid, disc));
+    for (const auto& [roughness, support] : DetectKeypoints(pyramid, LevelSpacing(size), quota))
+      patches.push_back(ExtractPatch(pyramid, support));
   }
   return patches;
 }

@@ -9,7 +9,7 @@
 namespace ostraca {
 
 struct SurfacePatch {
-  LocalFrame disc;
+  LocalFrame support;
   cv::Mat1f descriptor;
 };
 

@@ -108,11 +108,11 @@ void PatchImage::Blur(float sigma_px) {
   }
 }
 
-NormalMap Render(const Surfels& surfels, float spacing, const LocalFrame& disc, float px_per_radius,
-                 float extent_radii) {
+NormalMap RenderNormalMap(const Surfels& surfels, float spacing, const LocalFrame& support,
+                          float px_per_radius, float extent_radii) {
   NormalMap image(px_per_radius, extent_radii);
-  const Frame& frame = disc.frame;
-  const float to_px = px_per_radius / disc.radius;
+  const Frame& frame = support.frame;
+  const float to_px = px_per_radius / support.radius;
   const auto axis = [&](int i) { return Float4{frame.x[i], frame.y[i], frame.z[i], 0}; };
   const std::array axes{axis(0), axis(1), axis(2)};
   const auto rotate = [&](const cv::Vec3f& v) {
@@ -179,7 +179,7 @@ cv::Vec3f MeanNormal(const Surfels& surfels, const cv::Vec3f& centre, float radi
   for (int step = 0; step < 4; ++step) {
     cv::Vec3f sum = seed * 1e-12F;
     for (const Surfel& surfel : surfels) {
-      const float weight = 1 - Squared(surfel.at - centre) / (radius * radius);
+      const float weight = 1 - SquaredNorm(surfel.at - centre) / (radius * radius);
       const float front = std::min(1.0F, 1.5F * surfel.normal.dot(seed));
       if (weight > 0 && front > 0)
         sum += surfel.normal * (surfel.area * std::min(1.0F, 2 * weight) * front);

@@ -80,13 +80,14 @@ struct NormalMap : PatchImage {
 
 // The radius of the ball of surfels to render an image from. Anything further above or below the
 // patch is another part of the object.
-[[nodiscard]] inline float BoundingRadius(const LocalFrame& disc, float extent_radii) {
-  return disc.radius * std::hypot(extent_radii, 0.5F);
+[[nodiscard]] inline float BoundingRadius(const LocalFrame& support, float extent_radii) {
+  return support.radius * std::hypot(extent_radii, 0.5F);
 }
 
 // Renders the front-facing surfels, which are `spacing` apart.
-[[nodiscard]] NormalMap Render(const Surfels& surfels, float spacing, const LocalFrame& disc,
-                               float px_per_radius, float extent_radii);
+[[nodiscard]] NormalMap RenderNormalMap(const Surfels& surfels, float spacing,
+                                        const LocalFrame& support, float px_per_radius,
+                                        float extent_radii);
 
 // High-passed slopes and their divergence, multiplied by the mask. Contrast is normalised so that a
 // faint line counts nearly as much as a deep one.

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
-#include "geometry/mesh.h"
+#include "geometry/triangle_mesh.h"
 
 namespace ostraca {
 namespace {
@@ -77,13 +77,13 @@ void FlipNormals(Surfels& surfels) {
 
 // A surfel for each point of a downsampled cloud, without outliers. Normals come from local PCA,
 // and in each connected component they point the way that OrientationScore prefers.
-Surfels EstimateNormals(const Cloud& cloud) {
+Surfels EstimateNormals(const PointCloud& cloud) {
   const KdTree tree(cloud);
   Surfels surfels(cloud.size());
   std::vector<float> areas(cloud.size());
   Graph graph(cloud.size());
-  std::vector<KdTree::Found> found;
-  Cloud around;
+  std::vector<KdTree::Neighbour> found;
+  PointCloud around;
   for (std::uint32_t i = 0; i < cloud.size(); ++i) {
     tree.Nearest(cloud[i], kNeighbours, found);
     around.clear();
@@ -118,7 +118,7 @@ void CheckIsSurface(bool is_surface) {
 }
 
 // Scales the points so that their surface has unit area.
-void NormalizeArea(double area, Cloud& points, Normalization& normalization) {
+void NormalizeArea(double area, PointCloud& points, Normalization& normalization) {
   // A surface as thin as a wire would span more voxels than their keys can hold.
   CheckIsSurface(area > 1e-4);
   const auto factor = static_cast<float>(1 / std::sqrt(area));
@@ -127,39 +127,39 @@ void NormalizeArea(double area, Cloud& points, Normalization& normalization) {
 }
 
 int StartLevel(float spacing, int finest) {
-  return std::max(finest, std::min(LevelOf(std::max(spacing, 1e-6F)), kMaxStartLevel));
+  return std::max(finest, std::min(NearestLevel(std::max(spacing, 1e-6F)), kMaxStartLevel));
 }
 
-Resampled ResampleMesh(Mesh mesh, Normalization normalization, int finest) {
+Resampled ResampleMesh(TriangleMesh mesh, Normalization normalization, int finest) {
   NormalizeArea(mesh.Area(), mesh.points, normalization);
   const bool knows_outside = OrientFaces(mesh);
   const int level = StartLevel(0.45F * mesh.MedianEdge(), finest);
-  Surfels surfels = SurfelsOf(mesh, level);
+  Surfels surfels = ResampleToSurfels(mesh, level);
   if (!knows_outside && OrientationScore(surfels) < 0) FlipNormals(surfels);
   return {normalization, level, std::move(surfels), knows_outside};
 }
 
-Resampled ResampleCloud(Cloud cloud, Normalization normalization, int finest) {
+Resampled ResampleCloud(PointCloud cloud, Normalization normalization, int finest) {
   // Scan passes overlap, so the area is estimated after downsampling.
-  const Cloud even = VoxelDownsample(cloud, std::max(2 * Spacing(cloud), 0.004F));
-  const double area = std::pow(Spacing(even), 2) * static_cast<double>(even.size());
+  const PointCloud even = VoxelDownsample(cloud, std::max(2 * EstimateSpacing(cloud), 0.004F));
+  const double area = std::pow(EstimateSpacing(even), 2) * static_cast<double>(even.size());
   NormalizeArea(area, cloud, normalization);
-  cloud = VoxelDownsample(cloud, 0.7F * SpacingAt(finest));
-  const int level = StartLevel(Spacing(cloud), finest);
-  return {normalization, level, Coarsened(EstimateNormals(cloud), level), false};
+  cloud = VoxelDownsample(cloud, 0.7F * LevelSpacing(finest));
+  const int level = StartLevel(EstimateSpacing(cloud), finest);
+  return {normalization, level, DownsampleSurfels(EstimateNormals(cloud), level), false};
 }
 
 }  // namespace
 
-Resampled Resample(const Surface& surface, int finest, const std::optional<cv::Vec3f>& facing) {
-  const double length = LengthOf(surface);
+Resampled Resample(const RawSurface& surface, int finest, const std::optional<cv::Vec3f>& facing) {
+  const double length = MeasureLength(surface);
   CheckIsSurface(length > 0);
-  const Normalization normalization{MiddleOf(surface), 1 / length};
-  Mesh mesh{Cloud(surface.points.size()), surface.faces};
+  const Normalization normalization{MedianPoint(surface), 1 / length};
+  TriangleMesh mesh{PointCloud(surface.points.size()), surface.faces};
   std::ranges::transform(surface.points, mesh.points.begin(),
                          [&](const FilePoint& point) { return normalization.ToCloud(point); });
   const auto is_outlier = [](const cv::Vec3f& point) {
-    return !(Squared(point) < kMaxDistance * kMaxDistance);
+    return !(SquaredNorm(point) < kMaxDistance * kMaxDistance);
   };
   std::erase_if(mesh.faces, [&](const Triangle& face) {
     return std::ranges::any_of(face, [&](std::uint32_t i) { return is_outlier(mesh.points[i]); });

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "geometry/cloud.h"
-#include "geometry/surface.h"
+#include "geometry/point_cloud.h"
+#include "geometry/raw_surface.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {
@@ -20,7 +20,7 @@ struct Resampled {
 // resolution but no finer than `finest`. A cloud's normals are estimated and oriented as by Hoppe
 // et al. (1992). `facing` is the outward direction of a one-sided scan, if known. Throws kBadInput
 // if the points make no surface.
-[[nodiscard]] Resampled Resample(const Surface& surface, int finest,
+[[nodiscard]] Resampled Resample(const RawSurface& surface, int finest,
                                  const std::optional<cv::Vec3f>& facing);
 
 }  // namespace ostraca

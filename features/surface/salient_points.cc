@@ -13,7 +13,7 @@ float NormalDisplacement(const Surfel& centre, const Surfels& surfels,
   cv::Vec2f weights;
   for (const std::uint32_t i : neighbours) {
     const cv::Vec3f offset = (surfels[i].at - centre.at) * (1 / spacing);
-    const float wide = std::exp(-0.25F * Squared(offset));
+    const float wide = std::exp(-0.25F * SquaredNorm(offset));
     const cv::Vec2f weight = cv::Vec2f(wide * wide, wide) * surfels[i].area;
     heights += weight * offset.dot(centre.normal);
     weights += weight;
@@ -37,7 +37,7 @@ std::vector<std::uint32_t> DetectSalientPoints(const Surfels& surfels,
     const float own = displacements[i];
     const auto is_stronger = [&](std::uint32_t other) {
       return displacements[other] / own > 1 &&
-             Squared(surfels[other].at - surfels[i].at) < 4 * spacing * spacing;
+             SquaredNorm(surfels[other].at - surfels[i].at) < 4 * spacing * spacing;
     };
     if (std::abs(own) > kMinDisplacement &&
         std::ranges::none_of(neighbourhoods.Of(i), is_stronger)) {

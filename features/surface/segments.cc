@@ -29,7 +29,7 @@ std::vector<std::uint32_t> GrowSegments(const Surfels& surfels,
   constexpr std::size_t kMinSurfels = 5;
   const auto mean_curvature = [&](std::uint32_t i) { return curvatures[i].Mean() * spacing; };
   const auto is_within = [&](std::uint32_t a, std::uint32_t b, float spacings) {
-    return Squared(surfels[a].at - surfels[b].at) < spacings * spacings * spacing * spacing;
+    return SquaredNorm(surfels[a].at - surfels[b].at) < spacings * spacings * spacing * spacing;
   };
   std::vector<std::uint32_t> seeds(surfels.size());
   std::iota(seeds.begin(), seeds.end(), 0);
@@ -90,8 +90,9 @@ std::vector<Segment> DescribeSegments(const Surfels& surfels,
   }
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     Segment& segment = segments[labels[i]];
-    segment.radius = std::max(segment.radius, std::sqrt(Squared(surfels[i].at - segment.centre)) +
-                                                  std::sqrt(surfels[i].area) / 2);
+    segment.radius =
+        std::max(segment.radius, std::sqrt(SquaredNorm(surfels[i].at - segment.centre)) +
+                                     std::sqrt(surfels[i].area) / 2);
   }
   return segments;
 }

@@ -12,30 +12,31 @@
 namespace ostraca {
 namespace {
 
-void AppendKeypoint(const LocalFrame& disc, Keypoints3d& places) {
-  const auto& [at, x, y, z] = disc.frame;
-  places.push_back(cv::Mat1f(cv::Matx<float, 1, 10>(at[0], at[1], at[2], x[0], x[1], x[2], z[0],
-                                                    z[1], z[2], disc.radius)));
+void AppendKeypoint(const LocalFrame& support, Keypoints3d& keypoints) {
+  const auto& [at, x, y, z] = support.frame;
+  keypoints.push_back(cv::Mat1f(cv::Matx<float, 1, 10>(at[0], at[1], at[2], x[0], x[1], x[2], z[0],
+                                                       z[1], z[2], support.radius)));
 }
 
 // Small segments have noisy spectra, and those that grew to the maximum radius are plain surface.
 bool IsWorthIndexing(const Segment& segment, int level) {
-  const float surfels = segment.area / (SpacingAt(level) * SpacingAt(level));
-  return surfels > 10 && segment.radius < 5.5F * SpacingAt(level) && Squared(segment.normal) > 0.5F;
+  const float surfels = segment.area / (LevelSpacing(level) * LevelSpacing(level));
+  return surfels > 10 && segment.radius < 5.5F * LevelSpacing(level) &&
+         SquaredNorm(segment.normal) > 0.5F;
 }
 
 }  // namespace
 
-LocalFrame PlaceAt(const Keypoints3d& places, int row) {
-  const cv::Vec3f x(places[row] + 3);
-  const cv::Vec3f z(places[row] + 6);
-  return {{cv::Vec3f(places[row]), x, z.cross(x), z}, places(row, 9)};
+LocalFrame UnpackKeypoint(const Keypoints3d& keypoints, int row) {
+  const cv::Vec3f x(keypoints[row] + 3);
+  const cv::Vec3f z(keypoints[row] + 6);
+  return {{cv::Vec3f(keypoints[row]), x, z.cross(x), z}, keypoints(row, 9)};
 }
 
 std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level) {
   // The energy of a ridge whose normal changes by about 20 degrees across it. It maps to 0.5.
   constexpr float kTypicalEnergy = 0.02F;
-  const float spacing = SpacingAt(level);
+  const float spacing = LevelSpacing(level);
   const Neighbourhoods neighbourhoods(surfels, spacing);
   const std::vector<Curvature> curvatures = EstimateCurvatures(surfels, neighbourhoods, spacing);
   const std::vector<std::uint32_t> labels =
@@ -57,35 +58,37 @@ LocalFrame SegmentSupport(const Segment& segment) {
   return {Frame::Facing(segment.centre, segment.normal), std::sqrt(segment.area)};
 }
 
-SurfaceFeatures ExtractSurfaceFeatures(const Surface& surface, const Budget& budget,
+SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& budget,
                                        const std::optional<cv::Vec3f>& facing) {
   Resampled resampled = Resample(surface, budget.finest_level, facing);
   const auto& [centre, scale] = resampled.normalization;
-  SurfaceFeatures features{
-      .map = {{centre[0], centre[1], centre[2]}, scale, resampled.level, resampled.knows_outside},
-      .patches = {.quantization_scale = 300},
-      .spectra = {.quantization_scale = 127}};
+  SurfaceFeatures features{.header = {{centre[0], centre[1], centre[2]},
+                                      scale,
+                                      resampled.level,
+                                      resampled.knows_outside},
+                           .patches = {.quantization_scale = 300},
+                           .spectra = {.quantization_scale = 127}};
   std::vector<Segment> segments;
   // Each level is downsampled from the one two below it, whose voxels are half the size.
   std::array<Surfels, 2> finer{resampled.surfels, std::move(resampled.surfels)};
   for (int level = resampled.level; level < kLevels; ++level) {
     Surfels& surfels = finer.at(static_cast<std::size_t>(level % 2));
-    if (level > resampled.level) surfels = Coarsened(surfels, level);
+    if (level > resampled.level) surfels = DownsampleSurfels(surfels, level);
     if (level >= kMinAnalyzedLevel && level <= kMaxAnalyzedLevel) {
       std::ranges::copy_if(AnalyzeSurfels(surfels, level), std::back_inserter(segments),
                            [&](const Segment& segment) { return IsWorthIndexing(segment, level); });
     }
-    AddTiles(surfels, level, features.map, features.tiles);
+    AddTiles(surfels, level, features.header, features.tiles);
   }
 
   for (const SurfacePatch& patch :
-       ExtractSurfacePatches(SurfelPyramid(features.map, features.tiles), budget.patches)) {
-    AppendKeypoint(patch.disc, features.places);
+       ExtractSurfacePatches(SurfelPyramid(features.header, features.tiles), budget.patches)) {
+    AppendKeypoint(patch.support, features.keypoints);
     features.patches.Add(patch.descriptor);
   }
-  features.spectra.first_place = static_cast<std::uint32_t>(features.places.rows);
+  features.spectra.first_keypoint = static_cast<std::uint32_t>(features.keypoints.rows);
   for (const Segment& segment : LargestSegments(std::move(segments), budget.spectra)) {
-    AppendKeypoint(SegmentSupport(segment), features.places);
+    AppendKeypoint(SegmentSupport(segment), features.keypoints);
     features.spectra.Add(DescribeSpectrum(segment.spectrum));
   }
   return features;

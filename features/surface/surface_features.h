@@ -8,23 +8,23 @@
 #include "base/fields.h"
 #include "features/surface/descriptor.h"
 #include "features/surface/surfel_pyramid.h"
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 
 namespace ostraca {
 
 // Local frames, a row each: origin, x, z and radius.
 using Keypoints3d = cv::Mat1f;
 
-[[nodiscard]] LocalFrame PlaceAt(const Keypoints3d& places, int row);
+[[nodiscard]] LocalFrame UnpackKeypoint(const Keypoints3d& keypoints, int row);
 
 // All that a search for similar reliefs needs of a scan.
 struct SurfaceFeatures {
-  PyramidHeader map;
+  PyramidHeader header;
   std::vector<Tile> tiles;
-  Keypoints3d places;
+  Keypoints3d keypoints;
   Descriptors patches;  // At salient points and between them, at every size.
   Descriptors spectra;  // Of the larger segments.
-  OSTRACA_FIELDS(map, tiles, places, patches, spectra)
+  OSTRACA_FIELDS(header, tiles, keypoints, patches, spectra)
 };
 
 // Limits on one object's features, however large its file.
@@ -59,7 +59,7 @@ std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level);
 
 // See Resample for `facing`, and for what it throws.
 [[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(
-    const Surface& surface, const Budget& budget,
+    const RawSurface& surface, const Budget& budget,
     const std::optional<cv::Vec3f>& facing = std::nullopt);
 
 }  // namespace ostraca

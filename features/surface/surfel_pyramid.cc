@@ -17,7 +17,7 @@ constexpr float kStepsPerNormal = 16384;
 constexpr float kStepsPerArea = 2048;
 
 std::uint64_t TileKey(int level, const cv::Vec3i& voxel) {
-  return static_cast<std::uint64_t>(level) << kLevelShift | CubeKey(voxel);
+  return static_cast<std::uint64_t>(level) << kLevelShift | VoxelKey(voxel);
 }
 
 int TileLevel(std::uint64_t key) { return static_cast<int>(key >> kLevelShift); }
@@ -26,7 +26,7 @@ cv::Vec3f TileOrigin(std::uint64_t key) {
   const auto along = [&](unsigned shift) {
     return static_cast<float>(static_cast<int>(key >> shift & 0xFFFFFU) - (1 << 19));
   };
-  return cv::Vec3f(along(40), along(20), along(0)) * (kTileSpacings * SpacingAt(TileLevel(key)));
+  return cv::Vec3f(along(40), along(20), along(0)) * (kTileSpacings * LevelSpacing(TileLevel(key)));
 }
 
 Row Pack(const Surfel& surfel, const cv::Vec3f& origin, float spacing) {
@@ -43,26 +43,26 @@ Row Pack(const Surfel& surfel, const cv::Vec3f& origin, float spacing) {
 
 }  // namespace
 
-void AddTiles(const Surfels& surfels, int level, PyramidHeader& map, std::vector<Tile>& tiles) {
-  const float spacing = SpacingAt(level);
+void AddTiles(const Surfels& surfels, int level, PyramidHeader& header, std::vector<Tile>& tiles) {
+  const float spacing = LevelSpacing(level);
   std::map<std::uint64_t, std::vector<Row>> rows_by_tile;
   for (const Surfel& surfel : surfels) {
-    const std::uint64_t key = TileKey(level, CubeOf(surfel.at, kTileSpacings * spacing));
+    const std::uint64_t key = TileKey(level, VoxelCoordinates(surfel.at, kTileSpacings * spacing));
     rows_by_tile[key].push_back(Pack(surfel, TileOrigin(key), spacing));
   }
   for (const auto& [key, rows] : rows_by_tile) {
-    map.tiles.push_back(key);
+    header.tiles.push_back(key);
     tiles.emplace_back(cv::Mat(rows, true).reshape(1));
   }
 }
 
-SurfelPyramid::SurfelPyramid(PyramidHeader map, std::function<Tile(std::size_t)> load)
-    : header_(std::move(map)),
+SurfelPyramid::SurfelPyramid(PyramidHeader header, std::function<Tile(std::size_t)> load)
+    : header_(std::move(header)),
       load_(std::move(load)),
       tiles_(std::make_shared<std::vector<LazyTile>>(header_.tiles.size())) {}
 
-SurfelPyramid::SurfelPyramid(PyramidHeader map, std::vector<Tile> tiles)
-    : SurfelPyramid(std::move(map),
+SurfelPyramid::SurfelPyramid(PyramidHeader header, std::vector<Tile> tiles)
+    : SurfelPyramid(std::move(header),
                     [tiles = std::move(tiles)](std::size_t i) { return tiles.at(i); }) {}
 
 SurfelPyramid SurfelPyramid::InsideOut() const {
@@ -72,7 +72,7 @@ SurfelPyramid SurfelPyramid::InsideOut() const {
 }
 
 Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) const {
-  const float side = kTileSpacings * SpacingAt(level);
+  const float side = kTileSpacings * LevelSpacing(level);
   Surfels surfels;
   // For a large ball, testing every tile is cheaper than looking each one up.
   if (!(radius < 4 * side)) {
@@ -84,8 +84,8 @@ Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) 
     }
     return surfels;
   }
-  const cv::Vec3i low = CubeOf(centre - cv::Vec3f::all(radius), side);
-  const cv::Vec3i high = CubeOf(centre + cv::Vec3f::all(radius), side);
+  const cv::Vec3i low = VoxelCoordinates(centre - cv::Vec3f::all(radius), side);
+  const cv::Vec3i high = VoxelCoordinates(centre + cv::Vec3f::all(radius), side);
   surfels.reserve(1024);
   for (int x = low[0]; x <= high[0]; ++x) {
     for (int y = low[1]; y <= high[1]; ++y) {
@@ -103,7 +103,7 @@ void SurfelPyramid::Unpack(std::size_t tile, const cv::Vec3f& centre, float radi
                            Surfels& surfels) const {
   LazyTile& lazy = (*tiles_)[tile];
   std::call_once(lazy.once, [&] { lazy.tile = load_(tile); });
-  const float spacing = SpacingAt(TileLevel(header_.tiles[tile]));
+  const float spacing = LevelSpacing(TileLevel(header_.tiles[tile]));
   const float step = spacing / kStepsPerSpacing;
   const cv::Vec3f origin = TileOrigin(header_.tiles[tile]);
   const cv::Vec3f local_centre = (centre - origin) / step;
@@ -112,7 +112,7 @@ void SurfelPyramid::Unpack(std::size_t tile, const cv::Vec3f& centre, float radi
   for (int i = 0; i < lazy.tile.rows; ++i) {
     const std::int16_t* row = lazy.tile[i];
     const cv::Vec3f at(row[0], row[1], row[2]);
-    if (Squared(at - local_centre) > max_squared) continue;
+    if (SquaredNorm(at - local_centre) > max_squared) continue;
     surfels.push_back(
         {.at = origin + at * step,
          .normal = cv::Vec3f(row[3], row[4], row[5]) * (sign / kStepsPerNormal),

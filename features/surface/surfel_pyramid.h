@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "geometry/cloud.h"
-#include "geometry/surface.h"
+#include "geometry/point_cloud.h"
+#include "geometry/raw_surface.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {
@@ -30,16 +30,16 @@ struct PyramidHeader {
 };
 
 // Appends the tiles of a level, which must be coarser than any so far.
-void AddTiles(const Surfels& surfels, int level, PyramidHeader& map, std::vector<Tile>& tiles);
+void AddTiles(const Surfels& surfels, int level, PyramidHeader& header, std::vector<Tile>& tiles);
 
 // Safe to use from several threads.
 class SurfelPyramid {
  public:
   // `load` gets a tile's index, at most once.
-  SurfelPyramid(PyramidHeader map, std::function<Tile(std::size_t)> load);
-  SurfelPyramid(PyramidHeader map, std::vector<Tile> tiles);
+  SurfelPyramid(PyramidHeader header, std::function<Tile(std::size_t)> load);
+  SurfelPyramid(PyramidHeader header, std::vector<Tile> tiles);
 
-  [[nodiscard]] const PyramidHeader& map() const { return header_; }
+  [[nodiscard]] const PyramidHeader& header() const { return header_; }
   [[nodiscard]] Normalization FromFile() const {
     return {cv::Vec3d(header_.centre.data()), header_.scale};
   }
@@ -48,7 +48,7 @@ class SurfelPyramid {
 
   // The level that exists and comes nearest to a spacing.
   [[nodiscard]] int LevelFor(float spacing) const {
-    return std::clamp(LevelOf(spacing), header_.finest, kLevels - 1);
+    return std::clamp(NearestLevel(spacing), header_.finest, kLevels - 1);
   }
 
   // The same surface with its normals flipped.

@@ -49,22 +49,24 @@ bool IsValid(const HeightMap& heights, cv::Point pixel) {
 
 }  // namespace
 
-ChamferFit ChamferAt(const CurveSegmentation& moving, const CurveSegmentation& fixed,
-                     const FreeFormDeformation& warp) {
+ChamferFit MeasureChamfer(const CurveSegmentation& moving, const CurveSegmentation& fixed,
+                          const FreeFormDeformation& warp) {
   ChamferFit fit{warp};
   // One sample per square millimetre is enough to measure the overlap.
   constexpr int kStep = 4;
-  for (cv::Point pixel(0, kStep / 2); pixel.y < moving.relief.mask.rows; pixel.y += kStep) {
-    for (pixel.x = kStep / 2; pixel.x < moving.relief.mask.cols; pixel.x += kStep) {
-      if (moving.relief.mask(pixel) != 0 && IsValid(fixed.relief, PixelAt(warp(CentreMm(pixel)))))
+  for (cv::Point pixel(0, kStep / 2); pixel.y < moving.height_map.mask.rows; pixel.y += kStep) {
+    for (pixel.x = kStep / 2; pixel.x < moving.height_map.mask.cols; pixel.x += kStep) {
+      if (moving.height_map.mask(pixel) != 0 &&
+          IsValid(fixed.height_map, MmToPixel(warp(CentreMm(pixel)))))
         fit.overlap_mm2 += kStep * kHeightMapMmPerPx * kStep * kHeightMapMmPerPx;
     }
   }
   std::vector<cv::Point> pixels;
-  for (const cv::Point2f point : PointsMm(moving.skeleton)) pixels.push_back(PixelAt(warp(point)));
+  for (const cv::Point2f point : PointsMm(moving.skeleton))
+    pixels.push_back(MmToPixel(warp(point)));
   const std::vector<cv::Point> fixed_points = ListPixels(fixed.skeleton);
   if (pixels.empty() || fixed_points.empty()) return fit;
-  const auto is_invalid = [&](cv::Point pixel) { return !IsValid(fixed.relief, pixel); };
+  const auto is_invalid = [&](cv::Point pixel) { return !IsValid(fixed.height_map, pixel); };
   if (!std::ranges::all_of(pixels, is_invalid)) std::erase_if(pixels, is_invalid);
   fit.distance_mm = MeanDistance(pixels, fixed_points) * kHeightMapMmPerPx;
   return fit;
@@ -100,11 +102,11 @@ std::optional<ChamferFit> MinimizeChamfer(const CurveSegmentation& moving,
     double min_sum = 0;
     cv::Point translation;
     cv::minMaxLoc(sums, &min_sum, nullptr, &translation);
-    warp.pose.shift_mm += cv::Point2f(translation) * step_mm;
+    warp.pose.translation_mm += cv::Point2f(translation) * step_mm;
     const double distance_mm = std::max(0.0, min_sum) / static_cast<double>(points.size());
     if (!best || distance_mm < best->distance_mm) best = {warp, distance_mm};
   }
-  if (best) best->overlap_mm2 = ChamferAt(moving, fixed, best->warp).overlap_mm2;
+  if (best) best->overlap_mm2 = MeasureChamfer(moving, fixed, best->warp).overlap_mm2;
   return best;
 }
 

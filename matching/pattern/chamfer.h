@@ -19,8 +19,9 @@ struct ChamferFit {
 
 // The distance under a given warp. Skeleton pixels that land outside the fixed pattern's mask are
 // ignored, unless all of them do.
-[[nodiscard]] ChamferFit ChamferAt(const CurveSegmentation& moving, const CurveSegmentation& fixed,
-                                   const FreeFormDeformation& warp);
+[[nodiscard]] ChamferFit MeasureChamfer(const CurveSegmentation& moving,
+                                        const CurveSegmentation& fixed,
+                                        const FreeFormDeformation& warp);
 
 struct ChamferOptions {
   float step_mm = 0.5F;  // Both skeletons are rasterised at this cell size.

@@ -8,12 +8,13 @@ namespace ostraca {
 Pattern Describe(const ExtractedObject& object) {
   // Printing, photocopying and scanning a drawing can change its size by this much.
   constexpr double kApproximateScaleRange = 0.15;
-  Pattern pattern{.field = ComputePhaseField(object.tracing),
+  Pattern pattern{.field = ComputePhaseField(object.segmentation),
                   .is_drawing = object.findings.kind == Kind::kDesign,
                   .scale_range = object.findings.approximate_scale ? kApproximateScaleRange : 0};
-  pattern.patches = ExtractLocalFeatures(pattern.field, {.scale_range = pattern.scale_range});
-  if (!pattern.is_drawing) pattern.chance = MeasureCohortStats(pattern, LoadCohort());
-  pattern.chance.hubness = MeasureHubness(pattern, LoadCohort());
+  pattern.local_features =
+      ExtractLocalFeatures(pattern.field, {.scale_range = pattern.scale_range});
+  if (!pattern.is_drawing) pattern.cohort_stats = MeasureCohortStats(pattern, LoadCohort());
+  pattern.cohort_stats.hubness = MeasureHubness(pattern, LoadCohort());
   return pattern;
 }
 

@@ -52,7 +52,7 @@ HWY_INLINE Vec2 LoadPositions(const SampleBlock& block, std::size_t lane) {
 struct SimdSim2 {
   HWY_INLINE explicit SimdSim2(const Sim2& pose)
       : scaled_rotation(Broadcast(cv::Point2f(pose.scaled_rotation))),
-        translation(Broadcast(pose.shift_mm)),
+        translation(Broadcast(pose.translation_mm)),
         rotation(Broadcast(cv::Point2f(pose.scaled_rotation / pose.Scale()))),
         rotation2(Rotate(rotation, rotation)) {}
 
@@ -72,7 +72,7 @@ struct SimdSamples {
   Vec2 odd;
   Vec2 orientation2;
   Floats rad_per_mm;
-  Floats weight;
+  Floats confidence;
   Floats incoherence;
 };
 
@@ -84,7 +84,7 @@ HWY_INLINE SimdSamples LoadRotated(const SampleBlock& block, std::size_t lane,
           Rotate({LoadLanes(block.orientation2_x, lane), LoadLanes(block.orientation2_y, lane)},
                  sim2.rotation2),
           Zero(kFloats),
-          LoadLanes(block.weight, lane),
+          LoadLanes(block.confidence, lane),
           LoadLanes(block.incoherence, lane)};
 }
 
@@ -93,7 +93,7 @@ HWY_INLINE Floats ExtractByte(Ints words) {
   return ConvertTo(kFloats, hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * kByte>(words)));
 }
 
-// Samples outside the field get zero weight, and their other members are meaningless.
+// Samples outside the field get zero confidence, and their other members are meaningless.
 class FieldSampler {
  public:
   HWY_INLINE explicit FieldSampler(const PhaseField& field)
@@ -182,7 +182,7 @@ class FieldSampler {
             {bytes.odd.x * unit, bytes.odd.y * unit},
             {bytes.orientation2.x * unit, bytes.orientation2.y * unit},
             bytes.rad_per_mm * Broadcast(PhaseField::kRadPerMmUnit),
-            bytes.weight * unit * at.inside,
+            bytes.confidence * unit * at.inside,
             bytes.incoherence * unit};
   }
 
@@ -197,8 +197,8 @@ class SimdDeformation {
   HWY_INLINE SimdDeformation(const FreeFormDeformation& warp, const SampleBlock& block)
       : fraction_y(block.y_mm[0] / MovingImage::kNodeSpacingMm - static_cast<float>(block.cell.y)),
         column_(Broadcast(static_cast<float>(block.cell.x))) {
-    const cv::Vec2f* const upper = &warp.shifts_mm(block.cell);
-    const cv::Vec2f* const lower = &warp.shifts_mm(block.cell + cv::Point(0, 1));
+    const cv::Vec2f* const upper = &warp.displacements_mm(block.cell);
+    const cv::Vec2f* const lower = &warp.displacements_mm(block.cell + cv::Point(0, 1));
     const auto along = [&](int node, int axis) {
       return upper[node][axis] + (lower[node][axis] - upper[node][axis]) * fraction_y;
     };

@@ -21,10 +21,10 @@ std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& moving, const 
   std::vector<PoseHypothesis> hypotheses;
   hypotheses.reserve(kMaxMatches);
   for (const FeatureMatch& match :
-       MatchDescriptors(moving.descriptors, fixed.patches.descriptors, kMaxMatches)) {
+       MatchDescriptors(moving.descriptors, fixed.local_features.descriptors, kMaxMatches)) {
     const Keypoint& from = moving.keypoints[match.from];
-    const Sim2 pose =
-        PoseBetween(match.is_flipped ? from.Rotated180() : from, fixed.patches.places[match.to]);
+    const Sim2 pose = PoseBetween(match.is_flipped ? from.Rotated180() : from,
+                                  fixed.local_features.keypoints[match.to]);
     hypotheses.push_back(
         {pose, from.At(),
          kDescriptorWeight * match.similarity +

@@ -52,7 +52,7 @@ Bytes MakeCohortFile() {
         SimulateFace(SimulateDesign(kFirstSeed + i),
                      {.max_area_mm2 = 1500, .min_scale = scale, .max_scale = scale}, random);
     Pattern& sherd = cohort.sherds.emplace_back(MakePattern({face.lines, face.mask}));
-    sherd.chance = MeasureCohortStats(sherd, cohort);
+    sherd.cohort_stats = MeasureCohortStats(sherd, cohort);
   }
   cohort = WithMovingImages(std::move(cohort));
   float hubness_sum = 0;

@@ -84,7 +84,7 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
       const SimdSamples fixed_sample =
           sampler.Bilinear(sim2.Apply(deformation.Deform(LoadPositions(block, lane))));
       const SimdSamples moving_sample = LoadRotated(block, lane, sim2);
-      const Floats valid = moving_sample.weight * fixed_sample.weight;
+      const Floats valid = moving_sample.confidence * fixed_sample.confidence;
       StoreU(valid * InnerProduct(moving_sample, fixed_sample), kFloats,
              products[0].At(block.first) + lane);
       StoreU(valid * InnerProduct(moving_sample, moving_sample), kFloats,
@@ -95,8 +95,8 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
                             Min(moving_sample.incoherence, fixed_sample.incoherence), Broadcast(1)),
              kFloats, &weights[i][lane]);
       overlap =
-          overlap + IfThenElseZero(And(moving_sample.weight > Broadcast(0),
-                                       fixed_sample.weight >= Broadcast(MonogenicSample::kMask)),
+          overlap + IfThenElseZero(And(moving_sample.confidence > Broadcast(0),
+                                       fixed_sample.confidence >= Broadcast(MonogenicSample::kMinConfidence)),
                                    Broadcast(1));
     }
   }
@@ -146,7 +146,7 @@ MatchQuality QualityUpperBound(const MovingImage& moving) {
   MatchQuality bound{.mean_ncc = 1};
   for (const SampleBlock& block : moving.fine) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane)
-      bound.raw_score += MovingImage::kFineMm * MovingImage::kFineMm * block.weight.at(lane) *
+      bound.raw_score += MovingImage::kFineMm * MovingImage::kFineMm * block.confidence.at(lane) *
                          (1 + kIncoherenceGain * block.incoherence.at(lane));
   }
   return bound;
@@ -163,7 +163,7 @@ MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
   for (std::size_t i = 0; i < moving.fine.size(); ++i) {
     const SampleBlock& block = moving.fine[i];
     for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-      if (block.weight.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
+      if (block.confidence.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
         inliers(cell_of(block.x_mm.at(lane), block.y_mm.at(lane))) = 1;
     }
   }
@@ -175,7 +175,7 @@ MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
   for (SampleBlocks* blocks : {&rest.sparse, &rest.coarse, &rest.bending, &rest.fine}) {
     for (SampleBlock& block : *blocks) {
       for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-        if (is_inlier(block.x_mm.at(lane), block.y_mm.at(lane))) block.weight.at(lane) = 0;
+        if (is_inlier(block.x_mm.at(lane), block.y_mm.at(lane))) block.confidence.at(lane) = 0;
       }
     }
   }

@@ -26,7 +26,8 @@ std::optional<ScoredRegistration> Matcher::Match(const Pattern& candidate) const
     std::optional<Registration> found = Register(image, pair.fixed);
     if (!found) continue;
     if (&image != &images->front()) found->warp.mirror_width_mm = image.size_mm.width;
-    const double score = NormalizeScore(found->quality, pair.moving.chance, pair.fixed.chance);
+    const double score =
+        NormalizeScore(found->quality, pair.moving.cohort_stats, pair.fixed.cohort_stats);
     if (!best || score > best->score) best = {*found, score};
   }
   return best;
@@ -40,7 +41,8 @@ std::optional<FreeFormDeformation> Matcher::FindSecondImpression(
                                           pair.fixed.field, first);
   const auto is_clear = [&](const MatchQuality& quality) {
     return quality.mean_ncc >= options.min_mean_ncc &&
-           NormalizeScore(quality, pair.moving.chance, pair.fixed.chance) >= options.min_score;
+           NormalizeScore(quality, pair.moving.cohort_stats, pair.fixed.cohort_stats) >=
+               options.min_score;
   };
   if (!is_clear(QualityUpperBound(rest))) return std::nullopt;
   std::optional<Registration> second = Register(rest, pair.fixed, options.registration);

@@ -9,7 +9,7 @@ namespace ostraca {
 namespace {
 
 void StoreSample(const MonogenicSample& sample, std::size_t lane, SampleBlock& block) {
-  const cv::Vec2f normal = Across(sample);
+  const cv::Vec2f normal = RidgeNormal(sample);
   block.even.at(lane) = sample.even;
   block.odd_x.at(lane) = sample.odd[0];
   block.odd_y.at(lane) = sample.odd[1];
@@ -17,7 +17,7 @@ void StoreSample(const MonogenicSample& sample, std::size_t lane, SampleBlock& b
   block.normal_y.at(lane) = normal[1];
   block.orientation2_x.at(lane) = sample.orientation2[0];
   block.orientation2_y.at(lane) = sample.orientation2[1];
-  block.weight.at(lane) = sample.weight;
+  block.confidence.at(lane) = sample.confidence;
   block.incoherence.at(lane) = sample.incoherence;
 }
 
@@ -43,7 +43,7 @@ SampleBlocks SampleField(const PhaseField& field, float step_mm, cv::Size tile) 
         const cv::Point point = first + cv::Point(i % tile.width, i / tile.width);
         const MonogenicSample sample =
             grid.contains(point) ? field.At(position(point)) : MonogenicSample();
-        if (sample.weight < MonogenicSample::kMask) continue;
+        if (sample.confidence < MonogenicSample::kMinConfidence) continue;
         const auto lane = static_cast<std::size_t>(i);
         block.x_mm.at(lane) = position(point).x;
         block.y_mm.at(lane) = position(point).y;
@@ -66,16 +66,16 @@ std::vector<Pattern> MakeMirrorVariants(const Pattern& pattern, bool mirror) {
   std::vector<Pattern> variants(mirror ? 2 : 1, pattern);
   if (mirror) {
     variants[1].field = Mirrored(pattern.field);
-    variants[1].patches = LocalFeatures();
+    variants[1].local_features = LocalFeatures();
   }
   return variants;
 }
 
 LocalFeatures ReuseOrExtractFeatures(const Pattern& pattern, const LocalFeatureOptions& options) {
-  const bool is_reusable = !pattern.patches.places.empty() &&
+  const bool is_reusable = !pattern.local_features.keypoints.empty() &&
                            options.spacing_mm == LocalFeatureOptions().spacing_mm &&
                            ScaleSteps(options.scale_range) == ScaleSteps(pattern.scale_range);
-  return is_reusable ? pattern.patches : ExtractLocalFeatures(pattern.field, options);
+  return is_reusable ? pattern.local_features : ExtractLocalFeatures(pattern.field, options);
 }
 
 MovingImage::MovingImage(const Pattern& sherd, double range)
@@ -89,7 +89,7 @@ MovingImage::MovingImage(const Pattern& sherd, double range)
             cvFloor(size_mm.height / kNodeSpacingMm) + 2),
       strain(RegularizationMatrix(nodes)) {
   const LocalFeatures features = ReuseOrExtractFeatures(sherd, {.scale_range = range});
-  keypoints = features.places;
+  keypoints = features.keypoints;
   descriptors = PackedCodes::Of(features.descriptors);
   std::ranges::sort(bending, {}, [](const SampleBlock& it) {
     return std::tie(it.cell.y, it.cell.x, it.first.y);

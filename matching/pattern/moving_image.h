@@ -11,7 +11,7 @@
 namespace ostraca {
 
 // Up to eight neighbouring samples of the moving image (see MonogenicSample), as a structure of
-// arrays for SIMD. Unused lanes and invalid samples have zero weight.
+// arrays for SIMD. Unused lanes and invalid samples have zero confidence.
 struct alignas(32) SampleBlock {
   static constexpr std::size_t kSize = 8;
   using Floats = std::array<float, kSize>;
@@ -25,7 +25,7 @@ struct alignas(32) SampleBlock {
   Floats normal_y;
   Floats orientation2_x;
   Floats orientation2_y;
-  Floats weight;
+  Floats confidence;
   Floats incoherence;
   cv::Point first;  // The column and row of the first sample in the sampling grid.
   cv::Point cell;   // The cell of the deformation's control grid that holds that sample.

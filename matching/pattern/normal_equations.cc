@@ -17,7 +17,7 @@ HWY_INLINE Floats WeightsWithin(const SupportRegion& support, const SampleBlock&
                                 std::size_t lane) {
   const Vec2 arm = Minus(LoadPositions(block, lane), Broadcast(support.anchor_mm));
   return IfThenElseZero(Dot(arm, arm) <= Broadcast(support.radius_mm * support.radius_mm),
-                        LoadLanes(block.weight, lane));
+                        LoadLanes(block.confidence, lane));
 }
 
 HWY_INLINE bool AllZero(Floats weights) { return AllFalse(kFloats, weights > Broadcast(0)); }
@@ -51,7 +51,7 @@ HWY_INLINE SampleTerms LinearizeSamples(const SampleBlock& block, std::size_t la
                  sim2.rotation2),
           fixed.orientation2);
   const Floats robust_weight =
-      weight * fixed.weight * fixed.rad_per_mm * Max(Broadcast(0), parallel + Broadcast(0.1F)) *
+      weight * fixed.confidence * fixed.rad_per_mm * Max(Broadcast(0), parallel + Broadcast(0.1F)) *
       MulAdd(Broadcast(0.6F), cosine / (magnitude + Broadcast(1e-6F)), Broadcast(1));
   // The sine underestimates the phase difference, so the step is over-relaxed.
   constexpr float kOverRelaxation = 1.2F;
@@ -93,7 +93,7 @@ float SumCoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const 
       const Floats similarity =
           MulAdd(Broadcast(0.7F), Dot(moving_sample.orientation2, fixed_sample.orientation2),
                  phase - Broadcast(0.4F));
-      block_sum = MulAdd(moving_sample.weight * fixed_sample.weight * similarity,
+      block_sum = MulAdd(moving_sample.confidence * fixed_sample.confidence * similarity,
                          Broadcast(1) + fixed_sample.incoherence, block_sum);
     }
     sum = sum + Max(Broadcast(0), SumOfLanes(kFloats, block_sum));
@@ -192,7 +192,7 @@ std::vector<CellEquations> SumDeformationTerms(const SampleBlocks& blocks, const
   const FieldSampler sampler(fixed);
   const SimdSim2 sim2(warp.pose);
   std::vector<CellEquations> cells;
-  cells.reserve(warp.shifts_mm.total());
+  cells.reserve(warp.displacements_mm.total());
   for (auto block = blocks.begin(); block != blocks.end();) {
     const cv::Point cell = block->cell;
     CellAccumulator accumulator{Zeros<27>(), Zeros<8>()};

@@ -13,7 +13,8 @@
 namespace ostraca {
 namespace {
 
-// The unknowns are the x and y shifts of each node, in the order of FreeFormDeformation::shifts_mm.
+// The unknowns are the x and y shifts of each node, in the order of
+// FreeFormDeformation::displacements_mm.
 using Index = std::size_t;
 
 // The weight of the regulariser relative to the data term.
@@ -82,7 +83,7 @@ DeformationResult RefineDeformation(const MovingImage& moving, const PhaseField&
   constexpr float kDamping = 0.3F;
   FreeFormDeformation warp{hypothesis.pose, MovingImage::kNodeSpacingMm,
                            cv::Mat2f(moving.nodes, cv::Vec2f())};
-  const std::span shifts(warp.shifts_mm.ptr<float>(), 2 * warp.shifts_mm.total());
+  const std::span shifts(warp.displacements_mm.ptr<float>(), 2 * warp.displacements_mm.total());
   std::vector<float> stress(shifts.size());
 
   // As in RefineSimilarity, the support grows from the anchor. The last few steps use the whole

@@ -31,7 +31,8 @@ CohortStats MeasureCohortStats(const Pattern& sherd, const ImpostorCohort& cohor
 float MeasureHubness(const Pattern& fixed, const ImpostorCohort& cohort) {
   float sum = 0;
   for (std::size_t i = 0; i < cohort.sherds.size(); ++i)
-    sum += RawScore(cohort.moving_images.at(i), fixed) / cohort.sherds[i].chance.top_impostor_mean;
+    sum += RawScore(cohort.moving_images.at(i), fixed) /
+           cohort.sherds[i].cohort_stats.top_impostor_mean;
   return sum / static_cast<float>(cohort.sherds.size()) / cohort.mean_design_hubness;
 }
 

@@ -14,7 +14,7 @@ double EValue(double score, const MatchQuality& quality, double candidates) {
   return std::max(candidates, kMinCandidates) * std::min(1.0, std::exp(log_p_value));
 }
 
-Verdict VerdictOf(double e_value) {
+Verdict ClassifyEValue(double e_value) {
   // Aims at a false match in one search in twenty, when the true design is absent.
   constexpr double kMaxForMatch = 0.05;
   // Above this, such a hit is expected by chance.

@@ -14,6 +14,6 @@ constexpr auto EnumNames(Verdict /*tag*/) { return std::array{"match", "uncertai
 // unrelated patterns would score as high with the same overlap and mean NCC.
 [[nodiscard]] double EValue(double score, const MatchQuality& quality, double candidates);
 
-[[nodiscard]] Verdict VerdictOf(double e_value);
+[[nodiscard]] Verdict ClassifyEValue(double e_value);
 
 }  // namespace ostraca

@@ -25,16 +25,17 @@ void AddRotations(const QueryRegion& query, Surfels surfels, int level, const cv
                   float radius, AugmentedDescriptors& set) {
   constexpr int kRotations = 24;
   std::erase_if(surfels, [&](const Surfel& surfel) {
-    return Squared(surfel.at - centre) > std::pow(kPatchExtentRadii * radius, 2);
+    return SquaredNorm(surfel.at - centre) > std::pow(kPatchExtentRadii * radius, 2);
   });
-  const LocalFrame disc{
-      Frame::Facing(centre, MeanNormal(surfels, centre, radius, query.disc.frame.z)), radius};
+  const LocalFrame support{
+      Frame::Facing(centre, MeanNormal(surfels, centre, radius, query.support.frame.z)), radius};
   // Each patch starts at another angle (golden-ratio steps), so that together they cover more.
   const float start = 0.618F * static_cast<float>(set.supports.size()) / (2 * kRotations);
   for (int i = 0; i < 2 * kRotations; ++i) {
-    const LocalFrame rotated = disc.Turned((start + static_cast<float>(i)) * kCircle / kRotations);
+    const LocalFrame rotated =
+        support.Rotated((start + static_cast<float>(i)) * kCircle / kRotations);
     set.supports.push_back(i < kRotations ? rotated : rotated.Mirrored());
-    AddRow(DescribePatch(RenderPatch(surfels, SpacingAt(level), set.supports.back())), set);
+    AddRow(DescribePatch(RenderPatch(surfels, LevelSpacing(level), set.supports.back())), set);
   }
 }
 
@@ -44,7 +45,7 @@ void AddRotations(const QueryRegion& query, Surfels surfels, int level, const cv
 AugmentedDescriptors DescribePatches(const QueryRegion& query, float radius, float inner,
                                      float outer) {
   constexpr int kCentres = 18;
-  const LocalFrame& disc = query.disc;
+  const LocalFrame& support = query.support;
   const int level = query.LevelFor(kPatchPxPerRadius / radius);
   const Surfels marked = query.Marked(level);
   const Surfels around = query.Around(level, 0.5F);
@@ -53,25 +54,25 @@ AugmentedDescriptors DescribePatches(const QueryRegion& query, float radius, flo
     const float offset_radii =
         std::lerp(inner, outer, std::sqrt(static_cast<float>(i) / (kCentres - 1)));
     const cv::Vec3f target =
-        LocalFrame{{}, 1}.Turned(0.382F * kCircle * static_cast<float>(i)).frame.x * offset_radii;
+        LocalFrame{{}, 1}.Rotated(0.382F * kCircle * static_cast<float>(i)).frame.x * offset_radii;
     const auto distance = [&](const Surfel& surfel) {
-      const cv::Vec3f offset = disc.ToLocal(surfel.at) - target;
-      return Squared(offset.mul({1, 1, 0.2F})) +
-             (surfel.normal.dot(disc.frame.z) > 0 ? 0.0F : 9.0F);
+      const cv::Vec3f offset = support.ToLocal(surfel.at) - target;
+      return SquaredNorm(offset.mul({1, 1, 0.2F})) +
+             (surfel.normal.dot(support.frame.z) > 0 ? 0.0F : 9.0F);
     };
     AddRotations(query, around, level, std::ranges::min(marked, {}, distance).at,
-                 disc.radius * radius * std::exp2(static_cast<float>(i % 3 - 1) / 6), set);
+                 support.radius * radius * std::exp2(static_cast<float>(i % 3 - 1) / 6), set);
   }
   return set;
 }
 
 AugmentedDescriptors DescribeSegmentSpectra(const QueryRegion& query) {
   constexpr std::size_t kSegments = 3;
-  const int level = RegionLevel(query.pyramid, query.disc);
-  const Region region = BuildRegion(query.Marked(level), level, query.disc);
+  const int level = RegionLevel(query.pyramid, query.support);
+  const Region region = BuildRegion(query.Marked(level), level, query.support);
   AugmentedDescriptors set{DescriptorType::kSpectra};
   for (const Segment& segment : LargestSegments(region.segments, kSegments)) {
-    set.supports.push_back(SegmentSupport(segment).Transformed({{}, 1}, query.disc));
+    set.supports.push_back(SegmentSupport(segment).Transformed({{}, 1}, query.support));
     AddRow(DescribeSpectrum(segment.spectrum), set);
   }
   return set;
@@ -83,7 +84,7 @@ std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query) {
   constexpr float kPartRadii = 0.5F;
   std::vector<AugmentedDescriptors> all{
       DescribePatches(query, 1, 0, 0.17F),
-      DescribePatches(query, kPartRadii, 0.35F, query.reach - 0.45F),
+      DescribePatches(query, kPartRadii, 0.35F, query.extent - 0.45F),
       DescribeSegmentSpectra(query)};
   std::erase_if(all, [](const AugmentedDescriptors& set) { return set.supports.empty(); });
   return all;

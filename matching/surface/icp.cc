@@ -22,10 +22,11 @@ std::vector<PointPair> ClosestPairs(const Surfels& from, const Surfels& to, cons
     const Surfel& target = to[nearest];
     const cv::Vec3f foot = moved - target.normal * target.normal.dot(moved - target.at);
     // The tangent plane is valid only near its surfel.
-    pairs.push_back({from[i].at, Squared(foot - target.at) < 4 * target.area ? foot : target.at});
+    pairs.push_back(
+        {from[i].at, SquaredNorm(foot - target.at) < 4 * target.area ? foot : target.at});
   }
   std::ranges::stable_sort(
-      pairs, {}, [&](const PointPair& pair) { return Squared(pose(pair.from) - pair.to); });
+      pairs, {}, [&](const PointPair& pair) { return SquaredNorm(pose(pair.from) - pair.to); });
   pairs.resize(pairs.size() - pairs.size() / 3);
   return pairs;
 }
@@ -34,8 +35,8 @@ std::vector<PointPair> ClosestPairs(const Surfels& from, const Surfels& to, cons
 
 std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs) {
   if (pairs.size() < 4) return std::nullopt;
-  Cloud from;
-  Cloud to;
+  PointCloud from;
+  PointCloud to;
   for (const PointPair& pair : pairs) {
     from.push_back(pair.from);
     to.push_back(pair.to);
@@ -60,7 +61,7 @@ std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs) {
 
 IcpResult Icp(const Surfels& from, const Surfels& to, const Sim3& start) {
   constexpr int kIterations = 4;
-  const KdTree tree(PositionsOf(to));
+  const KdTree tree(CopyPositions(to));
   Sim3 pose = start;
   std::vector<PointPair> pairs = ClosestPairs(from, to, tree, pose);
   for (int iteration = 0; iteration < kIterations; ++iteration) {
@@ -70,11 +71,11 @@ IcpResult Icp(const Surfels& from, const Surfels& to, const Sim3& start) {
     cv::Vec3f centroid;
     for (const PointPair& pair : pairs) centroid += pair.from / static_cast<float>(pairs.size());
     pose.linear = fit->linear * (start.Scale() / fit->Scale());
-    pose.shift = (*fit)(centroid)-pose.linear * centroid;
+    pose.translation = (*fit)(centroid)-pose.linear * centroid;
     pairs = ClosestPairs(from, to, tree, pose);
   }
   float squares = 0;
-  for (const PointPair& pair : pairs) squares += Squared(pose(pair.from) - pair.to);
+  for (const PointPair& pair : pairs) squares += SquaredNorm(pose(pair.from) - pair.to);
   return {pose, std::sqrt(squares / static_cast<float>(pairs.size()))};
 }
 

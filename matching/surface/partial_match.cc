@@ -15,7 +15,7 @@ std::vector<Membership> FindMemberships(const Region& region, std::uint32_t poin
   std::map<std::uint32_t, double> areas;
   double total = 0;
   for (std::size_t i = 0; i < region.surfels.size(); ++i) {
-    if (Squared(region.surfels[i].at - region.surfels[point].at) >
+    if (SquaredNorm(region.surfels[i].at - region.surfels[point].at) >
         1.3F * region.spacing * region.spacing)
       continue;
     areas[region.segment_of[i]] += region.surfels[i].area;

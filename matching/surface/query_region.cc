@@ -34,17 +34,17 @@ void FitSupport(Surfels surfels, const cv::Vec3f& direction, QueryRegion& query)
   const Surfel& central =
       surfels[static_cast<std::size_t>(std::ranges::min_element(distances) - distances.begin())];
   query.middle = plane.FromLocal({0, 0, plane.ToLocal(central.at)[2]});
-  query.disc = {Frame::Facing(query.middle, direction),
-                std::sqrt(area / std::numbers::pi_v<float>)};
-  query.reach = std::clamp(Quantile(distances, 0.99) / query.disc.radius, 1.0F, kMaxExtent);
+  query.support = {Frame::Facing(query.middle, direction),
+                   std::sqrt(area / std::numbers::pi_v<float>)};
+  query.extent = std::clamp(Quantile(distances, 0.99) / query.support.radius, 1.0F, kMaxExtent);
 }
 
 // The RMS slope, in radians, that remains after removing a smooth base surface.
 float ResidualSlope(const QueryRegion& query) {
   constexpr float kPxPerRadius = 8;
   const int level = query.LevelFor(kPxPerRadius);
-  const NormalMap normals =
-      Render(query.Marked(level), SpacingAt(level), query.disc, kPxPerRadius, query.reach);
+  const NormalMap normals = RenderNormalMap(query.Marked(level), LevelSpacing(level), query.support,
+                                            kPxPerRadius, query.extent);
   // The slopes of a plane, cylinder or sphere are nearly linear in position.
   cv::Mat1f terms;
   cv::Mat1f slopes;
@@ -62,7 +62,8 @@ float ResidualSlope(const QueryRegion& query) {
 }  // namespace
 
 Surfels QueryRegion::Around(int level, float margin_radii) const {
-  return pyramid.Within(level, disc.frame.origin, BoundingRadius(disc, reach + margin_radii));
+  return pyramid.Within(level, support.frame.origin,
+                        BoundingRadius(support, extent + margin_radii));
 }
 
 Surfels QueryRegion::Marked(int level) const {
@@ -70,42 +71,44 @@ Surfels QueryRegion::Marked(int level) const {
   if (balls.empty()) return surfels;
   std::erase_if(surfels, [&](const Surfel& surfel) {
     return std::ranges::none_of(balls, [&](const Ball& ball) {
-      return Squared(surfel.at - ball.centre) <= ball.radius * ball.radius;
+      return SquaredNorm(surfel.at - ball.centre) <= ball.radius * ball.radius;
     });
   });
   return surfels;
 }
 
-std::optional<QueryRegion> MarkBalls(const SurfelPyramid& pyramid, const std::vector<Ball>& balls) {
+std::optional<QueryRegion> SelectRegionInBalls(const SurfelPyramid& pyramid,
+                                               const std::vector<Ball>& balls) {
   QueryRegion query{pyramid, balls};
   for (const Ball& ball : balls) query.middle += ball.centre / static_cast<float>(balls.size());
   float bound = 0;
   for (const Ball& ball : balls) {
-    bound = std::max(bound, ball.radius + std::sqrt(Squared(ball.centre - query.middle)));
+    bound = std::max(bound, ball.radius + std::sqrt(SquaredNorm(ball.centre - query.middle)));
   }
-  query.disc = {{query.middle}, bound};
+  query.support = {{query.middle}, bound};
   // Even for a huge ball, the spacing must resolve the object.
   const Surfels surfels = query.Marked(pyramid.LevelFor(std::min(bound / 8, 0.03F)));
   if (surfels.size() < 3) return std::nullopt;
   const Surfel nearest = std::ranges::min(
-      surfels, {}, [&](const Surfel& it) { return Squared(it.at - query.middle); });
+      surfels, {}, [&](const Surfel& it) { return SquaredNorm(it.at - query.middle); });
   const cv::Vec3f facing = MeanNormal(surfels, nearest.at, bound, nearest.normal);
   if (ProjectedArea(surfels, facing) < 1e-7F) return std::nullopt;
   const cv::Vec3f middle = query.middle;
   FitSupport(surfels, facing, query);
   // A single ball that the surface mostly fills keeps the user's centre and radius.
-  if (balls.size() == 1 && query.disc.radius > 0.6F * bound) {
+  if (balls.size() == 1 && query.support.radius > 0.6F * bound) {
     query.middle = middle;
-    query.disc = {Frame::Facing(middle + facing * facing.dot(nearest.at - middle), facing), bound};
-    query.reach = 1;
+    query.support = {Frame::Facing(middle + facing * facing.dot(nearest.at - middle), facing),
+                     bound};
+    query.extent = 1;
   }
   return query;
 }
 
-std::vector<QueryRegion> MarkSides(const SurfelPyramid& pyramid,
-                                   const std::optional<cv::Vec3f>& facing) {
+std::vector<QueryRegion> SelectFragmentSides(const SurfelPyramid& pyramid,
+                                             const std::optional<cv::Vec3f>& facing) {
   const Surfels surfels = pyramid.All(pyramid.LevelFor(0.02F));
-  const Axes axes = PrincipalAxes(PositionsOf(surfels));
+  const Axes axes = PrincipalAxes(CopyPositions(surfels));
   std::vector<cv::Vec3f> seeds = AxisDirections(axes);
   if (facing) seeds = {*facing};
   for (cv::Vec3f& seed : seeds) {
@@ -117,16 +120,16 @@ std::vector<QueryRegion> MarkSides(const SurfelPyramid& pyramid,
   std::vector<QueryRegion> sides;
   for (const cv::Vec3f& seed : seeds) {
     const bool is_new = std::ranges::none_of(
-        sides, [&](const QueryRegion& side) { return side.disc.frame.z.dot(seed) > 0.3F; });
+        sides, [&](const QueryRegion& side) { return side.support.frame.z.dot(seed) > 0.3F; });
     if (!is_new || ProjectedArea(surfels, seed) <
                        std::max(0.01F, 0.55F * ProjectedArea(surfels, seeds.front())))
       continue;
     FitSupport(surfels, seed, sides.emplace_back(QueryRegion{pyramid}));
   }
-  if (sides.size() == 1 && !facing && !pyramid.map().knows_outside) {
+  if (sides.size() == 1 && !facing && !pyramid.header().knows_outside) {
     QueryRegion reverse = sides.front();
     reverse.pyramid = pyramid.InsideOut();
-    reverse.disc.frame = reverse.disc.frame.Flipped();
+    reverse.support.frame = reverse.support.frame.Flipped();
     sides.push_back(reverse);
   }
   return sides;

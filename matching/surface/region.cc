@@ -7,18 +7,18 @@
 
 namespace ostraca {
 
-int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& disc) {
-  return std::clamp(pyramid.LevelFor(disc.radius / 9), kMinAnalyzedLevel, kMaxAnalyzedLevel);
+int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& support) {
+  return std::clamp(pyramid.LevelFor(support.radius / 9), kMinAnalyzedLevel, kMaxAnalyzedLevel);
 }
 
-Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& disc) {
-  const Frame axes{{}, disc.frame.x, disc.frame.y, disc.frame.z};
-  Region region{.spacing = SpacingAt(level) / disc.radius};
+Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& support) {
+  const Frame axes{{}, support.frame.x, support.frame.y, support.frame.z};
+  Region region{.spacing = LevelSpacing(level) / support.radius};
   std::map<std::uint16_t, std::uint32_t> labels;
   for (Surfel surfel : surfels) {
-    surfel.at = disc.ToLocal(surfel.at);
+    surfel.at = support.ToLocal(surfel.at);
     surfel.normal = axes.ToLocal(surfel.normal);
-    surfel.area /= disc.radius * disc.radius;
+    surfel.area /= support.radius * support.radius;
     if (surfel.normal[2] <= 0 || surfel.area == 0) continue;
     if (surfel.is_salient)
       region.salient.push_back(static_cast<std::uint32_t>(region.surfels.size()));

@@ -18,9 +18,9 @@ struct Region {
 };
 
 // The level at which a support holds some tens of segments and salient points.
-[[nodiscard]] int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& disc);
+[[nodiscard]] int RegionLevel(const SurfelPyramid& pyramid, const LocalFrame& support);
 
 // Keeps only front-facing surfels.
-[[nodiscard]] Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& disc);
+[[nodiscard]] Region BuildRegion(const Surfels& surfels, int level, const LocalFrame& support);
 
 }  // namespace ostraca

@@ -70,7 +70,7 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
     for (const Pair& pair : pairs) {
       const bool is_taken = !consensus.inliers.empty() && consensus.inliers.back().a == pair.a;
       if (!is_taken &&
-          Squared(fit(centres(pair).from) - centres(pair).to) < kInlierRadii * kInlierRadii) {
+          SquaredNorm(fit(centres(pair).from) - centres(pair).to) < kInlierRadii * kInlierRadii) {
         consensus.inliers.push_back(pair);
       }
     }
@@ -103,7 +103,7 @@ SegmentMatch MatchSegments(const Region& a, const Region& b) {
   const auto cell = [&](std::size_t i, std::size_t j) -> double& {
     return match.probabilities(static_cast<int>(i), static_cast<int>(j));
   };
-  const KdTree tree(PositionsOf(b.surfels));
+  const KdTree tree(CopyPositions(b.surfels));
   double area = 0;
   for (std::size_t i = 0; i < a.surfels.size(); ++i) {
     const auto [nearest, squared_distance] = tree.Nearest(consensus.b_from_a(a.surfels[i].at));

@@ -14,10 +14,10 @@ constexpr float kMargin = 0.3F;
 constexpr Float4 kChannelWeights{1, 1, 0.8F, 0};
 
 // Clears the pixels beyond the break.
-NormalMap ApplyOcclusion(NormalMap normals, OcclusionMask occlusion, float reach) {
+NormalMap ApplyOcclusion(NormalMap normals, OcclusionMask occlusion, float extent) {
   for (int row = 0; row < normals.side && !occlusion.IsNone(); ++row) {
     for (int column = 0; column < normals.side; ++column) {
-      if (occlusion.Distance(normals.Coordinate(column), normals.Coordinate(row)) > 0.22F * reach)
+      if (occlusion.Distance(normals.Coordinate(column), normals.Coordinate(row)) > 0.22F * extent)
         normals.At(column, row) = Float4{};
     }
   }
@@ -25,10 +25,10 @@ NormalMap ApplyOcclusion(NormalMap normals, OcclusionMask occlusion, float reach
 }
 
 // Bit i is set if the point is visible under occlusion mask i, and well clear of its break.
-unsigned VisibilityBits(const cv::Vec3f& at, float reach) {
+unsigned VisibilityBits(const cv::Vec3f& at, float extent) {
   unsigned bits = 0;
   for (unsigned index = 0; index < OcclusionMask::kCount; ++index) {
-    if (OcclusionMask{index}.Distance(at[0], at[1]) < 0.1F * reach) bits |= 1U << index;
+    if (OcclusionMask{index}.Distance(at[0], at[1]) < 0.1F * extent) bits |= 1U << index;
   }
   return bits;
 }
@@ -36,13 +36,14 @@ unsigned VisibilityBits(const cv::Vec3f& at, float reach) {
 }  // namespace
 
 TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAlignerOptions& options)
-    : options_(options), extent_(query.reach + kMargin) {
+    : options_(options), extent_(query.extent + kMargin) {
   const float px = options.px_per_radius;
   const int level = query.LevelFor(px);
-  const NormalMap marked = Render(query.Marked(level), SpacingAt(level), query.disc, px, extent_);
-  const NormalMap normals =
-      Render(query.Around(level, kMargin), SpacingAt(level), query.disc, px, extent_);
-  const DetailMap detail(ApplyOcclusion(normals, options.occlusion, query.reach));
+  const NormalMap marked =
+      RenderNormalMap(query.Marked(level), LevelSpacing(level), query.support, px, extent_);
+  const NormalMap normals = RenderNormalMap(query.Around(level, kMargin), LevelSpacing(level),
+                                            query.support, px, extent_);
+  const DetailMap detail(ApplyOcclusion(normals, options.occlusion, query.extent));
   depth_ = detail.depth;
   float total = 0;
   float energy = 1e-9F;
@@ -54,7 +55,7 @@ TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAligner
         return detail.At(column + right, row + down) * kChannelWeights;
       };
       // Weights fall towards the rim, which is the likeliest to belong to a neighbouring motif.
-      const float distance = std::hypot(at[0], at[1]) / query.reach;
+      const float distance = std::hypot(at[0], at[1]) / query.extent;
       const float weight = marked.At(column, row)[kMask] * detail.At(column, row)[kMask] *
                            (1 - distance * distance / 2);
       if (weight < 0.1F) continue;
@@ -67,7 +68,7 @@ TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAligner
   std::vector<WarpModel::Point> points;
   points.reserve(pixels_.size());
   for (Pixel& pixel : pixels_) {
-    const unsigned bits = options.search_occlusion ? VisibilityBits(pixel.at, query.reach) : 1;
+    const unsigned bits = options.search_occlusion ? VisibilityBits(pixel.at, query.extent) : 1;
     pixel.group =
         static_cast<std::size_t>(std::ranges::find(visibility_, bits) - visibility_.begin());
     if (pixel.group == visibility_.size()) visibility_.push_back(bits);
@@ -182,16 +183,17 @@ float TemplateAligner::Correlation(const std::vector<Float4>& warped,
          3;
 }
 
-AlignmentResult TemplateAligner::Align(const SurfelPyramid& pyramid, const LocalFrame& disc) const {
+AlignmentResult TemplateAligner::Align(const SurfelPyramid& pyramid,
+                                       const LocalFrame& support) const {
   // Per factor of e between the depths of the two carvings.
   constexpr float kDepthCost = 0.03F;
   // Higher than in FitWarp: a variant should still be aligned, but an exact copy should rank first.
   constexpr float kWarpCost = 3;
-  if (pixels_.empty()) return {disc};
-  const int level = pyramid.LevelFor(disc.radius / options_.px_per_radius);
+  if (pixels_.empty()) return {support};
+  const int level = pyramid.LevelFor(support.radius / options_.px_per_radius);
   const NormalMap normals =
-      Render(pyramid.Within(level, disc.frame.origin, BoundingRadius(disc, extent_)),
-             SpacingAt(level), disc, options_.px_per_radius, extent_);
+      RenderNormalMap(pyramid.Within(level, support.frame.origin, BoundingRadius(support, extent_)),
+                      LevelSpacing(level), support, options_.px_per_radius, extent_);
   const DetailMap detail(ApplyOcclusion(normals, options_.occlusion, extent_ - kMargin));
   const WarpModel::Warp warp = FitWarp(detail);
   const std::vector<Float4> warped = SampleWarped(detail, warp);
@@ -210,7 +212,7 @@ AlignmentResult TemplateAligner::Align(const SurfelPyramid& pyramid, const Local
       fit && 4 * pairs.size() > warped.size() && std::abs(std::log(fit->Scale())) < 0.4F;
   const float log_depth_ratio = std::abs(std::log((detail.depth + 1e-4F) / (depth_ + 1e-4F)));
   const OcclusionMask compared = options_.search_occlusion ? occlusion : options_.occlusion;
-  return {is_plausible ? fit->Within(disc) : disc,
+  return {is_plausible ? fit->Within(support) : support,
           compared.PenalizedScore(Correlation(warped, occlusion)) - kWarpCost * warp.penalty -
               kDepthCost * log_depth_ratio,
           compared};

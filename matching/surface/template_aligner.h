@@ -44,7 +44,7 @@ struct TemplateAlignerOptions {
 };
 
 struct AlignmentResult {
-  LocalFrame disc;  // Moved by the similarity transform closest to the warp.
+  LocalFrame support;  // Moved by the similarity transform closest to the warp.
   // The correlation, less penalties for the warp and for unequal depth: 1 for an exact copy.
   float agreement = 0;
   OcclusionMask occlusion;  // The mask that was applied.
@@ -57,7 +57,8 @@ class TemplateAligner {
   TemplateAligner(const QueryRegion& query, const TemplateAlignerOptions& options);
 
   // Refines a candidate's pose, starting from `support`, and scores it.
-  [[nodiscard]] AlignmentResult Align(const SurfelPyramid& pyramid, const LocalFrame& disc) const;
+  [[nodiscard]] AlignmentResult Align(const SurfelPyramid& pyramid,
+                                      const LocalFrame& support) const;
 
  private:
   struct Pixel {

@@ -49,23 +49,24 @@ class PhaseReranker final : public Reranker {
     return Hit{.found = object,
                .score = best->score,
                .warp = warp,
-               .agreement = quality.mean_ncc,
-               .chance_hits = EValue(best->score, quality, num_trials)};
+               .mean_ncc = quality.mean_ncc,
+               .e_value = EValue(best->score, quality, num_trials)};
   }
 
-  void Annotate(std::vector<Hit>& hits, const TaskContext& job) const override {
+  void Annotate(std::vector<Hit>& hits, const TaskContext& task) const override {
     const bool has_drawing = query_.pattern.is_drawing || query_.candidate_kind == Kind::kDesign;
-    ParallelFor(job, "measuring", hits.size(), [&](std::size_t i) {
+    ParallelFor(task, "measuring", hits.size(), [&](std::size_t i) {
       Hit& hit = hits[i];
       const CurveSegmentation skeleton = store_.LoadSkeleton(hit.found.serial);
       const OrientedPair pair = Orient(query_.pattern, query_.segmentation, skeleton);
-      const ChamferFit fit = ChamferAt(pair.moving, pair.fixed, hit.warp);
+      const ChamferFit fit = MeasureChamfer(pair.moving, pair.fixed, hit.warp);
       hit.chamfer_mm = fit.distance_mm;
       hit.overlap_mm2 = fit.overlap_mm2;
       const bool is_notable =
-          i < options_.second_impression_top || VerdictOf(*hit.chance_hits) != Verdict::kNone;
+          i < options_.second_impression_top || ClassifyEValue(*hit.e_value) != Verdict::kNone;
       if (has_drawing && is_notable && hit.score > options_.second_impression_min_score)
-        hit.second = matcher_.FindSecondImpression(store_.LoadPattern(hit.found.serial), hit.warp);
+        hit.second_impression =
+            matcher_.FindSecondImpression(store_.LoadPattern(hit.found.serial), hit.warp);
     });
   }
 
@@ -86,9 +87,9 @@ std::unique_ptr<Reranker> MakeReranker(const FeatureStore& store, const PatternQ
 }
 
 std::vector<Hit> Rerank(const std::vector<Candidate>& candidates, const Reranker& reranker,
-                        std::size_t top, const TaskContext& job) {
+                        std::size_t top, const TaskContext& task) {
   std::vector<std::optional<Hit>> results(candidates.size());
-  ParallelFor(job, "fitting", candidates.size(),
+  ParallelFor(task, "fitting", candidates.size(),
               [&](std::size_t i) { results[i] = reranker.Score(candidates[i].object); });
   std::vector<Hit> hits;
   for (std::optional<Hit>& result : results) {
@@ -96,7 +97,7 @@ std::vector<Hit> Rerank(const std::vector<Candidate>& candidates, const Reranker
   }
   std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
   hits.resize(std::min(hits.size(), top));
-  reranker.Annotate(hits, job);
+  reranker.Annotate(hits, task);
   return hits;
 }
 

@@ -21,9 +21,9 @@ struct Hit {
   double chamfer_mm = 0;
   double overlap_mm2 = 0;
   // The Chamfer re-ranker gives none of these.
-  std::optional<double> agreement;            // See MatchQuality::mean_ncc.
-  std::optional<double> chance_hits;          // See EValue.
-  std::optional<FreeFormDeformation> second;  // See Matcher::FindSecondImpression.
+  std::optional<double> mean_ncc;                        // See MatchQuality::mean_ncc.
+  std::optional<double> e_value;                         // See EValue.
+  std::optional<FreeFormDeformation> second_impression;  // See Matcher::FindSecondImpression.
 };
 
 struct RerankOptions {
@@ -60,6 +60,6 @@ class Reranker {
 // The best `top`, with ties in the order of their keys. No object may occur twice in `candidates`.
 [[nodiscard]] std::vector<Hit> Rerank(const std::vector<Candidate>& candidates,
                                       const Reranker& reranker, std::size_t top,
-                                      const TaskContext& job);
+                                      const TaskContext& task);
 
 }  // namespace ostraca

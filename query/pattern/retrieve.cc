@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "query/scope.h"
+#include "store/feature_indexes.h"
 
 namespace ostraca {
 namespace {
@@ -26,19 +27,20 @@ using Votes = std::span<const Vote>;
 // Sorted by serial, then by query keypoint, then best first.
 std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
                             const SerialFilter& filter, const RetrievalOptions& options,
-                            const TaskContext& job) {
+                            const TaskContext& task) {
   const LocalFeatures upright = ReuseOrExtractFeatures(query, options.keypoints);
-  const std::size_t affordable = options.probe_budget / (upright.places.size() + 1);
+  const std::size_t affordable = options.probe_budget / (upright.keypoints.size() + 1);
   const std::size_t nprobe = std::min(std::max(options.min_nprobe, affordable), options.max_nprobe);
   const LocalFeatures both = WithFlippedCopies(upright);
   const auto nearest = index.Nearest(
-      both.descriptors, {.count = options.k, .nprobe = nprobe, .is_paired = true}, filter, job);
-  job.Report("voting", 0, 0);
+      both.descriptors, {.count = options.k, .nprobe = nprobe, .is_paired = true}, filter, task);
+  task.Report("voting", 0, 0);
   std::vector<Vote> votes;
   for (std::size_t i = 0; i < nearest.size(); ++i) {
-    const Keypoint& from = both.places[i];
+    const Keypoint& from = both.keypoints[i];
     for (const Neighbour& neighbour : nearest[i]) {
-      const auto knn_margin = static_cast<float>(neighbour.product - nearest[i].back().product);
+      const auto knn_margin =
+          static_cast<float>(neighbour.similarity - nearest[i].back().similarity);
       const Keypoint to = UnpackKeypoint(neighbour.id);
       votes.push_back(
           {SerialOf(neighbour.id), i, from.At(), to.At(), PoseBetween(from, to),
@@ -114,11 +116,11 @@ std::vector<ObjectVotes> GroupByObject(Votes all, const VotingOptions& options) 
 std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
                                         const std::vector<Pattern>& variants,
                                         const std::vector<LiveObject>& in_scope,
-                                        const RetrievalOptions& options, const TaskContext& job) {
-  const SerialFilter filter = FilterOf(in_scope);
+                                        const RetrievalOptions& options, const TaskContext& task) {
+  const SerialFilter filter = MakeSerialFilter(in_scope);
   std::vector<Candidate> candidates;
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
-    const std::vector<Vote> all = CastVotes(index, variants[variant], filter, options, job);
+    const std::vector<Vote> all = CastVotes(index, variants[variant], filter, options, task);
     std::vector<Candidate> best;  // A heap, with the worst on top.
     for (const auto& [votes, score_bound] : GroupByObject(all, options.voting)) {
       if (best.size() == options.num_to_verify &&
@@ -127,7 +129,7 @@ std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
       std::vector<PoseHypothesis> poses = FindBestPoses(votes, options.voting);
       const float score = VoteScore(poses.front().score, votes, options.voting);
       best.push_back(
-          {*WithSerial(in_scope, votes.front().serial), variant, std::move(poses), score});
+          {*FindBySerial(in_scope, votes.front().serial), variant, std::move(poses), score});
       std::ranges::push_heap(best, RanksBefore);
       if (best.size() <= options.num_to_verify) continue;
       std::ranges::pop_heap(best, RanksBefore);

@@ -69,6 +69,6 @@ struct RetrievalOptions {
                                                       const std::vector<Pattern>& variants,
                                                       const std::vector<LiveObject>& in_scope,
                                                       const RetrievalOptions& options,
-                                                      const TaskContext& job);
+                                                      const TaskContext& task);
 
 }  // namespace ostraca

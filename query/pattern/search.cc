@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "store/feature_indexes.h"
+
 namespace ostraca {
 namespace {
 
@@ -52,28 +54,28 @@ StageOptions ChooseStageOptions(const Pattern& query, const SearchOptions& optio
 
 std::vector<Hit> Search(const Archive& archive, const Pattern& query,
                         const CurveSegmentation& query_segmentation, Kind kind, const Scope& scope,
-                        const SearchOptions& options, const TaskContext& job, SearchTrace* trace) {
+                        const SearchOptions& options, const TaskContext& task, SearchTrace* trace) {
   const StageOptions stages = ChooseStageOptions(query, options);
-  const std::vector<LiveObject> in_scope = InScope(archive, kind, Artefact::kPattern, scope);
+  const std::vector<LiveObject> in_scope = ListInScope(archive, kind, Artefact::kPattern, scope);
   // The first two stages cost about as much as re-ranking their shortlist, so a small scope skips
   // them.
   const bool reranks_all = options.exhaustive || options.rank == PatternReranker::kChamfer ||
                            in_scope.size() <= 2 * stages.verification.num_to_rerank;
   std::vector<Candidate> candidates;
   if (!reranks_all) {
-    const VectorIndex index(archive, {kind, DescriptorType::kPattern});
+    const VectorIndex index(archive, MakeIndexSpec(kind, DescriptorType::kPattern));
     const std::vector<Pattern> variants = MakeMirrorVariants(query, options.mirror);
-    candidates = RetrieveByVoting(index, variants, in_scope, stages.retrieval, job);
+    candidates = RetrieveByVoting(index, variants, in_scope, stages.retrieval, task);
     RecordStage(trace, "retrieve", candidates, &Candidate::object);
     candidates = VerifyCoarsely(archive.features(), variants, std::move(candidates),
-                                stages.verification, job);
+                                stages.verification, task);
     RecordStage(trace, "verify", candidates, &Candidate::object);
   }
   CompleteShortlist(in_scope, reranks_all ? in_scope.size() : stages.verification.num_to_rerank,
                     candidates);
   const auto reranker = MakeReranker(
       archive.features(), {query, query_segmentation, kind, in_scope.size()}, stages.rerank);
-  std::vector<Hit> hits = Rerank(candidates, *reranker, options.top, job);
+  std::vector<Hit> hits = Rerank(candidates, *reranker, options.top, task);
   RecordStage(trace, "rerank", hits, &Hit::found);
   return hits;
 }

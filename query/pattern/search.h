@@ -27,6 +27,6 @@ struct StageOptions {
 [[nodiscard]] std::vector<Hit> Search(const Archive& archive, const Pattern& query,
                                       const CurveSegmentation& query_segmentation, Kind kind,
                                       const Scope& scope, const SearchOptions& options,
-                                      const TaskContext& job, SearchTrace* trace = nullptr);
+                                      const TaskContext& task, SearchTrace* trace = nullptr);
 
 }  // namespace ostraca

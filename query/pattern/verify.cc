@@ -34,11 +34,11 @@ double VerificationScore(const Pattern& query, const Pattern& other, const Sampl
   }
   float total_weight = 1;
   for (const SampleBlock& block : samples)
-    total_weight = std::accumulate(block.weight.begin(), block.weight.end(), total_weight);
+    total_weight = std::accumulate(block.confidence.begin(), block.confidence.end(), total_weight);
   // The hubness of a fixed query is the same for all candidates.
   return best * std::pow(poses.front().score, options.vote_power) /
          std::pow(total_weight, options.size_power) /
-         (IsMoving(query) ? HubnessPenalty(pair.fixed.chance) : 1);
+         (IsMoving(query) ? HubnessPenalty(pair.fixed.cohort_stats) : 1);
 }
 
 }  // namespace
@@ -46,12 +46,12 @@ double VerificationScore(const Pattern& query, const Pattern& other, const Sampl
 std::vector<Candidate> VerifyCoarsely(const FeatureStore& store,
                                       const std::vector<Pattern>& variants,
                                       std::vector<Candidate> candidates,
-                                      const VerificationOptions& options, const TaskContext& job) {
+                                      const VerificationOptions& options, const TaskContext& task) {
   std::vector<SampleBlocks> query_samples;
   for (const Pattern& variant : variants) {
     if (IsMoving(variant)) query_samples.push_back(SampleCoarsely(variant.field));
   }
-  ParallelFor(job, "screening", candidates.size(), [&](std::size_t i) {
+  ParallelFor(task, "screening", candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];
     const Pattern& query = variants[candidate.variant];
     const Pattern other = store.LoadPattern(candidate.object.serial);

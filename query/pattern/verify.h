@@ -25,6 +25,6 @@ struct VerificationOptions {
                                                     const std::vector<Pattern>& variants,
                                                     std::vector<Candidate> candidates,
                                                     const VerificationOptions& options,
-                                                    const TaskContext& job);
+                                                    const TaskContext& task);
 
 }  // namespace ostraca

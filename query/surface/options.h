@@ -21,7 +21,7 @@ constexpr auto EnumNames(ReliefReranker /*tag*/) {
   return std::array{"all", "dense", "bayes", "product", "points", "segments"};
 }
 
-inline constexpr std::size_t kMostSimilarHits = 1000;
+inline constexpr std::size_t kMaxSimilarHits = 1000;
 
 struct SimilarOptions {
   std::size_t top = 10;

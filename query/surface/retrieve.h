@@ -14,7 +14,7 @@ namespace ostraca {
 struct SurfaceCandidate {
   LiveObject found;
   std::size_t side = 0;  // An index into the query's sides.
-  LocalFrame disc;       // The pose of that side's support on the object.
+  LocalFrame support;    // The pose of that side's support on the object.
   float score = 0;       // From the latest stage.
   float agreement = 0;   // With `occlusion`, from template alignment.
   OcclusionMask occlusion;
@@ -42,6 +42,6 @@ struct SurfaceRetrievalOptions {
                                                       const std::vector<QueryRegion>& sides,
                                                       const Scope& scope,
                                                       const SurfaceRetrievalOptions& options,
-                                                      const TaskContext& job);
+                                                      const TaskContext& task);
 
 }  // namespace ostraca

@@ -20,7 +20,7 @@ using Pyramids = std::map<std::uint64_t, SurfelPyramid>;  // Of the candidates, 
 using IsDuplicate = bool (*)(const LocalFrame&, const LocalFrame&);
 
 bool IsNear(const LocalFrame& a, const LocalFrame& b, float radii) {
-  return Squared(a.frame.origin - b.frame.origin) <
+  return SquaredNorm(a.frame.origin - b.frame.origin) <
          std::pow(radii * std::max(a.radius, b.radius), 2);
 }
 
@@ -75,21 +75,23 @@ bool UsesAlignment(ReliefReranker rank) {
 
 Candidates KeepBest(Candidates all, std::size_t count, IsDuplicate is_duplicate = IsSameLocation) {
   return SuppressNonMaxima(std::move(all), count, [&](const auto& a, const auto& b) {
-    return a.found.key == b.found.key && is_duplicate(a.disc, b.disc);
+    return a.found.key == b.found.key && is_duplicate(a.support, b.support);
   });
 }
 
 // Needed again whenever poses change, since a candidate may move onto the query itself.
 void RemoveSelfMatches(const SimilarQuery& query, Candidates& all) {
   std::erase_if(all, [&](const SurfaceCandidate& candidate) {
-    const auto overlaps = [&](const LocalFrame& it) { return IsSameLocation(it, candidate.disc); };
+    const auto overlaps = [&](const LocalFrame& it) {
+      return IsSameLocation(it, candidate.support);
+    };
     return candidate.found.key == query.key && std::ranges::any_of(query.marked, overlaps);
   });
 }
 
 // A round that does not search for occlusion tries no mask, and the one that was found before.
 void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerOptions options,
-           Candidates& all, const TaskContext& job) {
+           Candidates& all, const TaskContext& task) {
   const auto masks = [&](const SurfaceCandidate& candidate) {
     return std::set<unsigned>{0, options.search_occlusion ? 0 : candidate.occlusion.index};
   };
@@ -100,25 +102,25 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
       aligners.try_emplace({candidate.side, mask}, query.sides[candidate.side], options);
     }
   }
-  ParallelFor(job, "aligning", all.size(), [&](std::size_t i) {
+  ParallelFor(task, "aligning", all.size(), [&](std::size_t i) {
     SurfaceCandidate& candidate = all[i];
     const SurfelPyramid& pyramid = pyramids.at(candidate.found.serial);
     AlignmentResult best{.agreement = -1e9F};
     for (const unsigned mask : masks(candidate)) {
-      const auto result = aligners.at({candidate.side, mask}).Align(pyramid, candidate.disc);
+      const auto result = aligners.at({candidate.side, mask}).Align(pyramid, candidate.support);
       if (result.agreement > best.agreement) best = result;
     }
-    candidate.disc = best.disc;
+    candidate.support = best.support;
     candidate.occlusion = best.occlusion;
     candidate.score = candidate.agreement = best.agreement;
   });
 }
 
 Candidates VerifyByAlignment(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
-                             const VerifyOptions& options, const TaskContext& job) {
+                             const VerifyOptions& options, const TaskContext& task) {
   for (const AlignmentRound& round : options.rounds) {
     all = KeepBest(std::move(all), round.num_to_align, round.is_duplicate);
-    Align(pyramids, query, round.aligner, all, job);
+    Align(pyramids, query, round.aligner, all, task);
     RemoveSelfMatches(query, all);
   }
   return all;
@@ -144,31 +146,31 @@ void RefineByIcp(const Region& a, const Region& b, bool is_aligned, SurfaceCandi
     if (other.residual < best.residual * std::min(1.0F, start->Scale())) best = other;
   }
   candidate.residual = best.residual;
-  if (!is_aligned) candidate.disc = best.to_from.Within(candidate.disc);
+  if (!is_aligned) candidate.support = best.to_from.Apply(candidate.support);
 }
 
 // Itskovich and Tal's method, on each candidate region.
 Candidates Rerank(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
-                  const RerankOptions& options, const TaskContext& job) {
+                  const RerankOptions& options, const TaskContext& task) {
   std::vector<Region> sides;
   for (const QueryRegion& side : query.sides) {
-    const int level = RegionLevel(side.pyramid, side.disc);
-    sides.push_back(BuildRegion(side.Marked(level), level, side.disc));
+    const int level = RegionLevel(side.pyramid, side.support);
+    sides.push_back(BuildRegion(side.Marked(level), level, side.support));
   }
   const auto load_region = [&](const SurfaceCandidate& it) {
     const SurfelPyramid& pyramid = pyramids.at(it.found.serial);
-    const int level = RegionLevel(pyramid, it.disc);
-    const float radius = 1.05F * query.sides[it.side].reach * it.disc.radius;
-    return BuildRegion(pyramid.Within(level, it.disc.frame.origin, radius), level, it.disc);
+    const int level = RegionLevel(pyramid, it.support);
+    const float radius = 1.05F * query.sides[it.side].extent * it.support.radius;
+    return BuildRegion(pyramid.Within(level, it.support.frame.origin, radius), level, it.support);
   };
   all = KeepBest(std::move(all), options.num_to_fuse);
-  ParallelFor(job, "fusing", all.size(), [&](std::size_t i) {
+  ParallelFor(task, "fusing", all.size(), [&](std::size_t i) {
     ScoreByFusion(sides[all[i].side], load_region(all[i]), options, all[i]);
   });
   // Where ICP sets the pose it may merge two candidates, so it gets spares.
   const bool is_aligned = UsesAlignment(options.search.rank);
   all = KeepBest(std::move(all), options.search.top * (is_aligned ? 1 : 2));
-  ParallelFor(job, "measuring", all.size(), [&](std::size_t i) {
+  ParallelFor(task, "measuring", all.size(), [&](std::size_t i) {
     RefineByIcp(sides[all[i].side], load_region(all[i]), is_aligned, all[i]);
   });
   RemoveSelfMatches(query, all);
@@ -186,12 +188,12 @@ void RecordStage(const char* name, const Candidates& all, SearchTrace* trace) {
 }  // namespace
 
 Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, const Scope& scope,
-                         const SimilarOptions& options, const TaskContext& job,
+                         const SimilarOptions& options, const TaskContext& task,
                          SearchTrace* trace) {
   const std::size_t depth = std::max(options.top, kMinDepth);
   Candidates all =
       RetrieveByDescriptors(archive, query.sides, scope,
-                            {.num_patches = 10 * depth, .exhaustive = options.exhaustive}, job);
+                            {.num_patches = 10 * depth, .exhaustive = options.exhaustive}, task);
   RemoveSelfMatches(query, all);
   RecordStage("retrieve", all, trace);
 
@@ -202,11 +204,11 @@ Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, cons
       pyramids.emplace(serial, archive.features().LoadPyramid(serial));
   }
   if (UsesAlignment(options.rank)) {
-    all = VerifyByAlignment(pyramids, query, std::move(all), {depth}, job);
+    all = VerifyByAlignment(pyramids, query, std::move(all), {depth}, task);
     RecordStage("verify", all, trace);
   }
 
-  all = Rerank(pyramids, query, std::move(all), {options, depth}, job);
+  all = Rerank(pyramids, query, std::move(all), {options, depth}, task);
   RecordStage("rerank", all, trace);
   return all;
 }

@@ -21,6 +21,7 @@ struct SimilarQuery {
 // "verify" stage if `options.rank` is Itskovich and Tal's method or a part of it.
 [[nodiscard]] SurfaceCandidates SearchSimilar(const Archive& archive, const SimilarQuery& query,
                                               const Scope& scope, const SimilarOptions& options,
-                                              const TaskContext& job, SearchTrace* trace = nullptr);
+                                              const TaskContext& task,
+                                              SearchTrace* trace = nullptr);
 
 }  // namespace ostraca

@@ -81,10 +81,10 @@ HttpResponder Api::Admit(const HttpHead& head) {
 HttpResponse Api::AnswerNow(const Route& route, const Caller& caller, const Json& request,
                             const IsGone& is_gone) {
   const auto deadline = Clock::now() + Seconds(settings_.request_seconds);
-  const TaskContext job{.threads = dispatcher_.host().job().threads,
-                        .is_cancelled = [&] { return Clock::now() > deadline || is_gone(); }};
+  const TaskContext task{.threads = dispatcher_.host().task().threads,
+                         .is_cancelled = [&] { return Clock::now() > deadline || is_gone(); }};
   try {
-    Json result = dispatcher_.Run(OperationNamed(route.operation), caller, job, request);
+    Json result = dispatcher_.Run(OperationNamed(route.operation), caller, task, request);
     return route.media_type.empty() ? HttpResponse{200, ToText(std::move(result))}
                                     : AsFile(route, result);
   } catch (const Error& error) {

@@ -55,8 +55,8 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
     entry.status.done = done;
     entry.status.total = total;
   };
-  const TaskContext job{dispatcher_.host().job().threads, report,
-                        [&] { return entry.is_cancelled || Clock::now() > deadline; }};
+  const TaskContext task{dispatcher_.host().task().threads, report,
+                         [&] { return entry.is_cancelled || Clock::now() > deadline; }};
   std::string result;
   std::string epoch;
   std::optional<Error> failure;
@@ -66,7 +66,7 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
     // A change may itself be a hold, and must not be made twice.
     do {
       before = archive.VisibilityEpoch();
-      result = ToText(dispatcher_.Run(operation, entry.caller, job, request));
+      result = ToText(dispatcher_.Run(operation, entry.caller, task, request));
       epoch = archive.VisibilityEpoch();
     } while (before != epoch && operation.work != Operation::Work::kChange);
   } catch (const Error& error) {
@@ -82,7 +82,7 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
   if (failure) {
     entry.status.error = failure->what();
     entry.status.kind = failure->kind();
-entry.status.notice = SplitRemedy(failure->what());
+    entry.status.notice = SplitRemedy(failure->what());
     entry.status.state =
         failure->kind() == ErrorKind::kCancelled ? JobState::kCancelled : JobState::kFailed;
   }

@@ -29,11 +29,11 @@ std::optional<std::string> SlotIn(const Route& route, const std::string& path) {
 }
 
 void Assign(Json& member, const Json& schema, const std::string& name, const std::string& text) {
-  const bool is_list = TypeIn(schema) == "array";
+  const bool is_list = SchemaType(schema) == "array";
   if (!is_list && !member.is_null()) Fail(ErrorKind::kUsage, "{} is given twice", name);
   // What is not of its type stays text, for the schema to refuse.
   Json value = text;
-  if (TypeIn(is_list ? schema["items"] : schema) != "string" && text.size() < 40) {
+  if (SchemaType(is_list ? schema["items"] : schema) != "string" && text.size() < 40) {
     if (Json parsed = Json::parse(text, nullptr, false); parsed.is_number() || parsed.is_boolean())
       value = std::move(parsed);
   }
@@ -154,7 +154,7 @@ std::vector<Parameter> ListParameters(const Route& route, const Json& request_sc
   for (const auto& [name, schema] : request_schema["properties"].items()) {
     if (name == route.PathParam() || name == "bytes" || name == "collection") continue;
     const Json::json_pointer place("/" + name);
-    if (TypeIn(schema) != "object") {
+    if (SchemaType(schema) != "object") {
       parameters.push_back({name, place, schema});
       continue;
     }
@@ -165,7 +165,7 @@ std::vector<Parameter> ListParameters(const Route& route, const Json& request_sc
 }
 
 Json ParseRequest(const Routed& routed, const Json& request_schema, const HttpHead& head,
-                 const std::string& body) {
+                  const std::string& body) {
   const Route& route = *routed.route;
   const Json& members = request_schema["properties"];
   Json request = Json::object();

@@ -33,7 +33,7 @@ std::vector<CatalogColumn> KeepWithheld(std::vector<CatalogColumn> columns,
   return columns;
 }
 
-CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key) {
+CatalogEntry LoadCatalogEntry(const Archive& archive, std::uint64_t key) {
   return LoadDocument<CatalogEntry>(archive.database(), keys::Numbered(kCatalog, key))
       .value_or(CatalogEntry());
 }
@@ -45,8 +45,8 @@ void ForEachCatalogEntry(const Archive& archive,
   });
 }
 
-std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
-                                  const std::string& value) {
+std::set<std::uint64_t> FindKeysByField(const Archive& archive, const std::string& column,
+                                        const std::string& value) {
   const std::vector<std::uint64_t> found =
       keys::NumbersAfter(archive.database(), FieldPrefix(column, value));
   return {found.begin(), found.end()};
@@ -63,7 +63,7 @@ void PutCatalogVisibility(const std::vector<CatalogColumn>& columns, WriteBatch&
 
 void PutCatalogEntry(const Archive& archive, std::uint64_t key, const CatalogEntry& entry,
                      WriteBatch& edits) {
-  for (const auto& [column, value] : CatalogEntryOf(archive, key))
+  for (const auto& [column, value] : LoadCatalogEntry(archive, key))
     edits.push_back(keys::Erase(keys::Numbered(FieldPrefix(column, value), key)));
   for (const auto& [column, value] : entry)
     edits.push_back(keys::Put(keys::Numbered(FieldPrefix(column, value), key)));

@@ -30,13 +30,14 @@ struct CatalogColumn {
 // Earlier `columns`, with those closed that `archive` withholds now: going back never opens one.
 [[nodiscard]] std::vector<CatalogColumn> KeepWithheld(std::vector<CatalogColumn> columns,
                                                       const Archive& archive);
-[[nodiscard]] CatalogEntry CatalogEntryOf(const Archive& archive, std::uint64_t key);
+[[nodiscard]] CatalogEntry LoadCatalogEntry(const Archive& archive, std::uint64_t key);
 // Includes records on hold.
 void ForEachCatalogEntry(const Archive& archive,
                          const std::function<void(std::uint64_t, const CatalogEntry&)>& visit);
 // The keys of the records that have this value in a column, ignoring case.
-[[nodiscard]] std::set<std::uint64_t> KeysWhere(const Archive& archive, const std::string& column,
-                                                const std::string& value);
+[[nodiscard]] std::set<std::uint64_t> FindKeysByField(const Archive& archive,
+                                                      const std::string& column,
+                                                      const std::string& value);
 
 // These append to `edits`; hold the write lock until they are committed. An empty entry erases.
 void PutCatalogColumns(const std::vector<CatalogColumn>& columns, WriteBatch& edits);

@@ -27,7 +27,7 @@ CatalogEntry SetFields(const Archive& archive, const OwnedRow& changes, WriteBat
   const std::string waiting = KeyOf(kWaiting, owner);
   CatalogEntry fields =
       owner.key != 0
-          ? CatalogEntryOf(archive, owner.key)
+          ? LoadCatalogEntry(archive, owner.key)
           : LoadDocument<OwnedRow>(archive.database(), waiting).value_or(OwnedRow()).fields;
   CatalogEntry before;
   for (const auto& [column, value] : changes.fields) {
@@ -95,7 +95,7 @@ void JoinWaitingRow(const Archive& archive, const Record& record, WriteBatch& ed
   const RowOwner by_id{0, record.collection, record.id};
   const RowOwner by_key{record.key};
   const auto row = LoadDocument<OwnedRow>(archive.database(), KeyOf(kWaiting, by_id));
-  if (!CatalogEntryOf(archive, record.key).empty()) return;
+  if (!LoadCatalogEntry(archive, record.key).empty()) return;
   if (row) {
     PutCatalogEntry(archive, record.key, row->fields, edits);
     edits.push_back(keys::Erase(KeyOf(kWaiting, by_id)));

@@ -27,15 +27,16 @@ bool Supersedes(const Decision& later, const Decision& earlier) {
 
 }  // namespace
 
-std::vector<Decision> AllDecisions(const Archive& archive) {
+std::vector<Decision> LoadAllDecisions(const Archive& archive) {
   return LoadDocuments<Decision>(archive.database(), kDecision);
 }
 
-std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key) {
+std::vector<std::uint64_t> ListLinkedKeys(const Archive& archive, std::uint64_t key) {
   return keys::NumbersAfter(archive.database(), LinkPrefix(key));
 }
 
-std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t a,
+                                           std::uint64_t b) {
   std::istringstream numbers(archive.database().Get(keys::Numbered(LinkPrefix(a), b)).value_or(""));
   std::vector<Decision> current;
   for (std::uint64_t number = 0; numbers >> number;)
@@ -51,7 +52,7 @@ Decision AppendDecision(Archive& archive, Decision decision) {
   const std::uint64_t a = decision.first.key;
   const std::uint64_t b = decision.second.key;
   std::string current;
-  for (const Decision& earlier : StandingDecisions(archive, a, b)) {
+  for (const Decision& earlier : ListCurrentDecisions(archive, a, b)) {
     if (!Supersedes(decision, earlier)) current += keys::Number(earlier.number) + " ";
   }
   if (decision.ruling != DecisionStatus::kWithdrawn) current += number;

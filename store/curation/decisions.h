@@ -28,7 +28,7 @@ constexpr auto EnumNames(Relation /*tag*/) {
 
 using Transform = std::array<std::array<double, 4>, 4>;  // By rows.
 
-struct DecidedEnd {
+struct DecisionEndpoint {
   std::uint64_t key = 0;  // Of a record or a saved region.
   std::string version;    // The fingerprint of the original that was looked at.
   OSTRACA_FIELDS(key, version)
@@ -36,8 +36,8 @@ struct DecidedEnd {
 
 struct Decision {
   std::uint64_t number = 0;
-  DecidedEnd first;  // The sherd, if the other is a design.
-  DecidedEnd second;
+  DecisionEndpoint first;  // The sherd, if the other is a design.
+  DecisionEndpoint second;
   DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;       // Of the first on the second.
@@ -49,12 +49,12 @@ struct Decision {
 };
 
 // Oldest first.
-[[nodiscard]] std::vector<Decision> AllDecisions(const Archive& archive);
+[[nodiscard]] std::vector<Decision> LoadAllDecisions(const Archive& archive);
 // The keys of everything that this record or region has ever shared a decision with.
-[[nodiscard]] std::vector<std::uint64_t> LinkedWith(const Archive& archive, std::uint64_t key);
+[[nodiscard]] std::vector<std::uint64_t> ListLinkedKeys(const Archive& archive, std::uint64_t key);
 // The decisions on a pair, in either order, that have not been superseded. Oldest first.
-[[nodiscard]] std::vector<Decision> StandingDecisions(const Archive& archive, std::uint64_t a,
-                                                      std::uint64_t b);
+[[nodiscard]] std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t a,
+                                                         std::uint64_t b);
 
 // Returns it with its number assigned.
 Decision AppendDecision(Archive& archive, Decision decision);

@@ -134,8 +134,8 @@ std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
   return twins;
 }
 
-void NoteObjections(Archive& archive, Collection collection, const Original& original,
-                    const Objections& objections) {
+void StoreObjections(Archive& archive, Collection collection, const Original& original,
+                     const Objections& objections) {
   const auto lock = archive.LockForWrite();
   const std::string key = KeyOfObjections(collection, original);
   const bool has_any = !objections.certain.empty() || !objections.suspected.empty();
@@ -147,7 +147,7 @@ void NoteObjections(Archive& archive, Collection collection, const Original& ori
     CommitHolds(archive, {}, keys::WithContent(collection, original));
 }
 
-void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits) {
+void PutRefusals(const Archive& archive, const Record& record, WriteBatch& edits) {
   if (!record.held) return;
   for (const Version& version : record.Versions()) {
     Objections objections = LoadObjections(archive, record.collection, version.original);
@@ -158,24 +158,24 @@ void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edit
   }
 }
 
-std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file) {
+std::vector<TrayPlace> LoadRemovedSherds(const Archive& archive, const StoredFile& file) {
   return LoadDocument<std::vector<TrayPlace>>(archive.database(),
                                               std::string(keys::kWithheld) + file.sha256)
       .value_or(std::vector<TrayPlace>());
 }
 
-void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
-                     WriteBatch& edits) {
+void PutRemovedSherds(const StoredFile& file, const std::vector<TrayPlace>& places,
+                      WriteBatch& edits) {
   std::vector<TrayPlace> boxes;
   for (const TrayPlace& place : places) {
-    const std::array<FilePoint, 2> box = BoxOf(place);
+    const std::array<FilePoint, 2> box = OutlineBounds(place);
     boxes.push_back({place.number, {box.begin(), box.end()}});
   }
   edits.push_back(PutDocument(std::string(keys::kWithheld) + file.sha256, boxes));
 }
 
 bool IsWithheld(const Archive& archive, const StoredFile& file) {
-  return !RemovedFrom(archive, file).empty() ||
+  return !LoadRemovedSherds(archive, file).empty() ||
          std::ranges::any_of(keys::NumbersAfter(archive.database(), keys::UsersOf(file.sha256)),
                              [&](std::uint64_t key) { return !archive.Find(key); });
 }

@@ -51,21 +51,22 @@ struct Objections {
 
 // Stores a refused file's digest, so that its copies are refused while those holds last. A certain
 // objection also hides any copy that was stored earlier. Empty objections erase the entry.
-void NoteObjections(Archive& archive, Collection collection, const Original& original,
-                    const Objections& objections);
+void StoreObjections(Archive& archive, Collection collection, const Original& original,
+                     const Objections& objections);
 
 // The held records that have, or once had, these bytes.
 [[nodiscard]] std::vector<Record> FindHeldTwins(const Archive& archive, Collection collection,
                                                 const Original& original);
 
 // For the commit that removes a record: if it is on hold, its bytes stay refused.
-void KeepRefusing(const Archive& archive, const Record& record, WriteBatch& edits);
+void PutRefusals(const Archive& archive, const Record& record, WriteBatch& edits);
 
 // The bounding box, as two corners, of each sherd that has been removed from a tray's file.
-[[nodiscard]] std::vector<TrayPlace> RemovedFrom(const Archive& archive, const StoredFile& file);
+[[nodiscard]] std::vector<TrayPlace> LoadRemovedSherds(const Archive& archive,
+                                                       const StoredFile& file);
 // Appends to `edits`. The entry is erased when the file is.
-void NoteRemovedFrom(const StoredFile& file, const std::vector<TrayPlace>& places,
-                     WriteBatch& edits);
+void PutRemovedSherds(const StoredFile& file, const std::vector<TrayPlace>& places,
+                      WriteBatch& edits);
 
 // Whether a file also shows something that is on hold, or a sherd that has been removed.
 [[nodiscard]] bool IsWithheld(const Archive& archive, const StoredFile& file);

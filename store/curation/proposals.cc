@@ -24,11 +24,11 @@ std::string InputDigest(const Record& sherd, const Record& design) {
   return ExtractionDigest(sherd).substr(0, kDigits) + ExtractionDigest(design).substr(0, kDigits);
 }
 
-std::vector<Proposal> AllProposals(const Archive& archive) {
+std::vector<Proposal> LoadAllProposals(const Archive& archive) {
   return LoadDocuments<Proposal>(archive.database(), kProposal);
 }
 
-std::vector<Proposal> ProposalsOf(const Archive& archive, const std::set<std::uint64_t>& sherds) {
+std::vector<Proposal> LoadProposals(const Archive& archive, const std::set<std::uint64_t>& sherds) {
   std::vector<Proposal> found;
   for (const std::uint64_t sherd : sherds) {
     std::ranges::move(LoadDocuments<Proposal>(archive.database(), SherdPrefix(sherd)),
@@ -37,7 +37,7 @@ std::vector<Proposal> ProposalsOf(const Archive& archive, const std::set<std::ui
   return found;
 }
 
-std::vector<std::uint64_t> Unmatched(const Archive& archive) {
+std::vector<std::uint64_t> ListUnmatched(const Archive& archive) {
   return keys::NumbersAfter(archive.database(), keys::kUnmatched);
 }
 
@@ -55,11 +55,10 @@ void StoreProposals(Archive& archive, const Record& searched, std::vector<Propos
   archive.database().Commit(edits);
 }
 
-void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
-                      WriteBatch& edits) {
+void EraseProposals(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits) {
   std::set<std::uint64_t> removed;
   for (const Record& record : records) removed.insert(record.key);
-  for (const Proposal& proposal : AllProposals(archive)) {
+  for (const Proposal& proposal : LoadAllProposals(archive)) {
     if (removed.contains(proposal.sherd) || removed.contains(proposal.design))
       edits.push_back(keys::Erase(KeyOf(proposal)));
   }

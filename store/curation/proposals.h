@@ -28,19 +28,18 @@ struct Proposal {
 [[nodiscard]] std::string InputDigest(const Record& sherd, const Record& design);
 
 // These include proposals that are void or have been decided.
-[[nodiscard]] std::vector<Proposal> AllProposals(const Archive& archive);
-[[nodiscard]] std::vector<Proposal> ProposalsOf(const Archive& archive,
-                                                const std::set<std::uint64_t>& sherds);
+[[nodiscard]] std::vector<Proposal> LoadAllProposals(const Archive& archive);
+[[nodiscard]] std::vector<Proposal> LoadProposals(const Archive& archive,
+                                                  const std::set<std::uint64_t>& sherds);
 
 // The keys of the records that have not been searched with since their features last changed.
-[[nodiscard]] std::vector<std::uint64_t> Unmatched(const Archive& archive);
+[[nodiscard]] std::vector<std::uint64_t> ListUnmatched(const Archive& archive);
 
 // Stores what a search with `searched` found, unless that has changed or gone meanwhile. A pair
 // that was proposed before keeps its run.
 void StoreProposals(Archive& archive, const Record& searched, std::vector<Proposal> proposals);
 
 // Appends to `edits`.
-void EraseProposalsOf(const Archive& archive, const std::vector<Record>& records,
-                      WriteBatch& edits);
+void EraseProposals(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
 
 }  // namespace ostraca

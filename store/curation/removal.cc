@@ -39,21 +39,21 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   std::map<std::string, std::vector<TrayPlace>> trays;
   for (const Record& record : records) {
     PurgeRow(archive, record.key, edits);
-    KeepRefusing(archive, record, edits);
-    edits.push_back(NoteFailure(record.key, std::nullopt));
+    PutRefusals(archive, record, edits);
+    edits.push_back(PutFailure(record.key, std::nullopt));
     for (const Version& version : record.Versions()) {
       if (!version.place) continue;
       const StoredFile& file = version.original.file;
-      trays.try_emplace(file.sha256, RemovedFrom(archive, file))
+      trays.try_emplace(file.sha256, LoadRemovedSherds(archive, file))
           .first->second.push_back(*version.place);
     }
   }
-  for (const auto& [sha256, places] : trays) NoteRemovedFrom({.sha256 = sha256}, places, edits);
+  for (const auto& [sha256, places] : trays) PutRemovedSherds({.sha256 = sha256}, places, edits);
   for (const SavedRegion& region : ListRegions(archive)) {
     if (std::ranges::count(records, region.object, &Record::key) > 0) EraseRegion(region, edits);
   }
-  EraseProposalsOf(archive, records, edits);
-  NoteRemoved(archive, records, edits);
+  EraseProposals(archive, records, edits);
+  PutRemovalMarks(archive, records, edits);
   return archive.Remove(records, std::move(edits));
 }
 
@@ -61,20 +61,20 @@ bool IsPurgeOwed(const Archive& archive) {
   return archive.database().Get(keys::kPurgeOwed).has_value();
 }
 
-void PurgeDeleted(Archive& archive, const TaskContext& job) {
+void PurgeDeleted(Archive& archive, const TaskContext& task) {
   const FairSemaphore::Slot slot =
-      archive.purging().Take(job, "waiting for another purge to finish");
+      archive.purging().Take(task, "waiting for another purge to finish");
   Database& database = archive.database();
   const std::optional<std::string> owed = database.Get(keys::kPurgeOwed);
   const std::vector<std::uint64_t> erased = keys::NumbersAfter(database, keys::kErased);
   std::vector<KeyRange> ranges = ToKeyRanges(erased);
   if (owed) {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
-      UpdateIndexes(archive, collection, CompactionMode::kPurge, job);
+      UpdateIndexes(archive, collection, CompactionMode::kPurge, task);
     ranges.push_back({ColumnFamily::kRecords});
   }
   if (ranges.empty()) return;
-  database.PurgeDeleted(ranges, job);
+  database.PurgeDeleted(ranges, task);
 
   const auto lock = archive.LockForWrite();
   WriteBatch edits;

@@ -19,6 +19,6 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
 
 // Compacts away erased features and, if a purge is owed, every other trace of removed records in
 // the database and the indexes. The caller must hold neither the write lock nor a snapshot.
-void PurgeDeleted(Archive& archive, const TaskContext& job);
+void PurgeDeleted(Archive& archive, const TaskContext& task);
 
 }  // namespace ostraca

@@ -27,10 +27,10 @@ std::set<std::string> ListTables(rocksdb::DB& db) {
   return names;
 }
 
-void WaitUntil(const std::function<bool()>& is_done, const TaskContext& job) {
+void WaitUntil(const std::function<bool()>& is_done, const TaskContext& task) {
   while (!is_done()) {
-    job.Report("waiting for searches to finish", 0, 0);
-    job.ThrowIfCancelled();
+    task.Report("waiting for searches to finish", 0, 0);
+    task.ThrowIfCancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
 }
@@ -207,7 +207,7 @@ void Database::Flush() {
   handle_->CheckWrite(writer, status);
 }
 
-void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job) {
+void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& task) {
   auto lock = handle_->LockWrites();
   const std::shared_ptr<DbHandle> writer = handle_->Writer();
   lock.unlock();
@@ -219,14 +219,14 @@ void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskConte
         db.GetIntProperty(rocksdb::DB::Properties::kOldestSnapshotSequence, &oldest);
         return oldest == 0 || oldest >= now;
       },
-      job);
+      task);
   Flush();
   std::set<std::string> retired = ListTables(db);
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
   for (std::size_t done = 0; const KeyRange& range : ranges) {
-    job.Report("compacting", done++, ranges.size());
-    job.ThrowIfCancelled();
+    task.Report("compacting", done++, ranges.size());
+    task.ThrowIfCancelled();
     const rocksdb::Slice first(range.first);
     const rocksdb::Slice last(range.last);
     CheckStatus(db.CompactRange(options, writer->Family(range.family),
@@ -246,7 +246,7 @@ void Database::PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskConte
           CheckStatus(rocksdb::Status::IOError("cannot delete " + *retired.begin()), "compact");
         return retired.empty();
       },
-      job);
+      task);
 }
 
 std::string Database::Name() const {

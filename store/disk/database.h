@@ -82,7 +82,7 @@ class Database {
   void Flush();
   // When it returns, no file holds what was deleted from these ranges before the call. It waits for
   // the snapshots that could still read that, so the caller must hold none.
-  void PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& job);
+  void PurgeDeleted(const std::vector<KeyRange>& ranges, const TaskContext& task);
 
   // The random identity that RocksDB gave it when it was created.
   [[nodiscard]] std::string Name() const;

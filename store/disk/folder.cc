@@ -88,11 +88,11 @@ ArchiveFolder::ArchiveFolder(const fs::path& root) : root_(fs::absolute(root)) {
   }
 }
 
-std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const TaskContext& job) const {
-  return LockFile(root_ / "lock", job, "waiting for another command to finish with the archive");
+std::unique_ptr<FileDescriptor> ArchiveFolder::Lock(const TaskContext& task) const {
+  return LockFile(root_ / "lock", task, "waiting for another command to finish with the archive");
 }
 
-std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const TaskContext& job,
+std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const TaskContext& task,
                                          std::string_view waiting) {
   // Another user may have made it. Only NFS needs it open for writing.
   const bool is_read_only = access(path.c_str(), W_OK) != 0 && errno == EACCES && fs::exists(path);
@@ -100,8 +100,8 @@ std::unique_ptr<FileDescriptor> LockFile(const fs::path& path, const TaskContext
   InheritPermissions(path);
   while (flock(lock->get(), LOCK_EX | LOCK_NB) != 0) {
     if (errno != EWOULDBLOCK) FailOnFile("lock", path);
-    job.Report(waiting, 0, 0);
-    job.ThrowIfCancelled();
+    task.Report(waiting, 0, 0);
+    task.ThrowIfCancelled();
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
   return lock;

@@ -27,7 +27,7 @@ class ArchiveFolder {
   explicit ArchiveFolder(const std::filesystem::path& root);
 
   // Waits until no other process writes. The lock is held while the result lives.
-  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
+  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& task) const;
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
   [[nodiscard]] int format() const { return format_; }
@@ -50,7 +50,7 @@ class ArchiveFolder {
 
 // Waits for flock(2), reporting `waiting` as progress. The lock is held while the result lives.
 [[nodiscard]] std::unique_ptr<FileDescriptor> LockFile(const std::filesystem::path& path,
-                                                       const TaskContext& job,
+                                                       const TaskContext& task,
                                                        std::string_view waiting);
 
 // Whether a folder is the root of an archive, which a walk for scans must keep out of.

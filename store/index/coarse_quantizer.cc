@@ -33,7 +33,7 @@ void AppendTopColumns(const cv::Mat1i& scores, std::size_t count, std::vector<st
 }  // namespace
 
 CoarseQuantizer CoarseQuantizer::Train(const Codes& sample, std::size_t lists,
-                                       const TaskContext& job) {
+                                       const TaskContext& task) {
   constexpr std::size_t kIterations = 6;
   // A multiple of the panel width, so that no list has a padding vector as its centroid.
   lists = std::min(lists, 2 * static_cast<std::size_t>(sample.rows) / kSamplesPerList) /
@@ -47,8 +47,8 @@ CoarseQuantizer CoarseQuantizer::Train(const Codes& sample, std::size_t lists,
   clustering.niter = 1;
   // One iteration at a time, from the previous centroids, so that training can be cancelled.
   for (std::size_t iteration = 0; iteration < kIterations; ++iteration) {
-    job.Report("training the index", iteration, kIterations);
-    job.ThrowIfCancelled();
+    task.Report("training the index", iteration, kIterations);
+    task.ThrowIfCancelled();
     faiss::IndexFlatIP nearest(sample.cols);
     clustering.train(vectors.rows, vectors[0], nearest);
   }

@@ -19,7 +19,7 @@ struct CoarseQuantizer {
 
   // Spherical k-means, by FAISS, with up to `lists` centroids.
   [[nodiscard]] static CoarseQuantizer Train(const Codes& sample, std::size_t lists,
-                                             const TaskContext& job);
+                                             const TaskContext& task);
 
   [[nodiscard]] std::size_t NumLists() const;
 

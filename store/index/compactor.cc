@@ -17,13 +17,13 @@ using Serials = std::vector<std::uint64_t>;
 // Updates one index from one snapshot of the archive.
 class Compactor {
  public:
-  Compactor(Archive& archive, const IndexSpec& spec, CompactionMode mode, const TaskContext& job)
+  Compactor(Archive& archive, const IndexSpec& spec, CompactionMode mode, const TaskContext& task)
       : archive_(archive),
         snapshot_(archive.Snapshot()),
         spec_(spec),
         mode_(mode),
-        job_(job),
-        files_(ShardFiles(snapshot_.folder(), spec.name)),
+        task_(task),
+        files_(SegmentFiles(snapshot_.folder(), spec.name)),
         manifest_(ReadManifest(snapshot_, spec)) {}
 
   void Run() {
@@ -49,10 +49,10 @@ class Compactor {
     } else {
       quantizer_ = ReadQuantizer(snapshot_, spec_, manifest_);
     }
-    for (SegmentFile& file : manifest_.shards) {
+    for (StoredSegment& file : manifest_.shards) {
       if (NeedsRewrite(file)) file = Write({&file, 1}, {}, file.after, file.through);
     }
-    std::erase_if(manifest_.shards, [](const SegmentFile& it) { return it.objects == 0; });
+    std::erase_if(manifest_.shards, [](const StoredSegment& it) { return it.objects == 0; });
     if (unindexed.size() > spec_.max_unindexed) Flush(unindexed, vectors_per_object);
     WriteManifest(archive_, spec_, manifest_, trains ? &quantizer_ : nullptr);
   }
@@ -68,7 +68,7 @@ class Compactor {
     constexpr std::size_t kMaxSampled = 16;
     std::size_t vectors = 0;
     std::size_t objects = 0;
-    for (const SegmentFile& file : manifest_.shards) {
+    for (const StoredSegment& file : manifest_.shards) {
       vectors += file.vectors;
       objects += file.objects;
     }
@@ -83,11 +83,11 @@ class Compactor {
   // which leaves an `erased/` tombstone until the purge that follows an update.
   [[nodiscard]] bool IsUpToDate(std::size_t unindexed, double vectors_per_object) const {
     std::size_t max_live = unindexed;
-    for (const SegmentFile& file : manifest_.shards) max_live += file.objects;
+    for (const StoredSegment& file : manifest_.shards) max_live += file.objects;
     return unindexed <= spec_.max_unindexed && !IsTrainingDue(max_live, vectors_per_object) &&
            keys::NumbersAfter(snapshot_.database(), keys::kErased).empty() &&
            std::ranges::none_of(manifest_.shards,
-                                [&](const SegmentFile& it) { return IsBroken(it); });
+                                [&](const StoredSegment& it) { return IsBroken(it); });
   }
 
   [[nodiscard]] bool IsTrainingDue(std::size_t objects, double vectors_per_object) const {
@@ -115,21 +115,21 @@ class Compactor {
     const int row_step = std::max(1, static_cast<int>(objects * vectors_per_object / sample_size));
     Codes sample;
     for (int i = 0; i < objects; ++i) {
-      job_.ThrowIfCancelled();
+      task_.ThrowIfCancelled();
       const auto index = static_cast<std::size_t>(i * static_cast<double>(live_.size()) / objects);
       const Codes codes = spec_.load_vectors(snapshot_, live_.at(index)).codes;
       for (int row = i % row_step; row < codes.rows; row += row_step)
         sample.push_back(codes.row(row));
     }
-    return CoarseQuantizer::Train(sample, static_cast<std::size_t>(lists), job_);
+    return CoarseQuantizer::Train(sample, static_cast<std::size_t>(lists), task_);
   }
 
-  [[nodiscard]] bool IsBroken(const SegmentFile& file) const {
+  [[nodiscard]] bool IsBroken(const StoredSegment& file) const {
     return archive_.segment_cache().IsDamaged(file.sha256) ||
-           !Shard::Open(files_.PathOf(file.sha256));
+           !IndexSegment::Open(files_.PathOf(file.sha256));
   }
 
-  [[nodiscard]] bool NeedsRewrite(const SegmentFile& file) const {
+  [[nodiscard]] bool NeedsRewrite(const StoredSegment& file) const {
     const std::size_t live = LiveSerials(file.after, file.through).size();
     if (mode_ == CompactionMode::kQuick) return false;
     if (mode_ == CompactionMode::kPurge) return live < file.objects;
@@ -138,22 +138,22 @@ class Compactor {
   }
 
   // Writes one segment with the live vectors of `inputs`, and those of the extractions `added`.
-  [[nodiscard]] SegmentFile Write(std::span<const SegmentFile> inputs, const Serials& added,
+  [[nodiscard]] StoredSegment Write(std::span<const StoredSegment> inputs, const Serials& added,
                                   std::uint64_t after, std::uint64_t through) const {
     const std::size_t objects = LiveSerials(after, through).size();
     if (objects == 0) return {};
     SegmentWriter writer(spec_.dimensions, quantizer_.NumLists());
-    for (const SegmentFile& input : inputs) {
-      job_.ThrowIfCancelled();
+    for (const StoredSegment& input : inputs) {
+      task_.ThrowIfCancelled();
       const auto live = LiveSerials(input.after, input.through);
       const auto is_live = [&](std::uint64_t serial) {
         return live.size() == input.objects || std::ranges::binary_search(live, serial);
       };
-      const std::optional<Shard> segment = Shard::Open(files_.PathOf(input.sha256));
+      const std::optional<IndexSegment> segment = IndexSegment::Open(files_.PathOf(input.sha256));
       if (!segment || !writer.AddFrom(*segment, is_live))
-        AddExtractions(snapshot_, spec_, quantizer_, {live.begin(), live.end()}, job_, writer);
+        AddExtractions(snapshot_, spec_, quantizer_, {live.begin(), live.end()}, task_, writer);
     }
-    AddExtractions(snapshot_, spec_, quantizer_, added, job_, writer);
+    AddExtractions(snapshot_, spec_, quantizer_, added, task_, writer);
     const std::size_t vectors = writer.size();
     const Bytes stored = std::move(writer).Finish();
     const std::string sha256 = Sha256(stored);
@@ -177,7 +177,7 @@ class Compactor {
         if (before >= 2 * objects || std::cmp_greater(before + objects, max_objects)) break;
       }
       const std::uint64_t after = merged == segments.end() ? manifest_.LastSerial() : merged->after;
-      const SegmentFile file = Write({merged, segments.end()}, added, after, added.back());
+      const StoredSegment file = Write({merged, segments.end()}, added, after, added.back());
       segments.erase(merged, segments.end());
       segments.push_back(file);
     }
@@ -187,7 +187,7 @@ class Compactor {
   Archive snapshot_;
   const IndexSpec& spec_;
   CompactionMode mode_;
-  const TaskContext& job_;
+  const TaskContext& task_;
   FileStore files_;
   IndexManifest manifest_;
   CoarseQuantizer quantizer_;
@@ -197,21 +197,22 @@ class Compactor {
 }  // namespace
 
 void AddExtractions(const Archive& archive, const IndexSpec& spec, const CoarseQuantizer& quantizer,
-                    const std::vector<std::uint64_t>& serials, const TaskContext& job,
+                    const std::vector<std::uint64_t>& serials, const TaskContext& task,
                     SegmentWriter& writer) {
-  ParallelThenInOrder(job, "indexing", serials.size(), [&](std::size_t i) -> std::function<void()> {
-    Vectors vectors = spec.load_vectors(archive, serials[i]);
-    std::vector<std::size_t> lists = quantizer.Assign(vectors.codes, 1);
-    return [&writer, vectors = std::move(vectors), lists = std::move(lists)] {
-      for (std::size_t row = 0; row < lists.size(); ++row)
-        writer.Add(lists[row], vectors.ids[row], vectors.codes[static_cast<int>(row)]);
-    };
-  });
+  ParallelThenInOrder(
+      task, "indexing", serials.size(), [&](std::size_t i) -> std::function<void()> {
+        Vectors vectors = spec.load_vectors(archive, serials[i]);
+        std::vector<std::size_t> lists = quantizer.Assign(vectors.codes, 1);
+        return [&writer, vectors = std::move(vectors), lists = std::move(lists)] {
+          for (std::size_t row = 0; row < lists.size(); ++row)
+            writer.Add(lists[row], vectors.ids[row], vectors.codes[static_cast<int>(row)]);
+        };
+      });
 }
 
 void CompactIndex(Archive& archive, const IndexSpec& spec, CompactionMode mode,
-                  const TaskContext& job) {
-  Compactor(archive, spec, mode, job).Run();
+                  const TaskContext& task) {
+  Compactor(archive, spec, mode, task).Run();
 }
 
 }  // namespace ostraca

@@ -11,7 +11,7 @@
 #include "base/task_context.h"
 #include "store/archive.h"
 #include "store/index/coarse_quantizer.h"
-#include "store/index/shard.h"
+#include "store/index/index_segment.h"
 
 namespace ostraca {
 
@@ -27,12 +27,11 @@ enum class CompactionMode {
 // Brings an index's files up to date, while searches and other writers go on. Stopping at any point
 // leaves the old index or the new one. The caller must hold Archive::indexing.
 void CompactIndex(Archive& archive, const IndexSpec& spec, CompactionMode mode,
-                  const TaskContext& job);
+                  const TaskContext& task);
 
 // Loads the vectors of these extractions, and adds each to the list of its nearest centroid.
 void AddExtractions(const Archive& archive, const IndexSpec& spec, const CoarseQuantizer& quantizer,
-                    const std::vector<std::uint64_t>& serials, const TaskContext& job,
+                    const std::vector<std::uint64_t>& serials, const TaskContext& task,
                     SegmentWriter& writer);
 
 }  // namespace ostraca
-#include "store/feature_indexes.h"  // TRANSITIONAL

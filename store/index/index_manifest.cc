@@ -31,15 +31,15 @@ void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manife
   }
   const Edit& edit = edits.emplace_back(PutDocument(keys::OfIndex(spec.name), manifest));
   if (archive.database().Get(edit.family, edit.key) != edit.value) archive.database().Commit(edits);
-  const FileStore files = ShardFiles(archive.folder(), spec.name);
+  const FileStore files = SegmentFiles(archive.folder(), spec.name);
   for (const std::string& name : files.List()) {
-    if (std::ranges::count(manifest.shards, name, &SegmentFile::sha256) > 0) continue;
+    if (std::ranges::count(manifest.shards, name, &StoredSegment::sha256) > 0) continue;
     files.Remove(name);
     archive.segment_cache().Forget(spec.name, name);
   }
 }
 
-FileStore ShardFiles(const ArchiveFolder& folder, const std::string& index) {
+FileStore SegmentFiles(const ArchiveFolder& folder, const std::string& index) {
   return {folder.Indexes() / index, folder.IndexScratch()};
 }
 

@@ -15,7 +15,7 @@
 
 namespace ostraca {
 
-struct SegmentFile {
+struct StoredSegment {
   std::string sha256;
   std::uint64_t after = 0;  // It covers the serials above this, up to `through`.
   std::uint64_t through = 0;
@@ -26,7 +26,7 @@ struct SegmentFile {
 
 struct IndexManifest {
   std::string stamp;
-  std::vector<SegmentFile> shards;
+  std::vector<StoredSegment> shards;
   std::string codebook;  // The quantiser's SHA-256, or empty if none was trained.
   // At the last training: the number of vectors, the number of objects, and the highest serial.
   std::size_t trained_on = 0;
@@ -47,7 +47,7 @@ struct IndexManifest {
 void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
                    const CoarseQuantizer* trained);
 
-[[nodiscard]] FileStore ShardFiles(const ArchiveFolder& folder, const std::string& index);
+[[nodiscard]] FileStore SegmentFiles(const ArchiveFolder& folder, const std::string& index);
 
 // The searchable serials above `after`, up to `through`.
 [[nodiscard]] std::vector<std::uint64_t> ListSerials(const Archive& archive, const IndexSpec& spec,

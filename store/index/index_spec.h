@@ -43,9 +43,6 @@ struct IndexSpec {
   double min_training_vectors = 8000;
   // Bounds the memory of a merge, and the cost of rewriting a segment after a removal.
   double max_segment_vectors = 1'500'000;
-
-  [[nodiscard]] const std::string& Name() const { return name; }  // TRANSITIONAL
-  [[nodiscard]] Artefact Source() const { return artefact; }      // TRANSITIONAL
 };
 
 }  // namespace ostraca

@@ -8,7 +8,7 @@ namespace ostraca {
 namespace {
 
 constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
-  return a.product != b.product ? a.product > b.product : a.id < b.id;
+  return a.similarity != b.similarity ? a.similarity > b.similarity : a.id < b.id;
 };
 
 }  // namespace
@@ -16,8 +16,8 @@ constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
 void TopK::Push(const ListView& list, const int* products, int row, const SerialFilter& is_wanted) {
   const int* const last = products + list.ids.size();
   const auto next_from = [&](const int* from) {
-    return std::find_if(from, last,
-                        [threshold = threshold_](int product) { return product >= threshold; });
+    return std::find_if(
+        from, last, [threshold = threshold_](int similarity) { return similarity >= threshold; });
   };
   for (const int* at = next_from(products); at != last; at = next_from(at + 1)) {
     const VectorId id = list.ids[static_cast<std::size_t>(at - products)];
@@ -57,7 +57,7 @@ void TopK::Compare(const Vectors& stored, const cv::Mat1s& query) {
 
 void TopK::Merge(const TopK& others) {
   for (const Neighbour& neighbour : others.kept_) {
-    if (neighbour.product >= threshold_) Keep(neighbour);
+    if (neighbour.similarity >= threshold_) Keep(neighbour);
   }
 }
 
@@ -74,7 +74,7 @@ void TopK::Keep(const Neighbour& neighbour) {
   if (kept_.size() <= 2 * count_) return;
   const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
   std::nth_element(kept_.begin(), next, kept_.end(), kIsBetter);
-  threshold_ = next->product;
+  threshold_ = next->similarity;
   kept_.resize(count_);
 }
 

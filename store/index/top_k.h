@@ -6,14 +6,14 @@
 #include <span>
 #include <vector>
 
-#include "store/index/shard.h"
+#include "store/index/index_segment.h"
 
 namespace ostraca {
 
 // A stored vector, its dot product with a row of the query, and that row's index.
 struct Neighbour {
   VectorId id = 0;
-  int product = 0;
+  int similarity = 0;
   int row = 0;
 };
 

@@ -21,13 +21,13 @@ VectorIndex::VectorIndex(const Archive& archive, const IndexSpec& spec)
   quantizer_ = cache.Get<CoarseQuantizer>(spec.name, "codebook " + manifest_.codebook, [&] {
     return std::make_shared<CoarseQuantizer>(ReadQuantizer(archive, spec, manifest_));
   });
-  const FileStore files = ShardFiles(archive.folder(), spec.name);
+  const FileStore files = SegmentFiles(archive.folder(), spec.name);
   for (std::size_t i = 0; i < segments_.size(); ++i) {
-    const SegmentFile& file = manifest_.shards[i];
-    segments_[i].opened = cache.Get<Shard>(spec.name, file.sha256, [&] {
-      std::optional<Shard> segment = Shard::Open(files.PathOf(file.sha256));
+    const StoredSegment& file = manifest_.shards[i];
+    segments_[i].opened = cache.Get<IndexSegment>(spec.name, file.sha256, [&] {
+      std::optional<IndexSegment> segment = IndexSegment::Open(files.PathOf(file.sha256));
       return segment && segment->NumLists() == quantizer_->NumLists()
-                 ? std::make_shared<Shard>(std::move(*segment))
+                 ? std::make_shared<IndexSegment>(std::move(*segment))
                  : nullptr;
     });
   }
@@ -40,42 +40,43 @@ VectorIndex::VectorIndex(const Archive& archive, const IndexSpec& spec)
   }
 }
 
-std::shared_ptr<const Shard> VectorIndex::BuildInMemory(const std::vector<std::uint64_t>& serials,
-                                                        bool is_flat) const {
+std::shared_ptr<const IndexSegment> VectorIndex::BuildInMemory(
+    const std::vector<std::uint64_t>& serials, bool is_flat) const {
   const std::string name =
       fmt::format("{} of {}", is_flat ? "" : manifest_.codebook, fmt::join(serials, " "));
-  return archive_.segment_cache().Get<Shard>(spec_.name, name, [&] {
+  return archive_.segment_cache().Get<IndexSegment>(spec_.name, name, [&] {
     const CoarseQuantizer quantizer = is_flat ? CoarseQuantizer() : *quantizer_;
     SegmentWriter writer(spec_.dimensions, quantizer.NumLists());
     AddExtractions(archive_, spec_, quantizer, serials, {}, writer);
-    return std::make_shared<Shard>(std::move(writer).Finish());
+    return std::make_shared<IndexSegment>(std::move(writer).Finish());
   });
 }
 
-ListView VectorIndex::Read(std::size_t segment, std::size_t list, Shard::Buffer& buffer) const {
+ListView VectorIndex::Read(std::size_t segment, std::size_t list,
+                           IndexSegment::Buffer& buffer) const {
   const OpenSegment& source = segments_[segment];
   if (source.opened) {
     if (std::optional<ListView> view = source.opened->Read(list, buffer)) return std::move(*view);
   }
   std::call_once(source.once, [&] {
-    const SegmentFile& file = manifest_.shards[segment];
+    const StoredSegment& file = manifest_.shards[segment];
     archive_.segment_cache().MarkDamaged(file.sha256);
     source.rebuilt = BuildInMemory(ListSerials(archive_, spec_, file.after, file.through), false);
   });
   return source.rebuilt->Read(list, buffer).value();
 }
 
-void VectorIndex::ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, const TaskContext& job,
+void VectorIndex::ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, const TaskContext& task,
                              const Visit& visit) const {
   std::vector<int> all(static_cast<std::size_t>(query.rows));
   std::iota(all.begin(), all.end(), 0);
-  const auto workers = static_cast<std::size_t>(job.threads);
-  ParallelFor(job, "looking up", workers, [&](std::size_t worker) {
-    Shard::Buffer buffer;
+  const auto workers = static_cast<std::size_t>(task.threads);
+  ParallelFor(task, "looking up", workers, [&](std::size_t worker) {
+    IndexSegment::Buffer buffer;
     cv::Mat1s gathered(query.size());
     for (std::size_t list = worker; list < plan.size(); list += workers) {
       if (plan[list].empty()) continue;
-      job.ThrowIfCancelled();
+      task.ThrowIfCancelled();
       int count = 0;
       for (const int row : plan[list]) std::copy_n(query[row], query.cols, gathered[count++]);
       const cv::Mat1s rows = gathered.rowRange(0, count);
@@ -85,7 +86,7 @@ void VectorIndex::ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, cons
       }
     }
     for (std::size_t i = worker; i < unindexed_.size(); i += workers) {
-      job.ThrowIfCancelled();
+      task.ThrowIfCancelled();
       visit(worker, unindexed_[i]->Read(0, buffer).value(), query, all);
     }
   });
@@ -95,7 +96,7 @@ void VectorIndex::ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, cons
 std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
                                                          const NearestOptions& options,
                                                          const SerialFilter& is_wanted,
-                                                         const TaskContext& job) const {
+                                                         const TaskContext& task) const {
   constexpr int kBlockRows = 16;  // Keeps the products of a long list in the cache.
   if (query.empty()) return {};
   const std::size_t nprobe = std::min(options.nprobe, quantizer_->NumLists());
@@ -106,10 +107,10 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
     plan[list].push_back(static_cast<int>(i++ / nprobe));
 
   const auto rows = static_cast<std::size_t>(query.rows);
-  std::vector top_k(static_cast<std::size_t>(job.threads), std::vector(rows, TopK(options.count)));
+  std::vector top_k(static_cast<std::size_t>(task.threads), std::vector(rows, TopK(options.count)));
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
-  ProbeLists(wide, plan, job,
+  ProbeLists(wide, plan, task,
              [&](std::size_t worker, const ListView& list, const cv::Mat1s& probing,
                  std::span<const int> row_indices) {
                cv::Mat1i products;
@@ -133,7 +134,7 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
 
 std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                  const SerialFilter& is_wanted,
-                                                 const TaskContext& job) const {
+                                                 const TaskContext& task) const {
   if (query.empty()) return {};
   // Probes the best (row, list) pairs overall, not a fixed number for each row, since most rotated
   // copies of a query are far from every centroid.
@@ -148,8 +149,8 @@ std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::si
       if (scores(row, list) >= *threshold) plan[static_cast<std::size_t>(list)].push_back(row);
     }
   }
-  std::vector top_k(static_cast<std::size_t>(job.threads), TopK(count));
-  ProbeLists(query, plan, job,
+  std::vector top_k(static_cast<std::size_t>(task.threads), TopK(count));
+  ProbeLists(query, plan, task,
              [&](std::size_t worker, const ListView& list, const cv::Mat1s& rows,
                  std::span<const int> row_indices) {
                top_k[worker].Compare(list, rows, row_indices, is_wanted);

@@ -15,7 +15,7 @@
 #include "store/archive.h"
 #include "store/index/coarse_quantizer.h"
 #include "store/index/index_manifest.h"
-#include "store/index/shard.h"
+#include "store/index/index_segment.h"
 #include "store/index/top_k.h"
 
 namespace ostraca {
@@ -34,24 +34,23 @@ class VectorIndex {
  public:
   // A segment whose file is damaged or missing is rebuilt in memory.
   VectorIndex(const Archive& archive, const IndexSpec& spec);
-  VectorIndex(const Archive& archive, std::pair<Kind, DescriptorType> what);  // TRANSITIONAL
 
   // The k nearest neighbours of each row among its `nprobe` nearest lists, best first.
   [[nodiscard]] std::vector<std::vector<Neighbour>> Nearest(const Codes& query,
                                                             const NearestOptions& options,
                                                             const SerialFilter& is_wanted,
-                                                            const TaskContext& job) const;
+                                                            const TaskContext& task) const;
 
   // The `count` vectors that are nearest to any row, best first, each with that row.
   [[nodiscard]] std::vector<Neighbour> NearestToAny(const cv::Mat1s& query, std::size_t count,
                                                     const SerialFilter& is_wanted,
-                                                    const TaskContext& job) const;
+                                                    const TaskContext& task) const;
 
  private:
   struct OpenSegment {
-    std::shared_ptr<const Shard> opened;
+    std::shared_ptr<const IndexSegment> opened;
     mutable std::once_flag once;
-    mutable std::shared_ptr<const Shard> rebuilt;
+    mutable std::shared_ptr<const IndexSegment> rebuilt;
   };
 
   // For each list, the indices of the query rows that probe it.
@@ -61,10 +60,11 @@ class VectorIndex {
 
   // Visits each probed list with its rows, and the unindexed vectors with all rows. `worker` is
   // below the task's thread count, and no two concurrent visits have the same.
-  void ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, const TaskContext& job,
+  void ProbeLists(const cv::Mat1s& query, const ProbePlan& plan, const TaskContext& task,
                   const Visit& visit) const;
-  [[nodiscard]] ListView Read(std::size_t segment, std::size_t list, Shard::Buffer& buffer) const;
-  [[nodiscard]] std::shared_ptr<const Shard> BuildInMemory(
+  [[nodiscard]] ListView Read(std::size_t segment, std::size_t list,
+                              IndexSegment::Buffer& buffer) const;
+  [[nodiscard]] std::shared_ptr<const IndexSegment> BuildInMemory(
       const std::vector<std::uint64_t>& serials, bool is_flat) const;
 
   Archive archive_;
@@ -72,8 +72,7 @@ class VectorIndex {
   IndexManifest manifest_;
   std::shared_ptr<const CoarseQuantizer> quantizer_;
   std::vector<OpenSegment> segments_;
-  std::vector<std::shared_ptr<const Shard>> unindexed_;
+  std::vector<std::shared_ptr<const IndexSegment>> unindexed_;
 };
 
 }  // namespace ostraca
-#include "store/feature_indexes.h"  // TRANSITIONAL

@@ -33,14 +33,14 @@ Archive OpenReadableParts(const fs::path& root) {
 class BackupWriter {
  public:
   BackupWriter(const fs::path& root, const BackupFolder& folder, const BackupOptions& options,
-               const std::set<std::string>& unrepaired, const TaskContext& job)
-      : archive_(OpenReadableParts(root)), folder_(folder), options_(options), job_(job) {
+               const std::set<std::string>& unrepaired, const TaskContext& task)
+      : archive_(OpenReadableParts(root)), folder_(folder), options_(options), task_(task) {
     manifest_.archive_format = archive_.folder().format();
     manifest_.identity = archive_.database().Get(keys::kIdentity).value_or("");
     manifest_.copy = archive_.database().Name();
     manifest_.made_at = UtcText(time_);
     LoadPreviousBackup();
-    Verification verification = VerifyBackups(folder, options.verify, unrepaired, job);
+    Verification verification = VerifyBackups(folder, options.verify, unrepaired, task);
     result_.verified_files = verification.files;
     result_.damaged = std::move(verification.unusable);
     damaged_ = std::move(verification.damaged);
@@ -52,10 +52,10 @@ class BackupWriter {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
       for (const IndexSpec& spec : ListIndexes(collection)) CopyIndex(spec);
     }
-    const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
+    const std::vector<std::uint64_t> all = archive_.ListKeysFrom(0);
     for (const std::uint64_t key : all) {
-      job_.Report("copying", result_.records++, all.size());
-      job_.ThrowIfCancelled();
+      task_.Report("copying", result_.records++, all.size());
+      task_.ThrowIfCancelled();
       const Record record = archive_.Get(key);
       for (const StoredFile& file : keys::FilesOf(record)) {
         if (!CopyOriginal(file)) return false;
@@ -149,9 +149,9 @@ class BackupWriter {
   }
 
   void CopyIndex(const IndexSpec& spec) {
-    for (const SegmentFile& file : ReadManifest(archive_, spec).shards) {
+    for (const StoredSegment& file : ReadManifest(archive_, spec).shards) {
       if (Include(fmt::format("index/{}/{}", spec.name, file.sha256),
-                  [&] { return ShardFiles(archive_.folder(), spec.name).Get(file.sha256); }))
+                  [&] { return SegmentFiles(archive_.folder(), spec.name).Get(file.sha256); }))
         continue;
       result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.name));
     }
@@ -199,7 +199,7 @@ class BackupWriter {
   Archive archive_;
   const BackupFolder& folder_;
   BackupOptions options_;
-  const TaskContext& job_;
+  const TaskContext& task_;
   BackupManifest manifest_;
   std::map<std::string, BackedFile> earlier_;
   std::map<std::string, BackedFile> contents_;
@@ -220,7 +220,7 @@ bool IsWithin(const fs::path& inner, const fs::path& outer) {
 }  // namespace
 
 BackupResult BackUp(const fs::path& archive, const fs::path& folder, const BackupOptions& options,
-                    const TaskContext& job) {
+                    const TaskContext& task) {
   const ArchiveFolder source(archive);
   const fs::path root = (fs::absolute(folder) / "").lexically_normal().parent_path();
   if (IsWithin(root, archive))
@@ -234,10 +234,10 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   }
   BackupFolder::Prepare(root, source.root());
   const BackupFolder backups(root);
-  const auto lock = backups.Lock(job);
+  const auto lock = backups.Lock(task);
   std::optional<BackupWriter> writer;
   const std::set<std::string> unrepaired = ReadNote(note).value_or(BackupNote()).unmended;
-  while (!writer.emplace(archive, backups, options, unrepaired, job).Run()) continue;
+  while (!writer.emplace(archive, backups, options, unrepaired, task).Run()) continue;
   BackupResult result = writer->result();
   result.folder = root;
   // Keep the earlier backups, which may have what this one lacks.

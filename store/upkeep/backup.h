@@ -48,12 +48,12 @@ struct RestoreOptions {
 // Adds a snapshot of the archive to a folder of backups, which may be on any file system. It may
 // run beside a writer, and needs nothing from it.
 BackupResult BackUp(const std::filesystem::path& archive, const std::filesystem::path& folder,
-                    const BackupOptions& options, const TaskContext& job);
+                    const BackupOptions& options, const TaskContext& task);
 
 // Makes a new archive from a backup, with the restrictions that later backups record, and with
 // every token revoked. A damaged file loses only its own content, unless it holds records.
 BackupResult Restore(const std::filesystem::path& folder, const std::filesystem::path& archive,
-                     const RestoreOptions& options, const TaskContext& job);
+                     const RestoreOptions& options, const TaskContext& task);
 
 struct BackupNote {
   std::string folder;

@@ -54,8 +54,8 @@ BackupFolder::BackupFolder(const fs::path& root)
   }
 }
 
-std::unique_ptr<FileDescriptor> BackupFolder::Lock(const TaskContext& job) const {
-  return LockFile(root_ / "lock", job, "waiting for another backup to finish");
+std::unique_ptr<FileDescriptor> BackupFolder::Lock(const TaskContext& task) const {
+  return LockFile(root_ / "lock", task, "waiting for another backup to finish");
 }
 
 std::vector<std::string> BackupFolder::ListNames() const {

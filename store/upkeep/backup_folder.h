@@ -56,7 +56,7 @@ class BackupFolder {
   explicit BackupFolder(const std::filesystem::path& root);
 
   // Excludes other backups while the result lives.
-  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& job) const;
+  [[nodiscard]] std::unique_ptr<FileDescriptor> Lock(const TaskContext& task) const;
 
   // Oldest first.
   [[nodiscard]] std::vector<std::string> ListNames() const;

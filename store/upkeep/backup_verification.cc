@@ -59,7 +59,7 @@ std::uint64_t VerifyManifest(const BackupFolder& folder, const std::string& name
 }  // namespace
 
 Verification VerifyBackups(const BackupFolder& folder, bool all, const std::set<std::string>& known,
-                           const TaskContext& job) {
+                           const TaskContext& task) {
   const std::vector<std::string> backups = folder.ListNames();
   if (backups.empty()) return {};
   std::set<std::string> files;
@@ -74,8 +74,8 @@ Verification VerifyBackups(const BackupFolder& folder, bool all, const std::set<
     const std::size_t slice = (std::stoul(backups.back()) + done) % kSlices;
     for (const std::string& name : files) {
       if (SliceOf(name) != slice || !(is_due || known.contains(name))) continue;
-      job.Report("verifying", found.files, all ? files.size() : 0);
-      job.ThrowIfCancelled();
+      task.Report("verifying", found.files, all ? files.size() : 0);
+      task.ThrowIfCancelled();
       bytes += VerifyFile(folder, name, found);
     }
     for (const std::string& name : backups) {

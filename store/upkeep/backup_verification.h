@@ -19,6 +19,6 @@ struct Verification {
 // are `known` to be damaged are always checked.
 [[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all,
                                          const std::set<std::string>& known,
-                                         const TaskContext& job);
+                                         const TaskContext& task);
 
 }  // namespace ostraca

@@ -11,7 +11,7 @@
 #include "store/disk/keys.h"
 #include "store/feature_indexes.h"
 #include "store/index/index_manifest.h"
-#include "store/index/shard.h"
+#include "store/index/index_segment.h"
 #include "store/upkeep/backup.h"
 
 namespace ostraca {
@@ -26,12 +26,13 @@ constexpr const char* kSalvage =
     "ostraca backup NEW_BACKUP; ostraca restore NEW_BACKUP NEW_DIR; ostraca -C NEW_DIR reindex";
 
 // The message of what `action` throws. Limits and permissions are no damage, so they end the check.
-std::optional<std::string> CatchFault(const std::function<void()>& action, const TaskContext& job) {
+std::optional<std::string> CatchFault(const std::function<void()>& action,
+                                      const TaskContext& task) {
   try {
     action();
     return std::nullopt;
   } catch (const std::exception& error) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     if (KindOf(error) == ErrorKind::kUnavailable || KindOf(error) == ErrorKind::kForbidden) throw;
     const std::string message = error.what();
     return message.substr(0, message.find("; `ostraca check`"));
@@ -39,12 +40,12 @@ std::optional<std::string> CatchFault(const std::function<void()>& action, const
 }
 
 std::optional<std::string> FindDatabaseFault(const fs::path& root, Access access,
-                                             const TaskContext& job) {
+                                             const TaskContext& task) {
   std::optional<std::string> fault;
   // A concurrent writer may delete a table, so only a fault that persists counts as damage.
   for (int attempt = 0; attempt < 5; ++attempt) {
-    job.Report("verifying the database", 0, 0);
-    fault = CatchFault([&] { Archive(root, access).database().Verify(); }, job);
+    task.Report("verifying the database", 0, 0);
+    fault = CatchFault([&] { Archive(root, access).database().Verify(); }, task);
     if (!fault || fault->find("mismatch") != std::string::npos) break;
   }
   return fault;
@@ -56,15 +57,15 @@ std::string LabelOf(const Record& record) {
 
 class Checker {
  public:
-  Checker(const fs::path& root, const TaskContext& job)
-      : archive_(root, Access::kRead), job_(job) {}
+  Checker(const fs::path& root, const TaskContext& task)
+      : archive_(root, Access::kRead), task_(task) {}
 
   CheckResult Run() {
-    const std::vector<std::uint64_t> all = archive_.KeysFrom(0);
+    const std::vector<std::uint64_t> all = archive_.ListKeysFrom(0);
     for (const std::uint64_t key : all) {
-      job_.Report("checking records", result_.records++, all.size());
-      job_.ThrowIfCancelled();
-      if (const auto fault = CatchFault([&] { CheckRecord(archive_.Get(key)); }, job_))
+      task_.Report("checking records", result_.records++, all.size());
+      task_.ThrowIfCancelled();
+      if (const auto fault = CatchFault([&] { CheckRecord(archive_.Get(key)); }, task_))
         AddProblem({"record", fmt::format("key {}", key), *fault, kRestore});
     }
     CheckOrphanedKeys();
@@ -99,12 +100,12 @@ class Checker {
       AddProblem(
           {"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
     if (record.held || archive_.IsStale(record)) return;
-    if (const auto fault = CatchFault([&] { LoadFeatures(record); }, job_))
+    if (const auto fault = CatchFault([&] { LoadFeatures(record); }, task_))
       AddProblem({"features", LabelOf(record), *fault, "ostraca reindex --all"});
   }
 
   void LoadFeatures(const Record& record) {
-    std::ignore = archive_.features().LoadTracing(record.serial);
+    std::ignore = archive_.features().LoadSegmentation(record.serial);
     if (record.findings.kind != Kind::kRelief)
       std::ignore = archive_.features().LoadSkeleton(record.serial);
     if (record.collection == Collection::kObjects)
@@ -147,14 +148,14 @@ class Checker {
     files.reserve(needed_.size());
     for (const auto& [sha256, needed] : needed_) files.push_back(&needed);
     std::vector<std::optional<std::string>> faults(files.size());
-    ParallelFor(job_, "checking originals", files.size(), [&](std::size_t i) {
+    ParallelFor(task_, "checking originals", files.size(), [&](std::size_t i) {
       const StoredFile& file = files[i]->file;
       const auto read = [&] {
         if (archive_.originals().Get(file.sha256)) return;
         Fail(ErrorKind::kStorage, "{} is {}", archive_.PathOf(file).string(),
              fs::exists(archive_.PathOf(file)) ? "damaged" : "gone");
       };
-      faults[i] = CatchFault(read, job_);
+      faults[i] = CatchFault(read, task_);
     });
     result_.originals = files.size();
     const std::vector<std::string> present = archive_.originals().List();
@@ -171,20 +172,20 @@ class Checker {
   }
 
   void CheckIndex(const IndexSpec& spec) {
-    const FileStore files = ShardFiles(archive_.folder(), spec.name);
-    for (const SegmentFile& file : ReadManifest(archive_, spec).shards) {
-      job_.Report("checking the index", 0, 0);
-      job_.ThrowIfCancelled();
+    const FileStore files = SegmentFiles(archive_.folder(), spec.name);
+    for (const StoredSegment& file : ReadManifest(archive_, spec).shards) {
+      task_.Report("checking the index", 0, 0);
+      task_.ThrowIfCancelled();
       ++result_.shards;
       const std::string path = files.PathOf(file.sha256);
       std::optional<Bytes> stored = files.Get(file.sha256);
       if (!stored) {
         if (std::ranges::count(ReadManifest(Reopen(), spec).shards, file.sha256,
-                               &SegmentFile::sha256))
+                               &StoredSegment::sha256))
           AddProblem({"index", spec.name, path + " is damaged or gone", "ostraca reindex"});
         continue;
       }
-      std::map<std::uint64_t, std::size_t> counts = Shard(std::move(*stored)).CountsById();
+      std::map<std::uint64_t, std::size_t> counts = IndexSegment(std::move(*stored)).CountsById();
       const auto& expected = vectors_[spec.name];
       if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
                       [&](const auto& own) { return counts[own.first] != own.second; })) {
@@ -195,7 +196,7 @@ class Checker {
   }
 
   Archive archive_;
-  const TaskContext& job_;
+  const TaskContext& task_;
   CheckResult result_;
   std::map<std::string, ReferencedFile> needed_;
   std::set<std::string> secondary_keys_;
@@ -204,14 +205,14 @@ class Checker {
 
 }  // namespace
 
-CheckResult CheckArchive(const fs::path& root, const TaskContext& job) {
+CheckResult CheckArchive(const fs::path& root, const TaskContext& task) {
   const ArchiveFolder folder(root);
-  if (const auto fault = FindDatabaseFault(root, Access::kRead, job)) {
-    const bool has_records = !FindDatabaseFault(root, Access::kReadRecords, job);
+  if (const auto fault = FindDatabaseFault(root, Access::kRead, task)) {
+    const bool has_records = !FindDatabaseFault(root, Access::kReadRecords, task);
     return {.problems = {{has_records ? "features" : "database", folder.Records(), *fault,
                           has_records ? kSalvage : kRestore}}};
   }
-  CheckResult result = Checker(root, job).Run();
+  CheckResult result = Checker(root, task).Run();
   result.ok = result.problems.empty();
   return result;
 }

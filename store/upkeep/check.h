@@ -31,6 +31,6 @@ struct CheckResult {
 
 // Reads the whole archive, and verifies its checksums and its consistency. It changes nothing, and
 // may run beside a writer.
-[[nodiscard]] CheckResult CheckArchive(const std::filesystem::path& root, const TaskContext& job);
+[[nodiscard]] CheckResult CheckArchive(const std::filesystem::path& root, const TaskContext& task);
 
 }  // namespace ostraca

@@ -38,7 +38,7 @@ std::vector<std::string> AdoptRestrictions(Archive& restored, const Archive& lat
   }
   std::vector<Hold> holds = ListHolds(later);
   std::vector<Record> removed;
-  for (const std::uint64_t key : restored.KeysFrom(0)) {
+  for (const std::uint64_t key : restored.ListKeysFrom(0)) {
     const Record record = restored.Get(key);
     const std::optional<Record> now = FindLater(later, record);
     if (!now && WasRemoved(later, record.collection, record.current.original))
@@ -49,7 +49,7 @@ std::vector<std::string> AdoptRestrictions(Archive& restored, const Archive& lat
   }
   WriteBatch refusals;
   for (const std::uint64_t key : keys::NumbersAfter(later.database(), keys::kHeld))
-    KeepRefusing(later, later.Get(key), refusals);
+    PutRefusals(later, later.Get(key), refusals);
   CopyKeys(later, restored, keys::kRefused);
   restored.database().Commit(refusals);
   const std::size_t hidden = PlaceHolds(restored, holds).size();

@@ -81,14 +81,14 @@ fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "in
 // Adopts the restrictions of the last usable backup after the restored one. An archive that was
 // itself restored and then backed up here has its own history, so the last of each copy counts.
 void AdoptLaterRestrictions(Archive& archive, const BackupFolder& backups, bool keeps_removed,
-                            BackupResult& result, const TaskContext& job) {
+                            BackupResult& result, const TaskContext& task) {
   std::set<std::string> copies;
   const std::vector<std::string> names = backups.ListNames();
   for (auto name = names.rbegin(); *name != result.name; ++name) {
-    job.ThrowIfCancelled();
+    task.ThrowIfCancelled();
     fs::remove_all(LaterFolder(archive.folder()));
     Archive later(ArchiveFolder::Begin(LaterFolder(archive.folder())), Archive::Access::kWrite,
-                  job);
+                  task);
     try {
       const BackupManifest manifest = backups.ReadManifest(*name);
       if (copies.contains(manifest.copy)) continue;
@@ -107,14 +107,14 @@ void AdoptLaterRestrictions(Archive& archive, const BackupFolder& backups, bool 
 }
 
 void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const BackupManifest& manifest,
-          BackupResult& result, const TaskContext& job) {
+          BackupResult& result, const TaskContext& task) {
   Database database(archive.Records(), Database::Mode::kWrite);
   FillRecords(database, backups, manifest);
   const std::vector<BackedFile> contents = backups.ReadContents(manifest);
   std::set<std::uint64_t> serials;
   for (const BackedFile& file : contents) {
-    job.Report("restoring", result.files++, contents.size());
-    job.ThrowIfCancelled();
+    task.Report("restoring", result.files++, contents.size());
+    task.ThrowIfCancelled();
     const fs::path key = file.key;
     const bool is_original = *key.begin() == "original";
     const std::optional<Bytes> bytes = backups.files().Get(file.sha256);
@@ -134,7 +134,7 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
     } else if (file.key == "settings") {
       WriteFileDurably(archive.SettingsFile(), *bytes, archive.Scratch());
     } else if (*key.begin() == "index") {
-      ShardFiles(archive, middle).Put(file.sha256, *bytes);
+      SegmentFiles(archive, middle).Put(file.sha256, *bytes);
     } else {
       Put(database, ColumnFamily::kDerived, UnpackChunk<KeyValue>(*bytes));
       serials.insert(keys::ToNumber(middle));
@@ -144,15 +144,15 @@ void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const Backu
 }
 
 void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
-              const RestoreOptions& options, BackupResult& result, const TaskContext& job) {
-  Archive archive(folder, Archive::Access::kWrite, job);
-  AdoptLaterRestrictions(archive, backups, options.with_removed, result, job);
+              const RestoreOptions& options, BackupResult& result, const TaskContext& task) {
+  Archive archive(folder, Archive::Access::kWrite, task);
+  AdoptLaterRestrictions(archive, backups, options.with_removed, result, task);
   if (const std::size_t revoked = RevokeAllTokens(archive); revoked > 0)
     result.warnings.push_back(fmt::format(
         "no token works here; make the {} that were in use anew with `ostraca token add`",
         revoked));
-  if (IsPurgeOwed(archive)) PurgeDeleted(archive, job);
-  for (const std::uint64_t key : archive.KeysFrom(0)) {
+  if (IsPurgeOwed(archive)) PurgeDeleted(archive, task);
+  for (const std::uint64_t key : archive.ListKeysFrom(0)) {
     ++result.records;
     for (const StoredFile& file : keys::FilesOf(archive.Get(key))) {
       if (archive.originals().Has(file.sha256, file.bytes)) continue;
@@ -165,7 +165,7 @@ void Restrict(const ArchiveFolder& folder, const BackupFolder& backups,
 }  // namespace
 
 BackupResult Restore(const fs::path& folder, const fs::path& archive, const RestoreOptions& options,
-                     const TaskContext& job) {
+                     const TaskContext& task) {
   const BackupFolder backups(folder);
   BackupResult result{.folder = fs::absolute(archive),
                       .name = SelectBackup(backups, folder, options.at)};
@@ -176,8 +176,8 @@ BackupResult Restore(const fs::path& folder, const fs::path& archive, const Rest
   }
   ArchiveFolder made = ArchiveFolder::Begin(archive, folder);
   try {
-    Fill(made, backups, manifest, result, job);
-    Restrict(made, backups, options, result, job);
+    Fill(made, backups, manifest, result, task);
+    Restrict(made, backups, options, result, task);
     // Only now is it an archive, so none is ever without its restrictions.
     made.SetFormat(manifest.archive_format);
   } catch (const std::exception&) {

@@ -31,11 +31,11 @@ ReindexRun BeginRun(Archive& archive, bool all) {
   ReindexRun run = UnfinishedRun(archive).value_or(
       ReindexRun{.number = LastNumber(archive) + 1, .started_at = UtcText()});
   if (all && run.redo_through == 0) run.redo_through = archive.Counter();
-  archive.database().Commit({NoteProgress(run)});
+  archive.database().Commit({PutProgress(run)});
   return run;
 }
 
-Edit NoteProgress(const ReindexRun& run) {
+Edit PutProgress(const ReindexRun& run) {
   return PutDocument(kUnfinished,
                      ReindexRun{run.number, run.started_at, "", run.redo_through, run.renewed});
 }
@@ -55,24 +55,24 @@ ReindexRun FinishRun(Archive& archive, ReindexRun run) {
   return run;
 }
 
-Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure) {
+Edit PutFailure(std::uint64_t key, const std::optional<RecordFailure>& failure) {
   const std::string own = keys::Numbered(kFailure, key);
   return failure ? PutDocument(own, *failure) : keys::Erase(own);
 }
 
-std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key) {
+std::optional<RecordFailure> LoadFailure(const Archive& archive, std::uint64_t key) {
   return LoadDocument<RecordFailure>(archive.database(), keys::Numbered(kFailure, key));
 }
 
 bool HasFailedToRenew(const Archive& archive, std::uint64_t key, Kind kind) {
-  return FailureOf(archive, key).value_or(RecordFailure()).tried == archive.Stamp(kind);
+  return LoadFailure(archive, key).value_or(RecordFailure()).tried == archive.Stamp(kind);
 }
 
-std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task) {
+std::optional<std::int64_t> LoadDayDone(const Archive& archive, const std::string& task) {
   return LoadDocument<std::int64_t>(archive.database(), "schedule/" + task);
 }
 
-void NoteDayDone(Archive& archive, const std::string& task, std::int64_t day) {
+void StoreDayDone(Archive& archive, const std::string& task, std::int64_t day) {
   archive.database().Commit({PutDocument("schedule/" + task, day)});
 }
 

@@ -34,7 +34,7 @@ struct ReindexRun {
 // The unfinished one, or else a new one, which is stored as unfinished.
 [[nodiscard]] ReindexRun BeginRun(Archive& archive, bool all);
 // For the commit that renews a record.
-[[nodiscard]] Edit NoteProgress(const ReindexRun& run);
+[[nodiscard]] Edit PutProgress(const ReindexRun& run);
 // Stores it as finished, with the records that were added since the last run.
 ReindexRun FinishRun(Archive& archive, ReindexRun run);
 
@@ -47,13 +47,14 @@ struct RecordFailure {
 };
 
 // Nullopt erases.
-[[nodiscard]] Edit NoteFailure(std::uint64_t key, const std::optional<RecordFailure>& failure);
-[[nodiscard]] std::optional<RecordFailure> FailureOf(const Archive& archive, std::uint64_t key);
+[[nodiscard]] Edit PutFailure(std::uint64_t key, const std::optional<RecordFailure>& failure);
+[[nodiscard]] std::optional<RecordFailure> LoadFailure(const Archive& archive, std::uint64_t key);
 // Whether extraction at the current stamp has been tried, and has failed.
 [[nodiscard]] bool HasFailedToRenew(const Archive& archive, std::uint64_t key, Kind kind);
 
 // The local day, counted from 1970, for which a daily task was last done.
-[[nodiscard]] std::optional<std::int64_t> DayDone(const Archive& archive, const std::string& task);
-void NoteDayDone(Archive& archive, const std::string& task, std::int64_t day);
+[[nodiscard]] std::optional<std::int64_t> LoadDayDone(const Archive& archive,
+                                                      const std::string& task);
+void StoreDayDone(Archive& archive, const std::string& task, std::int64_t day);
 
 }  // namespace ostraca

@@ -29,20 +29,20 @@ std::string QuarantineKey(const std::string& path) {
 
 }  // namespace
 
-std::optional<WatchedFileState> SeenAt(const Archive& archive, const std::string& path) {
+std::optional<WatchedFileState> LoadWatchedState(const Archive& archive, const std::string& path) {
   return LoadDocument<WatchedFileState>(archive.database(), keys::HashedKey(kSeen, path));
 }
 
-std::optional<QuarantinedFile> SetAsideAt(const Archive& archive, const std::string& path) {
+std::optional<QuarantinedFile> LoadQuarantined(const Archive& archive, const std::string& path) {
   return LoadDocument<QuarantinedFile>(archive.database(), QuarantineKey(path));
 }
 
-std::vector<QuarantinedFile> AllSetAside(const Archive& archive) {
+std::vector<QuarantinedFile> ListQuarantined(const Archive& archive) {
   return LoadDocuments<QuarantinedFile>(archive.database(), kQuarantined);
 }
 
-std::vector<QuarantinedFile> OpenSetAside(const Archive& archive) {
-  std::vector<QuarantinedFile> open = AllSetAside(archive);
+std::vector<QuarantinedFile> ListUnresolvedQuarantined(const Archive& archive) {
+  std::vector<QuarantinedFile> open = ListQuarantined(archive);
   std::erase_if(open, [&](const QuarantinedFile& quarantined) {
     const auto is_held = [&](const Record& record) {
       return record.held && record.current.added_as == quarantined.id;
@@ -69,17 +69,18 @@ bool WasRemoved(const Archive& archive, Collection collection, const Original& o
   return archive.database().Get(RemovedContentKey(collection, original)).has_value();
 }
 
-void NoteSeen(const std::string& path, const WatchedFileState& state, WriteBatch& edits) {
+void PutWatchedState(const std::string& path, const WatchedFileState& state, WriteBatch& edits) {
   edits.push_back(PutDocument(keys::HashedKey(kSeen, path), state));
 }
 
-void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
-                  WriteBatch& edits) {
+void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
+                    WriteBatch& edits) {
   edits.push_back(quarantined ? PutDocument(QuarantineKey(path), *quarantined)
                               : keys::Erase(QuarantineKey(path)));
 }
 
-void NoteRemoved(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits) {
+void PutRemovalMarks(const Archive& archive, const std::vector<Record>& records,
+                     WriteBatch& edits) {
   std::set<std::string> marks;
   for (const Record& record : records) {
     marks.insert(RemovedIdKey(record.collection, record.id));
@@ -90,29 +91,29 @@ void NoteRemoved(const Archive& archive, const std::vector<Record>& records, Wri
     }
   }
   for (const std::string& mark : marks) edits.push_back(keys::Put(mark));
-  for (const QuarantinedFile& quarantined : AllSetAside(archive)) {
+  for (const QuarantinedFile& quarantined : ListQuarantined(archive)) {
     if (!marks.contains(RemovedIdKey(quarantined.collection, quarantined.id))) continue;
     // The watch then examines the file again.
-    NoteSetAside(quarantined.path, std::nullopt, edits);
+    PutQuarantined(quarantined.path, std::nullopt, edits);
     edits.push_back(keys::Erase(keys::HashedKey(kSeen, quarantined.path)));
   }
 }
 
-void NoteAddedAgain(Collection collection, const Version& version, WriteBatch& edits) {
+void EraseRemovalMarks(Collection collection, const Version& version, WriteBatch& edits) {
   edits.push_back(keys::Erase(RemovedIdKey(collection, version.added_as)));
   edits.push_back(keys::Erase(RemovedContentKey(collection, version.original)));
 }
 
-std::string StartKey(ByteView bytes) {
+std::string ContentPrefixKey(ByteView bytes) {
   constexpr std::size_t kPrefixBytes = 2048;  // No scan is shorter.
   return keys::HashedKey("start/", AsText(bytes).substr(0, kPrefixBytes));
 }
 
-std::optional<Record> FindByStart(const Archive& archive, const std::string& prefix_key) {
+std::optional<Record> FindByContentPrefix(const Archive& archive, const std::string& prefix_key) {
   return archive.Find(keys::NumberAt(archive.database(), prefix_key));
 }
 
-void NoteStart(const std::string& prefix_key, const Record& record, WriteBatch& edits) {
+void PutContentPrefix(const std::string& prefix_key, const Record& record, WriteBatch& edits) {
   edits.push_back(keys::Put(prefix_key, keys::Number(record.key)));
 }
 

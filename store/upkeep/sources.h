@@ -46,14 +46,14 @@ struct QuarantinedFile {
   OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone, stored_key)
 };
 
-[[nodiscard]] std::optional<WatchedFileState> SeenAt(const Archive& archive,
-                                                     const std::string& path);
-[[nodiscard]] std::optional<QuarantinedFile> SetAsideAt(const Archive& archive,
-                                                        const std::string& path);
-[[nodiscard]] std::vector<QuarantinedFile> AllSetAside(const Archive& archive);
+[[nodiscard]] std::optional<WatchedFileState> LoadWatchedState(const Archive& archive,
+                                                               const std::string& path);
+[[nodiscard]] std::optional<QuarantinedFile> LoadQuarantined(const Archive& archive,
+                                                             const std::string& path);
+[[nodiscard]] std::vector<QuarantinedFile> ListQuarantined(const Archive& archive);
 // Those that need attention: not on hold, not added by hand since, and still there. A file that
 // changed and then vanished stays listed while its record is marked `source_changed`.
-[[nodiscard]] std::vector<QuarantinedFile> OpenSetAside(const Archive& archive);
+[[nodiscard]] std::vector<QuarantinedFile> ListUnresolvedQuarantined(const Archive& archive);
 
 // Whether a record with this id, or with these bytes, has been removed and not added again.
 [[nodiscard]] bool WasRemoved(const Archive& archive, Collection collection, const std::string& id);
@@ -61,17 +61,17 @@ struct QuarantinedFile {
                               const Original& original);
 
 // A digest of a file's first bytes, which recognises it after it has been moved.
-[[nodiscard]] std::string StartKey(ByteView bytes);
+[[nodiscard]] std::string ContentPrefixKey(ByteView bytes);
 // The last record that a watch stored from a file with those first bytes.
-[[nodiscard]] std::optional<Record> FindByStart(const Archive& archive,
-                                                const std::string& prefix_key);
+[[nodiscard]] std::optional<Record> FindByContentPrefix(const Archive& archive,
+                                                        const std::string& prefix_key);
 
 // These append to `edits`, and commit nothing.
-void NoteSeen(const std::string& path, const WatchedFileState& state, WriteBatch& edits);
-void NoteSetAside(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
-                  WriteBatch& edits);
-void NoteRemoved(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
-void NoteStart(const std::string& prefix_key, const Record& record, WriteBatch& edits);
-void NoteAddedAgain(Collection collection, const Version& version, WriteBatch& edits);
+void PutWatchedState(const std::string& path, const WatchedFileState& state, WriteBatch& edits);
+void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
+                    WriteBatch& edits);
+void PutRemovalMarks(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
+void PutContentPrefix(const std::string& prefix_key, const Record& record, WriteBatch& edits);
+void EraseRemovalMarks(Collection collection, const Version& version, WriteBatch& edits);
 
 }  // namespace ostraca

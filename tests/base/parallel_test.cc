@@ -46,8 +46,8 @@ TEST_CASE("a failure stops the work, and no later second step runs") {
 
 TEST_CASE("cancelling stops the work") {
   std::atomic<int> started = 0;
-  const TaskContext job{.threads = 2, .is_cancelled = [&] { return started >= 10; }};
-  CHECK(ErrorOf([&] { ParallelFor(job, "", 1000, [&](std::size_t) { ++started; }); }).kind() ==
+  const TaskContext task{.threads = 2, .is_cancelled = [&] { return started >= 10; }};
+  CHECK(ErrorOf([&] { ParallelFor(task, "", 1000, [&](std::size_t) { ++started; }); }).kind() ==
         ErrorKind::kCancelled);
   CHECK(started <= 11);
 }

@@ -4,8 +4,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "evaluation/curve_scores.h"
-#include "features/segmentation/curves.h"
-#include "synthetic/writers.h"
+#include "features/segmentation/dog_baseline.h"
+#include "features/segmentation/skeleton.h"
+#include "io/writers.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
@@ -21,8 +22,8 @@ cv::Vec3d Normal(const ExtractedObject& object) {
 }
 
 // Points of a surface z(x, y), 0.3 mm apart.
-Surface Sampled(double half_mm, const auto& point_at) {
-  Surface surface;
+RawSurface Sampled(double half_mm, const auto& point_at) {
+  RawSurface surface;
   const int steps = static_cast<int>(half_mm / 0.3);
   for (int y = -steps; y <= steps; ++y) {
     for (int x = -steps; x <= steps; ++x) surface.AddPoint(point_at(0.3 * x, 0.3 * y));
@@ -41,7 +42,7 @@ TEST_CASE("unrolling keeps distances along the wall") {
   })));
   CHECK(object.findings.extent->width_mm == doctest::Approx(79).epsilon(0.02));
   std::vector<cv::Point> crests;
-  cv::findNonZero(object.tracing.skeleton.row(object.tracing.skeleton.rows / 2), crests);
+  cv::findNonZero(object.segmentation.skeleton.row(object.segmentation.skeleton.rows / 2), crests);
   std::erase_if(crests, [&](cv::Point at) {
     return std::abs(CentreMm(at).x - object.findings.origin_mm[0]) > 37;
   });
@@ -55,9 +56,9 @@ TEST_CASE("the decorated face is found in any orientation, of an open scan or a 
   Random random(1);
   for (std::uint64_t trial = 0; trial < 12; ++trial) {
     CAPTURE(trial);
-    Surface surface = SimulateSherd(SimulateDesign(trial), trial,
-                                    {.face = {.max_area_mm2 = 1200}, .closed = trial % 2 == 0})
-                          .surface;
+    RawSurface surface = SimulateSherd(SimulateDesign(trial), trial,
+                                       {.face = {.max_area_mm2 = 1200}, .closed = trial % 2 == 0})
+                             .surface;
     if (trial % 4 == 1) surface.faces.clear();
     if (trial % 4 == 3) {
       for (Triangle& face : surface.faces) std::swap(face[0], face[1]);
@@ -76,9 +77,9 @@ TEST_CASE("a stated face overrides the one that is found") {
 }
 
 TEST_CASE("map coordinates, specks and a hole leave the relief as it was") {
-  const Surface clean = Joined({ClearSherd(4, 0).surface});
-  const HeightMap expected = Only(ExtractSurface(clean)).tracing.relief;
-  Surface rough = clean;
+  const RawSurface clean = Joined({ClearSherd(4, 0).surface});
+  const HeightMap expected = Only(ExtractSurface(clean)).segmentation.height_map;
+  RawSurface rough = clean;
   std::erase_if(rough.points,
                 [](const FilePoint& at) { return std::hypot(at[0] - 3, at[1]) < 1.5; });
   for (const FilePoint speck : {FilePoint{0, 0, 4}, {9, 2, -30}, {900, 0, 0}, {1e9, 0, 0}})
@@ -87,7 +88,7 @@ TEST_CASE("map coordinates, specks and a hole leave the relief as it was") {
                        EncodeXyz(Moved(rough, cv::Matx33d::eye(), {500'000, 5'000'000, 100}))};
   const ExtractedObject object = Only(Extract({far, Collection::kObjects}));
   CHECK(object.findings.extent->area_mm2 == doctest::Approx(expected.AreaMm2()).epsilon(0.03));
-  CHECK(cv::norm(object.tracing.relief.height) ==
+  CHECK(cv::norm(object.segmentation.height_map.height) ==
         doctest::Approx(cv::norm(expected.height)).epsilon(0.03));
 }
 
@@ -109,7 +110,7 @@ TEST_CASE("a tray gives its sherds in reading order, tilted or not, with its flo
 }
 
 TEST_CASE("a sherd that is broken in two stays one") {
-  Surface broken = Joined({ClearSherd(5, 0).surface});
+  RawSurface broken = Joined({ClearSherd(5, 0).surface});
   std::erase_if(broken.points,
                 [](const FilePoint& at) { return std::abs(at[0] + 0.2 * at[1]) < 1.7; });
   CHECK(Only(ExtractSurface(broken)).findings.extent->area_mm2 > 700);
@@ -117,7 +118,7 @@ TEST_CASE("a sherd that is broken in two stays one") {
 
 TEST_CASE("a sherd in other units is a relief until they are stated") {
   for (const Units units : {Units::kM, Units::kIn, Units::kCm}) {
-    const Surface scaled =
+    const RawSurface scaled =
         Moved(ClearSherd(1, 0).surface, cv::Matx33d::eye() * (1 / Millimetres(units)));
     const ScanMetadata unstated = Only(ExtractSurface(scaled)).findings;
     CHECK(unstated.kind == Kind::kRelief);
@@ -160,7 +161,7 @@ TEST_CASE("the baseline finds a clear face's ridges") {
 TEST_CASE("a ring's skeleton is one thin closed line along its middle") {
   cv::Mat1b ring(100, 100, uchar{0});
   cv::circle(ring, {50, 50}, 30, 255, 9);
-  const cv::Mat1b skeleton = Skeleton(ring);
+  const cv::Mat1b skeleton = Skeletonize(ring);
   std::vector<cv::Point> pixels;
   cv::findNonZero(skeleton, pixels);
   CHECK(pixels.size() < 200);

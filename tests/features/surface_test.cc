@@ -15,9 +15,9 @@ namespace {
 using Height = std::function<double(double, double)>;
 
 // z = height(x, y) from -10 to 10, on a jittered grid whose cells grow from corner to corner.
-Surface Graph(const Height& height, std::uint32_t side, double noise = 0) {
+RawSurface Graph(const Height& height, std::uint32_t side, double noise = 0) {
   Random random(1);
-  Surface surface;
+  RawSurface surface;
   const auto along = [&](std::uint32_t i) {
     const double fraction = (i + random.Uniform(-0.3, 0.3)) / (side - 1);
     return 10 * fraction * (1 + fraction) - 10;
@@ -34,9 +34,9 @@ Surface Graph(const Height& height, std::uint32_t side, double noise = 0) {
 }
 
 // The median over the middle of the graph, in the file's units.
-Curvature MedianCurvature(const Surface& surface) {
+Curvature MedianCurvature(const RawSurface& surface) {
   const Resampled resampled = Resample(surface, 10, cv::Vec3f(0, 0, 1));
-  const float spacing = SpacingAt(resampled.level);
+  const float spacing = LevelSpacing(resampled.level);
   const Surfels& surfels = resampled.surfels;
   const std::vector<Curvature> all =
       EstimateCurvatures(surfels, Neighbourhoods(surfels, spacing), spacing);
@@ -51,7 +51,7 @@ Curvature MedianCurvature(const Surface& surface) {
   return {Quantile(max, 0.5), Quantile(min, 0.5)};
 }
 
-Surface Lamp(double scale = 1) {
+RawSurface Lamp(double scale = 1) {
   return Moved(SimulateRelief({BaseShape::kLamp, {{1}, {2}}, 8000}, 1).surface,
                cv::Matx33d::eye() * scale);
 }
@@ -71,10 +71,10 @@ TEST_CASE("curvature is that of a sphere, a cylinder and a saddle, however they 
             1},
            {[](double x, double /*y*/) { return std::sqrt(400 - x * x); }, {0.05F, 0}, 0.25},
            {[](double x, double y) { return 0.05 * x * y; }, {0.05F, -0.05F}, 0.5}}) {
-    Surface cloud = Graph(known.height, 120);
+    RawSurface cloud = Graph(known.height, 120);
     cloud.faces.clear();
-    for (const Surface& surface : {Graph(known.height, 120), Graph(known.height, 16),
-                                   Graph(known.height, 120, 0.01), cloud}) {
+    for (const RawSurface& surface : {Graph(known.height, 120), Graph(known.height, 16),
+                                      Graph(known.height, 120, 0.01), cloud}) {
       INFO(known.shape_index, " with ", surface.faces.size(), " faces");
       const Curvature found = MedianCurvature(surface);
       CHECK(std::abs(found.max - known.curvature.max) < 0.005);
@@ -117,18 +117,18 @@ TEST_CASE("a boss and a pit on a plane are salient, and are segments of their ow
 }
 
 TEST_CASE("normals look outwards in every form of a closed object") {
-  Surface lamp = Lamp();
+  RawSurface lamp = Lamp();
   Random random(1);
   SUBCASE("as it is") {}
   SUBCASE("wound inwards") {
     for (Triangle& face : lamp.faces) std::swap(face[0], face[1]);
   }
   SUBCASE("wound at random") {
-    for (Triangle& face : lamp.faces) std::swap(face[0], face[random.CohortStats(0.5) ? 0 : 1]);
+    for (Triangle& face : lamp.faces) std::swap(face[0], face[random.Chance(0.5) ? 0 : 1]);
   }
   SUBCASE("as a cloud") { lamp.faces.clear(); }
   SUBCASE("with holes, a fin and a far speck") {
-    std::erase_if(lamp.faces, [&](const Triangle&) { return random.CohortStats(0.01); });
+    std::erase_if(lamp.faces, [&](const Triangle&) { return random.Chance(0.01); });
     lamp.AddPoint({9e5, 0, 0});
     lamp.faces.push_back(
         {lamp.faces[0][0], lamp.faces[0][1], static_cast<std::uint32_t>(lamp.points.size() - 1)});
@@ -151,25 +151,25 @@ TEST_CASE("a shape keeps to its budget, and is indexed on all sides") {
   int upwards = 0;
   int downwards = 0;
   for (int row = 0; row < shape.patches.codes.rows; ++row) {
-    upwards += PlaceAt(shape.places, row).frame.z[2] > 0.8F ? 1 : 0;
-    downwards += PlaceAt(shape.places, row).frame.z[2] < -0.8F ? 1 : 0;
+    upwards += UnpackKeypoint(shape.keypoints, row).frame.z[2] > 0.8F ? 1 : 0;
+    downwards += UnpackKeypoint(shape.keypoints, row).frame.z[2] < -0.8F ? 1 : 0;
   }
   CHECK(std::min(upwards, downwards) > 30);
   const Budget relief = Budget::OfRelief(100'000'000);
-  CHECK((relief.patches + relief.spectra) * (kPatchLength + 8) < 8U << 20U);
+  CHECK((relief.patches + relief.spectra) * (kPatchDescriptorSize + 8) < 8U << 20U);
 }
 
 TEST_CASE("points in a line make no surface") {
-  Surface line;
+  RawSurface line;
   for (int i = 0; i < 500; ++i) line.AddPoint({1.0 * i, 0, 0});
   for (std::uint32_t i = 2; i < 500; ++i) line.faces.push_back({i - 2, i - 1, i});
   CHECK_REFUSED(ExtractSurfaceFeatures(line, Budget::OfSherd()), "make no surface");
 }
 
 TEST_CASE("a lamp or a carved panel is one relief, even at a sherd's size") {
-  const Surface slab =
+  const RawSurface slab =
       SimulateRelief({BaseShape::kSlab, {{1}, {2}, {3}, {4}, {5}, {6}}}, 1).surface;
-  for (const Surface& surface :
+  for (const RawSurface& surface :
        {Lamp(), Lamp(0.7), Lamp(0.45), slab, Moved(slab, cv::Matx33d::eye() * 0.25)}) {
     const std::vector<ExtractedObject> parts = ExtractSurface(surface);
     REQUIRE(parts.size() == 1);

@@ -19,7 +19,7 @@ void Read(std::size_t reader, ByteView bytes) {
                               "a.stl", "a.off", "a.gltf", "a.glb"};
   if (reader < kNames.size()) {
     const SourceFile file{kNames.at(reader), {bytes.begin(), bytes.end()}};
-    std::ignore = CompanionNames(FormatOf(file.name), bytes);
+    std::ignore = SidecarNames(DetectFormat(file.name), bytes);
     std::ignore = ReadSurface(file);
   } else if (reader == 8) {
     std::ignore = ReadImageHeader(bytes);

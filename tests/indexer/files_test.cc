@@ -28,7 +28,7 @@ TEST_CASE("ids are paths below the named folder, in natural order") {
   }
   folder.Write("in/pot.mtl", AsBytes("map_Kd skin.png\n"));
   fs::create_directory_symlink(folder / "in", folder / "in/Site A/loop");
-  Service::Init(folder / "in/archive");
+  Context::Init(folder / "in/archive");
   std::vector<std::string> ids;
   for (const FoundFile& file : Walk({folder / "in", folder / "lone.xyz"}, "2024")) {
     if (!file.refusal) ids.push_back(file.id);
@@ -88,11 +88,11 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
       "worker", AsBytes(fmt::format("#!/bin/sh\nif {}; then head -c 1 <&3; {}; fi\nexec '{}'\n",
                                     first_times, fault, WorkerProgram().string())));
   fs::permissions(worker, fs::perms::owner_all);
-  Service::Init(folder / "archive");
+  Context::Init(folder / "archive");
   // The real worker has to load its libraries in a quarter of this, even on a busy machine.
-  Service service(folder / "archive", Archive::Access::kWrite, {}, {{worker, 20s}});
+  Context context(folder / "archive", Archive::Access::kWrite, {}, {{worker, 20s}});
   const std::vector<AddedFile> files =
-      AddFiles(service, {{"bad.xyz", ToBytes("1 2 3")}, SherdFile(1)}, {});
+      AddFiles(context, {{"bad.xyz", ToBytes("1 2 3")}, SherdFile(1)}, {});
   CHECK_HAS(files.at(0).message, reason);
   CHECK(files.at(1).outcome == Outcome::kAdded);
 }

@@ -1,9 +1,9 @@
 // A held object is not ingested, under any name.
 
 
-#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
+#include "io/writers.h"
 
 namespace ostraca {
 namespace {

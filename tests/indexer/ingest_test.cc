@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "base/json.h"
-#include "service/upkeep/reindexing.h"
-#include "synthetic/writers.h"
+#include "io/writers.h"
+#include "service/reindex.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -15,31 +15,33 @@ using Ids = std::vector<std::string>;
 
 struct ServiceFixture {
   ServiceFixture() {
-    Service::Init(folder.path());
+    Context::Init(folder.path());
     Reopen();
   }
 
-  void Reopen() { service.emplace(folder.path(), Archive::Access::kWrite, AllCores()); }
+  void Reopen() { context.emplace(folder.path(), Archive::Access::kWrite, AllCores()); }
 
   AddedFile Add(const std::string& name, const Bytes& bytes, const IngestOptions& options = {}) {
-    return AddFiles(*service, {{name, bytes}}, options).at(0);
+    return AddFiles(*context, {{name, bytes}}, options).at(0);
   }
 
   [[nodiscard]] Ids Listed() const {
     Ids ids;
-    for (const Summary& object : service->List().objects) ids.push_back(object.id);
+    for (const Summary& object : context->List().objects) ids.push_back(object.id);
     return ids;
   }
 
-  [[nodiscard]] ShowResult Show(const std::string& id) const { return service->Show({id}); }
+  [[nodiscard]] ShowResult Show(const std::string& id) const { return context->Show({id}); }
 
   Scratch folder;
-  std::optional<Service> service;
+  std::optional<Context> context;
   Bytes first = SherdFile(1).bytes;
   Bytes second = SherdFile(2).bytes;
 };
 
-Surface ToMetres(const Surface& surface) { return Moved(surface, cv::Matx33d::eye() * 0.001); }
+RawSurface ToMetres(const RawSurface& surface) {
+  return Moved(surface, cv::Matx33d::eye() * 0.001);
+}
 
 }  // namespace
 
@@ -66,27 +68,27 @@ TEST_CASE_FIXTURE(ServiceFixture,
       {"a.ply", first}, {"b.ply", first}, {"x/a.ply", second}, {"c.ply", {}}, {"d.ply", second}};
   const std::vector expected{Outcome::kAdded, Outcome::kDuplicate, Outcome::kFailed,
                              Outcome::kFailed, Outcome::kAdded};
-  CHECK(std::ranges::equal(AddFiles(*service, batch, {.dry_run = true}), expected, {},
+  CHECK(std::ranges::equal(AddFiles(*context, batch, {.dry_run = true}), expected, {},
                            &AddedFile::outcome));
   CHECK(Listed().empty());
   CHECK(std::filesystem::is_empty(folder / "originals"));
-  CHECK(std::ranges::equal(AddFiles(*service, batch, {}), expected, {}, &AddedFile::outcome));
+  CHECK(std::ranges::equal(AddFiles(*context, batch, {}), expected, {}, &AddedFile::outcome));
   CHECK(Listed() == Ids{"a", "d"});
 }
 
 TEST_CASE_FIXTURE(
     ServiceFixture,
     "replacing keeps the key and the earlier original, and only the new version is searched") {
-  AddFiles(*service, {DesignFile(1), DesignFile(2)}, {Collection::kDesigns, kSimulatedScale});
+  AddFiles(*context, {DesignFile(1), DesignFile(2)}, {Collection::kDesigns, kSimulatedScale});
   Add("a.ply", first);
   const ShowResult before = Show("a");
   CHECK(Add("a.ply", second, {.replace = true}).outcome == Outcome::kReplaced);
   CHECK(Show("a").summary.key == before.summary.key);
   CHECK(Show("a").earlier.at(0).original.file.sha256 == Sha256(first));
   CHECK(std::filesystem::exists(before.stored_at));
-  CHECK(service->Identify({{"a"}}).hits.at(0).design == "d2");
-  CHECK(service->Find({{"d1"}}).hits.size() == 1);
-  CHECK(service->Remove({{"a"}}).deleted_originals.size() == 2);
+  CHECK(context->Identify({{"a"}}).hits.at(0).design == "d2");
+  CHECK(context->Find({{"d1"}}).hits.size() == 1);
+  CHECK(context->Remove({{"a"}}).deleted_originals.size() == 2);
 }
 
 TEST_CASE_FIXTURE(ServiceFixture, "nothing renumbers a tray") {
@@ -94,10 +96,10 @@ TEST_CASE_FIXTURE(ServiceFixture, "nothing renumbers a tray") {
   Add("tray.ply", tray);
   REQUIRE(Listed() == Ids{"tray-1", "tray-2", "tray-3"});
   const FilePoint third = Show("tray-3").face->centre;
-  CHECK(service->Remove({{"tray-1"}}).kept_originals.size() == 1);
-  service->Rename({"tray-2", "1931.7"});
+  CHECK(context->Remove({{"tray-1"}}).kept_originals.size() == 1);
+  context->Rename({"tray-2", "1931.7"});
   CHECK(Add("tray.ply", tray).outcome == Outcome::kUnchanged);
-  CHECK(Reindex(*service, {true}).renewed == 2);
+  CHECK(Reindex(*context, {true}).renewed == 2);
   CHECK(Listed() == Ids{"1931.7", "tray-3"});
   CHECK(cv::norm(cv::Vec3d(Show("tray-3").face->centre.data()) - cv::Vec3d(third.data())) < 0.01);
 
@@ -114,8 +116,8 @@ TEST_CASE_FIXTURE(ServiceFixture, "stating the units of a tray that was stored w
   const std::uint64_t key =
       Add("tray.ply", EncodePly(ToMetres(SimulatedTray(2, true)))).objects.at(0).key;
   CHECK(Show("tray").summary.kind == Kind::kRelief);
-  CHECK_REFUSED(service->Identify({{"tray"}}), "set --units");
-  service->Set({"tray", {.units = Units::kM}});
+  CHECK_REFUSED(context->Identify({{"tray"}}), "set --units");
+  context->Set({"tray", {.units = Units::kM}});
   CHECK(Listed() == Ids{"tray-1", "tray-2"});
   CHECK(Show("tray-1").summary.key == key);
   CHECK(Show("tray-2").summary.kind == Kind::kSherd);
@@ -123,16 +125,16 @@ TEST_CASE_FIXTURE(ServiceFixture, "stating the units of a tray that was stored w
 
 TEST_CASE_FIXTURE(ServiceFixture, "corrections take effect, and outlast a reindex") {
   Add("a.ply", EncodePly(ClearSherd(1, 0, true).surface));
-  service->Set({.name = "a", .flip = true});
-  service->Set({.name = "a", .outline = {{-10, -10}, {10, -10}, {10, 10}, {-10, 10}}});
+  context->Set({.name = "a", .flip = true});
+  context->Set({.name = "a", .outline = {{-10, -10}, {10, -10}, {10, 10}, {-10, 10}}});
   const ShowResult corrected = Show("a");
   CHECK(corrected.face->normal[2] < -0.9);
   CHECK(corrected.summary.extent->area_mm2 == doctest::Approx(360).epsilon(0.1));
-  Reindex(*service, {true});
+  Reindex(*context, {true});
   CHECK(Json(Show("a")) == Json(corrected));
-  CHECK_REFUSED(service->Set({.name = "a", .outline = {{500, 0}, {510, 0}, {510, 10}}}),
+  CHECK_REFUSED(context->Set({.name = "a", .outline = {{500, 0}, {510, 0}, {510, 10}}}),
                 "within the sherd's outline");
-  CHECK_REFUSED(service->Set({"a", {.polarity = Polarity::kDark}}), "is a 3D file");
+  CHECK_REFUSED(context->Set({"a", {.polarity = Polarity::kDark}}), "is a 3D file");
   CHECK(Json(Show("a")) == Json(corrected));
 }
 

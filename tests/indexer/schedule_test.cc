@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "server/scheduler.h"
-#include "service/upkeep/reindexing.h"
+#include "service/reindex.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -26,8 +26,8 @@ struct ScheduleFixture : CliFixture {
 
   void StartAt(const char* time) {
     now = Utc(time);
-    task.emplace(
-        archive, "test", MinutesOfDay("02:30"),
+    daily.emplace(
+        archive, "test", ParseTimeOfDay("02:30"),
         [this] {
           if (fails) Fail(ErrorKind::kStorage, "no room");
           runs.push_back(UtcText(now).substr(0, 16));
@@ -36,11 +36,11 @@ struct ScheduleFixture : CliFixture {
   }
 
   void Advance(std::time_t time) {
-    for (const std::time_t end = now + time; now < end; now += 60) task->Poll(now);
+    for (const std::time_t end = now + time; now < end; now += 60) daily->Poll(now);
   }
 
   Archive archive{*this / "archive", Archive::Access::kWrite};
-  std::optional<DailyTask> task;
+  std::optional<DailyTask> daily;
   std::time_t now = 0;
   bool fails = false;
   Texts runs;
@@ -50,7 +50,7 @@ struct ScheduleFixture : CliFixture {
 
 TEST_CASE_FIXTURE(ScheduleFixture, "a time that the clocks skip still comes once") {
   StartAt("2031-03-28T12:00");
-  CHECK(task->Next(now) == Utc("2031-03-29T01:30"));
+  CHECK(daily->Next(now) == Utc("2031-03-29T01:30"));
   Advance(3 * kDay);
   CHECK(runs == Texts{"2031-03-29T01:30", "2031-03-30T01:00", "2031-03-31T00:30"});
 }
@@ -60,7 +60,7 @@ TEST_CASE_FIXTURE(ScheduleFixture,
   StartAt("2031-10-25T12:00");
   Advance(13 * kHour);
   StartAt("2031-10-26T01:10");
-  CHECK(task->Next(now) == Utc("2031-10-27T01:30"));
+  CHECK(daily->Next(now) == Utc("2031-10-27T01:30"));
   Advance(2 * kDay);
   CHECK(runs == Texts{"2031-10-26T00:30", "2031-10-27T01:30"});
 }
@@ -84,25 +84,25 @@ TEST_CASE_FIXTURE(ScheduleFixture, "work that fails is tried again after an hour
   StartAt("2031-01-01T01:00");
   fails = true;
   Advance(kHour);
-  CHECK(task->LastError() == "no room");
-  CHECK(task->Next(now) == Utc("2031-01-01T02:30"));
+  CHECK(daily->LastError() == "no room");
+  CHECK(daily->Next(now) == Utc("2031-01-01T02:30"));
   fails = false;
   Advance(12 * kHour);
   CHECK(runs == Texts{"2031-01-01T02:30"});
-  CHECK(task->LastError().empty());
+  CHECK(daily->LastError().empty());
 }
 
 TEST_CASE("a time of day is hours and minutes") {
-  CHECK(MinutesOfDay("2:30") == 150);
-  CHECK(MinutesOfDay("23:59:00") == 1439);
+  CHECK(ParseTimeOfDay("2:30") == 150);
+  CHECK(ParseTimeOfDay("23:59:00") == 1439);
   for (const char* text : {"24:00", "2.30", "2:30 pm", ""})
-    CHECK_REFUSED(MinutesOfDay(text), "time of day");
+    CHECK_REFUSED(ParseTimeOfDay(text), "time of day");
 }
 
 TEST_CASE_FIXTURE(CachedFixture,
                   "the scheduler reindexes and backs up, but not below an empty mount point") {
   const std::filesystem::path folder = *this / "share/backups";
-  const Service host(*this / "archive", Archive::Access::kWrite, AllCores(),
+  const Context host(*this / "archive", Archive::Access::kWrite, AllCores(),
                      {.backup_folder = folder});
   const std::time_t start = Utc("2031-01-01T12:00");
   Scheduler scheduler(

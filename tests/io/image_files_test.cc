@@ -3,7 +3,7 @@
 
 #include "io/image.h"
 #include "io/png.h"
-#include "synthetic/writers.h"
+#include "synthetic/depth_image.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
@@ -76,7 +76,8 @@ TEST_CASE("every form of a drawing gives the same design") {
     const ExtractedObject object = Design(file);
     CHECK(object.findings.extent->area_mm2 ==
           doctest::Approx(clean.findings.extent->area_mm2).epsilon(0.02));
-    CHECK(BestCorrelation(clean.tracing.relief.height, object.tracing.relief.height) > 0.93);
+    CHECK(BestCorrelation(clean.segmentation.height_map.height,
+                          object.segmentation.height_map.height) > 0.93);
   }
 }
 
@@ -85,8 +86,8 @@ TEST_CASE("a stated polarity overrides the one that is found") {
   const ExtractedObject gaps =
       Design(Encoded(".png", Drawn()), {.mm_per_px = 0.125, .polarity = Polarity::kDark});
   CHECK(gaps.findings.polarity == Polarity::kDark);
-  CHECK(cv::countNonZero(lines.tracing.curves & gaps.tracing.curves) <
-        cv::countNonZero(lines.tracing.curves) / 5);
+  CHECK(cv::countNonZero(lines.segmentation.curves & gaps.segmentation.curves) <
+        cv::countNonZero(lines.segmentation.curves) / 5);
 }
 
 TEST_CASE("a drawing's scale comes from the option, else from a plausible DPI, else is asked for") {
@@ -108,7 +109,7 @@ TEST_CASE("a drawing's scale comes from the option, else from a plausible DPI, e
 }
 
 TEST_CASE("every form of a depth image gives the same relief") {
-  const cv::Mat1w levels = DepthImage(ClearSherd(2, 0).surface, kSimulatedMmPerPx);
+  const cv::Mat1w levels = RenderDepthImage(ClearSherd(2, 0).surface, kSimulatedMmPerPx);
   cv::Mat bytes;
   levels.convertTo(bytes, CV_8U, 254.0 / 65535, 1);
   bytes.setTo(0, levels == 0);
@@ -122,7 +123,8 @@ TEST_CASE("every form of a depth image gives the same relief") {
   CHECK_FALSE(clean.findings.face->unrolled);
   for (const SourceFile& file :
        {Encoded(".png", bytes), Encoded(".tif", floats), Encoded(".png", faint)}) {
-    CHECK(BestCorrelation(clean.tracing.relief.height, Sherd(file).tracing.relief.height) > 0.95);
+    CHECK(BestCorrelation(clean.segmentation.height_map.height,
+                          Sherd(file).segmentation.height_map.height) > 0.95);
   }
   CHECK(Sherd({"a.png", EncodePng(levels)}, {.mm_per_px = 0.25, .mm_per_level = 1e-4})
             .findings.face->unrolled);
@@ -131,7 +133,7 @@ TEST_CASE("every form of a depth image gives the same relief") {
 
 TEST_CASE("pictures of the wrong sort are told apart") {
   const SourceFile depth{"a.png",
-                         EncodePng(DepthImage(ClearSherd(2, 0).surface, kSimulatedMmPerPx))};
+                         EncodePng(RenderDepthImage(ClearSherd(2, 0).surface, kSimulatedMmPerPx))};
   const SourceFile drawing = Encoded(".png", Drawn());
   cv::Mat3b photograph(200, 200);
   cv::randu(photograph, 0, 255);

@@ -2,14 +2,15 @@
 #include <opencv2/core.hpp>
 
 #include "io/readers.h"
+#include "service/display.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {
 namespace {
 
-const Surface& SmallMesh() {
-  static const Surface kMesh =
+const RawSurface& SmallMesh() {
+  static const RawSurface kMesh =
       SimulateSherd(SimulateDesign(1), 1, {.face = {.min_area_mm2 = 40, .max_area_mm2 = 50}})
           .surface;
   return kMesh;
@@ -19,7 +20,7 @@ double DistanceMm(const FilePoint& read, double mm_per_unit, const FilePoint& wr
   return cv::norm(cv::Vec3d(read.data()) * mm_per_unit - cv::Vec3d(written.data()));
 }
 
-Surface Read(const std::string& name, const std::string& text) {
+RawSurface Read(const std::string& name, const std::string& text) {
   return ReadSurface({name, ToBytes(text)});
 }
 
@@ -36,7 +37,7 @@ std::string PlyHeader(const std::string& format, const std::string& vertices,
 TEST_CASE("every form of a point file gives the same points") {
   for (const Form& form : PointForms(SmallMesh())) {
     CAPTURE(form.what);
-    const Surface read = ReadSurface(form.file);
+    const RawSurface read = ReadSurface(form.file);
     CHECK(read.dropped_points == (form.what == "stray NaN" ? 2 : 0));
     CHECK(std::ranges::equal(read.points, SmallMesh().points, [](const auto& a, const auto& b) {
       return DistanceMm(a, 1, b) < 1e-4;
@@ -47,7 +48,7 @@ TEST_CASE("every form of a point file gives the same points") {
 TEST_CASE("every form of a mesh gives the same welded triangles") {
   for (const Form& form : MeshForms(SmallMesh())) {
     CAPTURE(form.what);
-    const Surface read = ReadSurface(form.file);
+    const RawSurface read = ReadSurface(form.file);
     CHECK(read.points.size() <= SmallMesh().points.size());
     CHECK(std::ranges::equal(
         read.faces, SmallMesh().faces, [&](const Triangle& a, const Triangle& b) {
@@ -59,7 +60,7 @@ TEST_CASE("every form of a mesh gives the same welded triangles") {
 }
 
 TEST_CASE("polygons become triangles, and faces without area go") {
-  const Surface quad =
+  const RawSurface quad =
       Read("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 0 1 0\nf 1 2 3 4\nf 1 4 5\n");
   CHECK(quad.points.size() == 4);
   CHECK(quad.faces == std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}});
@@ -97,7 +98,7 @@ TEST_CASE("a file with flipped bytes is read or refused, and never worse") {
       damaged.bytes[static_cast<std::size_t>(random.Between(0, max_offset))] =
           static_cast<std::uint8_t>(random.Between(0, 255));
       try {
-        const Surface read = ReadSurface(damaged);
+        const RawSurface read = ReadSurface(damaged);
         CHECK(std::ranges::all_of(read.faces, [&](const Triangle& face) {
           return std::ranges::max(face) < read.points.size();
         }));
@@ -156,8 +157,8 @@ TEST_CASE("notes and catalogues are no scans, which is not a fault in them") {
 TEST_CASE("a glTF file may name no file outside its own folder") {
   for (const char* uri :
        {"../a.bin", "/etc/a.bin", "x/../../a.bin", "%2E%2E/a.bin", "file:///a.bin"}) {
-    CHECK_REFUSED(CompanionNames(Format::kGltf,
-                                 AsBytes(fmt::format(R"({{"buffers": [{{"uri": "{}"}}]}})", uri))),
+    CHECK_REFUSED(SidecarNames(Format::kGltf,
+                               AsBytes(fmt::format(R"({{"buffers": [{{"uri": "{}"}}]}})", uri))),
                   "outside its own folder");
   }
 }

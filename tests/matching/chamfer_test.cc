@@ -54,7 +54,7 @@ TEST_CASE("the distance at a pose is that of the definition") {
   const CurveSegmentation moving = Scribble({30, 20}, 3, random);
   const CurveSegmentation fixed = Scribble({90, 90}, 5, random);
   const FreeFormDeformation warp{Sim2::FromCorrespondence({4, 2}, {11, 12}, 0.7F, 1.05F)};
-  CHECK(ChamferAt(moving, fixed, warp).distance_mm ==
+  CHECK(MeasureChamfer(moving, fixed, warp).distance_mm ==
         doctest::Approx(BruteForce(ListPoints(moving), ListPoints(fixed), warp, 0.25F)));
 }
 

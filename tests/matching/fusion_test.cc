@@ -21,15 +21,15 @@ const std::vector<Correspondence> kPointMatches{{0, 0, 0.5}, {0, 1, 0.4}, {1, 2,
 std::vector<Region> TwoMotifs() {
   const SimulatedRelief lamp = SimulateRelief({BaseShape::kLamp, {{2}, {3}}, 20'000}, 1);
   const SurfaceFeatures features = ExtractSurfaceFeatures(lamp.surface, Budget::OfFragment());
-  const SurfelPyramid pyramid(features.map, features.tiles);
+  const SurfelPyramid pyramid(features.header, features.tiles);
   std::vector<Region> regions;
   for (const MotifGroundTruth& planted : lamp.planted) {
-    const LocalFrame disc{Frame::Facing(pyramid.FromFile().ToCloud(planted.centre),
-                                        {0, 0, static_cast<float>(planted.centre[2])}),
-                          static_cast<float>(planted.radius * features.map.scale)};
-    const int level = RegionLevel(pyramid, disc);
+    const LocalFrame support{Frame::Facing(pyramid.FromFile().ToCloud(planted.centre),
+                                           {0, 0, static_cast<float>(planted.centre[2])}),
+                             static_cast<float>(planted.radius * features.header.scale)};
+    const int level = RegionLevel(pyramid, support);
     regions.push_back(
-        BuildRegion(pyramid.Within(level, disc.frame.origin, disc.radius), level, disc));
+        BuildRegion(pyramid.Within(level, support.frame.origin, support.radius), level, support));
   }
   return regions;
 }
@@ -103,8 +103,9 @@ TEST_CASE("segments, points, PCA and ICP recover a mirrored similarity") {
   CHECK(found.residual < 0.005);
 
   Sim3 lifted = kMirroredSim3;
-  lifted.shift[2] += 0.1F;
-  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).to_from.shift - kMirroredSim3.shift) < 0.03);
+  lifted.translation[2] += 0.1F;
+  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).to_from.translation -
+                 kMirroredSim3.translation) < 0.03);
 }
 
 }  // namespace ostraca

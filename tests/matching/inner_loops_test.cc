@@ -49,12 +49,12 @@ struct Point {
 std::vector<Point> ListPoints(const SampleBlock& block) {
   std::vector<Point> points;
   for (std::size_t i = 0; i < SampleBlock::kSize; ++i) {
-    if (block.weight[i] == 0) continue;
+    if (block.confidence[i] == 0) continue;
     const MonogenicSample sample{block.even[i],
                                  {block.odd_x[i], block.odd_y[i]},
                                  {block.orientation2_x[i], block.orientation2_y[i]},
                                  0,
-                                 block.weight[i],
+                                 block.confidence[i],
                                  block.incoherence[i]};
     points.push_back(
         {{block.x_mm[i], block.y_mm[i]}, sample, {block.normal_x[i], block.normal_y[i]}});
@@ -66,16 +66,17 @@ std::vector<Point> ListPoints(const SampleBlock& block) {
 struct MisalignedPair {
   MisalignedPair() {
     Random random(1);
-    warp.shifts_mm =
+    warp.displacements_mm =
         cv::Mat(0.4 * random.WhiteNoise({2 * moving.nodes.width, moving.nodes.height})).reshape(2);
   }
 
   [[nodiscard]] static cv::Point2f Centre(cv::Point2f at) {
-    return PhaseField::CentreOf({cvFloor(at.x / kFieldMmPerPx), cvFloor(at.y / kFieldMmPerPx)});
+    return PhaseField::PixelCentreMm(
+        {cvFloor(at.x / kFieldMmPerPx), cvFloor(at.y / kFieldMmPerPx)});
   }
   [[nodiscard]] MonogenicSample Rotated(MonogenicSample sample) const {
-    sample.odd = Turned(sample.odd, rotation);
-    sample.orientation2 = Turned(sample.orientation2, Turned(rotation, rotation));
+    sample.odd = Rotate(sample.odd, rotation);
+    sample.orientation2 = Rotate(sample.orientation2, Rotate(rotation, rotation));
     return sample;
   }
   [[nodiscard]] bool IsNear(const Point& point) const {
@@ -85,15 +86,15 @@ struct MisalignedPair {
   // One sample's Hessian and gradient, for motion across its ridges.
   [[nodiscard]] std::pair<float, float> Linearize(const Point& point, cv::Point2f landed) const {
     const MonogenicSample sample = fixed.At(Centre(landed));
-    const cv::Vec2f across = Turned(point.across, rotation);
+    const cv::Vec2f across = Rotate(point.across, rotation);
     const float own_odd = point.sample.odd.dot(point.across);
     const float odd = sample.odd.dot(across);
-    const cv::Vec2f phase = Turned({point.sample.even * sample.even + own_odd * odd,
+    const cv::Vec2f phase = Rotate({point.sample.even * sample.even + own_odd * odd,
                                     point.sample.even * odd - own_odd * sample.even},
                                    {1, sample.rad_per_mm * across.dot(Centre(landed) - landed)});
     const float size = std::hypot(phase[0], phase[1]);
     const float robust_weight =
-        point.sample.weight * sample.weight *
+        point.sample.confidence * sample.confidence *
         std::max(0.0F, Rotated(point.sample).orientation2.dot(sample.orientation2) + 0.1F) *
         (1 + 0.6F * phase[0] / (size + 1e-6F));
     return {robust_weight * size * sample.rad_per_mm * sample.rad_per_mm,
@@ -190,9 +191,9 @@ TEST_CASE("a flipped descriptor is that of the pattern rotated by 180 degrees") 
   REQUIRE_FALSE(found.empty());
   for (const FeatureMatch& best : found) {
     const Keypoint from =
-        best.is_flipped ? upright.places[best.from].Rotated180() : upright.places[best.from];
+        best.is_flipped ? upright.keypoints[best.from].Rotated180() : upright.keypoints[best.from];
     CHECK(best.similarity > 0.95);
-    CHECK(std::cos(other.places[best.to].rotation_rad - from.rotation_rad) < -0.99);
+    CHECK(std::cos(other.keypoints[best.to].rotation_rad - from.rotation_rad) < -0.99);
   }
 }
 
@@ -206,10 +207,10 @@ TEST_CASE_FIXTURE(MisalignedPair, "the scores and normal equations of a similari
       const MonogenicSample own = Rotated(point.sample);
       const MonogenicSample sample = fixed.At(Centre(warp.pose(point.at)));
       const float parallel = own.orientation2.dot(sample.orientation2);
-      block_sum += own.weight * sample.weight * (1 + sample.incoherence) *
+      block_sum += own.confidence * sample.confidence * (1 + sample.incoherence) *
                    (own.even * sample.even + own.odd.dot(sample.odd) + 0.7F * parallel - 0.4F);
       if (!IsNear(point)) continue;
-      directions += own.weight * std::pow(std::max(0.0F, sample.weight * parallel), 2.0F);
+      directions += own.confidence * std::pow(std::max(0.0F, sample.confidence * parallel), 2.0F);
       const cv::Point2f arm = point.at - support.anchor_mm;
       const auto [x, y] = point.across.val;
       Add<4>(Linearize(point, warp.pose(point.at)),
@@ -263,11 +264,11 @@ TEST_CASE_FIXTURE(MisalignedPair, "the match quality, by local correlation") {
       const MonogenicSample own = Rotated(point.sample);
       const MonogenicSample sample = fixed.At(warp(point.at));
       const cv::Point cell(cvFloor(point.at.x), cvFloor(point.at.y));
-      products(cell) = own.weight * sample.weight *
+      products(cell) = own.confidence * sample.confidence *
                        cv::Vec3f(dot(own, sample), dot(own, own), dot(sample, sample));
-      weights(cell) =
-          own.weight * sample.weight * (1 + 5 * std::min(own.incoherence, sample.incoherence));
-      plain.overlap_mm2 += sample.weight >= MonogenicSample::kMask ? 1 : 0;
+      weights(cell) = own.confidence * sample.confidence *
+                      (1 + 5 * std::min(own.incoherence, sample.incoherence));
+      plain.overlap_mm2 += sample.confidence >= MonogenicSample::kMinConfidence ? 1 : 0;
     }
   }
   cv::GaussianBlur(products, products, {15, 15}, 3, 0, cv::BORDER_CONSTANT);

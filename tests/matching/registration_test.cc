@@ -36,9 +36,9 @@ TEST_CASE("a planted pose is found again") {
     // The truth is given for the file's origin, which lies this far from the face's centre.
     const FilePoint centre = object.findings.face->centre;
     const cv::Point2f centre_mm =
-        found.registration.warp(OriginOf(object.findings) -
+        found.registration.warp(ReportingOrigin(object.findings) -
                                 cv::Point2f(cv::Point2d(centre[0], -centre[1]))) -
-        OriginOf(design.findings);
+        ReportingOrigin(design.findings);
     CHECK(cv::norm(cv::Point2d(centre_mm) - sherd.face.centre_mm) < 1);
     CHECK(std::abs(
               std::remainder(found.registration.warp.pose.RotationRad() - sherd.face.rotation_rad,
@@ -104,7 +104,7 @@ TEST_CASE(
 TEST_CASE("an overstamped sherd reports its second impression, and a clean one does not") {
   const ExtractedObject design = ExtractDesign(kAsymmetric);
   const auto stamped = [&](bool twice) {
-    const cv::Mat1f& drawn = design.tracing.relief.height;
+    const cv::Mat1f& drawn = design.segmentation.height_map.height;
     const cv::Point middle(drawn.size() / 2);
     cv::Mat1f height(0.5 * drawn(cv::Rect(middle - cv::Point(110, 70), cv::Size(220, 140))));
     if (twice)
@@ -112,7 +112,7 @@ TEST_CASE("an overstamped sherd reports its second impression, and a clean one d
           .copyTo(height.colRange(120, 220));
     const HeightMap relief{Blur(height, 1.5), cv::Mat1b(height.size(), 255)};
     return Describe(
-        {.findings = {.kind = Kind::kSherd}, .tracing = ShippedSegmenter().Segment(relief)});
+        {.findings = {.kind = Kind::kSherd}, .segmentation = ShippedSegmenter().Segment(relief)});
   };
   const Pattern fixed = Describe(design);
   const Matcher matcher(fixed, {});
@@ -126,9 +126,9 @@ TEST_CASE("an overstamped sherd reports its second impression, and a clean one d
 
 TEST_CASE("a verdict takes more in a larger library") {
   const MatchQuality quality{.overlap_mm2 = 1000, .mean_ncc = 0.7F};
-  CHECK(VerdictOf(EValue(1.6, quality, 100)) == Verdict::kMatch);
-  CHECK(VerdictOf(EValue(1.6, quality, 100'000)) != Verdict::kMatch);
-  CHECK(VerdictOf(EValue(1, quality, 1)) == Verdict::kNone);
+  CHECK(ClassifyEValue(EValue(1.6, quality, 100)) == Verdict::kMatch);
+  CHECK(ClassifyEValue(EValue(1.6, quality, 100'000)) != Verdict::kMatch);
+  CHECK(ClassifyEValue(EValue(1, quality, 1)) == Verdict::kNone);
 }
 
 }  // namespace ostraca

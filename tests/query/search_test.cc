@@ -9,8 +9,9 @@
 
 #include "base/json.h"
 #include "io/png.h"
+#include "io/writers.h"
+#include "service/search.h"
 #include "synthetic/noise.h"
-#include "synthetic/writers.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -23,16 +24,16 @@ constexpr std::uint64_t kCount = 56;
 // Design dN and its sherd sN, for each N.
 struct Museum {
   Museum() {
-    Service::Init(folder.path());
-    Service service(folder.path(), Archive::Access::kWrite, AllCores());
+    Context::Init(folder.path());
+    Context context(folder.path(), Archive::Access::kWrite, AllCores());
     std::vector<NamedBytes> designs;
     std::vector<NamedBytes> sherds;
     for (std::uint64_t i = 0; i < kCount; ++i) {
       designs.push_back(DesignFile(i));
       sherds.push_back(SherdFile(i));
     }
-    AddFiles(service, designs, {Collection::kDesigns, kSimulatedScale});
-    AddFiles(service, sherds, {});
+    AddFiles(context, designs, {Collection::kDesigns, kSimulatedScale});
+    AddFiles(context, sherds, {});
   }
 
   Scratch folder;
@@ -43,7 +44,7 @@ const Museum& SharedMuseum() {
   return kMuseum;
 }
 
-Service Reader(int threads = 2) {
+Context Reader(int threads = 2) {
   return {SharedMuseum().folder.path(), Archive::Access::kRead, {.threads = threads}};
 }
 
@@ -53,10 +54,10 @@ const std::filesystem::path& LargeArchive() {
   if (std::filesystem::is_empty(kFolder.path())) {
     std::filesystem::copy(SharedMuseum().folder.path(), kFolder.path(),
                           std::filesystem::copy_options::recursive);
-    Service service(kFolder.path(), Archive::Access::kWrite, AllCores());
+    Context context(kFolder.path(), Archive::Access::kWrite, AllCores());
     std::vector<NamedBytes> designs(10);
     for (std::uint64_t i = kCount; NamedBytes & design : designs) design = DesignFile(i++);
-    AddFiles(service, designs, {Collection::kDesigns, kSimulatedScale});
+    AddFiles(context, designs, {Collection::kDesigns, kSimulatedScale});
   }
   return kFolder.path();
 }
@@ -101,7 +102,7 @@ bool IsSubset(const Keys& some, const Keys& all) {
                              [&](std::uint64_t key) { return std::ranges::count(all, key) > 0; });
 }
 
-ObjectRef AsFile(const Surface& surface) {
+ObjectRef AsFile(const RawSurface& surface) {
   return {"scan.ply", SourceFile{"scan.ply", EncodePly(surface)}};
 }
 
@@ -160,18 +161,18 @@ TEST_CASE("the index finds what an exhaustive search finds, with the same scores
 }
 
 TEST_CASE("identify and find agree on a pair, with or without the index") {
-  const Service service(LargeArchive(), Archive::Access::kRead, AllCores());
+  const Context context(LargeArchive(), Archive::Access::kRead, AllCores());
   for (std::uint64_t i = 0; i < kCount; i += 11) {
     const std::string design = fmt::format("d{}", i);
     const std::string sherd = fmt::format("s{}", i);
-    const Match identified = service.Identify({{sherd}}).hits.at(0);
-    const Match found = service.Find({{design}}).hits.at(0);
+    const Match identified = context.Identify({{sherd}}).hits.at(0);
+    const Match found = context.Find({{design}}).hits.at(0);
     CHECK(identified.design == design);
     CHECK(found.object == sherd);
     CHECK(found.score == identified.score);
     CHECK(Json(found.pose) == Json(identified.pose));
-    CHECK(Json(service.Identify({{sherd}, {.exhaustive = true}}).hits.at(0)) == Json(identified));
-    CHECK(Json(service.Find({{design}, {.exhaustive = true}}).hits.at(0)) == Json(found));
+    CHECK(Json(context.Identify({{sherd}, {.exhaustive = true}}).hits.at(0)) == Json(identified));
+    CHECK(Json(context.Find({{design}, {.exhaustive = true}}).hits.at(0)) == Json(found));
   }
 }
 
@@ -190,23 +191,23 @@ TEST_CASE("the answer does not depend on the number of threads") {
 
 TEST_CASE("a pair's score does not depend on what else is in the archive") {
   const Scratch folder;
-  Service::Init(folder.path());
-  Service alone(folder.path(), Archive::Access::kWrite, {});
+  Context::Init(folder.path());
+  Context alone(folder.path(), Archive::Access::kWrite, {});
   AddFiles(alone, {DesignFile(9)}, {Collection::kDesigns, kSimulatedScale});
   CHECK(Json(alone.Identify({AsFile(ClearSherd(9, 0).surface)}).hits.at(0)) ==
         Json(Reader().Identify({{"s9"}}).hits.at(0)));
 }
 
 TEST_CASE("a sherd keeps its design in any orientation and in every form of file") {
-  const Service service = Reader();
+  const Context context = Reader();
   Random random(3);
-  const Surface surface = ClearSherd(4, 0).surface;
+  const RawSurface surface = ClearSherd(4, 0).surface;
   std::vector<Form> forms = MeshForms(Moved(surface, RandomRotation(random)));
   forms.push_back(PointForms(Moved(surface, RandomRotation(random), {3e5, 5e6, 80})).back());
-  const double score = service.Identify({{"s4"}}).hits.at(0).score;
+  const double score = context.Identify({{"s4"}}).hits.at(0).score;
   for (const Form& form : forms) {
     CAPTURE(form.what);
-    const Match best = service.Identify({{form.file.name, form.file}}).hits.at(0);
+    const Match best = context.Identify({{form.file.name, form.file}}).hits.at(0);
     CHECK(best.design == "d4");
     CHECK(best.score == doctest::Approx(score).epsilon(0.2));
   }
@@ -230,7 +231,7 @@ TEST_CASE("a drawing that is not stored finds its sherd") {
 }
 
 TEST_CASE("a sherd of 17 by 25 mm is searched") {
-  Surface piece = Joined({ClearSherd(2, 1).surface});
+  RawSurface piece = Joined({ClearSherd(2, 1).surface});
   std::erase_if(piece.points, [](const FilePoint& at) {
     return std::abs(at[0]) > 8.5 || std::abs(at[1]) > 12.5;
   });
@@ -239,17 +240,17 @@ TEST_CASE("a sherd of 17 by 25 mm is searched") {
 }
 
 TEST_CASE("a search can be held to some ids, or to a region of the query") {
-  const Service service = Reader();
+  const Context context = Reader();
   const std::vector<Match> among =
-      service.Identify({.subject = {"s1"}, .among = {"d8", "d9"}}).hits;
+      context.Identify({.subject = {"s1"}, .among = {"d8", "d9"}}).hits;
   REQUIRE(among.size() == 2);
   CHECK(std::set{among[0].design, among[1].design} == std::set<std::string>{"d8", "d9"});
   const Match half =
-      service.Identify({.subject = {"s2"}, .region = {{0, -50}, {50, -50}, {50, 50}, {0, 50}}})
+      context.Identify({.subject = {"s2"}, .region = {{0, -50}, {50, -50}, {50, 50}, {0, 50}}})
           .hits.at(0);
   CHECK(half.design == "d2");
   CHECK(half.overlap_mm2 ==
-        doctest::Approx(service.Identify({{"s2"}}).hits.at(0).overlap_mm2 / 2).epsilon(0.2));
+        doctest::Approx(context.Identify({{"s2"}}).hits.at(0).overlap_mm2 / 2).epsilon(0.2));
 }
 
 TEST_CASE("ranking by Chamfer distance orders by that alone") {
@@ -262,42 +263,42 @@ TEST_CASE("ranking by Chamfer distance orders by that alone") {
 }
 
 TEST_CASE("a clear sherd is a match if its design is there, and seldom if it is not") {
-  const Service service = Reader();
+  const Context context = Reader();
   int right = 0;
   int wrong = 0;
   for (std::uint64_t i = 0; i < 10; ++i) {
-    right += service.Identify({{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
+    right += context.Identify({{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
   }
   CHECK(right >= 9);
   // One in twenty is aimed at. It takes this many to tell that from one in five.
   for (std::uint64_t i = 0; i < 40; ++i) {
     const ObjectRef undrawn = AsFile(ClearSherd(kCount + i, 0).surface);
-    wrong += service.Identify({undrawn}).verdict == Verdict::kMatch ? 1 : 0;
+    wrong += context.Identify({undrawn}).verdict == Verdict::kMatch ? 1 : 0;
   }
   CHECK(wrong <= 4);
 }
 
 TEST_CASE("plain sherds and pure noise get no verdict but none") {
-  const Service service = Reader();
+  const Context context = Reader();
   Random random(1);
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);
     const FaceOptions plain{.wear = 0.2 * static_cast<double>(seed), .plain = true};
-    CHECK(service.Identify({AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
+    CHECK(context.Identify({AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
               .verdict == Verdict::kNone);
     // From single pixels up to lumps as wide as ridges.
     cv::Mat1w levels;
     SmoothNoise({200, 160}, 1 + 2.0 * static_cast<double>(seed), random)
         .convertTo(levels, CV_16U, 3000, 30'000);
     CHECK(
-        service
+        context
             .Identify({{"noise.png", SourceFile{"noise.png", EncodePng(levels)}, kSimulatedScale}})
             .verdict == Verdict::kNone);
   }
 }
 
 TEST_CASE("a perfectly plain sherd has no hits, and is told why") {
-  Surface plain = Joined({ClearSherd(2, 1).surface});
+  RawSurface plain = Joined({ClearSherd(2, 1).surface});
   for (FilePoint& point : plain.points) point[2] = 0;
   const SearchResult result = Reader().Identify({AsFile(plain)});
   CHECK(result.hits.empty());

@@ -3,9 +3,9 @@
 
 #include "base/json.h"
 #include "io/readers.h"
+#include "io/writers.h"
 #include "query/surface/search.h"
 #include "service/lookup.h"
-#include "synthetic/writers.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
@@ -18,8 +18,8 @@ namespace {
 // style.
 struct Museum {
   Museum() {
-    Service::Init(folder.path());
-    Service writer(folder.path(), Archive::Access::kWrite, AllCores());
+    Context::Init(folder.path());
+    Context writer(folder.path(), Archive::Access::kWrite, AllCores());
     jar.surface = Moved(jar.surface, cv::Matx33d::eye() * 0.001, {40, 0, 0});
     for (MotifGroundTruth& planted : jar.planted) {
       for (double& value : planted.centre) value *= 0.001;
@@ -27,7 +27,7 @@ struct Museum {
       planted.radius *= 0.001;
     }
     // Some programs wind a whole mesh inwards.
-    Surface inwards = slab.surface;
+    RawSurface inwards = slab.surface;
     for (Triangle& face : inwards.faces) std::swap(face[0], face[1]);
     AddFiles(writer,
              {{"slab.ply", EncodePly(inwards)},
@@ -52,18 +52,18 @@ const Museum& TheMuseum() {
 }
 
 struct MuseumFixture {
-  [[nodiscard]] Instance OnSlab(std::size_t i) const {
-    return InstanceOf("slab", museum.slab.planted.at(i));
+  [[nodiscard]] MotifLabel OnSlab(std::size_t i) const {
+    return MakeMotifLabel("slab", museum.slab.planted.at(i));
   }
-  [[nodiscard]] Instance OnJar(std::size_t i) const {
-    return InstanceOf("jar", museum.jar.planted.at(i));
+  [[nodiscard]] MotifLabel OnJar(std::size_t i) const {
+    return MakeMotifLabel("jar", museum.jar.planted.at(i));
   }
   [[nodiscard]] std::vector<SimilarHit> Hits(const SimilarRequest& request) const {
-    return service.Similar(request).hits;
+    return context.Similar(request).hits;
   }
 
   // The indices of the slab's vertices that a motif covers.
-  [[nodiscard]] std::vector<std::uint64_t> VerticesOf(const Instance& motif) const {
+  [[nodiscard]] std::vector<std::uint64_t> VerticesOf(const MotifLabel& motif) const {
     std::vector<std::uint64_t> indices;
     for (std::size_t i = 0; i < museum.slab.surface.points.size(); ++i) {
       const cv::Vec3d offset =
@@ -74,18 +74,18 @@ struct MuseumFixture {
   }
 
   const Museum& museum = TheMuseum();
-  Service service{museum.folder.path(), Archive::Access::kRead, AllCores()};
+  Context context{museum.folder.path(), Archive::Access::kRead, AllCores()};
 };
 
 }  // namespace
 
 TEST_CASE_FIXTURE(MuseumFixture,
                   "a marked motif finds its copies, each once, in their files' own units") {
-  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0)));
+  const std::vector<SimilarHit> hits = Hits(MakeSimilarRequest(OnSlab(0)));
   REQUIRE(hits.size() == 10);
-  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(AveragePrecision(FindRanks(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
   CHECK(std::ranges::is_sorted(hits, std::greater(), &SimilarHit::score));
-  const auto count_on = [&](const Instance& instance) {
+  const auto count_on = [&](const MotifLabel& instance) {
     return std::ranges::count_if(hits,
                                  [&](const SimilarHit& hit) { return IsOn(hit, instance, 0.7); });
   };
@@ -95,7 +95,7 @@ TEST_CASE_FIXTURE(MuseumFixture,
 
   for (const SimilarHit& hit : {hits[0], hits[1]}) {
     const bool is_jar = hit.object == "jar";
-    const Instance truth = is_jar ? OnJar(0) : OnSlab(2);
+    const MotifLabel truth = is_jar ? OnJar(0) : OnSlab(2);
     CHECK(hit.mirrored == is_jar);
     CHECK(IsOn(hit, truth, 0.15));
     CHECK(hit.radius / truth.radius == doctest::Approx(1).epsilon(0.04));
@@ -111,13 +111,14 @@ TEST_CASE_FIXTURE(MuseumFixture,
 
 TEST_CASE_FIXTURE(MuseumFixture,
                   "a broken copy, and one by another hand in a point cloud, come first") {
-  CHECK(IsOn(Hits(RequestFor(OnSlab(4))).at(0), OnJar(2)));
-  CHECK(IsOn(Hits(RequestFor(OnJar(2))).at(0), OnSlab(4)));
-  CHECK(IsOn(Hits(RequestFor(OnSlab(1))).at(0), InstanceOf("lamp", museum.lamp.planted[1])));
+  CHECK(IsOn(Hits(MakeSimilarRequest(OnSlab(4))).at(0), OnJar(2)));
+  CHECK(IsOn(Hits(MakeSimilarRequest(OnJar(2))).at(0), OnSlab(4)));
+  CHECK(IsOn(Hits(MakeSimilarRequest(OnSlab(1))).at(0),
+             MakeMotifLabel("lamp", museum.lamp.planted[1])));
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "the scope is applied before the top is cut, and earns no bonus") {
-  SimilarRequest request = RequestFor(OnSlab(0));
+  SimilarRequest request = MakeSimilarRequest(OnSlab(0));
   const std::vector<SimilarHit> all = Hits(request);
   request.others = true;
   const std::vector<SimilarHit> others = Hits(request);
@@ -131,14 +132,15 @@ TEST_CASE_FIXTURE(MuseumFixture, "the scope is applied before the top is cut, an
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "the answer is the same on one thread, and without the index") {
-  const SimilarResult usual = service.Similar(RequestFor(OnSlab(0)));
-  CHECK(Json(usual) == Json(Service(museum.folder.path(), Archive::Access::kRead, {})
-                                .Similar(RequestFor(OnSlab(0)))));
-  const std::vector<SimilarHit> hits = Hits(RequestFor(OnSlab(0), {.top = 5, .exhaustive = true}));
+  const SimilarResult usual = context.Similar(MakeSimilarRequest(OnSlab(0)));
+  CHECK(Json(usual) == Json(Context(museum.folder.path(), Archive::Access::kRead, {})
+                                .Similar(MakeSimilarRequest(OnSlab(0)))));
+  const std::vector<SimilarHit> hits =
+      Hits(MakeSimilarRequest(OnSlab(0), {.top = 5, .exhaustive = true}));
   REQUIRE(hits.size() == 5);
-  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(AveragePrecision(FindRanks(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
   for (const SimilarHit& hit : hits) {
-    const Instance expected{.object = hit.object, .centre = hit.center, .radius = hit.radius};
+    const MotifLabel expected{.object = hit.object, .centre = hit.center, .radius = hit.radius};
     CHECK(std::ranges::any_of(usual.hits, [&](const SimilarHit& indexed) {
       return IsOn(indexed, expected, 0.1) && std::abs(indexed.score - hit.score) < 0.04;
     }));
@@ -150,8 +152,8 @@ TEST_CASE_FIXTURE(MuseumFixture, "the trace shows what each stage kept") {
   const Record slab = Lookup(archive, "slab");
   const SurfelPyramid pyramid = archive.features().LoadPyramid(slab.serial);
   const Ball ball{pyramid.FromFile().ToCloud(OnSlab(0).centre),
-                  static_cast<float>(OnSlab(0).radius * pyramid.map().scale)};
-  const SimilarQuery query{{MarkBalls(pyramid, {ball}).value()}};
+                  static_cast<float>(OnSlab(0).radius * pyramid.header().scale)};
+  const SimilarQuery query{{SelectRegionInBalls(pyramid, {ball}).value()}};
   SearchTrace trace;
   const SurfaceCandidates hits =
       SearchSimilar(archive, query, {.except = slab.key}, {.top = 3}, AllCores(), &trace);
@@ -169,10 +171,10 @@ TEST_CASE_FIXTURE(MuseumFixture, "the trace shows what each stage kept") {
 
 TEST_CASE_FIXTURE(MuseumFixture, "the fusion alone can rank") {
   const std::vector<SimilarHit> hits =
-      Hits(RequestFor(OnSlab(0), {.top = 100, .rank = ReliefReranker::kBayes}));
+      Hits(MakeSimilarRequest(OnSlab(0), {.top = 100, .rank = ReliefReranker::kBayes}));
   CHECK(std::ranges::all_of(hits, [](const SimilarHit& hit) { return hit.score == hit.fusion; }));
   // Measured: 0.52. With this floor, one of the two copies is among the first few hits.
-  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) >= 0.25);
+  CHECK(AveragePrecision(FindRanks(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) >= 0.25);
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "marked vertices, or several balls, find what one ball finds") {
@@ -185,16 +187,16 @@ TEST_CASE_FIXTURE(MuseumFixture, "marked vertices, or several balls, find what o
         {x - 15, y - 15, z}, {x - 15, y + 15, z}, {x + 15, y - 15, z}, {x + 15, y + 15, z}};
   }
   const std::vector<SimilarHit> hits = Hits(request);
-  CHECK(AveragePrecision(RanksOf(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(AveragePrecision(FindRanks(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) == 1);
   CHECK(std::ranges::none_of(hits, [&](const SimilarHit& hit) { return IsOn(hit, OnSlab(0)); }));
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "a fragment in any pose and units lands where it came from") {
   Random random(1);
-  const Surface cut =
-      ReadMarked({"slab.ply", EncodePly(museum.slab.surface)}, VerticesOf(OnSlab(3)));
+  const RawSurface cut =
+      ReadVertexSubset({"slab.ply", EncodePly(museum.slab.surface)}, VerticesOf(OnSlab(3)));
   for (int trial = 0; trial < 2; ++trial) {
-    const Surface piece = Moved(cut, RandomRotation(random) * 0.03, {7, 8, 9});
+    const RawSurface piece = Moved(cut, RandomRotation(random) * 0.03, {7, 8, 9});
     for (const SourceFile& file :
          {SourceFile{"piece.ply", EncodePly(piece)}, {"piece.xyz", EncodeXyz(piece)}}) {
       const SimilarHit hit = Hits({.subject = {file.name, file}}).at(0);
@@ -205,7 +207,7 @@ TEST_CASE_FIXTURE(MuseumFixture, "a fragment in any pose and units lands where i
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "sherds are searched too") {
-  const Surface sherd = Moved(ClearSherd(2, 0).surface, cv::Matx33d::eye() * 3);
+  const RawSurface sherd = Moved(ClearSherd(2, 0).surface, cv::Matx33d::eye() * 3);
   const SimilarHit hit = Hits({.subject = {"large.ply", SourceFile{"large.ply", EncodePly(sherd)}},
                                .at = {{0, 0, 0}},
                                .radius = 30})
@@ -213,18 +215,19 @@ TEST_CASE_FIXTURE(MuseumFixture, "sherds are searched too") {
   CHECK(hit.kind == Kind::kSherd);
   CHECK(IsOn(hit, {.object = "s2", .radius = 10}, 0.2));
   INFO("a stored sherd is searched for by its stamped face");
-  const SimilarResult stored = service.Similar({.subject = {"s1"}});
+  const SimilarResult stored = context.Similar({.subject = {"s1"}});
   CHECK(stored.marked.value().normal[2] > 0.99);
   CHECK(std::ranges::count(stored.hits, "s2", &SimilarHit::object) > 0);
-  const Instance itself{
+  const MotifLabel itself{
       .object = "s1", .centre = stored.marked->center, .radius = stored.marked->radius};
   CHECK(std::ranges::none_of(stored.hits, [&](const SimilarHit& it) { return IsOn(it, itself); }));
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "a plain wall, flat or curved, gets a message and no hits") {
-  for (const Instance& plain : {Instance{.object = "slab", .centre = {120, 80, 30}, .radius = 50},
-                                {.object = "jar", .centre = {40, -0.139, -0.02}, .radius = 0.06}}) {
-    const SimilarResult result = service.Similar(RequestFor(plain));
+  for (const MotifLabel& plain :
+       {MotifLabel{.object = "slab", .centre = {120, 80, 30}, .radius = 50},
+        {.object = "jar", .centre = {40, -0.139, -0.02}, .radius = 0.06}}) {
+    const SimilarResult result = context.Similar(MakeSimilarRequest(plain));
     CHECK(result.featureless);
     CHECK(result.hits.empty());
     CHECK_HAS(result.warnings.at(0), "featureless");
@@ -232,9 +235,9 @@ TEST_CASE_FIXTURE(MuseumFixture, "a plain wall, flat or curved, gets a message a
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "a region that misses the object says why") {
-  CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {1e11, 0, 0}, .radius = 40})),
+  CHECK_REFUSED(Hits(MakeSimilarRequest({.object = "slab", .centre = {1e11, 0, 0}, .radius = 40})),
                 "coordinates run from");
-  CHECK_REFUSED(Hits(RequestFor({.object = "slab", .centre = {0, 0, 30}, .radius = 0.05})),
+  CHECK_REFUSED(Hits(MakeSimilarRequest({.object = "slab", .centre = {0, 0, 30}, .radius = 0.05})),
                 "in the units of its file");
   CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 99'999'999}}), "has no vertex 99999999");
   CHECK_REFUSED(Hits({.subject = {"slab"}, .vertices = {1, 2, 3}}),
@@ -243,7 +246,8 @@ TEST_CASE_FIXTURE(MuseumFixture, "a region that misses the object says why") {
 
 TEST_CASE_FIXTURE(MuseumFixture, "a ball far larger than the object marks the whole of one side") {
   const auto search = [&](double radius) {
-    return service.Similar(RequestFor({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
+    return context.Similar(
+        MakeSimilarRequest({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
   };
   const SimilarResult huge = search(1e9);
   CHECK(Json(huge) == Json(search(100)));

@@ -10,11 +10,14 @@
 #include <thread>
 
 #include "base/files.h"
+#include "evaluation/datasets.h"
 #include "evaluation/metrics.h"
 #include "indexer/whole_file.h"
 #include "io/png.h"
 #include "io/readers.h"
-#include "synthetic/writers.h"
+#include "io/writers.h"
+#include "service/search.h"
+#include "synthetic/depth_image.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -35,9 +38,9 @@ std::optional<fs::path> Data() {
 }
 
 // The points of a scan that faces +z, joined into triangles on a grid of 0.3 mm.
-Surface Meshed(const Surface& points) {
+RawSurface Meshed(const RawSurface& points) {
   std::map<std::pair<int, int>, std::uint64_t> cells;
-  Surface mesh;
+  RawSurface mesh;
   for (const FilePoint& point : points.points) {
     if (cells.try_emplace({cvFloor(point[0] / 0.3), cvFloor(point[1] / 0.3)}, mesh.points.size())
             .second)
@@ -83,16 +86,16 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
   if (!data) return;
   const Scratch folder;
   MakeRealArchive(*data, folder.path());
-  const Service service(folder.path(), Archive::Access::kRead, AllCores());
+  const Context context(folder.path(), Archive::Access::kRead, AllCores());
   int first = 0;
   int ten = 0;
   int matched = 0;
   int matched_without_design = 0;
   Random random(1);
   bool has_tried_forms = false;
-  const auto labels = ReadLabels(*data / "sherds/labels.csv");
+  const auto labels = ReadSherdLabels(*data / "sherds/labels.csv");
   for (const auto& [sherd, design] : labels) {
-    const std::vector<Match> hits = service.Identify({{sherd}}).hits;
+    const std::vector<Match> hits = context.Identify({{sherd}}).hits;
     first += hits.at(0).design == design ? 1 : 0;
     ten += static_cast<int>(std::ranges::count(hits, design, &Match::design));
     matched += hits[0].design == design && hits[0].verdict == Verdict::kMatch ? 1 : 0;
@@ -102,18 +105,18 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
     if (hits[0].design != design || hits[0].score < 1.15 * hits.at(1).score || !fs::exists(points))
       continue;
 
-    const Surface surface = ReadSurface(ReadWholeFile(points, {}, {}));
+    const RawSurface surface = ReadSurface(ReadWholeFile(points, {}, {}));
     std::vector<Form> forms{
         {"rotated", {"a.ply", EncodePly(Moved(surface, RandomRotation(random)))}},
         {"face down", {"a.ply", EncodePly(Moved(surface, cv::Matx33d::diag({-1, 1, -1})))}},
-        {"depth image", {"a.png", EncodePng(DepthImage(surface, 0.1))}}};
+        {"depth image", {"a.png", EncodePng(RenderDepthImage(surface, 0.1))}}};
     if (!std::exchange(has_tried_forms, true)) {
       std::ranges::copy(PointForms(surface), std::back_inserter(forms));
       std::ranges::copy(MeshForms(Meshed(surface)), std::back_inserter(forms));
     }
     for (const Form& form : forms) {
       INFO(points, " ", form.what);
-      CHECK(service.Identify({{form.file.name, form.file, kRealScale}}).hits.at(0).design ==
+      CHECK(context.Identify({{form.file.name, form.file, kRealScale}}).hits.at(0).design ==
             design);
     }
   }
@@ -129,7 +132,7 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
   for (const auto& [sherd, design] : labels) sherds_by_design[design].insert(sherd);
   double precision_sum = 0;
   for (const auto& [design, sherds] : sherds_by_design) {
-    const std::vector<Match> hits = service.Find({{design}, {.top = 100}}).hits;
+    const std::vector<Match> hits = context.Find({{design}, {.top = 100}}).hits;
     std::vector<bool> is_relevant;
     is_relevant.reserve(hits.size());
     for (const Match& hit : hits) is_relevant.push_back(sherds.contains(hit.object));

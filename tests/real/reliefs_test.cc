@@ -25,28 +25,28 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
     files.push_back({name, ReadFile(folder / "meshes" / name)});
   }
   const Scratch scratch;
-  Service::Init(scratch.path());
-  Service service(scratch.path(), Archive::Access::kWrite, AllCores());
-  for (const AddedFile& file : AddFiles(service, files, {}))
+  Context::Init(scratch.path());
+  Context context(scratch.path(), Archive::Access::kWrite, AllCores());
+  for (const AddedFile& file : AddFiles(context, files, {}))
     CHECK(file.objects.at(0).kind == Kind::kRelief);
 
   for (const char* motif : {"beaded_volute", "palmette", "teardrop_leaf", "hand_with_leash"}) {
-    std::vector<Instance> others = ReadInstances(folder / "motifs.csv");
-    std::erase_if(others, [&](const Instance& it) { return it.motif != motif; });
-    const Instance marked = others.back();
+    std::vector<MotifLabel> others = ReadMotifLabels(folder / "motifs.csv");
+    std::erase_if(others, [&](const MotifLabel& it) { return it.motif != motif; });
+    const MotifLabel marked = others.back();
     others.pop_back();
     INFO(std::string(motif));
-    CHECK(AveragePrecision(RanksOf(service.Similar(RequestFor(marked)).hits, marked, others)) >=
-          0.75);
+    CHECK(AveragePrecision(
+              FindRanks(context.Similar(MakeSimilarRequest(marked)).hits, marked, others)) >= 0.75);
   }
 
   INFO("the beast's face on each of two corbels finds the other first");
-  std::vector<Instance> faces = ReadInstances(folder / "motifs.csv");
-  std::erase_if(faces, [](const Instance& it) { return it.motif != "corbel_beast_face"; });
+  std::vector<MotifLabel> faces = ReadMotifLabels(folder / "motifs.csv");
+  std::erase_if(faces, [](const MotifLabel& it) { return it.motif != "corbel_beast_face"; });
   REQUIRE(faces.size() == 2);
   REQUIRE(faces[0].object != faces[1].object);
-  CHECK(IsOn(service.Similar(RequestFor(faces[0])).hits.at(0), faces[1]));
-  CHECK(IsOn(service.Similar(RequestFor(faces[1])).hits.at(0), faces[0]));
+  CHECK(IsOn(context.Similar(MakeSimilarRequest(faces[0])).hits.at(0), faces[1]));
+  CHECK(IsOn(context.Similar(MakeSimilarRequest(faces[1])).hits.at(0), faces[0]));
 }
 
 }  // namespace ostraca

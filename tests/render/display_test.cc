@@ -7,7 +7,7 @@
 
 #include "features/surface/best_view.h"
 #include "features/surface/surface_features.h"
-#include "geometry/mesh.h"
+#include "geometry/triangle_mesh.h"
 #include "geometry/triangulate.h"
 #include "io/readers.h"
 #include "io/writers.h"
@@ -36,7 +36,7 @@ Surfels Globe(float top, Random& random) {
 }
 
 // Whether a ray from the origin hits the mesh. Triangles that face inwards are never hit.
-bool IsHit(const Mesh& mesh, const cv::Vec3f& ray) {
+bool IsHit(const TriangleMesh& mesh, const cv::Vec3f& ray) {
   return std::ranges::any_of(mesh.faces, [&](const Triangle& face) {
     const auto is_left = [&](std::size_t i) {
       return mesh.points[face.at(i)].cross(mesh.points[face.at((i + 1) % 3)]).dot(ray) >= 0;
@@ -58,8 +58,8 @@ std::vector<cv::Point2f> Flatten(const Polygons& rings) {
 TEST_CASE("triangles between surfels leave no crack, look outwards, and keep a real hole open") {
   Random random(1);
   const Surfels surfels = Globe(0.9F, random);
-  const Mesh mesh{PositionsOf(surfels), Triangulate(surfels, SpacingAt(kLevel), {})};
-  CHECK(mesh.faces == Triangulate(surfels, SpacingAt(kLevel), {.threads = 3}));
+  const TriangleMesh mesh{CopyPositions(surfels), Triangulate(surfels, LevelSpacing(kLevel), {})};
+  CHECK(mesh.faces == Triangulate(surfels, LevelSpacing(kLevel), {.threads = 3}));
   CHECK(mesh.Area() ==
         doctest::Approx(0.95 * 4 * std::numbers::pi * kRadius * kRadius).epsilon(0.05));
   int wrong = 0;
@@ -74,8 +74,8 @@ TEST_CASE("a lighter mesh reads back in its file's frame and units, even on a ma
   Random random(2);
   const Surfels surfels = Globe(1, random);
   const Normalization from_file{{5'000'000.25, -3, 7}, 0.01};
-  const Surface read =
-      ReadSurface({"a.glb", EncodeGlb(surfels, Triangulate(surfels, SpacingAt(kLevel), {}),
+  const RawSurface read =
+      ReadSurface({"a.glb", EncodeGlb(surfels, Triangulate(surfels, LevelSpacing(kLevel), {}),
                                       {{}, kRadius}, from_file)});
   CHECK(read.points.size() == surfels.size());
   CHECK(std::ranges::all_of(read.points, [&](const FilePoint& point) {
@@ -90,7 +90,7 @@ TEST_CASE("an object is first shown from its decorated side, however it lies") {
     const cv::Matx33d rotation = RandomRotation(random);
     const SurfaceFeatures shape =
         ExtractSurfaceFeatures(Moved(slab.surface, rotation), Budget::OfFragment());
-    const SurfelPyramid pyramid(shape.map, shape.tiles);
+    const SurfelPyramid pyramid(shape.header, shape.tiles);
     const LocalFrame front = BestView(pyramid, std::nullopt);
     for (const MotifGroundTruth& motif : slab.planted) {
       const cv::Vec3d at = rotation * cv::Vec3d(motif.centre.data());
@@ -106,14 +106,14 @@ TEST_CASE("a sherd's curves are told by what they land on, in the coordinates th
   const auto blank = [](int side) { return cv::Mat1b(side, side, uchar{0}); };
   // 40 mm square with a ridge 10 mm down, of which only the left half is known.
   ExtractedObject fixed{.findings = {.origin_mm = {1, 2}},
-                        .tracing = {{{}, blank(160)}, blank(160)}};
-  fixed.tracing.relief.mask.colRange(0, 80) = 255;
-  fixed.tracing.curves.rowRange(36, 44) = 255;
+                        .segmentation = {{{}, blank(160)}, blank(160)}};
+  fixed.segmentation.height_map.mask.colRange(0, 80) = 255;
+  fixed.segmentation.curves.rowRange(36, 44) = 255;
   // 20 mm square, with lines 5 and 15 mm down.
   CurveSegmentation sherd{{{}, cv::Mat1b(~blank(80))}, {}, blank(80)};
   for (const int row : {20, 60}) sherd.skeleton.row(row) = 255;
 
-  const WarpedOverlay overlay = WarpOverlay(sherd, fixed, {{.shift_mm = {10, 5}}});
+  const WarpedOverlay overlay = WarpOverlay(sherd, fixed, {{.translation_mm = {10, 5}}});
   const auto spans = [](const Polygons& rings, cv::Point2f first, cv::Point2f last) {
     const std::vector<cv::Point2f> points = Flatten(rings);
     const auto [low, high] = std::ranges::minmax(points, {}, [](auto it) { return it.x + it.y; });
@@ -126,7 +126,7 @@ TEST_CASE("a sherd's curves are told by what they land on, in the coordinates th
   CHECK(overlay.grid.at(1).at(2) ==
         FlatPoint{9 + 2 * overlay.grid_step_mm, 3 + overlay.grid_step_mm});
   CHECK(overlay.grid.back().back() >= FlatPoint{29, 23});
-  CHECK(spans(TraceContours(fixed.tracing.curves, fixed.findings), {-1, 7}, {39, 9}));
+  CHECK(spans(TraceContours(fixed.segmentation.curves, fixed.findings), {-1, 7}, {39, 9}));
 }
 
 }  // namespace ostraca

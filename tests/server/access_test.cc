@@ -106,7 +106,8 @@ TEST_CASE_FIXTURE(CachedFixture,
   CHECK(reader.Get("/api/jobs").Parsed()["jobs"].empty());
   for (const char* target : {"/api/objects", "/api/objects/s0", "/api/status"})
     CHECK(reader.Get(target).body.find("/ostraca-") == std::string::npos);
-  CHECK(FilesHolding(*this / "archive", reader.headers.at("Authorization").substr(20)).empty());
+  CHECK(FindFilesContaining(*this / "archive", reader.headers.at("Authorization").substr(20))
+            .empty());
 
   CHECK_HAS(Run({"token", "add", "visitor"}).err, "already");
   Ask({"token", "revoke", "visitor"});

@@ -5,7 +5,7 @@
 
 #include "io/metadata.h"
 #include "io/readers.h"
-#include "synthetic/writers.h"
+#include "service/segment.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -13,7 +13,7 @@ namespace ostraca {
 namespace {
 
 // Points as text, which keeps the digits of map coordinates.
-Bytes OnTheMap(const Surface& surface) {
+Bytes OnTheMap(const RawSurface& surface) {
   std::string text;
   for (const auto& [x, y, z] : surface.points)
     text += fmt::format("{:.3f} {:.3f} {:.3f}\n", x + 298765000, y + 3541234000, z);
@@ -131,7 +131,7 @@ TEST_CASE_FIXTURE(CachedFixture,
     CHECK(reply.status == 200);
     CheckOffTheMap(reply.body);
   }
-  const Surface piece =
+  const RawSurface piece =
       ReadSurface({"hit.ply", FromBase64(replies[0].Parsed()["pictures"][1]["bytes"])});
   CHECK(std::abs(piece.points.at(0)[1]) < 100);
   CHECK(reader.Get("/api/proposals").body == editor.Get("/api/proposals").body);

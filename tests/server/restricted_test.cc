@@ -1,9 +1,10 @@
 // Each way by which what is held, removed or withheld could get out.
 
+#include "io/writers.h"
 #include "store/disk/keys.h"
+#include "store/feature_indexes.h"
 #include "store/index/index_manifest.h"
-#include "store/index/shard.h"
-#include "synthetic/writers.h"
+#include "store/index/index_segment.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -112,7 +113,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
     Ask({"set", "secret-relief", "--units", units});
   }
   for (const std::string& trace : traces)
-    REQUIRE_FALSE(FilesHolding(*this / "archive", trace).empty());
+    REQUIRE_FALSE(FindFilesContaining(*this / "archive", trace).empty());
   SUBCASE("held first") { Ask({"hold", "secret-relief"}); }
   SUBCASE("straight away") {}
 
@@ -122,13 +123,14 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
     CHECK(Ask({"hold"})["holds"][0]["id"] == "secret-relief");
     traces.erase(traces.begin());
   }
-  for (const std::string& trace : traces) CHECK(FilesHolding(*this / "archive", trace) == Texts());
+  for (const std::string& trace : traces)
+    CHECK(FindFilesContaining(*this / "archive", trace) == Texts());
   const Archive archive(*this / "archive", Archive::Access::kRead);
   for (const IndexSpec& spec : ListIndexes(Collection::kObjects)) {
-    const FileStore files = ShardFiles(archive.folder(), spec.Name());
+    const FileStore files = SegmentFiles(archive.folder(), spec.name);
     for (const std::string& name : files.List()) {
-      for (const auto& [serial, count] : Shard(files.Get(name).value()).CountsById())
-        CHECK(archive.ListLive(spec.kind, spec.Source(), serial - 1).at(0).serial == serial);
+      for (const auto& [serial, count] : IndexSegment(files.Get(name).value()).CountsById())
+        CHECK(archive.ListLive(spec.kind, spec.artefact, serial - 1).at(0).serial == serial);
     }
   }
   CheckOutOfSight();

@@ -6,8 +6,8 @@
 #include <iterator>
 #include <thread>
 
+#include "io/writers.h"
 #include "server/settings.h"
-#include "synthetic/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"
@@ -157,7 +157,7 @@ TEST_CASE_FIXTURE(Watched, "a worker that is killed does not cost the file, howe
 }
 
 TEST_CASE_FIXTURE(Watched, "a worker ends with its daemon, even in the middle of a file") {
-  Surface large;
+  RawSurface large;
   for (int i = 0; i < 3'000'000; ++i)
     large.AddPoint({0.01 * (i % 2000), 0.01 * (i - i % 2000) / 2000, 0.001 * (i % 7)});
   Write("in/large.ply", EncodePly(large));
@@ -219,7 +219,7 @@ TEST_CASE_FIXTURE(Watched,
 
 TEST_CASE_FIXTURE(
     Watched, "a file past a worker's limit is set aside until it changes, and costs nothing else") {
-  Surface large;
+  RawSurface large;
   for (int i = 0; i < 3'000'000; ++i)
     large.AddPoint({0.01 * (i % 2000), 0.01 * (i - i % 2000) / 2000, 0.001 * (i % 7)});
   Write("in/large.ply", EncodePly(large));

@@ -1,4 +1,5 @@
-#include "service/curation/catalog.h"
+
+#include "service/catalog.h"
 
 #include "base/table.h"
 #include "io/table.h"
@@ -10,20 +11,20 @@ namespace {
 
 struct Catalogued : CachedFixture {
   ImportResult Import(const std::string& text) {
-    return ImportCatalog(service, {.bytes = ToBytes(text)});
+    return ImportCatalog(context, {.bytes = ToBytes(text)});
   }
 
   [[nodiscard]] std::string Exported() const {
-    return std::string(AsText(ExportCatalog(service, {}).bytes));
+    return std::string(AsText(ExportCatalog(context, {}).bytes));
   }
 
-  Service service{*this / "archive", Archive::Access::kWrite, AllCores()};
+  Context context{*this / "archive", Archive::Access::kWrite, AllCores()};
 };
 
 }  // namespace
 
 TEST_CASE_FIXTURE(Catalogued, "a file as Excel saves it gives the same records") {
-  service.Rename({"s1", "0011379"});
+  context.Rename({"s1", "0011379"});
   for (const char* text :
        {"id,accession number,site,context\n0011379,1931.70,Süd,\"pit 4,\nlevel 2\"\n",
         "\xEF\xBB\xBF"
@@ -32,11 +33,11 @@ TEST_CASE_FIXTURE(Catalogued, "a file as Excel saves it gives the same records")
         "sep=\t\nSite \tId\tContext\tAccession_Number\t\n Su\u0308d\u00A0\t0011379\t\"pit "
         "4,\nlevel 2\"\t1931.70\t"}) {
     Import("id,accession number,site,context\n0011379,,,");
-    CHECK(service.Show({"0011379"}).summary.catalog.empty());
+    CHECK(context.Show({"0011379"}).summary.catalog.empty());
     const ImportResult result = Import(text);
     CHECK(result.unmatched.empty());
     CHECK(result.warnings.empty());
-    CHECK(service.Show({"0011379"}).summary.catalog == CatalogEntry{{"accession_number", "1931.70"},
+    CHECK(context.Show({"0011379"}).summary.catalog == CatalogEntry{{"accession_number", "1931.70"},
                                                                     {"context", "pit 4,\nlevel 2"},
                                                                     {"site", "Süd"}});
   }
@@ -59,7 +60,7 @@ TEST_CASE_FIXTURE(Catalogued,
         "\xEF\xBB\xBFid,type\r\nr0,\r\ns0,id\r\ns1,\r\ns2,\r\ndesign:d0,\"3\"\" rim\"\r\n");
 
   CHECK_REFUSED(Import("id,type\nd1,a"), "only a design");
-  CHECK(ImportCatalog(service, {.bytes = ToBytes("id,type\nd1,a"), .designs = true}).matched == 1);
+  CHECK(ImportCatalog(context, {.bytes = ToBytes("id,type\nd1,a"), .designs = true}).matched == 1);
   CHECK_REFUSED(Import("name,site\ns0,a"), "column called id");
   CHECK_REFUSED(Import("id,site,Site\ns0,a,b"), "two columns called site");
   CHECK_REFUSED(Import("id,site\ns0,S\xFC"
@@ -68,13 +69,13 @@ TEST_CASE_FIXTURE(Catalogued,
   CHECK_REFUSED(Import("id,site\ns0,\"a\ns1,b"), "row 2 opens a quotation");
   CHECK_REFUSED(Import("id" + std::string(6'000'000, ',') + std::string(6'000'000, '\n')),
                 "ten million cells");
-  CHECK(ImportCatalog(service, {.bytes = ToBytes("ID,Scan name\n7,s0"), .id_column = "scan name"})
+  CHECK(ImportCatalog(context, {.bytes = ToBytes("ID,Scan name\n7,s0"), .id_column = "scan name"})
             .matched == 1);
-  CHECK(service.Show({"s0"}).summary.catalog == CatalogEntry{{"catalog_id", "7"}, {"type", "id"}});
+  CHECK(context.Show({"s0"}).summary.catalog == CatalogEntry{{"catalog_id", "7"}, {"type", "id"}});
 }
 
 TEST_CASE_FIXTURE(Catalogued, "an export is safe in a spreadsheet, and comes back as it was") {
-  service.Rename({"s0", "=1+1"});
+  context.Rename({"s0", "=1+1"});
   Import("id,@note\n=1+1,\"=HYPERLINK(\"\"x\"\";1)\"\ns1,-83.2\ns2,''+a\nr0,'tis");
   const std::string exported = Exported();
   CHECK(exported ==
@@ -89,7 +90,7 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
   Import("id,site,context\ns0,9TF2,pit\ns1,9ME21,pit\ns2,9tf2,mound\nr0,9ME21,\ndesign:d2,9TF2,");
   const auto found = [&](const Texts& where, std::size_t top = 10) {
     Texts ids = Each(
-        service.Find({.subject = {"d1"}, .options = {.top = top}, .where = where}).hits, "object");
+        context.Find({.subject = {"d1"}, .options = {.top = top}, .where = where}).hits, "object");
     std::ranges::sort(ids);
     return ids;
   };
@@ -98,12 +99,12 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
   CHECK(found({"site=9TF2"}) == Texts{"s0", "s2"});
   CHECK(found({"site=9TF2", "site=9ME21", "context=pit"}) == Texts{"s0", "s1"});
   CHECK(found({"site=9TF"}).empty());
-  CHECK(service.Identify({.subject = {"s0"}, .options = {.top = 1}, .where = {"site=9TF2"}})
+  CHECK(context.Identify({.subject = {"s0"}, .options = {.top = 1}, .where = {"site=9TF2"}})
             .hits.at(0)
             .design == "d2");
-  CHECK_HAS(service.Identify({.subject = {"s0"}, .where = {"context=pit"}}).warnings.at(0),
+  CHECK_HAS(context.Identify({.subject = {"s0"}, .where = {"context=pit"}}).warnings.at(0),
             "no design");
-  CHECK(service
+  CHECK(context
             .Similar({.subject = {"r0"},
                       .at = {{12, 12, 0}},
                       .radius = 8,
@@ -111,14 +112,14 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
                       .where = {"context=mound"}})
             .hits.at(0)
             .object == "s2");
-  CHECK(service.List({.where = {"site=9ME21"}}).total == 2);
+  CHECK(context.List({.where = {"site=9ME21"}}).total == 2);
   CHECK_REFUSED(found({"stie=9TF2"}), "there are: site, context");
   CHECK_REFUSED(found({"site"}), "COLUMN=VALUE");
 
-  service.Rename({"s0", "moved"});
+  context.Rename({"s0", "moved"});
   Import("id,site\ns2,9ME21");
   CHECK(found({"site=9TF2"}) == Texts{"moved"});
-  CHECK(service.Show({"s2"}).summary.catalog.at("context") == "mound");
+  CHECK(context.Show({"s2"}).summary.catalog.at("context") == "mound");
 }
 
 TEST_CASE_FIXTURE(CachedFixture, "a running number is not taken for the ids") {

@@ -1,6 +1,6 @@
 // People's decisions, and the proposals that await them.
 
-#include "service/upkeep/reindexing.h"
+#include "service/reindex.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -126,15 +126,15 @@ TEST_CASE_FIXTURE(CachedFixture, "a file that stops its reader is not tried agai
   const auto crashing = Write("worker", AsBytes("#!/bin/sh\nkill -SEGV $$\n"));
   std::filesystem::permissions(crashing, std::filesystem::perms::owner_all);
   {
-    Service service(*this / "archive", Archive::Access::kWrite, {}, {{crashing}});
-    Record record = service.archive().Find(Collection::kObjects, "r0").value();
+    Context context(*this / "archive", Archive::Access::kWrite, {}, {{crashing}});
+    Record record = context.archive().Find(Collection::kObjects, "r0").value();
     record.stamp = "older";
-    service.archive().Store({{record}});
-    CHECK_HAS(Reindex(service, {.retry = false}).failed.at(0).message, "Segmentation");
+    context.archive().Store({{record}});
+    CHECK_HAS(Reindex(context, {.retry = false}).failed.at(0).message, "Segmentation");
   }
-  Service service(*this / "archive", Archive::Access::kWrite, {});
-  CHECK(Reindex(service, {.retry = false}).failed.size() == 1);
-  CHECK(Reindex(service).renewed == 1);
+  Context context(*this / "archive", Archive::Access::kWrite, {});
+  CHECK(Reindex(context, {.retry = false}).failed.size() == 1);
+  CHECK(Reindex(context).renewed == 1);
 }
 
 }  // namespace ostraca

@@ -188,7 +188,7 @@ TEST_CASE("a snapshot keeps its view, and a purge waits for it") {
     before.reset();
   };
   archive.database().PurgeDeleted({{ColumnFamily::kRecords}}, {.on_progress = let_go});
-  CHECK(FilesHolding(folder.path(), "qxzvkw").empty());
+  CHECK(FindFilesContaining(folder.path(), "qxzvkw").empty());
 }
 
 TEST_CASE("a newer format is refused untouched, and a reader changes nothing") {
@@ -239,7 +239,7 @@ TEST_CASE("readers see every acknowledged commit while writers come and go") {
     const std::vector<Record> records = archive.List(Collection::kObjects);
     CHECK(records.size() >= least);
     for (const Record& record : records)
-      CHECK_NOTHROW(std::ignore = archive.features().LoadTracing(record.serial));
+      CHECK_NOTHROW(std::ignore = archive.features().LoadSegmentation(record.serial));
   }
 }
 

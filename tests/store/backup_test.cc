@@ -35,9 +35,9 @@ TEST_CASE_FIXTURE(
   CHECK(Ask({"-C", "earlier", "check"})["ok"] == true);
 
   const std::string removed(AsText(SherdFile(0).bytes).substr(5000, 200));
-  CHECK(FilesHolding(*this / "backups", removed).size() == 1);
+  CHECK(FindFilesContaining(*this / "backups", removed).size() == 1);
   Ask({"backup", "backups", "--keep", "2"});
-  CHECK(FilesHolding(*this / "backups", removed).empty());
+  CHECK(FindFilesContaining(*this / "backups", removed).empty());
 }
 
 TEST_CASE_FIXTURE(CachedFixture,
@@ -144,7 +144,8 @@ TEST_CASE_FIXTURE(
 
   const auto check_restricted = [&] {
     CHECK(Each(Ask({"list"})["objects"], "id") == Texts{"r0", "s2"});
-    CHECK(FilesHolding(*this / "archive", AsText(SherdFile(0).bytes).substr(5000, 200)).empty());
+    CHECK(FindFilesContaining(*this / "archive", AsText(SherdFile(0).bytes).substr(5000, 200))
+              .empty());
     CHECK_HAS(Run({"add", Write("later.ply", SmallRelief(5).bytes)}).err, "on hold");
     CHECK(Ask({"catalog", "columns"})["columns"][0]["open"] == false);
     CHECK(Ask({"check"})["ok"] == true);

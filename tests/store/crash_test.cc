@@ -116,21 +116,22 @@ class FaultTrial : public CliFixture {
   void Verify(const char* root, const Finished& finished, bool has_all) const {
     const CheckResult checked = CheckArchive(*this / root, {});
     REQUIRE_MESSAGE(checked.ok, ToText(checked));
-    const Service service(*this / root, Archive::Access::kRead, {});
+    const Context context(*this / root, Archive::Access::kRead, {});
     const auto has = [&](const std::string& id) {
-      return service.archive().Find(Collection::kObjects, id).has_value();
+      return context.archive().Find(Collection::kObjects, id).has_value();
     };
     if (command_ != "remove") CHECK(has("r0"));
     if (command_ == "remove" && finished.status == 0) {
       CHECK_FALSE(has("r0"));
-      CHECK(FilesHolding(*this / root, AsText(SmallRelief(0).bytes).substr(5000, 200)).empty());
+      CHECK(FindFilesContaining(*this / root, AsText(SmallRelief(0).bytes).substr(5000, 200))
+                .empty());
     }
     for (const std::string id : {"r1", "r2"}) {
       if (finished.out.find("added      " + id) != std::string::npos) CHECK(has(id));
     }
     if (command_ == "add" && finished.status == 0) CHECK(has("r2"));
     if (!has_all) return;
-    CHECK(service.Identify({{"s0"}}).hits.at(0).decisions.size() == 1);
+    CHECK(context.Identify({{"s0"}}).hits.at(0).decisions.size() == 1);
   }
 
   std::string command_;

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "service/collection/browsing.h"
+#include "service/browse.h"
 #include "store/disk/keys.h"
 #include "store/upkeep/check.h"
 #include "tests/support/daemon.h"
@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(CachedFixture, "the repair that check names does repair") {
     archive.database().Commit(
         {keys::Erase(keys::SecondaryKeys(archive.Find(Collection::kObjects, "s1").value()).at(2))});
     archive = Archive(*this / "archive", Archive::Access::kRead);
-    CHECK(Browse(Service(*this / "archive", Archive::Access::kRead, {}), {}).sherds ==
+    CHECK(Browse(Context(*this / "archive", Archive::Access::kRead, {}), {}).sherds ==
           Texts{"s0", "s1", "s2"});
     CHECK(repair() == "ostraca reindex --all");
     Ask({"reindex", "--all"});

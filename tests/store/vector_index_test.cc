@@ -24,9 +24,9 @@ struct IndexFixture {
     for (int i = 0; i < patterns; ++i) {
       Pattern pattern;
       random.WhiteNoise({kDescriptorSize, keypoints})
-          .convertTo(pattern.patches.descriptors, CV_8S, 35);
+          .convertTo(pattern.local_features.descriptors, CV_8S, 35);
       for (int row = 0; row < keypoints; ++row)
-        pattern.patches.places.push_back({static_cast<float>(row), 300, -1, 1.15F});
+        pattern.local_features.keypoints.push_back({static_cast<float>(row), 300, -1, 1.15F});
       const Features features{{.findings = {.kind = Kind::kSherd}}, pattern};
       records.push_back(archive.Store({{{.id = std::to_string(records.size())}, features}}).at(0));
     }
@@ -38,8 +38,9 @@ struct IndexFixture {
     for (const Record& record : records) {
       const Neighbour best =
           index
-              .Nearest(archive.features().LoadPattern(record.serial).patches.descriptors.row(5),
-                       {3}, AcceptAll, {})
+              .Nearest(
+                  archive.features().LoadPattern(record.serial).local_features.descriptors.row(5),
+                  {3}, AcceptAll, {})
               .at(0)
               .at(0);
       CHECK(SerialOf(best.id) == record.serial);
@@ -123,7 +124,8 @@ TEST_CASE("nothing is taken from a segment whose last list is damaged") {
   stored.back() ^= 1U;
   const Scratch folder;
   SegmentWriter writer = filled(2);
-  CHECK_FALSE(writer.AddFrom(Shard::Open(folder.Write("segment", stored)).value(), AcceptAll));
+  CHECK_FALSE(
+      writer.AddFrom(IndexSegment::Open(folder.Write("segment", stored)).value(), AcceptAll));
   CHECK(std::move(writer).Finish() == filled(2).Finish());
 }
 
@@ -144,7 +146,7 @@ TEST_CASE_FIXTURE(IndexFixture,
   Add(17, 400);
   Add(2, 10);
   const VectorIndex index(archive, spec);
-  const Codes query = archive.features().LoadPattern(records[0].serial).patches.descriptors;
+  const Codes query = archive.features().LoadPattern(records[0].serial).local_features.descriptors;
   for (const std::size_t wanted : {7U, 55U, 68U}) {
     const auto is_wanted = [&](std::uint64_t serial) { return serial == records[wanted].serial; };
     const std::vector<Neighbour> nearest = index.Nearest(query, {3}, is_wanted, {}).at(0);
@@ -205,7 +207,8 @@ TEST_CASE_FIXTURE(IndexFixture, "AssignPaired probes the same lists as Assign") 
   Add(50, 400);
   const VectorIndex index(archive, spec);
   const Codes query =
-      WithFlippedCopies(archive.features().LoadPattern(records[3].serial).patches).descriptors;
+      WithFlippedCopies(archive.features().LoadPattern(records[3].serial).local_features)
+          .descriptors;
   const auto answer = [&](std::size_t nprobe, bool is_paired) {
     std::vector<VectorId> ids;
     for (const auto& row : index.Nearest(query, {5, nprobe, is_paired}, AcceptAll, {}))
@@ -222,7 +225,7 @@ TEST_CASE_FIXTURE(IndexFixture,
   Add(17, 100);
   const IndexManifest before = ReadManifest(archive, spec);
   REQUIRE(before.shards.size() == 2);
-  const Codes query = archive.features().LoadPattern(records[60].serial).patches.descriptors;
+  const Codes query = archive.features().LoadPattern(records[60].serial).local_features.descriptors;
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
   const auto answer = [&](int threads) {

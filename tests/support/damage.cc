@@ -1,7 +1,6 @@
 #include "tests/support/damage.h"
 
 #include "base/files.h"
-#include "service/service.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -15,9 +14,9 @@ void Flip(const fs::path& file, double where) {
 }
 
 Json Answers(const fs::path& root) {
-  const Service service(root, Archive::Access::kRead, AllCores());
-  return {service.List(), service.Identify({{"s1"}, {.top = 1}, {"d1"}}),
-          service.Similar({.subject = {"r0"},
+  const Context context(root, Archive::Access::kRead, AllCores());
+  return {context.List(), context.Identify({{"s1"}, {.top = 1}, {"d1"}}),
+          context.Similar({.subject = {"r0"},
                            .at = {{12, 12, 0}},
                            .radius = 8,
                            .options = {.top = 1},

@@ -6,20 +6,20 @@
 #include <bit>
 #include <functional>
 
-#include "synthetic/writers.h"
+#include "io/writers.h"
 
 namespace ostraca {
 namespace {
 
 // `row` takes x, y, z and the row's number, counted from 1.
-std::string Rows(const Surface& surface, const char* row) {
+std::string Rows(const RawSurface& surface, const char* row) {
   std::string text;
   for (int number = 1; const auto& [x, y, z] : surface.points)
     text += fmt::format(fmt::runtime(row), x, y, z, number++);
   return text;
 }
 
-std::string Faces(const Surface& mesh, const char* row, std::int64_t first) {
+std::string Faces(const RawSurface& mesh, const char* row, std::int64_t first) {
   std::string text;
   for (const auto& [a, b, c] : mesh.faces)
     text += fmt::format(fmt::runtime(row), a + first, b + first, c + first);
@@ -44,7 +44,7 @@ std::string Raw(auto value, std::endian order = std::endian::little) {
   return {bytes.begin(), bytes.end()};
 }
 
-std::string BigEndianPly(const Surface& mesh) {
+std::string BigEndianPly(const RawSurface& mesh) {
   constexpr std::endian kBig = std::endian::big;
   std::string file = fmt::format(
       "ply\r\nformat binary_big_endian 1.0\r\ncomment faces first\r\nelement face {}\r\nproperty "
@@ -60,7 +60,7 @@ std::string BigEndianPly(const Surface& mesh) {
   return file;
 }
 
-std::string Stl(const Surface& mesh, bool is_binary) {
+std::string Stl(const RawSurface& mesh, bool is_binary) {
   std::string file = is_binary
                          ? fmt::format("{:80}", "solid, but binary") + Raw<int>(mesh.faces.size())
                          : "solid sherd\n";
@@ -77,7 +77,7 @@ std::string Stl(const Surface& mesh, bool is_binary) {
 }
 
 // In metres, after a parent node has turned it a quarter about x and a child node has scaled it.
-std::pair<std::string, std::string> Gltf(const Surface& mesh, const std::string& uri) {
+std::pair<std::string, std::string> Gltf(const RawSurface& mesh, const std::string& uri) {
   std::string buffer;
   for (const auto& [x, y, z] : mesh.points)
     buffer += Raw<float>(x) + Raw<float>(z) + Raw<float>(-y);
@@ -97,7 +97,7 @@ std::pair<std::string, std::string> Gltf(const Surface& mesh, const std::string&
   return {json, buffer};
 }
 
-std::string Glb(const Surface& mesh) {
+std::string Glb(const RawSurface& mesh) {
   const auto [json, buffer] = Gltf(mesh, "");
   return "glTF" + Raw<int>(2) + Raw<int>(28 + json.size() + buffer.size()) + Raw<int>(json.size()) +
          "JSON" + json + Raw<int>(buffer.size()) + std::string("BIN\0", 4) + buffer;
@@ -109,7 +109,7 @@ Form Text(const std::string& what, const std::string& name, const std::string& t
 
 }  // namespace
 
-std::vector<Form> PointForms(const Surface& surface) {
+std::vector<Form> PointForms(const RawSurface& surface) {
   const auto rows = [&](const char* row) { return Rows(surface, row); };
   const std::string plain = rows("{:.4f} {:.4f} {:.4f}\n");
   return {
@@ -137,7 +137,7 @@ std::vector<Form> PointForms(const Surface& surface) {
   };
 }
 
-std::vector<Form> MeshForms(const Surface& mesh) {
+std::vector<Form> MeshForms(const RawSurface& mesh) {
   const std::string points = Rows(mesh, "{:.5f} {:.5f} {:.5f}\n");
   const std::string faces = Faces(mesh, "3 {} {} {}\n", 0);
   const auto count = std::ssize(mesh.points);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 #include "io/source.h"
 
 namespace ostraca {
@@ -15,9 +15,9 @@ struct Form {
 };
 
 // The points, in every way that people and programs write them as text.
-[[nodiscard]] std::vector<Form> PointForms(const Surface& surface);
+[[nodiscard]] std::vector<Form> PointForms(const RawSurface& surface);
 
 // A mesh of triangles, in every mesh format and dialect.
-[[nodiscard]] std::vector<Form> MeshForms(const Surface& mesh);
+[[nodiscard]] std::vector<Form> MeshForms(const RawSurface& mesh);
 
 }  // namespace ostraca

@@ -6,23 +6,23 @@
 
 namespace ostraca {
 
-Instance InstanceOf(const std::string& object, const MotifGroundTruth& truth) {
+MotifLabel MakeMotifLabel(const std::string& object, const MotifGroundTruth& truth) {
   return {std::to_string(truth.motif), object, truth.centre, truth.radius};
 }
 
-SimilarRequest RequestFor(const Instance& query, const SimilarOptions& options) {
+SimilarRequest MakeSimilarRequest(const MotifLabel& query, const SimilarOptions& options) {
   return {
       .subject = {query.object}, .at = {query.centre}, .radius = query.radius, .options = options};
 }
 
-bool IsOn(const SimilarHit& hit, const Instance& instance, double radii) {
+bool IsOn(const SimilarHit& hit, const MotifLabel& instance, double radii) {
   return hit.object == instance.object &&
          cv::norm(cv::Vec3d(hit.center.data()) - cv::Vec3d(instance.centre.data())) <=
              radii * instance.radius;
 }
 
-std::vector<int> RanksOf(const std::vector<SimilarHit>& hits, const Instance& query,
-                         const std::vector<Instance>& others) {
+std::vector<int> FindRanks(const std::vector<SimilarHit>& hits, const MotifLabel& query,
+                           const std::vector<MotifLabel>& others) {
   std::vector<int> ranks(others.size());
   int rank = 0;
   for (const SimilarHit& hit : hits) {

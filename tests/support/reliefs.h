@@ -6,22 +6,24 @@
 #include <vector>
 
 #include "evaluation/datasets.h"
-#include "service/service.h"
+#include "service/similar.h"
 #include "synthetic/relief.h"
 
 namespace ostraca {
 
-[[nodiscard]] Instance InstanceOf(const std::string& object, const MotifGroundTruth& truth);
+[[nodiscard]] MotifLabel MakeMotifLabel(const std::string& object, const MotifGroundTruth& truth);
 
-[[nodiscard]] SimilarRequest RequestFor(const Instance& query, const SimilarOptions& options = {});
+[[nodiscard]] SimilarRequest MakeSimilarRequest(const MotifLabel& query,
+                                                const SimilarOptions& options = {});
 
 // Whether the hit is centred within `radii` radii of the instance.
-[[nodiscard]] bool IsOn(const SimilarHit& hit, const Instance& instance, double radii = 0.5);
+[[nodiscard]] bool IsOn(const SimilarHit& hit, const MotifLabel& instance, double radii = 0.5);
 
 // For each of `others`, the rank (from 1) of the first hit on it, or 0 if there is none. A hit
 // matches at most one, and hits on the query itself are skipped.
-[[nodiscard]] std::vector<int> RanksOf(const std::vector<SimilarHit>& hits, const Instance& query,
-                                       const std::vector<Instance>& others);
+[[nodiscard]] std::vector<int> FindRanks(const std::vector<SimilarHit>& hits,
+                                         const MotifLabel& query,
+                                         const std::vector<MotifLabel>& others);
 
 // Of the ranks above.
 [[nodiscard]] double AveragePrecision(const std::vector<int>& ranks);

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "io/png.h"
-#include "synthetic/writers.h"
+#include "io/writers.h"
 
 namespace ostraca {
 
@@ -27,7 +27,7 @@ NamedBytes SmallRelief(std::uint64_t seed) {
   Random random(seed);
   std::vector<cv::Point2d> bosses(7);
   for (cv::Point2d& boss : bosses) boss = {random.Uniform(6, 18), random.Uniform(6, 18)};
-  Surface plate;
+  RawSurface plate;
   for (int row = 0; row < 48; ++row) {
     for (int column = 0; column < 96; ++column) {
       const cv::Point2d at(column % 48 / 2.0, row / 2.0);
@@ -39,7 +39,8 @@ NamedBytes SmallRelief(std::uint64_t seed) {
   return {fmt::format("r{}.ply", seed), EncodePly(plate)};
 }
 
-std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::string_view bytes) {
+std::vector<std::string> FindFilesContaining(const std::filesystem::path& folder,
+                                             std::string_view bytes) {
   std::vector<std::string> found;
   for (bool is_complete = false; !is_complete;) {
     is_complete = true;
@@ -58,7 +59,7 @@ std::vector<std::string> FilesHolding(const std::filesystem::path& folder, std::
   return found;
 }
 
-Surface Moved(Surface surface, const cv::Matx33d& linear, const cv::Vec3d& translation) {
+RawSurface Moved(RawSurface surface, const cv::Matx33d& linear, const cv::Vec3d& translation) {
   for (FilePoint& point : surface.points) {
     const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + translation;
     point = {moved[0], moved[1], moved[2]};
@@ -71,22 +72,22 @@ cv::Matx33d RandomRotation(Random& random) {
       .toRotMat3x3();
 }
 
-Surface Joined(const std::vector<Surface>& surfaces) {
-  Surface joined;
-  for (const Surface& surface : surfaces) {
+RawSurface Joined(const std::vector<RawSurface>& surfaces) {
+  RawSurface joined;
+  for (const RawSurface& surface : surfaces) {
     joined.points.insert(joined.points.end(), surface.points.begin(), surface.points.end());
   }
   return joined;
 }
 
-Surface SimulatedTray(int sherds, bool with_floor) {
-  std::vector<Surface> parts;
+RawSurface SimulatedTray(int sherds, bool with_floor) {
+  std::vector<RawSurface> parts;
   for (int i = 0; i < sherds; ++i) {
     const int row = i / 2;
     parts.push_back(Moved(ClearSherd(static_cast<std::uint64_t>(i), 0).surface, cv::Matx33d::eye(),
                           {70.0 * (i % 2), -70.0 * row, 10.0 + i}));
   }
-  Surface& floor = parts.emplace_back();
+  RawSurface& floor = parts.emplace_back();
   for (int y = -70 * ((sherds + 1) / 2) + 30; with_floor && y < 40; ++y) {
     for (int x = -80; x < 220; ++x) {
       floor.AddPoint({x / 2.0, 1.0 * y, 0});
@@ -101,11 +102,12 @@ const Segmenter& ShippedSegmenter() {
   return kSegmenter;
 }
 
-std::vector<ExtractedObject> ExtractSurface(const Surface& surface, const ScanOptions& settings) {
+std::vector<ExtractedObject> ExtractSurface(const RawSurface& surface,
+                                            const ScanOptions& settings) {
   const ExtractRequest request{{"scan.ply", EncodePly(surface)}, Collection::kObjects, settings};
   std::vector<ExtractedObject> objects;
   for (Features& features : ExtractFeatures(request, ShippedSegmenter()))
-    objects.push_back(std::move(features.part));
+    objects.push_back(std::move(features.extracted));
   return objects;
 }
 

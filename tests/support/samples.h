@@ -33,21 +33,21 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 [[nodiscard]] NamedBytes SmallRelief(std::uint64_t seed);
 
 // The files below a folder that contain these bytes.
-[[nodiscard]] std::vector<std::string> FilesHolding(const std::filesystem::path& folder,
-                                                    std::string_view bytes);
+[[nodiscard]] std::vector<std::string> FindFilesContaining(const std::filesystem::path& folder,
+                                                           std::string_view bytes);
 
-[[nodiscard]] Surface Moved(Surface surface, const cv::Matx33d& linear,
-                            const cv::Vec3d& translation = {});
+[[nodiscard]] RawSurface Moved(RawSurface surface, const cv::Matx33d& linear,
+                               const cv::Vec3d& translation = {});
 [[nodiscard]] cv::Matx33d RandomRotation(Random& random);
-[[nodiscard]] Surface Joined(const std::vector<Surface>& surfaces);
+[[nodiscard]] RawSurface Joined(const std::vector<RawSurface>& surfaces);
 
 // Sherds of designs 0, 1, ... in rows of two, 70 mm apart, with or without the floor under them.
-[[nodiscard]] Surface SimulatedTray(int sherds, bool with_floor);
+[[nodiscard]] RawSurface SimulatedTray(int sherds, bool with_floor);
 
 [[nodiscard]] const Segmenter& ShippedSegmenter();
 
 // Runs ExtractFeatures on the surface, written as a PLY file.
-[[nodiscard]] std::vector<ExtractedObject> ExtractSurface(const Surface& surface,
+[[nodiscard]] std::vector<ExtractedObject> ExtractSurface(const RawSurface& surface,
                                                           const ScanOptions& settings = {});
 
 // The Error that `action` throws; fails the test if there is none.

@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "io/table.h"
 
 namespace ostraca {
 
@@ -34,7 +33,7 @@ TaskContext AllCores() {
   return {.threads = std::max(1, static_cast<int>(std::thread::hardware_concurrency()))};
 }
 
-std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,
+std::vector<AddedFile> AddFiles(Context& context, const std::vector<NamedBytes>& files,
                                 const IngestOptions& options) {
   std::vector<std::string> paths(files.size());
   std::ranges::transform(files, paths.begin(), &NamedBytes::name);
@@ -43,29 +42,21 @@ std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>&
     return Incoming{.id = path.stem(), .file = {path.filename(), files[i].bytes}};
   };
   std::vector<AddedFile> reports;
-  service.Add(paths, load, options, [&](const AddedFile& report) { reports.push_back(report); });
+  context.Add(paths, load, options, [&](const AddedFile& report) { reports.push_back(report); });
   return reports;
 }
 
 void MakeRealArchive(const fs::path& data, const fs::path& archive) {
-  Service::Init(archive);
-  Service service(archive, Archive::Access::kWrite, AllCores());
+  Context::Init(archive);
+  Context context(archive, Archive::Access::kWrite, AllCores());
   for (const auto& [folder, collection] :
        {std::pair("designs", Collection::kDesigns), {"sherds/scans", Collection::kObjects}}) {
     std::vector<NamedBytes> files;
     for (const fs::path& path : fs::directory_iterator(data / folder))
       files.push_back({path.filename(), ReadFile(path)});
     std::ranges::sort(files, NaturalLess, &NamedBytes::name);
-    AddFiles(service, files, {collection, {.mm_per_px = 0.1}});
+    AddFiles(context, files, {collection, {.mm_per_px = 0.1}});
   }
-}
-
-std::vector<std::pair<std::string, std::string>> ReadLabels(const fs::path& table) {
-  std::vector<std::pair<std::string, std::string>> labels;
-  for (const TableRow& row : ReadColumns(ReadFile(table), {{"file"}, {"design"}})) {
-    labels.emplace_back(fs::path(row.cells[0]).stem(), row.cells[1]);
-  }
-  return labels;
 }
 
 }  // namespace ostraca

@@ -6,7 +6,7 @@
 
 #include "base/task_context.h"
 #include "io/source.h"
-#include "service/service.h"
+#include "service/add.h"
 
 namespace ostraca {
 
@@ -33,14 +33,10 @@ class Scratch {
 [[nodiscard]] TaskContext AllCores();
 
 // Adds files that are in memory, each under its name without folders or ending.
-std::vector<AddedFile> AddFiles(Service& service, const std::vector<NamedBytes>& files,
+std::vector<AddedFile> AddFiles(Context& context, const std::vector<NamedBytes>& files,
                                 const IngestOptions& options);
 
 // Makes an archive of the real designs and sherds in `data`, laid out as docs/performance.md says.
 void MakeRealArchive(const std::filesystem::path& data, const std::filesystem::path& archive);
-
-// Each scan's file, without folders or ending, and its design.
-[[nodiscard]] std::vector<std::pair<std::string, std::string>> ReadLabels(
-    const std::filesystem::path& table);
 
 }  // namespace ostraca

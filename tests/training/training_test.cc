@@ -25,7 +25,7 @@ double MeanF(double wear, const auto& segment) {
     const SimulatedFace face = MakeFace(seed, {.wear = wear});
     scores.push_back(CompareCurves(segment(HeightMap{face.height_mm, face.mask}), face.curves));
   }
-  return MeanOf(scores).f;
+  return MeanScores(scores).f;
 }
 
 }  // namespace

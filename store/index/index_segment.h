@@ -24,14 +24,14 @@ struct ListView {
 // An immutable part of an index: the inverted lists of a range of extractions. Only a file's list
 // directory is kept in memory. Each list is read and checksummed on demand, so an index may be far
 // larger than memory. Safe to use from several threads.
-class Shard {
+class IndexSegment {
  public:
   using Buffer = std::vector<std::uint64_t>;
 
   // Nullopt if the file is missing or its directory is damaged. It stays readable once deleted.
-  [[nodiscard]] static std::optional<Shard> Open(const std::filesystem::path& file);
+  [[nodiscard]] static std::optional<IndexSegment> Open(const std::filesystem::path& file);
   // Throws kStorage if the bytes are not a valid segment.
-  explicit Shard(Bytes stored);
+  explicit IndexSegment(Bytes stored);
 
   [[nodiscard]] std::size_t NumLists() const { return directory_.size(); }
 
@@ -48,7 +48,7 @@ class Shard {
     std::uint64_t checksum;
   };
 
-  Shard() = default;
+  IndexSegment() = default;
   [[nodiscard]] bool ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const;
   [[nodiscard]] bool ReadDirectory(std::uint64_t file_bytes);
 
@@ -64,7 +64,7 @@ class SegmentWriter {
 
   void Add(std::size_t list, VectorId id, const std::int8_t* vector);
   // Copies the wanted vectors. False, with none added, if it is damaged or has other lists.
-  [[nodiscard]] bool AddFrom(const Shard& segment, const SerialFilter& is_wanted);
+  [[nodiscard]] bool AddFrom(const IndexSegment& segment, const SerialFilter& is_wanted);
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] Bytes Finish() &&;

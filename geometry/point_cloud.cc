@@ -1,4 +1,4 @@
-#include "geometry/cloud.h"
+#include "geometry/point_cloud.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,9 +19,11 @@ std::size_t SamplingStride(std::size_t count, std::size_t wanted) { return (coun
 // The sum of the points in each voxel, with their count as the fourth component.
 using VoxelSums = VoxelGrid<cv::Vec4d>;
 
-std::uint64_t KeyAt(const cv::Vec3f& point, float side) { return CubeKey(CubeOf(point, side, 0)); }
+std::uint64_t KeyAt(const cv::Vec3f& point, float side) {
+  return VoxelKey(VoxelCoordinates(point, side, 0));
+}
 
-VoxelSums SumByVoxel(const Cloud& cloud, float side) {
+VoxelSums SumByVoxel(const PointCloud& cloud, float side) {
   VoxelSums sums;
   for (const cv::Vec3f& point : cloud) {
     sums.FindOrInsert(KeyAt(point, side)) += cv::Vec4d(point[0], point[1], point[2], 1);
@@ -29,24 +31,24 @@ VoxelSums SumByVoxel(const Cloud& cloud, float side) {
   return sums;
 }
 
-Cloud Centroids(const VoxelSums& sums) {
-  Cloud centroids;
+PointCloud Centroids(const VoxelSums& sums) {
+  PointCloud centroids;
   centroids.reserve(sums.values.size());
   for (const cv::Vec4d& sum : sums.values) centroids.emplace_back(cv::Vec3d(sum.val) / sum[3]);
   return centroids;
 }
 
 // For each point, the size of the cluster that it reaches by steps of at most `step_mm`.
-std::vector<std::size_t> ClusterSizes(const Cloud& cloud, float step_mm) {
+std::vector<std::size_t> ClusterSizes(const PointCloud& cloud, float step_mm) {
   const KdTree tree(cloud);
   std::vector<std::size_t> sizes(cloud.size(), 0);
-  std::vector<KdTree::Found> neighbours;
+  std::vector<KdTree::Neighbour> neighbours;
   for (std::size_t seed = 0; seed < cloud.size(); ++seed) {
     if (sizes[seed] != 0) continue;
     std::vector<std::size_t> cluster{seed};
     sizes[seed] = 1;
     for (std::size_t i = 0; i < cluster.size(); ++i) {
-      tree.Within(cloud[cluster[i]], step_mm, neighbours);
+      tree.RadiusSearch(cloud[cluster[i]], step_mm, neighbours);
       for (const auto& [neighbour, distance] : neighbours) {
         if (std::exchange(sizes[neighbour], 1) == 0) cluster.push_back(neighbour);
       }
@@ -80,14 +82,14 @@ Frame Frame::Facing(const cv::Vec3f& origin, const cv::Vec3f& normal) {
   return {origin, x, z.cross(x), z};
 }
 
-Cloud Frame::ToLocal(const Cloud& cloud) const {
-  Cloud local(cloud.size());
+PointCloud Frame::ToLocal(const PointCloud& cloud) const {
+  PointCloud local(cloud.size());
   std::ranges::transform(cloud, local.begin(),
                          [this](const auto& point) { return ToLocal(point); });
   return local;
 }
 
-cv::Vec3d MiddleOf(const Surface& surface) {
+cv::Vec3d MedianPoint(const RawSurface& surface) {
   cv::Vec3d median;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     std::vector<double> values;
@@ -98,8 +100,8 @@ cv::Vec3d MiddleOf(const Surface& surface) {
   return median;
 }
 
-double LengthOf(const Surface& surface) {
-  const cv::Vec3d median = MiddleOf(surface);
+double MeasureLength(const RawSurface& surface) {
+  const cv::Vec3d median = MedianPoint(surface);
   std::vector<cv::Vec3d> offsets;
   std::vector<double> distances;
   const std::size_t step = SamplingStride(surface.points.size(), 100'000);
@@ -125,7 +127,8 @@ cv::Vec2f SampleTriangle(std::int64_t index) {
   return square[0] + square[1] > 1 ? cv::Vec2f(1, 1) - square : square;
 }
 
-Cloud SampleSurface(const Surface& surface, const Normalization& normalization, float radius_mm) {
+PointCloud SampleSurface(const RawSurface& surface, const Normalization& normalization,
+                         float radius_mm) {
   // Triangles large enough to leave holes in a height map get a point for each 0.2 mm square.
   constexpr double kLargeFaceMm2 = 0.08;
   constexpr double kMm2PerPoint = 0.04;
@@ -141,7 +144,7 @@ Cloud SampleSurface(const Surface& surface, const Normalization& normalization, 
       if (area > kLargeFaceMm2) visit(a, b - a, c - a, area);
     }
   };
-  Cloud cloud;
+  PointCloud cloud;
   for (const FilePoint& point : surface.points) {
     if (is_near(normalization.ToCloud(point))) cloud.push_back(normalization.ToCloud(point));
   }
@@ -164,7 +167,7 @@ Cloud SampleSurface(const Surface& surface, const Normalization& normalization, 
   return cloud;
 }
 
-cv::Vec3f WindingDirection(const Surface& surface) {
+cv::Vec3f WindingDirection(const RawSurface& surface) {
   cv::Vec3d sum;
   double total = 0;
   for (const Triangle& face : surface.faces) {
@@ -176,15 +179,15 @@ cv::Vec3f WindingDirection(const Surface& surface) {
   return total > 0 ? sum / total : sum;
 }
 
-Cloud VoxelDownsample(const Cloud& cloud, float voxel_mm) {
+PointCloud VoxelDownsample(const PointCloud& cloud, float voxel_mm) {
   return Centroids(SumByVoxel(cloud, voxel_mm));
 }
 
-float Spacing(const Cloud& cloud) {
+float EstimateSpacing(const PointCloud& cloud) {
   // Enough neighbours to span the gap between the lines of a line scanner.
   constexpr std::size_t kNeighbours = 24;
   const KdTree tree(cloud);
-  std::vector<KdTree::Found> found;
+  std::vector<KdTree::Neighbour> found;
   std::vector<float> spacings;
   for (std::size_t i = 0; i < cloud.size(); i += SamplingStride(cloud.size(), 2000)) {
     tree.Nearest(cloud[i], kNeighbours, found);
@@ -193,7 +196,7 @@ float Spacing(const Cloud& cloud) {
   return Quantile(spacings, 0.5);
 }
 
-Cloud RemoveSmallClusters(Cloud cloud, float spacing_mm) {
+PointCloud RemoveSmallClusters(PointCloud cloud, float spacing_mm) {
   constexpr std::size_t kMinClusterVoxels = 40;
   const float voxel_mm = std::max(1.0F, spacing_mm);
   const VoxelSums sums = SumByVoxel(cloud, voxel_mm);
@@ -204,9 +207,9 @@ Cloud RemoveSmallClusters(Cloud cloud, float spacing_mm) {
   return cloud;
 }
 
-Axes PrincipalAxes(const Cloud& cloud) { return ComputeAxes(cloud); }
+Axes PrincipalAxes(const PointCloud& cloud) { return ComputeAxes(cloud); }
 
-Frame FitPlane(const Cloud& cloud) {
+Frame FitPlane(const PointCloud& cloud) {
   const Axes axes = PrincipalAxes(cloud);
   const cv::Vec3d normal(axes.rows.row(2).val);
   return Frame::Facing(axes.mean, normal[2] < 0 ? -normal : normal);

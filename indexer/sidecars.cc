@@ -1,4 +1,4 @@
-#include "indexer/companions.h"
+#include "indexer/sidecars.h"
 
 #include <algorithm>
 #include <set>

@@ -1,15 +1,14 @@
 #pragma once
 
 #include "features/scan/height_map.h"
-#include "features/segmentation/dog_baseline.h"
 
 namespace ostraca {
 
 // Thins a mask to centre lines one pixel wide, preserving 8-connectivity and end points. Pixels are
 // removed by the connectivity number of Yokoi et al. (1975).
-[[nodiscard]] cv::Mat1b Skeleton(const cv::Mat1b& strokes);
+[[nodiscard]] cv::Mat1b Skeletonize(const cv::Mat1b& strokes);
 
 // Segments a clean drawing, which needs only a threshold and no network.
-[[nodiscard]] CurveSegmentation TraceDrawing(const HeightMap& height_map);
+[[nodiscard]] CurveSegmentation SegmentDrawing(const HeightMap& height_map);
 
 }  // namespace ostraca

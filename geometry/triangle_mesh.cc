@@ -1,4 +1,4 @@
-#include "geometry/mesh.h"
+#include "geometry/triangle_mesh.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,7 +15,7 @@ namespace {
 // Vertex-to-triangle adjacency, in compressed sparse rows.
 class VertexFaces {
  public:
-  explicit VertexFaces(const Mesh& mesh)
+  explicit VertexFaces(const TriangleMesh& mesh)
       : starts_(mesh.points.size() + 1), faces_(3 * mesh.faces.size()) {
     for (const Triangle& face : mesh.faces) {
       for (const std::uint32_t corner : face) ++starts_[corner];
@@ -41,7 +41,7 @@ bool HasDirectedEdge(const Triangle& face, std::uint32_t from, std::uint32_t to)
 }
 
 // The other triangle on the edge (a, b); none on a boundary or a non-manifold edge.
-std::optional<std::uint32_t> AdjacentFace(const Mesh& mesh, const VertexFaces& adjacency,
+std::optional<std::uint32_t> AdjacentFace(const TriangleMesh& mesh, const VertexFaces& adjacency,
                                           std::uint32_t face, std::uint32_t a, std::uint32_t b) {
   std::optional<std::uint32_t> found;
   for (const std::uint32_t other :
@@ -65,7 +65,7 @@ struct Component {
 };
 
 // Propagates the seed triangle's winding over its connected component, breadth first.
-Component PropagateWinding(std::uint32_t seed, Mesh& mesh, const VertexFaces& adjacency,
+Component PropagateWinding(std::uint32_t seed, TriangleMesh& mesh, const VertexFaces& adjacency,
                            std::vector<bool>& is_reached) {
   Component component{{seed}};
   is_reached[seed] = true;
@@ -91,8 +91,8 @@ Component PropagateWinding(std::uint32_t seed, Mesh& mesh, const VertexFaces& ad
 
 }  // namespace
 
-Cloud Mesh::VertexNormals() const {
-  Cloud normals(points.size());
+PointCloud TriangleMesh::VertexNormals() const {
+  PointCloud normals(points.size());
   for (const Triangle& face : faces) {
     for (const std::uint32_t corner : face) normals[corner] += AreaVector(face);
   }
@@ -100,21 +100,21 @@ Cloud Mesh::VertexNormals() const {
   return normals;
 }
 
-double Mesh::Area() const {
+double TriangleMesh::Area() const {
   double area = 0;
   for (const Triangle& face : faces) area += cv::norm(AreaVector(face));
   return area;
 }
 
-float Mesh::MedianEdge() const {
+float TriangleMesh::MedianEdge() const {
   std::vector<float> squares(faces.size());
   std::ranges::transform(faces, squares.begin(), [&](const Triangle& face) {
-    return Squared(points[face[0]] - points[face[1]]);
+    return SquaredNorm(points[face[0]] - points[face[1]]);
   });
   return std::sqrt(Quantile(std::move(squares), 0.5));
 }
 
-bool OrientFaces(Mesh& mesh) {
+bool OrientFaces(TriangleMesh& mesh) {
   const VertexFaces adjacency(mesh);
   std::vector<bool> is_reached(mesh.faces.size());
   Component total;
@@ -136,11 +136,11 @@ bool OrientFaces(Mesh& mesh) {
   return true;
 }
 
-Surfels SurfelsOf(const Mesh& mesh, int level) {
+Surfels ResampleToSurfels(const TriangleMesh& mesh, int level) {
   // A vertex normal further than this from its triangle's is on a crease, which stays sharp.
   constexpr float kCreaseCos = 0.7F;
-  const Cloud normals = mesh.VertexNormals();
-  const float spacing = SpacingAt(level);
+  const PointCloud normals = mesh.VertexNormals();
+  const float spacing = LevelSpacing(level);
   SurfelGrid grid(level);
   for (const Triangle& face : mesh.faces) {
     const cv::Vec3f face_normal = cv::normalize(mesh.AreaVector(face));
@@ -150,7 +150,7 @@ Surfels SurfelsOf(const Mesh& mesh, int level) {
     const auto normal = [&](std::size_t i) {
       return normals[face[i]].dot(face_normal) > kCreaseCos ? normals[face[i]] : face_normal;
     };
-    const auto edge = [&](std::size_t i) { return Squared(point(i) - point((i + 1) % 3)); };
+    const auto edge = [&](std::size_t i) { return SquaredNorm(point(i) - point((i + 1) % 3)); };
     const float longest = std::sqrt(std::max({edge(0), edge(1), edge(2)}));
     const int count = cvCeil(std::max(4 * area / (spacing * spacing), longest / spacing));
     for (int i = 0; i < count; ++i) {

@@ -1,4 +1,4 @@
-#include "synthetic/writers.h"
+#include "synthetic/depth_image.h"
 
 #include <opencv2/core.hpp>
 
@@ -7,9 +7,9 @@
 
 namespace ostraca {
 
-cv::Mat1w DepthImage(const Surface& surface, double mm_per_px) {
-  const Cloud cloud = SampleSurface(surface, {}, 1e6F);
-  const DepthMap depth = RasterizeDepth(cloud, {}, Spacing(cloud));
+cv::Mat1w RenderDepthImage(const RawSurface& surface, double mm_per_px) {
+  const PointCloud cloud = SampleSurface(surface, {}, 1e6F);
+  const DepthMap depth = RasterizeDepth(cloud, {}, EstimateSpacing(cloud));
   cv::Mat1f z = NormalizedConvolution(depth.height, depth.mask, 0.3);
   for (cv::Point pixel; pixel.y < z.rows; ++pixel.y) {
     for (pixel.x = 0; pixel.x < z.cols; ++pixel.x) z(pixel) += depth.BasePoint(pixel)[2];

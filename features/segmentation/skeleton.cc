@@ -1,4 +1,4 @@
-#include "features/segmentation/curves.h"
+#include "features/segmentation/skeleton.h"
 
 #include <algorithm>
 #include <array>
@@ -36,15 +36,15 @@ constexpr bool IsRemovableRing(unsigned ring) {
 
 }  // namespace
 
-CurveSegmentation TraceDrawing(const HeightMap& height_map) {
+CurveSegmentation SegmentDrawing(const HeightMap& height_map) {
   // Thin lines never cover a whole pixel, so the threshold is relative to the maximum.
   double max_height = 0;
   cv::minMaxLoc(height_map.height, nullptr, &max_height);
   const cv::Mat1b curves(height_map.height > 0.45 * max_height);
-  return {height_map, curves, Skeleton(curves)};
+  return {height_map, curves, Skeletonize(curves)};
 }
 
-cv::Mat1b Skeleton(const cv::Mat1b& strokes) {
+cv::Mat1b Skeletonize(const cv::Mat1b& strokes) {
   cv::Mat1b mask;
   cv::copyMakeBorder(strokes, mask, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
   // Erodes from one side at a time, so that the remaining line is centred.

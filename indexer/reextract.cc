@@ -1,19 +1,19 @@
-#include "indexer/renew.h"
+#include "indexer/reextract.h"
 
 #include <functional>
 #include <optional>
 #include <utility>
 
 #include "base/parallel.h"
-#include "store/index/compactor.h"
+#include "store/feature_indexes.h"
 #include "store/transaction.h"
 
 namespace ostraca {
 namespace {
 
 Features ExtractOne(const Archive& archive, Workers& workers, const Record& record,
-                    ExtractionMode goal, const TaskContext& job) {
-  return std::move(ExtractFromOriginal(archive, workers, record, false, goal, job).front());
+                    ExtractionMode goal, const TaskContext& task) {
+  return std::move(ExtractFromOriginal(archive, workers, record, false, goal, task).front());
 }
 
 // Stores the new features, or else the failure, unless the record's features were replaced since it
@@ -24,7 +24,7 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
   Transaction transaction(archive);
   const std::optional<Record> now = archive.Find(read.key);
   if (!now || now->serial != read.serial) return {};
-  transaction.batch().push_back(NoteFailure(read.key, failure));
+  transaction.batch().push_back(PutFailure(read.key, failure));
   if (!features) {
     if (run != nullptr) run->failed.push_back(read.key);
     transaction.Commit();
@@ -32,7 +32,7 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
   }
   if (run != nullptr) {
     ++run->renewed;
-    transaction.batch().push_back(NoteProgress(*run));
+    transaction.batch().push_back(PutProgress(*run));
   }
   return archive.Store({{*now, std::move(features)}}, std::move(transaction.batch()));
 }
@@ -41,52 +41,54 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
 
 std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
                                           const Record& record, bool split, ExtractionMode goal,
-                                          const TaskContext& job) {
+                                          const TaskContext& task) {
   const Version& version = record.current;
   return workers.Extract({archive.ReadOriginal(version.original), record.collection,
                           version.settings, split, version.place, goal},
-                         job);
+                         task);
 }
 
-Features RenewFeatures(const Archive& archive, Workers& workers, const Record& record,
-                       ExtractionMode goal, const TaskContext& job) {
+Features RecomputeStaleFeatures(const Archive& archive, Workers& workers, const Record& record,
+                                ExtractionMode goal, const TaskContext& task) {
   if (!archive.HasValid(record, Artefact::kHeightMap))
-    return ExtractOne(archive, workers, record, goal, job);
+    return ExtractOne(archive, workers, record, goal, task);
 
   const FeatureStore& stored = archive.features();
   const Kind kind = record.findings.kind;
-  Features features{{record.current.place, record.findings, stored.LoadTracing(record.serial)}};
+  Features features{
+      {record.current.place, record.findings, stored.LoadSegmentation(record.serial)}};
   if (!archive.HasValid(record, Artefact::kCurves))
-    features.part.tracing = {features.part.tracing.relief};
+    features.extracted.segmentation = {features.extracted.segmentation.height_map};
   if (!archive.HasValid(record, Artefact::kPattern)) {
-    features = std::move(workers.Extract({.stored = features.part}, job).front());
+    features = std::move(workers.Extract({.stored = features.extracted}, task).front());
   } else if (kind != Kind::kRelief) {
     features.pattern = stored.LoadPattern(record.serial);
   }
   if (goal == ExtractionMode::kEverything && kind != Kind::kDesign) {
-    features.part.shape =
+    features.extracted.shape =
         archive.HasValid(record, Artefact::kShape)
             ? stored.LoadSurfaceFeatures(record.serial)
-            : ExtractOne(archive, workers, record, ExtractionMode::kShape, job).part.shape;
+            : ExtractOne(archive, workers, record, ExtractionMode::kShape, task).extracted.shape;
   }
   return features;
 }
 
-void Renew(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
-           Renewal renewal, ReindexRun* run, const TaskContext& job) {
+void Reextract(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
+               ReextractionMode mode, ReindexRun* run, const TaskContext& task) {
   FlushTrigger flush_trigger;
-  const auto extract = renewal == Renewal::kFromOriginal ? ExtractOne : RenewFeatures;
-  ParallelThenInOrder(job, "extracting", keys.size(), [&](std::size_t i) -> std::function<void()> {
+  const auto extract =
+      mode == ReextractionMode::kFromOriginal ? ExtractOne : RecomputeStaleFeatures;
+  ParallelThenInOrder(task, "extracting", keys.size(), [&](std::size_t i) -> std::function<void()> {
     const std::optional<Record> record = archive.Find(keys[i]);
     if (!record) return [] {};
     try {
-      Features features = extract(archive, workers, *record, ExtractionMode::kEverything, job);
+      Features features = extract(archive, workers, *record, ExtractionMode::kEverything, task);
       return [&, record, features = std::move(features)]() mutable {
         const auto stored = StoreResult(archive, *record, std::move(features), std::nullopt, run);
-        if (!stored.empty()) flush_trigger.NoteStored(archive, stored, job);
+        if (!stored.empty()) flush_trigger.OnStored(archive, stored, task);
       };
     } catch (const Error& error) {
-      job.ThrowIfCancelled();
+      task.ThrowIfCancelled();
       const std::string version = archive.Stamp(record->findings.kind);
       // A killed worker does not show that the file is bad, so only a reindex stops retrying it.
       const bool is_final = run != nullptr || error.kind() != ErrorKind::kInternal;

@@ -13,7 +13,7 @@ using Triangle = std::array<std::uint32_t, 3>;
 
 // A mesh or point cloud as a file holds it: in double precision, in the file's frame and units.
 // Computation uses PointCloud, TriangleMesh or Surfels, which are recentred and in float.
-struct Surface {
+struct RawSurface {
   std::vector<FilePoint> points;
   std::vector<Triangle> faces;
   std::uint64_t dropped_points = 0;  // Those that were not finite.
@@ -32,6 +32,6 @@ void CheckStatedCount(std::uint64_t count, std::uint64_t limit, std::string_view
 
 // Drops non-finite points, welds a mesh's coincident vertices, and drops degenerate triangles.
 // Throws kBadInput if a triangle refers to a missing vertex, or if too few points are valid.
-[[nodiscard]] Surface CleanSurface(Surface surface);
+[[nodiscard]] RawSurface CleanSurface(RawSurface surface);
 
 }  // namespace ostraca

@@ -1,4 +1,4 @@
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 
 #include <algorithm>
 #include <cmath>
@@ -35,7 +35,7 @@ std::vector<std::uint32_t> FindFirstDuplicates(const std::vector<FilePoint>& poi
   return first;
 }
 
-void Weld(Surface& mesh) {
+void Weld(RawSurface& mesh) {
   std::vector<std::uint32_t> renumbered = FindFirstDuplicates(mesh.points);
   std::uint32_t kept = 0;
   for (std::size_t i = 0; i < renumbered.size(); ++i) {
@@ -65,12 +65,12 @@ void Weld(Surface& mesh) {
 
 }  // namespace
 
-void Surface::AddPoint(const FilePoint& point) {
+void RawSurface::AddPoint(const FilePoint& point) {
   CheckStatedCount(points.size() + 1, kMaxPoints, "points");
   points.push_back(point);
 }
 
-void Surface::AddPolygon(std::span<const std::uint64_t> corners) {
+void RawSurface::AddPolygon(std::span<const std::uint64_t> corners) {
   const auto corner = [&](std::size_t i) {
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(corners[i], kNoPoint));
   };
@@ -93,7 +93,7 @@ void FailCutShort(std::string_view what, std::uint64_t read, std::uint64_t state
        stated);
 }
 
-Surface CleanSurface(Surface surface) {
+RawSurface CleanSurface(RawSurface surface) {
   const auto valid = static_cast<std::uint64_t>(std::ranges::count_if(surface.points, IsValid));
   surface.dropped_points = surface.points.size() - valid;
   if (surface.points.empty()) Fail(ErrorKind::kBadInput, "holds no points; export the scan again");

@@ -3,12 +3,12 @@
 #include <opencv2/core/matx.hpp>
 #include <vector>
 
-#include "geometry/surface.h"
+#include "geometry/raw_surface.h"
 
 namespace ostraca {
 
 // Points without connectivity, recentred so that float suffices; in millimetres unless stated.
-using Cloud = std::vector<cv::Vec3f>;
+using PointCloud = std::vector<cv::Vec3f>;
 
 // A right-handed frame. Its z axis is the normal of a plane.
 struct Frame {
@@ -28,7 +28,7 @@ struct Frame {
   [[nodiscard]] cv::Vec3f FromLocal(const cv::Vec3f& local) const {
     return origin + local[0] * x + local[1] * y + local[2] * z;
   }
-  [[nodiscard]] Cloud ToLocal(const Cloud& cloud) const;
+  [[nodiscard]] PointCloud ToLocal(const PointCloud& cloud) const;
   [[nodiscard]] Frame Flipped() const { return Facing(origin, -z); }
 };
 
@@ -47,10 +47,10 @@ struct Normalization {
 };
 
 // The median of each coordinate, which is robust to outliers.
-[[nodiscard]] cv::Vec3d MiddleOf(const Surface& surface);
+[[nodiscard]] cv::Vec3d MedianPoint(const RawSurface& surface);
 
 // The extent along the first principal axis, in the file's units, ignoring outliers.
-[[nodiscard]] double LengthOf(const Surface& surface);
+[[nodiscard]] double MeasureLength(const RawSurface& surface);
 
 // The `index`th point of an even sampling of a triangle, as barycentric weights of its second and
 // third vertices. Point 0 is the centroid.
@@ -58,21 +58,21 @@ struct Normalization {
 
 // The vertices within `radius_mm` of the centre, with more points inside any large faces, so that a
 // coarse mesh leaves no gaps.
-[[nodiscard]] Cloud SampleSurface(const Surface& surface, const Normalization& normalization,
-                                  float radius_mm);
+[[nodiscard]] PointCloud SampleSurface(const RawSurface& surface,
+                                       const Normalization& normalization, float radius_mm);
 
 // The area-weighted mean of the triangle normals: of length 1 for a flat sheet, and 0 for a closed
 // mesh or a point cloud.
-[[nodiscard]] cv::Vec3f WindingDirection(const Surface& surface);
+[[nodiscard]] cv::Vec3f WindingDirection(const RawSurface& surface);
 
 // The centroid of the points in each occupied voxel.
-[[nodiscard]] Cloud VoxelDownsample(const Cloud& cloud, float voxel_mm);
+[[nodiscard]] PointCloud VoxelDownsample(const PointCloud& cloud, float voxel_mm);
 
 // The median point spacing: the square root of the area for each point, by k-nearest neighbours.
-[[nodiscard]] float Spacing(const Cloud& cloud);
+[[nodiscard]] float EstimateSpacing(const PointCloud& cloud);
 
 // Euclidean cluster filter: drops small clusters that are disconnected from the rest.
-[[nodiscard]] Cloud RemoveSmallClusters(Cloud cloud, float spacing_mm);
+[[nodiscard]] PointCloud RemoveSmallClusters(PointCloud cloud, float spacing_mm);
 
 struct Axes {
   cv::Vec3d mean;
@@ -80,9 +80,9 @@ struct Axes {
   cv::Vec3d variances;
 };
 
-[[nodiscard]] Axes PrincipalAxes(const Cloud& cloud);
+[[nodiscard]] Axes PrincipalAxes(const PointCloud& cloud);
 
 // The least-squares plane, through the points' mean, with its normal on the side of +z.
-[[nodiscard]] Frame FitPlane(const Cloud& cloud);
+[[nodiscard]] Frame FitPlane(const PointCloud& cloud);
 
 }  // namespace ostraca

@@ -46,9 +46,9 @@ TEST_CASE_FIXTURE(TexturedFixture,
   fs::remove_all(*this / "in");
   CHECK(Daemon(*this).Get("/api/originals/pot/a?companion=../maps/Clay.JPG").body == "colours");
   Ask({"backup", "backups"});
-  CHECK(FilesHolding(*this / "backups", "colours").size() == 1);
+  CHECK(FindFilesContaining(*this / "backups", "colours").size() == 1);
   Ask({"remove", "pot/a"});
-  CHECK(FilesHolding(*this / "archive", "colours").empty());
+  CHECK(FindFilesContaining(*this / "archive", "colours").empty());
 }
 
 TEST_CASE_FIXTURE(TexturedFixture, "missing sidecars are reported, and stored when they arrive") {
@@ -70,7 +70,7 @@ TEST_CASE_FIXTURE(TexturedFixture, "missing sidecars are reported, and stored wh
   Write("in/maps/clay.jpg", AsBytes("other tones"));
   Ask({"add", "in"});
   for (const char* bytes : {"colours", "other tones"})
-    CHECK(FilesHolding(*this / "archive/originals", bytes).size() == 1);
+    CHECK(FindFilesContaining(*this / "archive/originals", bytes).size() == 1);
   CHECK(Ask({"check"})["ok"] == true);
 }
 
@@ -78,7 +78,7 @@ TEST_CASE_FIXTURE(TexturedFixture, "nothing is taken from beyond the folder that
   WriteMaterial();
   Ask({"add", "in/pot", "--prefix", "pot"});
   CHECK(Ask({"show", "pot/a"})["missing_companions"] == Json{"../maps/Clay.JPG"});
-  CHECK(FilesHolding(*this / "archive", "colours").empty());
+  CHECK(FindFilesContaining(*this / "archive", "colours").empty());
 }
 
 TEST_CASE_FIXTURE(CliFixture, "a glTF's outside images are kept") {

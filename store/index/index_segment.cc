@@ -1,6 +1,6 @@
 // The format is in docs/archive-format.md.
 
-#include "store/index/shard.h"
+#include "store/index/index_segment.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -30,8 +30,8 @@ std::size_t ListBytes(std::size_t count, int dimensions) {
 
 }  // namespace
 
-std::optional<Shard> Shard::Open(const std::filesystem::path& file) {
-  Shard segment;
+std::optional<IndexSegment> IndexSegment::Open(const std::filesystem::path& file) {
+  IndexSegment segment;
   try {
     segment.file_ = std::make_shared<FileDescriptor>(file, O_RDONLY);
   } catch (const Error&) {
@@ -45,11 +45,11 @@ std::optional<Shard> Shard::Open(const std::filesystem::path& file) {
   return segment;
 }
 
-Shard::Shard(Bytes stored) : bytes_(std::move(stored)) {
+IndexSegment::IndexSegment(Bytes stored) : bytes_(std::move(stored)) {
   if (!ReadDirectory(bytes_.size())) Fail(ErrorKind::kStorage, "a part of the index is damaged");
 }
 
-bool Shard::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
+bool IndexSegment::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
   if (file_)
     return std::cmp_equal(pread(file_->get(), to, bytes, static_cast<off_t>(offset)), bytes);
   if (offset + bytes > bytes_.size()) return false;
@@ -57,7 +57,7 @@ bool Shard::ReadAt(std::uint64_t offset, void* to, std::size_t bytes) const {
   return true;
 }
 
-bool Shard::ReadDirectory(std::uint64_t file_bytes) {
+bool IndexSegment::ReadDirectory(std::uint64_t file_bytes) {
   std::array<std::uint64_t, 2> head{};
   if (!ReadAt(0, head.data(), sizeof(head))) return false;
   const auto [dimensions, lists] = head;
@@ -76,7 +76,7 @@ bool Shard::ReadDirectory(std::uint64_t file_bytes) {
   return offset == file_bytes;
 }
 
-std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
+std::optional<ListView> IndexSegment::Read(std::size_t list, Buffer& buffer) const {
   const auto [offset, count, checksum] = directory_.at(list);
   if (count == 0) return ListView();
   const void* start = nullptr;
@@ -97,7 +97,7 @@ std::optional<ListView> Shard::Read(std::size_t list, Buffer& buffer) const {
                   {Codes(PackedCodes::RowsFor(count), PackedCodes::kWidth * dimensions_, vectors)}};
 }
 
-std::map<std::uint64_t, std::size_t> Shard::CountsById() const {
+std::map<std::uint64_t, std::size_t> IndexSegment::CountsById() const {
   std::map<std::uint64_t, std::size_t> counts;
   Buffer buffer;
   for (std::size_t list = 0; list < NumLists(); ++list) {
@@ -113,9 +113,9 @@ void SegmentWriter::Add(std::size_t list, VectorId id, const std::int8_t* vector
   to.vectors.insert(to.vectors.end(), vector, vector + dimensions_);
 }
 
-bool SegmentWriter::AddFrom(const Shard& segment, const SerialFilter& is_wanted) {
+bool SegmentWriter::AddFrom(const IndexSegment& segment, const SerialFilter& is_wanted) {
   if (segment.NumLists() != lists_.size()) return false;
-  Shard::Buffer buffer;
+  IndexSegment::Buffer buffer;
   std::vector<std::int8_t> vector(static_cast<std::size_t>(dimensions_));
   std::vector<std::size_t> counts_before;
   for (std::size_t list = 0; list < lists_.size(); ++list) {
