@@ -12,7 +12,7 @@
 #include "base/parallel.h"
 #include "benchmarks/paper_procedure.h"
 #include "benchmarks/timing.h"
-#include "evaluation/curve_scores.h"
+#include "evaluation/metrics.h"
 #include "features/segmentation/dog_baseline.h"
 #include "features/segmentation/network/segmenter.h"
 #include "geometry/image_filters.h"

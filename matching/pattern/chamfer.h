@@ -3,13 +3,18 @@
 // Chamfer matching (Barrow et al. 1977), as Lu et al. (2018) use it: the mean, over the moving
 // pattern's skeleton, of the distance to the nearest skeleton pixel of the fixed pattern.
 
-#include <opencv2/core/mat.hpp>
 #include <optional>
+#include <vector>
 
 #include "features/scan/height_map.h"
 #include "geometry/sim2.h"
 
 namespace ostraca {
+
+// The exact mean distance from each of `points` to the nearest of `others`, which must be sorted by
+// y. Neither may be empty. For a single pose this is much cheaper than a distance transform.
+[[nodiscard]] double MeanDistance(const std::vector<cv::Point>& points,
+                                  const std::vector<cv::Point>& others);
 
 struct ChamferFit {
   FreeFormDeformation warp;

@@ -1,6 +1,5 @@
 #include "matching/pattern/describe.h"
 
-#include "matching/pattern/impostor_cohort.h"
 #include "matching/pattern/score_normalization.h"
 
 namespace ostraca {
@@ -13,8 +12,7 @@ Pattern Describe(const ExtractedObject& object) {
                   .scale_range = object.findings.approximate_scale ? kApproximateScaleRange : 0};
   pattern.local_features =
       ExtractLocalFeatures(pattern.field, {.scale_range = pattern.scale_range});
-  if (!pattern.is_drawing) pattern.cohort_stats = MeasureCohortStats(pattern, LoadCohort());
-  pattern.cohort_stats.hubness = MeasureHubness(pattern, LoadCohort());
+  pattern.cohort_stats = MeasureCohortStats(pattern);
   return pattern;
 }
 

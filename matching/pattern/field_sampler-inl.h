@@ -117,7 +117,7 @@ class FieldSampler {
                            ExtractByte<3>(high)});
   }
 
-  // Only the nearest pixel's `orientation2` times its weight, which takes a single gather.
+  // Only the nearest pixel's `orientation2` times its confidence, which takes a single gather.
   [[nodiscard]] HWY_INLINE Vec2 WeightedOrientation(Vec2 at_mm) const {
     const SamplePosition at = Locate(at_mm, 0);
     const Ints bytes = GatherOffset(kInts, words_, hn::ShiftLeft<2>(at.word) + Set(kInts, 3));

@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/parallel.h"
-#include "matching/pattern/impostor_cohort.h"
+#include "matching/pattern/score_normalization.h"
 
 int main(int argc, char** argv) {
   if (argc != 2) return 2;

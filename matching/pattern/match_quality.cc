@@ -72,32 +72,27 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
   const cv::Size size(moving.size_mm / MovingImage::kFineMm);
   const FieldSampler sampler(fixed);
   const SimdSim2 sim2(warp.pose);
+  // Moving times fixed, and the energy of each.
   std::array products{Plane(size), Plane(size), Plane(size)};
   std::vector<SampleBlock::Floats> weights(moving.fine.size());
   Floats overlap = Broadcast(0);
-  // Blocks hold 7 samples in 8 lanes. The padding lane is stored too, and then overwritten by the
-  // next block.
+  // Blocks hold 7 samples in 8 lanes. The padding lane is stored too; the next block overwrites it.
   for (std::size_t i = 0; i < moving.fine.size(); ++i) {
     const SampleBlock& block = moving.fine[i];
     const SimdDeformation deformation(warp, block);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
-      const SimdSamples fixed_sample =
+      const SimdSamples other =
           sampler.Bilinear(sim2.Apply(deformation.Deform(LoadPositions(block, lane))));
-      const SimdSamples moving_sample = LoadRotated(block, lane, sim2);
-      const Floats valid = moving_sample.confidence * fixed_sample.confidence;
-      StoreU(valid * InnerProduct(moving_sample, fixed_sample), kFloats,
-             products[0].At(block.first) + lane);
-      StoreU(valid * InnerProduct(moving_sample, moving_sample), kFloats,
-             products[1].At(block.first) + lane);
-      StoreU(valid * InnerProduct(fixed_sample, fixed_sample), kFloats,
-             products[2].At(block.first) + lane);
-      StoreU(valid * MulAdd(Broadcast(kIncoherenceGain),
-                            Min(moving_sample.incoherence, fixed_sample.incoherence), Broadcast(1)),
-             kFloats, &weights[i][lane]);
-      overlap =
-          overlap + IfThenElseZero(And(moving_sample.confidence > Broadcast(0),
-                                       fixed_sample.confidence >= Broadcast(MonogenicSample::kMinConfidence)),
-                                   Broadcast(1));
+      const SimdSamples own = LoadRotated(block, lane, sim2);
+      const Floats valid = own.confidence * other.confidence;
+      StoreU(valid * InnerProduct(own, other), kFloats, products[0].At(block.first) + lane);
+      StoreU(valid * InnerProduct(own, own), kFloats, products[1].At(block.first) + lane);
+      StoreU(valid * InnerProduct(other, other), kFloats, products[2].At(block.first) + lane);
+      const Floats incoherence = Min(own.incoherence, other.incoherence);
+      StoreU(valid * MulAdd(Broadcast(kIncoherenceGain), incoherence, Broadcast(1)), kFloats,
+             &weights[i][lane]);
+      const auto is_seen = other.confidence >= Broadcast(MonogenicSample::kMinConfidence);
+      overlap = overlap + IfThenElseZero(And(own.confidence > Broadcast(0), is_seen), Broadcast(1));
     }
   }
   for (Plane& plane : products) plane = BlurVertically(plane, size, window);

@@ -1,6 +1,5 @@
 #include "matching/pattern/matcher.h"
 
-#include "matching/pattern/oriented_pair.h"
 #include "matching/pattern/score_normalization.h"
 
 namespace ostraca {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "matching/pattern/refine_deformation.h"
+#include "matching/pattern/refinement.h"
 
 namespace ostraca {
 namespace {

@@ -33,7 +33,7 @@ struct alignas(32) SampleBlock {
 
 using SampleBlocks = std::vector<SampleBlock>;
 
-// Only MovingImage::coarse, which is all that RefineSimilarity needs.
+// Builds only MovingImage::coarse, which is all that RefineSimilarity needs.
 [[nodiscard]] SampleBlocks SampleCoarsely(const PhaseField& field);
 
 // The pattern and, if `mirror` is set, its mirror image, which has no local features yet.
@@ -53,8 +53,7 @@ struct MovingImage {
   static constexpr float kSparseMm = 3.5F;
   static constexpr float kCoarseMm = 2;
   static constexpr float kFineMm = 1;
-  // Control points are two or three ridges apart. Any closer, and a wrong design could be made to
-  // fit.
+  // Control points are two or three ridges apart. Any closer, and a wrong design could be fitted.
   static constexpr float kNodeSpacingMm = 14;
 
   cv::Size2f size_mm;
@@ -68,5 +67,24 @@ struct MovingImage {
   std::vector<Keypoint> keypoints;
   PackedCodes descriptors;
 };
+
+// The moving and the fixed one of a pair, by reference.
+template <class T>
+struct OrientedPair {
+  const T& moving;
+  const T& fixed;
+};
+
+// The query moves unless it is a drawing. So a sherd is always registered to a drawing, and a pair
+// has the same score whichever of the two is the query.
+[[nodiscard]] inline bool IsMoving(const Pattern& query) { return !query.is_drawing; }
+
+// Assigns those roles to like data of the query and a candidate, such as their segmentations.
+template <class T>
+[[nodiscard]] OrientedPair<T> Orient(const Pattern& query, const T& of_query,
+                                     const T& of_candidate) {
+  if (IsMoving(query)) return {of_query, of_candidate};
+  return {of_candidate, of_query};
+}
 
 }  // namespace ostraca

@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace ostraca::HWY_NAMESPACE {
 namespace {
 
-// The samples' weights, or zero outside the support.
+// The samples' confidences, or zero outside the support.
 HWY_INLINE Floats WeightsWithin(const SupportRegion& support, const SampleBlock& block,
                                 std::size_t lane) {
   const Vec2 arm = Minus(LoadPositions(block, lane), Broadcast(support.anchor_mm));
@@ -85,16 +85,13 @@ float SumCoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const 
     Floats block_sum = Broadcast(0);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
       Vec2 offset_mm;
-      const SimdSamples fixed_sample =
-          sampler.Nearest(sim2.Apply(LoadPositions(block, lane)), offset_mm);
-      const SimdSamples moving_sample = LoadRotated(block, lane, sim2);
-      const Floats phase =
-          MulAdd(moving_sample.even, fixed_sample.even, Dot(moving_sample.odd, fixed_sample.odd));
-      const Floats similarity =
-          MulAdd(Broadcast(0.7F), Dot(moving_sample.orientation2, fixed_sample.orientation2),
-                 phase - Broadcast(0.4F));
-      block_sum = MulAdd(moving_sample.confidence * fixed_sample.confidence * similarity,
-                         Broadcast(1) + fixed_sample.incoherence, block_sum);
+      const SimdSamples other = sampler.Nearest(sim2.Apply(LoadPositions(block, lane)), offset_mm);
+      const SimdSamples own = LoadRotated(block, lane, sim2);
+      const Floats phase = MulAdd(own.even, other.even, Dot(own.odd, other.odd));
+      const Floats similarity = MulAdd(Broadcast(0.7F), Dot(own.orientation2, other.orientation2),
+                                       phase - Broadcast(0.4F));
+      block_sum = MulAdd(own.confidence * other.confidence * similarity,
+                         Broadcast(1) + other.incoherence, block_sum);
     }
     sum = sum + Max(Broadcast(0), SumOfLanes(kFloats, block_sum));
   }

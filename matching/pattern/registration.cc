@@ -2,9 +2,7 @@
 
 #include <vector>
 
-#include "matching/pattern/hypotheses.h"
-#include "matching/pattern/refine_deformation.h"
-#include "matching/pattern/refine_similarity.h"
+#include "matching/pattern/refinement.h"
 
 namespace ostraca {
 

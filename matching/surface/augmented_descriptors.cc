@@ -14,9 +14,9 @@ constexpr float kCircle = 2 * std::numbers::pi_v<float>;
 
 void AddRow(const cv::Mat1f& descriptor, AugmentedDescriptors& set) {
   // Much finer than the stored int8 codes, yet small enough that dot products cannot overflow.
-  constexpr double kQuantizationScale = 8192;
+  constexpr double kQueryScale = 8192;
   cv::Mat1s row;
-  descriptor.convertTo(row, CV_16S, kQuantizationScale);
+  descriptor.convertTo(row, CV_16S, kQueryScale);
   set.rows.push_back(row);
 }
 

@@ -9,10 +9,9 @@ namespace {
 // The logarithm of equation 7, given that the point's segment matches segment `hypothesis` of B.
 double LogLikelihood(const Correspondence& state, int hypothesis, const SegmentEvidence& evidence) {
   if (state.probability == 0) return 0;
-  const int target_segment = evidence.segment_of_b[state.to];
-  return std::log((target_segment == hypothesis ? state.probability : 0) +
-                  (1 - state.probability) *
-                      evidence.fractions_of_b[static_cast<std::size_t>(target_segment)]);
+  const int target = evidence.segment_of_b[state.to];
+  const double beta = evidence.fractions_of_b[static_cast<std::size_t>(target)];
+  return std::log((target == hypothesis ? state.probability : 0) + (1 - state.probability) * beta);
 }
 
 double LogSumExp(const std::vector<double>& logs) {

@@ -17,10 +17,10 @@ namespace ostraca {
 // The scores of Itskovich and Tal's method and of its parts, from 0 to 1.
 struct PartialMatch {
   // The mean over A's salient points of the best correspondence's probability:
-  double points = 0;   // by their own descriptors,
-  double product = 0;  // times that of their segments,
-  double bayes = 0;    // and after the Bayesian fusion.
-  double segments = 0;
+  double points = 0;             // by their own descriptors,
+  double product = 0;            // times that of their segments,
+  double bayes = 0;              // and after the Bayesian fusion.
+  double segments = 0;           // See SegmentMatch::inlier_fraction.
   std::vector<PointPair> pairs;  // Weighted by their probability after the fusion.
 };
 

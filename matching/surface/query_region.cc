@@ -15,7 +15,7 @@ namespace {
 // In radii. A longer strip is truncated.
 constexpr float kMaxExtent = 2.5F;
 
-// Sets the query's centre, support and extent from the surfels that face `direction`.
+// Sets the query's middle, support and extent from the surfels that face `direction`.
 void FitSupport(Surfels surfels, const cv::Vec3f& direction, QueryRegion& query) {
   std::erase_if(surfels, [&](const Surfel& it) { return it.normal.dot(direction) <= 0; });
   float area = 0;
@@ -82,9 +82,8 @@ std::optional<QueryRegion> SelectRegionInBalls(const SurfelPyramid& pyramid,
   QueryRegion query{pyramid, balls};
   for (const Ball& ball : balls) query.middle += ball.centre / static_cast<float>(balls.size());
   float bound = 0;
-  for (const Ball& ball : balls) {
+  for (const Ball& ball : balls)
     bound = std::max(bound, ball.radius + std::sqrt(SquaredNorm(ball.centre - query.middle)));
-  }
   query.support = {{query.middle}, bound};
   // Even for a huge ball, the spacing must resolve the object.
   const Surfels surfels = query.Marked(pyramid.LevelFor(std::min(bound / 8, 0.03F)));

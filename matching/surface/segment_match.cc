@@ -69,22 +69,20 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
     Consensus consensus{fit};
     for (const Pair& pair : pairs) {
       const bool is_taken = !consensus.inliers.empty() && consensus.inliers.back().a == pair.a;
-      if (!is_taken &&
-          SquaredNorm(fit(centres(pair).from) - centres(pair).to) < kInlierRadii * kInlierRadii) {
+      const float squared_error = SquaredNorm(fit(centres(pair).from) - centres(pair).to);
+      if (!is_taken && squared_error < kInlierRadii * kInlierRadii)
         consensus.inliers.push_back(pair);
-      }
     }
     return consensus;
   };
   // Four true pairs are seldom drawn together, so the identity (the candidate's pose) is tried too.
   Consensus best = find_inliers({});
   Random random(1);
+  const int last = static_cast<int>(pairs.size()) - 1;
   for (int trial = 0; trial < kTrials && pairs.size() >= 4; ++trial) {
     std::array<PointPair, 4> sample;
-    for (PointPair& drawn : sample) {
-      drawn = centres(
-          pairs[static_cast<std::size_t>(random.Between(0, static_cast<int>(pairs.size()) - 1))]);
-    }
+    for (PointPair& drawn : sample)
+      drawn = centres(pairs[static_cast<std::size_t>(random.Between(0, last))]);
     const std::optional<Sim3> fit = EstimatePlausibleSim3(sample);
     if (!fit) continue;
     if (Consensus other = find_inliers(*fit); other.inliers.size() > best.inliers.size())
@@ -116,9 +114,8 @@ SegmentMatch MatchSegments(const Region& a, const Region& b) {
     cell(inlier.a, inlier.b) = 1;
     match.inlier_fraction += a.segments[inlier.a].area / area;
   }
-  for (int row = 0; row < match.probabilities.rows; ++row) {
+  for (int row = 0; row < match.probabilities.rows; ++row)
     cv::normalize(match.probabilities.row(row), match.probabilities.row(row), 1, 0, cv::NORM_L1);
-  }
   return match;
 }
 

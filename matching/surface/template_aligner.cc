@@ -33,6 +33,13 @@ unsigned VisibilityBits(const cv::Vec3f& at, float extent) {
   return bits;
 }
 
+std::vector<Float4> SampleWarped(const PatchImage& image, const WarpModel::Warp& warp) {
+  std::vector<Float4> warped(warp.positions.size());
+  for (std::size_t i = 0; i < warped.size(); ++i)
+    warped[i] = image.Sample(warp.positions[i][0], warp.positions[i][1]);
+  return warped;
+}
+
 }  // namespace
 
 TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAlignerOptions& options)
@@ -81,14 +88,6 @@ TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAligner
     points.push_back({{pixel.at[0], pixel.at[1]}, hessian * pixel.weight});
   }
   if (!points.empty()) model_ = WarpModel(points, options.node_spacing_radii);
-}
-
-std::vector<Float4> TemplateAligner::SampleWarped(const PatchImage& image,
-                                                  const WarpModel::Warp& warp) const {
-  std::vector<Float4> warped(pixels_.size());
-  for (std::size_t i = 0; i < warped.size(); ++i)
-    warped[i] = image.Sample(warp.positions[i][0], warp.positions[i][1]);
-  return warped;
 }
 
 TemplateAligner::Overlap TemplateAligner::BestOverlap(const std::vector<Float4>& warped) const {

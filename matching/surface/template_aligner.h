@@ -83,8 +83,6 @@ class TemplateAligner {
 
   [[nodiscard]] WarpModel::Warp FitWarp(const DetailMap& detail) const;
   [[nodiscard]] float Correlation(const std::vector<Float4>& warped, OcclusionMask occlusion) const;
-  [[nodiscard]] std::vector<Float4> SampleWarped(const PatchImage& image,
-                                                 const WarpModel::Warp& warp) const;
 
   TemplateAlignerOptions options_;
   float extent_;

@@ -39,9 +39,8 @@ MatrixXf BuildPrior(Index terms) {
   stretch[1] = shear[2] = shear[terms + 1] = 1;
   stretch[terms + 2] = -1;
   MatrixXf prior = stretch * stretch.transpose() + shear * shear.transpose();
-  for (Index k = kAffine; k < terms; ++k) {
+  for (Index k = kAffine; k < terms; ++k)
     prior(k, k) = prior(terms + k, terms + k) = kNodeCost / static_cast<float>(terms - kAffine);
-  }
   return prior;
 }
 
@@ -61,14 +60,14 @@ WarpModel::WarpModel(const std::vector<Point>& points, float node_spacing) {
   const Index terms = kAffine + std::ssize(nodes);
   Matrices matrices{.basis = MatrixXf(std::ssize(points), terms), .prior = BuildPrior(terms)};
   MatrixXf point_hessians(std::ssize(points), 3);
-  for (Index i = 0; const auto& [at, own] : points) {
+  for (Index i = 0; const auto& [at, entries] : points) {
     matrices.positions.push_back(at);
     matrices.basis.row(i).head(kAffine) << 1, at[0], at[1];
     for (Index k = kAffine; const cv::Vec2f& node : nodes) {
       matrices.basis(i, k++) =
           std::exp(-0.9F * (at - node).dot(at - node) / (node_spacing * node_spacing));
     }
-    point_hessians.row(i++) << own[0], own[1], own[2];
+    point_hessians.row(i++) << entries[0], entries[1], entries[2];
   }
   const MatrixXf identity = MatrixXf::Identity(2 * terms, 2 * terms);
   MatrixXf hessian = matrices.prior + kDamping * identity;

@@ -7,7 +7,6 @@
 #include "base/parallel.h"
 #include "matching/pattern/chamfer.h"
 #include "matching/pattern/matcher.h"
-#include "matching/pattern/oriented_pair.h"
 #include "matching/pattern/verdict.h"
 
 namespace ostraca {
@@ -90,7 +89,7 @@ std::vector<Hit> Rerank(const std::vector<Candidate>& candidates, const Reranker
                         std::size_t top, const TaskContext& task) {
   std::vector<std::optional<Hit>> results(candidates.size());
   ParallelFor(task, "fitting", candidates.size(),
-              [&](std::size_t i) { results[i] = reranker.Score(candidates[i].object); });
+              [&](std::size_t i) { results[i] = reranker.Score(candidates[i].found); });
   std::vector<Hit> hits;
   for (std::optional<Hit>& result : results) {
     if (result) hits.push_back(std::move(*result));

@@ -49,7 +49,7 @@ class Reranker {
   // Nullopt if the two cannot be aligned. Safe to call from several threads.
   [[nodiscard]] virtual std::optional<Hit> Score(const LiveObject& object) const = 0;
   // Adds what is too costly to compute for any but the final hits.
-  virtual void Annotate(std::vector<Hit>& /*hits*/, const TaskContext& /*job*/) const {}
+  virtual void Annotate(std::vector<Hit>& /*hits*/, const TaskContext& /*task*/) const {}
 };
 
 // By phase-based registration or by Chamfer distance, as `options.search.rank` says.

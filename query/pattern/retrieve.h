@@ -18,7 +18,7 @@ namespace ostraca {
 
 // What one stage of a pattern search passes to the next.
 struct Candidate {
-  LiveObject object;
+  LiveObject found;
   std::size_t variant = 0;            // Of the query that found it: 1 for the mirror image.
   std::vector<PoseHypothesis> poses;  // From that variant to the object, best first.
   double score = 0;                   // By the last stage, and comparable only within one search.
@@ -26,8 +26,8 @@ struct Candidate {
 
 // The order of every stage's output: best first, and the older extraction first in a tie.
 [[nodiscard]] inline bool RanksBefore(const Candidate& a, const Candidate& b) {
-  return std::tuple(-a.score, a.object.serial, a.variant) <
-         std::tuple(-b.score, b.object.serial, b.variant);
+  return std::tuple(-a.score, a.found.serial, a.variant) <
+         std::tuple(-b.score, b.found.serial, b.variant);
 }
 
 struct VotingOptions {
@@ -42,15 +42,14 @@ struct VotingOptions {
   // The heaviest votes are tried as poses, and the best distinct ones are kept.
   std::size_t max_anchors = 48;
   std::size_t max_poses = 6;
-  // Of the best pose's inlier weight. Weaker poses took half of verification, and found nothing
-  // more.
+  // Of the best pose's inlier weight. Weaker poses took half of verification's time, for no gain.
   float min_weight_fraction = 0.7F;
   // An object with many keypoints draws many votes, some of which agree by chance. So its inlier
   // weight is divided by this power of their number.
   float vote_count_power = 0.35F;
 };
 
-// ChooseStageOptions sets those that depend on the query.
+// ChooseStageOptions sets the members that depend on the query.
 struct RetrievalOptions {
   std::size_t num_to_verify = 0;  // For each variant of the query.
   LocalFeatureOptions keypoints;

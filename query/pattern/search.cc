@@ -9,20 +9,12 @@
 namespace ostraca {
 namespace {
 
-template <class Item>
-void RecordStage(SearchTrace* trace, const char* name, const std::vector<Item>& items,
-                 LiveObject Item::* object) {
-  if (trace == nullptr) return;
-  trace->stages.push_back({name});
-  for (const Item& item : items) trace->stages.back().keys.push_back((item.*object).key);
-}
-
 // Drops repeated objects, then adds others from the scope until there are `min_count`.
 void CompleteShortlist(const std::vector<LiveObject>& in_scope, std::size_t min_count,
                        std::vector<Candidate>& candidates) {
   std::set<std::uint64_t> serials;
   const auto is_new = [&](const LiveObject& it) { return serials.insert(it.serial).second; };
-  std::erase_if(candidates, [&](const Candidate& it) { return !is_new(it.object); });
+  std::erase_if(candidates, [&](const Candidate& it) { return !is_new(it.found); });
   for (auto it = in_scope.begin(); it != in_scope.end() && candidates.size() < min_count; ++it) {
     if (is_new(*it)) candidates.push_back({*it});
   }
@@ -66,17 +58,17 @@ std::vector<Hit> Search(const Archive& archive, const Pattern& query,
     const VectorIndex index(archive, MakeIndexSpec(kind, DescriptorType::kPattern));
     const std::vector<Pattern> variants = MakeMirrorVariants(query, options.mirror);
     candidates = RetrieveByVoting(index, variants, in_scope, stages.retrieval, task);
-    RecordStage(trace, "retrieve", candidates, &Candidate::object);
+    RecordStage(trace, "retrieve", candidates);
     candidates = VerifyCoarsely(archive.features(), variants, std::move(candidates),
                                 stages.verification, task);
-    RecordStage(trace, "verify", candidates, &Candidate::object);
+    RecordStage(trace, "verify", candidates);
   }
   CompleteShortlist(in_scope, reranks_all ? in_scope.size() : stages.verification.num_to_rerank,
                     candidates);
   const auto reranker = MakeReranker(
       archive.features(), {query, query_segmentation, kind, in_scope.size()}, stages.rerank);
   std::vector<Hit> hits = Rerank(candidates, *reranker, options.top, task);
-  RecordStage(trace, "rerank", hits, &Hit::found);
+  RecordStage(trace, "rerank", hits);
   return hits;
 }
 

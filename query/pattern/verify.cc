@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "base/parallel.h"
-#include "matching/pattern/oriented_pair.h"
-#include "matching/pattern/refine_similarity.h"
+#include "matching/pattern/refinement.h"
 #include "matching/pattern/score_normalization.h"
 
 namespace ostraca {
@@ -54,7 +53,7 @@ std::vector<Candidate> VerifyCoarsely(const FeatureStore& store,
   ParallelFor(task, "screening", candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];
     const Pattern& query = variants[candidate.variant];
-    const Pattern other = store.LoadPattern(candidate.object.serial);
+    const Pattern other = store.LoadPattern(candidate.found.serial);
     const auto score = [&](const SampleBlocks& samples) {
       return VerificationScore(query, other, samples, candidate.poses, options);
     };

@@ -177,14 +177,6 @@ Candidates Rerank(const Pyramids& pyramids, const SimilarQuery& query, Candidate
   return KeepBest(std::move(all), options.search.top);
 }
 
-void RecordStage(const char* name, const Candidates& all, SearchTrace* trace) {
-  if (trace == nullptr) return;
-  Candidates sorted = all;
-  std::ranges::stable_sort(sorted, std::greater(), &SurfaceCandidate::score);
-  trace->stages.push_back({name});
-  for (const SurfaceCandidate& it : sorted) trace->stages.back().keys.push_back(it.found.key);
-}
-
 }  // namespace
 
 Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, const Scope& scope,
@@ -195,7 +187,7 @@ Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, cons
       RetrieveByDescriptors(archive, query.sides, scope,
                             {.num_patches = 10 * depth, .exhaustive = options.exhaustive}, task);
   RemoveSelfMatches(query, all);
-  RecordStage("retrieve", all, trace);
+  RecordStage(trace, "retrieve", all);
 
   Pyramids pyramids;
   for (const SurfaceCandidate& candidate : all) {
@@ -205,11 +197,11 @@ Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, cons
   }
   if (UsesAlignment(options.rank)) {
     all = VerifyByAlignment(pyramids, query, std::move(all), {depth}, task);
-    RecordStage("verify", all, trace);
+    RecordStage(trace, "verify", all);
   }
 
   all = Rerank(pyramids, query, std::move(all), {options, depth}, task);
-  RecordStage("rerank", all, trace);
+  RecordStage(trace, "rerank", all);
   return all;
 }
 

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "evaluation/curve_scores.h"
+#include "evaluation/metrics.h"
 #include "features/segmentation/dog_baseline.h"
 #include "features/segmentation/skeleton.h"
 #include "io/writers.h"

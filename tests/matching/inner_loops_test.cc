@@ -10,9 +10,9 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
+#include "matching/pattern/chamfer.h"
 #include "matching/pattern/descriptor_matching.h"
 #include "matching/pattern/match_quality.h"
-#include "matching/pattern/nearest.h"
 #include "matching/pattern/normal_equations.h"
 #include "tests/support/samples.h"
 

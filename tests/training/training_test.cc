@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/installation.h"
-#include "evaluation/curve_scores.h"
+#include "evaluation/metrics.h"
 #include "features/segmentation/dog_baseline.h"
 #include "features/segmentation/network/segmenter.h"
 #include "tests/support/samples.h"

@@ -1,14 +1,15 @@
 #pragma once
 
-// Non-rigid registration by free-form deformation (as in Rueckert et al. 1999, but with a bilinear
-// control grid), solved by Gauss-Newton on phase differences.
+// The two refinements of a pose hypothesis. Both are Gauss-Newton, in the manner of Lucas and
+// Kanade (1981) but on local phase instead of intensity.
 
-#include "features/pattern/phase_field.h"
-#include "geometry/sim2.h"
 #include "matching/pattern/hypotheses.h"
-#include "matching/pattern/moving_image.h"
 
 namespace ostraca {
+
+// Refines translation, rotation and scale. The result is scored by CoarseScore.
+[[nodiscard]] PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
+                                              PoseHypothesis hypothesis, float scale_range);
 
 struct DeformationResult {
   FreeFormDeformation warp;
@@ -19,7 +20,7 @@ struct DeformationResult {
 // rotation. The unknowns are the x and y displacements of its nodes, in row-major order.
 [[nodiscard]] BandMatrix RegularizationMatrix(cv::Size nodes);
 
-// Deforms the moving image smoothly into phase with the fixed one. No similarity transform fits a
+// Free-form deformation (Rueckert et al. 1999, but on a bilinear grid), since no similarity fits a
 // whole sherd: paddles slip, clay shrinks unevenly, and drawings are made by hand.
 [[nodiscard]] DeformationResult RefineDeformation(const MovingImage& moving,
                                                   const PhaseField& fixed,

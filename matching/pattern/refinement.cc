@@ -1,5 +1,6 @@
-#include "matching/pattern/refine_deformation.h"
+#include "matching/pattern/refinement.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -13,8 +14,7 @@
 namespace ostraca {
 namespace {
 
-// The unknowns are the x and y shifts of each node, in the order of
-// FreeFormDeformation::displacements_mm.
+// Of an unknown: the x or y shift of a node, in the order of FreeFormDeformation::displacements_mm.
 using Index = std::size_t;
 
 // The weight of the regulariser relative to the data term.
@@ -37,6 +37,30 @@ void AddCell(const CellEquations& cell, int nodes_across, BandMatrix& hessian,
 
 }  // namespace
 
+PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
+                                PoseHypothesis hypothesis, float scale_range) {
+  // Damping fixes the motions that the ridges do not constrain, and a prior keeps the scale near 1.
+  const float scale_prior = 3 / std::max(scale_range * scale_range, 1e-6F);
+  // One step for each radius. Phase wraps at every ridge, so the support may grow only as fast as
+  // the pose improves.
+  for (const float radius_mm : {9.0F, 12.0F, 16.0F, 21.0F, 28.0F}) {
+    const float scale = hypothesis.pose.Scale();
+    const NormalEquations<4> equations =
+        LinearizeSimilarity(coarse, fixed, hypothesis.pose, {hypothesis.anchor_mm, radius_mm});
+    Eigen::Matrix4f hessian(std::data(equations.hessian.val));
+    hessian.diagonal() += Eigen::Vector4f(1, 1, 200, scale_prior);
+    Eigen::Vector4f gradient(std::data(equations.gradient.val));
+    gradient[3] -= scale_prior * std::log(scale);
+    const Eigen::Vector4f step = hessian.llt().solve(gradient);
+    hypothesis.pose = Sim2::FromCorrespondence(
+        hypothesis.anchor_mm, hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1])),
+        hypothesis.pose.RotationRad() + step[2],
+        std::clamp(scale * (1 + step[3]), 1 - scale_range, 1 / (1 - scale_range)));
+  }
+  hypothesis.score = CoarseScore(coarse, fixed, hypothesis.pose);
+  return hypothesis;
+}
+
 BandMatrix RegularizationMatrix(cv::Size nodes) {
   const Index right = 2;
   const Index down = 2 * static_cast<Index>(nodes.width);
@@ -57,7 +81,7 @@ BandMatrix RegularizationMatrix(cv::Size nodes) {
       const bool has_cell = columns_left > 0 && rows_left > 0;
       if (columns_left > 0) add(1, {{0, -1}, {right, 1}});
       if (rows_left > 0) add(1, {{1, -1}, {down + 1, 1}});
-      if (has_cell) {
+      if (has_cell) {  // Shear.
         add(0.125F, {{0, -1},
                      {right, -1},
                      {down, 1},
