@@ -41,31 +41,19 @@ void serialize(Archive& archive, cv::Mat_<Pixel>& image) {
 namespace ostraca {
 
 template <class T>
-void WriteBinary(std::ostream& stream, const T& value) {
-  cereal::PortableBinaryOutputArchive archive(stream);
-  archive(value);
-}
-
-// Throws cereal::Exception if the stream ends early.
-template <class T>
-[[nodiscard]] T ReadBinary(std::istream& stream) {
-  cereal::PortableBinaryInputArchive archive(stream);
-  T value;
-  archive(value);
-  return value;
-}
-
-template <class T>
 [[nodiscard]] std::string ToBinary(const T& value) {
   std::ostringstream stream;
-  WriteBinary(stream, value);
+  cereal::PortableBinaryOutputArchive{stream}(value);
   return std::move(stream).str();
 }
 
+// Throws cereal::Exception if `binary` ends early.
 template <class T>
 [[nodiscard]] T FromBinary(std::string binary) {
   std::istringstream stream(std::move(binary));
-  return ReadBinary<T>(stream);
+  T value;
+  cereal::PortableBinaryInputArchive{stream}(value);
+  return value;
 }
 
 }  // namespace ostraca

@@ -5,6 +5,7 @@
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
 
 #include "base/error.h"
@@ -30,14 +31,11 @@ std::string ToBase64(ByteView bytes) {
 }
 
 Bytes FromBase64(std::string text) {
+  std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
   // GLib skips invalid characters, so it would decode any text.
-  const auto belongs = [](char c) {
-    return g_ascii_isalnum(c) || c == '+' || c == '/' || c == '=' || c == '\r' || c == '\n';
-  };
-  std::erase_if(text, [&](char c) {
-    if (!belongs(c)) Fail(ErrorKind::kUsage, "a file's bytes must be given in Base64");
-    return c == '\r' || c == '\n';
-  });
+  const auto valid = [](char c) { return g_ascii_isalnum(c) || c == '+' || c == '/' || c == '='; };
+  if (!std::ranges::all_of(text, valid))
+    Fail(ErrorKind::kUsage, "a file's bytes must be given in Base64");
   if (text.size() % 4 != 0) Fail(ErrorKind::kUsage, "Base64 must be padded with =");
   gsize size = 0;
   if (text.size() > 1) g_base64_decode_inplace(text.data(), &size);

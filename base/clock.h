@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/chrono.h>
+
 #include <chrono>
 #include <ctime>
 #include <string>
@@ -11,6 +13,8 @@ namespace ostraca {
 }
 
 // Such as 2031-05-04T02:30:00Z.
-[[nodiscard]] std::string UtcText(std::time_t time = std::time(nullptr));
+[[nodiscard]] inline std::string UtcText(std::time_t time = std::time(nullptr)) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(time));
+}
 
 }  // namespace ostraca

@@ -11,8 +11,7 @@
 
 namespace ostraca {
 
-// A counting semaphore that serves its waiters first in, first out, and whose wait can be
-// cancelled.
+// A counting semaphore that serves its waiters first in, first out. A wait can be cancelled.
 class FairSemaphore {
  public:
   using Slot = std::shared_ptr<void>;  // Released on destruction.

@@ -33,9 +33,8 @@ std::optional<std::string> ReceiveFrame(int socket) {
   // A larger length means that the peer speaks some other protocol.
   constexpr std::size_t kMaxBytes = std::size_t{64} << 30U;
   std::size_t size = 0;
-  if (!Transfer(recv, socket, std::span<std::byte>(std::as_writable_bytes(std::span(&size, 1)))) ||
-      size > kMaxBytes)
-    return std::nullopt;
+  const std::span<std::byte> prefix = std::as_writable_bytes(std::span(&size, 1));
+  if (!Transfer(recv, socket, prefix) || size > kMaxBytes) return std::nullopt;
   std::string message(size, 0);
   if (!Transfer(recv, socket, std::span(message))) return std::nullopt;
   return message;

@@ -7,8 +7,12 @@
 
 namespace ostraca {
 
-[[nodiscard]] std::filesystem::path WorkerProgram();
-[[nodiscard]] std::filesystem::path TrainerProgram();
-[[nodiscard]] std::filesystem::path DataFile(std::string_view name);
+[[nodiscard]] inline std::filesystem::path BesideProgram(std::string_view name) {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+}
+
+[[nodiscard]] inline auto WorkerProgram() { return BesideProgram("ostraca-worker"); }
+[[nodiscard]] inline auto TrainerProgram() { return BesideProgram("ostraca-trainer"); }
+[[nodiscard]] inline auto DataFile(std::string_view name) { return BesideProgram("data") / name; }
 
 }  // namespace ostraca

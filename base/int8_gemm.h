@@ -31,8 +31,7 @@ struct PackedCodes {
   Codes bytes;
 };
 
-// Sets products(i, j) to the dot product of row i with packed vector j. The sums must fit in 32
-// bits.
+// Sets products(i, j) to the dot product of row i with packed vector j, which must fit in 32 bits.
 void DotProducts(const cv::Mat1s& rows, const PackedCodes& panels, cv::Mat1i& products);
 
 }  // namespace ostraca

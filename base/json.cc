@@ -16,8 +16,7 @@ std::string ToText(Json json, int indent) {
 }
 
 Json ParseJson(std::string_view text) {
-  // Depth and member counts are limited, since the library copies recursively and searches
-  // linearly.
+  // Without limits, the library's recursive copies and linear searches could be abused.
   constexpr int kMaxDepth = 16;
   constexpr std::size_t kMaxNames = 20'000;
   constexpr std::size_t kMaxValues = 8'000'000;

@@ -15,8 +15,7 @@ void CopyPermissions(const std::filesystem::path& folder, const std::filesystem:
 // The same, from the folder that it lies in.
 void InheritPermissions(const std::filesystem::path& made);
 
-// Takes away from a folder's group and from others the permissions that they do not have on
-// `source`.
+// Takes from a folder's group and from others the permissions that they lack on `source`.
 void RestrictToReadersOf(const std::filesystem::path& source, const std::filesystem::path& folder);
 
 // Whether the file system would let a user reach all these folders and write in them. Groups come

@@ -36,9 +36,9 @@ std::string_view CommandLineWording(Remedy remedy) {
 Notice SplitRemedy(std::string_view message) {
   for (std::size_t i = 0; i < kWordings.size(); ++i) {
     const std::string ending = fmt::format("; {}", kWordings.at(i));
-    if (message.ends_with(ending))
-      return {std::string(message.substr(0, message.size() - ending.size())),
-              static_cast<Remedy>(i)};
+    if (!message.ends_with(ending)) continue;
+    message.remove_suffix(ending.size());
+    return {std::string(message), static_cast<Remedy>(i)};
   }
   return {std::string(message)};
 }

@@ -11,12 +11,6 @@ namespace schema {
 
 Json Of(const char* type) { return {{"type", type}}; }
 
-Json OfBytes() { return {{"type", "string"}, {"contentEncoding", "base64"}}; }
-
-Json OfInteger(std::int64_t min, std::int64_t max) {
-  return {{"type", "integer"}, {"minimum", std::max(min, -max)}, {"maximum", max}};
-}
-
 Json OfChoice(const std::vector<std::string>& names) {
   return {{"type", "string"}, {"enum", names}};
 }
@@ -33,17 +27,13 @@ Json OfList(Json items, std::optional<std::size_t> size) {
   return list;
 }
 
-Json OfMap(Json values) {
-  return {{"type", "object"}, {"additionalProperties", std::move(values)}};
-}
-
 Json OfObject() {
   return {{"type", "object"}, {"additionalProperties", false}, {"properties", Json::object()}};
 }
 
-void AddMember(Json& object, const std::string& name, Json member, Requiredness members) {
+void AddMember(Json& object, const std::string& name, Json member, Requiredness required) {
   object["properties"][name] = std::move(member);
-  if (members == Requiredness::kRequired) object["required"].push_back(name);
+  if (required == Requiredness::kRequired) object["required"].push_back(name);
 }
 
 }  // namespace schema

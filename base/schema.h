@@ -3,6 +3,7 @@
 // JSON Schema for every type that base/json.h can write. One description serves to refuse what is
 // misspelt, in requests and in settings, and to document the API.
 
+#include <algorithm>
 #include <concepts>
 #include <limits>
 #include <optional>
@@ -25,32 +26,29 @@ void ValidateSchema(const Json& value, const Json& schema);
 namespace schema {
 
 [[nodiscard]] Json Of(const char* type);
-[[nodiscard]] Json OfBytes();
-[[nodiscard]] Json OfInteger(std::int64_t min, std::int64_t max);
 [[nodiscard]] Json OfChoice(const std::vector<std::string>& names);
 [[nodiscard]] Json OrNull(Json schema);
 [[nodiscard]] Json OfList(Json items, std::optional<std::size_t> size = std::nullopt);
-[[nodiscard]] Json OfMap(Json values);
 [[nodiscard]] Json OfObject();
-void AddMember(Json& object, const std::string& name, Json member, Requiredness members);
+void AddMember(Json& object, const std::string& name, Json member, Requiredness required);
 
 }  // namespace schema
 
 template <class T>
-[[nodiscard]] Json SchemaOf(Requiredness members) {
+[[nodiscard]] Json SchemaOf(Requiredness required) {
   if constexpr (std::same_as<T, bool>) {
     return schema::Of("boolean");
   } else if constexpr (std::integral<T>) {
-    constexpr bool kIsWide = sizeof(T) == sizeof(std::int64_t);
-    // JavaScript's numbers are exact up to here.
-    return schema::OfInteger(std::numeric_limits<T>::min(),
-                             kIsWide ? std::int64_t{1} << 53U : std::numeric_limits<int>::max());
+    // JavaScript's numbers are exact up to 2^53.
+    const std::int64_t max = sizeof(T) == 8 ? 1LL << 53U : std::numeric_limits<int>::max();
+    const std::int64_t min = std::max<std::int64_t>(std::numeric_limits<T>::min(), -max);
+    return {{"type", "integer"}, {"minimum", min}, {"maximum", max}};
   } else if constexpr (std::floating_point<T>) {
     return schema::Of("number");
   } else if constexpr (std::same_as<T, std::string>) {
     return schema::Of("string");
   } else if constexpr (std::same_as<T, Bytes>) {
-    return schema::OfBytes();
+    return {{"type", "string"}, {"contentEncoding", "base64"}};
   } else if constexpr (NamedEnum<T>) {
     const auto names = EnumNames(T{});
     return schema::OfChoice({names.begin(), names.end()});
@@ -58,17 +56,18 @@ template <class T>
     Json object = schema::OfObject();
     T sample{};
     ForEachField(sample, [&]<class Field>(const std::string& name, Field& /*member*/) {
-      schema::AddMember(object, name, SchemaOf<Field>(members), members);
+      schema::AddMember(object, name, SchemaOf<Field>(required), required);
     });
     return object;
   } else if constexpr (requires { typename T::mapped_type; }) {
-    return schema::OfMap(SchemaOf<typename T::mapped_type>(members));
+    return {{"type", "object"},
+            {"additionalProperties", SchemaOf<typename T::mapped_type>(required)}};
   } else if constexpr (requires(T value) { value.has_value(); }) {
-    return schema::OrNull(SchemaOf<typename T::value_type>(members));
+    return schema::OrNull(SchemaOf<typename T::value_type>(required));
   } else if constexpr (requires { std::tuple_size<T>::value; }) {
-    return schema::OfList(SchemaOf<typename T::value_type>(members), std::tuple_size_v<T>);
+    return schema::OfList(SchemaOf<typename T::value_type>(required), std::tuple_size_v<T>);
   } else {
-    return schema::OfList(SchemaOf<typename T::value_type>(members));
+    return schema::OfList(SchemaOf<typename T::value_type>(required));
   }
 }
 

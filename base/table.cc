@@ -17,7 +17,7 @@ std::vector<std::vector<Cell>> WithHeadings(const Table& table) {
   return rows;
 }
 
-// Apostrophes before it count too, so that taking one off again is never ambiguous.
+// Skips leading apostrophes, so that UnescapeCsvFormula can always tell which one was added.
 bool StartsLikeFormula(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" '");
   return first != std::string_view::npos &&

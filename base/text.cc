@@ -31,8 +31,7 @@ std::string ReplaceControls(const std::string& text,
   std::string replaced;
   for (const char* at = text.c_str(); *at != 0; at = g_utf8_next_char(at)) {
     const gunichar character = g_utf8_get_char(at);
-    // Line and paragraph separators, and the embeddings, overrides and isolates of bidirectional
-    // text.
+    // Line and paragraph separators, and bidirectional embeddings, overrides and isolates.
     const bool reorders = (character >= 0x2028 && character <= 0x202E) ||
                           (character >= 0x2066 && character <= 0x2069);
     if (reorders || g_unichar_iscntrl(character) != 0) {

@@ -19,7 +19,7 @@ namespace ostraca {
 [[nodiscard]] std::string ReplaceControls(const std::string& text,
                                           const std::function<std::string(char32_t)>& replace);
 
-// With an underscore for each of those, as in a file's name.
+// NormalText with an underscore for each control character, as in a file's name.
 [[nodiscard]] std::string WithoutControls(std::string_view text);
 
 // How many columns valid text takes on a terminal.

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "indexer/walk.h"
-#include "io/vertex_list.h"
+#include "io/table.h"
 
 namespace ostraca {
 

@@ -17,8 +17,6 @@ class KdTree {
   using Neighbour = std::pair<std::uint32_t, float>;
 
   explicit KdTree(PointCloud points);
-  KdTree(const KdTree&) = delete;
-  KdTree& operator=(const KdTree&) = delete;
   ~KdTree();
 
   // Replaces `found` with those within `radius`, in no particular order.

@@ -84,8 +84,7 @@ Frame Frame::Facing(const cv::Vec3f& origin, const cv::Vec3f& normal) {
 
 PointCloud Frame::ToLocal(const PointCloud& cloud) const {
   PointCloud local(cloud.size());
-  std::ranges::transform(cloud, local.begin(),
-                         [this](const auto& point) { return ToLocal(point); });
+  std::ranges::transform(cloud, local.begin(), [this](const auto& at) { return ToLocal(at); });
   return local;
 }
 
@@ -141,7 +140,7 @@ PointCloud SampleSurface(const RawSurface& surface, const Normalization& normali
       const cv::Vec3f c = normalization.ToCloud(surface.points[face[2]]);
       if (!is_near(a) || !is_near(b) || !is_near(c)) continue;
       const double area = cv::norm((b - a).cross(c - a)) / 2;
-      if (area > kLargeFaceMm2) visit(a, b - a, c - a, area);
+      if (area > kLargeFaceMm2) visit(area, a, b - a, c - a);
     }
   };
   PointCloud cloud;
@@ -149,21 +148,18 @@ PointCloud SampleSurface(const RawSurface& surface, const Normalization& normali
     if (is_near(normalization.ToCloud(point))) cloud.push_back(normalization.ToCloud(point));
   }
   double total_area = 0;
-  for_each_large_face([&](const auto& /*a*/, const auto& /*ab*/, const auto& /*ac*/, double area) {
-    total_area += area;
-  });
+  for_each_large_face([&](double area, const auto&... /*sides*/) { total_area += area; });
   const double area_per_point = std::max(kMm2PerPoint, total_area / kMaxAddedPoints);
   double remainder = 0;
-  for_each_large_face(
-      [&](const cv::Vec3f& a, const cv::Vec3f& ab, const cv::Vec3f& ac, double area) {
-        remainder += area / area_per_point;
-        const auto whole = static_cast<std::int64_t>(remainder);
-        remainder -= static_cast<double>(whole);
-        for (std::int64_t i = 0; i < whole; ++i) {
-          const cv::Vec2f weights = SampleTriangle(std::ssize(cloud));
-          cloud.push_back(a + weights[0] * ab + weights[1] * ac);
-        }
-      });
+  for_each_large_face([&](double area, const auto& a, const auto& ab, const auto& ac) {
+    remainder += area / area_per_point;
+    const auto whole = static_cast<std::int64_t>(remainder);
+    remainder -= static_cast<double>(whole);
+    for (std::int64_t i = 0; i < whole; ++i) {
+      const cv::Vec2f weights = SampleTriangle(std::ssize(cloud));
+      cloud.push_back(a + weights[0] * ab + weights[1] * ac);
+    }
+  });
   return cloud;
 }
 

@@ -69,11 +69,6 @@ PolynomialSurface::PolynomialSurface(const PointCloud& points, int degree) {
   }
 }
 
-cv::Matx22f PolynomialSurface::Hessian(float x, float y) const {
-  const float mixed = Derivative(x, y, 1, 1);
-  return {Derivative(x, y, 2, 0), mixed, mixed, Derivative(x, y, 0, 2)};
-}
-
 float PolynomialSurface::Derivative(float x, float y, int order_x, int order_y) const {
   float value = Powers((x - centre_[0]) / radius_, order_x)
                     .dot(coefficients_ * Powers((y - centre_[1]) / radius_, order_y));

@@ -22,7 +22,10 @@ class PolynomialSurface {
   [[nodiscard]] cv::Vec2f Slope(float x, float y) const {
     return {Derivative(x, y, 1, 0), Derivative(x, y, 0, 1)};
   }
-  [[nodiscard]] cv::Matx22f Hessian(float x, float y) const;
+  [[nodiscard]] cv::Matx22f Hessian(float x, float y) const {
+    const float mixed = Derivative(x, y, 1, 1);
+    return {Derivative(x, y, 2, 0), mixed, mixed, Derivative(x, y, 0, 2)};
+  }
 
   // The residuals' standard deviation, estimated from their median absolute value.
   [[nodiscard]] float scatter_mm() const { return scatter_mm_; }

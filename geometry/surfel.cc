@@ -23,7 +23,6 @@ LocalFrame LocalFrame::Transformed(const LocalFrame& from, const LocalFrame& to)
 
 void SurfelGrid::Add(const cv::Vec3f& at, const cv::Vec3f& normal, float area) {
   constexpr std::uint64_t kOtherSide = std::uint64_t{1} << 63U;
-
   const std::uint64_t key = VoxelKey(VoxelCoordinates(at, spacing_));
   Sum* sum = &sums_.FindOrInsert(key, {at});
   if (sum->normals.dot(normal) < -0.1F * sum->area)

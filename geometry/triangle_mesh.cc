@@ -44,11 +44,10 @@ bool HasDirectedEdge(const Triangle& face, std::uint32_t from, std::uint32_t to)
 std::optional<std::uint32_t> AdjacentFace(const TriangleMesh& mesh, const VertexFaces& adjacency,
                                           std::uint32_t face, std::uint32_t a, std::uint32_t b) {
   std::optional<std::uint32_t> found;
-  for (const std::uint32_t other :
-       adjacency.Around(adjacency.Around(a).size() < adjacency.Around(b).size() ? a : b)) {
-    if (other == face ||
-        !(HasDirectedEdge(mesh.faces[other], a, b) || HasDirectedEdge(mesh.faces[other], b, a)))
-      continue;
+  const std::uint32_t sparser = adjacency.Around(a).size() < adjacency.Around(b).size() ? a : b;
+  for (const std::uint32_t other : adjacency.Around(sparser)) {
+    const Triangle& near = mesh.faces[other];
+    if (other == face || !(HasDirectedEdge(near, a, b) || HasDirectedEdge(near, b, a))) continue;
     if (found) return std::nullopt;
     found = other;
   }
@@ -75,8 +74,7 @@ Component PropagateWinding(std::uint32_t seed, TriangleMesh& mesh, const VertexF
     for (std::size_t edge = 0; edge < 3; ++edge) {
       const std::uint32_t a = face[edge];
       const std::uint32_t b = face[(edge + 1) % 3];
-      const std::optional<std::uint32_t> other =
-          AdjacentFace(mesh, adjacency, component.faces[i], a, b);
+      const auto other = AdjacentFace(mesh, adjacency, component.faces[i], a, b);
       if (!other) component.boundary_length += cv::norm(mesh.points[a] - mesh.points[b]);
       if (!other || is_reached[*other]) continue;
       is_reached[*other] = true;

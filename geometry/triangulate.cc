@@ -76,8 +76,8 @@ std::vector<Star> BuildStars(const Surfels& surfels, float spacing, const TaskCo
         const float flat = local[0] * local[0] + local[1] * local[1];
         if (surfels[other].normal.dot(plane.z) < -0.3F || !(flat > 1e-3F * square)) continue;
         // Projected at its 3D distance, so that the far side of a crease does not seem near.
-        around.push_back({static_cast<std::uint32_t>(other),
-                          cv::Point2f(local[0], local[1]) * (std::sqrt(square / flat) / spacing)});
+        around.push_back(
+            {other, cv::Point2f(local[0], local[1]) * (std::sqrt(square / flat) / spacing)});
       }
       stars[i] = BuildStar(around);
     }

@@ -14,11 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kMostNames = 10'000;
-
-std::string EndingOf(std::string_view name) {
-  return AsciiLower(fs::path(name).extension().string());
-}
+constexpr std::size_t kMaxNames = 10'000;
 
 // What follows a keyword on each line that starts with it.
 std::vector<std::string_view> LinesAfter(std::string_view keyword, std::string_view text) {
@@ -34,8 +30,8 @@ std::vector<std::string_view> LinesAfter(std::string_view keyword, std::string_v
   return lines;
 }
 
-// One line may name several, and a name may have blanks in it.
-std::vector<std::string> LibrariesOfObj(std::string_view text) {
+// Of an OBJ file. One line may name several, and a name may have blanks in it.
+std::vector<std::string> ListMaterialLibraries(std::string_view text) {
   std::vector<std::string> names;
   for (std::string_view line : LinesAfter("mtllib", text)) {
     const std::string lower = AsciiLower(line);
@@ -46,14 +42,13 @@ std::vector<std::string> LibrariesOfObj(std::string_view text) {
   return names;
 }
 
-// A statement is a keyword, any options with their values, and then the file's name.
-std::vector<std::string> TexturesOfMtl(std::string_view text) {
+// Of an MTL file. A statement is a keyword, any options with their values, and then the file's
+// name.
+std::vector<std::string> ListTextures(std::string_view text) {
   std::vector<std::string> names;
-  while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    const std::string_view keyword = TakeWord(line);
-    if (keyword.starts_with('#') || keyword == "newmtl") continue;
+  for (TextCursor cursor(text); cursor.NextLine();) {
+    std::string_view line = cursor.line();
+    if (TakeWord(line) == "newmtl") continue;
     std::string_view option;
     for (std::string_view rest = line;; line = rest) {
       const std::string_view word = TakeWord(rest);
@@ -69,12 +64,12 @@ std::vector<std::string> TexturesOfMtl(std::string_view text) {
 }
 
 std::vector<std::string> NamesAsWritten(const std::string& name, ByteView bytes) try {
-  const std::string ending = EndingOf(name);
+  const std::string ending = FileEnding(name);
   std::string storage;
-  if (ending == ".obj") return LibrariesOfObj(DecodeText(bytes, storage));
-  if (ending == ".mtl") return TexturesOfMtl(DecodeText(bytes, storage));
-  if (ending == ".gltf" || ending == ".glb")
-    return GltfImageNames(DetectFormat("a" + ending), bytes);
+  if (ending == ".obj") return ListMaterialLibraries(DecodeText(bytes, storage));
+  if (ending == ".mtl") return ListTextures(DecodeText(bytes, storage));
+  if (ending == ".gltf") return GltfImageNames(Format::kGltf, bytes);
+  if (ending == ".glb") return GltfImageNames(Format::kGlb, bytes);
   if (ending != ".ply") return {};
   const std::string_view text = AsText(bytes);
   const auto lines = LinesAfter("comment TextureFile", text.substr(0, text.find("end_header")));
@@ -89,11 +84,11 @@ bool IsAppearanceFile(std::string_view name) {
   constexpr std::array kEndings{".mtl",  ".png",  ".jpg",  ".jpeg", ".tif", ".tiff", ".bmp",
                                 ".tga",  ".gif",  ".webp", ".exr",  ".hdr", ".dds",  ".ktx",
                                 ".ktx2", ".avif", ".jp2",  ".psd",  ".ppm"};
-  return std::ranges::count(kEndings, EndingOf(name)) > 0;
+  return std::ranges::count(kEndings, FileEnding(name)) > 0;
 }
 
 bool MayNameAppearance(const std::string& name) {
-  return std::ranges::count(std::array{".obj", ".ply", ".gltf", ".glb"}, EndingOf(name)) > 0;
+  return std::ranges::count(std::array{".obj", ".ply", ".gltf", ".glb"}, FileEnding(name)) > 0;
 }
 
 std::vector<std::string> ListAppearance(const std::string& name, ByteView bytes) {
@@ -107,8 +102,8 @@ std::vector<std::string> ListAppearance(const std::string& name, ByteView bytes)
     const std::string relative = (fs::path(name).parent_path() / path).lexically_normal();
     if (IsAppearanceFile(relative) && std::ranges::count(names, relative) == 0)
       names.push_back(relative);
-    if (names.size() > kMostNames)
-      Fail(ErrorKind::kBadInput, "is past the limit of {} materials and textures", kMostNames);
+    if (names.size() > kMaxNames)
+      Fail(ErrorKind::kBadInput, "is past the limit of {} materials and textures", kMaxNames);
   }
   return names;
 }
@@ -116,7 +111,7 @@ std::vector<std::string> ListAppearance(const std::string& name, ByteView bytes)
 std::vector<std::string> FindMissingAppearance(const SourceFile& file) {
   std::vector<std::string> names = ListAppearance(file.name, file.bytes);
   for (const auto& [name, bytes] : file.companions) {
-    if (EndingOf(name) == ".mtl")
+    if (FileEnding(name) == ".mtl")
       std::ranges::move(ListAppearance(name, bytes), std::back_inserter(names));
   }
   std::ranges::sort(names);

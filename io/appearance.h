@@ -17,11 +17,11 @@ namespace ostraca {
 // By its ending: a mesh of a format that can name some.
 [[nodiscard]] bool MayNameAppearance(const std::string& name);
 
-// Those that an OBJ, PLY, glTF or MTL file names, as paths from the folder of the file that `name`
-// is relative to. A path from another machine's root gives its last part.
+// The materials and textures that an OBJ, PLY, glTF or MTL file names, relative to the same folder
+// as `name`. Of an absolute path, which is another machine's, only the file name is kept.
 [[nodiscard]] std::vector<std::string> ListAppearance(const std::string& name, ByteView bytes);
 
-// Those that a file or its materials name, and that are not among its companions.
+// Those that a file or its materials name, and that are not among its sidecar files.
 [[nodiscard]] std::vector<std::string> FindMissingAppearance(const SourceFile& file);
 
 }  // namespace ostraca

@@ -31,6 +31,9 @@ enum class Format {
   return format == Format::kGltf || format == Format::kGlb;
 }
 
+// The extension in lower case, with its dot.
+[[nodiscard]] std::string FileEnding(std::string_view file_name);
+
 // The format for the file name's extension. Throws kNotAScan if there is none, or for a hidden or
 // temporary file.
 [[nodiscard]] Format DetectFormat(std::string_view file_name);

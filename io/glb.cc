@@ -11,8 +11,7 @@
 namespace ostraca {
 namespace {
 
-static_assert(std::endian::native == std::endian::little,
-              "arrays are written without byte swapping");
+static_assert(std::endian::native == std::endian::little, "arrays are written as they are");
 
 constexpr int kFloat = 5126;
 constexpr int kUnsigned = 5125;
@@ -27,11 +26,6 @@ Json& AddArray(const std::vector<Item>& items, Json accessor, Json& gltf, Bytes&
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(items.data());
   buffer.insert(buffer.end(), bytes, bytes + size);
   return gltf["accessors"].emplace_back(std::move(accessor));
-}
-
-Json MeshNode(const Normalization& from_file) {
-  const double scale = 1 / from_file.scale;
-  return {{"mesh", 0}, {"translation", from_file.centre.val}, {"scale", {scale, scale, scale}}};
 }
 
 // The camera is one radius in front of the frame's origin, and its far plane as far behind.
@@ -72,7 +66,10 @@ Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces, cons
   Json gltf =
       Json::parse(R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1]}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}]})");
-  gltf["nodes"] = {MeshNode(from_file), CameraNode(front, from_file)};
+  const double scale = 1 / from_file.scale;
+  const Json mesh{
+      {"mesh", 0}, {"translation", from_file.centre.val}, {"scale", {scale, scale, scale}}};
+  gltf["nodes"] = {mesh, CameraNode(front, from_file)};
   const double radius = front.radius / from_file.scale;
   gltf["cameras"].push_back(
       {{"type", "orthographic"},

@@ -47,8 +47,7 @@ tinygltf::Model Load(const SourceFile& file, Format format) {
   tinygltf::TinyGLTF loader;
   loader.SetImageLoader([](auto... /*image*/) { return true; }, nullptr);
   loader.SetFsCallbacks({
-      .FileExists = [](const std::string& name,
-                       void* source) { return FindSidecar(source, name) != nullptr; },
+      .FileExists = [](const auto& name, void* in) { return FindSidecar(in, name) != nullptr; },
       .ExpandFilePath = [](const std::string& name, void* /*source*/) { return name; },
       .ReadWholeFile =
           [](Bytes* bytes, std::string* /*error*/, const std::string& name, void* source) {
@@ -104,9 +103,8 @@ double ReadComponent(BinaryCursor& cursor, const tinygltf::Accessor& accessor) {
 }
 
 // Calls `visit(cursor)` with a cursor at each of the accessor's elements.
-template <class Visit>
 void ForEachElement(const tinygltf::Model& model, const tinygltf::Accessor& accessor,
-                    const Visit& visit) {
+                    const auto& visit) {
   if (accessor.sparse.isSparse) {
     Fail(ErrorKind::kBadInput,
          "uses sparse accessors, which Ostraca does not read; save it as PLY");

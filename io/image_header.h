@@ -13,9 +13,8 @@ struct ImageHeader {
   std::optional<double> dots_per_inch;
 };
 
-// What OpenCV does not report for a PNG, TIFF or JPEG file: its resolution, its size before
-// decoding, and whether a JPEG is truncated. Throws kBadInput if it is damaged or exceeds
-// kMaxPixels.
+// What OpenCV does not report for a PNG, TIFF or JPEG file: its resolution, and its size before
+// decoding. Throws kBadInput if it is damaged, is a truncated JPEG, or exceeds kMaxPixels.
 [[nodiscard]] ImageHeader ReadImageHeader(ByteView bytes);
 
 }  // namespace ostraca

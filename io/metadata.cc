@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <utility>
 
 #include "base/error.h"
@@ -20,7 +19,7 @@ bool IsAmong(std::string_view word, std::initializer_list<std::string_view> word
 
 bool PngHasMetadata(ByteView bytes) {
   BinaryCursor cursor(bytes, std::endian::big);
-  std::ignore = cursor.Take(8);
+  cursor.Take(8);
   while (true) {
     const std::size_t length = cursor.Read<std::uint32_t>();
     const std::string_view type = AsText(cursor.Take(4));
@@ -28,20 +27,19 @@ bool PngHasMetadata(ByteView bytes) {
     if (!IsAmong(type, {"IHDR", "PLTE", "IDAT", "tRNS", "gAMA", "cHRM", "sRGB", "iCCP", "sBIT",
                         "pHYs", "bKGD", "tIME"}))
       return true;
-    std::ignore = cursor.Take(length + 4);
+    cursor.Take(length + 4);
   }
 }
 
 bool JpegHasMetadata(ByteView bytes) {
   constexpr std::uint16_t kStartOfScan = 0xFFDA;
-  constexpr std::uint16_t kJfif =
-      0xFFE0;  // The first application segment; comments follow the last.
+  constexpr std::uint16_t kJfif = 0xFFE0;  // Other application segments and comments are above.
   constexpr std::uint16_t kColourProfile = 0xFFE2;
   constexpr std::uint16_t kAdobeColour = 0xFFEE;
   BinaryCursor cursor(bytes.subspan(2), std::endian::big);
   for (std::uint16_t marker = 0; (marker = cursor.Read<std::uint16_t>()) != kStartOfScan;) {
     if (marker > kJfif && marker != kColourProfile && marker != kAdobeColour) return true;
-    std::ignore = cursor.Take(cursor.Read<std::uint16_t>() - 2U);
+    cursor.Take(cursor.Read<std::uint16_t>() - 2U);
   }
   return false;
 }
@@ -54,11 +52,11 @@ bool TiffHasMetadata(ByteView bytes) {
   BinaryCursor header(bytes.subspan(2), order);
   if (header.Read<std::uint16_t>() != 42) return true;  // BigTIFF.
   BinaryCursor directory(bytes, order);
-  std::ignore = directory.Take(header.Read<std::uint32_t>());
+  directory.Take(header.Read<std::uint32_t>());
   for (int entries = directory.Read<std::uint16_t>(); entries > 0; --entries) {
     const auto tag = directory.Read<std::uint16_t>();
     if (tag == kDescription || tag == kSubDirectories || tag >= kXmp) return true;
-    std::ignore = directory.Take(10);
+    directory.Take(10);
   }
   return directory.Read<std::uint32_t>() != 0;  // A further page.
 }
@@ -109,11 +107,10 @@ bool CommentsMayHoldLocation(std::string_view text) {
 
 bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
   const std::string_view text = AsText(bytes);
-  const std::string ending = AsciiLower(std::filesystem::path(file_name).extension().string());
   if (text.starts_with("\x89PNG")) return PngHasMetadata(bytes);
   if (text.starts_with("\xFF\xD8")) return JpegHasMetadata(bytes);
   std::string storage;
-  if (ending == ".mtl") return CommentsMayHoldLocation(DecodeText(bytes, storage));
+  if (FileEnding(file_name) == ".mtl") return CommentsMayHoldLocation(DecodeText(bytes, storage));
   const Format format = DetectFormat(file_name);
   if (IsImage(format)) return bytes.size() < 8 || TiffHasMetadata(bytes);
   if (IsGltf(format)) {

@@ -121,7 +121,7 @@ std::uint64_t ToIndex(double number) {
   Fail(ErrorKind::kBadInput, "has {} as a count or index; export the scan again", number);
 }
 
-// `next(type)` gives the file's next number.
+// `next(type)` gives the file's next number, and `end_row()` is called after each row.
 void ReadElement(const Element& element, const auto& next, const auto& end_row,
                  RawSurface& surface) {
   std::vector<std::uint64_t> corners;

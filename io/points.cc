@@ -77,8 +77,7 @@ std::optional<FilePoint> ToPoint(const Cells& cells, const Layout& layout) {
   return point;
 }
 
-// The columns that a header names x, y and z, as in "id,X,Y,Z", "//X Y Z" or
-// "x (mm);y (mm);z (mm)".
+// The columns named x, y and z in a header such as "id,X,Y,Z", "//X Y Z" or "x (mm);y (mm);z (mm)".
 std::optional<std::array<std::size_t, 3>> NamedColumns(Cells header) {
   std::erase_if(header, [](std::string_view cell) {
     return cell.starts_with('(') || cell.starts_with('[') || cell == "//";

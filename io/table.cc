@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -52,11 +53,10 @@ Parsed Split(std::string_view text, char separator) {
   return parsed;
 }
 
-std::vector<Parsed> SplitByEachSeparator(std::string_view text) {
-  std::vector<Parsed> splits;
-  splits.reserve(3);
-  for (const char separator : {',', ';', '\t'}) splits.push_back(Split(text, separator));
-  return splits;
+using Splits = std::array<Parsed, 3>;
+
+Splits SplitByEachSeparator(std::string_view text) {
+  return {Split(text, ','), Split(text, ';'), Split(text, '\t')};
 }
 
 // Trims whitespace, including the invisible kinds that spreadsheets leave.
@@ -100,8 +100,8 @@ struct Header {
 
 // The first of the top `max_rows` rows that names all the wanted columns. If it does so with
 // several separators, the one that gives it the most cells is the right one.
-std::optional<Header> FindHeader(const std::vector<Parsed>& splits,
-                                 const std::vector<Cells>& columns, std::size_t max_rows) {
+std::optional<Header> FindHeader(const Splits& splits, const std::vector<Cells>& columns,
+                                 std::size_t max_rows) {
   std::optional<Header> best;
   for (const Parsed& split : splits) {
     for (std::size_t row = 0; row < std::min(split.rows.size(), best ? best->row + 1 : max_rows);
@@ -160,7 +160,7 @@ WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
     Fail(ErrorKind::kBadInput,
          "is not UTF-8 text, so its accents would be misread; save it as \"CSV UTF-8\"");
   }
-  const std::vector<Parsed> splits = SplitByEachSeparator(text);
+  const Splits splits = SplitByEachSeparator(text);
   for (const std::string& name : key_names) {
     if (const auto header = FindHeader(splits, {Cells{name}}, kMaxTitleRows))
       return ReadRows(*header);
@@ -170,7 +170,7 @@ WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
 
 std::vector<TableRow> ReadColumns(ByteView bytes, const std::vector<Cells>& columns) {
   std::string storage;
-  const std::vector<Parsed> splits = SplitByEachSeparator(DecodeText(bytes, storage));
+  const Splits splits = SplitByEachSeparator(DecodeText(bytes, storage));
   std::optional<Header> header = FindHeader(splits, columns, SIZE_MAX);
   if (!header) {
     Cells names(columns.size());
@@ -193,6 +193,28 @@ std::vector<TableRow> ReadColumns(ByteView bytes, const std::vector<Cells>& colu
     if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
   }
   return rows;
+}
+
+std::vector<std::uint64_t> ReadVertexList(ByteView bytes) {
+  std::string storage;
+  std::string text(DecodeText(bytes, storage));
+  std::ranges::replace_if(
+      text, [](char c) { return std::string_view(",;\"[]").find(c) != std::string_view::npos; },
+      ' ');
+  std::vector<std::uint64_t> indices;
+  for (TextCursor cursor(text); cursor.NextLine();) {
+    for (std::string_view word = cursor.Word(); !word.empty(); word = cursor.Word()) {
+      const std::optional<double> number = ParseNumber(word);
+      if (!number && indices.empty()) break;
+      if (!number || !AsIndex(*number) || *number >= 1e15) {
+        cursor.Refuse(
+            "is not vertices' numbers; list whole numbers that count from 0, and no coordinates");
+      }
+      indices.push_back(static_cast<std::uint64_t>(*number));
+    }
+  }
+  if (indices.empty()) Fail(ErrorKind::kBadInput, "lists no vertices");
+  return indices;
 }
 
 }  // namespace ostraca

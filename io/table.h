@@ -1,6 +1,8 @@
 #pragma once
 
-#include <cstddef>
+// Tables and lists as spreadsheets and mesh editors save them.
+
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +26,7 @@ struct WholeTable {
 [[nodiscard]] std::string ColumnKey(std::string_view name);
 
 // Every column of a CSV file, in the forms that ReadColumns accepts. `key_names` are ColumnKeys in
-// order of preference; the header is the first row with the best of them. Rows may differ in
-// length.
+// order of preference; the header is the first row with the best of them. Rows may be ragged.
 [[nodiscard]] WholeTable ReadWholeTable(ByteView bytes, const std::vector<std::string>& key_names);
 
 // Selected columns of a CSV file as spreadsheets save it: separated by commas, semicolons or tabs,
@@ -33,5 +34,9 @@ struct WholeTable {
 // that it may have, in order of preference. Throws kBadInput; the caller prefixes the file's name.
 [[nodiscard]] std::vector<TableRow> ReadColumns(
     ByteView bytes, const std::vector<std::vector<std::string>>& columns);
+
+// Vertex indices, separated by blanks, commas, semicolons or lines, with an optional heading and
+// `#` comments. Throws kBadInput; the caller prefixes the file's name.
+[[nodiscard]] std::vector<std::uint64_t> ReadVertexList(ByteView bytes);
 
 }  // namespace ostraca

@@ -1,6 +1,6 @@
 #pragma once
 
-// Captions and scale bars. Colour images are RGB.
+// Text, captions, scale bars and plots. Colour images are RGB.
 
 #include <opencv2/core/mat.hpp>
 #include <optional>
@@ -19,5 +19,9 @@ void DrawText(cv::Mat3b& image, const std::string& text, cv::Point corner, int h
 // The image with a margin, lines of text above it, and a scale bar below if its scale is known.
 [[nodiscard]] cv::Mat3b Captioned(const cv::Mat3b& image, const std::vector<std::string>& lines,
                                   std::optional<double> mm_per_px);
+
+// A cumulative match characteristic (CMC): `fractions[i]` of the queries were right by rank i + 1.
+[[nodiscard]] cv::Mat3b PlotCmc(const std::vector<double>& fractions,
+                                const std::vector<std::string>& title);
 
 }  // namespace ostraca

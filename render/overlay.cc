@@ -75,8 +75,8 @@ cv::Mat3b RenderTray(const std::vector<NamedObject>& sherds, double mm_per_unit)
   };
   std::vector<cv::Point2f> corners;
   for (const NamedObject& sherd : sherds) {
-    std::ranges::transform(sherd.extracted.place.value().outline, std::back_inserter(corners),
-                           flat_mm);
+    const TrayPlace& place = sherd.extracted.place.value();
+    std::ranges::transform(place.outline, std::back_inserter(corners), flat_mm);
   }
   const cv::Rect2f box = cv::boundingRect(corners);
   const double px_per_mm = std::min<double>(kPxPerMm, kMaxSidePx / std::max(box.width, box.height));

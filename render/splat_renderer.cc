@@ -40,9 +40,8 @@ SplatRenderer::SplatRenderer(const Surfels& surfels, float spacing, const LocalF
   const auto for_each_facing = [&](float radius_px, const auto& visit) {
     for (const Surfel& surfel : surfels) {
       const cv::Vec3f at = Project(surfel.at);
-      if (surfel.normal.dot(region.frame.z) <= 0 ||
-          2 * std::abs(at[2]) > static_cast<float>(side_px))
-        continue;
+      const bool is_clipped = 2 * std::abs(at[2]) > static_cast<float>(side_px);
+      if (is_clipped || surfel.normal.dot(region.frame.z) <= 0) continue;
       ForEachSplatPixel(mask_.size(), at, radius_px, [&](cv::Point pixel, float falloff) {
         visit(surfel, at[2], pixel, falloff);
       });
@@ -50,7 +49,7 @@ SplatRenderer::SplatRenderer(const Surfels& surfels, float spacing, const LocalF
   };
   cv::Mat1f nearest(side_px, side_px, -1e9F);
   for_each_facing(0.24F * layer_px_,
-                  [&](const Surfel& /*surfel*/, float height, cv::Point pixel, float /*near*/) {
+                  [&](const Surfel& /*surfel*/, float height, cv::Point pixel, float /*falloff*/) {
                     nearest(pixel) = std::max(nearest(pixel), height);
                     mask_(pixel) = 255;
                   });
@@ -81,10 +80,8 @@ cv::Vec3f SplatRenderer::Project(const cv::Vec3f& point) const {
 std::optional<cv::Point> SplatRenderer::FindVisiblePixel(const cv::Vec3f& point) const {
   const cv::Vec3f at = Project(point);
   const cv::Point pixel(cvRound(at[0]), cvRound(at[1]));
-  if (!cv::Rect({}, mask_.size()).contains(pixel) ||
-      std::abs(at[2] - height_px_(pixel)) > layer_px_ / 2) {
-    return std::nullopt;
-  }
+  if (!cv::Rect({}, mask_.size()).contains(pixel)) return std::nullopt;
+  if (std::abs(at[2] - height_px_(pixel)) > layer_px_ / 2) return std::nullopt;
   return pixel;
 }
 

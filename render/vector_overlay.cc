@@ -8,8 +8,8 @@
 namespace ostraca {
 namespace {
 
-FlatPoint ToReported(cv::Point2f at_mm, const ScanMetadata& findings) {
-  const cv::Point2d from_origin = at_mm - ReportingOrigin(findings);
+FlatPoint ToReported(cv::Point2f at_mm, const ScanMetadata& metadata) {
+  const cv::Point2d from_origin = at_mm - ReportingOrigin(metadata);
   return {std::round(from_origin.x * 100) / 100, std::round(from_origin.y * 100) / 100};
 }
 
@@ -37,8 +37,8 @@ Polygons TraceSmoothPolygons(const cv::Mat1b& mask, const auto& transform) {
 
 }  // namespace
 
-Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& findings) {
-  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(at_mm, findings); });
+Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata) {
+  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(at_mm, metadata); });
 }
 
 Agreement ClassifySkeleton(const CurveSegmentation& sherd, const CurveSegmentation& fixed,

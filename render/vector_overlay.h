@@ -17,7 +17,7 @@ using FlatPoint = std::array<double, 2>;
 // Closed rings, to be filled by the even-odd rule.
 using Polygons = std::vector<std::vector<FlatPoint>>;
 
-[[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& findings);
+[[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata);
 
 // A sherd's skeleton pixels, by what they map to in the fixed pattern.
 struct Agreement {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "geometry/placement.h"
+#include "geometry/sim2.h"
 #include "io/source.h"
 
 namespace ostraca {

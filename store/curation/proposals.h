@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/fields.h"
-#include "geometry/placement.h"
+#include "geometry/sim2.h"
 #include "store/archive.h"
 
 namespace ostraca {

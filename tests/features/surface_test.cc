@@ -5,7 +5,7 @@
 #include "base/statistics.h"
 #include "features/surface/resample.h"
 #include "features/surface/surface_features.h"
-#include "io/vertex_list.h"
+#include "io/table.h"
 #include "synthetic/relief.h"
 #include "tests/support/samples.h"
 

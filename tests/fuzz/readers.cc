@@ -9,7 +9,6 @@
 #include "base/error.h"
 #include "io/image_header.h"
 #include "io/table.h"
-#include "io/vertex_list.h"
 
 namespace ostraca {
 namespace {
