@@ -12,7 +12,7 @@
 #include "base/parallel.h"
 #include "evaluation/metrics.h"
 #include "service/search.h"
-#include "synthetic/sherd_dataset.h"
+#include "synthetic/datasets.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {

@@ -84,13 +84,13 @@ struct ScanMetadata {
                  extent, origin_mm, warnings)
 };
 
-[[nodiscard]] inline cv::Point2f ReportingOrigin(const ScanMetadata& findings) {
-  return cv::Point2d(findings.origin_mm[0], findings.origin_mm[1]);
+[[nodiscard]] inline cv::Point2f ReportingOrigin(const ScanMetadata& metadata) {
+  return cv::Point2d(metadata.origin_mm[0], metadata.origin_mm[1]);
 }
 
 // The length of one of the file's units or pixels, taking millimetres where it is unknown.
-[[nodiscard]] inline double MmPerUnit(const ScanMetadata& findings) {
-  return findings.mm_per_px.value_or(Millimetres(findings.units.value_or(Units::kMm)));
+[[nodiscard]] inline double MmPerUnit(const ScanMetadata& metadata) {
+  return metadata.mm_per_px.value_or(Millimetres(metadata.units.value_or(Units::kMm)));
 }
 
 // The unit vector of an axis; none for `auto`.

@@ -18,10 +18,7 @@ using Path = std::vector<cv::Point2d>;
 
 constexpr double kTwoPi = 2 * std::numbers::pi;
 
-cv::Point2d Heading(double angle) { return {std::cos(angle), std::sin(angle)}; }
-
-template <class Curve>
-Path SampleCurve(const Curve& curve) {
+Path SampleCurve(const auto& curve) {
   constexpr int kSteps = 80;
   Path path;
   for (int i = 0; i <= kSteps; ++i) path.push_back(curve(1.0 * i / kSteps));
@@ -47,8 +44,8 @@ class DesignGenerator {
   SimulatedDesign Carve() {
     const cv::Mat1b paddle = CarveBorder();
     const double wood = cv::countNonZero(free_);
-    const double left_for_gaps = random_.Uniform(0.12, 0.3);
-    for (int i = 0; i < 30 && cv::countNonZero(free_) > left_for_gaps * wood; ++i) {
+    const double gap_fraction = random_.Uniform(0.12, 0.3);
+    for (int i = 0; i < 30 && cv::countNonZero(free_) > gap_fraction * wood; ++i) {
       // Small motifs come first, and so lie on top.
       const double choice = random_.Uniform(0, 1) + 0.7 * (1 - cv::countNonZero(free_) / wood);
       if (choice < 0.55) {
@@ -99,11 +96,6 @@ class DesignGenerator {
     CarveContours(distance, free_, start, count);
   }
 
-  // Half of all motifs have a raised middle, and the others a groove.
-  double RandomStart() {
-    return random_.Chance(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
-  }
-
   cv::Point2d PickFreePoint() {
     cv::Point2d point;
     for (int attempt = 0; attempt < 20; ++attempt) {
@@ -119,11 +111,11 @@ class DesignGenerator {
   cv::Mat1b CarveBorder() {
     const double roundness = random_.Uniform(0.45, 1);
     const auto bulge = [&](double t) { return std::copysign(std::pow(std::abs(t), roundness), t); };
-    free_ = Draw(SampleCurve([&](double t) {
-                   const cv::Point2d unit = Heading(t * kTwoPi);
-                   return cv::Point2d(half_size_.x * bulge(unit.x), half_size_.y * bulge(unit.y));
-                 }),
-                 true);
+    const Path outline = SampleCurve([&](double t) {
+      const cv::Point2d unit = Heading(t * kTwoPi);
+      return cv::Point2d(half_size_.x * bulge(unit.x), half_size_.y * bulge(unit.y));
+    });
+    free_ = Draw(outline, true);
     cv::Mat1b paddle = free_.clone();
     CarveContours(DistanceFromEdge(paddle), paddle, 0, random_.Between(1, 2));
     return paddle;
@@ -174,7 +166,8 @@ class DesignGenerator {
       return middle + along * (s * extent) +
              cv::Point2d(-along.y, along.x) * (s * s * (bow + s * wave));
     });
-    const double start = RandomStart();
+    // Half of all bands have a raised middle, and the others a groove.
+    const double start = random_.Chance(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
     CarveAround(Draw(path, false), start, random_.Between(2, 3));
   }
 
@@ -213,8 +206,7 @@ class DesignGenerator {
 
   // Perturbs the position and width of the lines, as hand carving does.
   cv::Mat1b Perturb() {
-    cv::Mat1f lines;
-    lines_.convertTo(lines, CV_32F, 1.0 / 255);
+    cv::Mat1f lines = MaskToWeights(lines_);
     const cv::Mat2f map = RandomWarpMap(lines.size(), 20 * kMm, 0.8 * kMm, random_);
     cv::remap(Blur(lines, 0.4 * kMm), lines, map, cv::noArray(), cv::INTER_LINEAR);
     const cv::Mat1f boldness = SmoothNoise(lines.size(), 6 * kMm, random_);

@@ -31,18 +31,13 @@ struct Stroke {
     std::vector<cv::Point2d> path{start};
     for (int i = 0; i < kSteps; ++i) {
       const double angle = heading + curl * std::pow((i + 0.5) / kSteps, 1.6);
-      path.push_back(path.back() +
-                     cv::Point2d(std::cos(angle), std::sin(angle)) * (length / kSteps));
+      path.push_back(path.back() + Heading(angle) * (length / kSteps));
     }
     return path;
   }
 };
 
 using Strokes = std::vector<Stroke>;
-
-cv::Point2d FromPolar(double angle, double distance) {
-  return {distance * std::cos(angle), distance * std::sin(angle)};
-}
 
 // Petals around a boss, or over part of the circle a palmette.
 Strokes Fan(Random& random, bool is_whole) {
@@ -58,18 +53,13 @@ Strokes Fan(Random& random, bool is_whole) {
   for (int i = 0; i < count; ++i) {
     const double aside = spread * (i - (count - 1) / 2.0) / count;
     const double length = is_whole ? 0.75 - inner : (0.5 + 0.45 * std::cos(aside)) - inner / 2;
-    Stroke petal{root + FromPolar(kPi / 2 + aside, inner + 0.05),
-                 kPi / 2 + aside,
-                 length,
-                 is_whole ? curl : curl * aside,
-                 width * taper,
-                 width};
-    strokes.push_back(petal);
-    if (is_veined)
-      strokes.push_back({petal.start, petal.heading, length, petal.curl, 0.03, 0.04, -0.5});
+    const double heading = kPi / 2 + aside;
+    const cv::Point2d start = root + Heading(heading) * (inner + 0.05);
+    const double petal_curl = is_whole ? curl : curl * aside;
+    strokes.push_back({start, heading, length, petal_curl, width * taper, width});
+    if (is_veined) strokes.push_back({start, heading, length, petal_curl, 0.03, 0.04, -0.5});
   }
-  strokes.push_back(
-      {root, 0, 0, 0, 0.3 * inner, 0.3 * inner, random.Chance(0.5) ? -0.8 : 1.8});
+  strokes.push_back({root, 0, 0, 0, 0.3 * inner, 0.3 * inner, random.Chance(0.5) ? -0.8 : 1.8});
   return strokes;
 }
 
@@ -78,7 +68,7 @@ Strokes Fan(Random& random, bool is_whole) {
 Strokes Branching(Random& random, double curl) {
   const double heading = random.Angle();
   const double girth = random.Uniform(0.1, 0.24) / (1 + curl / 6);
-  Strokes strokes{{FromPolar(heading, -0.45), heading, 0.9, random.Normal(0.5), girth,
+  Strokes strokes{{Heading(heading) * -0.45, heading, 0.9, random.Normal(0.5), girth,
                    girth * random.Uniform(0.6, 1.1), 1.2}};
   for (int limbs = random.Between(6, 10); limbs > 0;) {
     const Stroke parent =
@@ -91,9 +81,8 @@ Strokes Branching(Random& random, double curl) {
                       width,
                       width * random.Uniform(0.5, 1.4),
                       random.Uniform(0.6, 1.1)};
-    const std::vector<cv::Point2d> path = limb.Path();
     const double furthest =
-        cv::norm(std::ranges::max(path, {}, [](cv::Point2d at) { return at.dot(at); }));
+        cv::norm(std::ranges::max(limb.Path(), {}, [](cv::Point2d at) { return at.dot(at); }));
     if (furthest > 0.84 || furthest < 0.6) continue;
     strokes.push_back(limb);
     --limbs;

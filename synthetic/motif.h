@@ -9,11 +9,9 @@ namespace ostraca {
 struct StyleJitter {
   std::uint64_t seed = 0;
   // The jitter of each part's position, size and depth: 0 for a cast from the same mould, and about
-  // 1
-  // for another workshop.
+  // 1 for another workshop.
   double variation = 0;
-  // From 0 to 1: how rounded and chipped it is.
-  double wear = 0;
+  double wear = 0;  // From 0 to 1: how rounded and chipped it is.
 };
 
 // A rosette, palmette, scroll, beast or figure, as heights over a square two radii wide, in radii.

@@ -1,5 +1,8 @@
 #pragma once
 
+// Random fields, and the roughness and damage that are made of them. Heights are in millimetres.
+
+#include <cmath>
 #include <opencv2/core/mat.hpp>
 
 #include "base/random.h"
@@ -10,6 +13,8 @@ namespace ostraca {
 // A millimetre in the pixels of simulated images, as in `0.5 * kMm`.
 inline constexpr double kMm = 1 / kSimulatedMmPerPx;
 
+[[nodiscard]] inline cv::Point2d Heading(double rad) { return {std::cos(rad), std::sin(rad)}; }
+
 // Noise with a standard deviation of about 1 that changes smoothly over `grain_px`.
 [[nodiscard]] cv::Mat1f SmoothNoise(cv::Size size, double grain_px, Random& random);
 
@@ -19,5 +24,17 @@ inline constexpr double kMm = 1 / kSimulatedMmPerPx;
 // A map for cv::remap: the identity plus a smooth random displacement.
 [[nodiscard]] cv::Mat2f RandomWarpMap(cv::Size size, double grain_px, double shift_px,
                                       Random& random);
+
+// Multi-scale roughness of the bare wall, sometimes with the marks of a brush or cloth.
+[[nodiscard]] cv::Mat1f Roughness(cv::Size size, double wear, Random& random);
+
+// Grains of temper, the pits that they leave, cracks, scratches, and the step of a folded rim.
+[[nodiscard]] cv::Mat1f Blemishes(cv::Size size, double wear, Random& random);
+
+// 1 where flakes have come off, most of them at the edges.
+[[nodiscard]] cv::Mat1f Chips(const cv::Mat1b& mask, double wear, Random& random);
+
+// A laser scanner's speckle, and the stripes along its lines.
+[[nodiscard]] cv::Mat1f ScannerNoise(cv::Size size, double wear, Random& random);
 
 }  // namespace ostraca

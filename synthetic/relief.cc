@@ -14,25 +14,25 @@ namespace {
 
 constexpr double kPi = std::numbers::pi;
 
-cv::Vec3f HalfSize(BaseShape base_shape) {
+cv::Vec3f HalfSize(BaseShape shape) {
   return std::array{cv::Vec3f(250, 170, 30), cv::Vec3f(140, 140, 225), cv::Vec3f(35, 35, 14)}.at(
-      static_cast<std::size_t>(base_shape));
+      static_cast<std::size_t>(shape));
 }
 
 // Moves a point on the cube from -1 to 1 onto the undecorated base shape.
-cv::Vec3f MapToShape(BaseShape base_shape, cv::Vec3f at) {
-  if (base_shape == BaseShape::kSlab) return at.mul(HalfSize(base_shape));
+cv::Vec3f MapToShape(BaseShape shape, cv::Vec3f at) {
+  if (shape == BaseShape::kSlab) return at.mul(HalfSize(shape));
   const float square = std::max(std::abs(at[0]), std::abs(at[1]));
   const float round = square / std::max(1e-6F, std::hypot(at[0], at[1]));
-  if (base_shape == BaseShape::kVessel) {
+  if (shape == BaseShape::kVessel) {
     const float girth =
         round * (1 - 0.3F * std::pow(at[2] + 0.1F, 2.0F) - 0.15F * std::pow(at[2], 4.0F));
-    return cv::Vec3f(at[0] * girth, at[1] * girth, at[2]).mul(HalfSize(base_shape));
+    return cv::Vec3f(at[0] * girth, at[1] * girth, at[2]).mul(HalfSize(shape));
   }
   at = cv::Vec3f(at[0] * round, at[1] * round, at[2]);
   at /= std::cbrt(std::pow(square, 3.0F) + std::pow(std::abs(at[2]), 3.0F));
   const float nozzle = std::pow(std::max(0.0F, at[0]), 8.0F) * std::exp(-12 * at[1] * at[1]);
-  return cv::Vec3f(at[0] + 0.6F * nozzle, at[1], at[2]).mul(HalfSize(base_shape));
+  return cv::Vec3f(at[0] + 0.6F * nozzle, at[1], at[2]).mul(HalfSize(shape));
 }
 
 // Meshes the six sides of a cube with cells that are about square on the base shape. Inner vertices
@@ -78,21 +78,21 @@ TriangleMesh MakeBaseMesh(const ReliefOptions& options, Random& random) {
 }
 
 // The frame of the motif with this index, at the largest radius that fits.
-LocalFrame MotifSlot(BaseShape base_shape, int index) {
+LocalFrame MotifSlot(BaseShape shape, int index) {
   const float sign = index % 2 == 0 ? 1 : -1;
   const int pair = index / 2;
-  if (base_shape == BaseShape::kLamp)
-    return {Frame::Facing(MapToShape(base_shape, {0, 0, sign}), {0, 0, sign}), 24};
-  if (base_shape == BaseShape::kSlab) {
+  if (shape == BaseShape::kLamp)
+    return {Frame::Facing(MapToShape(shape, {0, 0, sign}), {0, 0, sign}), 24};
+  if (shape == BaseShape::kSlab) {
     const int row = pair / 3;
     const cv::Vec3f at(0.64F * static_cast<float>(pair % 3 - 1),
                        0.94F * static_cast<float>(row) - 0.47F, sign);
-    return {Frame::Facing(MapToShape(base_shape, at), {0, 0, sign}), 76};
+    return {Frame::Facing(MapToShape(shape, at), {0, 0, sign}), 76};
   }
   const auto angle = static_cast<float>(index * kPi / 5);
   const cv::Vec3f out(std::cos(angle), std::sin(angle), 0);
   const auto at = [&](float height) {
-    return MapToShape(base_shape,
+    return MapToShape(shape,
                       out / std::max(std::abs(out[0]), std::abs(out[1])) + cv::Vec3f(0, 0, height));
   };
   const float height = 0.3F * sign - 0.1F;

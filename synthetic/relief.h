@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/fields.h"
 #include "geometry/raw_surface.h"
 #include "synthetic/motif.h"
 
@@ -25,8 +24,7 @@ struct MotifInstance {
   StyleJitter jitter;
   double size = 0.8;  // As a fraction of the largest size that fits.
   bool is_mirrored = false;
-  // The fraction of its area that has flaked off, from one side.
-  double broken = 0;
+  double broken = 0;  // The fraction of its area that has flaked off, from one side.
 };
 
 struct ReliefOptions {

@@ -24,4 +24,7 @@ struct SimulatedSherd {
 [[nodiscard]] SimulatedSherd SimulateSherd(const SimulatedDesign& design, std::uint64_t seed,
                                            const SherdOptions& options = {});
 
+// A depth image of the surface from +z, with heights scaled to 1-65535 and 0 for no data.
+[[nodiscard]] cv::Mat1w RenderDepthImage(const RawSurface& surface, double mm_per_px);
+
 }  // namespace ostraca

@@ -7,10 +7,20 @@
 #include <vector>
 
 #include "base/task_context.h"
+#include "features/scan/height_map.h"
 #include "features/segmentation/weights.h"
-#include "training/dataset.h"
 
 namespace ostraca {
+
+// The networks' input and, at the same size, a target for each OutputChannel.
+struct Example {
+  cv::Mat3f input;
+  cv::Mat target;
+};
+
+// `curves` is the true ridge mask. An empty `lines` (see SimulatedFace) is derived from it.
+[[nodiscard]] Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves,
+                                  cv::Mat1f lines = {});
 
 struct TrainingOptions {
   int steps = 0;

@@ -10,7 +10,7 @@
 #include "io/writers.h"
 #include "store/disk/keys.h"
 #include "store/feature_indexes.h"
-#include "synthetic/relief_dataset.h"
+#include "synthetic/datasets.h"
 #include "synthetic/sherd.h"
 #include "tests/support/scratch.h"
 

@@ -4,8 +4,7 @@
 
 #include "base/files.h"
 #include "cli/commands/commands.h"
-#include "synthetic/relief_dataset.h"
-#include "synthetic/sherd_dataset.h"
+#include "synthetic/datasets.h"
 
 namespace ostraca {
 namespace {

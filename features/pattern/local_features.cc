@@ -34,7 +34,8 @@ std::vector<SampleOffset> MakeOffsets(cv::Point2f step_mm, std::size_t count, fl
 
 std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field,
                                            const LocalFeatureOptions& options) {
-  std::vector<Keypoint> crests;
+  std::vector<Keypoint> keypoints;
+  cv::Mat1b taken(field.pixels.size(), 0);
   for (cv::Point pixel; pixel.y < field.pixels.rows; ++pixel.y) {
     for (pixel.x = 0; pixel.x < field.pixels.cols; ++pixel.x) {
       if (field.pixels(pixel)[0] * PhaseField::kUnit < 0.4F) continue;
@@ -46,19 +47,14 @@ std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field,
       if (!(std::abs(to_crest_mm) < 0.6F * kFieldMmPerPx) || strength < options.min_strength)
         continue;
       const cv::Point2f crest = at + cv::Point2f(normal * to_crest_mm);
-      crests.push_back({crest.x, crest.y, std::atan2(normal[1], normal[0])});
+      // Greedy subsampling in raster order, which packs keypoints tightly along each ridge.
+      const cv::Point nearest = crest / kFieldMmPerPx - cv::Point2f(0.5F, 0.5F);
+      if (!cv::Rect({}, taken.size()).contains(nearest) || taken(nearest) != 0) continue;
+      keypoints.push_back({crest.x, crest.y, std::atan2(normal[1], normal[0])});
+      cv::circle(taken, nearest, cvRound(options.spacing_mm / kFieldMmPerPx) - 1, 255, cv::FILLED);
     }
   }
-  // Greedy subsampling in raster order, which packs keypoints tightly along each ridge.
-  std::vector<Keypoint> spaced;
-  cv::Mat1b taken(field.pixels.size(), 0);
-  for (const Keypoint& crest : crests) {
-    const cv::Point pixel = crest.At() / kFieldMmPerPx - cv::Point2f(0.5F, 0.5F);
-    if (!cv::Rect({}, taken.size()).contains(pixel) || taken(pixel) != 0) continue;
-    spaced.push_back(crest);
-    cv::circle(taken, pixel, cvRound(options.spacing_mm / kFieldMmPerPx) - 1, 255, cv::FILLED);
-  }
-  return spaced;
+  return keypoints;
 }
 
 // Confidence-weighted orientation and the confidence, blurred so that sparse samples do not alias.

@@ -4,7 +4,6 @@
 // They are what the index stores, and their matches give the pose hypotheses.
 
 #include <numbers>
-#include <opencv2/core/mat.hpp>
 #include <vector>
 
 #include "base/fields.h"

@@ -16,9 +16,7 @@ constexpr double kPxPerMm = 1 / kFieldMmPerPx;
 struct BandPass {
   BandPass(const HeightMap& height_map, const PhaseFieldOptions& options) {
     const double factor = kHeightMapMmPerPx / kFieldMmPerPx;
-    cv::Mat1f coverage;
-    height_map.mask.convertTo(coverage, CV_32F, 1.0 / 255);
-    mask = Rescale(coverage, factor) > 0.5;
+    mask = Rescale(MaskToWeights(height_map.mask), factor) > 0.5;
     height = Rescale(NormalizedConvolution(height_map.height, height_map.mask,
                                            options.narrow_mm / kHeightMapMmPerPx),
                      factor);
@@ -42,9 +40,9 @@ struct BandPass {
 // The local frequency in rad/mm: for a sinusoid, the RMS of the gradient over that of the height.
 cv::Mat1f EstimateFrequency(const BandPass& band, double window_mm) {
   const NormalizedConvolver window = band.Window(window_mm);
-  cv::Mat1f wavenumber;
-  cv::sqrt(window(band.slope2) / (window(band.height.mul(band.height)) + 1e-12), wavenumber);
-  return cv::Mat1f(cv::min(cv::max(wavenumber, 0.5), 3));
+  cv::Mat1f frequency;
+  cv::sqrt(window(band.slope2) / (window(band.height.mul(band.height)) + 1e-12), frequency);
+  return cv::Mat1f(cv::min(cv::max(frequency, 0.5), 3));
 }
 
 // Stored as a double-angle vector and the trace.
@@ -80,8 +78,7 @@ PhaseField ComputePhaseField(const HeightMap& height_map, const PhaseFieldOption
   const cv::Mat1f k = EstimateFrequency(band, options.frequency_window_mm);
   const cv::Mat1f energy =
       band.Window(options.energy_window_mm)(band.height.mul(band.height) + band.slope2 / k.mul(k));
-  // The noise level is relative to the pattern's own energy, since a depth image has no height
-  // scale.
+  // Relative to the pattern's own energy, since a depth image has no height scale.
   const float noise_energy = std::max(Quantile(MaskedValues(energy, band.mask), 0.75) / 10,
                                       options.min_amplitude * options.min_amplitude);
   const float floor = noise_energy / 10;
@@ -107,7 +104,8 @@ PhaseField ComputePhaseField(const HeightMap& height_map, const PhaseFieldOption
 }
 
 PhaseField ComputePhaseField(const CurveSegmentation& segmentation) {
-  if (segmentation.restored.empty()) return ComputePhaseField(segmentation.height_map);
+  const HeightMap& scanned = segmentation.height_map;
+  if (segmentation.restored.empty()) return ComputePhaseField(scanned);
   constexpr float kMinRestoredAmplitude = 0.05F;
   // A fraction of the height map is added back, to keep ridges that the network missed. It fades
   // out where few curves were found, since there it would add only noise.
@@ -115,14 +113,12 @@ PhaseField ComputePhaseField(const CurveSegmentation& segmentation) {
   constexpr double kFullFractionMm2 = 100;
   const double curves_mm2 =
       cv::countNonZero(segmentation.curves) * kHeightMapMmPerPx * kHeightMapMmPerPx;
-  const BandPass band(segmentation.height_map, {});
+  const BandPass band(scanned, {});
   const float typical =
       std::max(Quantile(MaskedValues(cv::Mat1f(cv::abs(band.height)), band.mask), 0.75), 1e-9F);
   const double gain = kHeightFraction * std::min(1.0, curves_mm2 / kFullFractionMm2) / typical;
-  return ComputePhaseField(
-      {cv::Mat1f(segmentation.restored + gain * segmentation.height_map.height),
-       segmentation.height_map.mask},
-      {.min_amplitude = kMinRestoredAmplitude});
+  const cv::Mat1f height(segmentation.restored + gain * scanned.height);
+  return ComputePhaseField({height, scanned.mask}, {.min_amplitude = kMinRestoredAmplitude});
 }
 
 PhaseField Mirrored(const PhaseField& field) {

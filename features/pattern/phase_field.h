@@ -61,8 +61,7 @@ struct PhaseFieldOptions {
   double tensor_window_mm = 1.2;
   double coherence_window_mm = 2.5;
   double energy_window_mm = 1.5;
-  // Confidence is high where the amplitude is well above both this and the pattern's own noise
-  // level.
+  // Confidence is high where the amplitude is well above both this and the pattern's noise level.
   float min_amplitude = 1e-5F;
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 #include "base/statistics.h"
 #include "geometry/image_filters.h"
@@ -44,7 +44,7 @@ double EdgeDrop(const DepthMap& depth) {
 }
 
 // Positive if the depth map shows the outside. Each cue is bounded by its weight.
-double OutsideScore(const DepthMap& depth, const FaceHints& hints, const FaceOptions& options) {
+double OutsideScore(const DepthMap& depth, const FaceHints& hints, const FaceCueOptions& options) {
   return options.edge_weight * std::tanh(EdgeDrop(depth) / 0.2) +
          std::tanh(Convexity(depth) * 100) +
          options.winding_weight * hints.winding.dot(depth.frame.z) +
@@ -64,7 +64,7 @@ float EstimateThickness(const PointCloud& cloud, const Frame& frame, float spaci
 }
 
 DepthMap FindDecoratedFace(const PointCloud& cloud, float spacing_mm, const FaceHints& hints,
-                           const FaceOptions& options) {
+                           const FaceCueOptions& options) {
   const Frame frame = FitPlane(VoxelDownsample(cloud, std::max(1.0F, spacing_mm)));
   const auto view = [&](bool flipped) {
     return RasterizeDepth(cloud, flipped ? frame.Flipped() : frame, spacing_mm);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Chooses the side of a sherd to flatten, by cues that hold for pottery in millimetres. Surface
-// normals of any object, at any scale, are oriented by other cues in features/surface/normals.h.
+// normals of any object, at any scale, are oriented by other cues in features/surface/resample.h.
 
 #include <opencv2/core/matx.hpp>
 #include <optional>
@@ -12,14 +12,12 @@
 namespace ostraca {
 
 struct FaceHints {
-  // The approximate outward direction of the decorated face, if it is known.
-  std::optional<cv::Vec3f> known;
-  // See WindingDirection.
-  cv::Vec3f winding;
+  std::optional<cv::Vec3f> known;  // The approximate outward direction of the decorated face.
+  cv::Vec3f winding;               // See WindingDirection.
 };
 
 // Weights of the cues to which side of a one-sided scan is out, relative to convexity.
-struct FaceOptions {
+struct FaceCueOptions {
   double edge_weight = 1.5;  // Fracture edges fall away from the outside.
   // Files often get the winding wrong, and need not face +z, so these two only break ties.
   double winding_weight = 0.3;
@@ -29,7 +27,8 @@ struct FaceOptions {
 // The decorated face of a sherd in any orientation. If both sides were scanned, it is the one with
 // the higher ridges. If one was, it is viewed from outside the pot. The cloud must not be empty.
 [[nodiscard]] DepthMap FindDecoratedFace(const PointCloud& cloud, float spacing_mm,
-                                         const FaceHints& hints, const FaceOptions& options = {});
+                                         const FaceHints& hints,
+                                         const FaceCueOptions& options = {});
 
 // A scan that is thinner than this, plus its point spacing, covers one side only.
 inline constexpr float kMinSherdThicknessMm = 2;

@@ -113,8 +113,7 @@ cv::Rect CropBorders(const cv::Mat1b& light, cv::Rect box) {
   return box;
 }
 
-// The mask of a frame that was scanned askew: one component around everything, close to a
-// rectangle.
+// The mask of a frame that was scanned askew: a nearly rectangular component around it all.
 cv::Mat1b FindSkewedFrame(const cv::Mat1b& ink) {
   cv::Mat1b outermost = SelectComponents(ink, 4, [&](const int* stats) {
     return stats[cv::CC_STAT_WIDTH] > 0.95 * ink.cols &&

@@ -1,5 +1,7 @@
 #pragma once
 
+// From a file to its objects: split a tray, classify each piece, find its face and unroll it.
+
 #include <cstdint>
 #include <optional>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "features/scan/height_map.h"
 
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 
 #include "geometry/image_filters.h"
 

@@ -39,8 +39,7 @@ struct CurveSegmentation {
   cv::Mat1b curves;    // 255 on the ridges, at their full width.
   cv::Mat1b skeleton;  // 255 on their centre lines, one pixel wide.
   // The network's regression of the clean drawing: up to 1 on its lines, down to -1 between them,
-  // and near zero where uncertain. Empty for a drawing, and for the difference-of-Gaussians
-  // baseline.
+  // and near zero where uncertain. Empty for a drawing, and for the DoG baseline.
   cv::Mat1f restored;
   OSTRACA_FIELDS(height_map, curves, skeleton, restored)
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 #include <utility>
 
 #include "base/error.h"
@@ -14,19 +14,18 @@ namespace ostraca {
 namespace {
 
 GeometryStats ComputeStats(const RawSurface& surface) {
-  GeometryStats contents{surface.points.size(), surface.faces.size(), surface.dropped_points,
-                         surface.points.front(), surface.points.front()};
+  GeometryStats stats{surface.points.size(), surface.faces.size(), surface.dropped_points,
+                      surface.points.front(), surface.points.front()};
   for (const FilePoint& point : surface.points) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      contents.min[axis] = std::min(contents.min[axis], point[axis]);
-      contents.max[axis] = std::max(contents.max[axis], point[axis]);
+      stats.min[axis] = std::min(stats.min[axis], point[axis]);
+      stats.max[axis] = std::max(stats.max[axis], point[axis]);
     }
   }
-  return contents;
+  return stats;
 }
 
-// Averages a depth image over blocks of `step` pixels. Subtracting the mean keeps float's
-// precision.
+// Averages a depth image over blocks of `step` pixels, less its mean to keep float's precision.
 HeightMap Downsample(const Image& image, const cv::Mat1b& mask, int step) {
   cv::Mat1f levels(image.grey - cv::mean(image.grey, mask));
   levels.setTo(0, ~mask);

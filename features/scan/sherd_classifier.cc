@@ -29,11 +29,10 @@ bool IsLens(const PointCloud& cloud, const DepthMap& face, float spacing_mm, flo
 
 // A carved panel is flat, rectangular, and mostly too smooth to be stamped, yet has raised figures.
 // A sherd may have any two of these properties.
-bool IsPanel(const DepthMap& face, const SherdOptions& options) {
+bool IsPanel(const DepthMap& face, const SherdClassifierOptions& options) {
   const cv::Mat1b interior = Erode(face.mask, 1.5 * kHeightMapPxPerMm);
-  if (std::abs(BaseConvexity(face)) > 1 / options.max_pot_radius_mm ||
-      cv::countNonZero(interior) == 0)
-    return false;
+  if (cv::countNonZero(interior) == 0) return false;
+  if (std::abs(BaseConvexity(face)) > 1 / options.max_pot_radius_mm) return false;
   std::vector<cv::Point> pixels;
   cv::findNonZero(face.mask, pixels);
   if (static_cast<double>(pixels.size()) < 0.85 * cv::minAreaRect(pixels).size.area()) return false;
@@ -46,7 +45,7 @@ bool IsPanel(const DepthMap& face, const SherdOptions& options) {
 }  // namespace
 
 bool IsSherdShaped(const PointCloud& cloud, const DepthMap& face, float spacing_mm,
-                   const SherdOptions& options) {
+                   const SherdClassifierOptions& options) {
   if (face.base.scatter_mm() > options.max_scatter_mm) return false;
   const float thickness_mm = EstimateThickness(cloud, face.frame, spacing_mm);
   const double narrowest_mm = std::min(face.mask.rows, face.mask.cols) / kHeightMapPxPerMm;

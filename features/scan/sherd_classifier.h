@@ -6,7 +6,7 @@
 namespace ostraca {
 
 // What may be a sherd. Any other scan is classified as a relief.
-struct SherdOptions {
+struct SherdClassifierOptions {
   double min_length_mm = 15;
   double max_length_mm = 400;
   double max_tray_length_mm = 1500;
@@ -22,6 +22,6 @@ struct SherdOptions {
 // Whether the object with this face is shaped like a piece of a vessel's wall: smooth, thin, of
 // even thickness, and not a rectangular panel.
 [[nodiscard]] bool IsSherdShaped(const PointCloud& cloud, const DepthMap& face, float spacing_mm,
-                                 const SherdOptions& options);
+                                 const SherdClassifierOptions& options);
 
 }  // namespace ostraca

@@ -66,8 +66,7 @@ Frame RansacPlane(const PointCloud& downsampled) {
       best = plane;
     }
   }
-  for (int iteration = 0; iteration < 3; ++iteration)
-    best = FitPlane(PlaneInliers(downsampled, best));
+  for (int pass = 0; pass < 3; ++pass) best = FitPlane(PlaneInliers(downsampled, best));
   int balance = 0;
   for (const cv::Vec3f& point : sample) {
     const float height = best.ToLocal(point)[2];
@@ -162,19 +161,12 @@ void MergeBrokenPieces(const TopView& view, std::vector<Piece>& pieces) {
   }
 }
 
-// Without a floor, pieces count as coplanar if each is near the plane and roughly parallel to it.
-bool IsCoplanar(const TopView& view, const Piece& piece) {
-  const Frame own = FitPlane(TopSurface(view, piece));
-  return own.z[2] > 0.8F && std::abs(own.origin[2]) < 15;
-}
-
 Outline TraceOutline(const TopView& view, const Piece& piece) {
   std::vector<std::vector<cv::Point>> contours;
   cv::findContours(Dilate(piece.mask, 1), contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE,
                    piece.box.tl());
   std::vector<cv::Point> corners;
-  for (const auto& contour : contours)
-    corners.insert(corners.end(), contour.begin(), contour.end());
+  for (const auto& contour : contours) std::ranges::copy(contour, std::back_inserter(corners));
   if (contours.size() > 1) cv::convexHull(std::vector(corners), corners);
   cv::approxPolyDP(std::vector(corners), corners, 0.9, true);
   Outline outline;
@@ -226,8 +218,12 @@ std::optional<Tray> FindWithoutFloor(const PointCloud& cloud, const PointCloud& 
   std::vector<Piece> pieces = FindPieces(view, cv::Mat1b(view.top != RasterGrid::kEmpty));
   if (pieces.size() < 2) return std::nullopt;
   MergeBrokenPieces(view, pieces);
-  const auto along = [&](const Piece& piece) { return IsCoplanar(view, piece); };
-  if (pieces.size() < 2 || !std::ranges::all_of(pieces, along)) return std::nullopt;
+  // Pieces count as coplanar if each is near the plane and roughly parallel to it.
+  const auto is_coplanar = [&](const Piece& piece) {
+    const Frame own = FitPlane(TopSurface(view, piece));
+    return own.z[2] > 0.8F && std::abs(own.origin[2]) < 15;
+  };
+  if (pieces.size() < 2 || !std::ranges::all_of(pieces, is_coplanar)) return std::nullopt;
   return MakeTray(plane, false, view, pieces);
 }
 

@@ -20,9 +20,8 @@ cv::Mat1b RemoveFractureEdges(const DepthMap& depth, const UnrollOptions& option
   const cv::Mat1b steep(dx.mul(dx) + dy.mul(dy) > options.min_edge_slope * options.min_edge_slope);
   const cv::Mat1b low(smooth - NormalizedConvolution(smooth, depth.mask, 3 * kHeightMapPxPerMm) <
                       -options.min_edge_drop_mm);
-  const cv::Mat1b edge(
-      (steep & (smooth < -0.5) & ~Erode(depth.mask, options.edge_zone_mm * kHeightMapPxPerMm)) |
-      low);
+  const cv::Mat1b interior = Erode(depth.mask, options.edge_zone_mm * kHeightMapPxPerMm);
+  const cv::Mat1b edge((steep & (smooth < -0.5) & ~interior) | low);
   // A morphological opening of 1 mm removes the slivers that are left beyond a cut.
   const cv::Mat1b kept(
       Dilate(Erode(cv::Mat1b(depth.mask & ~edge), (1 + options.edge_margin_mm) * kHeightMapPxPerMm),

@@ -8,13 +8,13 @@
 namespace ostraca {
 
 cv::Mat1b DogCurves(const HeightMap& height_map, const DogOptions& options) {
-  constexpr double kPxPerMm = 1 / kHeightMapMmPerPx;
-  const cv::Mat1f band(
-      NormalizedConvolution(height_map.height, height_map.mask, options.narrow_mm * kPxPerMm) -
-      NormalizedConvolution(height_map.height, height_map.mask, options.wide_mm * kPxPerMm));
+  const auto blurred = [&](double sigma_mm) {
+    return NormalizedConvolution(height_map.height, height_map.mask, sigma_mm * kHeightMapPxPerMm);
+  };
+  const cv::Mat1f band(blurred(options.narrow_mm) - blurred(options.wide_mm));
   const float typical = Quantile(MaskedValues(cv::Mat1f(cv::abs(band)), height_map.mask), 0.7);
   const cv::Mat1b raised((band > options.threshold * typical) & height_map.mask);
-  return AreaOpen(raised, options.min_area_mm2 * kPxPerMm * kPxPerMm);
+  return AreaOpen(raised, options.min_area_mm2 * kHeightMapPxPerMm * kHeightMapPxPerMm);
 }
 
 }  // namespace ostraca

@@ -10,8 +10,7 @@ struct DogOptions {
   double wide_mm = 1.6;
   // As a fraction of the sherd's typical filter response (its 70th percentile).
   double threshold = 0.15;
-  // Smaller blobs are grains of temper.
-  double min_area_mm2 = 3;
+  double min_area_mm2 = 3;  // Smaller blobs are grains of temper.
 };
 
 // Segments ridges with a thresholded difference of Gaussians (DoG), the baseline that Lu et al.

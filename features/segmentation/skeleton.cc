@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <opencv2/imgproc.hpp>
+#include <opencv2/core.hpp>
 #include <span>
 #include <vector>
 

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <utility>
 
-#include "features/surface/descriptor.h"
+#include "features/surface/normal_map.h"
 #include "geometry/kd_tree.h"
 
 namespace ostraca {
@@ -49,8 +49,8 @@ float Roughness(const Surfels& surfels, const LocalFrame& support) {
 using Detection = std::pair<float, LocalFrame>;  // With its roughness.
 
 // Up to `count` keypoints of one radius, roughest first. Smooth areas get none.
-std::vector<Detection> DetectKeypoints(const SurfelPyramid& pyramid, float radius,
-                                       std::size_t count) {
+std::vector<Detection> DetectAtRadius(const SurfelPyramid& pyramid, float radius,
+                                      std::size_t count) {
   constexpr float kMinRoughness = 0.012F;
   const int level = pyramid.LevelFor(radius / 5.7F);
   std::vector<Detection> detections;
@@ -66,28 +66,19 @@ std::vector<Detection> DetectKeypoints(const SurfelPyramid& pyramid, float radiu
   return detections;
 }
 
-SurfacePatch ExtractPatch(const SurfelPyramid& pyramid, const LocalFrame& support) {
-  const int level = pyramid.LevelFor(support.radius / kPatchPxPerRadius);
-  const Surfels surfels =
-      pyramid.Within(level, support.frame.origin, kPatchExtentRadii * support.radius);
-  const LocalFrame upright =
-      support.Rotated(DominantOrientation(RenderPatch(surfels, LevelSpacing(level), support)));
-  return {upright, DescribePatch(RenderPatch(surfels, LevelSpacing(level), upright))};
-}
-
 }  // namespace
 
-std::vector<SurfacePatch> ExtractSurfacePatches(const SurfelPyramid& pyramid, std::size_t budget) {
+std::vector<LocalFrame> DetectKeypoints(const SurfelPyramid& pyramid, std::size_t budget) {
   // A radius under four of the finest spacings resolves no detail.
   const int smallest = std::max(kMinSize, pyramid.header().finest + 4);
-  std::vector<SurfacePatch> patches;
-  for (int size = kMaxSize; size >= smallest && patches.size() < budget; --size) {
+  std::vector<LocalFrame> supports;
+  for (int size = kMaxSize; size >= smallest && supports.size() < budget; --size) {
     // Half of the remaining budget is reserved for smaller sizes.
-    const std::size_t quota = (budget - patches.size()) / (size > smallest ? 2 : 1);
-    for (const auto& [roughness, support] : DetectKeypoints(pyramid, LevelSpacing(size), quota))
-      patches.push_back(ExtractPatch(pyramid, support));
+    const std::size_t quota = (budget - supports.size()) / (size > smallest ? 2 : 1);
+    for (const auto& [roughness, support] : DetectAtRadius(pyramid, LevelSpacing(size), quota))
+      supports.push_back(support);
   }
-  return patches;
+  return supports;
 }
 
 }  // namespace ostraca

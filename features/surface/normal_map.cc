@@ -95,8 +95,8 @@ PatchImage::PatchImage(float pixels_per_radius, float extent_radii)
       pixels(static_cast<std::size_t>(side * side)) {}
 
 void PatchImage::Blur(float sigma_px) {
-  // Each of two boxes gives half the variance. That of a box of half-width h is 2h / (2h + 1) for h
-  // < 1, and otherwise about h (h + 1) / 3.
+  // Each of two boxes gives half the variance. That of a box of half-width h is 2h / (2h + 1)
+  // for h < 1, and otherwise about h (h + 1) / 3.
   const float variance = sigma_px * sigma_px / 2;
   const float half =
       variance < 2.0F / 3 ? variance / (2 - 2 * variance) : (std::sqrt(1 + 12 * variance) - 1) / 2;

@@ -90,9 +90,8 @@ std::vector<Segment> DescribeSegments(const Surfels& surfels,
   }
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     Segment& segment = segments[labels[i]];
-    segment.radius =
-        std::max(segment.radius, std::sqrt(SquaredNorm(surfels[i].at - segment.centre)) +
-                                     std::sqrt(surfels[i].area) / 2);
+    const float distance = std::sqrt(SquaredNorm(surfels[i].at - segment.centre));
+    segment.radius = std::max(segment.radius, distance + std::sqrt(surfels[i].area) / 2);
   }
   return segments;
 }

@@ -18,6 +18,17 @@ void AppendKeypoint(const LocalFrame& support, Keypoints3d& keypoints) {
                                                        z[1], z[2], support.radius)));
 }
 
+// Turns a keypoint to its dominant orientation, and stores it with its descriptor.
+void AddPatch(const SurfelPyramid& pyramid, const LocalFrame& support, SurfaceFeatures& features) {
+  const int level = pyramid.LevelFor(support.radius / kPatchPxPerRadius);
+  const Surfels surfels =
+      pyramid.Within(level, support.frame.origin, kPatchExtentRadii * support.radius);
+  const LocalFrame upright =
+      support.Rotated(DominantOrientation(RenderPatch(surfels, LevelSpacing(level), support)));
+  AppendKeypoint(upright, features.keypoints);
+  features.patches.Add(DescribePatch(RenderPatch(surfels, LevelSpacing(level), upright)));
+}
+
 // Small segments have noisy spectra, and those that grew to the maximum radius are plain surface.
 bool IsWorthIndexing(const Segment& segment, int level) {
   const float surfels = segment.area / (LevelSpacing(level) * LevelSpacing(level));
@@ -37,14 +48,13 @@ std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level) {
   // The energy of a ridge whose normal changes by about 20 degrees across it. It maps to 0.5.
   constexpr float kTypicalEnergy = 0.02F;
   const float spacing = LevelSpacing(level);
+  const float area = 4 * std::numbers::pi_v<float> * spacing * spacing;
   const Neighbourhoods neighbourhoods(surfels, spacing);
   const std::vector<Curvature> curvatures = EstimateCurvatures(surfels, neighbourhoods, spacing);
   const std::vector<std::uint32_t> labels =
       GrowSegments(surfels, neighbourhoods, curvatures, spacing);
   for (std::size_t i = 0; i < surfels.size(); ++i) {
-    const float root =
-        std::sqrt(curvatures[i].WillmoreEnergy(4 * std::numbers::pi_v<float> * spacing * spacing) /
-                  kTypicalEnergy);
+    const float root = std::sqrt(curvatures[i].WillmoreEnergy(area) / kTypicalEnergy);
     surfels[i].shape_index = curvatures[i].ShapeIndex();
     surfels[i].willmore = root / (1 + root);
     surfels[i].segment = static_cast<std::uint16_t>(labels[i] % INT16_MAX + 1);
@@ -60,20 +70,19 @@ LocalFrame SegmentSupport(const Segment& segment) {
 
 SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& budget,
                                        const std::optional<cv::Vec3f>& facing) {
-  Resampled resampled = Resample(surface, budget.finest_level, facing);
-  const auto& [centre, scale] = resampled.normalization;
-  SurfaceFeatures features{.header = {{centre[0], centre[1], centre[2]},
-                                      scale,
-                                      resampled.level,
-                                      resampled.knows_outside},
-                           .patches = {.quantization_scale = 300},
-                           .spectra = {.quantization_scale = 127}};
+  auto [normalization, finest, finest_surfels, knows_outside] =
+      Resample(surface, budget.finest_level, facing);
+  const auto& [centre, scale] = normalization;
+  SurfaceFeatures features{
+      .header = {{centre[0], centre[1], centre[2]}, scale, finest, knows_outside},
+      .patches = {.quantization_scale = 300},
+      .spectra = {.quantization_scale = 127}};
   std::vector<Segment> segments;
   // Each level is downsampled from the one two below it, whose voxels are half the size.
-  std::array<Surfels, 2> finer{resampled.surfels, std::move(resampled.surfels)};
-  for (int level = resampled.level; level < kLevels; ++level) {
+  std::array<Surfels, 2> finer{finest_surfels, std::move(finest_surfels)};
+  for (int level = finest; level < kLevels; ++level) {
     Surfels& surfels = finer.at(static_cast<std::size_t>(level % 2));
-    if (level > resampled.level) surfels = DownsampleSurfels(surfels, level);
+    if (level > finest) surfels = DownsampleSurfels(surfels, level);
     if (level >= kMinAnalyzedLevel && level <= kMaxAnalyzedLevel) {
       std::ranges::copy_if(AnalyzeSurfels(surfels, level), std::back_inserter(segments),
                            [&](const Segment& segment) { return IsWorthIndexing(segment, level); });
@@ -81,11 +90,9 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
     AddTiles(surfels, level, features.header, features.tiles);
   }
 
-  for (const SurfacePatch& patch :
-       ExtractSurfacePatches(SurfelPyramid(features.header, features.tiles), budget.patches)) {
-    AppendKeypoint(patch.support, features.keypoints);
-    features.patches.Add(patch.descriptor);
-  }
+  const SurfelPyramid pyramid(features.header, features.tiles);
+  for (const LocalFrame& support : DetectKeypoints(pyramid, budget.patches))
+    AddPatch(pyramid, support, features);
   features.spectra.first_keypoint = static_cast<std::uint32_t>(features.keypoints.rows);
   for (const Segment& segment : LargestSegments(std::move(segments), budget.spectra)) {
     AppendKeypoint(SegmentSupport(segment), features.keypoints);

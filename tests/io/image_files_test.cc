@@ -3,7 +3,7 @@
 
 #include "io/image.h"
 #include "io/png.h"
-#include "synthetic/depth_image.h"
+#include "synthetic/sherd.h"
 #include "tests/support/samples.h"
 
 namespace ostraca {

@@ -17,7 +17,7 @@
 #include "io/readers.h"
 #include "io/writers.h"
 #include "service/search.h"
-#include "synthetic/depth_image.h"
+#include "synthetic/sherd.h"
 #include "tests/support/daemon.h"
 #include "tests/support/forms.h"
 #include "tests/support/samples.h"

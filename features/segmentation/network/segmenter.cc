@@ -56,9 +56,8 @@ SegmenterOutput Segmenter::Infer(const HeightMap& height_map, int tile_px) const
                      .narrow(2, tile.x - window.x, tile.width));
     }
   }
-  outputs = outputs(cv::Rect({}, size));
   std::vector<cv::Mat1f> planes;
-  cv::split(outputs, planes);
+  cv::split(outputs(cv::Rect({}, size)), planes);
   for (cv::Mat1f& plane : planes) plane.setTo(0, ~height_map.mask);
   return {planes[kSkeletonHeat], planes[kHalfWidthMm], planes[kRidge], planes[kRestored],
           planes[kRefinedHeat]};

@@ -129,13 +129,11 @@ Weights ToWeights(const Parameters& parameters) {
 }
 
 cv::Mat3f MakeNetworkInput(const HeightMap& height_map) {
-  constexpr double kPxPerMm = 1 / kHeightMapMmPerPx;
+  const cv::Mat1f valid = MaskToWeights(height_map.mask);
   // Normalised convolution, at half resolution since that is four times as fast.
-  cv::Mat1f valid;
-  height_map.mask.convertTo(valid, CV_32F, 1.0 / 255);
   const auto local_mean = [&](const cv::Mat& image, double sigma_mm) {
     const auto blurred = [&](const cv::Mat1f& full) {
-      return Blur(Rescale(full, 0.5), sigma_mm * kPxPerMm / 2);
+      return Blur(Rescale(full, 0.5), sigma_mm * kHeightMapPxPerMm / 2);
     };
     cv::Mat1f mean;
     cv::resize(blurred(cv::Mat1f(image.mul(valid))) / (blurred(valid) + 1e-6), mean, image.size());
