@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "base/remedy.h"
-#include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {
@@ -145,9 +144,8 @@ std::vector<RecordWrite> PrepareRecordWrites(const ArchiveView& view, const Vers
                                              std::vector<Features> extracted, bool completes) {
   std::vector<Record> unmatched = replaced;
   int last_number = 0;
-  for (const Record& record : replaced) {
+  for (const Record& record : replaced)
     last_number = std::max(last_number, record.current.place.value_or(TrayPlace()).number);
-  }
   const bool is_single_object = extracted.size() == 1 && replaced.size() <= 1;
   std::vector<RecordWrite> writes;
   for (Features& features : extracted) {

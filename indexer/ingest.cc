@@ -1,18 +1,17 @@
 #include "indexer/ingest.h"
 
 #include <algorithm>
-#include <functional>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/remedy.h"
 #include "indexer/admission.h"
-#include "indexer/sidecars.h"
 #include "io/appearance.h"
 #include "io/format.h"
-#include "store/curation/holds.h"
+#include "store/disk/keys.h"
 #include "store/feature_indexes.h"
 #include "store/upkeep/sources.h"
 
@@ -96,9 +95,9 @@ class Ingester {
     }
     if (admission.outcome == Outcome::kHeld)
       return Refuse(pending.version.original, admission.objections);
-    Ingested result{admission.outcome,
-                    IsNew(admission) ? std::vector<Record>() : admission.records};
+    Ingested result{admission.outcome};
     if (options_.dry_run) {
+      if (!IsNew(admission)) result.records = admission.records;
       for (const RecordWrite& write : writes) {
         if (!write.record.held) result.records.push_back(write.record);
         view_.dry_run_records.push_back(write.record);
@@ -156,9 +155,8 @@ class Ingester {
         record.current.source = version.source;
         has_changed = true;
       }
-      if (admission.outcome == Outcome::kUnchanged &&
-          std::exchange(record.current.source_changed, false))
-        has_changed = true;
+      if (admission.outcome == Outcome::kUnchanged)
+        has_changed |= std::exchange(record.current.source_changed, false);
       if (has_changed) archive_.Store({{record}});
     }
     return records;
@@ -191,6 +189,32 @@ void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
     }
   });
   if (!options.dry_run) UpdateIndexes(archive, options.collection, CompactionMode::kQuick, task);
+}
+
+bool MergeAppearance(Record& record, const Original& arrived) {
+  const Version before = record.current;
+  const std::vector<StoredFile> kept = keys::FilesOf(record);
+  Original& original = record.current.original;
+  bool has_changed = false;
+  bool has_replaced = false;
+  for (const StoredFile& file : arrived.companions) {
+    const auto is_same = [&](const StoredFile& it) {
+      return it.name == file.name && it.sha256 == file.sha256;
+    };
+    if (!file.optional || std::ranges::any_of(kept, is_same)) continue;
+    const auto is_superseded = [&](const StoredFile& it) {
+      return it.optional && it.name == file.name;
+    };
+    if (std::erase_if(original.companions, is_superseded) > 0) has_replaced = true;
+    original.companions.push_back(file);
+    has_changed = true;
+  }
+  std::set<std::string> missing(original.missing.begin(), original.missing.end());
+  missing.insert(arrived.missing.begin(), arrived.missing.end());
+  for (const StoredFile& file : original.companions) missing.erase(file.name);
+  original.missing.assign(missing.begin(), missing.end());
+  if (has_replaced) record.earlier.push_back(before);
+  return has_changed || original.missing != before.original.missing;
 }
 
 }  // namespace ostraca

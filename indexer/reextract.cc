@@ -1,19 +1,33 @@
 #include "indexer/reextract.h"
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <utility>
 
 #include "base/parallel.h"
+#include "indexer/admission.h"
+#include "io/format.h"
+#include "store/curation/holds.h"
 #include "store/feature_indexes.h"
 #include "store/transaction.h"
 
 namespace ostraca {
 namespace {
 
+// Extracts a record's features from its stored original, with its stored options.
+std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
+                                          const Record& record, bool split, ExtractionMode mode,
+                                          const TaskContext& task) {
+  const Version& version = record.current;
+  return workers.Extract({archive.ReadOriginal(version.original), record.collection,
+                          version.settings, split, version.place, mode},
+                         task);
+}
+
 Features ExtractOne(const Archive& archive, Workers& workers, const Record& record,
-                    ExtractionMode goal, const TaskContext& task) {
-  return std::move(ExtractFromOriginal(archive, workers, record, false, goal, task).front());
+                    ExtractionMode mode, const TaskContext& task) {
+  return std::move(ExtractFromOriginal(archive, workers, record, false, mode, task).front());
 }
 
 // Stores the new features, or else the failure, unless the record's features were replaced since it
@@ -37,21 +51,33 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
   return archive.Store({{*now, std::move(features)}}, std::move(transaction.batch()));
 }
 
-}  // namespace
-
-std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
-                                          const Record& record, bool split, ExtractionMode goal,
-                                          const TaskContext& task) {
-  const Version& version = record.current;
-  return workers.Extract({archive.ReadOriginal(version.original), record.collection,
-                          version.settings, split, version.place, goal},
-                         task);
+ScanOptions ApplyChanges(ScanOptions settings, const ScanOptions& changes) {
+  const auto apply = [&](auto... members) {
+    ((settings.*members = changes.*members ? changes.*members : settings.*members), ...);
+  };
+  apply(&ScanOptions::units, &ScanOptions::face, &ScanOptions::kind, &ScanOptions::mm_per_px,
+        &ScanOptions::mm_per_level, &ScanOptions::polarity, &ScanOptions::approximate_scale);
+  return settings;
 }
 
+// For a record that turns out to be a tray. Its key and history go to the first sherd.
+std::vector<RecordWrite> SplitStoredTray(const Archive& archive, const Record& record,
+                                         std::vector<Features> extracted) {
+  Version version = record.current;
+  version.added_as = record.id;
+  std::vector<RecordWrite> writes =
+      PrepareRecordWrites({&archive, record.collection}, version, {}, std::move(extracted));
+  writes.front().record.key = record.key;
+  writes.front().record.earlier = record.earlier;
+  return writes;
+}
+
+}  // namespace
+
 Features RecomputeStaleFeatures(const Archive& archive, Workers& workers, const Record& record,
-                                ExtractionMode goal, const TaskContext& task) {
+                                ExtractionMode mode, const TaskContext& task) {
   if (!archive.HasValid(record, Artefact::kHeightMap))
-    return ExtractOne(archive, workers, record, goal, task);
+    return ExtractOne(archive, workers, record, mode, task);
 
   const FeatureStore& stored = archive.features();
   const Kind kind = record.findings.kind;
@@ -64,7 +90,7 @@ Features RecomputeStaleFeatures(const Archive& archive, Workers& workers, const 
   } else if (kind != Kind::kRelief) {
     features.pattern = stored.LoadPattern(record.serial);
   }
-  if (goal == ExtractionMode::kEverything && kind != Kind::kDesign) {
+  if (mode == ExtractionMode::kEverything && kind != Kind::kDesign) {
     features.extracted.shape =
         archive.HasValid(record, Artefact::kShape)
             ? stored.LoadSurfaceFeatures(record.serial)
@@ -89,14 +115,77 @@ void Reextract(Archive& archive, Workers& workers, const std::vector<std::uint64
       };
     } catch (const Error& error) {
       task.ThrowIfCancelled();
-      const std::string version = archive.Stamp(record->findings.kind);
+      const std::string stamp = archive.Stamp(record->findings.kind);
       // A killed worker does not show that the file is bad, so only a reindex stops retrying it.
       const bool is_final = run != nullptr || error.kind() != ErrorKind::kInternal;
-      const RecordFailure failure{error.what(), error.kind() == ErrorKind::kBadInput ? version : "",
-                                  is_final ? version : ""};
+      const RecordFailure failure{error.what(), error.kind() == ErrorKind::kBadInput ? stamp : "",
+                                  is_final ? stamp : ""};
       return [&, record, failure] { StoreResult(archive, *record, {}, failure, run); };
     }
   });
+}
+
+std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
+                                  const ScanOptions& changes, const std::vector<FilePoint>& outline,
+                                  const TaskContext& task) {
+  const Format format = DetectFormat(record.current.original.file.name);
+  if (RelevantOptions(changes, record.collection, format) != changes) {
+    const char* const for_scan =
+        IsImage(format) ? "a depth image, which takes --mm-per-px, --mm-per-level and --kind"
+                        : "a 3D file, which takes --units, --face and --kind";
+    Fail(ErrorKind::kUsage, "{} is {}", record.id,
+         record.collection == Collection::kDesigns
+             ? "a drawing, which takes --mm-per-px, --polarity and --approximate-scale"
+             : for_scan);
+  }
+  if (!outline.empty() && IsWithheld(archive, record.current.original.file)) {
+    Fail(
+        ErrorKind::kForbidden,
+        "{} lies on a tray with a sherd that is on hold or removed, so its outline cannot be moved",
+        record.id);
+  }
+  const ScanOptions file_options{
+      .units = changes.units, .mm_per_px = changes.mm_per_px, .mm_per_level = changes.mm_per_level};
+  std::vector<RecordWrite> writes;
+  const std::vector<Record> siblings = archive.FromSameFile(record, Held::kIncluded);
+  for (Record updated : siblings) {
+    const bool is_target = updated.key == record.key;
+    if (!is_target && file_options == ScanOptions()) continue;
+    Version& version = updated.current;
+    version.settings = ApplyChanges(version.settings, is_target ? changes : file_options);
+    if (updated.held) {
+      writes.push_back({updated});
+      continue;
+    }
+    if (is_target && !outline.empty()) {
+      const FilePoint normal = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}}).normal;
+      version.place = version.place.value_or(TrayPlace{.number = 1, .normal = normal});
+      version.place->outline = outline;
+    }
+    // A sherd is not split further, but a file stored as a relief for lack of units may be a tray.
+    const bool split = !version.place && updated.findings.kind == Kind::kRelief;
+    std::vector<Features> extracted =
+        ExtractFromOriginal(archive, workers, updated, split, ExtractionMode::kEverything, task);
+    if (extracted.size() > 1) {
+      writes = SplitStoredTray(archive, updated, std::move(extracted));
+    } else {
+      version.place = extracted.front().extracted.place;
+      writes.push_back({updated, std::move(extracted.front())});
+    }
+  }
+  auto lock = archive.LockForWrite();
+  const auto is_unchanged = [&](const Record& before) {
+    const std::optional<Record> now = archive.Find(before.key, Held::kIncluded);
+    return now && Encode(*now) == Encode(before);
+  };
+  if (!is_unchanged(record) || !std::ranges::all_of(siblings, is_unchanged))
+    Fail(ErrorKind::kConflict, "{} was changed by another command meanwhile; try again", record.id);
+  for (RecordWrite& write : writes) write.record.held = IsOnHold(archive, write.record);
+  std::vector<Record> stored = archive.Store(writes);
+  lock.unlock();
+  std::erase_if(stored, std::mem_fn(&Record::held));
+  UpdateIndexes(archive, record.collection, CompactionMode::kQuick, task);
+  return stored;
 }
 
 }  // namespace ostraca

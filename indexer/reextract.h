@@ -1,5 +1,7 @@
 #pragma once
 
+// Extracts stored records again, because their features are stale or their options were wrong.
+
 #include <cstdint>
 #include <vector>
 
@@ -9,16 +11,10 @@
 
 namespace ostraca {
 
-// Extracts a record's features from its stored original, with its stored options.
-[[nodiscard]] std::vector<Features> ExtractFromOriginal(const Archive& archive, Workers& workers,
-                                                        const Record& record, bool split,
-                                                        ExtractionMode goal,
-                                                        const TaskContext& task);
-
-// Recomputes the stale artefacts and loads the others. Nothing is stored. `goal` is kEverything, or
+// Recomputes the stale artefacts and loads the others. Nothing is stored. `mode` is kEverything, or
 // kPattern to leave out the surface features.
 [[nodiscard]] Features RecomputeStaleFeatures(const Archive& archive, Workers& workers,
-                                              const Record& record, ExtractionMode goal,
+                                              const Record& record, ExtractionMode mode,
                                               const TaskContext& task);
 
 enum class ReextractionMode { kStaleArtefacts, kFromOriginal };
@@ -28,5 +24,12 @@ enum class ReextractionMode { kStaleArtefacts, kFromOriginal };
 // `run`, if given, counts the successes and collects the keys of the failures.
 void Reextract(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
                ReextractionMode mode, ReindexRun* run, const TaskContext& task);
+
+// Stores new options, and an outline if one is given, with the features extracted under them; on
+// failure nothing changes. A unit or pixel size applies to all sherds of a tray, and a file that
+// turns out to be a tray is split. Returns the records that changed.
+std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
+                                  const ScanOptions& changes, const std::vector<FilePoint>& outline,
+                                  const TaskContext& task);
 
 }  // namespace ostraca

@@ -84,34 +84,23 @@ void WalkFolder(const fs::path& folder, const std::string& prefix, std::set<fs::
 
 bool IsSystemFolder(const std::string& name) {
   // Of Synology, QNAP, NetApp, Samba, Windows, macOS and Linux.
-  constexpr std::array kNames{"#recycle",
-                              "#snapshot",
-                              "@eadir",
-                              "@sharebin",
-                              "@recycle",
-                              "@recycle.bin",
-                              "@recently-snapshot",
-                              "~snapshot",
-                              "$recycle.bin",
-                              "recycler",
-                              "recycled",
-                              "recycle bin",
-                              "network recycle bin",
-                              "network trash folder",
-                              "system volume information",
-                              "dfsrprivate",
-                              "__macosx",
-                              "lost+found"};
+  constexpr std::array kBins{
+      "#recycle", "@recycle",    "@recycle.bin",        "$recycle.bin",        "recycler",
+      "recycled", "recycle bin", "network recycle bin", "network trash folder"};
+  constexpr std::array kSnapshots{"#snapshot", "@recently-snapshot", "~snapshot", ".snapshot",
+                                  ".zfs"};
+  constexpr std::array kOthers{"@eadir",      "@sharebin", "system volume information",
+                               "dfsrprivate", "__macosx",  "lost+found"};
   const std::string lower = AsciiLower(name);
-  return std::ranges::count(kNames, lower) > 0 || lower.starts_with("@gmt-") ||
-         lower.starts_with(".trash") || lower == ".snapshot" || lower == ".zfs";
+  const auto is_in = [&](const auto& names) { return std::ranges::count(names, lower) > 0; };
+  return is_in(kBins) || is_in(kSnapshots) || is_in(kOthers) || lower.starts_with("@gmt-") ||
+         lower.starts_with(".trash");
 }
 
 std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix,
                             const OnFolder& on_folder) {
-  if (!prefix.empty() && std::string_view("/-_.: ").find(prefix.back()) == std::string_view::npos) {
+  if (!prefix.empty() && std::string_view("/-_.: ").find(prefix.back()) == std::string_view::npos)
     prefix += '/';
-  }
   std::vector<FoundFile> found;
   for (const fs::path& path : paths) {
     std::error_code unreadable;

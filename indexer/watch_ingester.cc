@@ -36,10 +36,6 @@ bool HasScanName(const FoundFile& file, Collection collection) {
 constexpr const char* kUnreadable = " unreadable";
 constexpr const char* kRefused = " refused";
 
-WatchedFileState LoadState(const Archive& archive, const fs::path& path) {
-  return LoadWatchedState(archive, path).value_or(WatchedFileState());
-}
-
 std::optional<std::string> StatSignature(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
@@ -77,10 +73,10 @@ struct Attempt {
   const WatchedFolder& folder;
   const FoundFile& file;
   const std::string& signature;
-  WatchedFileState state = LoadState(archive, file.path);  // From before the attempt.
+  WatchedFileState state = LoadWatchedState(archive, file.path);  // From before the attempt.
   Ingested result;
   std::optional<Original> original;
-  std::string start_key;
+  std::string prefix_key;
   std::optional<QuarantineReason> quarantine;
   bool was_removed = false;  // A user removed this content from the archive.
 };
@@ -137,7 +133,7 @@ void ExtractAndStore(Attempt& attempt, SourceFile source, Workers& workers,
     incoming.id = unfinished->current.place ? unfinished->current.added_as : unfinished->id;
     if (!unfinished->current.place) options.settings = unfinished->current.settings;
   }
-  attempt.start_key = ContentPrefixKey(source.bytes);
+  attempt.prefix_key = ContentPrefixKey(source.bytes);
   incoming.file = std::move(source);
   const auto load = [&](std::size_t /*index*/) { return std::move(incoming); };
   const auto report = [&](std::size_t /*index*/, const Ingested& it) { attempt.result = it; };
@@ -168,7 +164,7 @@ QuarantineReason ClassifyFailure(const Ingested& failure, bool while_reading) {
 // Commits the file's new state and quarantine entry. Returns false, and writes nothing, if the
 // file is still unreadable for the same reason.
 bool CommitOutcome(Attempt& attempt, const std::string& failed_suffix) {
-  auto& [archive, folder, file, signature, state, result, original, start_key, quarantine,
+  auto& [archive, folder, file, signature, state, result, original, prefix_key, quarantine,
          was_removed] = attempt;
   Transaction transaction(archive);
   std::vector<Record> same;
@@ -202,7 +198,7 @@ bool CommitOutcome(Attempt& attempt, const std::string& failed_suffix) {
     state.was_stored = true;
   state.holds = result.objections;
   if (result.outcome == Outcome::kAdded && !same.empty())
-    PutContentPrefix(start_key, same.front(), transaction.batch());
+    PutContentPrefix(prefix_key, same.front(), transaction.batch());
   PutWatchedState(file.path, state, transaction.batch());
   if (entry || old_entry) PutQuarantined(file.path, entry, transaction.batch());
   transaction.Commit();
@@ -234,7 +230,7 @@ WatchIngester::WatchIngester(Archive archive, WatchedFolder folder, const Worker
 std::optional<std::string> WatchIngester::ReadSignature(const fs::path& path) const {
   std::optional<std::string> signature = StatSignature(path);
   if (!signature) return std::nullopt;
-  for (const std::string& name : LoadState(archive_, path).companions)
+  for (const std::string& name : LoadWatchedState(archive_, path).companions)
     *signature += ", " + StatSignature(path.parent_path() / name).value_or("gone");
   return signature;
 }
@@ -242,7 +238,7 @@ std::optional<std::string> WatchIngester::ReadSignature(const fs::path& path) co
 WatchIngester::Choice WatchIngester::ShouldIngest(const FoundFile& file,
                                                   const std::string& signature) const {
   if (!HasScanName(file, folder_.collection)) return Choice::kNo;
-  const WatchedFileState state = LoadState(archive_, file.path);
+  const WatchedFileState state = LoadWatchedState(archive_, file.path);
   if (state.signature == signature + failed_suffix_) return Choice::kNo;
   const bool is_on_hold = IsOnHold(archive_, folder_.collection, file.id);
   if (state.signature == signature + kRefused) {
@@ -275,7 +271,7 @@ std::string WatchIngester::Ingest(const FoundFile& file, const std::string& sign
 }
 
 void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) {
-  WatchedFileState state = LoadState(archive_, file.path);
+  WatchedFileState state = LoadWatchedState(archive_, file.path);
   try {
     const Version version{
         .original = Original::Of(ReadWholeFile(file.path, folder_.collection, {})),
@@ -293,18 +289,15 @@ void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) 
 }
 
 void WatchIngester::HandleVanished(const FoundFile& file, const std::string& signature) {
-  const WatchedFileState state = LoadState(archive_, file.path);
+  const WatchedFileState state = LoadWatchedState(archive_, file.path);
   const auto size_field = [](const std::string& text) { return text.substr(0, text.find(' ')); };
   if (!state.was_stored || signature.empty() || state.signature.empty() ||
       size_field(signature) == size_field(state.signature))
     return;
   Transaction transaction(archive_);
-  QuarantinedFile entry{file.path,
-                        folder_.collection,
-                        file.id,
-                        QuarantineReason::kChanged,
-                        FormatChangedMessage(file, folder_),
-                        UtcText()};
+  QuarantinedFile entry{file.path, folder_.collection, file.id, QuarantineReason::kChanged};
+  entry.reason = FormatChangedMessage(file, folder_);
+  entry.since = UtcText();
   entry.is_gone = true;
   MarkSourceChanged(archive_, entry);
   PutQuarantined(file.path, entry, transaction.batch());

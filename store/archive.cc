@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -10,9 +9,8 @@
 #include "base/text.h"
 #include "features/segmentation/weights.h"
 #include "io/format.h"
-#include "store/curation/catalog_imports.h"
+#include "store/curation/catalog.h"
 #include "store/disk/keys.h"
-#include "store/redaction.h"
 
 namespace ostraca {
 namespace {
@@ -107,7 +105,7 @@ std::optional<Record> Archive::Find(std::uint64_t key, Held held) const {
   if (!stored) return std::nullopt;
   Record record = DecodeRecord(*stored);
   if (record.held && held == Held::kHidden) return std::nullopt;
-  if (is_redacted_) Redact(record, *this);
+  if (is_redacted_) Redact(record);
   return record;
 }
 
@@ -203,14 +201,14 @@ std::string Archive::VisibilityEpoch() const {
 
 std::vector<std::string> Archive::ListStamps(Kind kind) const {
   std::vector<std::string> stamps;
+  const auto take_one = [&](std::string_view rest, std::string_view /*key*/) {
+    stamps.emplace_back(rest.substr(0, rest.find('/')));
+    return false;
+  };
   // The keys of one stamp are contiguous, so read one key and then seek past the rest.
   for (std::size_t known = 0; known == stamps.size(); ++known) {
-    database_.ForEachWhile(ColumnFamily::kRecords, keys::SearchablePrefix(kind),
-                           stamps.empty() ? "" : stamps.back() + "/~",
-                           [&](std::string_view rest, std::string_view /*key*/) {
-                             stamps.emplace_back(rest.substr(0, rest.find('/')));
-                             return false;
-                           });
+    const std::string from = stamps.empty() ? "" : stamps.back() + "/~";
+    database_.ForEachWhile(ColumnFamily::kRecords, keys::SearchablePrefix(kind), from, take_one);
   }
   return stamps;
 }
@@ -279,9 +277,8 @@ SourceFile Archive::ReadOriginal(const Original& original) const {
 
 void Archive::KeepOriginal(const Original& original, const SourceFile& source) {
   originals_.Put(original.file.sha256, source.bytes);
-  for (std::size_t i = 0; i < source.companions.size(); ++i) {
+  for (std::size_t i = 0; i < source.companions.size(); ++i)
     originals_.Put(original.companions.at(i).sha256, source.companions[i].bytes);
-  }
 }
 
 std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, WriteBatch edits) {
@@ -291,9 +288,8 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, Writ
   for (const auto& [given, features] : entries) {
     Record& record = stored.emplace_back(given);
     const std::optional<Record> holder = Find(record.collection, record.id, Held::kIncluded);
-    if (holder && holder->key != record.key) {
+    if (holder && holder->key != record.key)
       Fail(ErrorKind::kConflict, "the id {} is taken", record.id);
-    }
     std::optional<Record> before;
     if (record.key == 0) {
       record.key = ++counter;
@@ -349,13 +345,14 @@ std::filesystem::path Archive::PathOf(const StoredFile& file) const {
 std::set<std::string> Archive::DeleteMarkedOriginals() {
   std::set<std::string> deleted;
   WriteBatch edits;
-  for (const std::string& sha256 : database_.Keys(ColumnFamily::kRecords, keys::kPurge)) {
+  for (const std::string& mark : database_.Keys(ColumnFamily::kRecords, keys::kPurge)) {
+    const std::string sha256 = mark.substr(keys::kPurge.size());
     if (!NeedsFile(sha256)) {
       originals_.Remove(sha256);
       deleted.insert(sha256);
       edits.push_back(keys::Erase(std::string(keys::kWithheld) + sha256));
     }
-    edits.push_back(keys::Erase(std::string(keys::kPurge) + sha256));
+    edits.push_back(keys::Erase(mark));
   }
   database_.Commit(edits);
   return deleted;

@@ -182,6 +182,9 @@ class Archive {
   };
 
   [[nodiscard]] Archive WithDatabase(const Database& database) const;
+  // Removes a record's source paths and, if it is georeferenced, its position on the map. Its
+  // coordinates are then relative to its own centre.
+  void Redact(Record& record) const;
   // The distinct stamps of the records of a kind.
   [[nodiscard]] std::vector<std::string> ListStamps(Kind kind) const;
   // Deletes the originals that a removal marked, which may have been before a crash.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <string>
-#include <utility>
 
 #include "base/binary.h"
 #include "base/error.h"
@@ -11,6 +10,8 @@
 namespace ostraca {
 namespace {
 
+// The stored names are "tracing" for the segmentation, "skin" for the pyramid's header, and
+// "places" for the pages of surface keypoints.
 constexpr int kKeypointsPerPage = 64;
 
 template <class T>
@@ -42,10 +43,10 @@ SurfelPyramid FeatureStore::LoadPyramid(std::uint64_t serial) const {
           }};
 }
 
-LocalFrame FeatureStore::LoadKeypointFrame(std::uint64_t serial, std::uint32_t place) const {
+LocalFrame FeatureStore::LoadKeypointFrame(std::uint64_t serial, std::uint32_t index) const {
   return UnpackKeypoint(
-      Load<Keypoints3d>(database_, keys::OfPage(serial, "places", place / kKeypointsPerPage)),
-      static_cast<int>(place % kKeypointsPerPage));
+      Load<Keypoints3d>(database_, keys::OfPage(serial, "places", index / kKeypointsPerPage)),
+      static_cast<int>(index % kKeypointsPerPage));
 }
 
 Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType type) const {
@@ -72,11 +73,11 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
   const auto put_page = [&](std::string_view name, std::size_t page, const auto& value) {
     edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, name, page), ToBinary(value)});
   };
-  put("tracing", features.extracted.segmentation);
+  const CurveSegmentation& segmentation = features.extracted.segmentation;
+  put("tracing", segmentation);
   if (features.pattern) {
-    const CurveSegmentation& tracing = features.extracted.segmentation;
-    put("skeleton", CurveSegmentation{.height_map = {.mask = tracing.height_map.mask},
-                                      .skeleton = tracing.skeleton});
+    put("skeleton", CurveSegmentation{.height_map = {.mask = segmentation.height_map.mask},
+                                      .skeleton = segmentation.skeleton});
     put(NameOf(DescriptorType::kPattern), *features.pattern);
   }
   if (features.extracted.findings.kind == Kind::kDesign) return;
@@ -95,9 +96,8 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
 }
 
 void FeatureStore::Erase(std::uint64_t serial, WriteBatch& edits) const {
-  for (const std::string& name : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial))) {
-    edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, name)});
-  }
+  for (const std::string& key : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial)))
+    edits.push_back({ColumnFamily::kDerived, key});
   edits.push_back(keys::Put(keys::Numbered(keys::kErased, serial)));
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "features/features.h"
 #include "store/disk/database.h"
@@ -21,7 +20,7 @@ class FeatureStore {
   [[nodiscard]] CurveSegmentation LoadSkeleton(std::uint64_t serial) const;
   // The pyramid reads its tiles on demand, and keeps the database open while it lives.
   [[nodiscard]] SurfelPyramid LoadPyramid(std::uint64_t serial) const;
-  [[nodiscard]] LocalFrame LoadKeypointFrame(std::uint64_t serial, std::uint32_t place) const;
+  [[nodiscard]] LocalFrame LoadKeypointFrame(std::uint64_t serial, std::uint32_t index) const;
   // For the surface descriptors: kPatches or kSpectra.
   [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, DescriptorType type) const;
   // Loads every piece, in order to store them again.

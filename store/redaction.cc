@@ -1,7 +1,9 @@
-#include "store/redaction.h"
+// The part of archive.h that hides find locations and server paths.
 
 #include <algorithm>
 #include <cmath>
+
+#include "store/archive.h"
 
 namespace ostraca {
 namespace {
@@ -40,7 +42,7 @@ Redaction ChooseRedaction(const Record& record, const Archive& archive) {
 
 }  // namespace
 
-void Redact(Record& record, const Archive& archive) {
+void Archive::Redact(Record& record) const {
   record.current.source.clear();
   for (Version& version : record.earlier) {
     version.source.clear();
@@ -50,7 +52,7 @@ void Redact(Record& record, const Archive& archive) {
   // A depth image has pixel coordinates, and a record on hold is never shown.
   if (!findings.contents || findings.mm_per_px || record.held) return;
   GeometryStats& box = *findings.contents;
-  const Redaction& redaction = record.redaction = ChooseRedaction(record, archive);
+  const Redaction& redaction = record.redaction = ChooseRedaction(record, *this);
   if (redaction.hides_surface) {
     box.min = box.max = {};
     findings.face.reset();

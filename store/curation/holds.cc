@@ -1,7 +1,6 @@
 #include "store/curation/holds.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -52,9 +51,8 @@ std::set<std::string> FilterInForce(const Archive& archive, std::set<std::string
 // whose keys follow the prefix `among` are examined.
 std::vector<Record> CommitHolds(Archive& archive, WriteBatch edits, std::string_view among) {
   const auto lock = archive.LockForWrite();
-  std::set<std::string> in_force;
-  for (const std::string& rest : archive.database().Keys(ColumnFamily::kRecords, kHold))
-    in_force.insert(std::string(kHold) + rest);
+  const std::vector<std::string> stored = archive.database().Keys(ColumnFamily::kRecords, kHold);
+  std::set in_force(stored.begin(), stored.end());
   for (const Edit& edit : edits) {
     in_force.erase(edit.key);
     if (edit.value) in_force.insert(edit.key);

@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "store/curation/catalog_imports.h"
+#include "store/curation/catalog.h"
 #include "store/curation/holds.h"
 #include "store/curation/proposals.h"
 #include "store/curation/regions.h"

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "store/disk/commit_watermark.h"
 #include "store/disk/db_handle.h"
 
 namespace ostraca {
@@ -169,7 +168,7 @@ void Database::ForEach(ColumnFamily family, std::string_view prefix,
 
 std::vector<std::string> Database::Keys(ColumnFamily family, std::string_view prefix) const {
   std::vector<std::string> keys;
-  ForEach(family, prefix, [&](auto rest, auto /*value*/) { keys.emplace_back(rest); });
+  ForEach(family, prefix, [&](auto rest, auto /*value*/) { keys.emplace_back(prefix) += rest; });
   return keys;
 }
 

@@ -69,7 +69,7 @@ class Database {
   void ForEachWhile(ColumnFamily family, std::string_view prefix, std::string_view from,
                     const Visitor<bool>& visit) const;
 
-  // The rest of each key that starts with `prefix`.
+  // The whole keys that start with `prefix`, in order.
   [[nodiscard]] std::vector<std::string> Keys(ColumnFamily family, std::string_view prefix) const;
 
   // All of the edits or none, in order, and on disk when it returns.

@@ -1,28 +1,29 @@
 #include "store/disk/db_handle.h"
 
+#include <fcntl.h>
 #include <rocksdb/db.h>
 #include <rocksdb/env.h>
 #include <rocksdb/file_checksum.h>
 #include <rocksdb/file_system.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
+#include <rocksdb/metadata.h>
 #include <rocksdb/options.h>
 #include <rocksdb/table.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <fstream>
 #include <system_error>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/permissions.h"
-#include "store/disk/commit_watermark.h"
-#include "store/disk/table_merging.h"
 
 namespace ostraca {
 namespace {
@@ -70,7 +71,7 @@ struct SilentLogger : rocksdb::Logger {
   void Logv(const char* /*format*/, va_list /*arguments*/) override {}
 };
 
-// Database recovers by reopening.
+// Turns off RocksDB's own recovery from a failed write, since Database reopens it instead.
 struct NoRecovery : rocksdb::EventListener {
   void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason /*reason*/, rocksdb::Status /*error*/,
                             bool* recovers) override {
@@ -138,7 +139,59 @@ std::string ManifestState(const fs::path& folder) {
   return fmt::format("{} {}", name, fs::file_size(folder / name, absent));
 }
 
+// Merges consecutive small SST files. Each command that writes leaves one, and RocksDB only merges
+// files whose keys overlap, which those of new features never do. Failures wait for the next call.
+void MergeSmallTables(rocksdb::DB& db, rocksdb::ColumnFamilyHandle* family) {
+  constexpr std::size_t kMinTablesToMerge = 8;  // Fewer are not worth a merge.
+  constexpr std::uint64_t kSmallTableBytes = 16 << 20U;
+  rocksdb::ColumnFamilyMetaData tables;
+  db.GetColumnFamilyMetaData(family, &tables);
+  if (tables.levels.at(0).files.size() >= kMinTablesToMerge) {
+    // Short commands exit before RocksDB's background compaction ends. Pausing waits for it.
+    if (db.PauseBackgroundWork().ok()) db.ContinueBackgroundWork().PermitUncheckedError();
+    db.GetColumnFamilyMetaData(family, &tables);
+  }
+  rocksdb::CompactionOptions options;
+  options.compression = rocksdb::kDisableCompressionOption;  // This means the family's own.
+  options.output_file_size_limit = db.GetOptions(family).target_file_size_base;
+  for (const rocksdb::LevelMetaData& level : tables.levels) {
+    if (level.level == 0) continue;
+    std::vector<std::string> group;
+    const auto merge_group = [&] {
+      if (group.size() >= kMinTablesToMerge)
+        db.CompactFiles(options, family, group, level.level).PermitUncheckedError();
+      group.clear();
+    };
+    for (const rocksdb::SstFileMetaData& table : level.files) {
+      if (table.size < kSmallTableBytes && !table.being_compacted) {
+        group.push_back(table.name);
+      } else {
+        merge_group();
+      }
+    }
+    merge_group();
+  }
+}
+
+fs::path WatermarkPath(const fs::path& database) { return database / "acknowledged"; }
+
 }  // namespace
+
+std::uint64_t ReadWatermark(const fs::path& database) {
+  std::uint64_t sequence = 0;
+  std::uint64_t again = 0;
+  std::ifstream(WatermarkPath(database)) >> sequence >> again;
+  return sequence == again ? sequence : 0;
+}
+
+void WriteWatermark(const fs::path& database, std::uint64_t sequence) {
+  const std::string text = fmt::format("{0:020} {0:020}\n", sequence);
+  const bool is_new = access(WatermarkPath(database).c_str(), F_OK) != 0;
+  const FileDescriptor file(
+      open(WatermarkPath(database).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
+  if (is_new) InheritPermissions(WatermarkPath(database));
+  std::ignore = write(file.get(), text.data(), text.size());
+}
 
 void CheckStatus(const rocksdb::Status& status, std::string_view doing) {
   if (status.ok()) return;

@@ -3,6 +3,7 @@
 // One open RocksDB instance, for database.cc alone.
 
 #include <atomic>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -17,6 +18,14 @@ class Status;
 }  // namespace rocksdb
 
 namespace ostraca {
+
+// RocksDB mistakes a write-ahead log with a damaged record length near its end for a torn write,
+// and silently drops the rest. The watermark is a file beside it with the last acknowledged
+// sequence number. It is written after each commit and never synced, so it may lag but is never
+// ahead.
+[[nodiscard]] std::uint64_t ReadWatermark(const std::filesystem::path& database);  // 0 if unknown.
+// Failures are ignored, since a watermark that lags does no harm.
+void WriteWatermark(const std::filesystem::path& database, std::uint64_t sequence);
 
 // Throws kStorage: "cannot <doing> the archive's database".
 void CheckStatus(const rocksdb::Status& status, std::string_view doing);

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "base/json.h"
@@ -24,10 +23,9 @@ template <class T>
 template <class T>
 [[nodiscard]] std::vector<T> LoadDocuments(const Database& database, std::string_view prefix) {
   std::vector<T> documents;
-  database.ForEach(ColumnFamily::kRecords, prefix,
-                   [&](std::string_view /*rest*/, std::string_view text) {
-                     documents.push_back(Json::parse(text).get<T>());
-                   });
+  database.ForEach(ColumnFamily::kRecords, prefix, [&](auto /*rest*/, std::string_view text) {
+    documents.push_back(Json::parse(text).get<T>());
+  });
   return documents;
 }
 

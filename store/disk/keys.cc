@@ -32,10 +32,6 @@ std::string_view OfKind(Kind kind) {
   return std::array{"object", "relief", "design"}.at(static_cast<std::size_t>(kind));
 }
 
-std::string OfIndex(std::string_view index) { return fmt::format("index/{}", index); }
-
-std::string OfCodebook(std::string_view index) { return fmt::format("codebook/{}", index); }
-
 std::string OfFeatures(std::uint64_t serial, std::string_view what) {
   return fmt::format("{}/{}", Number(serial), what);
 }
@@ -64,9 +60,8 @@ std::vector<std::string> SecondaryKeys(const Record& record) {
       WithContent(record.collection, record.current.original) + Number(record.key),
       record.held ? Numbered(kHeld, record.key)
                   : SearchablePrefix(record.findings.kind, record.stamp) + Number(record.serial)};
-  for (const StoredFile& file : FilesOf(record)) {
+  for (const StoredFile& file : FilesOf(record))
     keys.push_back(UsersOf(file.sha256) + Number(record.key));
-  }
   return keys;
 }
 

@@ -54,9 +54,6 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 // A kind as part of a key or of an index's name.
 [[nodiscard]] std::string_view OfKind(Kind kind);
 
-[[nodiscard]] std::string OfIndex(std::string_view index);
-[[nodiscard]] std::string OfCodebook(std::string_view index);
-
 // Keys of derived data. All keys of one extraction start with `OfFeatures(serial)`.
 [[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});
 [[nodiscard]] std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page);

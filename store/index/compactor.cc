@@ -139,7 +139,7 @@ class Compactor {
 
   // Writes one segment with the live vectors of `inputs`, and those of the extractions `added`.
   [[nodiscard]] StoredSegment Write(std::span<const StoredSegment> inputs, const Serials& added,
-                                  std::uint64_t after, std::uint64_t through) const {
+                                    std::uint64_t after, std::uint64_t through) const {
     const std::size_t objects = LiveSerials(after, through).size();
     if (objects == 0) return {};
     SegmentWriter writer(spec_.dimensions, quantizer_.NumLists());

@@ -8,28 +8,31 @@
 
 namespace ostraca {
 
+constexpr const char* kManifest = "index/";
+constexpr const char* kCodebook = "codebook/";
+
 IndexManifest ReadManifest(const Archive& archive, const IndexSpec& spec) {
   const std::string stamp = archive.Stamp(spec.kind);
-  const auto stored = LoadDocument<IndexManifest>(archive.database(), keys::OfIndex(spec.name));
+  const auto stored = LoadDocument<IndexManifest>(archive.database(), kManifest + spec.name);
   return stored && AgreeOn(spec.artefact, stored->stamp, stamp) ? *stored : IndexManifest{stamp};
 }
 
 CoarseQuantizer ReadQuantizer(const Archive& archive, const IndexSpec& spec,
                               const IndexManifest& manifest) {
   if (manifest.codebook.empty()) return {};
-  return FromBinary<CoarseQuantizer>(archive.database().Get(keys::OfCodebook(spec.name)).value());
+  return FromBinary<CoarseQuantizer>(archive.database().Get(kCodebook + spec.name).value());
 }
 
 void WriteManifest(Archive& archive, const IndexSpec& spec, IndexManifest manifest,
                    const CoarseQuantizer* trained) {
   WriteBatch edits;
   if (trained != nullptr) {
-    edits.push_back(keys::Put(keys::OfCodebook(spec.name), ToBinary(*trained)));
+    edits.push_back(keys::Put(kCodebook + spec.name, ToBinary(*trained)));
     manifest.codebook = Sha256(AsBytes(*edits.back().value));
   } else if (manifest.codebook.empty()) {
-    edits.push_back(keys::Erase(keys::OfCodebook(spec.name)));
+    edits.push_back(keys::Erase(kCodebook + spec.name));
   }
-  const Edit& edit = edits.emplace_back(PutDocument(keys::OfIndex(spec.name), manifest));
+  const Edit& edit = edits.emplace_back(PutDocument(kManifest + spec.name, manifest));
   if (archive.database().Get(edit.family, edit.key) != edit.value) archive.database().Commit(edits);
   const FileStore files = SegmentFiles(archive.folder(), spec.name);
   for (const std::string& name : files.List()) {

@@ -10,7 +10,7 @@ std::shared_ptr<const void> SegmentCache::GetUntyped(
   if (!entry) entry = std::make_shared<Cached>();
   const std::shared_ptr<Cached> cached = entry;
   lock.unlock();
-  const std::scoped_lock make_mutex(cached->make_mutex);
+  const std::scoped_lock making(cached->make_mutex);
   if (!cached->value) cached->value = make();
   lock.lock();
   cached->last_used = std::chrono::steady_clock::now();

@@ -27,8 +27,7 @@ class SegmentCache {
   // Closes a file that has been deleted, or written again.
   void Forget(const std::string& index, const std::string& name);
 
-  // Damage that searches have met, so that the nightly run can repair it without reading
-  // everything.
+  // Damage that searches have met, so that the nightly run repairs it without a full read.
   void MarkDamaged(const std::string& name);
   [[nodiscard]] bool IsDamaged(const std::string& name);
 

@@ -110,20 +110,19 @@ std::vector<std::vector<Neighbour>> VectorIndex::Nearest(const Codes& query,
   std::vector top_k(static_cast<std::size_t>(task.threads), std::vector(rows, TopK(options.count)));
   cv::Mat1s wide;
   query.convertTo(wide, CV_16S);
-  ProbeLists(wide, plan, task,
-             [&](std::size_t worker, const ListView& list, const cv::Mat1s& probing,
-                 std::span<const int> row_indices) {
-               cv::Mat1i products;
-               for (int i = 0; const int row : row_indices) {
-                 if (i % kBlockRows == 0)
-                   DotProducts(probing.rowRange(i, std::min(probing.rows, i + kBlockRows)),
-                               list.panels, products);
-                 if (!list.ids.empty())
-                   top_k[worker][static_cast<std::size_t>(row)].Push(list, products[i % kBlockRows],
-                                                                     row, is_wanted);
-                 ++i;
-               }
-             });
+  const Visit push = [&](std::size_t worker, const ListView& list, const cv::Mat1s& probing,
+                         std::span<const int> row_indices) {
+    cv::Mat1i products;
+    for (int i = 0; const int row : row_indices) {
+      if (i % kBlockRows == 0)
+        DotProducts(probing.rowRange(i, std::min(probing.rows, i + kBlockRows)), list.panels,
+                    products);
+      TopK& kept = top_k[worker][static_cast<std::size_t>(row)];
+      if (!list.ids.empty()) kept.Push(list, products[i % kBlockRows], row, is_wanted);
+      ++i;
+    }
+  };
+  ProbeLists(wide, plan, task, push);
   std::vector<std::vector<Neighbour>> nearest(rows);
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t i = 1; i < top_k.size(); ++i) top_k[0][row].Merge(top_k[i][row]);
@@ -150,11 +149,9 @@ std::vector<Neighbour> VectorIndex::NearestToAny(const cv::Mat1s& query, std::si
     }
   }
   std::vector top_k(static_cast<std::size_t>(task.threads), TopK(count));
-  ProbeLists(query, plan, task,
-             [&](std::size_t worker, const ListView& list, const cv::Mat1s& rows,
-                 std::span<const int> row_indices) {
-               top_k[worker].Compare(list, rows, row_indices, is_wanted);
-             });
+  ProbeLists(query, plan, task, [&](auto worker, auto& list, auto& rows, auto row_indices) {
+    top_k[worker].Compare(list, rows, row_indices, is_wanted);
+  });
   for (std::size_t worker = 1; worker < top_k.size(); ++worker) top_k[0].Merge(top_k[worker]);
   return top_k[0].Sorted();
 }

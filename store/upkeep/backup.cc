@@ -4,7 +4,6 @@
 #include <fstream>
 #include <functional>
 #include <map>
-#include <set>
 #include <utility>
 
 #include "base/clock.h"
@@ -13,7 +12,6 @@
 #include "store/feature_indexes.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup_folder.h"
-#include "store/upkeep/backup_verification.h"
 
 namespace ostraca {
 namespace {
@@ -127,14 +125,14 @@ class BackupWriter {
   // Reuses the previous backup's file, or else writes what `read` returns. False if neither exists.
   bool Include(const std::string& key, const std::function<std::optional<Bytes>()>& read) {
     if (contents_.contains(key)) return true;
-    const auto earlier = earlier_.find(key);
-    if (earlier != earlier_.end() &&
-        !folder_.files().Has(earlier->second.sha256, earlier->second.bytes))
-      damaged_.insert(earlier->second.sha256);
-    if (earlier != earlier_.end() && !damaged_.contains(earlier->second.sha256)) {
-      ++result_.files;
-      contents_.insert(*earlier);
-      return true;
+    if (const auto earlier = earlier_.find(key); earlier != earlier_.end()) {
+      const BackedFile& file = earlier->second;
+      if (!folder_.files().Has(file.sha256, file.bytes)) damaged_.insert(file.sha256);
+      if (!damaged_.contains(file.sha256)) {
+        ++result_.files;
+        contents_.insert(*earlier);
+        return true;
+      }
     }
     std::optional<Bytes> bytes;
     try {
@@ -150,10 +148,9 @@ class BackupWriter {
 
   void CopyIndex(const IndexSpec& spec) {
     for (const StoredSegment& file : ReadManifest(archive_, spec).shards) {
-      if (Include(fmt::format("index/{}/{}", spec.name, file.sha256),
-                  [&] { return SegmentFiles(archive_.folder(), spec.name).Get(file.sha256); }))
-        continue;
-      result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.name));
+      const auto read = [&] { return SegmentFiles(archive_.folder(), spec.name).Get(file.sha256); };
+      if (!Include(fmt::format("index/{}/{}", spec.name, file.sha256), read))
+        result_.warnings.push_back(fmt::format("part of the {} index was left out", spec.name));
     }
   }
 
@@ -244,10 +241,8 @@ BackupResult BackUp(const fs::path& archive, const fs::path& folder, const Backu
   if (!result.failed.empty()) return result;
   if (options.keep > 0) backups.KeepLast(options.keep);
   try {
-    WriteFileDurably(note,
-                     AsBytes(ToText(BackupNote{root, writer->time(), result.damaged.size(),
-                                               writer->unrepaired()})),
-                     note.string() + ".new");
+    const BackupNote made{root, writer->time(), result.damaged.size(), writer->unrepaired()};
+    WriteFileDurably(note, AsBytes(ToText(made)), note.string() + ".new");
   } catch (const Error& error) {
     result.warnings.push_back(fmt::format("`status` will not know of it: {}", error.what()));
   }

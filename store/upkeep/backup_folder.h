@@ -1,12 +1,12 @@
 #pragma once
 
 // A folder of backups, as docs/archive-format.md describes it. Its files are content-addressed, so
-// backups share what has not changed. A backup exists once its manifest does, which is written
-// last.
+// backups share what has not changed. A backup exists once its manifest, written last, does.
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -90,5 +90,18 @@ template <class Entry>
 // Content-defined chunking: whether a chunk ends with this key. It depends on the key alone, so a
 // new entry changes only the chunk that it falls in.
 [[nodiscard]] bool IsChunkBoundary(const std::string& key);
+
+struct Verification {
+  std::size_t files = 0;              // That were read.
+  std::set<std::string> damaged;      // The SHA-256 of each that is damaged or gone.
+  std::vector<std::string> unusable;  // Why some backups cannot be restored.
+};
+
+// Verifies the checksums of a folder of backups: `all` of it, or the slices that are due. Any 32
+// consecutive backups cover all of it, and each covers all of a folder of up to 256 MiB. Files that
+// are `known` to be damaged are always checked.
+[[nodiscard]] Verification VerifyBackups(const BackupFolder& folder, bool all,
+                                         const std::set<std::string>& known,
+                                         const TaskContext& task);
 
 }  // namespace ostraca

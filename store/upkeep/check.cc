@@ -20,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using Access = Archive::Access;
 
+constexpr const char* kReindexAll = "ostraca reindex --all";
 constexpr const char* kRestore = "ostraca restore BACKUP NEW_DIR";
 // A backup passes over the features that it cannot read.
 constexpr const char* kSalvage =
@@ -93,15 +94,14 @@ class Checker {
     for (const std::string& secondary : keys::SecondaryKeys(record)) {
       secondary_keys_.insert(secondary);
       if (archive_.database().Get(secondary) == keys::Number(record.key)) continue;
-      AddProblem({"record", LabelOf(record), "a key that should lead to it does not",
-                  "ostraca reindex --all"});
+      AddProblem({"record", LabelOf(record), "a key that should lead to it does not", kReindexAll});
     }
     if (std::max(record.key, record.serial) > archive_.Counter())
       AddProblem(
           {"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
     if (record.held || archive_.IsStale(record)) return;
     if (const auto fault = CatchFault([&] { LoadFeatures(record); }, task_))
-      AddProblem({"features", LabelOf(record), *fault, "ostraca reindex --all"});
+      AddProblem({"features", LabelOf(record), *fault, kReindexAll});
   }
 
   void LoadFeatures(const Record& record) {
@@ -118,10 +118,9 @@ class Checker {
 
   void CheckOrphanedKeys() {
     for (const std::string_view prefix : keys::kSecondaryKeyPrefixes) {
-      for (const std::string& rest : archive_.database().Keys(ColumnFamily::kRecords, prefix)) {
-        if (!secondary_keys_.contains(std::string(prefix) + rest))
-          AddProblem(
-              {"record", std::string(prefix) + rest, "leads to no record of its own", kRestore});
+      for (const std::string& key : archive_.database().Keys(ColumnFamily::kRecords, prefix)) {
+        if (!secondary_keys_.contains(key))
+          AddProblem({"record", key, "leads to no record of its own", kRestore});
       }
     }
   }
@@ -189,8 +188,8 @@ class Checker {
       const auto& expected = vectors_[spec.name];
       if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
                       [&](const auto& own) { return counts[own.first] != own.second; })) {
-        AddProblem({"index", spec.name, path + " does not hold the vectors of its records",
-                    "ostraca reindex --all"});
+        AddProblem(
+            {"index", spec.name, path + " does not hold the vectors of its records", kReindexAll});
       }
     }
   }

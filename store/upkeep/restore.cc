@@ -6,12 +6,15 @@
 #include <ctime>
 #include <set>
 
+#include "base/clock.h"
+#include "store/curation/catalog.h"
+#include "store/curation/holds.h"
 #include "store/curation/removal.h"
 #include "store/disk/keys.h"
 #include "store/index/index_manifest.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/backup_folder.h"
-#include "store/upkeep/later_restrictions.h"
+#include "store/upkeep/sources.h"
 #include "store/upkeep/tokens.h"
 
 namespace ostraca {
@@ -53,7 +56,8 @@ void Put(Database& database, ColumnFamily family, std::vector<KeyValue> pairs) {
   database.Commit(edits);
 }
 
-// Marks the other records as stale, which searches report and the next reindex repairs.
+// Marks as stale the records whose features are not among the restored `serials`. Searches report
+// that, and the next reindex repairs it.
 void InvalidateMissingFeatures(const std::set<std::uint64_t>& serials, Database& database) {
   for (const std::uint64_t key : keys::NumbersAfter(database, keys::kRecord)) {
     const std::string own = keys::Numbered(keys::kRecord, key);
@@ -75,6 +79,70 @@ void FillRecords(Database& database, const BackupFolder& backups, const BackupMa
     Put(database, ColumnFamily::kRecords, UnpackChunk<KeyValue>(backups.Read(chunk)));
 }
 
+void CopyKeys(const Archive& from, Archive& to, std::string_view prefix) {
+  WriteBatch edits;
+  from.database().ForEach(ColumnFamily::kRecords, prefix, [&](auto rest, auto value) {
+    edits.push_back(keys::Put(std::string(prefix).append(rest), std::string(value)));
+  });
+  to.database().Commit(edits);
+}
+
+// The same record in the later state, under whatever id. Keys alone would not do, since an archive
+// that was itself restored uses the later ones again.
+std::optional<Record> FindLater(const Archive& later, const Record& record) {
+  std::optional<Record> found = later.Find(record.key, Held::kIncluded);
+  return found && found->HasVersion(record.current.original) ? found : std::nullopt;
+}
+
+// Copies to a restored archive the holds, withheld columns, tokens and, unless it `keeps_removed`,
+// removals of a `later` state of the archive. Restrictions are only ever added. Removals leave a
+// purge owed.
+void AdoptRestrictions(Archive& restored, const Archive& later, bool keeps_removed,
+                       std::vector<std::string>& warnings) {
+  for (const Hold& hold : ListHolds(restored)) {
+    if (!IsOnHold(later, hold.collection, hold.id))
+      warnings.push_back(fmt::format(
+          "{}:{} was released later, and is on hold here; `ostraca hold --release` lifts that",
+          NameOf(hold.collection), hold.id));
+  }
+  std::vector<Hold> holds = ListHolds(later);
+  std::vector<Record> removed;
+  for (const std::uint64_t key : restored.ListKeysFrom(0)) {
+    const Record record = restored.Get(key);
+    const std::optional<Record> now = FindLater(later, record);
+    if (!now && WasRemoved(later, record.collection, record.current.original))
+      removed.push_back(record);
+    if (now && now->held && now->id != record.id)
+      holds.push_back(
+          {record.collection, record.id, "restore", UtcText(), "on hold later, as " + now->id});
+  }
+  WriteBatch refusals;
+  for (const std::uint64_t key : keys::NumbersAfter(later.database(), keys::kHeld))
+    PutRefusals(later, later.Get(key), refusals);
+  CopyKeys(later, restored, keys::kRefused);
+  restored.database().Commit(refusals);
+  const std::size_t hidden = PlaceHolds(restored, holds).size();
+  if (hidden > 0)
+    warnings.push_back(fmt::format("{} that were put on hold later are on hold here too", hidden));
+
+  if (!keeps_removed) {
+    if (!removed.empty()) {
+      for (Record& record : removed) record = restored.Get(record.key);
+      RemoveRecords(restored, removed);
+      warnings.push_back(
+          fmt::format("{} that were removed later are left out; --with-removed brings them back",
+                      removed.size()));
+    }
+    // So that a watched folder does not bring back what was added and removed in between.
+    CopyKeys(later, restored, keys::kRemoved);
+  }
+  WriteBatch columns;
+  PutCatalogColumns(KeepWithheld(CatalogColumns(restored), later), columns);
+  restored.database().Commit(columns);
+  // Even a revoked token keeps the server from accepting requests without one.
+  CopyKeys(later, restored, keys::kToken);
+}
+
 // A scratch archive in which a later backup's records are unpacked.
 fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "incoming-later"; }
 
@@ -82,13 +150,13 @@ fs::path LaterFolder(const ArchiveFolder& archive) { return archive.root() / "in
 // itself restored and then backed up here has its own history, so the last of each copy counts.
 void AdoptLaterRestrictions(Archive& archive, const BackupFolder& backups, bool keeps_removed,
                             BackupResult& result, const TaskContext& task) {
+  const fs::path scratch = LaterFolder(archive.folder());
   std::set<std::string> copies;
   const std::vector<std::string> names = backups.ListNames();
   for (auto name = names.rbegin(); *name != result.name; ++name) {
     task.ThrowIfCancelled();
-    fs::remove_all(LaterFolder(archive.folder()));
-    Archive later(ArchiveFolder::Begin(LaterFolder(archive.folder())), Archive::Access::kWrite,
-                  task);
+    fs::remove_all(scratch);
+    Archive later(ArchiveFolder::Begin(scratch), Archive::Access::kWrite, task);
     try {
       const BackupManifest manifest = backups.ReadManifest(*name);
       if (copies.contains(manifest.copy)) continue;
@@ -100,10 +168,9 @@ void AdoptLaterRestrictions(Archive& archive, const BackupFolder& backups, bool 
           *name));
       continue;
     }
-    std::ranges::move(AdoptRestrictions(archive, later, keeps_removed),
-                      std::back_inserter(result.warnings));
+    AdoptRestrictions(archive, later, keeps_removed, result.warnings);
   }
-  fs::remove_all(LaterFolder(archive.folder()));
+  fs::remove_all(scratch);
 }
 
 void Fill(const ArchiveFolder& archive, const BackupFolder& backups, const BackupManifest& manifest,

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "store/curation/holds.h"
 #include "store/disk/documents.h"
 #include "store/disk/keys.h"
 
@@ -29,8 +28,9 @@ std::string QuarantineKey(const std::string& path) {
 
 }  // namespace
 
-std::optional<WatchedFileState> LoadWatchedState(const Archive& archive, const std::string& path) {
-  return LoadDocument<WatchedFileState>(archive.database(), keys::HashedKey(kSeen, path));
+WatchedFileState LoadWatchedState(const Archive& archive, const std::string& path) {
+  return LoadDocument<WatchedFileState>(archive.database(), keys::HashedKey(kSeen, path))
+      .value_or(WatchedFileState());
 }
 
 std::optional<QuarantinedFile> LoadQuarantined(const Archive& archive, const std::string& path) {
@@ -43,19 +43,16 @@ std::vector<QuarantinedFile> ListQuarantined(const Archive& archive) {
 
 std::vector<QuarantinedFile> ListUnresolvedQuarantined(const Archive& archive) {
   std::vector<QuarantinedFile> open = ListQuarantined(archive);
-  std::erase_if(open, [&](const QuarantinedFile& quarantined) {
+  std::erase_if(open, [&](const QuarantinedFile& entry) {
     const auto is_held = [&](const Record& record) {
-      return record.held && record.current.added_as == quarantined.id;
+      return record.held && record.current.added_as == entry.id;
     };
     const bool is_in_doubt =
-        archive.Find(quarantined.stored_key).value_or(Record()).current.source_changed;
-    return (quarantined.is_gone && !is_in_doubt) ||
-           IsOnHold(archive, quarantined.collection, quarantined.id) ||
-           std::ranges::any_of(
-               archive.List(quarantined.collection, quarantined.id + "-", Held::kIncluded),
-               is_held) ||
-           (quarantined.original &&
-            !archive.WithContent(quarantined.collection, *quarantined.original).empty());
+        archive.Find(entry.stored_key).value_or(Record()).current.source_changed;
+    return (entry.is_gone && !is_in_doubt) || IsOnHold(archive, entry.collection, entry.id) ||
+           std::ranges::any_of(archive.List(entry.collection, entry.id + "-", Held::kIncluded),
+                               is_held) ||
+           (entry.original && !archive.WithContent(entry.collection, *entry.original).empty());
   });
   std::ranges::sort(open, NaturalLess, &QuarantinedFile::path);
   return open;
@@ -73,10 +70,10 @@ void PutWatchedState(const std::string& path, const WatchedFileState& state, Wri
   edits.push_back(PutDocument(keys::HashedKey(kSeen, path), state));
 }
 
-void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
+void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& entry,
                     WriteBatch& edits) {
-  edits.push_back(quarantined ? PutDocument(QuarantineKey(path), *quarantined)
-                              : keys::Erase(QuarantineKey(path)));
+  edits.push_back(entry ? PutDocument(QuarantineKey(path), *entry)
+                        : keys::Erase(QuarantineKey(path)));
 }
 
 void PutRemovalMarks(const Archive& archive, const std::vector<Record>& records,
@@ -91,11 +88,11 @@ void PutRemovalMarks(const Archive& archive, const std::vector<Record>& records,
     }
   }
   for (const std::string& mark : marks) edits.push_back(keys::Put(mark));
-  for (const QuarantinedFile& quarantined : ListQuarantined(archive)) {
-    if (!marks.contains(RemovedIdKey(quarantined.collection, quarantined.id))) continue;
+  for (const QuarantinedFile& entry : ListQuarantined(archive)) {
+    if (!marks.contains(RemovedIdKey(entry.collection, entry.id))) continue;
     // The watch then examines the file again.
-    PutQuarantined(quarantined.path, std::nullopt, edits);
-    edits.push_back(keys::Erase(keys::HashedKey(kSeen, quarantined.path)));
+    PutQuarantined(entry.path, std::nullopt, edits);
+    edits.push_back(keys::Erase(keys::HashedKey(kSeen, entry.path)));
   }
 }
 

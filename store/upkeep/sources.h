@@ -46,8 +46,8 @@ struct QuarantinedFile {
   OSTRACA_FIELDS(path, collection, id, trouble, reason, since, original, is_gone, stored_key)
 };
 
-[[nodiscard]] std::optional<WatchedFileState> LoadWatchedState(const Archive& archive,
-                                                               const std::string& path);
+// Empty for a file that has not been processed.
+[[nodiscard]] WatchedFileState LoadWatchedState(const Archive& archive, const std::string& path);
 [[nodiscard]] std::optional<QuarantinedFile> LoadQuarantined(const Archive& archive,
                                                              const std::string& path);
 [[nodiscard]] std::vector<QuarantinedFile> ListQuarantined(const Archive& archive);
@@ -68,7 +68,7 @@ struct QuarantinedFile {
 
 // These append to `edits`, and commit nothing.
 void PutWatchedState(const std::string& path, const WatchedFileState& state, WriteBatch& edits);
-void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& quarantined,
+void PutQuarantined(const std::string& path, const std::optional<QuarantinedFile>& entry,
                     WriteBatch& edits);
 void PutRemovalMarks(const Archive& archive, const std::vector<Record>& records, WriteBatch& edits);
 void PutContentPrefix(const std::string& prefix_key, const Record& record, WriteBatch& edits);

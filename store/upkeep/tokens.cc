@@ -13,9 +13,7 @@ namespace {
 using keys::kToken;
 
 std::vector<std::string> ListTokenKeys(const Archive& archive) {
-  std::vector<std::string> all = archive.database().Keys(ColumnFamily::kRecords, kToken);
-  for (std::string& key : all) key.insert(0, kToken);
-  return all;
+  return archive.database().Keys(ColumnFamily::kRecords, kToken);
 }
 
 std::optional<std::string> FindActiveKey(const Archive& archive, const std::string& name) {
@@ -46,10 +44,8 @@ std::vector<Token> ListTokens(const Archive& archive) {
 bool HasTokens(const Archive& archive) { return !ListTokenKeys(archive).empty(); }
 
 std::optional<Token> TokenWithSecret(const Archive& archive, const std::string& secret) {
-  std::optional<Token> token =
-      LoadDocument<Token>(archive.database(), keys::HashedKey(kToken, secret));
-  if (token && token->revoked_at) token.reset();
-  return token;
+  const auto token = LoadDocument<Token>(archive.database(), keys::HashedKey(kToken, secret));
+  return token && !token->revoked_at ? token : std::nullopt;
 }
 
 std::string CreateToken(Archive& archive, const std::string& name, Role role) {
