@@ -1,6 +1,6 @@
 // Responses are cached in memory only, and briefly, so that a hold soon takes effect.
 
-import { QueryCache, QueryClient } from "@tanstack/react-query";
+import { QueryCache, QueryClient, type UseQueryOptions } from "@tanstack/react-query";
 import { ApiError } from "./client";
 
 export const cache: QueryClient = new QueryClient({
@@ -17,6 +17,8 @@ export const cache: QueryClient = new QueryClient({
     mutations: { networkMode: "always" },
   },
 });
+
+export type QueryOf<T> = UseQueryOptions<T, Error, T, string[]>;
 
 /** Options for queries that are expensive to repeat. */
 export const COSTLY = { refetchOnWindowFocus: false, staleTime: 120_000 } as const;

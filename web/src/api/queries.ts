@@ -1,6 +1,20 @@
-import { useQuery, type UseQueryResult } from "@tanstack/react-query";
-import { call } from "./client";
-import type { RecordInfo, Status } from "./types";
+import { useQuery, type UseQueryOptions, type UseQueryResult } from "@tanstack/react-query";
+import { call, type Request } from "./client";
+import type { ApiResult, Path, RecordInfo, Status } from "./types";
+
+/** A cached GET request. `queryKey` must hold whatever varies in `request`. */
+export function useGet<P extends Path<"get">>(
+  queryKey: unknown[],
+  path: P,
+  request: Request<"get", P> = {},
+  options: Partial<UseQueryOptions<ApiResult<"get", P>>> = {},
+): UseQueryResult<ApiResult<"get", P>> {
+  return useQuery({
+    ...options,
+    queryKey,
+    queryFn: ({ signal }) => call("get", path, { ...request, signal }),
+  });
+}
 
 export function useStatus(everyMs = 30_000): UseQueryResult<Status> {
   return useQuery({
@@ -20,17 +34,10 @@ export function useRecord(
   collection: "objects" | "designs",
   id: string,
 ): UseQueryResult<RecordInfo> {
-  return useQuery({
-    queryKey: ["record", collection, id],
-    queryFn: ({ signal }) => call("get", `/api/${collection}/{name}`, { name: id, signal }),
-  });
+  return useGet(["record", collection, id], `/api/${collection}/{name}`, { name: id });
 }
 
 /** The catalogue's columns that this user may see. */
 export function useColumns(): string[] {
-  const { data } = useQuery({
-    queryKey: ["columns"],
-    queryFn: ({ signal }) => call("get", "/api/catalog", { query: { limit: 1 }, signal }),
-  });
-  return data?.columns ?? [];
+  return useGet(["columns"], "/api/catalog", { query: { limit: 1 } }).data?.columns ?? [];
 }

@@ -26,7 +26,6 @@ export type Body<M extends Method, P extends keyof paths> = paths[P][M] extends 
 
 export type Failure = components["responses"]["Failed"]["content"]["application/json"];
 export type Status = ApiResult<"get", "/api/status">;
-export type Report = ApiResult<"get", "/api/report">;
 export type Proposal = ApiResult<"get", "/api/proposals">["proposals"][number];
 export type JobProgress = Pick<ApiResult<"get", "/api/jobs/{id}">, "stage" | "done" | "total">;
 

@@ -1,10 +1,10 @@
-import { Center, Loader } from "@mantine/core";
+import { Center } from "@mantine/core";
 import type { JSX } from "react";
 import { Navigate, Route, Routes } from "react-router";
 import { ApiError } from "../api/client";
 import { useStatus } from "../api/queries";
 import { CollectionPage } from "../collection/CollectionPage";
-import { ErrorAlert } from "../components/Alerts";
+import { Pending } from "../components/Loading";
 import { NewDrawingPage } from "../pattern/NewDrawingPage";
 import { ReviewPage } from "../review/ReviewPage";
 import { StatusPage } from "../status/StatusPage";
@@ -18,11 +18,7 @@ export function App(): JSX.Element {
   if (!status.data) {
     return (
       <Center component="main" h="100dvh">
-        {status.error ? (
-          <ErrorAlert error={status.error} onRetry={() => void status.refetch()} />
-        ) : (
-          <Loader />
-        )}
+        <Pending query={status} />
       </Center>
     );
   }

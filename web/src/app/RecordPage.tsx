@@ -4,10 +4,9 @@ import { Link } from "react-router";
 import { ApiError } from "../api/client";
 import { useRecord } from "../api/queries";
 import { ErrorAlert } from "../components/Alerts";
-import { Heading } from "../components/Heading";
 import { Spinner } from "../components/Loading";
-import { DesignPage } from "../pattern/DesignPage";
-import { SherdPage } from "../pattern/SherdPage";
+import { Heading } from "../components/typography";
+import { DesignPage, SherdPage } from "../pattern/pages";
 import { useUrlState } from "./urlState";
 
 // three.js is half of all the code, and only this view needs it.

@@ -1,12 +1,13 @@
-import { Button, Center, Checkbox, Paper, PasswordInput, Stack, Text } from "@mantine/core";
-import { useState, type JSX, type SyntheticEvent } from "react";
+import { Button, Center, Checkbox, Paper, PasswordInput, Stack } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import type { JSX, SyntheticEvent } from "react";
 import { cache } from "../api/cache";
 import { storedToken, storeToken } from "../api/token";
-import { Heading } from "../components/Heading";
+import { Heading, Hint } from "../components/typography";
 
 export function SignIn(): JSX.Element {
-  const [typed, setTyped] = useState("");
-  const [remember, setRemember] = useState(false);
+  const [typed, setTyped] = useInputState("");
+  const [remember, setRemember] = useInputState(false);
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     // Mail and word processors add blanks, quotes and invisible characters to what is copied.
@@ -18,15 +19,13 @@ export function SignIn(): JSX.Element {
       <Paper component="form" onSubmit={submit} p="xl" w={420} withBorder>
         <Stack>
           <Heading>Sign in</Heading>
-          <Text size="sm" c="dimmed">
-            This archive needs a token. Ask whoever keeps it for one.
-          </Text>
+          <Hint>This archive needs a token. Ask whoever keeps it for one.</Hint>
           <PasswordInput
             label="Token"
             required
             autoFocus
             value={typed}
-            onChange={(event) => setTyped(event.currentTarget.value)}
+            onChange={setTyped}
             visibilityToggleButtonProps={{ "aria-label": "Show what is typed" }}
             error={
               storedToken() !== null &&
@@ -36,7 +35,7 @@ export function SignIn(): JSX.Element {
           <Checkbox
             label="Stay signed in on this device"
             checked={remember}
-            onChange={(event) => setRemember(event.currentTarget.checked)}
+            onChange={setRemember}
           />
           <Button type="submit">Sign in</Button>
         </Stack>

@@ -1,14 +1,15 @@
 import { Button, Loader, Tabs, Text, TextInput, VisuallyHidden } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useEffect, useState, type JSX } from "react";
-import { call, fetchFile } from "../api/client";
+import { fetchFile } from "../api/client";
+import { useGet } from "../api/queries";
 import { useUrlState } from "../app/urlState";
 import { ErrorAlert } from "../components/Alerts";
 import { Filters } from "../components/Filters";
-import { Heading } from "../components/Heading";
 import { Spinner } from "../components/Loading";
+import { Heading, Hint } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
 import { save } from "../export/files";
 import { Grid } from "./Grid";
@@ -46,11 +47,9 @@ function SearchBox({ isBusy }: { isBusy: boolean }): JSX.Element {
 export function CollectionPage(): JSX.Element {
   const { params, push } = useUrlState();
   const query = { text: params.get("text") ?? "", where: params.getAll("where") };
-  const { data, error, refetch, isPlaceholderData } = useQuery({
-    queryKey: ["browse", query],
-    queryFn: ({ signal }) => call("get", "/api/browse", { query, signal }),
-    placeholderData: keepPreviousData,
-  });
+  const keepShown = { placeholderData: keepPreviousData };
+  const listing = useGet(["browse", query], "/api/browse", { query }, keepShown);
+  const { data, error, refetch, isPlaceholderData } = listing;
   const isNarrowed = query.text !== "" || query.where.length > 0;
   const filled = KINDS.find((it) => data?.[`${it}s`].length);
   if (data && !filled && !isNarrowed && !isPlaceholderData) return <Welcome />;
@@ -67,10 +66,7 @@ export function CollectionPage(): JSX.Element {
         <Tabs.List flex={1}>
           {KINDS.map((it) => (
             <Tabs.Tab key={it} value={it} fz="md" tt="capitalize">
-              {it}s{" "}
-              <Text span size="sm" c="dimmed">
-                {data?.[`${it}s`].length.toLocaleString()}
-              </Text>
+              {it}s <Hint span>{data?.[`${it}s`].length.toLocaleString()}</Hint>
             </Tabs.Tab>
           ))}
         </Tabs.List>

@@ -2,7 +2,7 @@ import { Button, List, Text } from "@mantine/core";
 import { use, type JSX } from "react";
 import { useMayEdit } from "../api/queries";
 import logo from "../app/sherd.svg";
-import { Heading } from "../components/Heading";
+import { Heading } from "../components/typography";
 import { UploadDialogContext } from "../upload/UploadDialog";
 
 export function Welcome(): JSX.Element {

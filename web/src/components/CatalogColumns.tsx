@@ -1,18 +1,15 @@
 import { Button, Checkbox, Group, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import type { JSX } from "react";
 import { refreshEverything } from "../api/cache";
 import { call } from "../api/client";
+import { useGet } from "../api/queries";
 import { ErrorAlert } from "./Alerts";
-import { Hint } from "./Viewport";
+import { Hint } from "./typography";
 
 /** For editors: sets which columns read-only users see, and undoes the last import. */
 export function CatalogColumns(): JSX.Element {
-  const { data, error } = useQuery({
-    queryKey: ["catalog columns"],
-    queryFn: ({ signal }) => call("get", "/api/catalog/columns", { signal }),
-    staleTime: 0,
-  });
+  const { data, error } = useGet(["catalog columns"], "/api/catalog/columns", {}, { staleTime: 0 });
   const mark = useMutation({
     mutationFn: ({ name, open }: { name: string; open: boolean }) =>
       call("post", "/api/catalog/columns", {

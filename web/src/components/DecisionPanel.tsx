@@ -13,7 +13,7 @@ interface Props {
   /** The current decisions on the pair. */
   decisions: Decision[];
   relations: Decision["relation"][];
-  onDecide: (ruling: DecisionInput) => Promise<unknown>;
+  onDecide: (decision: DecisionInput) => Promise<unknown>;
 }
 
 function DecisionSummary({ decision }: { decision: Decision }): JSX.Element {
@@ -31,10 +31,7 @@ function DecisionSummary({ decision }: { decision: Decision }): JSX.Element {
   );
 }
 
-interface FormProps {
-  relations: Decision["relation"][];
-  onSubmit: (ruling: DecisionInput) => void;
-}
+type FormProps = Pick<Props, "relations"> & { onSubmit: (decision: DecisionInput) => void };
 
 function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
   const [relation, setRelation] = useState<Decision["relation"]>("design");
@@ -70,13 +67,16 @@ export function DecisionPanel({ decisions, relations, onDecide }: Props): JSX.El
   const mayEdit = useMayEdit();
   const [isFormOpen, setFormOpen] = useState(false);
   const { mutate, isPending, error } = useMutation({ mutationFn: onDecide });
-  const submit = (ruling: DecisionInput): void => {
+  const submit = (decision: DecisionInput): void => {
     setFormOpen(false);
-    if (!isPending) mutate(ruling);
+    if (!isPending) mutate(decision);
   };
-  const decideOnDesign = (ruling: Decision["ruling"]) => (): void =>
-    submit({ ruling, relation: "design", note: "" });
-  const isOpen = designRuling(decisions) === undefined;
+  const button = (ruling: Decision["ruling"], label: string, look: object): JSX.Element => (
+    <Button {...look} onClick={() => submit({ ruling, relation: "design", note: "" })}>
+      {label}
+    </Button>
+  );
+  const isUndecided = designRuling(decisions) === undefined;
   return (
     <Stack gap={6}>
       <div role="status">
@@ -86,29 +86,13 @@ export function DecisionPanel({ decisions, relations, onDecide }: Props): JSX.El
       </div>
       {mayEdit && (
         <Group gap="xs" aria-busy={isPending}>
-          {isOpen && (
+          {isUndecided && (
             <>
-              <Button
-                color="green"
-                leftSection={<Check size={16} />}
-                onClick={decideOnDesign("confirmed")}
-              >
-                Confirm
-              </Button>
-              <Button
-                variant="default"
-                leftSection={<X size={16} />}
-                onClick={decideOnDesign("rejected")}
-              >
-                Reject
-              </Button>
+              {button("confirmed", "Confirm", { color: "green", leftSection: <Check size={16} /> })}
+              {button("rejected", "Reject", { variant: "default", leftSection: <X size={16} /> })}
             </>
           )}
-          {decisions.length > 0 && (
-            <Button variant="default" onClick={decideOnDesign("withdrawn")}>
-              Withdraw
-            </Button>
-          )}
+          {decisions.length > 0 && button("withdrawn", "Withdraw", { variant: "default" })}
           <Popover opened={isFormOpen} onChange={setFormOpen} shadow="md" trapFocus returnFocus>
             <Popover.Target>
               <ActionIcon

@@ -1,12 +1,12 @@
 import { Button, CloseButton, Group, Popover, Select, Stack, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useDebouncedValue, useInputState } from "@mantine/hooks";
+import { keepPreviousData } from "@tanstack/react-query";
 import { ListFilter } from "lucide-react";
 import { useState, type JSX } from "react";
-import { call } from "../api/client";
-import { useColumns } from "../api/queries";
+import { useColumns, useGet } from "../api/queries";
 import { useUrlState } from "../app/urlState";
 import { ErrorAlert } from "./Alerts";
+import { Hint } from "./typography";
 
 /** The column for the site where objects were found, or else the first column. */
 export function siteColumn(columns: string[]): string | undefined {
@@ -14,37 +14,32 @@ export function siteColumn(columns: string[]): string | undefined {
 }
 
 function Values({ column, onPick }: { column: string; onPick: (it: string) => void }): JSX.Element {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useInputState("");
   const [text] = useDebouncedValue(typed, 200);
-  const { data, error } = useQuery({
-    queryKey: ["values", column, text],
-    queryFn: ({ signal }) =>
-      call("get", "/api/catalog/values", { query: { column, text }, signal }),
-    placeholderData: keepPreviousData,
-  });
+  const query = { column, text };
+  const keepShown = { placeholderData: keepPreviousData };
+  const { data, error } = useGet(["values", query], "/api/catalog/values", { query }, keepShown);
   return (
     <>
       <TextInput
         aria-label="Look for a value"
         placeholder="Look for a value"
         value={typed}
-        onChange={(event) => setTyped(event.currentTarget.value)}
+        onChange={setTyped}
       />
       <ErrorAlert error={error} />
       <div className="choices">
         {data?.values.map(({ value, count }) => (
           <button key={value} onClick={() => onPick(value)}>
             <span className="wrapping">{value}</span>
-            <Text span size="sm" c="dimmed">
-              {count.toLocaleString()}
-            </Text>
+            <Hint span>{count.toLocaleString()}</Hint>
           </button>
         ))}
       </div>
       {data && data.total !== data.values.length && (
-        <Text size="xs" c="dimmed">
+        <Hint size="xs">
           These are the commonest of {data.total.toLocaleString()}. Type to find others.
-        </Text>
+        </Hint>
       )}
       {data?.total === 0 && <Text size="sm">No value has that in it.</Text>}
     </>

@@ -1,6 +1,7 @@
 import { Text } from "@mantine/core";
 import type { JSX, KeyboardEvent, ReactNode } from "react";
 import { StatusBadge, type MatchStatus } from "./MatchStatus";
+import { Hint } from "./typography";
 
 interface Props {
   title: string;
@@ -12,8 +13,8 @@ interface Props {
   children: ReactNode;
 }
 
-export function formatScore(score: number, isMirrored: boolean): string {
-  return `Score ${score.toFixed(2)}${isMirrored ? " · mirrored" : ""}`;
+export function formatScore({ score, mirrored }: { score: number; mirrored: boolean }): string {
+  return `Score ${score.toFixed(2)}${mirrored ? " · mirrored" : ""}`;
 }
 
 /** The up and down arrows select the neighbouring hit. */
@@ -38,9 +39,9 @@ export function HitRow(props: Props): JSX.Element {
             {title}
           </Text>
           {details.map((detail, index) => (
-            <Text key={index} span size="xs" c="dimmed" className="wrapping">
+            <Hint key={index} span size="xs" className="wrapping">
               {detail}
-            </Text>
+            </Hint>
           ))}
           {status && <StatusBadge status={status} />}
         </span>

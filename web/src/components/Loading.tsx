@@ -20,16 +20,17 @@ interface Props<T> {
   children: (data: T) => JSX.Element;
 }
 
+export function Pending<T>({ query }: Pick<Props<T>, "query">): JSX.Element {
+  if (!query.error) return <Loader />;
+  return <ErrorAlert error={query.error} onRetry={() => void query.refetch()} />;
+}
+
 /** Shows a spinner or an error in place of a viewport until the query has data. */
 export function Loading<T>({ query, children }: Props<T>): JSX.Element {
   if (query.data !== undefined) return children(query.data);
   return (
     <EmptyViewport>
-      {query.error ? (
-        <ErrorAlert error={query.error} onRetry={() => void query.refetch()} />
-      ) : (
-        <Loader />
-      )}
+      <Pending query={query} />
     </EmptyViewport>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Table, Text } from "@mantine/core";
+import { Button, Group, Modal, Stack, Table } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Download, Info, Wrench } from "lucide-react";
@@ -9,27 +9,19 @@ import { fullName, type RecordInfo } from "../api/types";
 import { save } from "../export/files";
 import { ErrorAlert, Warnings } from "./Alerts";
 import { CorrectionForm } from "./CorrectionForm";
-import { Heading } from "./Heading";
 import { ToolbarButton } from "./ToolbarButton";
+import { Heading, Hint } from "./typography";
 
 const KINDS = { sherd: "Sherd", relief: "Relief", design: "Design" };
-const SCALE_SOURCES = {
-  stated: "stated",
-  file: "from the file",
-  assumed: "assumed",
-  unknown: "unknown",
-};
 
 function listFacts({ summary, current }: RecordInfo): [string, string | undefined | null][] {
   const { extent, contents, units, mm_per_px, scale_basis, polarity } = summary;
   const count = (it: number): string => it.toLocaleString();
+  const basis = scale_basis === "file" ? "from the file" : scale_basis;
   return [
     ["Size", extent && `${extent.width_mm.toFixed(0)} × ${extent.height_mm.toFixed(0)} mm`],
-    ["Units", units && `${units} (${SCALE_SOURCES[scale_basis]})`],
-    [
-      "Pixel size",
-      mm_per_px ? `${mm_per_px.toPrecision(3)} mm (${SCALE_SOURCES[scale_basis]})` : null,
-    ],
+    ["Units", units && `${units} (${basis})`],
+    ["Pixel size", mm_per_px ? `${mm_per_px.toPrecision(3)} mm (${basis})` : null],
     ["Raised tone", polarity],
     ["Scan", contents && `${count(contents.points)} points, ${count(contents.faces)} faces`],
     ["File", current.original.file.name],
@@ -88,9 +80,9 @@ export function RecordBar({ record, children }: Props): JSX.Element {
     <>
       <div className="titlebar">
         <Heading>{id}</Heading>
-        <Text size="sm" c="dimmed" truncate flex="1 1 4rem">
+        <Hint truncate flex="1 1 4rem">
           {[KINDS[kind], ...fields].join("  ·  ")}
-        </Text>
+        </Hint>
         <Group gap="xs">
           {children}
           {mayEdit && (

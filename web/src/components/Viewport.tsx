@@ -1,4 +1,4 @@
-import { ActionIcon, SegmentedControl, Slider, Text, type SliderProps } from "@mantine/core";
+import { ActionIcon, SegmentedControl, Slider, type SliderProps } from "@mantine/core";
 import { Maximize, Sun, ZoomIn, ZoomOut, type LucideIcon } from "lucide-react";
 import type { JSX, ReactNode, Ref } from "react";
 import { scaleBar, type Scale } from "./scale";
@@ -103,12 +103,4 @@ export function ToolPicker<T extends string>({
 
 export function PaneSlider(props: SliderProps): JSX.Element {
   return <Slider flex={1} size="sm" thumbSize={18} label={null} {...props} />;
-}
-
-export function Hint({ children }: { children: ReactNode }): JSX.Element {
-  return (
-    <Text size="sm" c="dimmed">
-      {children}
-    </Text>
-  );
 }

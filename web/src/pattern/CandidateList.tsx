@@ -14,13 +14,10 @@ import { displayName, type Candidate } from "./candidates";
 const SIDE_PX = 92;
 
 /** Shows where the sherd lies on the whole of the fixed image. */
-function OverlayThumbnail({
-  candidate: { fixed: source, overlay },
-}: {
-  candidate: Candidate;
-}): JSX.Element {
+function OverlayThumbnail({ candidate }: { candidate: Candidate }): JSX.Element {
+  const { overlay } = candidate;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { data: fixed } = useQuery(patternQuery(source));
+  const { data: fixed } = useQuery(patternQuery(candidate.fixed));
   useEffect(() => {
     if (!canvas.current || !fixed) return;
     const box = overlayBounds(fixed, overlay);
@@ -51,7 +48,7 @@ function Thumbnails({ candidate }: { candidate: Candidate }): JSX.Element {
 
 function listDetails({ match }: Candidate): string[] {
   const site = match.catalog[siteColumn(Object.keys(match.catalog)) ?? ""];
-  return [formatScore(match.score, match.pose.mirrored), ...(site ? [site] : [])];
+  return [formatScore({ ...match.pose, score: match.score }), ...(site ? [site] : [])];
 }
 
 interface Props {

@@ -1,4 +1,4 @@
-import { Button, Group, SegmentedControl, Text, Title } from "@mantine/core";
+import { Group, SegmentedControl, Title } from "@mantine/core";
 import type { JSX } from "react";
 import { decide } from "../api/decisions";
 import type { Decision } from "../api/types";
@@ -7,33 +7,20 @@ import { DecisionPanel } from "../components/DecisionPanel";
 import { Filters } from "../components/Filters";
 import { EmptyViewport } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
-import { PaneTitle } from "../components/PaneTitle";
 import { SearchState } from "../components/Progress";
-import { SearchOption } from "../components/SearchOption";
-import { Hint } from "../components/Viewport";
+import { SearchOption, ShowMore } from "../components/SearchOption";
+import { Hint, PaneTitle } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
 import { Comparison } from "../viewer2d/Comparison";
 import type { Source } from "../viewer2d/PatternImage";
 import { CandidateList } from "./CandidateList";
-import {
-  displayName,
-  formatMetrics,
-  MAX_HITS,
-  useCandidates,
-  type Candidate,
-  type Candidates,
-} from "./candidates";
+import { displayName, formatMetrics, MAX_HITS, useCandidates, type Candidate } from "./candidates";
 import { saveMatch, saveRanking, saveTable } from "./exports";
 import { QueryPane } from "./QueryPane";
-import { isCounted, SiteCounts } from "./SiteCounts";
+import { SearchSummary, SiteCounts } from "./SiteCounts";
 
-interface EvidencePaneProps {
-  candidate: Candidate;
-  isStored: boolean;
-}
-
-function EvidencePane({ candidate, isStored }: EvidencePaneProps): JSX.Element {
-  const { found, sherd, fixed, match, overlay, decisions, status } = candidate;
+function EvidencePane({ hit, isStored }: { hit: Candidate; isStored: boolean }): JSX.Element {
+  const { found, sherd, fixed, match, overlay, decisions, status } = hit;
   return (
     <section className="pane" aria-label="The evidence">
       <Group className="pane-header" gap="xs" wrap="nowrap">
@@ -50,26 +37,13 @@ function EvidencePane({ candidate, isStored }: EvidencePaneProps): JSX.Element {
             relations={
               fixed.kind === "design" ? ["design", "paddle"] : ["design", "paddle", "vessel"]
             }
-            onDecide={(ruling) =>
-              decide({ ...ruling, first: sherd.key, second: fixed.key, pose: match.pose })
+            onDecide={(it) =>
+              decide({ ...it, first: sherd.key, second: fixed.key, pose: match.pose })
             }
           />
         )}
       </div>
     </section>
-  );
-}
-
-function SearchSummary({ candidates, seeksDesigns }: Candidates): JSX.Element | null {
-  const likely = candidates.filter(isCounted).length;
-  if (likely >= MAX_HITS)
-    return <Text size="sm">These are the best {MAX_HITS}. Filter them to count the rest.</Text>;
-  if (likely > 0) return null;
-  const sought = seeksDesigns ? "design" : "sherd";
-  return (
-    <Text size="sm">
-      No {sought} matches{candidates.length > 0 && " better than by chance. These come nearest"}.
-    </Text>
   );
 }
 
@@ -87,11 +61,17 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
   const hit = params.get("hit");
   // If the URL's hit is missing, select nothing: a substitute might be confirmed by mistake.
   const selected = hit === null ? candidates[0] : candidates.find((it) => it.found.id === hit);
+  const hasHits = candidates.length > 0;
+  const exports = {
+    "Table of the hits (CSV)": hasHits && (() => saveTable(query, candidates)),
+    "Figure of the best hits (PNG)": hasHits && (() => saveRanking(query, region, candidates)),
+    "Figure of this hit (PNG)": selected && (() => saveMatch(selected)),
+  };
   return (
     <div className="workspace">
       <QueryPane query={query} region={region} candidates={candidates} selected={selected} />
       {selected ? (
-        <EvidencePane candidate={selected} isStored={decisions !== undefined} />
+        <EvidencePane hit={selected} isStored={decisions !== undefined} />
       ) : (
         <div className="pane">
           <div className="pane-header" />
@@ -124,15 +104,7 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
           ) : (
             <Title order={2}>Sherds</Title>
           )}
-          <ExportMenu
-            actions={{
-              "Table of the hits (CSV)":
-                candidates.length > 0 && (() => saveTable(query, candidates)),
-              "Figure of the best hits (PNG)":
-                candidates.length > 0 && (() => saveRanking(query, region, candidates)),
-              "Figure of this hit (PNG)": selected && (() => saveMatch(selected)),
-            }}
-          />
+          <ExportMenu actions={exports} />
         </Group>
         <Group gap="xs">
           {!seeksDesigns && <Filters />}
@@ -148,13 +120,7 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
             onSelect={(it) => replace({ hit: it.found.id })}
           />
           {candidates.length >= top && candidates.length < MAX_HITS && (
-            <Button
-              variant="subtle"
-              fullWidth
-              onClick={() => replace({ top: String(2 * candidates.length) })}
-            >
-              Show more
-            </Button>
+            <ShowMore shown={candidates.length} />
           )}
         </div>
       </aside>

@@ -1,8 +1,8 @@
 import { Button, FileButton, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { useDisclosure, useInputState } from "@mantine/hooks";
 import { skipToken, useMutation, useQuery } from "@tanstack/react-query";
 import { PencilRuler } from "lucide-react";
-import { useState, type JSX } from "react";
+import type { JSX } from "react";
 import { useNavigate } from "react-router";
 import { cache, refreshEverything } from "../api/cache";
 import { runJob } from "../api/client";
@@ -10,8 +10,8 @@ import { useMayEdit } from "../api/queries";
 import type { Settings } from "../api/types";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { ErrorAlert } from "../components/Alerts";
-import { Heading } from "../components/Heading";
 import { ToolbarButton } from "../components/ToolbarButton";
+import { Heading, Hint } from "../components/typography";
 import { useDrop } from "../upload/drop";
 import type { Source } from "../viewer2d/PatternImage";
 import { readDrawing, toSource, type Drawing } from "./drawing";
@@ -34,7 +34,7 @@ function useDrawingState(): [DrawingState | undefined, (state: DrawingState) => 
 function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Element {
   const navigate = useNavigate();
   const [isOpen, { open, close }] = useDisclosure();
-  const [id, setId] = useState(source.id);
+  const [id, setId] = useInputState(source.id);
   const keeping = useMutation({
     mutationFn: () => {
       const name = `${id.trim()}${file.name.slice(source.id.length)}`;
@@ -54,12 +54,7 @@ function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Ele
       </Button>
       <Modal opened={isOpen} onClose={close} title="Keep as a design">
         <Stack>
-          <TextInput
-            label="Its id"
-            value={id}
-            onChange={(event) => setId(event.target.value)}
-            data-autofocus
-          />
+          <TextInput label="Its id" value={id} onChange={setId} data-autofocus />
           <ErrorAlert error={keeping.error} />
           <Button disabled={!id.trim()} loading={keeping.isPending} onClick={keep}>
             Keep
@@ -116,9 +111,7 @@ export function NewDrawingPage(): JSX.Element {
     <>
       <div className="titlebar">
         <Heading>{state.drawing.file.name}</Heading>
-        <Text size="sm" c="dimmed" flex={1}>
-          Not stored, so its address cannot be shared
-        </Text>
+        <Hint flex={1}>Not stored, so its address cannot be shared</Hint>
         <Group gap="xs">
           {source && mayEdit && <KeepAsDesign source={source} file={state.drawing.file} />}
           {source && (

@@ -5,16 +5,10 @@ import { useState, type JSX } from "react";
 import type { Point } from "../api/types";
 import { pointsToText, useUrlState } from "../app/urlState";
 import { Loading } from "../components/Loading";
-import { Hint, ToolPicker } from "../components/Viewport";
-import { scaleBox, toPath } from "../viewer2d/geometry";
-import {
-  COLOURS,
-  fill,
-  paintPattern,
-  paintRegion,
-  stroke,
-  type PaintContext,
-} from "../viewer2d/painting";
+import { Hint } from "../components/typography";
+import { ToolPicker } from "../components/Viewport";
+import { scaleBox } from "../viewer2d/geometry";
+import { paintMatches, paintPattern, paintRegion, type PaintContext } from "../viewer2d/painting";
 import { patternQuery, type PatternImage, type Source } from "../viewer2d/PatternImage";
 import { Viewport2d } from "../viewer2d/Viewport2d";
 import type { Candidate } from "./candidates";
@@ -24,24 +18,6 @@ const TOOLS = {
   box: { label: "Box", icon: SquareDashed },
   lasso: { label: "Lasso", icon: Lasso },
 };
-
-function paintMatches(
-  ctx: PaintContext,
-  candidates: Candidate[],
-  selected: Candidate | undefined,
-): void {
-  for (const { overlay, status } of candidates) {
-    if (status !== "confirmed" && status !== "match") continue;
-    const outline = toPath(overlay.outline);
-    fill(ctx, outline, `${COLOURS.agrees}18`);
-    stroke(ctx, outline, COLOURS.agrees, 1);
-  }
-  if (!selected) return;
-  const outline = toPath(selected.overlay.outline);
-  fill(ctx, outline, "#d6835238");
-  stroke(ctx, outline, "white", 5);
-  stroke(ctx, outline, "#b4552d", 3);
-}
 
 interface Props {
   query: Source;
@@ -61,10 +37,11 @@ export function QueryPane({ query, region, candidates, selected }: Props): JSX.E
     const corners = points.map((point) => point.map((it) => Number(it.toFixed(1))));
     push({ part: pointsToText(corners) || null, hit: null });
   };
+  const matches = candidates.filter((it) => ["confirmed", "match"].includes(it.status));
   const paint = (ctx: PaintContext, it: PatternImage): void => {
     paintPattern(ctx, it, isAnnotated);
     paintRegion(ctx, it, region);
-    if (!isSherd && isAnnotated) paintMatches(ctx, candidates, selected);
+    if (!isSherd && isAnnotated) paintMatches(ctx, matches, selected);
   };
   const subject = isSherd ? "a part" : "a motif";
   return (

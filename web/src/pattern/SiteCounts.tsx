@@ -1,14 +1,28 @@
-import { NativeSelect, Table } from "@mantine/core";
+import { NativeSelect, Table, Text } from "@mantine/core";
 import { useState, type JSX } from "react";
 import { useColumns } from "../api/queries";
 import { siteColumn } from "../components/Filters";
 import { STATUSES } from "../components/MatchStatus";
-import type { Candidate } from "./candidates";
+import { MAX_HITS, type Candidate, type Candidates } from "./candidates";
 
 const COUNTED = ["confirmed", "match", "uncertain"] as const;
 
-export function isCounted({ status }: Candidate): boolean {
+function isCounted({ status }: Candidate): boolean {
   return COUNTED.some((it) => it === status);
+}
+
+/** Says so if nothing matches, or if the counts are incomplete. */
+export function SearchSummary({ candidates, seeksDesigns }: Candidates): JSX.Element | null {
+  const likely = candidates.filter(isCounted).length;
+  if (likely >= MAX_HITS)
+    return <Text size="sm">These are the best {MAX_HITS}. Filter them to count the rest.</Text>;
+  if (likely > 0) return null;
+  const sought = seeksDesigns ? "design" : "sherd";
+  return (
+    <Text size="sm">
+      No {sought} matches{candidates.length > 0 && " better than by chance. These come nearest"}.
+    </Text>
+  );
 }
 
 /** Groups by value, ignoring case as the filters do. The largest group comes first. */

@@ -1,23 +1,15 @@
-import { Button, Group, Text, Title } from "@mantine/core";
+import { Group, Text, Title } from "@mantine/core";
 import type { JSX } from "react";
 import { designRuling } from "../api/decisions";
-import type { HitThumbnail, SimilarHit } from "../api/types";
+import type { SimilarHit } from "../api/types";
 import { useUrlState } from "../app/urlState";
 import { Filters } from "../components/Filters";
-import { HitRow } from "../components/HitRow";
+import { formatScore, HitRow } from "../components/HitRow";
 import { SearchState } from "../components/Progress";
-import { SearchOption } from "../components/SearchOption";
+import { SearchOption, ShowMore } from "../components/SearchOption";
 import { ExportMenu } from "../export/ExportMenu";
-import { formatHit, saveHits, saveTable } from "./exports";
+import { saveHits, saveTable } from "./exports";
 import { MAX_HITS, type SimilarSearch } from "./similarSearch";
-
-function HitImage({ of }: { of: HitThumbnail | null | undefined }): JSX.Element {
-  return (
-    <span className="thumbnail">
-      {of && <img src={`data:image/png;base64,${of.png}`} alt="" />}
-    </span>
-  );
-}
 
 interface Props {
   similar: SimilarSearch;
@@ -61,20 +53,18 @@ export function HitList({ similar, selected }: Props): JSX.Element {
             <HitRow
               key={index}
               title={`${index + 1}. ${hit.object}`}
-              details={[formatHit(hit)]}
+              details={[formatScore(hit)]}
               status={designRuling(hit.decisions)}
               isSelected={hit === selected}
               onSelect={() => (selected ? replace : push)({ hit: String(index + 1) })}
             >
-              <HitImage of={hit.thumbnail} />
+              <span className="thumbnail">
+                {hit.thumbnail && <img src={`data:image/png;base64,${hit.thumbnail.png}`} alt="" />}
+              </span>
             </HitRow>
           ))}
         </ol>
-        {hits.length >= top && top < MAX_HITS && (
-          <Button variant="subtle" fullWidth onClick={() => replace({ top: String(2 * top) })}>
-            Show more
-          </Button>
-        )}
+        {hits.length >= top && top < MAX_HITS && <ShowMore shown={top} />}
       </div>
     </aside>
   );

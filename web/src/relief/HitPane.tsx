@@ -5,13 +5,12 @@ import { useMayEdit, useRecord } from "../api/queries";
 import type { SimilarHit } from "../api/types";
 import { pointsToText, recordUrl, useUrlState } from "../app/urlState";
 import { DecisionPanel } from "../components/DecisionPanel";
+import { formatScore } from "../components/HitRow";
 import { Loading } from "../components/Loading";
-import { PaneTitle } from "../components/PaneTitle";
-import { Hint } from "../components/Viewport";
+import { Hint, PaneTitle } from "../components/typography";
 import { useModel } from "../viewer3d/model";
 import { facing, roundPoint, upVector, viewToNumbers } from "../viewer3d/view";
 import { Viewport3d, type LinkedView, type ViewState } from "../viewer3d/Viewport3d";
-import { formatHit } from "./exports";
 import { decideOnHit, hitFromQuery } from "./hitDecisions";
 import { getMmPerUnit, type SimilarSearch } from "./similarSearch";
 
@@ -64,7 +63,7 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
       </Loading>
       <div className="pane-footer">
         <Hint>
-          {formatHit(hit)}
+          {formatScore(hit)}
           {hit.mirrored && ", so it is shown in a mirror"}. The two views move together.
           {mayEdit && !region && own.at.length > 0 && " To confirm a match, save the region first."}
         </Hint>
@@ -73,7 +72,7 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
             key={hit.center.join()}
             decisions={hit.decisions}
             relations={["design", "mould", "paddle", "vessel"]}
-            onDecide={(ruling) => decideOnHit(hit, region, selection, ruling)}
+            onDecide={(decision) => decideOnHit(hit, region, selection, decision)}
           />
         )}
       </div>

@@ -1,5 +1,5 @@
 import { Button, CloseButton, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
-import { useDisclosure } from "@mantine/hooks";
+import { useDisclosure, useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Bookmark } from "lucide-react";
 import { useState, type JSX, type SyntheticEvent } from "react";
@@ -21,7 +21,7 @@ interface Props {
 export function SaveRegion({ id, selection }: Props): JSX.Element {
   const { replace } = useUrlState();
   const [isOpen, { open, close }] = useDisclosure();
-  const [name, setName] = useState("");
+  const [name, setName] = useInputState("");
   const saving = useMutation({ mutationFn: () => saveRegion(name.trim(), id, selection) });
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
@@ -41,7 +41,7 @@ export function SaveRegion({ id, selection }: Props): JSX.Element {
             description="Everyone can then search with it, and its matches can be confirmed."
             maxLength={100}
             value={name}
-            onChange={(event) => setName(event.target.value)}
+            onChange={setName}
             data-autofocus
           />
           <ErrorAlert error={saving.error} />

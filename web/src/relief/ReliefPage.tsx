@@ -1,10 +1,10 @@
-import { Button } from "@mantine/core";
 import { useEffect, useState, type JSX } from "react";
 import { Link } from "react-router";
 import type { RecordInfo, Summary } from "../api/types";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { Loading } from "../components/Loading";
 import { RecordBar } from "../components/RecordBar";
+import { ToolbarButton } from "../components/ToolbarButton";
 import { DEFAULT_LIGHT } from "../viewer2d/shading";
 import { useModel, type Model } from "../viewer3d/model";
 import { facing, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
@@ -65,9 +65,9 @@ export function ReliefPage({ record }: { record: RecordInfo }): JSX.Element {
     <>
       <RecordBar record={record}>
         {summary.kind === "sherd" && (
-          <Button variant="default" size="xs" component={Link} to={recordUrl(summary)}>
+          <ToolbarButton component={Link} to={recordUrl(summary)}>
             Laid flat
-          </Button>
+          </ToolbarButton>
         )}
       </RecordBar>
       <Loading query={model}>

@@ -5,14 +5,7 @@ import { formatScore } from "../components/HitRow";
 import { MAX_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
 
-export function formatHit({ score, mirrored }: SimilarHit): string {
-  return formatScore(score, mirrored);
-}
-
-async function toPanel(
-  caption: string[],
-  thumbnail: HitThumbnail | null | undefined,
-): Promise<Panel> {
+async function toPanel(caption: string[], thumbnail?: HitThumbnail | null): Promise<Panel> {
   const { png, mm_per_px, units_per_px } = thumbnail as HitThumbnail;
   const image = await createImageBitmap(new Blob([fromBase64(png)]));
   const perPx = ((mm_per_px ?? units_per_px) * image.width) / PANEL_PX;
@@ -25,7 +18,7 @@ export async function saveHits(
 ): Promise<void> {
   const best = included.slice(0, MAX_PANELS - 1).map((it) => {
     const name = `${hits.indexOf(it) + 1}. ${it.object}`;
-    return toPanel([name, formatHit(it), designRuling(it.decisions) ?? ""], it.thumbnail);
+    return toPanel([name, formatScore(it), designRuling(it.decisions) ?? ""], it.thumbnail);
   });
   const panels = await Promise.all([toPanel([query, "Searched for"], marked?.thumbnail), ...best]);
   const title = `Places like the one marked on ${query}`;

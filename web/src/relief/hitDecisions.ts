@@ -51,11 +51,11 @@ export async function decideOnHit(
   hit: SimilarHit,
   query: Region,
   selection: QueryRegion,
-  ruling: DecisionInput,
+  decision: DecisionInput,
 ): Promise<void> {
   const first = `region:${query.name}`;
   const linked = hit.decisions.flatMap((it) => [it.first, it.second]).find((it) => it !== first);
   const second = linked ?? `region:${(await findOrSaveRegion(hit, query, selection)).name}`;
-  await decide({ ...ruling, first, second, transform: hit.transform });
+  await decide({ ...decision, first, second, transform: hit.transform });
   await cache.invalidateQueries({ queryKey: ["search", "similar"] });
 }

@@ -4,13 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { call, runJob } from "../api/client";
 import { useSearch, type Search } from "../api/search";
-import {
-  fullName,
-  type FilePoint,
-  type Region,
-  type SimilarResult,
-  type Summary,
-} from "../api/types";
+import type { FilePoint, Region, SimilarResult, Summary } from "../api/types";
 import { pointsFromText, pointsToText, useUrlState } from "../app/urlState";
 import type { QueryRegion } from "../viewer3d/model";
 import { roundPoint, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
@@ -69,7 +63,7 @@ export function useSimilarSearch(summary: Summary, front: View): SimilarSearch {
 
   const top = Math.min(MAX_HITS, Math.trunc(Number(params.get("top"))) || 12);
   const body = {
-    subject: { name: name ? `region:${name}` : fullName(summary) },
+    subject: { name: name ? `region:${name}` : `object:${summary.id}` },
     ...(!name && selection.at.length > 0 && selection),
     options: { top },
     others: params.has("others"),

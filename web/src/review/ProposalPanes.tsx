@@ -6,17 +6,12 @@ import type { Proposal } from "../api/types";
 import { recordUrl } from "../app/urlState";
 import { EmptyViewport, Loading } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
-import { PaneTitle } from "../components/PaneTitle";
-import { Hint } from "../components/Viewport";
+import { Hint, PaneTitle } from "../components/typography";
 import { displayName, formatMetrics, type Candidate } from "../pattern/candidates";
 import { Comparison } from "../viewer2d/Comparison";
 import { paintPattern } from "../viewer2d/painting";
-import { patternQuery, storedSource, type Source } from "../viewer2d/PatternImage";
+import { patternQuery, storedSource } from "../viewer2d/PatternImage";
 import { Viewport2d } from "../viewer2d/Viewport2d";
-
-function Name({ source }: { source: Source }): JSX.Element {
-  return <PaneTitle to={recordUrl(source)}>{displayName(source)}</PaneTitle>;
-}
 
 interface Props {
   proposal: Proposal;
@@ -26,14 +21,16 @@ interface Props {
 /** The sherd, and beside it the sherd overlaid on the proposed design. */
 export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
   const sherd = storedSource({ kind: "sherd", id: proposal.object });
+  const design = storedSource({ kind: "design", id: proposal.design });
   const image = useQuery(patternQuery(sherd));
-  const fields = Object.entries(useRecord("objects", sherd.id).data?.summary.catalog ?? {});
+  const catalog = useRecord("objects", sherd.id).data?.summary.catalog ?? {};
+  const fields = Object.entries(catalog).map(([name, value]) => `${name}: ${value}`);
   const [hasCurves, setCurves] = useState(false);
   return (
     <>
       <section className="pane" aria-label="The sherd">
         <Group className="pane-header">
-          <Name source={sherd} />
+          <PaneTitle to={recordUrl(sherd)}>{displayName(sherd)}</PaneTitle>
         </Group>
         <Loading query={image}>
           {(it) => (
@@ -51,17 +48,12 @@ export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
           <Checkbox label="Curves" checked={hasCurves} onChange={() => setCurves(!hasCurves)} />
         </Group>
         <div className="pane-footer short">
-          <Hint>
-            {fields
-              .slice(0, 4)
-              .map(([name, value]) => `${name}: ${value}`)
-              .join("  ·  ")}
-          </Hint>
+          <Hint>{fields.slice(0, 4).join("  ·  ")}</Hint>
         </div>
       </section>
       <section className="pane" aria-label="The evidence">
         <Group className="pane-header" gap="xs" wrap="nowrap">
-          <Name source={storedSource({ kind: "design", id: proposal.design })} />
+          <PaneTitle to={recordUrl(design)}>{displayName(design)}</PaneTitle>
           <StatusBadge status={proposal.verdict} />
         </Group>
         <Loading query={evidence}>

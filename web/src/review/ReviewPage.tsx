@@ -8,11 +8,11 @@ import { useMayEdit } from "../api/queries";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { ErrorAlert } from "../components/Alerts";
 import { Filters } from "../components/Filters";
-import { Heading } from "../components/Heading";
 import { Loading } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
+import { Heading, Hint, TextLink } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
-import { save, saveCsv } from "../export/files";
+import { save, saveCsv, type Row } from "../export/files";
 import { saveMatch } from "../pattern/exports";
 import { ProposalPanes } from "./ProposalPanes";
 import { allProposals, proposalKey, useBatches, type Batches } from "./proposals";
@@ -84,10 +84,7 @@ function Finished({ queue }: { queue: Queue }): JSX.Element {
       ) : (
         <Text>
           Each night&apos;s reindex proposes matches for what is new. The{" "}
-          <Anchor component={Link} to="/status" underline="always">
-            Status page
-          </Anchor>{" "}
-          says when the next one is.
+          <TextLink to="/status">Status page</TextLink> says when the next one is.
         </Text>
       )}
     </div>
@@ -95,13 +92,9 @@ function Finished({ queue }: { queue: Queue }): JSX.Element {
 }
 
 async function saveProposals(where: string[]): Promise<void> {
-  const rows = (await allProposals(where)).map(({ object, design, score, verdict, pose }) => ({
-    sherd: object,
-    design,
-    score,
-    verdict,
-    ...pose,
-  }));
+  const rows: Row[] = [];
+  for (const { object, design, score, verdict, pose } of await allProposals(where))
+    rows.push({ sherd: object, design, score, verdict, ...pose });
   saveCsv(rows, "proposals");
 }
 
@@ -167,9 +160,7 @@ export function ReviewPage(): JSX.Element {
     <>
       <div className="titlebar">
         <Heading>Review</Heading>
-        <Text size="sm" c="dimmed" flex={1}>
-          Proposed matches that nobody has decided on, the surest first
-        </Text>
+        <Hint flex={1}>Proposed matches that nobody has decided on, the surest first</Hint>
         <Filters />
       </div>
       <Loading query={batches}>

@@ -1,11 +1,11 @@
 import {
   useInfiniteQuery,
-  useQuery,
   type InfiniteData,
   type UseInfiniteQueryResult,
 } from "@tanstack/react-query";
 import { call } from "../api/client";
-import type { ApiResult, Proposal } from "../api/types";
+import { useGet } from "../api/queries";
+import type { ApiResult, Proposal, Query } from "../api/types";
 
 type Page = ApiResult<"get", "/api/proposals">;
 
@@ -22,20 +22,14 @@ export function proposalKey({ object, design }: Proposal): string {
 }
 
 export function useProposalCount(): number {
-  const { data } = useQuery({
-    queryKey: ["proposals", "count"],
-    queryFn: ({ signal }) => call("get", "/api/proposals", { query: { limit: 1 }, signal }),
-  });
-  return data?.total ?? 0;
+  return useGet(["proposals", "count"], "/api/proposals", { query: { limit: 1 } }).data?.total ?? 0;
 }
 
 /** The most confident first. */
 async function* fetchPages(where: string[], signal?: AbortSignal): AsyncGenerator<Page> {
   for (let offset: number | null = 0; offset !== null;) {
-    const page: Page = await call("get", "/api/proposals", {
-      query: { where, offset, limit: 1000 },
-      signal,
-    });
+    const query: Query<"get", "/api/proposals"> = { where, offset, limit: 1000 };
+    const page: Page = await call("get", "/api/proposals", { query, signal });
     yield page;
     offset = page.next;
   }

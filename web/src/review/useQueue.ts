@@ -1,13 +1,6 @@
-import {
-  noop,
-  queryOptions,
-  useMutation,
-  useQuery,
-  type UseQueryOptions,
-  type UseQueryResult,
-} from "@tanstack/react-query";
+import { noop, useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
-import { cache, COSTLY } from "../api/cache";
+import { cache, COSTLY, type QueryOf } from "../api/cache";
 import { call } from "../api/client";
 import { decide } from "../api/decisions";
 import type { Decision, Proposal } from "../api/types";
@@ -72,10 +65,8 @@ async function withdraw({ proposal, number }: Step): Promise<void> {
   if (decisions.length > 0) await decide({ ...endpoints(proposal), ruling: "withdrawn" });
 }
 
-function evidenceQuery(
-  proposal: Proposal | undefined,
-): UseQueryOptions<Candidate | null, Error, Candidate | null, string[]> {
-  return queryOptions({
+function evidenceQuery(proposal: Proposal | undefined): QueryOf<Candidate | null> {
+  return {
     ...COSTLY,
     queryKey: ["evidence", proposal ? proposalKey(proposal) : ""],
     queryFn: async ({ signal }) => {
@@ -88,7 +79,7 @@ function evidenceQuery(
       // Keep the proposal's verdict: one computed against a single design would be overconfident.
       return match ? toCandidate(sherd, { ...match, verdict: proposal.verdict }, []) : null;
     },
-  });
+  };
 }
 
 export function useQueue(batches: Batches, mayEdit: boolean): Queue {

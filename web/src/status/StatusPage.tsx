@@ -1,18 +1,17 @@
-import { Anchor, Button, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { Button, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import type { JSX, ReactNode } from "react";
 import { Link } from "react-router";
-import { call } from "../api/client";
-import { useMayEdit, useStatus } from "../api/queries";
+import { cache, refreshEverything } from "../api/cache";
+import { ApiError, call, runJob } from "../api/client";
+import { useGet, useMayEdit, useStatus } from "../api/queries";
 import { formatNotice } from "../api/remedies";
-import type { Report, Status } from "../api/types";
+import type { Status } from "../api/types";
 import { recordUrl } from "../app/urlState";
 import { ErrorAlert, Warnings } from "../components/Alerts";
 import { CatalogColumns } from "../components/CatalogColumns";
-import { Heading } from "../components/Heading";
 import { Progress } from "../components/Progress";
-import { Hint } from "../components/Viewport";
-import { useReindex } from "./useReindex";
+import { Heading, Hint, TextLink } from "../components/typography";
 
 const MAX_LISTED = 100;
 
@@ -45,13 +44,13 @@ function Facts({ facts }: { facts: Record<string, string | number> }): JSX.Eleme
   );
 }
 
-interface ListingProps<T> {
+interface ListingProps {
   title: string;
-  all: T[];
-  children: (it: T) => ReactNode;
+  all: string[];
+  show?: (it: string) => ReactNode;
 }
 
-function Listing<T>({ title, all, children }: ListingProps<T>): JSX.Element | null {
+function Listing({ title, all, show = String }: ListingProps): JSX.Element | null {
   if (all.length === 0) return null;
   return (
     <details>
@@ -60,7 +59,7 @@ function Listing<T>({ title, all, children }: ListingProps<T>): JSX.Element | nu
       </summary>
       <ul>
         {all.slice(0, MAX_LISTED).map((it, index) => (
-          <li key={index}>{children(it)}</li>
+          <li key={index}>{show(it)}</li>
         ))}
         {all.length > MAX_LISTED && <li>and {(all.length - MAX_LISTED).toLocaleString()} more</li>}
       </ul>
@@ -68,13 +67,18 @@ function Listing<T>({ title, all, children }: ListingProps<T>): JSX.Element | nu
   );
 }
 
-function NightReport({ report }: { report: Report }): JSX.Element {
+function LastReport({ at }: { at: string }): JSX.Element {
+  const { data: report, error } = useGet(["report", at], "/api/report", {}, { staleTime: 0 });
+  if (!report) return <ErrorAlert error={error} />;
   const link = (kind: "sherd" | "design") => (id: string) => (
-    <Anchor component={Link} to={recordUrl({ kind, id })} inherit underline="always">
+    <TextLink to={recordUrl({ kind, id })} inherit>
       {id}
-    </Anchor>
+    </TextLink>
   );
   const { new_objects, new_designs, failed, missing_sources, proposals } = report;
+  const failures = failed.map((it) =>
+    it.notice.cause ? `${it.id}: ${formatNotice(it.notice)}` : it.id,
+  );
   const isQuiet = [new_objects, new_designs, failed, missing_sources].flat().length === 0;
   return (
     <>
@@ -86,18 +90,10 @@ function NightReport({ report }: { report: Report }): JSX.Element {
         }}
       />
       {isQuiet && <Hint>Nothing was new, and nothing failed.</Hint>}
-      <Listing title="New objects" all={new_objects}>
-        {link("sherd")}
-      </Listing>
-      <Listing title="New designs" all={new_designs}>
-        {link("design")}
-      </Listing>
-      <Listing title="Failed" all={failed}>
-        {({ id, notice }) => (notice.cause ? `${id}: ${formatNotice(notice)}` : id)}
-      </Listing>
-      <Listing title="Source file gone, though the archive has its copy" all={missing_sources}>
-        {(id) => id}
-      </Listing>
+      <Listing title="New objects" all={new_objects} show={link("sherd")} />
+      <Listing title="New designs" all={new_designs} show={link("design")} />
+      <Listing title="Failed" all={failures} />
+      <Listing title="Source file gone, though the archive has its copy" all={missing_sources} />
       {proposals.length > 0 && (
         <Button component={Link} to="/review" variant="light">
           Review the proposals
@@ -107,17 +103,21 @@ function NightReport({ report }: { report: Report }): JSX.Element {
   );
 }
 
-function LastReport({ at }: { at: string }): JSX.Element {
-  const { data, error } = useQuery({
-    queryKey: ["report", at],
-    queryFn: ({ signal }) => call("get", "/api/report", { signal }),
-    staleTime: 0,
-  });
-  return data ? <NightReport report={data} /> : <ErrorAlert error={error} />;
-}
-
+/** A reindex outlives the page, so its progress is read from the daemon's list of jobs. */
 function Reindexing({ status }: { status: Status }): JSX.Element {
-  const { job, error, start, cancel } = useReindex();
+  const { data } = useGet(["jobs"], "/api/jobs", {}, { refetchInterval: 1000, staleTime: 0 });
+  const job = data?.jobs.find((it) => it.operation === "reindex" && it.state === "running");
+  const start = useMutation({
+    mutationFn: () => runJob("post", "/api/reindex", {}),
+    onSettled: refreshEverything,
+  });
+  const cancel = useMutation({
+    mutationFn: (name: string) => call("delete", "/api/jobs/{id}", { name }),
+    onSettled: () => cache.invalidateQueries({ queryKey: ["jobs"] }),
+  });
+  const isRunning = job !== undefined || start.isPending;
+  const wasCancelled = start.error instanceof ApiError && start.error.kind === "cancelled";
+
   const mayEdit = useMayEdit();
   const { daemon, last_reindex, last_backup } = status;
   return (
@@ -131,7 +131,7 @@ function Reindexing({ status }: { status: Status }): JSX.Element {
         }}
       />
       {daemon?.working_on && <Text size="sm">At work: {daemon.working_on}</Text>}
-      {status.reindex_unfinished && !job && !daemon?.working_on && (
+      {status.reindex_unfinished && !isRunning && !daemon?.working_on && (
         <Text size="sm">A reindex is unfinished. The next one carries on from there.</Text>
       )}
       {last_backup && last_backup.damaged > 0 && (
@@ -142,9 +142,11 @@ function Reindexing({ status }: { status: Status }): JSX.Element {
         />
       )}
       <Warnings notices={daemon?.problems} />
-      <ErrorAlert error={error} />
-      {job && <Progress label="Reindexing" progress={job} onCancel={cancel} />}
-      {!job && mayEdit && <Button onClick={start}>Reindex now</Button>}
+      <ErrorAlert error={wasCancelled ? null : (start.error ?? cancel.error)} />
+      {isRunning && (
+        <Progress label="Reindexing" progress={job} onCancel={() => job && cancel.mutate(job.id)} />
+      )}
+      {!isRunning && mayEdit && <Button onClick={() => start.mutate()}>Reindex now</Button>}
       {mayEdit && <Hint>It proposes matches for what is new. Searches go on meanwhile.</Hint>}
     </Card>
   );

@@ -52,9 +52,9 @@ export class FileSet {
    */
   async isTexture({ file, folder }: SelectedFile): Promise<boolean> {
     if (!/\.(png|tiff?|jpe?g)$/i.test(file.name)) return false;
-    const lists = this.meshHeaders.get(folder) ?? this.readMeshHeaders(folder);
-    this.meshHeaders.set(folder, lists);
-    const text = await lists;
+    const headers = this.meshHeaders.get(folder) ?? this.readMeshHeaders(folder);
+    this.meshHeaders.set(folder, headers);
+    const text = await headers;
     return [" ", '"', "/", "\\"].some((before) => text.includes(before + file.name));
   }
 

@@ -17,7 +17,7 @@ import { createContext, useState, type JSX } from "react";
 import { CatalogColumns } from "../components/CatalogColumns";
 import { Progress } from "../components/Progress";
 import { SettingsFields } from "../components/SettingsFields";
-import { Hint } from "../components/Viewport";
+import { Hint } from "../components/typography";
 import { toSelectedFile, useDrop, type SelectedFile } from "./drop";
 import { isSkipped, type UploadOptions } from "./upload";
 import { UploadResults } from "./UploadResults";
@@ -44,12 +44,11 @@ const DESCRIPTIONS = {
 
 interface OptionFieldsProps {
   options: UploadOptions;
-  onChange: (it: UploadOptions) => void;
+  change: (changes: Partial<UploadOptions>) => void;
 }
 
-function OptionFields({ options, onChange }: OptionFieldsProps): JSX.Element {
+function OptionFields({ options, change }: OptionFieldsProps): JSX.Element {
   const { as, settings, prefix, replace, idColumn, ahead } = options;
-  const change = (changes: Partial<UploadOptions>): void => onChange({ ...options, ...changes });
   if (as === "catalogue") {
     return (
       <>
@@ -124,6 +123,8 @@ interface Props {
 export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
   const [files, setFiles] = useState<SelectedFile[]>([]);
   const [options, setOptions] = useState(DEFAULT_OPTIONS);
+  const change = (changes: Partial<UploadOptions>): void => setOptions({ ...options, ...changes });
+  const { mm_per_px } = options.settings;
   const { results, run, start, clear } = useUploads();
   const done = new Set(
     results
@@ -183,22 +184,16 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
               { value: "catalogue", label: "Catalogue" },
             ]}
             value={options.as}
-            onChange={(as) =>
-              setOptions({
-                ...options,
-                as: as as UploadOptions["as"],
-                settings: { mm_per_px: options.settings.mm_per_px },
-              })
-            }
+            onChange={(as) => change({ as: as as UploadOptions["as"], settings: { mm_per_px } })}
           />
           <Hint>{DESCRIPTIONS[options.as]}</Hint>
           <Pickers onPick={pick} />
-          <OptionFields options={options} onChange={setOptions} />
+          <OptionFields options={options} change={change} />
           {results.some((it) => it.awaitsPerson) && (
             <Checkbox
               label="Not on hold: those named like an id on hold are other objects"
               checked={options.notHeld}
-              onChange={() => setOptions({ ...options, notHeld: !options.notHeld })}
+              onChange={() => change({ notHeld: !options.notHeld })}
             />
           )}
           {progress ??

@@ -1,7 +1,7 @@
-import { Anchor, Badge, Group, Text } from "@mantine/core";
+import { Badge, Group, Text } from "@mantine/core";
 import type { JSX } from "react";
-import { Link } from "react-router";
 import { recordUrl } from "../app/urlState";
+import { Hint, TextLink } from "../components/typography";
 import type { UploadResult } from "./upload";
 
 /** In the order in which they need attention. */
@@ -30,22 +30,13 @@ function Row({ result, onLeave }: { result: UploadResult; onLeave: () => void })
           {result.selected.path}
         </Text>
         {result.records.map((record) => (
-          <Anchor
-            key={record.key}
-            component={Link}
-            to={recordUrl(record)}
-            size="sm"
-            underline="always"
-            onClick={onLeave}
-          >
+          <TextLink key={record.key} to={recordUrl(record)} size="sm" onClick={onLeave}>
             Open {record.kind} {record.id}
-          </Anchor>
+          </TextLink>
         ))}
       </Group>
       {result.notes.map((note, index) => (
-        <Text key={index} size="sm" c="dimmed">
-          {note}
-        </Text>
+        <Hint key={index}>{note}</Hint>
       ))}
     </li>
   );
@@ -58,14 +49,10 @@ interface Props {
 
 export function UploadResults({ results, onLeave }: Props): JSX.Element {
   const groups = Object.entries(OUTCOMES)
-    .map(([outcome, { label }]) => ({
-      outcome,
-      label,
-      all: results.filter((it) => it.outcome === outcome),
-    }))
+    .map(([outcome, { label }]) => ({ label, all: results.filter((it) => it.outcome === outcome) }))
     .filter(({ all }) => all.length > 0);
-  const rows = groups.flatMap(({ outcome, all }) =>
-    outcome === "failed" ? all : all.slice(0, MAX_SHOWN),
+  const rows = groups.flatMap(({ all }) =>
+    all.filter((it, index) => index < MAX_SHOWN || it.outcome === "failed"),
   );
   return (
     <>

@@ -26,8 +26,7 @@ export function useUploads(): Uploads {
     const kept = results.filter((it) => !files.includes(it.selected));
     setResults(kept);
     setRun({ total: kept.length + files.length, cancel: () => stop.abort() });
-    // Two at a time overlaps upload with extraction. Catalogues overwrite each other, so go in
-    // order.
+    // Two at once overlap upload with extraction. Catalogues overwrite each other, so go singly.
     const limit = pLimit(options.as === "catalogue" ? 1 : 2);
     const send = async (selected: SelectedFile): Promise<void> => {
       stop.signal.throwIfAborted();

@@ -1,4 +1,5 @@
 import { Checkbox, Group, Text } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState, type JSX } from "react";
 import type { WarpedOverlay } from "../api/types";
@@ -47,8 +48,8 @@ export function Comparison({ sherd, fixed, overlay }: Props): JSX.Element {
   const sherdImage = sherdQuery.data;
   const fixedQuery = useQuery(patternQuery(fixed));
   const [percent, setPercent] = useState(35);
-  const [blinks, setBlinks] = useState(false);
-  const [hasAgreement, setAgreement] = useState(true);
+  const [blinks, setBlinks] = useInputState(false);
+  const [hasAgreement, setAgreement] = useInputState(true);
   const isShown = useBlink(blinks);
   const display = blinks
     ? { opacity: Number(isShown), hasAgreement: false }
@@ -83,12 +84,8 @@ export function Comparison({ sherd, fixed, overlay }: Props): JSX.Element {
             }}
           />
         </Group>
-        <Checkbox label="Blink" checked={blinks} onChange={() => setBlinks(!blinks)} />
-        <Checkbox
-          label="Agreement"
-          checked={hasAgreement}
-          onChange={() => setAgreement(!hasAgreement)}
-        />
+        <Checkbox label="Blink" checked={blinks} onChange={setBlinks} />
+        <Checkbox label="Agreement" checked={hasAgreement} onChange={setAgreement} />
       </Group>
     </>
   );

@@ -1,6 +1,5 @@
-import { queryOptions, type UseQueryOptions } from "@tanstack/react-query";
 import { fromBase64 } from "../api/base64";
-import { COSTLY } from "../api/cache";
+import { COSTLY, type QueryOf } from "../api/cache";
 import { call } from "../api/client";
 import { fullName, type Kind, type ObjectRef, type Pattern } from "../api/types";
 import { blankCanvas } from "../components/useCanvas";
@@ -30,10 +29,8 @@ export class PatternImage {
     mask.translate(-this.box.x, -this.box.y);
     mask.fill(this.outline, "evenodd");
     const levels = new Int16Array(fromBase64(heights).buffer);
-    return (this.cachedShader = new HeightMapShader(
-      levels,
-      mask.getImageData(0, 0, columns, rows),
-    ));
+    this.cachedShader = new HeightMapShader(levels, mask.getImageData(0, 0, columns, rows));
+    return this.cachedShader;
   }
 }
 
@@ -50,14 +47,11 @@ export function storedSource({ kind, id }: { kind: Kind; id: string }): Source {
   return { kind, id, key: name, subject: { name } };
 }
 
-export function patternQuery({
-  key,
-  subject,
-}: Source): UseQueryOptions<PatternImage, Error, PatternImage, string[]> {
-  return queryOptions({
+export function patternQuery({ key, subject }: Source): QueryOf<PatternImage> {
+  return {
     ...COSTLY,
     queryKey: ["pattern", key],
     queryFn: async ({ signal }) =>
       new PatternImage(await call("post", "/api/pattern", { body: subject, signal })),
-  });
+  };
 }

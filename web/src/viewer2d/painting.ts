@@ -49,7 +49,7 @@ export function renderImage(
   return context.canvas;
 }
 
-export function fill({ context }: PaintContext, path: Path2D, colour: string): void {
+function fill({ context }: PaintContext, path: Path2D, colour: string): void {
   context.fillStyle = colour;
   context.fill(path, "evenodd");
 }
@@ -159,4 +159,20 @@ export function paintRegion(ctx: PaintContext, image: PatternImage, region: Poin
   fill(ctx, outside, image.shader ? "#26211da0" : "#ffffffb8");
   ctx.context.restore();
   stroke(ctx, path, MARK_COLOUR, 2.5);
+}
+
+type Placed = { overlay: WarpedOverlay };
+
+/** Outlines where sherds lie on a drawing. */
+export function paintMatches(ctx: PaintContext, matches: Placed[], selected?: Placed): void {
+  for (const { overlay } of matches) {
+    const outline = toPath(overlay.outline);
+    fill(ctx, outline, `${COLOURS.agrees}18`);
+    stroke(ctx, outline, COLOURS.agrees, 1);
+  }
+  if (!selected) return;
+  const outline = toPath(selected.overlay.outline);
+  fill(ctx, outline, "#d6835238");
+  stroke(ctx, outline, "white", 5);
+  stroke(ctx, outline, "#b4552d", 3);
 }

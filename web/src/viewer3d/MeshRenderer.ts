@@ -82,19 +82,16 @@ export class MeshRenderer {
 
   mark(model: Model, selection: QueryRegion): void {
     const depths = this.mesh.geometry.getAttribute("depth") as BufferAttribute;
-    depths.set(
-      model.computeRegionDepths(selection, this.mesh.matrix.clone().invert()),
-    ).needsUpdate = true;
+    depths.set(model.computeRegionDepths(selection, this.mesh.matrix.clone().invert()));
+    depths.needsUpdate = true;
   }
 
   /** `near` and `far` are the clipping planes' distances before and behind the view's target. */
   draw(view: View, size: Size, [right, down]: Light, near: number, far: number): void {
     const { renderer, camera } = this;
     const pixelRatio = Math.min(2, devicePixelRatio);
-    const [width, height] = [
-      Math.ceil(size.width * pixelRatio),
-      Math.ceil(size.height * pixelRatio),
-    ];
+    const width = Math.ceil(size.width * pixelRatio);
+    const height = Math.ceil(size.height * pixelRatio);
     if (renderer.domElement.width !== width || renderer.domElement.height !== height)
       renderer.setSize(width, height, false);
     const half = unitsPerPx(view, size) / 2;

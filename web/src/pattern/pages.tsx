@@ -62,15 +62,9 @@ export function SherdPage({ record }: { record: RecordInfo }): JSX.Element {
             Its tray
           </ToolbarButton>
         )}
-        <Button
-          variant="default"
-          size="xs"
-          component={Link}
-          to={recordUrl(summary, { as: "relief" })}
-          leftSection={<Box size={15} />}
-        >
+        <ToolbarButton icon={Box} component={Link} to={recordUrl(summary, { as: "relief" })}>
           In 3D
-        </Button>
+        </ToolbarButton>
         {mayFlip && (
           <ToolbarButton
             icon={FlipHorizontal2}
@@ -88,6 +82,15 @@ export function SherdPage({ record }: { record: RecordInfo }): JSX.Element {
       <Modal opened={hasTray} onClose={tray.close} title="Which sherd is which" size="xl">
         <Tray record={record} />
       </Modal>
+    </>
+  );
+}
+
+export function DesignPage({ record }: { record: RecordInfo }): JSX.Element {
+  return (
+    <>
+      <RecordBar record={record} />
+      <MatchView query={storedSource(record.summary)} decisions={record.decisions} />
     </>
   );
 }
