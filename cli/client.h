@@ -8,7 +8,6 @@
 
 #include "base/json.h"
 #include "service/context.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -9,7 +9,6 @@
 
 #include "base/files.h"
 #include "base/installation.h"
-#include "cli/manual.h"
 #include "cli/progress.h"
 #include "features/segmentation/weights.h"
 #include "store/disk/folder.h"
@@ -25,6 +24,36 @@ int AvailableCores() {
 std::string FormatVersion() {
   return fmt::format("ostraca {}, archive format {}, weights {}", OSTRACA_VERSION, kArchiveFormat,
                      WeightsId(ReadFile(DataFile(kShippedWeights))));
+}
+
+// Plain hyphens would be set as dashes, which cannot be pasted into a shell.
+std::string EscapeRoff(std::string_view text) {
+  std::string roff = "\\&";
+  for (const char letter : text) {
+    if (letter == '-' || letter == '`') roff += '\\';
+    roff += letter;
+  }
+  return roff;
+}
+
+std::string FormatOptions(const CLI::App& command) {
+  const CLI::Formatter formatter;
+  std::string roff;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional() || option == command.get_help_ptr()) continue;
+    roff += fmt::format(
+        ".TP\n\\fB{}\\fR{}\n{}\n", EscapeRoff(formatter.make_option_name(option, false)),
+        EscapeRoff(formatter.make_option_opts(option)), EscapeRoff(option->get_description()));
+  }
+  return roff;
+}
+
+std::string FormatSection(const CLI::App& command, std::string usage) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_positional()) usage += " " + CLI::Formatter().make_option_usage(option);
+  }
+  return fmt::format(".SS {}\n{}.\n{}", EscapeRoff(usage), EscapeRoff(command.get_description()),
+                     FormatOptions(command));
 }
 
 }  // namespace
@@ -174,13 +203,20 @@ int ParseAndRun(const DeclareCommands& declare, const std::vector<std::string>& 
   } catch (const std::exception& failure) {
     PrintError(failure.what());
     if (parser.run.style == Style::kJson) Write({{"error", failure.what()}}, {}, Style::kJson);
-    const auto* error = dynamic_cast<const Error*>(&failure);
-    return error != nullptr && error->kind() == ErrorKind::kUsage ? 2 : 1;
+    return KindOf(failure) == ErrorKind::kUsage ? 2 : 1;
   }
 }
 
 std::string FormatManual(const DeclareCommands& declare) {
-  return FormatRoff(Command::Parser(declare).app);
+  const Command::Parser parser(declare);
+  std::string roff = ".SH OPTIONS\n" + FormatOptions(parser.app) + ".SH COMMANDS\n";
+  for (const CLI::App* command : parser.app.get_subcommands({})) {
+    const std::vector<const CLI::App*> members = command->get_subcommands({});
+    if (members.empty()) roff += FormatSection(*command, command->get_name());
+    for (const CLI::App* member : members)
+      roff += FormatSection(*member, command->get_name() + " " + member->get_name());
+  }
+  return roff;
 }
 
 }  // namespace ostraca

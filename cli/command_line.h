@@ -140,7 +140,7 @@ using DeclareCommands = std::function<void(Command program)>;
 // Returns the exit status: 0 done, 1 failed or partly failed, 2 wrong usage.
 int ParseAndRun(const DeclareCommands& declare, const std::vector<std::string>& words);
 
-// The part of the manual page that lists the commands and their options.
+// The sections OPTIONS and COMMANDS of the manual page, with the same words as --help.
 [[nodiscard]] std::string FormatManual(const DeclareCommands& declare);
 
 }  // namespace ostraca

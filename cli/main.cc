@@ -1,6 +1,4 @@
 #include <span>
-#include <string>
-#include <vector>
 
 #include "base/parallel.h"
 #include "cli/commands/commands.h"

@@ -53,21 +53,6 @@ Cell ToCell(const Json& value, int decimals) {
   return {ToText(value), value.is_number()};
 }
 
-Table MakeTable(const Json& rows, const std::vector<Column>& columns, Style style) {
-  Table table;
-  for (const Column& column : columns)
-    table.headings.push_back(Json::json_pointer(column.pointer).back());
-  for (const Json& row : rows) {
-    std::vector<Cell>& cells = table.rows.emplace_back();
-    for (const auto& [pointer, decimals] : columns) {
-      const Json::json_pointer path(pointer);
-      cells.push_back(row.contains(path) ? ToCell(row[path], style == Style::kCsv ? -1 : decimals)
-                                         : Cell());
-    }
-  }
-  return table;
-}
-
 Table MakeFieldTable(const Json& object) {
   Table table{{"field", "value"}};
   for (const auto& [key, value] : object.items()) {
@@ -101,7 +86,18 @@ void Write(Json json, const Table& table, Style style) {
 
 void WriteRows(const Json& json, const Json& rows, const std::vector<Column>& columns,
                Style style) {
-  Write(json, MakeTable(rows, columns, style), style);
+  Table table;
+  for (const Column& column : columns)
+    table.headings.push_back(Json::json_pointer(column.pointer).back());
+  for (const Json& row : rows) {
+    std::vector<Cell>& cells = table.rows.emplace_back();
+    for (const auto& [pointer, decimals] : columns) {
+      const Json::json_pointer path(pointer);
+      cells.push_back(row.contains(path) ? ToCell(row[path], style == Style::kCsv ? -1 : decimals)
+                                         : Cell());
+    }
+  }
+  Write(json, table, style);
 }
 
 void WriteMember(const Json& json, const std::string& name, const std::string& line, Style style) {

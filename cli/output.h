@@ -19,7 +19,6 @@ struct Column {
 };
 
 [[nodiscard]] Cell ToCell(const Json& value, int decimals = -1);
-[[nodiscard]] Table MakeTable(const Json& rows, const std::vector<Column>& columns, Style style);
 // A row for each value that is set.
 [[nodiscard]] Table MakeFieldTable(const Json& object);
 

@@ -8,7 +8,6 @@
 #include <csignal>
 #include <iostream>
 #include <mutex>
-#include <string>
 
 #include "base/text.h"
 

@@ -9,7 +9,6 @@
 #include "base/parallel.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
-#include "cli/report.h"
 #include "cli/user_files.h"
 #include "service/evaluate.h"
 #include "service/weights.h"

@@ -10,7 +10,7 @@
 namespace ostraca {
 
 // Holds an archive, watches folders, keeps the schedule and answers HTTP and commands, until the
-// job is cancelled. Then it cancels all that is under way, and returns when that has stopped.
+// task is cancelled. Then it cancels all that is under way, and returns when that has stopped.
 // `on_ready` gets its URL.
 void Serve(const std::filesystem::path& root, const DaemonSettings& settings,
            const TaskContext& task, const Log& log,

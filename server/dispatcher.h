@@ -15,7 +15,7 @@ class Dispatcher {
  public:
   Dispatcher(const Context& host, Log log);
 
-  // Throws only Error. A job gets no more threads than the daemon has.
+  // Throws only Error. A task gets no more threads than the daemon has.
   [[nodiscard]] Json Run(const Operation& operation, const Caller& caller, TaskContext task,
                          const Json& request);
 

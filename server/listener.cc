@@ -3,13 +3,11 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <atomic>
 #include <boost/asio/basic_socket_acceptor.hpp>
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
-#include <chrono>
 #include <list>
 #include <thread>
 #include <utility>
@@ -29,7 +27,8 @@ using namespace std::chrono_literals;
 using Protocol = asio::generic::stream_protocol;
 
 void Reject503(int socket) {
-  const std::string body = ResponseTo(Error(ErrorKind::kUnavailable, "too many connections at once; try again")).body;
+  const std::string body =
+      ResponseTo(Error(ErrorKind::kUnavailable, "too many connections at once; try again")).body;
   const std::string response = fmt::format(
       "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nRetry-After: 5\r\nContent-Type: "
       "application/json\r\nContent-Length: {}\r\n\r\n{}",
@@ -81,33 +80,33 @@ struct Port {
 
   [[nodiscard]] bool MakeRoom() {
     sessions.remove_if(std::mem_fn(&Session::IsOver));
-    if (std::cmp_less(std::ranges::count_if(sessions, &Session::IsCounted), max_connections)) return true;
+    if (std::cmp_less(std::ranges::count_if(sessions, &Session::IsCounted), max_connections))
+      return true;
     Session& idlest = *std::ranges::min_element(sessions, {}, &Session::IdleSince);
     if (idlest.IdleSince() > std::chrono::steady_clock::now()) return false;
     idlest.Evict();
     return true;
   }
-};
 
-}  // namespace
-
-class Listener::Parts {
- public:
-  static void Accept(Port& port) {
-    if (std::exchange(port.is_accepting, true)) return;
-    port.acceptor.async_accept([&port](boost::system::error_code error, Protocol::socket socket) {
-      port.is_accepting = false;
+  void Accept() {
+    if (std::exchange(is_accepting, true)) return;
+    acceptor.async_accept([this](boost::system::error_code error, Protocol::socket socket) {
+      is_accepting = false;
       // Usually a lack of file descriptors, so an immediate retry would fail too.
       if (error) return std::this_thread::sleep_for(50ms);
-      if (!port.MakeRoom()) return Reject503(socket.native_handle());
+      if (!MakeRoom()) return Reject503(socket.native_handle());
       try {
-        port.sessions.emplace_back(socket.release(), port.serve);
+        sessions.emplace_back(socket.release(), serve);
       } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
         // There is no thread for it, so it is closed.
       }
     });
   }
+};
 
+}  // namespace
+
+struct Listener::Parts {
   asio::io_context io{1};
   std::list<Port> ports;
   std::filesystem::path socket_file;
@@ -133,15 +132,14 @@ Listener::~Listener() {
   }
 }
 
-std::string Listener::ListenForHttp(const std::string& address, int port, std::size_t max_connections,
-                                    Serve serve) {
+std::string Listener::ListenForHttp(const std::string& address, int port,
+                                    std::size_t max_connections, Serve serve) {
   try {
     asio::ip::tcp::endpoint endpoint(asio::ip::make_address(address),
                                      static_cast<std::uint16_t>(port));
-    auto& acceptor =
-        parts_->ports
-            .emplace_back(Port{{parts_->io, Protocol::endpoint(endpoint)}, max_connections, std::move(serve)})
-            .acceptor;
+    parts_->ports.push_back(
+        {{parts_->io, Protocol::endpoint(endpoint)}, max_connections, std::move(serve)});
+    auto& acceptor = parts_->ports.back().acceptor;
     // Connections inherit it. Nagle's algorithm would delay the end of each response.
     acceptor.set_option(asio::ip::tcp::no_delay(true));
     auto size = static_cast<socklen_t>(endpoint.capacity());
@@ -160,10 +158,8 @@ void Listener::ListenAt(const std::filesystem::path& socket, const std::filesyst
   const SocketName name(socket);
   // Nobody can connect before it listens, by when its permissions are right.
   const Protocol::endpoint endpoint = asio::local::stream_protocol::endpoint(name.text());
-  auto& acceptor =
-      parts_->ports
-          .emplace_back(Port{{parts_->io, endpoint.protocol()}, SIZE_MAX, std::move(serve)})
-          .acceptor;
+  parts_->ports.push_back({{parts_->io, endpoint.protocol()}, SIZE_MAX, std::move(serve)});
+  auto& acceptor = parts_->ports.back().acceptor;
   acceptor.bind(endpoint);
   CopyPermissions(like, socket);
   acceptor.listen();
@@ -174,7 +170,7 @@ void Listener::RunUntil(const std::function<bool()>& is_over) {
   while (!is_over()) {
     for (Port& port : parts_->ports) {
       port.sessions.remove_if(std::mem_fn(&Session::IsOver));
-      Parts::Accept(port);
+      port.Accept();
     }
     parts_->io.restart();
     parts_->io.run_one_for(100ms);

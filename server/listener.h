@@ -1,14 +1,18 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <string>
 
-#include "server/idle_mark.h"
-
 namespace ostraca {
+
+// Since when a connection has been waiting for its client; kBusy if it is not.
+using IdleMark = std::atomic<std::chrono::steady_clock::time_point>;
+inline constexpr auto kBusy = std::chrono::steady_clock::time_point::max();
 
 // Accepts connections, and gives each a thread: requests are few and long, and spend their time in
 // work that blocks.
@@ -34,7 +38,7 @@ class Listener {
   void RunUntil(const std::function<bool()>& is_over);
 
  private:
-  class Parts;
+  struct Parts;
   std::unique_ptr<Parts> parts_;
 };
 

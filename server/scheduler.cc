@@ -7,7 +7,6 @@
 
 #include "base/clock.h"
 #include "service/reindex.h"
-#include "service/renewal.h"
 #include "store/curation/removal.h"
 #include "store/upkeep/runs.h"
 

@@ -11,7 +11,7 @@
 
 #include "base/fields.h"
 #include "indexer/watcher.h"
-#include "service/locations.h"
+#include "service/context.h"
 
 namespace ostraca {
 

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 
 #include "base/text.h"
 #include "indexer/missing_sources.h"
-#include "indexer/sidecars.h"
 #include "indexer/walk.h"
 #include "io/appearance.h"
 #include "io/format.h"
-#include "service/similar.h"
+#include "service/lookup.h"
 #include "service/validation.h"
 
 namespace ostraca {

@@ -3,14 +3,9 @@
 // Adding scans and drawings.
 
 #include <functional>
-#include <string>
-#include <vector>
 
 #include "indexer/ingest.h"
-#include "service/context.h"
 #include "service/edit.h"
-#include "service/objects.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -10,7 +10,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "service/catalog.h"
-#include "service/paging.h"
 #include "service/validation.h"
 
 namespace ostraca {

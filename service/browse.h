@@ -2,13 +2,8 @@
 
 // Filtering a large collection by text and by the catalogue.
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "io/source.h"
 #include "service/context.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -5,14 +5,13 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "base/table.h"
 #include "base/text.h"
 #include "io/table.h"
+#include "service/columns.h"
 #include "service/lookup.h"
-#include "service/paging.h"
-#include "store/curation/catalog_imports.h"
+#include "store/curation/catalog.h"
 #include "store/curation/holds.h"
 
 namespace ostraca {

@@ -2,14 +2,9 @@
 
 // The museum's catalogue: importing, exporting and filtering by it.
 
-#include <cstdint>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "service/context.h"
-#include "service/request.h"
 #include "store/curation/catalog.h"
 
 namespace ostraca {

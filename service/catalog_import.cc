@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
-#include <optional>
 #include <set>
-#include <string>
 #include <unordered_set>
-#include <vector>
 
 #include "base/clock.h"
 #include "base/table.h"
@@ -16,7 +13,7 @@
 #include "service/columns.h"
 #include "service/id_column.h"
 #include "service/lookup.h"
-#include "store/curation/catalog_imports.h"
+#include "store/curation/catalog.h"
 #include "store/transaction.h"
 
 namespace ostraca {
@@ -39,7 +36,6 @@ std::vector<std::string> NameColumns(const WholeTable& table) {
       Fail(ErrorKind::kBadInput, "has a heading of more than {} bytes", kLongestName);
     if (!name.empty() && std::ranges::count(names, name) > 0)
       Fail(ErrorKind::kBadInput, "has two columns called {}; rename one", name);
-
     names.push_back(name);
   }
   return names;
@@ -231,7 +227,6 @@ class Importer {
   std::vector<std::string> names_;
   CatalogImport import_;
   std::vector<CatalogColumn> columns_;
-
   ImportResult result_;
 };
 

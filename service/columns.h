@@ -1,17 +1,12 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+// Which columns of the catalogue read-only tokens see. Any column may give away where a site is,
+// which looters would be glad to know, so they see only those that have been opened.
 
 #include "service/context.h"
-#include "service/locations.h"
-#include "service/request.h"
 #include "store/curation/catalog.h"
 
 namespace ostraca {
-
-// Opening the catalogue's columns to read-only tokens, and withholding them.
 
 struct ColumnsRequest {
   std::vector<std::string> open;
@@ -46,6 +41,12 @@ ColumnsResult SetColumns(Context& context, const ColumnsRequest& request);
 // Changes `columns` as asked. Refuses a heading that is unknown, or that the settings overrule.
 void MarkColumns(const ColumnsRequest& request, const ColumnPolicy& policy,
                  std::vector<CatalogColumn>& columns);
+
+// Whether a value in a column holds degrees, or a reference to a map's grid.
+[[nodiscard]] bool HasCoordinates(const std::string& column, const std::string& value);
+
+// Until somebody says otherwise, only `site` is open, and not if it holds coordinates.
+[[nodiscard]] bool IsWithheld(const CatalogColumn& column, const ColumnPolicy& policy);
 
 inline constexpr OperationId<Empty, ColumnsResult> kColumns{"columns"};
 inline constexpr OperationId<ColumnsRequest, ColumnsResult> kSetColumns{"set_columns"};

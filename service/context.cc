@@ -1,8 +1,5 @@
 #include "service/context.h"
 
-#include <filesystem>
-#include <memory>
-
 #include "service/validation.h"
 
 namespace ostraca {

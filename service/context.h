@@ -4,11 +4,9 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <string>
 
 #include "indexer/workers.h"
-#include "service/locations.h"
+#include "service/request.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/tokens.h"
 
@@ -22,6 +20,13 @@ struct Caller {
 
   // The name to record for a change: the token's if there is one, or else the one that is claimed.
   [[nodiscard]] std::string Signature(const std::string& claimed) const;
+};
+
+// The catalogue's columns that the daemon's settings open or withhold, overruling editors.
+struct ColumnPolicy {
+  std::vector<std::string> open;
+  std::vector<std::string> withheld;
+  OSTRACA_FIELDS(open, withheld)
 };
 
 struct ServiceOptions {

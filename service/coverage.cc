@@ -1,7 +1,6 @@
 #include "service/coverage.h"
 
 #include <algorithm>
-#include <set>
 
 #include "service/catalog.h"
 #include "service/lookup.h"

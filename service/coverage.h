@@ -2,15 +2,10 @@
 
 // What a search covers.
 
-#include <cstdint>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "query/scope.h"
 #include "service/context.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -6,11 +6,9 @@
 
 #include "base/clock.h"
 #include "base/table.h"
-#include "service/paging.h"
 #include "service/regions.h"
 #include "service/search.h"
 #include "service/validation.h"
-#include "store/disk/keys.h"
 
 namespace ostraca {
 namespace {
@@ -82,16 +80,10 @@ constexpr const char* kRemoved = "(removed)";
 
 // None if either end is on hold. A note may say where something was found, so it is for editors.
 std::optional<DecisionView> MakeView(const Archive& archive, const Decision& decision) {
-  DecisionView shown{decision.number,
-                     kRemoved,
-                     kRemoved,
-                     decision.ruling,
-                     decision.relation,
-                     {},
-                     {},
-                     decision.by,
-                     decision.at,
-                     archive.is_redacted() ? "" : decision.note};
+  DecisionView shown{decision.number, kRemoved, kRemoved, decision.ruling, decision.relation};
+  shown.by = decision.by;
+  shown.at = decision.at;
+  if (!archive.is_redacted()) shown.note = decision.note;
   bool hides_position = false;
   for (const auto& [stored, name] :
        {std::pair(&decision.first, &shown.first), {&decision.second, &shown.second}}) {
@@ -170,7 +162,6 @@ DecisionsResult ListDecisions(const Context& context, const DecisionsRequest& re
     if (key != 0 && decision.first.key != key && decision.second.key != key) continue;
     const std::optional<DecisionView> shown = MakeView(archive, decision);
     if (!shown) continue;
-
     if (context.caller().role == Role::kRead &&
         (shown->first == kRemoved || shown->second == kRemoved))
       continue;
@@ -185,16 +176,11 @@ NamedBytes ExportDecisions(const Context& context, const DecisionsRequest& reque
                "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform"}};
   const auto plain = [](const auto& value) { return Cell{fmt::format("{}", value), true}; };
   for (const DecisionView& it : ListDecisions(context, request).decisions) {
-    std::vector<Cell> cells{plain(it.number),
-                            {it.first},
-                            {it.second},
-                            plain(NameOf(it.ruling)),
-                            plain(NameOf(it.relation)),
-                            {it.by},
-                            {it.at},
-                            {it.note},
-                            plain(it.stands),
-                            plain(it.needs_review)};
+    std::vector<Cell>& cells = table.rows.emplace_back(1, plain(it.number));
+    cells.insert(cells.end(),
+                 {{it.first}, {it.second}, plain(NameOf(it.ruling)), plain(NameOf(it.relation))});
+    cells.insert(cells.end(),
+                 {{it.by}, {it.at}, {it.note}, plain(it.stands), plain(it.needs_review)});
     if (const auto& pose = it.pose) {
       cells.insert(cells.end(), {plain(pose->x_mm), plain(pose->y_mm), plain(pose->turn_deg),
                                  plain(pose->scale), plain(pose->mirrored)});
@@ -204,7 +190,6 @@ NamedBytes ExportDecisions(const Context& context, const DecisionsRequest& reque
       for (const auto& row : *it.transform)
         cells.back().text += fmt::format("[{} {} {} {}]", row[0], row[1], row[2], row[3]);
     }
-    table.rows.push_back(cells);
   }
   return {"decisions.csv", ToBytes(ToCsvFile(table))};
 }

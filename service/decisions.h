@@ -2,13 +2,7 @@
 
 // People's decisions on links.
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "service/context.h"
-#include "service/request.h"
 #include "store/curation/decisions.h"
 
 namespace ostraca {

@@ -1,6 +1,7 @@
 #include "service/display.h"
 
 #include <algorithm>
+#include <iterator>
 #include <opencv2/imgproc.hpp>
 
 #include "features/surface/best_view.h"
@@ -52,6 +53,22 @@ Bytes EncodeHeights(const HeightMap& relief) {
   return bytes;
 }
 
+SegmentResult DrawSegmentation(const std::vector<LoadedObject>& loaded) {
+  SegmentResult result;
+  std::vector<NamedObject> parts;
+  for (const auto& [record, features] : loaded) {
+    result.objects.push_back(Summarise(record));
+    parts.push_back({record.id, features.extracted});
+    std::ranges::move(DrawObject(parts.back()), std::back_inserter(result.pictures));
+    if (features.pattern) result.pictures.push_back(DrawMask(parts.back()));
+  }
+  if (parts.size() > 1) {
+    const std::string& first = parts.front().name;
+    result.pictures.push_back(DrawTray(first.substr(0, first.rfind('-')), parts));
+  }
+  return result;
+}
+
 }  // namespace
 
 NamedBytes Thumbnail(const Context& context, const NameRequest& request) {
@@ -99,6 +116,18 @@ NamedBytes LightMesh(const Context& context, const MeshRequest& request) {
     Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);
   return {NamePart(record.id) + ".glb",
           EncodeGlb(surfels, faces, BestView(pyramid, record.findings), pyramid.FromFile())};
+}
+
+SegmentResult SegmentScan(const Context& context, const ObjectRef& subject) {
+  const std::vector<LoadedObject> loaded = LoadObjects(context, subject, std::nullopt);
+  SegmentResult result = DrawSegmentation(loaded);
+  if (!subject.file) result.objects = Summarise(context, {loaded.front().record});
+  return result;
+}
+
+SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& task) {
+  Workers workers({DataFile(kShippedWeights), ReadFile(DataFile(kShippedWeights))}, {});
+  return DrawSegmentation(LoadFile(workers, subject, std::nullopt, task));
 }
 
 }  // namespace ostraca

@@ -1,13 +1,10 @@
 #pragma once
 
-// What a client needs to draw objects and designs for itself.
-
-#include <string>
+// Objects and designs as pictures, or as what a client needs to draw them for itself.
 
 #include "render/vector_overlay.h"
-#include "service/context.h"
 #include "service/lookup.h"
-#include "service/request.h"
+#include "service/objects.h"
 
 namespace ostraca {
 
@@ -40,8 +37,21 @@ struct MeshRequest {
 // A GLB file of an object's surfel pyramid, so that its cost does not grow with the original.
 [[nodiscard]] NamedBytes LightMesh(const Context& context, const MeshRequest& request);
 
+struct SegmentResult {
+  std::vector<Summary> objects;
+  double mask_mm_per_px = kHeightMapMmPerPx;
+  std::vector<NamedBytes> pictures;
+  OSTRACA_FIELDS(objects, mask_mm_per_px, pictures)
+};
+
+// The height map and curves of an object or of a file, as pictures.
+[[nodiscard]] SegmentResult SegmentScan(const Context& context, const ObjectRef& subject);
+// A file needs no archive to be segmented.
+[[nodiscard]] SegmentResult SegmentFile(const ObjectRef& subject, const TaskContext& task);
+
 inline constexpr OperationId<NameRequest, NamedBytes> kThumbnail{"thumbnail"};
 inline constexpr OperationId<ObjectRef, PatternResult> kShowPattern{"pattern"};
 inline constexpr OperationId<MeshRequest, NamedBytes> kMesh{"mesh"};
+inline constexpr OperationId<ObjectRef, SegmentResult> kSegment{"segment"};
 
 }  // namespace ostraca

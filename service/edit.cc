@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "indexer/update_options.h"
-#include "service/similar.h"
+#include "indexer/reextract.h"
+#include "service/lookup.h"
 #include "service/validation.h"
 #include "store/curation/holds.h"
 #include "store/curation/removal.h"
@@ -24,9 +24,8 @@ Face Opposite(const Record& record) {
 std::vector<FilePoint> Corners(const Record& record,
                                const std::vector<std::vector<double>>& given) {
   if (given.empty()) return {};
-  if (given.size() < 3 || record.collection == Collection::kDesigns) {
+  if (given.size() < 3 || record.collection == Collection::kDesigns)
     Fail(ErrorKind::kUsage, "an outline is three or more corners around a sherd");
-  }
   FoundFace plane = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}});
   if (const auto& place = record.current.place) plane = {place->outline.at(0), place->normal};
   const auto& [centre, normal, unrolled] = plane;
@@ -42,21 +41,16 @@ std::vector<FilePoint> Corners(const Record& record,
   return corners;
 }
 
-void Validate(const SetRequest& request) {
-  Validate(request.changes);
-  ValidatePoints(request.outline, 1e9);
-}
-
 }  // namespace
 
 ChangeResult SetOptions(Context& context, const SetRequest& request) {
-  Validate(request);
+  Validate(request.changes);
+  ValidatePoints(request.outline, 1e9);
   const Record record = Lookup(context.archive(), request.name);
   ScanOptions changes = request.changes;
   if (request.flip) changes.face = Opposite(record);
-  if (changes == ScanOptions() && request.outline.empty()) {
+  if (changes == ScanOptions() && request.outline.empty())
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
-  }
   return {Summarise(context, UpdateOptions(context.archive(), context.Extractors(), record, changes,
                                            Corners(record, request.outline), context.task()))};
 }

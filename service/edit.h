@@ -2,12 +2,7 @@
 
 // Correcting, renaming and removing objects and designs.
 
-#include <string>
-#include <vector>
-
-#include "service/context.h"
 #include "service/objects.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -2,21 +2,22 @@
 
 // Measuring curves and searches against people's own answers.
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "evaluation/curve_scores.h"
+#include "evaluation/metrics.h"
 #include "matching/pattern/verdict.h"
 #include "service/context.h"
-#include "service/masks.h"
-#include "service/request.h"
 
 namespace ostraca {
 
+// A stored sherd with the ground-truth curves that somebody has drawn for it.
+struct MaskedSherd {
+  std::string id;
+  CurveSegmentation segmentation;
+  cv::Mat1b truth;  // On the height map's pixels.
+};
+
 struct EvaluateRequest {
   std::optional<NamedBytes> labels;  // A table of sherds and their designs.
-  std::vector<NamedBytes> masks;     // See ReadMask.
+  std::vector<NamedBytes> masks;     // See ReadMasks.
   bool pictures = false;
   OSTRACA_FIELDS(labels, masks, pictures)
 };
@@ -53,7 +54,9 @@ struct EvaluateResult {
   OSTRACA_FIELDS(search, curves, masks, failed, pictures)
 };
 
-// Those that can be used; `failed` gets the others.
+// A mask is a PNG file, white on the ridges, whose name is a sherd's id with or without `-mask`. It
+// has the size of the mask that `segment` writes, or of the sherd's depth image if that was not
+// unrolled. Returns those that can be used; `failed` gets the others.
 [[nodiscard]] std::vector<MaskedSherd> ReadMasks(const Context& context,
                                                  const std::vector<NamedBytes>& masks,
                                                  std::vector<Failure>& failed);

@@ -2,11 +2,7 @@
 
 // Putting ids on hold, and releasing them.
 
-#include <string>
-#include <vector>
-
 #include "service/context.h"
-#include "service/request.h"
 #include "store/curation/holds.h"
 
 namespace ostraca {

@@ -1,13 +1,11 @@
 #include "service/id_column.h"
 
 #include <algorithm>
-#include <string_view>
-#include <unordered_set>
-
-#include "base/error.h"
 #include <charconv>
 #include <functional>
-#include "base/remedy.h"
+#include <string_view>
+
+#include "base/error.h"
 
 namespace ostraca {
 namespace {
@@ -24,7 +22,6 @@ ColumnSurvey Survey(const WholeTable& table, std::size_t place,
   const std::string name = ColumnKey(table.header[place]);
   ColumnSurvey survey{.place = place, .is_running = name == "id" || name == "objectid"};
   std::unordered_set<std::string_view> values;
-
   for (const TableRow& row : table.rows) {
     const std::string& cell = row.cells[place];
     if (cell.empty()) continue;
@@ -46,7 +43,7 @@ bool HaveSameCells(const WholeTable& table, std::size_t a, std::size_t b) {
 [[noreturn]] void FailAmbiguous(const WholeTable& table, std::size_t a, std::size_t b) {
   Fail(ErrorKind::kBadInput,
        "both \"{:.100}\" and \"{:.100}\" could hold the ids, so nothing was stored; {}",
-table.header[a], table.header[b], Remedy::kNameIdColumn);
+       table.header[a], table.header[b], Remedy::kNameIdColumn);
 }
 
 // A running number is taken for the ids only if no other column could hold them.

@@ -1,5 +1,7 @@
 #pragma once
 
+// Which column of a catalogue holds the ids of the scans.
+
 #include <string>
 #include <unordered_set>
 #include <vector>
@@ -7,8 +9,6 @@
 #include "io/table.h"
 
 namespace ostraca {
-
-// Which column of a catalogue holds the ids of the scans.
 
 // The headings that it may have, as ColumnKey gives them.
 [[nodiscard]] const std::vector<std::string>& IdHeadings();

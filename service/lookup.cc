@@ -7,7 +7,6 @@
 #include "indexer/admission.h"
 #include "indexer/reextract.h"
 #include "io/format.h"
-#include "service/similar.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -121,9 +120,8 @@ LoadedObject LoadStored(const Context& context, const ObjectRef& subject,
   const Archive& archive = context.archive();
   const Record record = Lookup(archive, subject.name, only);
   const Format format = DetectFormat(record.current.original.file.name);
-  if (!AgreesWithRecord(RelevantOptions(subject.settings, record.collection, format), record)) {
+  if (!AgreesWithRecord(RelevantOptions(subject.settings, record.collection, format), record))
     Fail(ErrorKind::kUsage, "{} is stored with other options; {}", record.id, Remedy::kSetOptions);
-  }
   if (!archive.HasValid(record, Artefact::kPattern)) {
     const Archive whole = archive.Redacted(false);
     return {record, RecomputeStaleFeatures(whole, context.Extractors(), whole.Get(record.key),

@@ -2,10 +2,6 @@
 
 // From a name or a file in a request to a record and its features.
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "service/context.h"
 
 namespace ostraca {

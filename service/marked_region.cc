@@ -7,21 +7,18 @@ namespace ostraca {
 namespace {
 
 ExtractedObject ExtractSurface(SourceFile file, const ScanOptions& settings,
-                               const SimilarRequest& request, Workers& workers,
-                               const TaskContext& task) {
+                               const SimilarRequest& request, const Context& context) {
+  const auto mode = request.at.empty() ? ExtractionMode::kFragment : ExtractionMode::kSurface;
   try {
-    return std::move(workers
-                         .Extract({.file = std::move(file),
-                                   .collection = Collection::kObjects,
-                                   .settings = settings,
-                                   .mode = request.at.empty() ? ExtractionMode::kFragment
-                                                              : ExtractionMode::kSurface,
-                                   .vertices = request.vertices},
-                                  task)
-                         .front()
-                         .extracted);
+    std::vector<Features> parts = context.Extractors().Extract({.file = std::move(file),
+                                                                .collection = Collection::kObjects,
+                                                                .settings = settings,
+                                                                .mode = mode,
+                                                                .vertices = request.vertices},
+                                                               context.task());
+    return std::move(parts.front().extracted);
   } catch (const Error& error) {
-    task.ThrowIfCancelled();
+    context.task().ThrowIfCancelled();
     Fail(error.kind(), "{}: {}", request.subject.name, error.what());
   }
 }
@@ -90,11 +87,9 @@ ResolvedQuery MakeQuery(const Record& record, const SurfelPyramid& pyramid,
 
 ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context) {
   const Archive& archive = context.archive();
-  const TaskContext& task = context.task();
   const ObjectRef& subject = request.subject;
   if (subject.file) {
-    const ExtractedObject part =
-        ExtractSurface(*subject.file, subject.settings, request, context.Extractors(), task);
+    const ExtractedObject part = ExtractSurface(*subject.file, subject.settings, request, context);
     Record record = RecordOfFile(subject);
     record.findings = part.findings;
     return MakeQuery(record, SurfelPyramid(part.shape->header, part.shape->tiles), request);
@@ -105,9 +100,9 @@ ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context
   if (!request.vertices.empty()) {
     const Version& version = record.current;
     RefuseWithheld(archive, record, version);
-    SurfaceFeatures piece = ExtractSurface(archive.ReadOriginal(version.original), version.settings,
-                                           request, context.Extractors(), task)
-                                .shape.value();
+    SurfaceFeatures piece =
+        ExtractSurface(archive.ReadOriginal(version.original), version.settings, request, context)
+            .shape.value();
     piece.header.centre = record.redaction.Shift(piece.header.centre);
     pyramid = OrientLikeWhole(std::move(piece), whole);
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "query/surface/search.h"
-#include "service/context.h"
-#include "service/similar.h"
 // From what a user marked, in a file's own coordinates, to a query on a surfel pyramid.
+
+#include "query/surface/search.h"
+#include "service/similar.h"
 
 namespace ostraca {
 

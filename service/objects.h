@@ -1,15 +1,12 @@
 #pragma once
 
-// Listing and describing objects and designs.
+// Listing and describing objects and designs, and downloading their files as they were added.
 
 #include <array>
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
+#include "service/context.h"
 #include "service/decisions.h"
+#include "store/curation/catalog.h"
 
 namespace ostraca {
 
@@ -111,9 +108,21 @@ struct PictureRequest {
 [[nodiscard]] ListResult ListObjects(const Context& context, const ListRequest& request = {});
 [[nodiscard]] ShowResult ShowObject(const Context& context, const ShowRequest& request);
 
+struct OriginalRequest {
+  std::string name;
+  std::optional<std::size_t> version;  // Counted from 1; the current one if none.
+  std::string companion;               // If not empty, this file of the original's.
+  OSTRACA_FIELDS(name, version, companion)
+};
+
+// Refuses a file that shows something held or removed, and for a read-only caller one that may give
+// a location away.
+[[nodiscard]] NamedBytes DownloadOriginal(const Context& context, const OriginalRequest& request);
+
 inline constexpr OperationId<ListRequest, ListResult> kList{"list"};
 inline constexpr OperationId<ShowRequest, ShowResult> kShow{"show"};
 inline constexpr OperationId<KnownRequest, KnownResult> kIsKnown{"known"};
 inline constexpr OperationId<PictureRequest, NamedBytes> kPicture{"picture"};
+inline constexpr OperationId<OriginalRequest, NamedBytes> kOriginal{"original"};
 
 }  // namespace ostraca

@@ -1,7 +1,6 @@
 #include "service/operations.h"
 
 #include <algorithm>
-#include <string_view>
 
 #include "base/schema.h"
 #include "service/add.h"
@@ -11,12 +10,10 @@
 #include "service/display.h"
 #include "service/evaluate.h"
 #include "service/holds.h"
-#include "service/originals.h"
+#include "service/objects.h"
 #include "service/regions.h"
 #include "service/reindex.h"
-#include "service/renewal.h"
 #include "service/search.h"
-#include "service/segment.h"
 #include "service/status.h"
 #include "service/tokens.h"
 #include "service/weights.h"

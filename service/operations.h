@@ -3,7 +3,6 @@
 // Every operation by name, from JSON to JSON: what the command line and HTTP both go through.
 
 #include <functional>
-#include <string_view>
 
 #include "base/json.h"
 #include "service/context.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
-#include <string_view>
 
 #include "base/text.h"
 #include "io/png.h"
@@ -83,10 +82,10 @@ HitPictures DrawHit(const std::string& query, std::size_t rank, const Match& mat
 }
 
 NamedBytes ContactSheet(const NamedObject& query, std::vector<Bytes> tiles) {
-  const CurveSegmentation& tracing = query.extracted.segmentation;
+  const CurveSegmentation& segmentation = query.extracted.segmentation;
   const bool is_design = query.extracted.findings.kind == Kind::kDesign;
   tiles.insert(tiles.begin(),
-               SheetTile(is_design ? RenderCurves(tracing) : Shaded(tracing.height_map),
+               SheetTile(is_design ? RenderCurves(segmentation) : Shaded(segmentation.height_map),
                          {query.name, "searched for"}));
   const int columns = std::max(4, cvCeil(std::sqrt(tiles.size())));
   return {NamePart(query.name) + "-sheet.png", TilePngs(tiles, columns)};

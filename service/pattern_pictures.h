@@ -2,9 +2,6 @@
 
 // Results as PNG files, under names that are safe in any folder.
 
-#include <string>
-#include <vector>
-
 #include "render/overlay.h"
 #include "service/search.h"
 

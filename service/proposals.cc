@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "base/parallel.h"
 #include "query/pattern/search.h"
 #include "service/catalog.h"
 #include "service/coverage.h"
-#include "service/paging.h"
 #include "service/search.h"
 #include "store/transaction.h"
 
@@ -28,7 +26,7 @@ std::vector<Proposal> SearchWith(const Context& reader, const LoadedObject& quer
   const std::vector<Hit> hits =
       Search(archive, query.features.pattern.value(), query.features.extracted.segmentation, kind,
              scope, {.top = top}, reader.task());
-  const std::vector<Match> matches = JudgeHits(archive, query.record, hits);
+  const std::vector<Match> matches = JudgeHits(archive, query, hits);
   std::vector<Proposal> proposals;
   for (std::size_t i = 0; i < hits.size(); ++i) {
     if (matches[i].verdict == Verdict::kNone) continue;

@@ -2,15 +2,10 @@
 
 // The matches that a reindex proposes for review.
 
-#include <cstdint>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
 #include "matching/pattern/verdict.h"
 #include "service/context.h"
-#include "service/request.h"
 #include "store/curation/proposals.h"
 #include "store/upkeep/runs.h"
 

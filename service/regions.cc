@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <opencv2/core.hpp>
-#include <string_view>
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "service/marked_region.h"
-#include "service/paging.h"
 #include "store/transaction.h"
 
 namespace ostraca {
@@ -16,16 +14,9 @@ namespace {
 constexpr std::string_view kPrefix = "region:";
 
 ShownRegion MakeView(const SavedRegion& region, const Record& object) {
-  return {region.name,
-          object.id,
-          region.at,
-          region.radius,
-          region.vertices.size(),
-          region.center,
-          region.reach,
-          region.by,
-          region.saved_at,
-          region.version != object.current.original.Fingerprint()};
+  const bool needs_review = region.version != object.current.original.Fingerprint();
+  return {region.name,   object.id,    region.at, region.radius,   region.vertices.size(),
+          region.center, region.reach, region.by, region.saved_at, needs_review};
 }
 
 std::string WithoutPrefix(const std::string& name) {
@@ -49,14 +40,13 @@ bool IsAt(const SavedRegion& region, const SimilarHit& hit) {
 }
 
 RegionsResult SaveRegion(Context& context, const SaveRegionRequest& request) {
-  const SimilarRequest marked_region{
-      {request.object}, request.at, request.radius, request.vertices};
-  Validate(marked_region);
+  const SimilarRequest marked{{request.object}, request.at, request.radius, request.vertices};
+  Validate(marked);
   if (request.at.empty() && request.vertices.empty())
     Fail(ErrorKind::kUsage, "mark the region with --at and --radius, or with --vertices");
   const std::string name = ValidId(WithoutPrefix(request.name));
-  const auto [object, query] = ResolveQuery(
-      marked_region, context.For(context.caller(), context.task(), Archive::Access::kRead));
+  const auto [object, query] =
+      ResolveQuery(marked, context.For(context.caller(), context.task(), Archive::Access::kRead));
   if (query.sides.empty())
     Fail(ErrorKind::kBadInput, "{} is featureless there; mark a decorated region", object.id);
   const QueryRegion& side = query.sides.front();

@@ -2,13 +2,6 @@
 
 // Saved regions, which can be searched with as `region:NAME` and linked by decisions.
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "service/context.h"
-#include "service/request.h"
 #include "service/similar.h"
 #include "store/curation/regions.h"
 

@@ -6,13 +6,27 @@
 #include "base/text.h"
 #include "indexer/missing_sources.h"
 #include "indexer/reextract.h"
-#include "service/renewal.h"
 #include "store/curation/removal.h"
 #include "store/feature_indexes.h"
 #include "store/upkeep/sources.h"
 
 namespace ostraca {
 namespace {
+
+// The keys of a collection's stale records, oldest first. With `only_untried`, without those whose
+// renewal has failed already.
+std::vector<std::uint64_t> ListStale(const Archive& archive, Collection collection,
+                                     bool only_untried = false) {
+  std::vector<std::uint64_t> keys;
+  for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign}) {
+    if ((kind == Kind::kDesign) != (collection == Collection::kDesigns)) continue;
+    for (const std::uint64_t key : archive.StaleKeys(kind)) {
+      if (!only_untried || !HasFailedToRenew(archive, key, kind)) keys.push_back(key);
+    }
+  }
+  std::ranges::sort(keys);
+  return keys;
+}
 
 // `--all` lists the records themselves and not the secondary keys, which it is meant to repair.
 void RenewForRun(Context& context, Collection collection, bool retries_failed, ReindexRun& run) {
@@ -102,6 +116,37 @@ ReindexResult ShowReport(const Context& context, const ReportRequest& request) {
   const std::optional<ReindexRun> run = FinishedRun(archive, request.number);
   if (!run) Fail(ErrorKind::kNotFound, "there is no such report; {}", Remedy::kReindex);
   return MakeReport(context, *run, LoadAllProposals(archive));
+}
+
+bool IsRenewalDue(const Archive& archive) {
+  return !ListStale(archive, Collection::kDesigns, true).empty() ||
+         !ListStale(archive, Collection::kObjects, true).empty();
+}
+
+RenewResult RenewStale(Context& context, const Empty& /*request*/) {
+  Archive& archive = context.archive();
+  const TaskContext& task = context.task();
+  const FairSemaphore::Slot slot =
+      archive.renewing().Take(task, "waiting for features to be renewed");
+  RenewResult result;
+  // Designs first: they are few, and `identify` needs nothing else.
+  for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
+    const std::vector<std::uint64_t> keys = ListStale(archive, collection, true);
+    if (keys.empty()) continue;
+    Reextract(archive, context.Extractors(), keys, ReextractionMode::kStaleArtefacts, nullptr,
+              task);
+    UpdateIndexes(archive, collection, CompactionMode::kNightly, task);
+    for (const std::uint64_t key : keys) {
+      const std::optional<Record> record = archive.Find(key);
+      if (!record) continue;
+      if (const auto failure = LoadFailure(archive, key)) {
+        result.failed.push_back({record->id, failure->message});
+      } else {
+        ++result.renewed;
+      }
+    }
+  }
+  return result;
 }
 
 }  // namespace ostraca

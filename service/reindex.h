@@ -1,11 +1,9 @@
 #pragma once
 
-// The reindex and its report.
+// The reindex and its report; and renewing, without waiting for a reindex, what new weights or a
+// new release have made stale.
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
+#include "service/context.h"
 #include "service/proposals.h"
 
 namespace ostraca {
@@ -44,7 +42,19 @@ ReindexResult Reindex(Context& context, const ReindexRequest& request = {});
 
 [[nodiscard]] ReindexResult ShowReport(const Context& context, const ReportRequest& request);
 
+struct RenewResult {
+  std::size_t renewed = 0;
+  std::vector<Failure> failed;
+  OSTRACA_FIELDS(renewed, failed)
+};
+
+[[nodiscard]] bool IsRenewalDue(const Archive& archive);
+
+// Tries each stale record once. Those that fail are left to a reindex.
+RenewResult RenewStale(Context& context, const Empty& request);
+
 inline constexpr OperationId<ReindexRequest, ReindexResult> kReindex{"reindex"};
 inline constexpr OperationId<ReportRequest, ReindexResult> kReport{"report"};
+inline constexpr OperationId<Empty, RenewResult> kRenew{"renew"};
 
 }  // namespace ostraca

@@ -1,10 +1,12 @@
 #pragma once
 
 // What the requests and results of all resources share. Their members' names are the JSON that
-// users see.
+// users see. A resource's header gets this, and the standard headers below, through context.h.
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +46,18 @@ struct Failure {
   std::vector<Notice> notices(messages.size());
   std::ranges::transform(messages, notices.begin(), SplitRemedy);
   return notices;
+}
+
+// Cuts `all` down to the request's `offset` and `limit`, and gives the result its `total` and the
+// offset of the `next` page.
+template <class Item, class Request, class Result>
+void CutPage(std::vector<Item>& all, const Request& request, Result& result) {
+  result.total = all.size();
+  const std::size_t first = std::min(request.offset, all.size());
+  const std::size_t count = std::min(request.limit.value_or(all.size()), all.size() - first);
+  if (first + count < all.size()) result.next = first + count;
+  all.erase(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(first));
+  all.resize(count);
 }
 
 }  // namespace ostraca

@@ -1,20 +1,18 @@
 #include "service/search.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <iterator>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "base/parallel.h"
 #include "matching/pattern/describe.h"
+#include "matching/pattern/moving_image.h"
 #include "query/pattern/search.h"
 #include "service/catalog.h"
 #include "service/coverage.h"
 #include "service/objects.h"
 #include "service/pattern_pictures.h"
-#include "service/similar.h"
 #include "service/validation.h"
 
 namespace ostraca {
@@ -27,12 +25,13 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
     polygon[0].push_back(
         MmToPixel(ReportingOrigin(features.extracted.findings) + cv::Point2f(cv::Point2d(x, y))));
   }
-  CurveSegmentation& tracing = features.extracted.segmentation;
-  cv::Mat1b inside(tracing.curves.size(), 0);
+  CurveSegmentation& segmentation = features.extracted.segmentation;
+  cv::Mat1b inside(segmentation.curves.size(), 0);
   cv::fillPoly(inside, polygon, 255);
-  for (cv::Mat1b* mask : {&tracing.height_map.mask, &tracing.curves, &tracing.skeleton})
+  for (cv::Mat1b* mask :
+       {&segmentation.height_map.mask, &segmentation.curves, &segmentation.skeleton})
     *mask &= inside;
-  if (!tracing.restored.empty()) tracing.restored.setTo(0, ~inside);
+  if (!segmentation.restored.empty()) segmentation.restored.setTo(0, ~inside);
   features.pattern = Describe(features.extracted);
 }
 
@@ -44,8 +43,9 @@ Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& movin
           Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
 }
 
-Match DescribeHit(const Hit& hit, const Record& found, const ScanMetadata& moving,
-                  const ScanMetadata& fixed) {
+Match DescribeHit(const Hit& hit, const LoadedObject& query, const Record& found) {
+  const auto [moving, fixed] =
+      Orient(query.features.pattern.value(), query.record.findings, found.findings);
   Match match{.score = Rounded(hit.score),
               .verdict = hit.e_value ? ClassifyEValue(*hit.e_value) : Verdict::kUncertain,
               .chamfer_mm = Rounded(hit.chamfer_mm),
@@ -69,16 +69,9 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
                   among == Kind::kDesign ? Remedy::kAddDrawings : Remedy::kAddScans);
   std::ranges::move(CoverageWarnings(archive, {among}, Artefact::kPattern, left_out, if_none),
                     std::back_inserter(warnings));
-  if (cv::countNonZero(query.features.extracted.segmentation.curves) == 0) {
+  if (cv::countNonZero(query.features.extracted.segmentation.curves) == 0)
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
-  }
   return warnings;
-}
-
-void Validate(const SearchRequest& request) {
-  RequireRange("top", static_cast<double>(request.options.top), 1, 1e6);
-  RequireRange("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
-  ValidatePoints(request.region, 1e4);
 }
 
 bool IsRejected(const Match& match) {
@@ -99,26 +92,27 @@ void AddOverlays(const Context& context, const ExtractedObject& query, const std
   });
 }
 
-void AddPictures(const Context& context, const ExtractedObject& query, const std::vector<Hit>& hits,
+void AddPictures(const Context& context, const Features& query, const std::vector<Hit>& hits,
                  SearchResult& result) {
   std::vector<Bytes> tiles(hits.size());
   result.pictures.resize(hits.size());
   ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
     const CurveSegmentation found =
         context.archive().features().LoadSegmentation(hits[i].found.serial);
-    const Overlay overlay = query.findings.kind == Kind::kDesign
-                                ? RenderOverlay(found, query.segmentation, hits[i].warp)
-                                : RenderOverlay(query.segmentation, found, hits[i].warp);
+    const auto [moving, fixed] = Orient(query.pattern.value(), query.extracted.segmentation, found);
+    const Overlay overlay = RenderOverlay(moving, fixed, hits[i].warp);
     HitPictures pictures = DrawHit(result.query, i + 1, result.hits[i], overlay);
     result.pictures[i] = std::move(pictures.file);
     tiles[i] = std::move(pictures.tile);
   });
-  result.pictures.push_back(ContactSheet({result.query, query}, std::move(tiles)));
+  result.pictures.push_back(ContactSheet({result.query, query.extracted}, std::move(tiles)));
 }
 
 SearchResult SearchAmong(const Context& context, Collection among, const SearchRequest& request) {
   const Archive& archive = context.archive();
-  Validate(request);
+  RequireRange("top", static_cast<double>(request.options.top), 1, 1e6);
+  RequireRange("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
+  ValidatePoints(request.region, 1e4);
   context.task().Report("reading", 0, 0);
   const auto only =
       among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
@@ -133,7 +127,7 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
   const std::vector<Hit> hits = Search(archive, query.features.pattern.value(), part.segmentation,
                                        kind, scope, request.options, context.task());
   SearchResult result{.query = query.record.id,
-                      .hits = JudgeHits(archive, query.record, hits),
+                      .hits = JudgeHits(archive, query, hits),
                       .warnings = Warnings(archive, kind, query, left_out),
                       .failed = left_out};
   const auto best = std::ranges::find_if_not(result.hits, IsRejected);
@@ -150,21 +144,19 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
         fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
   result.notices = SplitRemedies(result.warnings);
   if (request.laid) AddOverlays(context, part, hits, result);
-  if (request.pictures) AddPictures(context, part, hits, result);
+  if (request.pictures) AddPictures(context, query.features, hits, result);
   return result;
 }
 
 }  // namespace
 
-std::vector<Match> JudgeHits(const Archive& archive, const Record& query,
+std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
                              const std::vector<Hit>& hits) {
-  const bool is_drawing = query.findings.kind == Kind::kDesign;
   std::vector<Match> matches;
   for (const Hit& hit : hits) {
     const Record found = archive.Get(hit.found.key);
-    Match match = is_drawing ? DescribeHit(hit, found, found.findings, query.findings)
-                             : DescribeHit(hit, found, query.findings, found.findings);
-    match.decisions = DecidedOn(archive, query.key, found.key);
+    Match match = DescribeHit(hit, query, found);
+    match.decisions = DecidedOn(archive, query.record.key, found.key);
     // A sherd has one design, so no design is surer than one that scores above it.
     if (found.collection == Collection::kDesigns && !matches.empty())
       match.verdict = std::max(match.verdict, matches.back().verdict);

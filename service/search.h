@@ -3,15 +3,13 @@
 // The searches by design: `identify` and `find`.
 
 #include <array>
-#include <optional>
-#include <string>
-#include <vector>
 
 #include "matching/pattern/verdict.h"
 #include "query/pattern/rerank.h"
 #include "render/vector_overlay.h"
 #include "service/decisions.h"
 #include "service/lookup.h"
+#include "store/curation/catalog.h"
 
 namespace ostraca {
 
@@ -64,7 +62,7 @@ struct SearchResult {
 [[nodiscard]] SearchResult FindSherds(const Context& context, const SearchRequest& request);
 
 // Describes the hits of a search with `query`, each with its verdict after people's decisions.
-[[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const Record& query,
+[[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
                                            const std::vector<Hit>& hits);
 
 inline constexpr OperationId<SearchRequest, SearchResult> kIdentify{"identify"};

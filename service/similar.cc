@@ -14,7 +14,7 @@
 namespace ostraca {
 namespace {
 
-SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& marked_region,
+SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& region,
                        const Record& found, const SurfelPyramid& pyramid) {
   const LocalFrame& support = candidate.support;
   const auto axes = [](const Frame& frame) {
@@ -26,14 +26,13 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& mar
     return rows;
   };
   const double radius = support.radius / pyramid.header().scale;
-  const double scale =
-      radius / (marked_region.support.radius / marked_region.pyramid.header().scale);
-  const cv::Matx33d linear = axes(support.frame).t() * axes(marked_region.support.frame) * scale;
-  const FilePoint centre = pyramid.FromFile().ToFile(
-      support.FromLocal(marked_region.support.ToLocal(marked_region.middle)));
+  const double scale = radius / (region.support.radius / region.pyramid.header().scale);
+  const cv::Matx33d linear = axes(support.frame).t() * axes(region.support.frame) * scale;
+  const FilePoint centre =
+      pyramid.FromFile().ToFile(support.FromLocal(region.support.ToLocal(region.middle)));
   const cv::Vec3d shift =
       cv::Vec3d(centre.data()) -
-      linear * cv::Vec3d(marked_region.pyramid.FromFile().ToFile(marked_region.middle).data());
+      linear * cv::Vec3d(region.pyramid.FromFile().ToFile(region.middle).data());
   SimilarHit hit{.object = found.id,
                  .kind = found.findings.kind,
                  .center = centre,
@@ -52,10 +51,10 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& mar
   return hit;
 }
 
-MarkedPlace DescribeRegion(const QueryRegion& marked_region) {
-  const cv::Vec3f& normal = marked_region.support.frame.z;
-  return {marked_region.pyramid.FromFile().ToFile(marked_region.middle),
-          marked_region.support.radius / marked_region.pyramid.header().scale,
+MarkedPlace DescribeRegion(const QueryRegion& region) {
+  const cv::Vec3f& normal = region.support.frame.z;
+  return {region.pyramid.FromFile().ToFile(region.middle),
+          region.support.radius / region.pyramid.header().scale,
           {normal[0], normal[1], normal[2]}};
 }
 

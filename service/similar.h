@@ -2,11 +2,6 @@
 
 // The search for similar reliefs.
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "query/surface/options.h"
 #include "service/decisions.h"
 #include "service/lookup.h"

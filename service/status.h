@@ -2,14 +2,8 @@
 
 // The archive's status, and the check and backup that a running daemon can be asked for.
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "indexer/watcher.h"
 #include "service/context.h"
-#include "service/request.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/sources.h"
 

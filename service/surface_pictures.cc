@@ -27,20 +27,18 @@ std::optional<double> MmPerPx(const SplatRenderer& renderer, const SurfelPyramid
 SplatRenderer MakeRenderer(const HitView& view) {
   constexpr int kSidePx = 330;
   constexpr float kPxPerRadius = 24;
-  const QueryRegion& marked_region = *view.marked_region;
+  const QueryRegion& region = *view.region;
   const LocalFrame& support = view.support;
-  const int own_level = marked_region.LevelFor(kPxPerRadius);
-  const NormalMap footprint =
-      RenderNormalMap(marked_region.Marked(own_level), LevelSpacing(own_level),
-                      marked_region.support, kPxPerRadius, marked_region.extent + 0.2F);
-  const float extent = 1.25F * marked_region.extent;
+  const int own_level = region.LevelFor(kPxPerRadius);
+  const NormalMap footprint = RenderNormalMap(region.Marked(own_level), LevelSpacing(own_level),
+                                              region.support, kPxPerRadius, region.extent + 0.2F);
+  const float extent = 1.25F * region.extent;
   const int level = view.pyramid.LevelFor(3 * extent * support.radius / kSidePx);
   Surfels surfels =
       view.pyramid.Within(level, support.frame.origin, 1.75F * extent * support.radius);
-  const cv::Vec3f up =
-      view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : marked_region.support.frame.y;
+  const cv::Vec3f up = view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : region.support.frame.y;
   const float rotation_rad =
-      std::atan2(-up.dot(marked_region.support.frame.x), up.dot(marked_region.support.frame.y));
+      std::atan2(-up.dot(region.support.frame.x), up.dot(region.support.frame.y));
   return {surfels,
           LevelSpacing(level),
           support.Rotated(rotation_rad),

@@ -2,10 +2,6 @@
 
 // The evidence for similar reliefs, and what was found on a surface.
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "matching/surface/query_region.h"
 #include "service/similar.h"
 
@@ -15,7 +11,7 @@ namespace ostraca {
 struct HitView {
   std::string name;  // Of its file, without the extension.
   std::vector<std::string> caption;
-  const QueryRegion* marked_region;
+  const QueryRegion* region;
   SurfelPyramid pyramid;
   LocalFrame support;
   ScanMetadata findings;

@@ -2,12 +2,7 @@
 
 // The tokens for the HTTP API.
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "service/context.h"
-#include "service/request.h"
 
 namespace ostraca {
 

@@ -1,7 +1,5 @@
 #include "service/validation.h"
 
-#include <string_view>
-
 #include "base/error.h"
 #include "base/text.h"
 

@@ -21,7 +21,6 @@ WeightsResult SetWeights(Context& context, const WeightsRequest& request) {
     Fail(ErrorKind::kUsage, "give either a file or --shipped");
   if (file) std::ignore = DecodeWeights(file->name, file->bytes);
   context.archive().SetWeights(file ? std::optional(file->bytes) : std::nullopt);
-
   return ShowWeights(context);
 }
 

@@ -2,11 +2,7 @@
 
 // The weights of the networks that find curves.
 
-#include <optional>
-#include <string>
-
 #include "service/context.h"
-#include "service/request.h"
 
 namespace ostraca {
 

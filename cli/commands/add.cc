@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
-#include "cli/report.h"
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
 #include "service/holds.h"

@@ -7,7 +7,6 @@
 
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
-#include "cli/report.h"
 #include "server/daemon.h"
 #include "service/reindex.h"
 #include "service/status.h"
@@ -72,7 +71,7 @@ std::string FormatAge(std::int64_t seconds) {
                               : fmt::format("{} days", seconds / (24 * kHour));
 }
 
-Table MakeStatusTable(const StatusResult& status) {
+void Print(const StatusResult& status, Style style) {
   Table table{{"what", "state"}};
   const auto add = [&](const std::string& what, const std::string& state) {
     if (!state.empty()) table.rows.push_back({{what}, {state}});
@@ -106,12 +105,7 @@ Table MakeStatusTable(const StatusResult& status) {
   for (const std::string& problem : daemon.problems) add("problem", problem);
   add("failures", fmt::format("{} set aside", status.failures.size()));
   for (const FailedFile& file : status.failures) add("set aside", file.path + ": " + file.reason);
-  return table;
-}
-
-void RunStatus(const Invocation& run) {
-  const StatusResult status = run.Connect().Call(kStatus);
-  Write(status, MakeStatusTable(status), run.style);
+  Write(status, table, style);
 }
 
 Table MakeReportTable(const ReindexResult& report) {
@@ -262,7 +256,7 @@ void DeclareAdminCommands(Command program) {
   DeclareServe(program.AddCommand(
       "serve", "Serve the workbench and the API, watch folders and reindex nightly"));
   program.AddCommand("status", "Show the queue, failures, and the last and next reindex and backup")
-      .OnRun(RunStatus);
+      .CallOnRun(kStatus, program.Make<Empty>(), Print);
   DeclareReport(program.AddCommand("report", "Show the report of the last reindex"));
   program.AddCommand("check", "Verify originals, records and indexes, and name the repairs")
       .OnRun(RunCheck);

@@ -2,11 +2,8 @@
 
 // Each file in this folder has a group of commands: their options, requests and output.
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
-
 #include "cli/command_line.h"
+#include "service/objects.h"
 
 namespace ostraca {
 
@@ -48,5 +45,12 @@ const OptionalPath& AddRegionOptions(Command command, std::vector<FilePoint>& at
 const OptionalPath& AddOutOption(Command command, const std::string& help);
 void AddPolygonOption(Command command, const std::string& name,
                       std::vector<std::vector<double>>& corners, const std::string& help);
+
+// The output that several commands share. This writes `result`, with a row for each summary.
+void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, Style style);
+
+// These go to standard error. Only the first kMaxShown failures are listed.
+void PrintWarnings(const std::vector<Summary>& summaries);
+void PrintErrors(const std::vector<Failure>& failures);
 
 }  // namespace ostraca

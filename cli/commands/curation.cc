@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "cli/commands/commands.h"
-#include "cli/report.h"
 #include "cli/user_files.h"
 #include "service/decisions.h"
 #include "service/holds.h"

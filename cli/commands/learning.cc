@@ -9,10 +9,9 @@
 #include "base/installation.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
-#include "cli/report.h"
 #include "cli/user_files.h"
 #include "service/evaluate.h"
-#include "service/renewal.h"
+#include "service/reindex.h"
 #include "service/weights.h"
 
 namespace ostraca {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
-#include "cli/report.h"
 #include "cli/user_files.h"
 #include "service/edit.h"
 
@@ -15,10 +14,9 @@ void DeclareInit(Command command) {
   command.Operand("DIR", archive);
   command.OnRun([&](const Invocation& run) {
     ArchiveFolder::Create(archive);
-    WriteMember(
-        {{"archive", archive}}, "archive",
-        fmt::format("Made an empty archive in {}. Name it with -C or OSTRACA_ARCHIVE.", archive),
-        run.style);
+    const std::string line =
+        fmt::format("Made an empty archive in {}. Name it with -C or OSTRACA_ARCHIVE.", archive);
+    WriteMember({{"archive", archive}}, "archive", line, run.style);
   });
 }
 

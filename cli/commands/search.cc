@@ -9,10 +9,9 @@
 #include "base/files.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
-#include "cli/report.h"
 #include "cli/user_files.h"
 #include "indexer/whole_file.h"
-#include "service/segment.h"
+#include "service/display.h"
 #include "service/similar.h"
 
 namespace ostraca {
@@ -37,7 +36,7 @@ void ResolveSubject(ObjectRef& subject, std::optional<Collection> only, const In
 }
 
 // Adds a column of decisions: always in CSV, and on a terminal only if there are any.
-Table MakeHitTable(Json hits, std::vector<Column> columns, Style style) {
+void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style style) {
   bool any = style == Style::kCsv;
   for (Json& hit : hits) {
     std::vector<std::string> texts;
@@ -47,7 +46,8 @@ Table MakeHitTable(Json hits, std::vector<Column> columns, Style style) {
     hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
   }
   if (any) columns.push_back({"/decisions"});
-  return MakeTable(hits, columns, style);
+  WriteRows(result, hits, columns, style);
+  if (hits.empty()) PrintNote("No hits.", style);
 }
 
 void Print(const SearchResult& result, Style style) {
@@ -58,22 +58,18 @@ void Print(const SearchResult& result, Style style) {
     hit.erase(has_designs ? "object" : "design");
     hit["rank"] = rank++;
   }
-  Write(json,
-        MakeHitTable(json["hits"],
-                     {{"/rank"},
-                      {has_designs ? "/design" : "/object"},
-                      {"/score", 2},
-                      {"/verdict"},
-                      {"/chamfer_mm", 2},
-                      {"/overlap_mm2", 0},
-                      {"/pose/x_mm", 1},
-                      {"/pose/y_mm", 1},
-                      {"/pose/turn_deg", 0},
-                      {"/pose/scale", 2},
-                      {"/pose/mirrored"}},
-                     style),
-        style);
-  if (result.hits.empty()) PrintNote("No hits.", style);
+  const std::vector<Column> columns{{"/rank"},
+                                    {has_designs ? "/design" : "/object"},
+                                    {"/score", 2},
+                                    {"/verdict"},
+                                    {"/chamfer_mm", 2},
+                                    {"/overlap_mm2", 0},
+                                    {"/pose/x_mm", 1},
+                                    {"/pose/y_mm", 1},
+                                    {"/pose/turn_deg", 0},
+                                    {"/pose/scale", 2},
+                                    {"/pose/mirrored"}};
+  WriteHits(json, json["hits"], columns, style);
 }
 
 void Print(const SimilarResult& result, Style style) {
@@ -86,30 +82,17 @@ void Print(const SimilarResult& result, Style style) {
     Json& row = rows.emplace_back(listed);
     // Files' units differ, so on a terminal the precision is four significant digits of the radius.
     const double steps = std::pow(10, 3 - std::floor(std::log10(hit.radius)));
-    const auto& [x, y, z] = hit.center;
-    for (const auto& [name, value] : {std::pair("x", x),
-                                      {"y", y},
-                                      {"z", z},
-                                      {"radius", hit.radius},
-                                      {"residual", hit.residual}}) {
+    const auto set = [&](const char* name, double value) {
       row[name] = style == Style::kTable ? std::round(value * steps) / steps : value;
-    }
+    };
+    for (std::size_t axis = 0; const char* name : {"x", "y", "z"}) set(name, hit.center.at(axis++));
+    set("radius", hit.radius);
+    set("residual", hit.residual);
   }
-  Write(json,
-        MakeHitTable(rows,
-                     {{"/rank"},
-                      {"/object"},
-                      {"/kind"},
-                      {"/score", 2},
-                      {"/x"},
-                      {"/y"},
-                      {"/z"},
-                      {"/radius"},
-                      {"/mirrored"},
-                      {"/residual"}},
-                     style),
-        style);
-  if (result.hits.empty()) PrintNote("No hits.", style);
+  const std::vector<Column> columns{{"/rank"},     {"/object"},  {"/kind"}, {"/score", 2},
+                                    {"/x"},        {"/y"},       {"/z"},    {"/radius"},
+                                    {"/mirrored"}, {"/residual"}};
+  WriteHits(json, rows, columns, style);
 }
 
 // `only` is the collection that the subject must be in.

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "base/clock.h"
+#include "base/files.h"
+#include "base/installation.h"
 #include "base/text.h"
 #include "server/http/auth.h"
 #include "server/http/openapi.h"
@@ -12,6 +14,7 @@
 namespace ostraca {
 namespace {
 
+namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
@@ -46,15 +49,53 @@ HttpResponse AsFile(const Route& route, const Json& file) {
                         EscapeUri(WithoutControls(file["name"].get<std::string>())))}}};
 }
 
+// The page's scripts are its own files, and it can reach no other server. The widgets set styles.
+constexpr const char* kPolicy =
+    "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+HttpResponse ResponseWith(const fs::path& file) {
+  const std::map<fs::path, std::string> types{{".html", "text/html; charset=utf-8"},
+                                              {".js", "text/javascript; charset=utf-8"},
+                                              {".css", "text/css; charset=utf-8"},
+                                              {".svg", "image/svg+xml"}};
+  const auto type = types.find(file.extension());
+  // The names of the assets change with their contents.
+  const bool is_asset = file.parent_path().filename() == "assets";
+  return {200,
+          std::string(AsText(ReadFile(file))),
+          {{"Content-Type", type == types.end() ? "text/plain; charset=utf-8" : type->second},
+           {"Cache-Control", is_asset ? "max-age=31536000, immutable" : "no-store"},
+           {"Content-Security-Policy", kPolicy},
+           {"Referrer-Policy", "same-origin"}}};
+}
+
+// Reads all that is below the folder, so that no request ever names a file.
+std::map<std::string, HttpResponse> ReadStaticFiles(const fs::path& folder) {
+  if (!fs::exists(folder / "index.html")) return {};
+  std::map<std::string, HttpResponse> by_path;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
+    if (fs::is_regular_file(file))
+      by_path.emplace("/" + file.lexically_relative(folder).string(), ResponseWith(file));
+  }
+  by_path.emplace("/", by_path.at("/index.html"));
+  return by_path;
+}
+
 }  // namespace
+
+Api::Api(Dispatcher& dispatcher, HttpSettings settings)
+    : dispatcher_(dispatcher),
+      settings_(std::move(settings)),
+      static_files_(ReadStaticFiles(DataFile("web"))),
+      jobs_(dispatcher) {}
 
 HttpResponder Api::Admit(const HttpHead& head) {
   CheckHost(head, settings_);
-  if (std::optional<HttpResponse> file = static_files_.Answer(head)) {
+  const auto file = static_files_.find(head.path);
+  if (head.method == "GET" && file != static_files_.end()) {
     RefuseBody(head);
-    return [file = std::move(*file)](const HttpBody& /*body*/, const IsGone& /*is_gone*/) {
-      return file;
-    };
+    return [file](const HttpBody& /*body*/, const IsGone& /*is_gone*/) { return file->second; };
   }
   CheckOrigin(head, settings_);
   Caller caller{Role::kRead};

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "base/installation.h"
 #include "server/dispatcher.h"
 #include "server/http/http.h"
 #include "server/http/jobs.h"
 #include "server/http/routes.h"
-#include "server/http/static_files.h"
 #include "server/settings.h"
 
 namespace ostraca {
@@ -13,8 +11,7 @@ namespace ostraca {
 // From HTTP to operations and back, and the page that uses them. Any number of threads may call it.
 class Api {
  public:
-  Api(Dispatcher& dispatcher, HttpSettings settings)
-      : dispatcher_(dispatcher), settings_(std::move(settings)), jobs_(dispatcher) {}
+  Api(Dispatcher& dispatcher, HttpSettings settings);
 
   // See HttpServer.
   [[nodiscard]] HttpResponder Admit(const HttpHead& head);
@@ -29,7 +26,9 @@ class Api {
 
   Dispatcher& dispatcher_;
   HttpSettings settings_;
-  StaticFiles static_files_{DataFile("web")};
+  // The workbench's files, by path. They hold nothing of any archive, so they need no token, and a
+  // link from another site may lead to them.
+  std::map<std::string, HttpResponse> static_files_;
   Jobs jobs_;
 };
 

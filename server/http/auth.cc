@@ -1,12 +1,20 @@
 #include "server/http/auth.h"
 
 #include <arpa/inet.h>
+#include <linux/inet_diag.h>
+#include <linux/netlink.h>
+#include <linux/sock_diag.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <cstring>
+#include <span>
 
+#include "base/files.h"
 #include "base/permissions.h"
 #include "base/text.h"
 
@@ -31,6 +39,18 @@ std::string NameIn(const std::string& authority) {
 
 bool IsListed(const std::string& authority, const HttpSettings& settings) {
   return std::ranges::count(settings.hosts, NameIn(authority), NameIn) > 0;
+}
+
+// Copies an address into the form that the query takes, and returns its port.
+std::uint16_t CopyEndpoint(const sockaddr_storage& from, std::span<std::uint32_t, 4> address) {
+  if (from.ss_family == AF_INET6) {
+    const auto& v6 = reinterpret_cast<const sockaddr_in6&>(from);
+    std::memcpy(address.data(), &v6.sin6_addr, sizeof(v6.sin6_addr));
+    return v6.sin6_port;
+  }
+  const auto& v4 = reinterpret_cast<const sockaddr_in&>(from);
+  address[0] = v4.sin_addr.s_addr;
+  return v4.sin_port;
 }
 
 }  // namespace
@@ -75,14 +95,12 @@ Caller Authenticate(const HttpHead& head, const HttpSettings& settings, const Ar
     throw HttpError(401, ErrorKind::kForbidden, "that token is unknown, or has been revoked");
   }
   // A proxy speaks for whoever reaches it. By default nginx adds no header, but uses HTTP/1.0.
-  const bool is_proxied =
-      head.version < 11 || std::ranges::any_of(
-                               head.headers,
-                               [](const auto& header) {
-                                 return header.first.starts_with("x-forwarded-") ||
-                                        header.first == "forwarded" ||
-                                        header.first == "x-real-ip" || header.first == "via";
-                               });
+  const auto is_from_proxy = [](const auto& header) {
+    const std::string& name = header.first;
+    return name.starts_with("x-forwarded-") || name == "forwarded" || name == "x-real-ip" ||
+           name == "via";
+  };
+  const bool is_proxied = head.version < 11 || std::ranges::any_of(head.headers, is_from_proxy);
   const ArchiveFolder& folder = archive.folder();
   if (IsLocalOnly(settings) && !is_proxied && !HasTokens(archive) && head.peer_user &&
       (*head.peer_user == geteuid() ||
@@ -90,6 +108,39 @@ Caller Authenticate(const HttpHead& head, const HttpSettings& settings, const Ar
     return {Role::kEdit};
   throw HttpError(401, ErrorKind::kForbidden,
                   "send `Authorization: Bearer TOKEN`; `ostraca token add` makes one");
+}
+
+std::optional<uid_t> LookUpPeerUser(int socket) {
+  sockaddr_storage own{};
+  sockaddr_storage peer{};
+  socklen_t size = sizeof(own);
+  if (getsockname(socket, reinterpret_cast<sockaddr*>(&own), &size) != 0 ||
+      getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) != 0)
+    return std::nullopt;
+
+  struct {
+    nlmsghdr head;
+    inet_diag_req_v2 body;
+  } query{
+      {.nlmsg_len = sizeof(query), .nlmsg_type = SOCK_DIAG_BY_FAMILY, .nlmsg_flags = NLM_F_REQUEST},
+      {.sdiag_family = static_cast<std::uint8_t>(peer.ss_family), .sdiag_protocol = IPPROTO_TCP}};
+  inet_diag_sockid& id = query.body.id;
+  id.idiag_sport = CopyEndpoint(peer, id.idiag_src);
+  id.idiag_dport = CopyEndpoint(own, id.idiag_dst);
+  id.idiag_cookie[0] = id.idiag_cookie[1] = INET_DIAG_NOCOOKIE;
+
+  struct {
+    nlmsghdr head;
+    inet_diag_msg body;
+  } reply{};
+  const FileDescriptor kernel(::socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
+  if (send(kernel.get(), &query, sizeof(query), 0) < 0 ||
+      recv(kernel.get(), &reply, sizeof(reply), 0) != sizeof(reply) ||
+      reply.head.nlmsg_type != SOCK_DIAG_BY_FAMILY)
+    return std::nullopt;
+  // The kernel reports a socket that has been closed as root's.
+  if (reply.body.idiag_state != TCP_ESTABLISHED || reply.body.idiag_inode == 0) return std::nullopt;
+  return reply.body.idiag_uid;
 }
 
 }  // namespace ostraca

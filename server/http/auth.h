@@ -2,6 +2,9 @@
 
 // Who may use the API.
 
+#include <sys/types.h>
+
+#include <optional>
 #include <string>
 
 #include "server/http/http.h"
@@ -24,5 +27,9 @@ void CheckOrigin(const HttpHead& head, const HttpSettings& settings);
 // made.
 [[nodiscard]] Caller Authenticate(const HttpHead& head, const HttpSettings& settings,
                                   const Archive& archive);
+
+// The user whose process has the other end of a TCP connection, from sock_diag(7). None if that end
+// is on another machine, or has been closed.
+[[nodiscard]] std::optional<uid_t> LookUpPeerUser(int socket);
 
 }  // namespace ostraca

@@ -15,7 +15,7 @@
 #include "base/clock.h"
 #include "base/frames.h"
 #include "base/text.h"
-#include "server/peer.h"
+#include "server/http/auth.h"
 
 namespace ostraca {
 namespace {
@@ -110,7 +110,7 @@ class Connection {
   }
 
   // Each byte transferred extends the deadline, up to the idle limit from now. So a client that
-// trickles is disconnected, however fast it was before.
+  // trickles is disconnected, however fast it was before.
   [[nodiscard]] Clock::time_point Extend(Clock::time_point deadline, std::size_t bytes) const {
     return std::min<Clock::time_point>(
         deadline + Seconds(static_cast<double>(bytes) / kSlowestBytesPerSecond), FirstDeadline());
@@ -144,14 +144,14 @@ class Connection {
   // room.
   void Charge(BodyReservation& reservation, std::uint64_t size) const {
     if (size < kMib || size <= reservation.charged) return;
-    const std::uint64_t total = context_.body_bytes += size - std::exchange(reservation.charged, size);
+    const std::uint64_t total = context_.body_bytes +=
+        size - std::exchange(reservation.charged, size);
     if (total > 2 * context_.limits.max_body_mib * kMib)
       Fail(ErrorKind::kUnavailable, "too many large requests at once; try again");
   }
 
   HttpBody ReadBody(Parser& parser) {
     const auto reservation = std::make_shared<BodyReservation>(context_);
-
     if (!parser.is_done() && beast::iequals(parser.get()[http::field::expect], "100-continue")) {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
       send(stream_.socket().native_handle(), kGoOn.data(), kGoOn.size(), MSG_NOSIGNAL);

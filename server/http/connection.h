@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "server/http/http.h"
-#include "server/idle_mark.h"
+#include "server/listener.h"
 #include "server/settings.h"
 
 namespace ostraca {

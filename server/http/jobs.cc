@@ -69,10 +69,8 @@ void Jobs::Work(Entry& entry, const Operation& operation, const Json& request) {
       result = ToText(dispatcher_.Run(operation, entry.caller, task, request));
       epoch = archive.VisibilityEpoch();
     } while (before != epoch && operation.work != Operation::Work::kChange);
-  } catch (const Error& error) {
-    failure = error;
   } catch (const std::exception& error) {
-    failure.emplace(ErrorKind::kInternal, error.what());
+    failure.emplace(KindOf(error), error.what());
   }
   const std::scoped_lock lock(mutex_);
   entry.result = std::move(result);

@@ -8,8 +8,6 @@
 namespace ostraca {
 namespace {
 
-
-
 Json ResultSchemaOf(const Route& route) {
   if (!route.IsServersOwn()) return OperationNamed(route.operation).result_schema();
   if (route.operation == "/health") return SchemaOf<Health>(Requiredness::kRequired);
@@ -41,7 +39,7 @@ Json Parameters(const Route& route) {
   return all;
 }
 
-Json Described(const Route& route) {
+Json DescribeRoute(const Route& route) {
   const std::string name(route.operation.substr(route.IsServersOwn() ? 1 : 0));
   Json described{{"operationId",
                   route.collection.empty() ? name : fmt::format("{}_{}", name, route.collection)},
@@ -97,7 +95,7 @@ Json OpenApi() {
     // Paths that differ only in the name of their parameter are one path to OpenAPI.
     std::string path(route.path);
     if (route.PathParam() == "names") path.erase(path.size() - 2, 1);
-    api["paths"][path][AsciiLower(route.method)] = Described(route);
+    api["paths"][path][AsciiLower(route.method)] = DescribeRoute(route);
   }
   Json& components = api["components"];
   components["securitySchemes"]["token"] = {{"type", "http"}, {"scheme", "bearer"}};

@@ -18,7 +18,8 @@ std::string Unescaped(const std::string& text) {
   return plain;
 }
 
-std::optional<std::string> SlotIn(const Route& route, const std::string& path) {
+// What stands for the route's `{member}`; none if the path is not the route's.
+std::optional<std::string> MatchPath(const Route& route, const std::string& path) {
   const std::size_t open = route.path.find('{');
   if (open == std::string_view::npos) return path == route.path ? std::optional("") : std::nullopt;
   const std::string_view after = route.path.substr(route.path.find('}') + 1);
@@ -138,7 +139,7 @@ const std::vector<Route>& Routes() {
 Routed FindRoute(const HttpHead& head) {
   std::vector<std::string_view> methods;
   for (const Route& route : Routes()) {
-    const std::optional<std::string> path_param = SlotIn(route, head.path);
+    const std::optional<std::string> path_param = MatchPath(route, head.path);
     if (path_param && route.method == head.method) return {&route, *path_param};
     if (path_param) methods.push_back(route.method);
   }

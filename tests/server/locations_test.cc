@@ -5,7 +5,7 @@
 
 #include "io/metadata.h"
 #include "io/readers.h"
-#include "service/segment.h"
+#include "service/display.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 

@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "io/table.h"
+#include "service/columns.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
