@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/files.h"
-#include "store/disk/commit_watermark.h"
+#include "store/disk/db_handle.h"
 #include "store/disk/keys.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
