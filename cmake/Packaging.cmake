@@ -1,6 +1,6 @@
 # What `cmake --install` puts under a prefix, and the Debian package of the same.
 
-# The programs and their data lie together, as in the build folder, so base/installation.cc finds
+# The programs and their data lie together, as in the build folder, so base/installation.h finds
 # them in the same way. The command is a link into that folder, and the prefix can be moved.
 install(TARGETS ostraca ostraca-trainer ostraca-worker DESTINATION lib/ostraca)
 install(DIRECTORY ${OSTRACA_DATA_DIR} DESTINATION lib/ostraca)

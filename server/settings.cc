@@ -76,17 +76,17 @@ WatchedFolder FolderToWatch(const fs::path& path, std::string prefix, ScanOption
 
 void Validate(const DaemonSettings& settings) {
   const auto number = [](auto value) { return static_cast<double>(value); };
-  Within("server.port", settings.server.port, 0, 65535);
-  Within("server.max_body_mib", number(settings.server.max_body_mib), 1, 8192);
-  Within("server.max_connections", number(settings.server.max_connections), 1, 4096);
-  Within("server.idle_seconds", settings.server.idle_seconds, 0.1, 3600);
-  Within("server.request_seconds", settings.server.request_seconds, 0.001, 86400);
-  Within("workers.time_limit_seconds", settings.workers.time_limit_seconds, 1, 86400);
-  Within("workers.memory_limit_mib", number(settings.workers.memory_limit_mib.value_or(256)), 256,
-         1e9);
-  Within("watch.settle_seconds", settings.watch.settle_seconds, 0, 86400);
-  Within("watch.walk_seconds", settings.watch.walk_seconds, 0.1, 1e6);
-  Within("watch.queue_limit", number(settings.watch.queue_limit), 1, 1e5);
+  RequireRange("server.port", settings.server.port, 0, 65535);
+  RequireRange("server.max_body_mib", number(settings.server.max_body_mib), 1, 8192);
+  RequireRange("server.max_connections", number(settings.server.max_connections), 1, 4096);
+  RequireRange("server.idle_seconds", settings.server.idle_seconds, 0.1, 3600);
+  RequireRange("server.request_seconds", settings.server.request_seconds, 0.001, 86400);
+  RequireRange("workers.time_limit_seconds", settings.workers.time_limit_seconds, 1, 86400);
+  RequireRange("workers.memory_limit_mib", number(settings.workers.memory_limit_mib.value_or(256)),
+               256, 1e9);
+  RequireRange("watch.settle_seconds", settings.watch.settle_seconds, 0, 86400);
+  RequireRange("watch.walk_seconds", settings.watch.walk_seconds, 0.1, 1e6);
+  RequireRange("watch.queue_limit", number(settings.watch.queue_limit), 1, 1e5);
   for (const std::string& at : {settings.reindex.at, settings.backup.at})
     std::ignore = ParseTimeOfDay(at);
   for (const WatchedFolder& folder : settings.folders) {

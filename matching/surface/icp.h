@@ -15,7 +15,7 @@ namespace ostraca {
 [[nodiscard]] std::optional<Sim3> AlignByPca(const std::vector<PointPair>& pairs);
 
 struct IcpResult {
-  Sim3 to_from;
+  Sim3 transform;
   // The RMS distance to the other surface, over the closest two thirds.
   float residual = 0;
 };

@@ -211,7 +211,7 @@ AlignmentResult TemplateAligner::Align(const SurfelPyramid& pyramid,
       fit && 4 * pairs.size() > warped.size() && std::abs(std::log(fit->Scale())) < 0.4F;
   const float log_depth_ratio = std::abs(std::log((detail.depth + 1e-4F) / (depth_ + 1e-4F)));
   const OcclusionMask compared = options_.search_occlusion ? occlusion : options_.occlusion;
-  return {is_plausible ? fit->Within(support) : support,
+  return {is_plausible ? fit->Apply(support) : support,
           compared.PenalizedScore(Correlation(warped, occlusion)) - kWarpCost * warp.penalty -
               kDepthCost * log_depth_ratio,
           compared};

@@ -146,7 +146,7 @@ void RefineByIcp(const Region& a, const Region& b, bool is_aligned, SurfaceCandi
     if (other.residual < best.residual * std::min(1.0F, start->Scale())) best = other;
   }
   candidate.residual = best.residual;
-  if (!is_aligned) candidate.support = best.to_from.Apply(candidate.support);
+  if (!is_aligned) candidate.support = best.transform.Apply(candidate.support);
 }
 
 // Itskovich and Tal's method, on each candidate region.

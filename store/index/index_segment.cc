@@ -97,7 +97,7 @@ std::optional<ListView> IndexSegment::Read(std::size_t list, Buffer& buffer) con
                   {Codes(PackedCodes::RowsFor(count), PackedCodes::kWidth * dimensions_, vectors)}};
 }
 
-std::map<std::uint64_t, std::size_t> IndexSegment::CountsById() const {
+std::map<std::uint64_t, std::size_t> IndexSegment::CountsBySerial() const {
   std::map<std::uint64_t, std::size_t> counts;
   Buffer buffer;
   for (std::size_t list = 0; list < NumLists(); ++list) {

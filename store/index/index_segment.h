@@ -39,7 +39,7 @@ class IndexSegment {
   [[nodiscard]] std::optional<ListView> Read(std::size_t list, Buffer& buffer) const;
 
   // The number of vectors for each serial, in the undamaged lists.
-  [[nodiscard]] std::map<std::uint64_t, std::size_t> CountsById() const;
+  [[nodiscard]] std::map<std::uint64_t, std::size_t> CountsBySerial() const;
 
  private:
   struct Entry {

@@ -184,7 +184,8 @@ class Checker {
           AddProblem({"index", spec.name, path + " is damaged or gone", "ostraca reindex"});
         continue;
       }
-      std::map<std::uint64_t, std::size_t> counts = IndexSegment(std::move(*stored)).CountsById();
+      std::map<std::uint64_t, std::size_t> counts =
+          IndexSegment(std::move(*stored)).CountsBySerial();
       const auto& expected = vectors_[spec.name];
       if (std::any_of(expected.upper_bound(file.after), expected.upper_bound(file.through),
                       [&](const auto& own) { return counts[own.first] != own.second; })) {

@@ -28,7 +28,7 @@ TEST_CASE("ids are paths below the named folder, in natural order") {
   }
   folder.Write("in/pot.mtl", AsBytes("map_Kd skin.png\n"));
   fs::create_directory_symlink(folder / "in", folder / "in/Site A/loop");
-  Context::Init(folder / "in/archive");
+  ArchiveFolder::Create(folder / "in/archive");
   std::vector<std::string> ids;
   for (const FoundFile& file : Walk({folder / "in", folder / "lone.xyz"}, "2024")) {
     if (!file.refusal) ids.push_back(file.id);
@@ -88,7 +88,7 @@ TEST_CASE("a worker that crashes or hangs costs one file") {
       "worker", AsBytes(fmt::format("#!/bin/sh\nif {}; then head -c 1 <&3; {}; fi\nexec '{}'\n",
                                     first_times, fault, WorkerProgram().string())));
   fs::permissions(worker, fs::perms::owner_all);
-  Context::Init(folder / "archive");
+  ArchiveFolder::Create(folder / "archive");
   // The real worker has to load its libraries in a quarter of this, even on a busy machine.
   Context context(folder / "archive", Archive::Access::kWrite, {}, {{worker, 20s}});
   const std::vector<AddedFile> files =

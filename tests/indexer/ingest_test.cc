@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "io/writers.h"
 #include "service/reindex.h"
+#include "service/search.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 
@@ -15,7 +16,7 @@ using Ids = std::vector<std::string>;
 
 struct ServiceFixture {
   ServiceFixture() {
-    Context::Init(folder.path());
+    ArchiveFolder::Create(folder.path());
     Reopen();
   }
 
@@ -27,11 +28,11 @@ struct ServiceFixture {
 
   [[nodiscard]] Ids Listed() const {
     Ids ids;
-    for (const Summary& object : context->List().objects) ids.push_back(object.id);
+    for (const Summary& object : ListObjects(*context).objects) ids.push_back(object.id);
     return ids;
   }
 
-  [[nodiscard]] ShowResult Show(const std::string& id) const { return context->Show({id}); }
+  [[nodiscard]] ShowResult Show(const std::string& id) const { return ShowObject(*context, {id}); }
 
   Scratch folder;
   std::optional<Context> context;
@@ -86,9 +87,9 @@ TEST_CASE_FIXTURE(
   CHECK(Show("a").summary.key == before.summary.key);
   CHECK(Show("a").earlier.at(0).original.file.sha256 == Sha256(first));
   CHECK(std::filesystem::exists(before.stored_at));
-  CHECK(context->Identify({{"a"}}).hits.at(0).design == "d2");
-  CHECK(context->Find({{"d1"}}).hits.size() == 1);
-  CHECK(context->Remove({{"a"}}).deleted_originals.size() == 2);
+  CHECK(Identify(*context, {{"a"}}).hits.at(0).design == "d2");
+  CHECK(FindSherds(*context, {{"d1"}}).hits.size() == 1);
+  CHECK(RemoveObjects(*context, {{"a"}}).deleted_originals.size() == 2);
 }
 
 TEST_CASE_FIXTURE(ServiceFixture, "nothing renumbers a tray") {
@@ -96,8 +97,8 @@ TEST_CASE_FIXTURE(ServiceFixture, "nothing renumbers a tray") {
   Add("tray.ply", tray);
   REQUIRE(Listed() == Ids{"tray-1", "tray-2", "tray-3"});
   const FilePoint third = Show("tray-3").face->centre;
-  CHECK(context->Remove({{"tray-1"}}).kept_originals.size() == 1);
-  context->Rename({"tray-2", "1931.7"});
+  CHECK(RemoveObjects(*context, {{"tray-1"}}).kept_originals.size() == 1);
+  RenameObject(*context, {"tray-2", "1931.7"});
   CHECK(Add("tray.ply", tray).outcome == Outcome::kUnchanged);
   CHECK(Reindex(*context, {true}).renewed == 2);
   CHECK(Listed() == Ids{"1931.7", "tray-3"});
@@ -116,8 +117,8 @@ TEST_CASE_FIXTURE(ServiceFixture, "stating the units of a tray that was stored w
   const std::uint64_t key =
       Add("tray.ply", EncodePly(ToMetres(SimulatedTray(2, true)))).objects.at(0).key;
   CHECK(Show("tray").summary.kind == Kind::kRelief);
-  CHECK_REFUSED(context->Identify({{"tray"}}), "set --units");
-  context->Set({"tray", {.units = Units::kM}});
+  CHECK_REFUSED(Identify(*context, {{"tray"}}), "set --units");
+  SetOptions(*context, {"tray", {.units = Units::kM}});
   CHECK(Listed() == Ids{"tray-1", "tray-2"});
   CHECK(Show("tray-1").summary.key == key);
   CHECK(Show("tray-2").summary.kind == Kind::kSherd);
@@ -125,16 +126,16 @@ TEST_CASE_FIXTURE(ServiceFixture, "stating the units of a tray that was stored w
 
 TEST_CASE_FIXTURE(ServiceFixture, "corrections take effect, and outlast a reindex") {
   Add("a.ply", EncodePly(ClearSherd(1, 0, true).surface));
-  context->Set({.name = "a", .flip = true});
-  context->Set({.name = "a", .outline = {{-10, -10}, {10, -10}, {10, 10}, {-10, 10}}});
+  SetOptions(*context, {.name = "a", .flip = true});
+  SetOptions(*context, {.name = "a", .outline = {{-10, -10}, {10, -10}, {10, 10}, {-10, 10}}});
   const ShowResult corrected = Show("a");
   CHECK(corrected.face->normal[2] < -0.9);
   CHECK(corrected.summary.extent->area_mm2 == doctest::Approx(360).epsilon(0.1));
   Reindex(*context, {true});
   CHECK(Json(Show("a")) == Json(corrected));
-  CHECK_REFUSED(context->Set({.name = "a", .outline = {{500, 0}, {510, 0}, {510, 10}}}),
+  CHECK_REFUSED(SetOptions(*context, {.name = "a", .outline = {{500, 0}, {510, 0}, {510, 10}}}),
                 "within the sherd's outline");
-  CHECK_REFUSED(context->Set({"a", {.polarity = Polarity::kDark}}), "is a 3D file");
+  CHECK_REFUSED(SetOptions(*context, {"a", {.polarity = Polarity::kDark}}), "is a 3D file");
   CHECK(Json(Show("a")) == Json(corrected));
 }
 

@@ -99,12 +99,12 @@ TEST_CASE("segments, points, PCA and ICP recover a mirrored similarity") {
     CHECK(cv::norm(kMirroredSim3(pair.from) - pair.to) < 1e-4);
   CHECK(same.bayes > 2 * MatchRegions(a, motifs[1]).bayes);
   const IcpResult found = Icp(a.surfels, b.surfels, AlignByPca(same.pairs).value());
-  CHECK(cv::norm(found.to_from.linear - kMirroredSim3.linear) < 0.05);
+  CHECK(cv::norm(found.transform.linear - kMirroredSim3.linear) < 0.05);
   CHECK(found.residual < 0.005);
 
   Sim3 lifted = kMirroredSim3;
   lifted.translation[2] += 0.1F;
-  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).to_from.translation -
+  CHECK(cv::norm(Icp(a.surfels, b.surfels, lifted).transform.translation -
                  kMirroredSim3.translation) < 0.03);
 }
 

@@ -24,7 +24,7 @@ constexpr std::uint64_t kCount = 56;
 // Design dN and its sherd sN, for each N.
 struct Museum {
   Museum() {
-    Context::Init(folder.path());
+    ArchiveFolder::Create(folder.path());
     Context context(folder.path(), Archive::Access::kWrite, AllCores());
     std::vector<NamedBytes> designs;
     std::vector<NamedBytes> sherds;
@@ -165,37 +165,37 @@ TEST_CASE("identify and find agree on a pair, with or without the index") {
   for (std::uint64_t i = 0; i < kCount; i += 11) {
     const std::string design = fmt::format("d{}", i);
     const std::string sherd = fmt::format("s{}", i);
-    const Match identified = context.Identify({{sherd}}).hits.at(0);
-    const Match found = context.Find({{design}}).hits.at(0);
+    const Match identified = Identify(context, {{sherd}}).hits.at(0);
+    const Match found = FindSherds(context, {{design}}).hits.at(0);
     CHECK(identified.design == design);
     CHECK(found.object == sherd);
     CHECK(found.score == identified.score);
     CHECK(Json(found.pose) == Json(identified.pose));
-    CHECK(Json(context.Identify({{sherd}, {.exhaustive = true}}).hits.at(0)) == Json(identified));
-    CHECK(Json(context.Find({{design}, {.exhaustive = true}}).hits.at(0)) == Json(found));
+    CHECK(Json(Identify(context, {{sherd}, {.exhaustive = true}}).hits.at(0)) == Json(identified));
+    CHECK(Json(FindSherds(context, {{design}, {.exhaustive = true}}).hits.at(0)) == Json(found));
   }
 }
 
 TEST_CASE("hits are best first, up to the number asked for, and never the query itself") {
-  const std::vector<Match> hits = Reader().Find({{"s3"}, {.top = 1000}}).hits;
+  const std::vector<Match> hits = FindSherds(Reader(), {{"s3"}, {.top = 1000}}).hits;
   CHECK(hits.size() == kCount - 1);
   CHECK(std::ranges::is_sorted(hits, std::greater(), &Match::score));
   CHECK(std::ranges::count(hits, "s3", &Match::object) == 0);
-  CHECK(Reader().Identify({{"s3"}, {.top = 4}}).hits.size() == 4);
+  CHECK(Identify(Reader(), {{"s3"}, {.top = 4}}).hits.size() == 4);
 }
 
 TEST_CASE("the answer does not depend on the number of threads") {
-  CHECK(Json(Reader(1).Identify({{"s7"}})) == Json(Reader(5).Identify({{"s7"}})));
-  CHECK(Json(Reader(1).Find({{"d7"}})) == Json(Reader(5).Find({{"d7"}})));
+  CHECK(Json(Identify(Reader(1), {{"s7"}})) == Json(Identify(Reader(5), {{"s7"}})));
+  CHECK(Json(FindSherds(Reader(1), {{"d7"}})) == Json(FindSherds(Reader(5), {{"d7"}})));
 }
 
 TEST_CASE("a pair's score does not depend on what else is in the archive") {
   const Scratch folder;
-  Context::Init(folder.path());
+  ArchiveFolder::Create(folder.path());
   Context alone(folder.path(), Archive::Access::kWrite, {});
   AddFiles(alone, {DesignFile(9)}, {Collection::kDesigns, kSimulatedScale});
-  CHECK(Json(alone.Identify({AsFile(ClearSherd(9, 0).surface)}).hits.at(0)) ==
-        Json(Reader().Identify({{"s9"}}).hits.at(0)));
+  CHECK(Json(Identify(alone, {AsFile(ClearSherd(9, 0).surface)}).hits.at(0)) ==
+        Json(Identify(Reader(), {{"s9"}}).hits.at(0)));
 }
 
 TEST_CASE("a sherd keeps its design in any orientation and in every form of file") {
@@ -204,10 +204,10 @@ TEST_CASE("a sherd keeps its design in any orientation and in every form of file
   const RawSurface surface = ClearSherd(4, 0).surface;
   std::vector<Form> forms = MeshForms(Moved(surface, RandomRotation(random)));
   forms.push_back(PointForms(Moved(surface, RandomRotation(random), {3e5, 5e6, 80})).back());
-  const double score = context.Identify({{"s4"}}).hits.at(0).score;
+  const double score = Identify(context, {{"s4"}}).hits.at(0).score;
   for (const Form& form : forms) {
     CAPTURE(form.what);
-    const Match best = context.Identify({{form.file.name, form.file}}).hits.at(0);
+    const Match best = Identify(context, {{form.file.name, form.file}}).hits.at(0);
     CHECK(best.design == "d4");
     CHECK(best.score == doctest::Approx(score).epsilon(0.2));
   }
@@ -219,13 +219,12 @@ TEST_CASE("a sherd finds another that overlaps it") {
   while (2 * cv::countNonZero(ClearSherd(2, seed).face.footprint & stored.footprint) <
          cv::countNonZero(stored.footprint))
     ++seed;
-  CHECK(Reader().Find({AsFile(ClearSherd(2, seed).surface)}).hits.at(0).object == "s2");
+  CHECK(FindSherds(Reader(), {AsFile(ClearSherd(2, seed).surface)}).hits.at(0).object == "s2");
 }
 
 TEST_CASE("a drawing that is not stored finds its sherd") {
   const NamedBytes file = DesignFile(5);
-  CHECK(Reader()
-            .Find({{file.name, SourceFile{file.name, file.bytes}, kSimulatedScale}})
+  CHECK(FindSherds(Reader(), {{file.name, SourceFile{file.name, file.bytes}, kSimulatedScale}})
             .hits.at(0)
             .object == "s5");
 }
@@ -235,28 +234,27 @@ TEST_CASE("a sherd of 17 by 25 mm is searched") {
   std::erase_if(piece.points, [](const FilePoint& at) {
     return std::abs(at[0]) > 8.5 || std::abs(at[1]) > 12.5;
   });
-  CHECK(std::ranges::count(Reader().Identify({AsFile(piece), {.top = 5}}).hits, "d2",
+  CHECK(std::ranges::count(Identify(Reader(), {AsFile(piece), {.top = 5}}).hits, "d2",
                            &Match::design) == 1);
 }
 
 TEST_CASE("a search can be held to some ids, or to a region of the query") {
   const Context context = Reader();
   const std::vector<Match> among =
-      context.Identify({.subject = {"s1"}, .among = {"d8", "d9"}}).hits;
+      Identify(context, {.subject = {"s1"}, .among = {"d8", "d9"}}).hits;
   REQUIRE(among.size() == 2);
   CHECK(std::set{among[0].design, among[1].design} == std::set<std::string>{"d8", "d9"});
   const Match half =
-      context.Identify({.subject = {"s2"}, .region = {{0, -50}, {50, -50}, {50, 50}, {0, 50}}})
+      Identify(context, {.subject = {"s2"}, .region = {{0, -50}, {50, -50}, {50, 50}, {0, 50}}})
           .hits.at(0);
   CHECK(half.design == "d2");
   CHECK(half.overlap_mm2 ==
-        doctest::Approx(context.Identify({{"s2"}}).hits.at(0).overlap_mm2 / 2).epsilon(0.2));
+        doctest::Approx(Identify(context, {{"s2"}}).hits.at(0).overlap_mm2 / 2).epsilon(0.2));
 }
 
 TEST_CASE("ranking by Chamfer distance orders by that alone") {
   const auto hits =
-      Reader()
-          .Identify({{"s2"}, {.rank = PatternReranker::kChamfer}, {"d1", "d2", "d3", "d4"}})
+      Identify(Reader(), {{"s2"}, {.rank = PatternReranker::kChamfer}, {"d1", "d2", "d3", "d4"}})
           .hits;
   CHECK(hits.size() == 4);
   CHECK(std::ranges::is_sorted(hits, {}, &Match::chamfer_mm));
@@ -267,13 +265,13 @@ TEST_CASE("a clear sherd is a match if its design is there, and seldom if it is 
   int right = 0;
   int wrong = 0;
   for (std::uint64_t i = 0; i < 10; ++i) {
-    right += context.Identify({{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
+    right += Identify(context, {{fmt::format("s{}", i)}}).verdict == Verdict::kMatch ? 1 : 0;
   }
   CHECK(right >= 9);
   // One in twenty is aimed at. It takes this many to tell that from one in five.
   for (std::uint64_t i = 0; i < 40; ++i) {
     const ObjectRef undrawn = AsFile(ClearSherd(kCount + i, 0).surface);
-    wrong += context.Identify({undrawn}).verdict == Verdict::kMatch ? 1 : 0;
+    wrong += Identify(context, {undrawn}).verdict == Verdict::kMatch ? 1 : 0;
   }
   CHECK(wrong <= 4);
 }
@@ -284,23 +282,22 @@ TEST_CASE("plain sherds and pure noise get no verdict but none") {
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);
     const FaceOptions plain{.wear = 0.2 * static_cast<double>(seed), .plain = true};
-    CHECK(context.Identify({AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
+    CHECK(Identify(context, {AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
               .verdict == Verdict::kNone);
     // From single pixels up to lumps as wide as ridges.
     cv::Mat1w levels;
     SmoothNoise({200, 160}, 1 + 2.0 * static_cast<double>(seed), random)
         .convertTo(levels, CV_16U, 3000, 30'000);
-    CHECK(
-        context
-            .Identify({{"noise.png", SourceFile{"noise.png", EncodePng(levels)}, kSimulatedScale}})
-            .verdict == Verdict::kNone);
+    CHECK(Identify(context,
+                   {{"noise.png", SourceFile{"noise.png", EncodePng(levels)}, kSimulatedScale}})
+              .verdict == Verdict::kNone);
   }
 }
 
 TEST_CASE("a perfectly plain sherd has no hits, and is told why") {
   RawSurface plain = Joined({ClearSherd(2, 1).surface});
   for (FilePoint& point : plain.points) point[2] = 0;
-  const SearchResult result = Reader().Identify({AsFile(plain)});
+  const SearchResult result = Identify(Reader(), {AsFile(plain)});
   CHECK(result.hits.empty());
   CHECK_HAS(result.warnings.at(0), "no ridges");
 }

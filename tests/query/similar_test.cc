@@ -18,7 +18,7 @@ namespace {
 // style.
 struct Museum {
   Museum() {
-    Context::Init(folder.path());
+    ArchiveFolder::Create(folder.path());
     Context writer(folder.path(), Archive::Access::kWrite, AllCores());
     jar.surface = Moved(jar.surface, cv::Matx33d::eye() * 0.001, {40, 0, 0});
     for (MotifGroundTruth& planted : jar.planted) {
@@ -59,7 +59,7 @@ struct MuseumFixture {
     return MakeMotifLabel("jar", museum.jar.planted.at(i));
   }
   [[nodiscard]] std::vector<SimilarHit> Hits(const SimilarRequest& request) const {
-    return context.Similar(request).hits;
+    return FindSimilar(context, request).hits;
   }
 
   // The indices of the slab's vertices that a motif covers.
@@ -132,9 +132,9 @@ TEST_CASE_FIXTURE(MuseumFixture, "the scope is applied before the top is cut, an
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "the answer is the same on one thread, and without the index") {
-  const SimilarResult usual = context.Similar(MakeSimilarRequest(OnSlab(0)));
-  CHECK(Json(usual) == Json(Context(museum.folder.path(), Archive::Access::kRead, {})
-                                .Similar(MakeSimilarRequest(OnSlab(0)))));
+  const SimilarResult usual = FindSimilar(context, MakeSimilarRequest(OnSlab(0)));
+  CHECK(Json(usual) == Json(FindSimilar(Context(museum.folder.path(), Archive::Access::kRead, {}),
+                                        MakeSimilarRequest(OnSlab(0)))));
   const std::vector<SimilarHit> hits =
       Hits(MakeSimilarRequest(OnSlab(0), {.top = 5, .exhaustive = true}));
   REQUIRE(hits.size() == 5);
@@ -215,7 +215,7 @@ TEST_CASE_FIXTURE(MuseumFixture, "sherds are searched too") {
   CHECK(hit.kind == Kind::kSherd);
   CHECK(IsOn(hit, {.object = "s2", .radius = 10}, 0.2));
   INFO("a stored sherd is searched for by its stamped face");
-  const SimilarResult stored = context.Similar({.subject = {"s1"}});
+  const SimilarResult stored = FindSimilar(context, {.subject = {"s1"}});
   CHECK(stored.marked.value().normal[2] > 0.99);
   CHECK(std::ranges::count(stored.hits, "s2", &SimilarHit::object) > 0);
   const MotifLabel itself{
@@ -227,7 +227,7 @@ TEST_CASE_FIXTURE(MuseumFixture, "a plain wall, flat or curved, gets a message a
   for (const MotifLabel& plain :
        {MotifLabel{.object = "slab", .centre = {120, 80, 30}, .radius = 50},
         {.object = "jar", .centre = {40, -0.139, -0.02}, .radius = 0.06}}) {
-    const SimilarResult result = context.Similar(MakeSimilarRequest(plain));
+    const SimilarResult result = FindSimilar(context, MakeSimilarRequest(plain));
     CHECK(result.featureless);
     CHECK(result.hits.empty());
     CHECK_HAS(result.warnings.at(0), "featureless");
@@ -246,8 +246,8 @@ TEST_CASE_FIXTURE(MuseumFixture, "a region that misses the object says why") {
 
 TEST_CASE_FIXTURE(MuseumFixture, "a ball far larger than the object marks the whole of one side") {
   const auto search = [&](double radius) {
-    return context.Similar(
-        MakeSimilarRequest({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
+    return FindSimilar(
+        context, MakeSimilarRequest({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
   };
   const SimilarResult huge = search(1e9);
   CHECK(Json(huge) == Json(search(100)));

@@ -95,7 +95,7 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
   bool has_tried_forms = false;
   const auto labels = ReadSherdLabels(*data / "sherds/labels.csv");
   for (const auto& [sherd, design] : labels) {
-    const std::vector<Match> hits = context.Identify({{sherd}}).hits;
+    const std::vector<Match> hits = Identify(context, {{sherd}}).hits;
     first += hits.at(0).design == design ? 1 : 0;
     ten += static_cast<int>(std::ranges::count(hits, design, &Match::design));
     matched += hits[0].design == design && hits[0].verdict == Verdict::kMatch ? 1 : 0;
@@ -116,7 +116,7 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
     }
     for (const Form& form : forms) {
       INFO(points, " ", form.what);
-      CHECK(context.Identify({{form.file.name, form.file, kRealScale}}).hits.at(0).design ==
+      CHECK(Identify(context, {{form.file.name, form.file, kRealScale}}).hits.at(0).design ==
             design);
     }
   }
@@ -132,7 +132,7 @@ TEST_CASE("real sherds and their designs find each other, in any orientation and
   for (const auto& [sherd, design] : labels) sherds_by_design[design].insert(sherd);
   double precision_sum = 0;
   for (const auto& [design, sherds] : sherds_by_design) {
-    const std::vector<Match> hits = context.Find({{design}, {.top = 100}}).hits;
+    const std::vector<Match> hits = FindSherds(context, {{design}, {.top = 100}}).hits;
     std::vector<bool> is_relevant;
     is_relevant.reserve(hits.size());
     for (const Match& hit : hits) is_relevant.push_back(sherds.contains(hit.object));

@@ -25,7 +25,7 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
     files.push_back({name, ReadFile(folder / "meshes" / name)});
   }
   const Scratch scratch;
-  Context::Init(scratch.path());
+  ArchiveFolder::Create(scratch.path());
   Context context(scratch.path(), Archive::Access::kWrite, AllCores());
   for (const AddedFile& file : AddFiles(context, files, {}))
     CHECK(file.objects.at(0).kind == Kind::kRelief);
@@ -36,8 +36,8 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
     const MotifLabel marked = others.back();
     others.pop_back();
     INFO(std::string(motif));
-    CHECK(AveragePrecision(
-              FindRanks(context.Similar(MakeSimilarRequest(marked)).hits, marked, others)) >= 0.75);
+    CHECK(AveragePrecision(FindRanks(FindSimilar(context, MakeSimilarRequest(marked)).hits, marked,
+                                     others)) >= 0.75);
   }
 
   INFO("the beast's face on each of two corbels finds the other first");
@@ -45,8 +45,8 @@ TEST_CASE("museum meshes are reliefs at any size, and their repeated motifs find
   std::erase_if(faces, [](const MotifLabel& it) { return it.motif != "corbel_beast_face"; });
   REQUIRE(faces.size() == 2);
   REQUIRE(faces[0].object != faces[1].object);
-  CHECK(IsOn(context.Similar(MakeSimilarRequest(faces[0])).hits.at(0), faces[1]));
-  CHECK(IsOn(context.Similar(MakeSimilarRequest(faces[1])).hits.at(0), faces[0]));
+  CHECK(IsOn(FindSimilar(context, MakeSimilarRequest(faces[0])).hits.at(0), faces[1]));
+  CHECK(IsOn(FindSimilar(context, MakeSimilarRequest(faces[1])).hits.at(0), faces[0]));
 }
 
 }  // namespace ostraca

@@ -50,8 +50,8 @@ TEST_CASE_FIXTURE(CliFixture, "another address, or a proxy, needs tokens") {
   CHECK(open.status == 2);
   CHECK_HAS(open.err, "ostraca token add");
   const Archive archive(*this / "archive", Archive::Access::kRead);
-  CHECK_REFUSED(CallerOf({}, {.address = "0.0.0.0"}, archive), "Authorization");
-  CHECK_REFUSED(CallerOf({}, {.hosts = {"sherds.example"}}, archive), "Authorization");
+  CHECK_REFUSED(Authenticate({}, {.address = "0.0.0.0"}, archive), "Authorization");
+  CHECK_REFUSED(Authenticate({}, {.hosts = {"sherds.example"}}, archive), "Authorization");
   CHECK(Daemon(*this).With({{"X-Forwarded-For", "192.0.2.1"}}).Get("/api/objects").status == 401);
 
   Ask({"token", "add", "first"});

@@ -129,7 +129,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
   for (const IndexSpec& spec : ListIndexes(Collection::kObjects)) {
     const FileStore files = SegmentFiles(archive.folder(), spec.name);
     for (const std::string& name : files.List()) {
-      for (const auto& [serial, count] : IndexSegment(files.Get(name).value()).CountsById())
+      for (const auto& [serial, count] : IndexSegment(files.Get(name).value()).CountsBySerial())
         CHECK(archive.ListLive(spec.kind, spec.artefact, serial - 1).at(0).serial == serial);
     }
   }

@@ -4,6 +4,8 @@
 #include "base/table.h"
 #include "io/table.h"
 #include "service/columns.h"
+#include "service/search.h"
+#include "service/similar.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 
@@ -25,7 +27,7 @@ struct Catalogued : CachedFixture {
 }  // namespace
 
 TEST_CASE_FIXTURE(Catalogued, "a file as Excel saves it gives the same records") {
-  context.Rename({"s1", "0011379"});
+  RenameObject(context, {"s1", "0011379"});
   for (const char* text :
        {"id,accession number,site,context\n0011379,1931.70,Süd,\"pit 4,\nlevel 2\"\n",
         "\xEF\xBB\xBF"
@@ -34,13 +36,13 @@ TEST_CASE_FIXTURE(Catalogued, "a file as Excel saves it gives the same records")
         "sep=\t\nSite \tId\tContext\tAccession_Number\t\n Su\u0308d\u00A0\t0011379\t\"pit "
         "4,\nlevel 2\"\t1931.70\t"}) {
     Import("id,accession number,site,context\n0011379,,,");
-    CHECK(context.Show({"0011379"}).summary.catalog.empty());
+    CHECK(ShowObject(context, {"0011379"}).summary.catalog.empty());
     const ImportResult result = Import(text);
     CHECK(result.unmatched.empty());
     CHECK(result.warnings.empty());
-    CHECK(context.Show({"0011379"}).summary.catalog == CatalogEntry{{"accession_number", "1931.70"},
-                                                                    {"context", "pit 4,\nlevel 2"},
-                                                                    {"site", "Süd"}});
+    CHECK(ShowObject(context, {"0011379"}).summary.catalog ==
+          CatalogEntry{
+              {"accession_number", "1931.70"}, {"context", "pit 4,\nlevel 2"}, {"site", "Süd"}});
   }
   CHECK_REFUSED(Import("id,site\n11379,a"), "there is 0011379");
 }
@@ -72,11 +74,12 @@ TEST_CASE_FIXTURE(Catalogued,
                 "ten million cells");
   CHECK(ImportCatalog(context, {.bytes = ToBytes("ID,Scan name\n7,s0"), .id_column = "scan name"})
             .matched == 1);
-  CHECK(context.Show({"s0"}).summary.catalog == CatalogEntry{{"catalog_id", "7"}, {"type", "id"}});
+  CHECK(ShowObject(context, {"s0"}).summary.catalog ==
+        CatalogEntry{{"catalog_id", "7"}, {"type", "id"}});
 }
 
 TEST_CASE_FIXTURE(Catalogued, "an export is safe in a spreadsheet, and comes back as it was") {
-  context.Rename({"s0", "=1+1"});
+  RenameObject(context, {"s0", "=1+1"});
   Import("id,@note\n=1+1,\"=HYPERLINK(\"\"x\"\";1)\"\ns1,-83.2\ns2,''+a\nr0,'tis");
   const std::string exported = Exported();
   CHECK(exported ==
@@ -90,8 +93,9 @@ TEST_CASE_FIXTURE(Catalogued, "an export is safe in a spreadsheet, and comes bac
 TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are taken") {
   Import("id,site,context\ns0,9TF2,pit\ns1,9ME21,pit\ns2,9tf2,mound\nr0,9ME21,\ndesign:d2,9TF2,");
   const auto found = [&](const Texts& where, std::size_t top = 10) {
-    Texts ids = Each(
-        context.Find({.subject = {"d1"}, .options = {.top = top}, .where = where}).hits, "object");
+    Texts ids =
+        Each(FindSherds(context, {.subject = {"d1"}, .options = {.top = top}, .where = where}).hits,
+             "object");
     std::ranges::sort(ids);
     return ids;
   };
@@ -100,27 +104,26 @@ TEST_CASE_FIXTURE(Catalogued, "--where filters every search before the best are 
   CHECK(found({"site=9TF2"}) == Texts{"s0", "s2"});
   CHECK(found({"site=9TF2", "site=9ME21", "context=pit"}) == Texts{"s0", "s1"});
   CHECK(found({"site=9TF"}).empty());
-  CHECK(context.Identify({.subject = {"s0"}, .options = {.top = 1}, .where = {"site=9TF2"}})
+  CHECK(Identify(context, {.subject = {"s0"}, .options = {.top = 1}, .where = {"site=9TF2"}})
             .hits.at(0)
             .design == "d2");
-  CHECK_HAS(context.Identify({.subject = {"s0"}, .where = {"context=pit"}}).warnings.at(0),
+  CHECK_HAS(Identify(context, {.subject = {"s0"}, .where = {"context=pit"}}).warnings.at(0),
             "no design");
-  CHECK(context
-            .Similar({.subject = {"r0"},
-                      .at = {{12, 12, 0}},
-                      .radius = 8,
-                      .options = {.top = 1},
-                      .where = {"context=mound"}})
+  CHECK(FindSimilar(context, {.subject = {"r0"},
+                              .at = {{12, 12, 0}},
+                              .radius = 8,
+                              .options = {.top = 1},
+                              .where = {"context=mound"}})
             .hits.at(0)
             .object == "s2");
-  CHECK(context.List({.where = {"site=9ME21"}}).total == 2);
+  CHECK(ListObjects(context, {.where = {"site=9ME21"}}).total == 2);
   CHECK_REFUSED(found({"stie=9TF2"}), "there are: site, context");
   CHECK_REFUSED(found({"site"}), "COLUMN=VALUE");
 
-  context.Rename({"s0", "moved"});
+  RenameObject(context, {"s0", "moved"});
   Import("id,site\ns2,9ME21");
   CHECK(found({"site=9TF2"}) == Texts{"moved"});
-  CHECK(context.Show({"s2"}).summary.catalog.at("context") == "mound");
+  CHECK(ShowObject(context, {"s2"}).summary.catalog.at("context") == "mound");
 }
 
 TEST_CASE_FIXTURE(CachedFixture, "a running number is not taken for the ids") {

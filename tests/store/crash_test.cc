@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "base/installation.h"
+#include "service/search.h"
 #include "store/curation/removal.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/runs.h"
@@ -131,7 +132,7 @@ class FaultTrial : public CliFixture {
     }
     if (command_ == "add" && finished.status == 0) CHECK(has("r2"));
     if (!has_all) return;
-    CHECK(context.Identify({{"s0"}}).hits.at(0).decisions.size() == 1);
+    CHECK(Identify(context, {{"s0"}}).hits.at(0).decisions.size() == 1);
   }
 
   std::string command_;

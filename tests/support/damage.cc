@@ -1,6 +1,8 @@
 #include "tests/support/damage.h"
 
 #include "base/files.h"
+#include "service/search.h"
+#include "service/similar.h"
 #include "tests/support/scratch.h"
 
 namespace ostraca {
@@ -15,12 +17,12 @@ void Flip(const fs::path& file, double where) {
 
 Json Answers(const fs::path& root) {
   const Context context(root, Archive::Access::kRead, AllCores());
-  return {context.List(), context.Identify({{"s1"}, {.top = 1}, {"d1"}}),
-          context.Similar({.subject = {"r0"},
-                           .at = {{12, 12, 0}},
-                           .radius = 8,
-                           .options = {.top = 1},
-                           .within = {"r0"}})};
+  return {ListObjects(context), Identify(context, {{"s1"}, {.top = 1}, {"d1"}}),
+          FindSimilar(context, {.subject = {"r0"},
+                                .at = {{12, 12, 0}},
+                                .radius = 8,
+                                .options = {.top = 1},
+                                .within = {"r0"}})};
 }
 
 }  // namespace ostraca

@@ -42,12 +42,13 @@ std::vector<AddedFile> AddFiles(Context& context, const std::vector<NamedBytes>&
     return Incoming{.id = path.stem(), .file = {path.filename(), files[i].bytes}};
   };
   std::vector<AddedFile> reports;
-  context.Add(paths, load, options, [&](const AddedFile& report) { reports.push_back(report); });
+  AddBatch(context, paths, load, options,
+           [&](const AddedFile& report) { reports.push_back(report); });
   return reports;
 }
 
 void MakeRealArchive(const fs::path& data, const fs::path& archive) {
-  Context::Init(archive);
+  ArchiveFolder::Create(archive);
   Context context(archive, Archive::Access::kWrite, AllCores());
   for (const auto& [folder, collection] :
        {std::pair("designs", Collection::kDesigns), {"sherds/scans", Collection::kObjects}}) {
