@@ -19,7 +19,7 @@ struct Surfel {
   cv::Vec3f normal;  // Out of the material.
   float area = 0;    // Projected along the normal.
 
-  // Set by ComputeSurfaceFeatures.
+  // Set by ExtractSurfaceFeatures.
   float shape_index = 0.5F;
   float willmore = 0;
   bool is_salient = false;

@@ -12,7 +12,8 @@ std::vector<Features> ExtractFeatures(const ExtractRequest& request, const Segme
     std::optional<Pattern> pattern;
     if (object.findings.kind != Kind::kRelief && request.mode != ExtractionMode::kShape) {
       // A drawing comes with its curves, and a stored object may still have valid ones.
-      if (object.segmentation.curves.empty()) object.segmentation = segmenter.Segment(object.segmentation.height_map);
+      if (object.segmentation.curves.empty())
+        object.segmentation = segmenter.Segment(object.segmentation.height_map);
       pattern = Describe(object);
     }
     extracted.push_back({std::move(object), std::move(pattern)});

@@ -71,7 +71,7 @@ ChangeResult AddCompanion(Context& context, const CompanionRequest& request);
 // Marks the records whose source files have gone from below a folder.
 MissingResult MarkMissing(Context& context, const MissingRequest& request);
 
-// Adds files that are loaded as they are needed; see Batch. `paths` name them in the reports.
+// Adds files that are loaded as they are needed; see IngestBatch. `paths` name them in the reports.
 void AddBatch(Context& context, const std::vector<std::string>& paths,
               const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
               const std::function<void(const AddedFile&)>& report);

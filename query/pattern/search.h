@@ -18,6 +18,7 @@ struct StageOptions {
 };
 
 // The effort of each stage. It grows with `options.top`, and so does recall.
+// `./run benchmark` measures what these numbers lose against an exhaustive search.
 [[nodiscard]] StageOptions ChooseStageOptions(const Pattern& query, const SearchOptions& options);
 
 // The best matches of one kind for a sherd or a drawing, best first, with ties in the order of

@@ -39,7 +39,8 @@ HttpResponse ResponseTo(const std::exception& failure) {
   const auto* refusal = dynamic_cast<const HttpError*>(&failure);
   const ErrorKind kind = KindOf(failure);
   const auto [cause, code] = SplitRemedy(failure.what());
-HttpResponse response{refusal != nullptr ? refusal->status() : StatusOf(kind), ToText(HttpFailure{failure.what(), kind, cause, code})};
+  HttpResponse response{refusal != nullptr ? refusal->status() : StatusOf(kind),
+                        ToText(HttpFailure{failure.what(), kind, cause, code})};
   if (response.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
   if (response.status == 503) response.headers["Retry-After"] = "5";
   return response;

@@ -1,9 +1,8 @@
 // A held object is not ingested, under any name.
 
-
+#include "io/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
-#include "io/writers.h"
 
 namespace ostraca {
 namespace {

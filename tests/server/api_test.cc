@@ -19,7 +19,8 @@ std::string Text(const Bytes& bytes) { return std::string(AsText(bytes)); }
 // Holds each request and each answer to the served description, and remembers which it has seen.
 class ContractChecker {
  public:
-  explicit ContractChecker(const Daemon& daemon) : daemon_(daemon), description_(daemon.Read("/api/openapi.json")) {}
+  explicit ContractChecker(const Daemon& daemon)
+      : daemon_(daemon), description_(daemon.Read("/api/openapi.json")) {}
 
   Json Call(const std::string& method, const std::string& path, const std::string& slot = {},
             const Json& body = {}, const std::string& query = {}) {
@@ -65,24 +66,23 @@ void CheckAddingAndEditing(ContractChecker& api) {
   CHECK(api.Call("GET", "/health")["status"] == "ok");
   CHECK(api.Call("GET", "/api/openapi.json")["openapi"] == "3.1.0");
   CHECK(api.Call("POST", "/api/objects", "", Text(SherdFile(3).bytes),
-                  "?name=Site+A%2Fs3.ply&units=mm")["outcome"] == "added");
+                 "?name=Site+A%2Fs3.ply&units=mm")["outcome"] == "added");
   CHECK(api.Call("POST", "/api/designs", "", Text(DesignFile(3).bytes),
-                  "?name=d3.png&mm_per_px=0.25")["outcome"] == "added");
-  CHECK(api.Call("POST", "/api/add", "", {{"files", {{{"file", SherdAsJson()}}}}})["files"][0]["outcome"] ==
-        "unchanged");
+                 "?name=d3.png&mm_per_px=0.25")["outcome"] == "added");
+  CHECK(api.Call("POST", "/api/add", "",
+                 {{"files", {{{"file", SherdAsJson()}}}}})["files"][0]["outcome"] == "unchanged");
   CHECK(api.Call("GET", "/api/objects")["objects"][0]["id"] == "Site A/s3");
   CHECK(api.Call("GET", "/api/designs")["total"] == 4);
   CHECK(api.Call("GET", "/api/objects/{name}", "Site%20A/s3")["summary"]["scale_basis"] ==
         "stated");
-  CHECK(api.Call("GET", "/api/designs/{name}", "d3", {}, "?pictures=true")["pictures"].size() ==
-        2);
+  CHECK(api.Call("GET", "/api/designs/{name}", "d3", {}, "?pictures=true")["pictures"].size() == 2);
   CHECK(api.Call("PATCH", "/api/objects/{name}", "r0",
-                  {{"changes", {{"units", "cm"}}}})["objects"][0]["units"] == "cm");
+                 {{"changes", {{"units", "cm"}}}})["objects"][0]["units"] == "cm");
   CHECK(api.Call("PATCH", "/api/designs/{name}", "d3",
-                  {{"changes",
-                    {{"approximate_scale", true}}}})["objects"][0]["approximate_scale"] == true);
+                 {{"changes", {{"approximate_scale", true}}}})["objects"][0]["approximate_scale"] ==
+        true);
   CHECK(api.Call("POST", "/api/rename", "",
-                  {{"name", "Site A/s3"}, {"new_id", "s3"}})["objects"][0]["id"] == "s3");
+                 {{"name", "Site A/s3"}, {"new_id", "s3"}})["objects"][0]["id"] == "s3");
 }
 
 void CheckPicturesAndDownloads(ContractChecker& api) {
@@ -105,7 +105,7 @@ void CheckCatalog(ContractChecker& api) {
   CHECK(
       api.Call("POST", "/api/catalog", "", "id,ware\ns1,plain", "?open=ware")["withheld"].empty());
   CHECK(api.Call("POST", "/api/catalog/columns", "",
-                  {{"withhold", {"ware"}}})["columns"][1]["open"] == false);
+                 {{"withhold", {"ware"}}})["columns"][1]["open"] == false);
   CHECK(api.Call("POST", "/api/catalog/undo")["changed"] == 1);
   CHECK(api.Call("GET", "/api/catalog/columns")["waiting_rows"] == 1);
   CHECK(api.Call("GET", "/api/catalog", "", {}, "?where=site%3D9TF2")["rows"][0]["id"] == "s1");
@@ -132,9 +132,9 @@ void CheckSearches(ContractChecker& api, const Daemon& daemon) {
   CHECK(api.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
         "unnamed");
   CHECK(api.Call("POST", "/api/find", "",
-                  {{"subject", {{"file", SherdAsJson()}}},
-                   {"pictures", true},
-                   {"laid", true}})["hits"][0]["object"] == "s0");
+                 {{"subject", {{"file", SherdAsJson()}}},
+                  {"pictures", true},
+                  {"laid", true}})["hits"][0]["object"] == "s0");
   CHECK(api.Call(
             "POST", "/api/regions", "",
             {{"name", "left"}, {"object", "r0"}, {"at", {{12, 12, 0}}}, {"radius", 8}})["total"] ==
@@ -171,7 +171,7 @@ void CheckCompanionsAndUpkeep(ContractChecker& api, const Daemon& daemon) {
   CHECK(daemon.Send("POST", "/api/objects?name=r1.ply", textured)
             .Parsed()["objects"][0]["missing_companions"] == Json{"a.jpg"});
   CHECK(api.Call("POST", "/api/companions/{name}", "r1", "colours",
-                  "?companion=a.jpg")["objects"][0]["missing_companions"]
+                 "?companion=a.jpg")["objects"][0]["missing_companions"]
             .empty());
   CHECK(daemon.Send("POST", "/api/companions/r1?companion=b.jpg", "colours").status == 409);
   CHECK(api.Call("POST", "/api/check")["ok"] == true);
