@@ -26,7 +26,10 @@ Operation Bind(OperationId<Request, Result> id, Role role, Operation::Work work,
   return {id.name,
           role,
           work,
-          SchemaOf<Request>(Requiredness::kOptional),
+          []() -> const Json& {
+            static const Json kSchema = SchemaOf<Request>(Requiredness::kOptional);
+            return kSchema;
+          },
           [] { return SchemaOf<Result>(Requiredness::kRequired); },
           [function](Context& context, const Json& request) {
             const Result result = function(context, request.get<Request>());
@@ -116,7 +119,7 @@ void Authorise(const Operation& operation, const Caller& caller) {
 Json Perform(const Context& host, const Operation& operation, const Caller& caller,
              const TaskContext& task, const Json& request) {
   Authorise(operation, caller);
-  ValidateSchema(request, operation.request_schema);
+  ValidateSchema(request, operation.request_schema());
   if (operation.work == Operation::Work::kChange) {
     Context context = host.For(caller, task, operation.Access());
     return operation.run(context, request);

@@ -20,7 +20,7 @@ struct Operation {
   std::string_view name;
   Role role;
   Work work;
-  Json request_schema;
+  std::function<const Json&()> request_schema;  // Built on first use.
   std::function<Json()> result_schema;
   std::function<Json(Context&, const Json&)> run;
 

@@ -76,7 +76,7 @@ Json DescribeRoute(const Route& route) {
 }  // namespace
 
 Json RequestSchemaOf(const Route& route) {
-  if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema;
+  if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema();
   if (route.PathParam().empty()) return schema::OfObject();
   Json request = SchemaOf<JobRequest>(Requiredness::kOptional);
   if (route.operation != "/job") request["properties"].erase("wait");
