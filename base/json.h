@@ -11,7 +11,6 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "base/fields.h"
 
 namespace ostraca {
 

@@ -3,7 +3,6 @@
 #include <png.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "base/error.h"
 #include "base/owned.h"

@@ -11,7 +11,6 @@
 #include "io/table.h"
 #include "service/columns.h"
 #include "service/lookup.h"
-#include "store/curation/catalog.h"
 #include "store/curation/holds.h"
 
 namespace ostraca {

@@ -6,7 +6,6 @@
 
 #include "base/owned.h"
 #include "io/table.h"
-#include "store/curation/catalog.h"
 #include "store/transaction.h"
 
 namespace ostraca {

@@ -6,7 +6,6 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/text.h"
-#include "evaluation/metrics.h"
 #include "io/png.h"
 #include "io/table.h"
 #include "render/layout.h"

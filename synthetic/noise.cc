@@ -1,7 +1,6 @@
 #include "synthetic/noise.h"
 
 #include <algorithm>
-#include <cmath>
 #include <opencv2/imgproc.hpp>
 #include <vector>
 

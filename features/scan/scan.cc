@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "geometry/image_filters.h"
-#include "geometry/limits.h"
 
 namespace ostraca {
 namespace {

@@ -1,7 +1,6 @@
 #include "matching/surface/template_aligner.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "geometry/sim3.h"
 
