@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "indexer/walk.h"
+#include "io/format.h"
 #include "io/table.h"
 
 namespace ostraca {
@@ -30,8 +31,8 @@ std::vector<std::uint64_t> ReadVertices(const std::filesystem::path& path) {
 std::vector<NamedBytes> ReadMaskFolder(const std::filesystem::path& folder) {
   std::vector<NamedBytes> masks;
   for (const FoundFile& file : Walk({folder}, "")) {
-    const bool is_png = AsciiLower(file.path.extension().string()) == ".png" &&
-                        !file.path.filename().string().starts_with('.');
+    const bool is_png =
+        FileEnding(file.path.native()) == ".png" && !file.path.filename().string().starts_with('.');
     // `segment` writes these pictures beside its masks.
     const bool is_picture =
         file.id.ends_with("-relief") || file.id.ends_with("-curves") || file.id.ends_with("-tray");

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "io/format.h"
 #include "store/disk/folder.h"
 
 namespace ostraca {
@@ -14,10 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string LowerExtension(const fs::path& path) { return AsciiLower(path.extension().string()); }
-
 bool IsImageFile(const fs::path& path) {
-  return LowerExtension(path) == ".png" || LowerExtension(path).starts_with(".tif");
+  const std::string extension = FileEnding(path.native());
+  return extension == ".png" || extension.starts_with(".tif");
 }
 
 // The start of each file in which a mesh would name its textures.
@@ -25,7 +25,7 @@ std::string ReadTextureReferences(const std::vector<fs::path>& entries) {
   std::string text;
   if (std::ranges::none_of(entries, IsImageFile)) return text;
   for (const fs::path& path : entries) {
-    const std::string extension = LowerExtension(path);
+    const std::string extension = FileEnding(path.native());
     if (extension != ".mtl" && extension != ".gltf" && extension != ".ply") continue;
     try {
       if (fs::is_regular_file(path))
