@@ -206,13 +206,22 @@ TEST_CASE_FIXTURE(CachedFixture, "the limits on size, connections and time hold"
     Json slow = About("s0");
     slow["options"] = {{"rank", "chamfer"}, {"mirror", true}};
     std::string job;
-    for (int i = 0; i < 32; ++i)
-      job = daemon.With({{"Prefer", "respond-async"}}).Post("/api/identify", slow).Parsed()["id"];
-    for (int i = 0; i < 2; ++i)
-      lines.emplace_back(daemon.port)
-          .Send("GET /api/jobs/" + job + "?wait=60 HTTP/1.1\r\nHost: localhost\r\n\r\n");
-    std::this_thread::sleep_for(std::chrono::milliseconds(300));
-    CHECK(daemon.Get("/health").status == 503);
+    // An answered connection counts until its thread next runs, which the jobs delay. So any
+    // connection may be refused here, and is then tried again.
+    for (int i = 0; i < 32; ++i) {
+      REQUIRE(Eventually([&] {
+        const Reply reply = daemon.With({{"Prefer", "respond-async"}}).Post("/api/identify", slow);
+        if (reply.status == 202) job = reply.Parsed()["id"];
+        return reply.status == 202;
+      }));
+    }
+    CHECK(Eventually([&] {
+      for (int i = 0; i < 2; ++i)
+        lines.emplace_back(daemon.port)
+            .Send("GET /api/jobs/" + job + "?wait=60 HTTP/1.1\r\nHost: localhost\r\n\r\n");
+      std::this_thread::sleep_for(std::chrono::milliseconds(300));
+      return daemon.Get("/health").status == 503;
+    }));
     CHECK(Ask({"list"})["objects"].size() == 4);
     lines.clear();
     CHECK(Eventually([&] { return daemon.Get("/health").status == 200; }));
