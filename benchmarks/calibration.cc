@@ -1,141 +1,85 @@
-// benchmark-calibration [SEED]
-// Fits the E-value model of matching/pattern/verdict.cc on simulated sherds and designs, and
-// reports the verdicts that the current constants give on them.
+// benchmark-calibration ARCHIVE LABELS DRAWINGS
+// Fits the table of matching/pattern/verdict.cc on the wrong hits of each kind of search, in a
+// museum; see OpenMuseum. Report figures on another museum than this one.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/core.hpp>
+#include <span>
 
-#include "base/files.h"
-#include "base/installation.h"
 #include "base/parallel.h"
-#include "features/segmentation/network/segmenter.h"
-#include "features/segmentation/skeleton.h"
-#include "matching/pattern/describe.h"
-#include "matching/pattern/matcher.h"
-#include "matching/pattern/verdict.h"
-#include "synthetic/face.h"
-#include "tests/support/scratch.h"
+#include "base/random.h"
+#include "synthetic/noise.h"
+#include "tests/support/museum.h"
 
 namespace ostraca {
 namespace {
 
-constexpr std::size_t kDesigns = 120;
-constexpr std::size_t kSherds = 240;
-
-// Indexed by sherd, then design. A sherd's own design is its number modulo kDesigns.
-using Registrations = std::vector<std::vector<ScoredRegistration>>;
-
-// Designs of every ridge spacing, and sherds from 250 to 4000 mm² from clear to hard, many of them
-// faint.
-Registrations RegisterAll(std::uint64_t first_seed) {
-  const Segmenter segmenter(DecodeWeights("", ReadFile(DataFile(kShippedWeights))));
-  const auto size_of = [](std::size_t design) {
-    return 0.68 * std::pow(1.2 / 0.68, static_cast<double>(design) / kDesigns);
-  };
-  std::vector<Pattern> designs(kDesigns);
-  ParallelFor(AllCores(), "", kDesigns, [&](std::size_t i) {
-    const cv::Mat1b lines(SimulateDesign(first_seed + i).drawing > 127);
-    designs[i] = Describe(
-        {.findings = {.kind = Kind::kDesign},
-         .segmentation = SegmentDrawing(RasterizeDrawing(lines, kSimulatedMmPerPx * size_of(i)))});
-  });
-  Registrations pairs(kSherds);
-  ParallelFor(AllCores(), "", kSherds, [&](std::size_t i) {
-    Random random(first_seed + i);
-    const double size = size_of(i % kDesigns);
-    const FaceOptions options{random.Uniform(0.1, 1), 250, 4000, 0.95 / size, 1.05 / size,
-                              random.Uniform(0.4, 1), 0.4};
-    const SimulatedFace face =
-        SimulateFace(SimulateDesign(first_seed + i % kDesigns), options, random);
-    const Pattern sherd =
-        Describe({.findings = {.kind = Kind::kSherd},
-                  .segmentation = segmenter.Segment({face.height_mm, face.mask})});
-    const Matcher matcher(sherd, {});
-    for (const Pattern& design : designs)
-      pairs[i].push_back(matcher.Match(design).value_or(ScoredRegistration()));
-  });
-  return pairs;
-}
-
-cv::Vec4d Terms(const ScoredRegistration& it) {
-  const MatchQuality& quality = it.registration.quality;
-  return {std::log(it.score), std::log(quality.overlap_mm2 / 1000), quality.mean_ncc, 1};
-}
-
-void ForEachHighScore(const Registrations& pairs, const auto& visit) {
-  for (std::size_t sherd = 0; sherd < kSherds; ++sherd) {
-    for (std::size_t design = 0; design < kDesigns; ++design) {
-      if (pairs[sherd][design].score > 0.9)
-        visit(Terms(pairs[sherd][design]), sherd % kDesigns == design);
+// A lasso of 20 to 40 mm near the middle of each subject.
+std::vector<MuseumQuery> Marked(const Museum& museum, std::vector<MuseumQuery> queries) {
+  const Context context(museum.archive, Archive::Access::kRead, {});
+  Random random(1);
+  for (auto& [request, design] : queries) {
+    const ScanMetadata found = LoadQuery(context, request, Kind::kSherd).record.findings;
+    const cv::Point2d size(found.extent->width_mm, found.extent->height_mm);
+    const cv::Point2d place{random.Uniform(0.3, 0.7) * size.x, random.Uniform(0.3, 0.7) * size.y};
+    const double radius_mm = random.Uniform(10, 20);
+    for (int corner = 0; corner < 6; ++corner) {
+      const cv::Point2d at =
+          place - cv::Point2d(ReportingOrigin(found)) + Heading(corner) * radius_mm;
+      request.region.push_back({at.x, at.y});
     }
   }
+  return queries;
 }
 
-// Logistic regression by Newton's method weights the terms. A least-squares line through the log of
-// the wrong pairs' survival function then maps their weighted sum to a log p-value.
-cv::Vec4d FitConstants(const Registrations& pairs) {
-  cv::Vec4d weights;
-  for (int iteration = 0; iteration < 30; ++iteration) {
-    cv::Matx44d hessian;
-    cv::Vec4d gradient;
-    ForEachHighScore(pairs, [&](const cv::Vec4d& terms, bool is_true) {
-      const double probability = 1 / (1 + std::exp(-weights.dot(terms)));
-      hessian += terms * terms.t() * (probability * (1 - probability));
-      gradient += terms * ((is_true ? 1 : 0) - probability);
-    });
-    weights += hessian.solve(gradient, cv::DECOMP_CHOLESKY);
-  }
-  std::vector<double> wrong;
-  ForEachHighScore(pairs, [&](const cv::Vec4d& terms, bool is_true) {
-    if (!is_true) wrong.push_back(weights.dot(terms));
-  });
-  std::ranges::sort(wrong, std::greater());
-  cv::Matx22d normal;
-  cv::Vec2d right;
-  for (std::size_t rank = 4; rank <= kSherds; ++rank) {
-    const cv::Vec2d row(wrong.at(rank - 1), 1);
-    normal += row * row.t();
-    right += row * std::log(static_cast<double>(rank) / (kSherds * (kDesigns - 1)));
-  }
-  const cv::Vec2d line = normal.solve(right, cv::DECOMP_CHOLESKY);
-  return weights * line[0] + cv::Vec4d(0, 0, 0, line[1]);
-}
-
-void ReportVerdicts(Registrations pairs) {
-  int right = 0;
-  int wrong = 0;
-  int false_if_absent = 0;
-  const auto is_match = [](const ScoredRegistration& it) {
-    return ClassifyEValue(EValue(it.score, it.registration.quality, kDesigns)) == Verdict::kMatch;
+// The line through the two points at which verdicts change. The first is at a little less than the
+// promised rate, which leaves room for the error of a sample of this size.
+void Fit(SearchKind kind, const Museum& museum, Kind among,
+         const std::vector<MuseumQuery>& queries) {
+  constexpr double kMatchRate = 0.04;
+  SearchFigures figures = MeasureSearches(museum, among, queries);
+  std::ranges::sort(figures.wrong_log_odds, std::greater());
+  const auto log_odds_at = [&](double rate) {
+    return figures.wrong_log_odds.at(
+        static_cast<std::size_t>(rate * static_cast<double>(queries.size())));
   };
-  for (std::size_t sherd = 0; std::vector<ScoredRegistration> & row : pairs) {
-    ScoredRegistration& own = row[sherd++ % kDesigns];
-    const ScoredRegistration& best = *std::ranges::max_element(row, {}, &ScoredRegistration::score);
-    if (is_match(best)) ++(&best == &own ? right : wrong);
-    own = {};
-    if (is_match(*std::ranges::max_element(row, {}, &ScoredRegistration::score))) ++false_if_absent;
-  }
-  fmt::print(
-      "As built, of {} simulated sherds among {} designs, `match` is right for {} and wrong for "
-      "{}; with its own design "
-      "taken out, {} are still called one.\n",
-      kSherds, kDesigns, right, wrong, false_if_absent);
+  const auto candidates = static_cast<double>(std::max<std::size_t>(
+      100, among == Kind::kDesign ? museum.drawn.size() : museum.design_of.size()));
+  const double slope =
+      std::log(1 / 0.05) / (log_odds_at(kMatchRate) - log_odds_at(20 * kMatchRate));
+  fmt::print("{{{:.2f}, {:.2f}}},  // {}\n",
+             std::log(0.05 / candidates) + slope * log_odds_at(kMatchRate), slope, NameOf(kind));
+}
+
+void Calibrate(const Museum& museum) {
+  using enum SearchKind;
+  // Sherds of undrawn designs are the hardest case: no true design competes with the wrong ones.
+  const std::vector<MuseumQuery> sherds = SherdQueries(museum, museum.undrawn, 1000);
+  std::vector<MuseumQuery> fewer = SherdQueries(museum, museum.undrawn, 250);
+  for (MuseumQuery& query : fewer) query.request.options.top = 24;
+  std::vector<MuseumQuery> designs = DesignQueries(museum, museum.drawn, false, {.top = 32});
+  for (const MuseumQuery& query : DesignQueries(museum, museum.undrawn, true, {.top = 32}))
+    designs.push_back(query);
+  Fit(kIdentify, museum, Kind::kDesign, sherds);
+  Fit(kFindDesign, museum, Kind::kSherd, designs);
+  Fit(kFindSherd, museum, Kind::kSherd, fewer);
+  Fit(kIdentifyPart, museum, Kind::kDesign,
+      Marked(museum, SherdQueries(museum, museum.undrawn, 400)));
+  Fit(kFindDesignPart, museum, Kind::kSherd, Marked(museum, designs));
+  Fit(kFindSherdPart, museum, Kind::kSherd, Marked(museum, fewer));
 }
 
 }  // namespace
 }  // namespace ostraca
 
 int main(int argc, char** argv) {
-  using namespace ostraca;
-  KeepLibrariesSerial();
-  const Registrations pairs =
-      RegisterAll(argc > 1 ? std::stoull(*std::next(argv)) * 10'000 : 20'000);
-  const cv::Vec4d fitted = FitConstants(pairs);
-  fmt::print(
-      "ln chance = {:.2f} ln score {:+.2f} ln (overlap / 1000 mm²) {:+.2f} agreement {:+.2f}\n",
-      fitted[0], fitted[1], fitted[2], fitted[3]);
-  ReportVerdicts(pairs);
+  if (argc != 4) {
+    fmt::print(stderr, "usage: benchmark-calibration ARCHIVE LABELS DRAWINGS\n");
+    return 2;
+  }
+  ostraca::KeepLibrariesSerial();
+  const std::span words(argv, 4);
+  ostraca::Calibrate(ostraca::OpenMuseum(words[1], words[2], words[3]));
 }

@@ -9,10 +9,11 @@
 
 #include "base/parallel.h"
 #include "evaluation/datasets.h"
+#include "features/pattern/describe.h"
 #include "features/segmentation/dog_baseline.h"
 #include "matching/pattern/chamfer.h"
-#include "matching/pattern/describe.h"
 #include "matching/pattern/matcher.h"
+#include "matching/pattern/registration.h"
 #include "service/search.h"
 #include "tests/support/scratch.h"
 
@@ -54,7 +55,7 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
         Describe({.findings = {.kind = Kind::kSherd}, .segmentation = segmentation}));
     static const SearchOptions kDefaults;
     return [&, sherd, matcher = Matcher(*sherd, kDefaults)](std::size_t i) {
-      return matcher.Match(patterns[i]).value_or(ScoredRegistration()).score;
+      return matcher.Match(patterns[i]).value_or(PairMatch{-100}).log_odds;
     };
   };
   const auto as_height_map = [](const cv::Mat1b& curves, const CurveSegmentation& segmentation) {
@@ -77,15 +78,15 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
   });
   ReportRanks("the learned drawing with some of the relief (the default)", archive, labels,
               by_registration);
-  ReportRanks("learned curves, by Chamfer distance at the fitted pose", archive, labels,
-              [&](const CurveSegmentation& it) -> Scorer {
-                return [&, it,
-                        moving = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
-                           std::size_t i) {
-                  const std::optional<Registration> fit = Register(moving, patterns[i]);
-                  return fit ? -MeasureChamfer(it, segmentations[i], fit->warp).distance_mm : -1e9;
-                };
-              });
+  ReportRanks(
+      "learned curves, by Chamfer distance at the fitted pose", archive, labels,
+      [&](const CurveSegmentation& it) -> Scorer {
+        return [&, it, moving = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
+                   std::size_t i) {
+          const std::optional<Registration> fit = Register(moving, patterns[i]);
+          return fit ? -MeasureChamfer(it, segmentations[i], fit->first.warp).distance_mm : -1e9;
+        };
+      });
 }
 
 void ReportVerdicts(const Context& context, const SherdLabels& labels) {

@@ -20,7 +20,7 @@ enum class Artefact { kHeightMap, kCurves, kPattern, kShape };
 // artefact and those derived from it are then recomputed, and the others stay in use.
 inline constexpr int kHeightMapVersion = 4;  // Reading to unrolling; CurveSegmentation's layout.
 inline constexpr int kCurvesVersion = 1;     // The networks' input and post-processing.
-inline constexpr int kPatternVersion = 1;    // The phase field, descriptors, registration, cohort.
+inline constexpr int kPatternVersion = 2;    // The field, features/learned/, and the match graph.
 inline constexpr int kShapeVersion = 1;
 
 // The version string of a kind's artefacts, such as `4+WEIGHTS,pattern2`. Versions that are still 1

@@ -14,6 +14,7 @@ namespace ostraca {
 struct Sim2 {
   cv::Vec2f scaled_rotation{1, 0};  // s * (cos θ, sin θ).
   cv::Point2f translation_mm;
+  OSTRACA_FIELDS(scaled_rotation[0], scaled_rotation[1], translation_mm.x, translation_mm.y)
 
   // The transform with this rotation and scale that maps `from` to `to`.
   [[nodiscard]] static Sim2 FromCorrespondence(cv::Point2f from, cv::Point2f to, float rotation_rad,
@@ -45,6 +46,7 @@ struct FreeFormDeformation {
   cv::Mat2f displacements_mm;
   // If set, x becomes this minus x.
   std::optional<float> mirror_width_mm;
+  OSTRACA_FIELDS(pose, node_spacing_mm, displacements_mm, mirror_width_mm)
 
   [[nodiscard]] cv::Point2f operator()(cv::Point2f at) const {
     if (mirror_width_mm) at.x = *mirror_width_mm - at.x;

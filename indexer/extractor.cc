@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "matching/pattern/describe.h"
+#include "features/pattern/describe.h"
 
 namespace ostraca {
 

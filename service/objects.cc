@@ -124,6 +124,8 @@ ShowResult ShowObject(const Context& context, const ShowRequest& request) {
                     .decisions = DecidedOn(archive, record.key)};
   if (context.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
     result.stored_at.clear();
+  if (record.findings.kind == Kind::kSherd && archive.HasValid(record, Artefact::kPattern))
+    result.finish = archive.features().LoadPattern(record.serial).finish;
 
   const std::vector<Record> tray = TrayOf(archive, record);
   for (const Record& sherd : tray) result.tray.push_back(sherd.id);

@@ -60,13 +60,14 @@ struct ShowRequest {
 struct ShowResult {
   Summary summary;
   std::optional<FoundFace> face;
-  std::string stored_at;  // The original's path in the archive.
+  std::optional<Finish> finish;  // Of a sherd, unless its features are stale.
+  std::string stored_at;         // The original's path in the archive.
   Version current;
   std::vector<Version> earlier;
   std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
   std::vector<DecisionView> decisions;
   std::vector<NamedBytes> pictures;
-  OSTRACA_FIELDS(summary, face, stored_at, current, earlier, tray, decisions, pictures)
+  OSTRACA_FIELDS(summary, face, finish, stored_at, current, earlier, tray, decisions, pictures)
 };
 
 inline constexpr std::string_view kSourceChanged =

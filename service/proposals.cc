@@ -24,8 +24,7 @@ std::vector<Proposal> SearchWith(const Context& reader, const LoadedObject& quer
   const Scope scope{std::nullopt, query.record.key};
   std::ignore = RequireCoverage(reader, {kind}, Artefact::kPattern, scope);
   const std::vector<Hit> hits =
-      Search(archive, query.features.pattern.value(), query.features.extracted.segmentation, kind,
-             scope, {.top = top}, reader.task());
+      Search(archive, MakePatternQuery(archive, query, kind), scope, {.top = top}, reader.task());
   const std::vector<Match> matches = JudgeHits(archive, query, hits);
   std::vector<Proposal> proposals;
   for (std::size_t i = 0; i < hits.size(); ++i) {

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "indexer/missing_sources.h"
 #include "indexer/reextract.h"
+#include "query/pattern/graph.h"
 #include "store/curation/removal.h"
 #include "store/feature_indexes.h"
 #include "store/upkeep/sources.h"
@@ -102,6 +103,7 @@ ReindexResult Reindex(Context& context, const ReindexRequest& request) {
   MarkMissingSources(
       archive, is_thorough ? archive.ListKeysFrom(0) : SelectNightlyKeys(archive, run.number), "/");
   PurgeDeleted(archive, task);
+  UpdateMatchGraph(archive, task);
   const std::set<std::uint64_t> sherds = ProposeMatches(context, run);
   run = FinishRun(archive, run);
   const Context reader = context.For(context.caller(), task, Archive::Access::kRead);

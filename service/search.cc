@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/parallel.h"
-#include "matching/pattern/describe.h"
+#include "features/pattern/describe.h"
 #include "matching/pattern/moving_image.h"
 #include "query/pattern/search.h"
 #include "service/catalog.h"
@@ -50,10 +50,13 @@ Match DescribeHit(const Hit& hit, const LoadedObject& query, const Record& found
               .verdict = hit.e_value ? ClassifyEValue(*hit.e_value) : Verdict::kUncertain,
               .chamfer_mm = Rounded(hit.chamfer_mm),
               .overlap_mm2 = std::round(hit.overlap_mm2),
-              .pose = ToPlacement(hit.warp, moving, fixed)};
-  if (hit.e_value) match.chance_hits = Rounded(*hit.e_value);
-  if (hit.mean_ncc) match.agreement = Rounded(*hit.mean_ncc);
-  if (hit.second_impression) match.second_pose = ToPlacement(*hit.second_impression, moving, fixed);
+              .pose = ToPlacement(hit.match.warp, moving, fixed)};
+  if (hit.e_value) {
+    match.chance_hits = Rounded(*hit.e_value);
+    match.agreement = Rounded(hit.match.mean_ncc);
+  }
+  if (hit.match.second_impression)
+    match.second_pose = ToPlacement(*hit.match.second_impression, moving, fixed);
   (found.collection == Collection::kDesigns ? match.design : match.object) = found.id;
   return match;
 }
@@ -71,6 +74,9 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
                     std::back_inserter(warnings));
   if (cv::countNonZero(query.features.extracted.segmentation.curves) == 0)
     warnings.push_back(fmt::format("{} shows no ridges to search with", query.record.id));
+  if (const Finish finish = query.features.pattern.value().finish; !IsEvidence(finish))
+    warnings.push_back(fmt::format("{} looks {}, and a regular finish is no evidence of a design",
+                                   query.record.id, NameOf(finish)));
   return warnings;
 }
 
@@ -87,8 +93,9 @@ void AddOverlays(const Context& context, const ExtractedObject& query, const std
     const auto& [serial, key] = hits[i].found;
     result.hits[i].laid =
         query.findings.kind == Kind::kDesign
-            ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].warp)
-            : WarpOverlay(query.segmentation, LoadPart(context, archive.Get(key)), hits[i].warp);
+            ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].match.warp)
+            : WarpOverlay(query.segmentation, LoadPart(context, archive.Get(key)),
+                          hits[i].match.warp);
   });
 }
 
@@ -100,7 +107,7 @@ void AddPictures(const Context& context, const Features& query, const std::vecto
     const CurveSegmentation found =
         context.archive().features().LoadSegmentation(hits[i].found.serial);
     const auto [moving, fixed] = Orient(query.pattern.value(), query.extracted.segmentation, found);
-    const Overlay overlay = RenderOverlay(moving, fixed, hits[i].warp);
+    const Overlay overlay = RenderOverlay(moving, fixed, hits[i].match.warp);
     HitPictures pictures = DrawHit(result.query, i + 1, result.hits[i], overlay);
     result.pictures[i] = std::move(pictures.file);
     tiles[i] = std::move(pictures.tile);
@@ -114,18 +121,15 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
   RequireRange("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
   ValidatePoints(request.region, 1e4);
   context.task().Report("reading", 0, 0);
-  const auto only =
-      among == Collection::kDesigns ? std::optional(Collection::kObjects) : std::nullopt;
-  LoadedObject query =
-      OnePattern(LoadObjects(context, request.subject, only), request.subject.name);
-  if (!request.region.empty()) KeepRegion(request.region, query.features);
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
+  const LoadedObject query = LoadQuery(context, request, kind);
   const Scope scope{KeysInScope(context, among, request.among, request.where), query.record.key};
   const std::vector<Failure> left_out = RequireCoverage(context, {kind}, Artefact::kPattern, scope);
 
   const ExtractedObject& part = query.features.extracted;
-  const std::vector<Hit> hits = Search(archive, query.features.pattern.value(), part.segmentation,
-                                       kind, scope, request.options, context.task());
+  const std::vector<Hit> hits =
+      Search(archive, MakePatternQuery(archive, query, kind, !request.region.empty()), scope,
+             request.options, context.task());
   SearchResult result{.query = query.record.id,
                       .hits = JudgeHits(archive, query, hits),
                       .warnings = Warnings(archive, kind, query, left_out),
@@ -149,6 +153,25 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
 }
 
 }  // namespace
+
+LoadedObject LoadQuery(const Context& context, const SearchRequest& request, Kind among) {
+  const auto only = among == Kind::kDesign ? std::optional(Collection::kObjects) : std::nullopt;
+  LoadedObject query =
+      OnePattern(LoadObjects(context, request.subject, only), request.subject.name);
+  if (!request.region.empty()) KeepRegion(request.region, query.features);
+  return query;
+}
+
+PatternQuery MakePatternQuery(const Archive& archive, const LoadedObject& query, Kind among,
+                              bool is_part) {
+  const bool is_current =
+      query.record.key != 0 && archive.HasValid(query.record, Artefact::kPattern);
+  return {query.features.pattern.value(),
+          query.features.extracted.segmentation,
+          among,
+          {is_current ? query.record.serial : 0, query.record.key},
+          is_part};
+}
 
 std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
                              const std::vector<Hit>& hits) {

@@ -61,6 +61,13 @@ struct SearchResult {
 // The sherds that carry a design, or that overlap a sherd.
 [[nodiscard]] SearchResult FindSherds(const Context& context, const SearchRequest& request);
 
+// The subject of a search for sherds or for designs, cut to the marked region.
+[[nodiscard]] LoadedObject LoadQuery(const Context& context, const SearchRequest& request,
+                                     Kind among);
+// `query` must outlive the result.
+[[nodiscard]] PatternQuery MakePatternQuery(const Archive& archive, const LoadedObject& query,
+                                            Kind among, bool is_part = false);
+
 // Describes the hits of a search with `query`, each with its verdict after people's decisions.
 [[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
                                            const std::vector<Hit>& hits);

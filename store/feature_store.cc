@@ -6,6 +6,7 @@
 #include "base/binary.h"
 #include "base/error.h"
 #include "store/disk/keys.h"
+#include "store/match_graph.h"
 
 namespace ostraca {
 namespace {
@@ -98,6 +99,7 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
 void FeatureStore::Erase(std::uint64_t serial, WriteBatch& edits) const {
   for (const std::string& key : database_.Keys(ColumnFamily::kDerived, keys::OfFeatures(serial)))
     edits.push_back({ColumnFamily::kDerived, key});
+  EraseEdges(database_, serial, edits);
   edits.push_back(keys::Put(keys::Numbered(keys::kErased, serial)));
 }
 

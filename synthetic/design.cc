@@ -1,6 +1,7 @@
 #include "synthetic/design.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
@@ -18,6 +19,10 @@ using Path = std::vector<cv::Point2d>;
 
 constexpr double kTwoPi = 2 * std::numbers::pi;
 
+double SignedPower(double x, double power) {
+  return std::copysign(std::pow(std::abs(x), power), x);
+}
+
 Path SampleCurve(const auto& curve) {
   constexpr int kSteps = 80;
   Path path;
@@ -28,37 +33,51 @@ Path SampleCurve(const auto& curve) {
 // Motifs are carved one after another, each only into wood that earlier ones left free.
 class DesignGenerator {
  public:
-  explicit DesignGenerator(std::uint64_t seed)
-      : random_(seed),
-        period_(random_.Uniform(3.2, 6.4) * kMm),
-        line_width_(period_ * random_.Uniform(0.3, 0.52)),
-        half_size_{random_.Uniform(7, 12) * period_, random_.Uniform(8, 13) * period_},
+  DesignGenerator(std::uint64_t family, std::uint64_t member)
+      : family_(family),
+        random_(family),
+        own_random_((family << 8U) + member + 0xFA'0000'0000'0000),
+        period_(random_.Uniform(3, 6.4) * kMm * own_random_.Uniform(0.92, 1.08)),
+        line_width_(period_ * random_.Uniform(0.28, 0.5)),
+        half_size_{random_.Uniform(6, 12) * period_ * own_random_.Uniform(0.92, 1.08),
+                   random_.Uniform(7.5, 13) * period_ * own_random_.Uniform(0.92, 1.08)},
         centre_(half_size_ + cv::Point2d(6, 6) * kMm),
         lines_(2 * centre_.y + 1, 2 * centre_.x + 1, uchar{0}),
-        free_(lines_.clone()) {
+        free_(lines_.clone()),
+        max_lines_(random_.Between(3, 6)) {
     const std::vector<Path> symmetries{
         {{1, 1}}, {{1, 1}, {-1, 1}}, {{1, 1}, {-1, -1}}, {{1, 1}, {-1, 1}, {1, -1}, {-1, -1}}};
-    flips_ = symmetries[static_cast<std::size_t>(random_.Between(0, 3))];
+    flips_ = symmetries[std::array{0U, 1U, 1U, 1U, 2U, 3U, 3U}.at(
+        static_cast<std::size_t>(random_.Between(0, 6)))];
   }
 
   SimulatedDesign Carve() {
     const cv::Mat1b paddle = CarveBorder();
     const double wood = cv::countNonZero(free_);
-    const double gap_fraction = random_.Uniform(0.12, 0.3);
-    for (int i = 0; i < 30 && cv::countNonZero(free_) > gap_fraction * wood; ++i) {
+    const double gap_fraction = random_.Uniform(0.12, 0.4);
+    for (std::uint64_t i = 0; i < 30 && cv::countNonZero(free_) > gap_fraction * wood; ++i) {
+      const auto own_seed = static_cast<std::uint64_t>(own_random_.Between(0, 1 << 30));
+      random_ =
+          Random(own_random_.Chance(0.7) ? (family_ << 8U) + i + 0xF0'0000'0000'0000 : own_seed);
       // Small motifs come first, and so lie on top.
-      const double choice = random_.Uniform(0, 1) + 0.7 * (1 - cv::countNonZero(free_) / wood);
-      if (choice < 0.55) {
+      const double choice = random_.Uniform(0, 1) + 0.6 * (1 - cv::countNonZero(free_) / wood);
+      if (choice < 0.38) {
         CarveEye();
-      } else if (choice < 0.7) {
+      } else if (choice < 0.46) {
         CarveSpiral();
-      } else if (choice < 1.1) {
+      } else if (choice < 0.8) {
         CarveLoop();
+      } else if (choice < 1.15) {
+        CarveRibbon();
       } else {
         CarveBand();
       }
     }
+    random_ = own_random_;
     FillGaps();
+    // Most carvers part lines that have run together.
+    if (random_.Chance(0.8))
+      lines_ &= ~Dilate(Erode(lines_, 0.85 * line_width_), 0.3 * line_width_);
     return {Perturb(), paddle};
   }
 
@@ -78,7 +97,9 @@ class DesignGenerator {
 
   // Carves up to `count` contour lines of `distance`, one period apart, beginning at `start`.
   void CarveContours(const cv::Mat1f& distance, const cv::Mat1b& where, double start, int count) {
-    const double end = start + (count - 1) * period_ + line_width_;
+    // Later lines either run into the last one, or stop at a groove beside it.
+    const double groove = random_.Chance(0.5) ? 0.7 * (period_ - line_width_) : 0;
+    const double end = start + (count - 1) * period_ + line_width_ + groove;
     for (cv::Point at; at.y < lines_.rows; ++at.y) {
       for (at.x = 0; at.x < lines_.cols; ++at.x) {
         if (free_(at) == 0 || where(at) == 0 || distance(at) > end) continue;
@@ -103,27 +124,37 @@ class DesignGenerator {
                random_.Uniform(-0.75, 0.75) * half_size_.y};
       // A motif that would crowd its own mirror image goes on the axis.
       if (flips_.size() > 1 && std::abs(point.x) < 2 * period_) point.x = 0;
+      if (flips_.size() > 2 && std::abs(point.y) < 2 * period_) point.y = 0;
       if (free_(centre_ + cv::Point(point)) != 0) break;
     }
     return point;
   }
 
+  // A motif on an axis of symmetry lies along it.
+  cv::Point2d PickAxis(cv::Point2d middle) {
+    const double any = random_.Angle();
+    const double sign = random_.Chance(0.5) ? 1 : -1;
+    if (middle.x == 0) return {0, sign};
+    return middle.y == 0 ? cv::Point2d(sign, 0) : Heading(any);
+  }
+
   cv::Mat1b CarveBorder() {
-    const double roundness = random_.Uniform(0.45, 1);
-    const auto bulge = [&](double t) { return std::copysign(std::pow(std::abs(t), roundness), t); };
+    const double roundness = random_.Uniform(0.5, 1.05);
+
     const Path outline = SampleCurve([&](double t) {
       const cv::Point2d unit = Heading(t * kTwoPi);
-      return cv::Point2d(half_size_.x * bulge(unit.x), half_size_.y * bulge(unit.y));
+      return cv::Point2d(half_size_.x * SignedPower(unit.x, roundness),
+                         half_size_.y * SignedPower(unit.y, roundness));
     });
     free_ = Draw(outline, true);
     cv::Mat1b paddle = free_.clone();
-    CarveContours(DistanceFromEdge(paddle), paddle, 0, random_.Between(1, 2));
+    CarveContours(DistanceFromEdge(paddle), paddle, 0, random_.Between(0, 3));
     return paddle;
   }
 
   void CarveEye() {
     const double start = random_.Uniform(-0.2, 0.9) * line_width_;
-    CarveAround(Draw(Path(2, PickFreePoint()), false), start, random_.Between(2, 4));
+    CarveAround(Draw(Path(2, PickFreePoint()), false), start, random_.Between(2, max_lines_ - 1));
   }
 
   void CarveSpiral() {
@@ -141,9 +172,9 @@ class DesignGenerator {
   // A teardrop, or with no width a stroke, that may be bent like a comma.
   void CarveLoop() {
     const cv::Point2d middle = PickFreePoint();
-    const cv::Point2d along = Heading(middle.x == 0 ? kTwoPi / 4 : random_.Angle());
-    const double length = random_.Uniform(1, 3.2) * period_ * (random_.Chance(0.5) ? 1 : -1);
-    const double width = random_.Uniform(0, 0.8) * period_;
+    const cv::Point2d along = PickAxis(middle);
+    const double length = random_.Uniform(1, 4) * period_ * (random_.Chance(0.5) ? 1 : -1);
+    const double width = random_.Uniform(0, 1.3) * period_;
     const double bend = middle.x == 0 ? 0 : random_.Normal(0.35) * length;
     const Path path = SampleCurve([&](double t) {
       const cv::Point2d unit = Heading(t * kTwoPi);
@@ -151,7 +182,31 @@ class DesignGenerator {
       return middle + along * (length * unit.x) + cv::Point2d(-along.y, along.x) * lateral;
     });
     const cv::Mat1b core = Draw(path, random_.Chance(0.5));
-    CarveAround(core, -line_width_ / 2, random_.Between(2, 4));
+    CarveAround(core, -line_width_ / 2, random_.Between(2, max_lines_));
+  }
+
+  // Lines along a large oval, figure of eight, lozenge or arch. What they enclose stays free.
+  void CarveRibbon() {
+    const cv::Point2d middle = random_.Chance(0.4) ? cv::Point2d() : PickFreePoint();
+    const cv::Point2d along = PickAxis(middle);
+    const double length = random_.Uniform(3, 9) * period_;
+    const double width = length * random_.Uniform(0.35, 0.8);
+    const int shape = random_.Between(0, 4);
+    const double pointedness = random_.Uniform(1.5, 2.6);
+    const Path path = SampleCurve([&](double t) {
+      cv::Point2d unit = Heading(t * kTwoPi * (shape == 0 ? 0.5 : 1) - kTwoPi / 4);
+      if (shape == 1) unit.y *= 1.6 * unit.x;
+      if (shape == 2) unit.y *= 0.8 + 0.5 * unit.x;
+      if (shape == 3) unit = {SignedPower(unit.x, pointedness), SignedPower(unit.y, pointedness)};
+      return middle + along * (length * unit.x) + cv::Point2d(-along.y, along.x) * (width * unit.y);
+    });
+    CarveAlong(path, random_.Between(1, max_lines_ / 2));
+  }
+
+  // Half of all bands have a raised middle, and the others a groove.
+  void CarveAlong(const Path& path, int lines_each_side) {
+    const double start = random_.Chance(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
+    CarveAround(Draw(path, false), start, lines_each_side);
   }
 
   // Parallel lines that sweep across the paddle.
@@ -166,9 +221,7 @@ class DesignGenerator {
       return middle + along * (s * extent) +
              cv::Point2d(-along.y, along.x) * (s * s * (bow + s * wave));
     });
-    // Half of all bands have a raised middle, and the others a groove.
-    const double start = random_.Chance(0.5) ? -line_width_ / 2 : (period_ - line_width_) / 2;
-    CarveAround(Draw(path, false), start, random_.Between(2, 3));
+    CarveAlong(path, random_.Between(2, 3));
   }
 
   // Each gap is hatched, or filled with lines that follow its own outline.
@@ -178,8 +231,10 @@ class DesignGenerator {
     cv::Mat1f levels(DistanceFromEdge(free_) + line_width_);
     Path hatching;
     for (int i = 0; i < count; ++i) {
-      const cv::Point2d across = Heading(random_.Angle()) * random_.Uniform(0.95, 1.2);
-      hatching.push_back(random_.Chance(0.55) ? across : cv::Point2d());
+      const double angle =
+          random_.Chance(0.6) ? random_.Between(0, 1) * kTwoPi / 4 : random_.Angle();
+      const cv::Point2d across = Heading(angle) * random_.Uniform(0.95, 1.2);
+      hatching.push_back(random_.Chance(0.6) ? across : cv::Point2d());
     }
     for (cv::Point at; at.y < gaps.rows; ++at.y) {
       for (at.x = 0; at.x < gaps.cols; ++at.x) {
@@ -207,26 +262,31 @@ class DesignGenerator {
   // Perturbs the position and width of the lines, as hand carving does.
   cv::Mat1b Perturb() {
     cv::Mat1f lines = MaskToWeights(lines_);
-    const cv::Mat2f map = RandomWarpMap(lines.size(), 20 * kMm, 0.8 * kMm, random_);
+    const cv::Mat2f map = RandomWarpMap(lines.size(), 24 * kMm, 0.5 * kMm, random_);
     cv::remap(Blur(lines, 0.4 * kMm), lines, map, cv::noArray(), cv::INTER_LINEAR);
     const cv::Mat1f boldness = SmoothNoise(lines.size(), 6 * kMm, random_);
     cv::Mat1b drawing;
-    cv::Mat(lines + 0.06 * boldness - 0.5).convertTo(drawing, CV_8U, 4 * 255, 127);
+    cv::Mat(lines + 0.04 * boldness - 0.5).convertTo(drawing, CV_8U, 4 * 255, 127);
     return drawing;
   }
 
-  Random random_;
+  std::uint64_t family_;
+  Random random_;      // Of the present step, which other members of the family may share.
+  Random own_random_;  // Of this member alone.
   double period_;
   double line_width_;
   cv::Point2d half_size_;
   cv::Point centre_;
   cv::Mat1b lines_;
   cv::Mat1b free_;
-  Path flips_;  // The signs that x and y take in each copy of a motif.
+  int max_lines_;  // Around one motif.
+  Path flips_;     // The signs that x and y take in each copy of a motif.
 };
 
 }  // namespace
 
-SimulatedDesign SimulateDesign(std::uint64_t seed) { return DesignGenerator(seed).Carve(); }
+SimulatedDesign SimulateDesign(std::uint64_t family, std::uint64_t member) {
+  return DesignGenerator(family, member).Carve();
+}
 
 }  // namespace ostraca

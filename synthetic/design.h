@@ -14,8 +14,9 @@ struct SimulatedDesign {
   cv::Mat1b paddle;   // 255 within the paddle's outline.
 };
 
-// A random design in the style of carved paddles: overlapping eyes, nested loops, spirals and
-// bands, with hatching between them. Most are approximately symmetric.
-[[nodiscard]] SimulatedDesign SimulateDesign(std::uint64_t seed);
+// A random design in the style of carved paddles: overlapping eyes, nested loops, spirals, ribbons
+// and bands, with hatching between them. Most are approximately symmetric. The members of one
+// family have the same layout, and about half of their motifs in common.
+[[nodiscard]] SimulatedDesign SimulateDesign(std::uint64_t family, std::uint64_t member = 0);
 
 }  // namespace ostraca

@@ -8,6 +8,7 @@
 
 #include "base/statistics.h"
 #include "geometry/image_filters.h"
+#include "synthetic/finish.h"
 #include "synthetic/noise.h"
 
 namespace ostraca {
@@ -56,18 +57,24 @@ cv::Mat1f Sample(const cv::Mat1b& image, const cv::Mat2f& map) {
 // Tries a few random poses on the paddle. Returns the first that covers enough, or else the best.
 Impression ChoosePose(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
                       double coverage, double slip_mm, Random& random) {
-  const cv::Mat2f slipped = RandomWarpMap(mask.size(), 22 * kMm, slip_mm * kMm, random);
+  const cv::Mat2f broad = RandomWarpMap(mask.size(), 22 * kMm, slip_mm * kMm, random);
+  const cv::Mat2f slipped = Roughen(broad, 8 * kMm, 0.3 * slip_mm * kMm, random);
+  // The wall is stretched as it is shaped, more in one direction than in the other.
+  const double stretch = 1 + random.Normal(0.03 * slip_mm);
   Impression best;
   double covered = -1;
-  for (int attempt = 0; attempt < 12 && covered < std::min(coverage, 0.97); ++attempt) {
-    Impression candidate{.centre_mm = {random.Uniform(0.2, 0.8) * design.paddle.cols / kMm,
-                                       random.Uniform(0.2, 0.8) * design.paddle.rows / kMm},
+  for (int attempt = 0; attempt < 12 && covered < coverage; ++attempt) {
+    Impression candidate{.centre_mm = {random.Uniform(0.12, 0.88) * design.paddle.cols / kMm,
+                                       random.Uniform(0.12, 0.88) * design.paddle.rows / kMm},
                          .rotation_rad = random.Angle()};
     const double c = scale * std::cos(candidate.rotation_rad);
     const double s = scale * std::sin(candidate.rotation_rad);
     const double middle = (mask.cols - 1) / 2.0;
-    const cv::Point2d shift = candidate.centre_mm * kMm - cv::Point2d(c - s, s + c) * middle;
-    cv::transform(slipped, candidate.map, cv::Matx23d(c, -s, shift.x - 0.5, s, c, shift.y - 0.5));
+    const cv::Matx22d linear(c * stretch, -s / stretch, s * stretch, c / stretch);
+    const cv::Point2d shift = candidate.centre_mm * kMm - linear * cv::Point2d(middle, middle);
+    cv::transform(slipped, candidate.map,
+                  cv::Matx23d(linear(0, 0), linear(0, 1), shift.x - 0.5, linear(1, 0), linear(1, 1),
+                              shift.y - 0.5));
     candidate.depth = Sample(design.paddle, candidate.map);
     if (const double cover = cv::mean(candidate.depth, mask)[0]; cover > covered) {
       covered = cover;
@@ -77,28 +84,11 @@ Impression ChoosePose(const SimulatedDesign& design, const cv::Mat1b& mask, doub
   return best;
 }
 
-// The gap between paddle and wall grows with the distance from where they meet.
-cv::Mat1f SimulateContact(const cv::Mat1b& mask, double coverage, Random& random) {
-  if (coverage >= 1) return {mask.size(), 1};
-  const cv::Point2d middle =
-      cv::Point2d(random.Uniform(0, 1), 0.5 + random.Normal(0.3)) * mask.cols;
-  const double stretch = random.Uniform(0.5, 1);
-  cv::Mat1f distance(SmoothNoise(mask.size(), 12 * kMm, random) * (2 * kMm));
-  for (cv::Point at; at.y < mask.rows; ++at.y) {
-    for (at.x = 0; at.x < mask.cols; ++at.x) {
-      distance(at) +=
-          static_cast<float>(cv::norm(cv::Point2d(at.x - middle.x, (at.y - middle.y) * stretch)));
-    }
-  }
-  const double radius = Quantile(MaskedValues(distance, mask), coverage);
-  return Logistic((radius - distance) / (random.Uniform(0.4, 1.5) * kMm));
-}
-
 // Turns the drawn lines into ridges: wider or narrower, ragged and rounded; smeared if the paddle
 // slipped; and with flat crests if the potter smoothed the wall.
 void ShapeClay(Impression& impression, double wear, Random& random) {
   const cv::Size size = impression.drawn.size();
-  const double boldness = random.Normal(0.04 + 0.05 * wear) - 0.04 * wear;
+  const double boldness = random.Normal(0.04 + 0.09 * wear) + 0.05 * wear;
   const cv::Mat1f ragged(SmoothNoise(size, 2.5 * kMm, random) * (0.02 + 0.04 * wear));
   const cv::Mat1f lines =
       Logistic((Blur(impression.drawn, 0.45 * kMm) + ragged + (boldness - 0.5)) * 12);
@@ -122,14 +112,23 @@ void ShapeClay(Impression& impression, double wear, Random& random) {
 // A flat paddle touches a curved wall only around one point, so it presses unevenly, and on about
 // the fraction `coverage` of the face.
 Impression SimulateImpression(const SimulatedDesign& design, const cv::Mat1b& mask, double scale,
-                              double coverage, double wear, Random& random) {
-  Impression impression = ChoosePose(design, mask, scale, coverage, 0.1 + 0.7 * wear, random);
+                              double coverage, const FaceOptions& options, Random& random) {
+  const double wear = options.wear;
+  Impression impression = ChoosePose(design, mask, scale, std::min(coverage, options.min_on_paddle),
+                                     0.1 + wear * random.Uniform(0.4, 1), random);
   impression.drawn = Sample(design.drawing, impression.map);
-  ShapeClay(impression, wear, random);
+  if (options.finish == Finish::kCordMarked || options.finish == Finish::kBrushed) {
+    // Their marks are finer than a carving's, and only the cords' count as ridges.
+    impression.shape = Blur(impression.drawn, random.Uniform(0.1, 0.3) * kMm) - 0.5;
+    if (options.finish == Finish::kBrushed) impression.drawn = 0.5;
+    impression.ridges = impression.drawn > 0.75;
+  } else {
+    ShapeClay(impression, wear, random);
+  }
   cv::Mat1f pressure;
-  cv::exp(SmoothNoise(mask.size(), 16 * kMm, random) * (0.3 * wear), pressure);
-  impression.depth =
-      Blur(impression.depth, 0.5 * kMm).mul(SimulateContact(mask, coverage, random)).mul(pressure);
+  cv::exp(SmoothNoise(mask.size(), 16 * kMm, random) * (0.4 * wear), pressure);
+  impression.depth = Blur(impression.depth, 0.5 * kMm).mul(cv::min(pressure, 1.6));
+  if (coverage < 1) impression.depth = impression.depth.mul(RandomSide(mask, coverage, random));
   return impression;
 }
 
@@ -139,16 +138,20 @@ constexpr double kLegibleDepth = 0.35;
 // The main impression, which is first in the result, and up to two overstamps made before or after
 // it. Each flattens most of what lay under it.
 std::vector<Impression> SimulateOverstamping(const SimulatedDesign& design, const cv::Mat1b& mask,
-                                             double scale, double wear, Random& random) {
-  const double coverage = 1.15 - 0.78 * wear * wear + random.Uniform(-0.1, 0.1);
+                                             double scale, const FaceOptions& options,
+                                             Random& random) {
+  const double wear = options.wear;
+  const double coverage =
+      options.coverage.value_or(1.15 - 0.78 * wear * wear + random.Uniform(-0.1, 0.1));
   std::vector<Impression> impressions{
-      SimulateImpression(design, mask, scale, coverage, wear, random)};
+      SimulateImpression(design, mask, scale, coverage, options, random)};
   for (int i = 0; i < 2; ++i) {
-    if (!random.Chance(std::min(wear, 0.5 - 0.2 * i))) continue;
-    Impression other =
-        SimulateImpression(design, mask, scale, random.Uniform(0.1, 0.3), wear, random);
+    if (!random.Chance(options.overstamp_chance.value_or(std::min(wear, 0.5 - 0.2 * i)))) continue;
+    const double other_scale = scale * std::exp(random.Normal(0.04 * wear));
+    const double share = options.max_overstamp * random.Uniform(0.35, 1);
+    Impression other = SimulateImpression(design, mask, other_scale, share, options, random);
     const double flattening = random.Uniform(0.65, 1);
-    const bool is_later = random.Chance(0.6);
+    const bool is_later = random.Chance(0.8);
     for (Impression& impression : impressions) {
       Impression& earlier = is_later ? impression : other;
       earlier.depth =
@@ -162,8 +165,10 @@ std::vector<Impression> SimulateOverstamping(const SimulatedDesign& design, cons
 // Fills in the face's truth, and returns the stamp's depth at each pixel.
 cv::Mat1f RecordTruth(const std::vector<Impression>& impressions, SimulatedFace& face) {
   cv::Mat1f deepest(face.mask.size(), 0);
-  for (const Impression& impression : impressions) {
+  for (int number = 0; const Impression& impression : impressions) {
     const cv::Mat1b is_top((impression.depth > deepest) & face.mask);
+    impression.map.copyTo(face.map, is_top & (impression.depth > kLegibleDepth));
+    face.impression.setTo(number++, is_top);
     impression.depth.copyTo(deepest, is_top);
     cv::Mat(impression.ridges & (impression.depth > kLegibleDepth)).copyTo(face.curves, is_top);
     cv::Mat((2 * impression.drawn - 1).mul(cv::min(impression.depth / kLegibleDepth, 1)))
@@ -183,6 +188,22 @@ cv::Mat1f RecordTruth(const std::vector<Impression>& impressions, SimulatedFace&
 
 }  // namespace
 
+FaceOptions RandomStoreRoomOptions(Random& random) {
+  const double scale = std::exp(std::clamp(random.Normal(0.05), -0.12, 0.12));
+  const double area_mm2 = std::clamp(1250 * std::exp(random.Normal(0.55)), 300.0, 4000.0);
+  return {.wear = random.Uniform(0.35, 1),
+          .min_area_mm2 = area_mm2,
+          .max_area_mm2 = area_mm2,
+          .min_scale = scale,
+          .max_scale = scale,
+          .depth = 0.65 * std::exp(random.Normal(0.35)),
+          .erosion = std::max(0.0, random.Uniform(-0.7, 0.6)),
+          .coverage = std::min(1.0, random.Uniform(0.45, 1.6)),
+          .max_overstamp = 0.5,
+          .overstamp_chance = 0.5,
+          .min_on_paddle = random.Uniform(0.3, 0.9)};
+}
+
 SimulatedFace SimulateFace(const SimulatedDesign& design, const FaceOptions& options,
                            Random& random) {
   const auto log_uniform = [&](double low, double high) {
@@ -196,18 +217,23 @@ SimulatedFace SimulateFace(const SimulatedDesign& design, const FaceOptions& opt
                      .mask = mask,
                      .curves = cv::Mat1b(size, 0),
                      .lines = cv::Mat1f(size, 0),
+                     .map = cv::Mat2f(size, cv::Vec2f(-1, -1)),
+                     .impression = cv::Mat1b(size, 0),
                      .scale = log_uniform(options.min_scale, options.max_scale),
                      .footprint = cv::Mat1b(design.paddle.size(), 0)};
   const cv::Mat1f chips = Chips(mask, wear, random);
   cv::Mat1f stamped(size, 0);
-  if (!options.plain) {
+  if (options.finish != Finish::kPlain) {
+    const bool has_design = options.finish == Finish::kComplicatedStamped;
     std::vector<Impression> impressions =
-        SimulateOverstamping(design, mask, face.scale, wear, random);
+        SimulateOverstamping(has_design ? design : SimulateFinishingTool(options.finish, random),
+                             mask, face.scale, options, random);
     const double depth_mm = options.depth * log_uniform(0.8, 1.25) * (0.72 - 0.15 * wear);
     for (Impression& impression : impressions) {
       impression.depth = impression.depth.mul(1 - chips);
-      // The paddle also leaves a flat facet on the round wall.
-      face.height_mm += impression.depth.mul(impression.shape - 0.3, depth_mm);
+      // The paddle may also leave a flat facet on the round wall.
+      face.height_mm +=
+          impression.depth.mul(impression.shape - random.Uniform(-0.4, 0.4), depth_mm);
     }
     stamped = cv::min(RecordTruth(impressions, face), 1);
   }

@@ -3,8 +3,10 @@
 // The decorated face of a simulated sherd, before it is bent into a wall.
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 
 #include "base/random.h"
+#include "features/pattern/finish.h"
 #include "synthetic/design.h"
 
 namespace ostraca {
@@ -28,8 +30,20 @@ struct FaceOptions {
   double depth = 1;
   // Multiplies the extra roughness of the unstamped wall.
   double erosion = 1;
-  bool plain = false;  // Never stamped at all.
+  // Unless it is complicated-stamped, the design is ignored.
+  Finish finish = Finish::kComplicatedStamped;
+  // The fraction of the face that the main impression touches. By default it follows from the wear.
+  std::optional<double> coverage;
+  // The most of the face that one overstamp covers, and the chance of each of two.
+  double max_overstamp = 0.3;
+  std::optional<double> overstamp_chance;
+  // The paddle is placed anew, a few times, until it lies under this much of what it should touch.
+  double min_on_paddle = 0.97;
 };
+
+// Options for one sherd of a store room: small, faint, overstamped and off scale, each to a random
+// degree. `benchmark-museum` compares their difficulty with that of sherds of real designs.
+[[nodiscard]] FaceOptions RandomStoreRoomOptions(Random& random);
 
 // Images of kSimulatedMmPerPx, as seen from outside the pot.
 struct SimulatedFace {
@@ -40,6 +54,10 @@ struct SimulatedFace {
   // That impression as its drawing shows it, also where little of it is left: positive on the
   // lines, negative between them, and zero where there is none.
   cv::Mat1f lines;
+  // Each pixel's position in the drawing, in pixels, by that impression; negative if it is
+  // illegible.
+  cv::Mat2f map;
+  cv::Mat1b impression;  // Which one that is, from 0 for the main one.
 
   // The main impression. The middle of these images lies at `centre_mm` in the drawing, and their x
   // axis is rotated by `rotation_rad` from the drawing's, clockwise.

@@ -4,6 +4,7 @@
 #include <opencv2/imgproc.hpp>
 #include <vector>
 
+#include "base/statistics.h"
 #include "geometry/image_filters.h"
 
 namespace ostraca {
@@ -15,23 +16,6 @@ cv::Point RandomPixel(cv::Size size, Random& random) {
 
 int RandomCount(cv::Size size, double per_cm2, Random& random) {
   return cvFloor(per_cm2 * size.area() / (100 * kMm * kMm) + random.Uniform(0, 1));
-}
-
-// Anisotropic noise, at a random orientation.
-cv::Mat1f Streaks(cv::Size size, double across_mm, double along_mm, Random& random) {
-  const int side = cvCeil(std::hypot(size.width, size.height));
-  const cv::Mat1f noise =
-      random.WhiteNoise({cvCeil(side / along_mm / kMm) + 4, cvCeil(side / across_mm / kMm) + 4});
-  const double angle = random.Angle();
-  const cv::Vec2d along = cv::Vec2d(std::cos(angle), std::sin(angle)) / (along_mm * kMm);
-  const cv::Vec2d across = cv::Vec2d(-std::sin(angle), std::cos(angle)) / (across_mm * kMm);
-  const cv::Vec2d middle(size.width / 2.0, size.height / 2.0);
-  const cv::Matx23d noise_from_face(along[0], along[1], noise.cols / 2.0 - along.dot(middle),
-                                    across[0], across[1], noise.rows / 2.0 - across.dot(middle));
-  cv::Mat1f streaks;
-  cv::warpAffine(noise, streaks, noise_from_face, size, cv::INTER_CUBIC | cv::WARP_INVERSE_MAP,
-                 cv::BORDER_REFLECT);
-  return streaks;
 }
 
 // A random walk in steps of 1 mm, whose heading changes by `sigma_rad` in each.
@@ -84,6 +68,43 @@ cv::Mat2f RandomWarpMap(cv::Size size, double grain_px, double shift_px, Random&
     }
   }
   return map;
+}
+
+cv::Mat2f Roughen(const cv::Mat2f& map, double grain_px, double shift_px, Random& random) {
+  cv::Mat2f composed;
+  cv::remap(map, composed, RandomWarpMap(map.size(), grain_px, shift_px, random), cv::noArray(),
+            cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  return composed;
+}
+
+cv::Mat1f RandomSide(const cv::Mat1b& mask, double share, Random& random) {
+  // A disc whose centre may be far away, so that its edge ranges from round to straight.
+  const cv::Point2d direction = Heading(random.Angle());
+  const cv::Point2d centre = cv::Point2d(mask.cols, mask.rows) / 2 +
+                             direction * (mask.cols * std::exp(random.Uniform(-1.6, 1.2)));
+  cv::Mat1f distance(SmoothNoise(mask.size(), 13 * kMm, random) * (2 * kMm));
+  for (cv::Point at; at.y < mask.rows; ++at.y) {
+    for (at.x = 0; at.x < mask.cols; ++at.x)
+      distance(at) += static_cast<float>(cv::norm(cv::Point2d(at) - centre));
+  }
+  const double radius = Quantile(MaskedValues(distance, mask), share);
+  return Logistic((radius - distance) / (random.Uniform(0.4, 1.5) * kMm));
+}
+
+cv::Mat1f Streaks(cv::Size size, double across_mm, double along_mm, Random& random) {
+  const int side = cvCeil(std::hypot(size.width, size.height));
+  const cv::Mat1f noise =
+      random.WhiteNoise({cvCeil(side / along_mm / kMm) + 4, cvCeil(side / across_mm / kMm) + 4});
+  const double angle = random.Angle();
+  const cv::Vec2d along = cv::Vec2d(std::cos(angle), std::sin(angle)) / (along_mm * kMm);
+  const cv::Vec2d across = cv::Vec2d(-std::sin(angle), std::cos(angle)) / (across_mm * kMm);
+  const cv::Vec2d middle(size.width / 2.0, size.height / 2.0);
+  const cv::Matx23d noise_from_face(along[0], along[1], noise.cols / 2.0 - along.dot(middle),
+                                    across[0], across[1], noise.rows / 2.0 - across.dot(middle));
+  cv::Mat1f streaks;
+  cv::warpAffine(noise, streaks, noise_from_face, size, cv::INTER_CUBIC | cv::WARP_INVERSE_MAP,
+                 cv::BORDER_REFLECT);
+  return streaks;
 }
 
 cv::Mat1f Roughness(cv::Size size, double wear, Random& random) {

@@ -25,6 +25,16 @@ inline constexpr double kMm = 1 / kSimulatedMmPerPx;
 [[nodiscard]] cv::Mat2f RandomWarpMap(cv::Size size, double grain_px, double shift_px,
                                       Random& random);
 
+// A map that is applied after another random warp, usually a finer one.
+[[nodiscard]] cv::Mat2f Roughen(const cv::Mat2f& map, double grain_px, double shift_px,
+                                Random& random);
+
+// 1 on about the fraction `share` of a mask and 0 on the rest, with a soft, curved edge between.
+[[nodiscard]] cv::Mat1f RandomSide(const cv::Mat1b& mask, double share, Random& random);
+
+// Anisotropic noise, at a random orientation.
+[[nodiscard]] cv::Mat1f Streaks(cv::Size size, double across_mm, double along_mm, Random& random);
+
 // Multi-scale roughness of the bare wall, sometimes with the marks of a brush or cloth.
 [[nodiscard]] cv::Mat1f Roughness(cv::Size size, double wear, Random& random);
 

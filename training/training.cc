@@ -1,23 +1,22 @@
 #include "training/training.h"
 
-#include <ATen/Parallel.h>
-#include <torch/cuda.h>
-#include <torch/optim/adamw.h>
-#include <torch/serialize/archive.h>
+#include <ATen/TensorOperators.h>
+#include <ATen/core/Reduction.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/stack.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numbers>
 #include <opencv2/imgproc.hpp>
-#include <sstream>
 
-#include "base/files.h"
 #include "base/random.h"
 #include "features/segmentation/network/unet.h"
 #include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
+#include "training/optimizer.h"
 
 namespace ostraca {
 namespace {
@@ -36,17 +35,19 @@ Example Crop(const Example& example, int side_px, Random& random) {
   const cv::Rect square(centre - cv::Point(side_px, side_px) / 2, cv::Size(side_px, side_px));
   const cv::Rect inside = square & cv::Rect({}, size);
   const int flip = random.Between(-1, 2);
+
   const auto cut = [&](const cv::Mat& image) {
     cv::Mat piece = cv::Mat::zeros(square.size(), image.type());
     image(inside).copyTo(piece(inside - square.tl()));
     if (flip < 2) cv::flip(piece, piece, flip);
+
     return piece;
   };
   return {cut(example.input), cut(example.target)};
 }
 
-// Simulated faces of every tier, some of them plain. Their designs come from a range of seeds that
-// nothing else uses, so all other simulated data is unseen.
+// Simulated faces, a few of them with regular finishes. Their designs come from a range of seeds
+// that nothing else uses, so all other simulated data is unseen.
 class SyntheticDataset {
  public:
   explicit SyntheticDataset(std::uint64_t seed) : seed_(seed) {}
@@ -61,7 +62,7 @@ class SyntheticDataset {
 };
 
 Example SyntheticDataset::Face(int number) {
-  constexpr int kDesigns = 600;
+  constexpr int kDesigns = 2000;
   constexpr std::uint64_t kFirstSeed = 0x7EAC'0000'0000;
   if (faces_.contains(number)) return faces_[number];
   faces_.erase(faces_.begin(), faces_.lower_bound(number - 100));
@@ -69,29 +70,25 @@ Example SyntheticDataset::Face(int number) {
   const int design = random.Between(0, kDesigns - 1);
   if (!designs_.contains(design))
     designs_[design] = SimulateDesign(kFirstSeed + static_cast<std::uint64_t>(design));
-  FaceOptions options{.wear = kHardWear,
-                      .min_area_mm2 = 900,
-                      .max_area_mm2 = 2200,
-                      .min_scale = 0.75,
-                      .max_scale = 1.25,
-                      .plain = random.Chance(0.05)};
-  // Varies depth and erosion independently of the wear tiers. Otherwise the network could locate a
-  // stamp by the roughness around it alone.
-  if (random.Chance(0.65)) {
-    options.wear = std::sqrt(random.Uniform(0.02, 1));
-    options.depth = std::exp(random.Uniform(-1.2, 0.2));
-    options.erosion = random.Uniform(0, 0.7);
-  }
+  // A fifth are of the hard tier, whose unstamped wall is rougher than any in the store room.
+  FaceOptions options =
+      random.Chance(0.2)
+          ? FaceOptions{.wear = kHardWear, .depth = std::exp(random.Uniform(-0.9, 0.2))}
+          : RandomStoreRoomOptions(random);
+  options.min_area_mm2 = 1000;
+  options.max_area_mm2 = 2200;
+  options.min_scale = 0.8;
+  options.max_scale = 1.25;
+  if (random.Chance(0.12)) options.finish = static_cast<Finish>(random.Between(1, kFinishes - 1));
   const SimulatedFace face = SimulateFace(designs_[design], options, random);
   return faces_[number] = MakeExample({face.height_mm, face.mask}, face.curves, face.lines);
 }
 
-// Simulating a face costs as much as training on two crops. So each step simulates one new face,
+// Simulating a face costs as much as training on a few crops. So each step simulates one new face,
 // and each face is reused in later batches, kStepsBetweenUses apart.
 constexpr int kBatchSize = 8;
 constexpr int kStepsBetweenUses = 13;
 constexpr int kCropPx = 144;
-constexpr int kStepsPerCheckpoint = 250;
 
 // Inputs and targets.
 std::pair<at::Tensor, at::Tensor> MakeBatch(const TrainingOptions& options,
@@ -106,8 +103,9 @@ std::pair<at::Tensor, at::Tensor> MakeBatch(const TrainingOptions& options,
             ? options.user_examples[static_cast<std::size_t>(random.Between(0, last))]
             : dataset.Face(step + face * kStepsBetweenUses);
     const Example crop = Crop(example, kCropPx, random);
-    inputs.push_back(AsTensor(crop.input).clone());
-    targets.push_back(AsTensor(crop.target).clone());
+    const int axis = random.Between(1, 2);  // Half are transposed.
+    inputs.push_back(AsTensor(crop.input).transpose(1, axis).clone());
+    targets.push_back(AsTensor(crop.target).transpose(1, axis).clone());
   }
   return {at::stack(inputs).contiguous(at::MemoryFormat::ChannelsLast), at::stack(targets)};
 }
@@ -126,15 +124,9 @@ at::Tensor Loss(const at::Tensor& outputs, const at::Tensor& target, const at::T
   // Squared error regresses to the conditional mean, so an uncertain line fades towards zero, which
   // is the right weight for it in a correlation.
   const at::Tensor lines = (predicted[kRestored] - expected[kRestored]).square();
-  return ((entropy(kSkeletonHeat) + entropy(kRidge) + lines + 0.5 * width + second) * valid).sum() /
+  return ((entropy(kSkeletonHeat) + entropy(kRidge) + 2 * lines + 0.5 * width + second) * valid)
+             .sum() /
          (valid.sum() + 1);
-}
-
-// Linear warm-up and cosine annealing (Loshchilov and Hutter 2017).
-double LearningRate(const TrainingOptions& options, int step) {
-  const double warm_up = std::min(1.0, (step + 1) / std::min(100.0, 0.1 * options.steps));
-  return (options.start ? 3e-4 : 2e-3) * warm_up *
-         (1 + std::cos(std::numbers::pi * step / options.steps)) / 2;
 }
 
 // Identifies the options and data that a checkpoint belongs to.
@@ -146,46 +138,6 @@ std::string RunName(const TrainingOptions& options) {
     }
   }
   return fmt::format("{} {} {}", options.steps, options.seed, Sha256(AsBytes(digests)));
-}
-
-void SaveCheckpoint(const TrainingOptions& options, int step, const Parameters& parameters,
-                    const torch::optim::AdamW& optimiser) {
-  torch::serialize::OutputArchive archive;
-  optimiser.save(archive);
-  archive.write("run", RunName(options));
-  archive.write("step", step);
-  archive.write("parameters", c10::IValue(parameters));
-  std::ostringstream stream;
-  archive.save_to(stream);
-  WriteFileDurably(options.checkpoint, AsBytes(stream.view()),
-                   options.checkpoint.string() + ".part", Permissions::kByUmask);
-}
-
-// Returns the step to resume at.
-int LoadCheckpoint(const TrainingOptions& options, Parameters& parameters,
-                   torch::optim::AdamW& optimiser) {
-  if (!std::filesystem::exists(options.checkpoint)) return 0;
-  torch::serialize::InputArchive archive;
-  const auto read = [&](const char* name) {
-    c10::IValue value;
-    archive.read(name, value);
-    return value;
-  };
-  try {
-    archive.load_from(options.checkpoint.string(), parameters.front().device());
-    if (read("run").toStringRef() == RunName(options)) {
-      optimiser.load(archive);
-      for (std::size_t i = 0; const at::Tensor& saved : read("parameters").toTensorVector()) {
-        parameters.at(i++).detach().copy_(saved.detach());
-      }
-      return static_cast<int>(read("step").toInt());
-    }
-  } catch (const c10::Error&) {
-    Fail(ErrorKind::kBadInput, "{} is damaged; delete it to start again",
-         options.checkpoint.string());
-  }
-  Fail(ErrorKind::kConflict, "{} is of a run with other options or data; delete it to start again",
-       options.checkpoint.string());
 }
 
 }  // namespace
@@ -216,32 +168,22 @@ Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves, cv::Ma
 }
 
 Weights Train(const TrainingOptions& options, const TaskContext& task) {
-  at::set_num_threads(task.threads);
-  const at::Device device = torch::cuda::is_available() ? at::kCUDA : at::kCPU;
   Parameters parameters =
       options.start ? ToParameters(*options.start) : RandomParameters(options.seed);
-  for (at::Tensor& parameter : parameters) parameter = parameter.to(device).requires_grad_();
-  torch::optim::AdamW optimiser(parameters, torch::optim::AdamWOptions().betas({0.9, 0.99}));
   SyntheticDataset dataset(options.seed);
-  const int first = LoadCheckpoint(options, parameters, optimiser);
-  for (int step = first; step < options.steps; ++step) {
-    const bool is_cancelled = task.is_cancelled && task.is_cancelled();
-    if (step > first && (is_cancelled || step % kStepsPerCheckpoint == 0))
-      SaveCheckpoint(options, step, parameters, optimiser);
-    if (is_cancelled) task.ThrowIfCancelled();
-    task.Report("training", static_cast<std::size_t>(step - first),
-                static_cast<std::size_t>(options.steps - first));
-
-    const auto [on_host, target] = MakeBatch(options, dataset, step);
-    const at::Tensor inputs = on_host.to(device);
-    const at::Tensor loss =
-        Loss(RunNetworks(parameters, inputs), target.to(device), inputs.select(1, 2).contiguous());
-    optimiser.zero_grad();
-    loss.backward();
-    optimiser.param_groups().front().options().set_lr(LearningRate(options, step));
-    optimiser.step();
-    if (options.on_step) options.on_step(step, loss.item<double>());
-  }
+  const auto loss = [&](const Parameters& working, int step) {
+    const auto [inputs, target] = MakeBatch(options, dataset, step);
+    const at::Device device = working.front().device();
+    return Loss(RunNetworks(working, inputs.to(working.front().options())), target.to(device),
+                inputs.select(1, 2).contiguous().to(device));
+  };
+  Minimize(loss,
+           {.steps = options.steps,
+            .learning_rate = options.start ? 3e-4 : 2e-3,
+            .checkpoint = options.checkpoint,
+            .run_name = RunName(options),
+            .on_step = options.on_step},
+           parameters, task);
   Weights weights = ToWeights(parameters);
   weights.note = fmt::format("{}{} steps from seed {} on simulated sherds",
                              options.start ? options.start->note + "; then " : "", options.steps,

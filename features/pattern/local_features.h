@@ -1,6 +1,6 @@
 #pragma once
 
-// Oriented keypoints on ridge crests, and descriptors sampled from the phase field around them.
+// Oriented keypoints on ridge crests, and learned descriptors of the phase field around them.
 // They are what the index stores, and their matches give the pose hypotheses.
 
 #include <numbers>
@@ -12,9 +12,9 @@
 
 namespace ostraca {
 
-inline constexpr int kDescriptorSize = 128;
-// The norm of a descriptor as int8, unless much of it falls outside the mask.
-inline constexpr float kQuantizationScale = 400;
+inline constexpr int kDescriptorSize = 64;
+// The greatest norm of a descriptor as int8.
+inline constexpr float kQuantizationScale = 300;
 // The ratio between keypoint scales. A descriptor tolerates a scale error of half this step.
 inline constexpr float kKeypointScaleStep = 1.15F;
 
@@ -51,6 +51,9 @@ struct LocalFeatureOptions {
 
 // The number of scales needed on each side of 1 to cover a range.
 [[nodiscard]] int ScaleSteps(double scale_range);
+
+[[nodiscard]] std::vector<Keypoint> DetectRidgeKeypoints(const PhaseField& field,
+                                                         const LocalFeatureOptions& options);
 
 [[nodiscard]] LocalFeatures ExtractLocalFeatures(const PhaseField& field,
                                                  const LocalFeatureOptions& options);

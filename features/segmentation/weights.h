@@ -20,7 +20,7 @@ struct Convolution {
   int stride = 1;
 };
 
-// In the order of the weights file. Enum Layer in network/unet.cc names the rows.
+// In the order of the weights file. Enum Block in network/unet.cc names the rows.
 // clang-format off
 inline constexpr std::array<Convolution, 21> kConvolutions{{
     // Step I's encoders, at 0.5, 1, 2 and 4 mm a pixel,

@@ -62,10 +62,8 @@ HWY_INLINE Floats InnerProduct(const SimdSamples& a, const SimdSamples& b) {
   return MulAdd(a.even, b.even, Dot(a.odd, b.odd) + Dot(a.orientation2, b.orientation2));
 }
 
-// `correlations` gets the local NCC at each sample of `moving.fine`.
 MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
-                       const FreeFormDeformation& warp,
-                       std::vector<SampleBlock::Floats>& correlations) {
+                       const FreeFormDeformation& warp) {
   constexpr float kCellMm2 = MovingImage::kFineMm * MovingImage::kFineMm;
   Window window{};
   cv::getGaussianKernel(window.size(), kWindowMm / MovingImage::kFineMm, CV_32F).copyTo(window);
@@ -97,7 +95,7 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
   }
   for (Plane& plane : products) plane = BlurVertically(plane, size, window);
 
-  correlations.resize(moving.fine.size());
+  cv::Mat1f ncc(size.height, size.width + static_cast<int>(SampleBlock::kSize), 0.0F);
   Floats raw_score = Broadcast(0);
   Floats mean_ncc = Broadcast(0);
   Floats total = Broadcast(0);
@@ -108,7 +106,8 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
           Blurred(products[0].At(first) + lane, 1, window) /
           Sqrt(MulAdd(Blurred(products[1].At(first) + lane, 1, window),
                       Blurred(products[2].At(first) + lane, 1, window), Broadcast(1e-6F)));
-      StoreU(correlation, kFloats, &correlations[i][lane]);
+      StoreU(IfThenElseZero(LoadLanes(moving.fine[i].confidence, lane) > Broadcast(0), correlation),
+             kFloats, &ncc(first) + lane);
       // Cubing gives little credit until the correlation is high.
       const Floats positive = Max(correlation, Broadcast(0));
       const Floats weight = LoadU(kFloats, &weights[i][lane]);
@@ -119,7 +118,7 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
     }
   }
   return {kCellMm2 * SumLanes(raw_score), kCellMm2 * SumLanes(overlap),
-          SumLanes(mean_ncc) / (SumLanes(total) + 1e-6F)};
+          SumLanes(mean_ncc) / (SumLanes(total) + 1e-6F), ncc.colRange(0, size.width)};
 }
 
 }  // namespace
@@ -133,54 +132,7 @@ HWY_EXPORT(Correlate);
 
 MatchQuality ScoreAlignment(const MovingImage& moving, const PhaseField& fixed,
                             const FreeFormDeformation& warp) {
-  std::vector<SampleBlock::Floats> correlations;
-  return HWY_DYNAMIC_DISPATCH(Correlate)(moving, fixed, warp, correlations);
-}
-
-MatchQuality QualityUpperBound(const MovingImage& moving) {
-  MatchQuality bound{.mean_ncc = 1};
-  for (const SampleBlock& block : moving.fine) {
-    for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane)
-      bound.raw_score += MovingImage::kFineMm * MovingImage::kFineMm * block.confidence.at(lane) *
-                         (1 + kIncoherenceGain * block.incoherence.at(lane));
-  }
-  return bound;
-}
-
-MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
-                           const FreeFormDeformation& warp) {
-  std::vector<SampleBlock::Floats> correlations;
-  HWY_DYNAMIC_DISPATCH(Correlate)(moving, fixed, warp, correlations);
-  const auto cell_of = [](float x_mm, float y_mm) {
-    return cv::Point(cvFloor(x_mm / MovingImage::kFineMm), cvFloor(y_mm / MovingImage::kFineMm));
-  };
-  cv::Mat1b inliers(cv::Size(moving.size_mm / MovingImage::kFineMm), 0);
-  for (std::size_t i = 0; i < moving.fine.size(); ++i) {
-    const SampleBlock& block = moving.fine[i];
-    for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-      if (block.confidence.at(lane) > 0 && correlations[i].at(lane) > 0.5F)
-        inliers(cell_of(block.x_mm.at(lane), block.y_mm.at(lane))) = 1;
-    }
-  }
-  const auto is_inlier = [&](float x_mm, float y_mm) {
-    return cv::Rect({}, inliers.size()).contains(cell_of(x_mm, y_mm)) &&
-           inliers(cell_of(x_mm, y_mm)) != 0;
-  };
-  MovingImage rest = moving;
-  for (SampleBlocks* blocks : {&rest.sparse, &rest.coarse, &rest.bending, &rest.fine}) {
-    for (SampleBlock& block : *blocks) {
-      for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-        if (is_inlier(block.x_mm.at(lane), block.y_mm.at(lane))) block.confidence.at(lane) = 0;
-      }
-    }
-  }
-  rest.descriptors.bytes = moving.descriptors.bytes.clone();
-  const std::array<std::int8_t, kDescriptorSize> zeros{};
-  for (std::size_t i = 0; i < moving.keypoints.size(); ++i) {
-    if (is_inlier(moving.keypoints[i].x_mm, moving.keypoints[i].y_mm))
-      rest.descriptors.Set(i, zeros.data());
-  }
-  return rest;
+  return HWY_DYNAMIC_DISPATCH(Correlate)(moving, fixed, warp);
 }
 
 }  // namespace ostraca

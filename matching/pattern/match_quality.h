@@ -19,17 +19,11 @@ struct MatchQuality {
   float raw_score = 0;
   float overlap_mm2 = 0;
   float mean_ncc = 0;  // The weighted mean over the overlap, from -1 to 1.
+  cv::Mat1f ncc;       // At each fine sample of the moving image; 0 where it has none.
 };
 
 // `warp` must use the control grid of `moving`. Its mirroring is ignored: mirror `moving` instead.
 [[nodiscard]] MatchQuality ScoreAlignment(const MovingImage& moving, const PhaseField& fixed,
                                           const FreeFormDeformation& warp);
-
-// A bound on what `moving` can score against any pattern.
-[[nodiscard]] MatchQuality QualityUpperBound(const MovingImage& moving);
-
-// A copy of `moving` without the samples and keypoints that correlate well under `warp`.
-[[nodiscard]] MovingImage WithoutInliers(const MovingImage& moving, const PhaseField& fixed,
-                                         const FreeFormDeformation& warp);
 
 }  // namespace ostraca

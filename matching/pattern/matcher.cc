@@ -1,8 +1,67 @@
 #include "matching/pattern/matcher.h"
 
-#include "matching/pattern/score_normalization.h"
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+#include "matching/pattern/pair_network.h"
+#include "matching/pattern/registration.h"
 
 namespace ostraca {
+namespace {
+
+// The network has seen only simulated pairs. Adding some of the plain correlation ranks sherds of
+// real designs better than either does alone.
+constexpr float kRawScoreWeight = 2;
+constexpr float kRawScoreUnit = 300;
+
+// A second impression is reported if it correlates closely over more than a few ridges.
+constexpr float kMinSecondNcc = 0.65F;
+constexpr float kMinSecondRawScore = 250;
+
+cv::Mat1b MapInliers(const cv::Mat1f& ncc, bool is_mirrored) {
+  cv::Mat1b inliers(ncc > RegistrationOptions().min_inlier_ncc);
+  if (is_mirrored) cv::flip(inliers, inliers, 1);
+  cv::resize(inliers, inliers, ncc.size() / PairMatch::kInlierCellMm + cv::Size(1, 1), 0, 0,
+             cv::INTER_AREA);
+  return inliers;
+}
+
+std::optional<PairMatch> MatchOneWay(const std::vector<MovingImage>& images, const Pattern& fixed) {
+  std::optional<PairMatch> best;
+  for (const MovingImage& image : images) {
+    const std::optional<Registration> found = Register(image, fixed);
+    if (!found) continue;
+    const float log_odds =
+        RunPairNetwork(RenderAlignedPair(image, fixed, *found)) +
+        kRawScoreWeight * std::asinh(found->first.quality.raw_score / kRawScoreUnit) -
+        kRawScoreWeight;
+    if (best && log_odds <= best->log_odds) continue;
+    const bool is_mirrored = &image != &images.front();
+    const auto unmirrored = [&](FreeFormDeformation warp) {
+      if (is_mirrored) warp.mirror_width_mm = image.size_mm.width;
+      return warp;
+    };
+    const auto& [first, second] = *found;
+    best = {.log_odds = log_odds,
+            .warp = unmirrored(first.warp),
+            .mean_ncc = first.quality.mean_ncc,
+            .inliers = MapInliers(first.quality.ncc, is_mirrored)};
+    if (fixed.is_drawing && second && second->quality.mean_ncc >= kMinSecondNcc &&
+        second->quality.raw_score >= kMinSecondRawScore)
+      best->second_impression = unmirrored(second->warp);
+  }
+  return best;
+}
+
+double RidgedAreaMm2(const PhaseField& field) {
+  const auto is_valid = [](const PhaseField::Pixel& it) {
+    return it[6] * PhaseField::kUnit >= MonogenicSample::kMinConfidence;
+  };
+  return static_cast<double>(std::count_if(field.pixels.begin(), field.pixels.end(), is_valid)) *
+         kFieldMmPerPx * kFieldMmPerPx;
+}
+
+}  // namespace
 
 Matcher::Matcher(const Pattern& query, const SearchOptions& options)
     : query_(&query), options_(options) {
@@ -10,44 +69,40 @@ Matcher::Matcher(const Pattern& query, const SearchOptions& options)
 }
 
 Matcher::MovingImages Matcher::Prepare(const Pattern& moving) const {
-  if (query_images_) return query_images_;
-  auto images = std::make_shared<std::vector<MovingImage>>();
+  MovingImages images;
   for (const Pattern& variant : MakeMirrorVariants(moving, options_.mirror))
-    images->emplace_back(variant, options_.scale_range);
+    images.emplace_back(variant, options_.scale_range);
   return images;
 }
 
-std::optional<ScoredRegistration> Matcher::Match(const Pattern& candidate) const {
-  const OrientedPair pair = Orient(*query_, *query_, candidate);
-  const MovingImages images = Prepare(pair.moving);
-  std::optional<ScoredRegistration> best;
-  for (const MovingImage& image : *images) {
-    std::optional<Registration> found = Register(image, pair.fixed);
-    if (!found) continue;
-    if (&image != &images->front()) found->warp.mirror_width_mm = image.size_mm.width;
-    const double score =
-        NormalizeScore(found->quality, pair.moving.cohort_stats, pair.fixed.cohort_stats);
-    if (!best || score > best->score) best = {*found, score};
-  }
-  return best;
+std::optional<PairMatch> Matcher::Match(const Pattern& candidate, PairMatch* reverse) const {
+  std::optional<PairMatch> match = IsMoving(*query_) ? MatchOneWay(query_images_, candidate)
+                                                     : MatchOneWay(Prepare(candidate), *query_);
+  if (!match) return std::nullopt;
+  // Of two regular finishes, a plain one gives way, since it alone may be evidence.
+  const auto [first, last] = std::minmax(query_->finish, candidate.finish);
+  match->finish = first == Finish::kComplicatedStamped ? last : first;
+  if (query_->is_drawing || candidate.is_drawing) return match;
+  std::optional<PairMatch> back = MatchOneWay(Prepare(candidate), *query_);
+  if (!back) return std::nullopt;
+  match->log_odds = back->log_odds = (match->log_odds + back->log_odds) / 2;
+  back->finish = match->finish;
+  if (reverse != nullptr) *reverse = *back;
+  return match;
 }
 
-std::optional<FreeFormDeformation> Matcher::FindSecondImpression(
-    const Pattern& candidate, const FreeFormDeformation& first,
-    const SecondImpressionOptions& options) const {
-  const OrientedPair pair = Orient(*query_, *query_, candidate);
-  const MovingImage rest = WithoutInliers(Prepare(pair.moving)->at(first.mirror_width_mm ? 1 : 0),
-                                          pair.fixed.field, first);
-  const auto is_clear = [&](const MatchQuality& quality) {
-    return quality.mean_ncc >= options.min_mean_ncc &&
-           NormalizeScore(quality, pair.moving.cohort_stats, pair.fixed.cohort_stats) >=
-               options.min_score;
-  };
-  if (!is_clear(QualityUpperBound(rest))) return std::nullopt;
-  std::optional<Registration> second = Register(rest, pair.fixed, options.registration);
-  if (!second || !is_clear(second->quality)) return std::nullopt;
-  second->warp.mirror_width_mm = first.mirror_width_mm;
-  return second->warp;
+bool AreOneDesign(const Pattern& a, const Pattern& b) {
+  // Of the smaller one's area, the share that must correlate.
+  constexpr double kMinInlierShare = 0.6;
+  const double a_mm2 = RidgedAreaMm2(a.field);
+  const double b_mm2 = RidgedAreaMm2(b.field);
+  const Pattern& smaller = a_mm2 <= b_mm2 ? a : b;
+  const RegistrationOptions options{.second = {0, 0}};
+  const std::optional<Registration> found =
+      Register(MovingImage(smaller, SearchOptions().scale_range + smaller.scale_range),
+               a_mm2 <= b_mm2 ? b : a, options);
+  return found && cv::countNonZero(found->first.quality.ncc > options.min_inlier_ncc) >=
+                      kMinInlierShare * std::min(a_mm2, b_mm2);
 }
 
 }  // namespace ostraca

@@ -20,6 +20,9 @@ using Index = std::size_t;
 // The weight of the regulariser relative to the data term.
 constexpr float kStiffness = 6;
 
+// The scale may pass the expected range by as much again, but by no more than this.
+constexpr float kScaleMargin = 0.1F;
+
 void AddCell(const CellEquations& cell, int nodes_across, BandMatrix& hessian,
              std::vector<float>& gradient) {
   constexpr float kAreaMm2 = MovingImage::kCoarseMm * MovingImage::kCoarseMm;
@@ -41,6 +44,7 @@ PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fi
                                 PoseHypothesis hypothesis, float scale_range) {
   // Damping fixes the motions that the ridges do not constrain, and a prior keeps the scale near 1.
   const float scale_prior = 3 / std::max(scale_range * scale_range, 1e-6F);
+  const float max_scale = 1 / (1 - scale_range - std::min(scale_range, kScaleMargin));
   // One step for each radius. Phase wraps at every ridge, so the support may grow only as fast as
   // the pose improves.
   for (const float radius_mm : {9.0F, 12.0F, 16.0F, 21.0F, 28.0F}) {
@@ -55,7 +59,7 @@ PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fi
     hypothesis.pose = Sim2::FromCorrespondence(
         hypothesis.anchor_mm, hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1])),
         hypothesis.pose.RotationRad() + step[2],
-        std::clamp(scale * (1 + step[3]), 1 - scale_range, 1 / (1 - scale_range)));
+        std::clamp(scale * (1 + step[3]), 1 / max_scale, max_scale));
   }
   hypothesis.score = CoarseScore(coarse, fixed, hypothesis.pose);
   return hypothesis;

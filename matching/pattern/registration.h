@@ -13,19 +13,38 @@
 
 namespace ostraca {
 
+// How many hypotheses enter each refinement.
+struct RefinementCounts {
+  std::size_t similarities;
+  std::size_t deformations;
+};
+
+// The re-ranker was trained on registrations with these defaults.
 struct RegistrationOptions {
-  // How many hypotheses enter each refinement. Three times as many find hardly anything more.
-  std::size_t num_similarity_refinements = 40;
-  std::size_t num_deformations = 5;
+  RefinementCounts first{32, 4};
+  RefinementCounts second{12, 2};
   // Smaller overlaps match almost anything by chance.
   float min_overlap_mm2 = 60;
   // Raw score lost per mm² of strain. A wrong design needs more deformation than the right one.
   float strain_cost = 5;
+  // The part of the sherd that correlates this well belongs to the first impression.
+  float min_inlier_ncc = 0.5F;
+};
+
+// The alignment of one stroke of a paddle.
+struct Impression {
+  FreeFormDeformation warp;  // From the moving pattern to the fixed one.
+  MatchQuality quality;      // With the cost of the strain subtracted.
+  float strain = 0;          // See DeformationResult.
+  // A soft count of the distinct poses that fit nearly as well. Plain nested curves have many.
+  float ambiguity = 0;
 };
 
 struct Registration {
-  FreeFormDeformation warp;  // From the moving pattern to the fixed one.
-  MatchQuality quality;      // With the cost of the strain subtracted.
+  Impression first;
+  // The best alignment of the rest of the sherd, which may be overstamped. Usually there is one,
+  // however poor.
+  std::optional<Impression> second;
 };
 
 // The best alignment, or nullopt if none overlaps enough. Safe to call from several threads.

@@ -2,16 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 
 namespace ostraca {
 
-double EValue(double score, const MatchQuality& quality, double candidates) {
+namespace {
+
+// A wrong pair reaches log-odds of x with the probability exp(intercept - slope * x).
+struct Tail {
+  double intercept;
+  double slope;
+};
+
+// By SearchKind, as `benchmark-calibration` fits them; docs/performance.md says on what.
+constexpr std::array<Tail, 6> kTails{{{-6, 1}, {-6, 1.3}, {-6, 1}, {-6, 1}, {-6, 1}, {-6, 1}}};
+
+}  // namespace
+
+double ToScore(double log_odds) {
+  // Softplus.
+  return std::log1p(std::exp(std::min(log_odds / 2 + 2, 100.0))) / 2;
+}
+
+double EValue(double log_odds, SearchKind kind, double candidates) {
   // A small library is no safer: most designs are not in it, and some of those are much alike.
   constexpr double kMinCandidates = 100;
-  // The upper tail of wrong pairs, as `benchmark-calibration` fits it on simulated sherds.
-  const double log_p_value = 1.02 - 10.78 * std::log(score) - 5.97 * quality.mean_ncc -
-                             0.39 * std::log(quality.overlap_mm2 / 1000);
-  return std::max(candidates, kMinCandidates) * std::min(1.0, std::exp(log_p_value));
+  const auto [intercept, slope] = kTails.at(static_cast<std::size_t>(kind));
+  return std::max(candidates, kMinCandidates) *
+         std::min(1.0, std::exp(intercept - slope * log_odds));
 }
 
 Verdict ClassifyEValue(double e_value) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <array>
-
-#include "matching/pattern/match_quality.h"
+#include <cstdint>
 
 namespace ostraca {
 
@@ -10,9 +9,27 @@ namespace ostraca {
 enum class Verdict { kMatch, kUncertain, kNone };
 constexpr auto EnumNames(Verdict /*tag*/) { return std::array{"match", "uncertain", "none"}; }
 
+// Wrong hits reach different log-odds in each of these, so each has its own calibration.
+enum class SearchKind : std::uint8_t {
+  kIdentify,
+  kFindDesign,
+  kFindSherd,
+  kIdentifyPart,
+  kFindDesignPart,
+  kFindSherdPart
+};
+constexpr auto EnumNames(SearchKind /*tag*/) {
+  return std::array{"identify",         "find DESIGN",         "find SHERD",
+                    "identify, marked", "find DESIGN, marked", "find SHERD, marked"};
+}
+
+// A pair's log-odds as the score that users see. It is positive, and the best of a dozen or two
+// unrelated designs reach about 1.
+[[nodiscard]] double ToScore(double log_odds);
+
 // The expected number of false hits, as in BLAST (Altschul et al. 1990): how many of `candidates`
-// unrelated patterns would score as high with the same overlap and mean NCC.
-[[nodiscard]] double EValue(double score, const MatchQuality& quality, double candidates);
+// unrelated patterns would reach these log-odds.
+[[nodiscard]] double EValue(double log_odds, SearchKind kind, double candidates);
 
 [[nodiscard]] Verdict ClassifyEValue(double e_value);
 

@@ -2,14 +2,13 @@
 
 // Stage 3 of a pattern search: the final score of each candidate on the shortlist.
 
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "geometry/sim2.h"
+#include "features/pattern/pair_match.h"
 #include "matching/pattern/options.h"
-#include "query/pattern/retrieve.h"
+#include "store/archive.h"
 #include "store/feature_store.h"
 
 namespace ostraca {
@@ -17,30 +16,26 @@ namespace ostraca {
 struct Hit {
   LiveObject found;
   double score = 0;
-  FreeFormDeformation warp;  // From the moving pattern to the fixed one; see Orient.
+  PairMatch match;    // The Chamfer re-ranker gives only its warp.
+  PairMatch reverse;  // Between sherds; see Matcher::Match.
+  // The evidence once the rest of the archive is considered, and its E-value; see context.h.
+  double log_odds = 0;
+  double support = 0;  // The part of that which is due to the sherd's neighbours.
+  std::optional<double> e_value;
   double chamfer_mm = 0;
   double overlap_mm2 = 0;
-  // The Chamfer re-ranker gives none of these.
-  std::optional<double> mean_ncc;                        // See MatchQuality::mean_ncc.
-  std::optional<double> e_value;                         // See EValue.
-  std::optional<FreeFormDeformation> second_impression;  // See Matcher::FindSecondImpression.
 };
 
-struct RerankOptions {
-  SearchOptions search;
-  // Looking for a second impression costs half a registration, and in a large collection many hits
-  // pass this score by chance. So after the first few hits it also takes a verdict other than none.
-  double second_impression_min_score = 1;
-  std::size_t second_impression_top = 3;
-};
-
-// What a re-ranker compares candidates with. The referents must outlive the re-ranker.
+// What a search compares candidates with. The referents must outlive the search.
 struct PatternQuery {
   const Pattern& pattern;
   const CurveSegmentation& segmentation;
   Kind candidate_kind;
-  std::size_t num_in_scope;
+  LiveObject stored;     // Zeros for a file. The serial is 0 too if its stored pattern is stale.
+  bool is_part = false;  // A marked region of that file or object.
 };
+
+[[nodiscard]] Hit MakeHit(const LiveObject& found, const PairMatch& match);
 
 // Scores a candidate from the pair alone, so that no earlier stage affects the score.
 class Reranker {
@@ -48,18 +43,15 @@ class Reranker {
   virtual ~Reranker() = default;
   // Nullopt if the two cannot be aligned. Safe to call from several threads.
   [[nodiscard]] virtual std::optional<Hit> Score(const LiveObject& object) const = 0;
-  // Adds what is too costly to compute for any but the final hits.
-  virtual void Annotate(std::vector<Hit>& /*hits*/, const TaskContext& /*task*/) const {}
 };
 
-// By phase-based registration or by Chamfer distance, as `options.search.rank` says.
+// By registration and the pair network, or by Chamfer distance, as `options.rank` says.
 [[nodiscard]] std::unique_ptr<Reranker> MakeReranker(const FeatureStore& store,
                                                      const PatternQuery& query,
-                                                     const RerankOptions& options);
+                                                     const SearchOptions& options);
 
-// The best `top`, with ties in the order of their keys. No object may occur twice in `candidates`.
-[[nodiscard]] std::vector<Hit> Rerank(const std::vector<Candidate>& candidates,
-                                      const Reranker& reranker, std::size_t top,
-                                      const TaskContext& task);
+// The candidates that can be aligned, best first, with ties in the order of their keys.
+[[nodiscard]] std::vector<Hit> Rerank(const std::vector<LiveObject>& candidates,
+                                      const Reranker& reranker, const TaskContext& task);
 
 }  // namespace ostraca

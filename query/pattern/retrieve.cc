@@ -29,11 +29,11 @@ std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
                             const SerialFilter& filter, const RetrievalOptions& options,
                             const TaskContext& task) {
   const LocalFeatures upright = ReuseOrExtractFeatures(query, options.keypoints);
-  const std::size_t affordable = options.probe_budget / (upright.keypoints.size() + 1);
-  const std::size_t nprobe = std::min(std::max(options.min_nprobe, affordable), options.max_nprobe);
+
   const LocalFeatures both = WithFlippedCopies(upright);
   const auto nearest = index.Nearest(
-      both.descriptors, {.count = options.k, .nprobe = nprobe, .is_paired = true}, filter, task);
+      both.descriptors, {.count = options.k, .nprobe = options.nprobe, .is_paired = true}, filter,
+      task);
   task.Report("voting", 0, 0);
   std::vector<Vote> votes;
   for (std::size_t i = 0; i < nearest.size(); ++i) {

@@ -49,16 +49,12 @@ struct VotingOptions {
   float vote_count_power = 0.35F;
 };
 
-// ChooseStageOptions sets the members that depend on the query.
+// ChooseShortlistOptions sets the members that depend on the query.
 struct RetrievalOptions {
   std::size_t num_to_verify = 0;  // For each variant of the query.
   LocalFeatureOptions keypoints;
-  std::size_t k = 0;  // Nearest neighbours of each descriptor.
-  // Inverted lists per descriptor. A query with few keypoints, such as one motif, can afford more
-  // for each: it gets `probe_budget` over their number, within these limits.
-  std::size_t min_nprobe = 8;
-  std::size_t max_nprobe = 8;
-  std::size_t probe_budget = 2000;
+  std::size_t k = 0;       // Nearest neighbours of each descriptor.
+  std::size_t nprobe = 8;  // Inverted lists for each descriptor.
   VotingOptions voting;
 };
 

@@ -2,31 +2,24 @@
 
 #include <vector>
 
+#include "matching/pattern/verdict.h"
 #include "query/pattern/rerank.h"
-#include "query/pattern/retrieve.h"
-#include "query/pattern/verify.h"
 #include "query/scope.h"
 #include "query/trace.h"
 #include "store/archive.h"
 
 namespace ostraca {
 
-struct StageOptions {
-  RetrievalOptions retrieval;
-  VerificationOptions verification;
-  RerankOptions rerank;
-};
-
-// The effort of each stage. It grows with `options.top`, and so does recall.
-// `./run benchmark` measures what these numbers lose against an exhaustive search.
-[[nodiscard]] StageOptions ChooseStageOptions(const Pattern& query, const SearchOptions& options);
+[[nodiscard]] SearchKind KindOfSearch(const PatternQuery& query);
 
 // The best matches of one kind for a sherd or a drawing, best first, with ties in the order of
-// their keys. The result does not depend on the number of threads. Retrieval and verification are
-// skipped, and absent from `trace`, if the search is exhaustive, is by Chamfer distance or has a
-// small scope.
-[[nodiscard]] std::vector<Hit> Search(const Archive& archive, const Pattern& query,
-                                      const CurveSegmentation& query_segmentation, Kind kind,
+// their keys. Pairs that the match graph covers are looked up, and the others are retrieved,
+// verified and re-ranked. The result does not depend on the number of threads, and a larger
+// `options.top` only adds to its end.
+//
+// `trace` gets the stages of the first page that ran: "graph", "retrieve", "verify", "rerank" (all
+// that was scored) and "top".
+[[nodiscard]] std::vector<Hit> Search(const Archive& archive, const PatternQuery& query,
                                       const Scope& scope, const SearchOptions& options,
                                       const TaskContext& task, SearchTrace* trace = nullptr);
 

@@ -7,7 +7,6 @@
 
 #include "base/parallel.h"
 #include "matching/pattern/refinement.h"
-#include "matching/pattern/score_normalization.h"
 
 namespace ostraca {
 namespace {
@@ -34,10 +33,9 @@ double VerificationScore(const Pattern& query, const Pattern& other, const Sampl
   float total_weight = 1;
   for (const SampleBlock& block : samples)
     total_weight = std::accumulate(block.confidence.begin(), block.confidence.end(), total_weight);
-  // The hubness of a fixed query is the same for all candidates.
+
   return best * std::pow(poses.front().score, options.vote_power) /
-         std::pow(total_weight, options.size_power) /
-         (IsMoving(query) ? HubnessPenalty(pair.fixed.cohort_stats) : 1);
+         std::pow(total_weight, options.size_power);
 }
 
 }  // namespace

@@ -21,12 +21,16 @@ std::vector<KeyRange> ToKeyRanges(const std::vector<std::uint64_t>& serials) {
   constexpr std::uint64_t kMaxGap = 200;
   if (!serials.empty() && serials.front() == 0) return {{ColumnFamily::kDerived}};
   std::vector<KeyRange> ranges;
-  for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
-    if (ranges.empty() || serial > last + kMaxGap)
-      ranges.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial)});
-    ranges.back().last = keys::OfFeatures(serial, "~");
-    last = serial;
-  }
+  const auto add = [&](const auto& prefix_of) {
+    for (std::uint64_t last = 0; const std::uint64_t serial : serials) {
+      if (last == 0 || serial > last + kMaxGap)
+        ranges.push_back({ColumnFamily::kDerived, prefix_of(serial)});
+      ranges.back().last = prefix_of(serial) + "~";
+      last = serial;
+    }
+  };
+  add([](std::uint64_t serial) { return keys::OfFeatures(serial); });
+  add(keys::OfEdges);
   return ranges;
 }
 

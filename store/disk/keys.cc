@@ -40,6 +40,8 @@ std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page
   return fmt::format("{}/{}", OfFeatures(serial, what), Number(page));
 }
 
+std::string OfEdges(std::uint64_t serial) { return Numbered("edge/", serial) + "/"; }
+
 std::string Ids(Collection collection) { return fmt::format("id/{}/", NameOf(collection)); }
 
 std::string WithContent(Collection collection, const Original& original) {

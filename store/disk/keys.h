@@ -57,6 +57,8 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 // Keys of derived data. All keys of one extraction start with `OfFeatures(serial)`.
 [[nodiscard]] std::string OfFeatures(std::uint64_t serial, std::string_view what = {});
 [[nodiscard]] std::string OfPage(std::uint64_t serial, std::string_view what, std::size_t page);
+// The match graph lies apart from the features, so that reading its small values is quick.
+[[nodiscard]] std::string OfEdges(std::uint64_t serial);
 
 // Prefixes of the secondary keys, whose values are a record's key.
 [[nodiscard]] std::string Ids(Collection collection);

@@ -171,7 +171,8 @@ TEST_CASE("descriptor matching agrees with brute force over flipped and unflippe
       const int row = static_cast<int>(found[i].from) + (found[i].is_flipped ? 13 : 0);
       const int product = Product(both, row, to, static_cast<int>(found[i].to), 0, kDescriptorSize);
       CHECK(std::abs(product - plain[i]) < 32);
-      CHECK(found[i].similarity == doctest::Approx(product / 160'000.0).epsilon(1e-3));
+      CHECK(found[i].similarity ==
+            doctest::Approx(product / std::pow(kQuantizationScale, 2)).epsilon(1e-3));
     }
   });
 }

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "io/png.h"
 #include "io/writers.h"
+#include "query/pattern/shortlist.h"
 #include "service/search.h"
 #include "synthetic/noise.h"
 #include "tests/support/forms.h"
@@ -22,8 +23,8 @@ namespace {
 constexpr std::uint64_t kCount = 56;
 
 // Design dN and its sherd sN, for each N.
-struct Museum {
-  Museum() {
+struct PairedArchive {
+  PairedArchive() {
     ArchiveFolder::Create(folder.path());
     Context context(folder.path(), Archive::Access::kWrite, AllCores());
     std::vector<NamedBytes> designs;
@@ -39,8 +40,8 @@ struct Museum {
   Scratch folder;
 };
 
-const Museum& SharedMuseum() {
-  static const Museum kMuseum;
+const PairedArchive& SharedMuseum() {
+  static const PairedArchive kMuseum;
   return kMuseum;
 }
 
@@ -64,8 +65,11 @@ const std::filesystem::path& LargeArchive() {
 
 using Keys = std::vector<std::uint64_t>;
 
-// A search for design dN with sherd sN, or the reverse.
+// The first two stages of a search for design dN with sherd sN, or the reverse, with an effort
+// that suits so small an archive.
 struct TracedSearch {
+  static constexpr std::size_t kShortlist = 8;
+
   TracedSearch(Kind kind, std::uint64_t index, const SearchOptions& options,
                const Scope& scope = {}) {
     const Archive archive(LargeArchive(), Archive::Access::kRead);
@@ -74,9 +78,12 @@ struct TracedSearch {
     if (kind == Kind::kSherd) std::swap(query, answer);
     true_key = answer.key;
     const Pattern pattern = archive.features().LoadPattern(query.serial);
-    stages = ChooseStageOptions(pattern, options);
-    hits = Search(archive, pattern, archive.features().LoadSkeleton(query.serial), kind, scope,
-                  options, AllCores(), &trace);
+    ShortlistOptions effort = ChooseShortlistOptions(pattern, kind, options);
+    effort.verification.num_to_rerank = kShortlist;
+    for (const LiveObject& it : MakeShortlist(archive, pattern, kind,
+                                              ListInScope(archive, kind, Artefact::kPattern, scope),
+                                              effort, AllCores(), &trace))
+      shortlist.push_back(it.key);
   }
 
   // Fails the test if that stage did not run.
@@ -92,9 +99,8 @@ struct TracedSearch {
   }
 
   std::uint64_t true_key = 0;
-  StageOptions stages;
   SearchTrace trace;
-  std::vector<Hit> hits;
+  Keys shortlist;
 };
 
 bool IsSubset(const Keys& some, const Keys& all) {
@@ -116,22 +122,21 @@ TEST_CASE("retrieval and verification each rank the true answer at the top") {
       const Keys retrieved = search.Kept("retrieve");
       const Keys verified = search.Kept("verify");
       REQUIRE(retrieved.size() > verified.size());
-      CHECK(verified.size() == search.stages.verification.num_to_rerank);
+      CHECK(verified.size() == TracedSearch::kShortlist);
       CHECK(IsSubset(verified, retrieved));
-      CHECK(IsSubset(search.Kept("rerank"), verified));
+      CHECK(search.shortlist == verified);
       CHECK(search.TrueRank("retrieve") == 0);
       CHECK(search.TrueRank("verify") == 0);
-      CHECK(search.TrueRank("rerank") == 0);
     }
   }
 }
 
 TEST_CASE("a mirrored search verifies a shortlist for each side, and returns no object twice") {
-  const TracedSearch search(Kind::kDesign, 2, {.top = 24, .mirror = true});
-  CHECK(search.Kept("verify").size() == 2 * search.stages.verification.num_to_rerank);
-  const Keys keys = search.Kept("rerank");
-  CHECK(std::set(keys.begin(), keys.end()).size() == 24);
-  CHECK(search.TrueRank("rerank") == 0);
+  const TracedSearch search(Kind::kDesign, 2, {.mirror = true});
+  CHECK(search.Kept("verify").size() == 2 * TracedSearch::kShortlist);
+  const Keys& keys = search.shortlist;
+  CHECK(std::set(keys.begin(), keys.end()).size() == keys.size());
+  CHECK(keys.at(0) == search.true_key);
 }
 
 TEST_CASE("retrieval keeps to the scope") {
@@ -140,23 +145,19 @@ TEST_CASE("retrieval keeps to the scope") {
                            excluded) == 0);
 }
 
-TEST_CASE("the index finds what an exhaustive search finds, with the same scores") {
-  for (const Kind kind : {Kind::kDesign, Kind::kSherd}) {
-    for (std::uint64_t i = 0; i < kCount; i += 11) {
-      CAPTURE(i);
-      const TracedSearch indexed(kind, i, {});
-      const TracedSearch exhaustive(kind, i, {.exhaustive = true});
-      REQUIRE(indexed.trace.stages.size() == 3);
-      REQUIRE(exhaustive.trace.stages.size() == 1);
-      CHECK(indexed.hits.at(0).found.key == exhaustive.hits.at(0).found.key);
-      for (const Hit& hit : exhaustive.hits) {
-        const auto same = std::ranges::find(indexed.hits, hit.found.key,
-                                            [](const Hit& it) { return it.found.key; });
-        // Whatever verification kept must come back, and with exactly the same score.
-        REQUIRE((same != indexed.hits.end()) == IsSubset({hit.found.key}, indexed.Kept("verify")));
-        if (same != indexed.hits.end()) CHECK(same->score == hit.score);
-      }
-    }
+TEST_CASE("asking for more hits only adds to the end, and they score as in an exhaustive search") {
+  const Context context(LargeArchive(), Archive::Access::kRead, AllCores());
+  for (const char* sherd : {"s0", "s11", "s22"}) {
+    CAPTURE(sherd);
+    const std::vector<Match> all = Identify(context, {{sherd}, {.top = 1000}}).hits;
+    const std::vector<Match> exhaustive =
+        Identify(context, {{sherd}, {.top = 1000, .exhaustive = true}}).hits;
+    REQUIRE(all.size() == exhaustive.size());
+    for (const Match& hit : exhaustive)
+      CHECK(std::ranges::find(all, hit.design, &Match::design)->score == hit.score);
+    for (const std::size_t top : {1U, 10U, 40U})
+      CHECK(Json(Identify(context, {{sherd}, {.top = top}}).hits) ==
+            Json(std::vector(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(top))));
   }
 }
 
@@ -171,7 +172,8 @@ TEST_CASE("identify and find agree on a pair, with or without the index") {
     CHECK(found.object == sherd);
     CHECK(found.score == identified.score);
     CHECK(Json(found.pose) == Json(identified.pose));
-    CHECK(Json(Identify(context, {{sherd}, {.exhaustive = true}}).hits.at(0)) == Json(identified));
+    CHECK(Json(Identify(context, {{sherd}, {.exhaustive = true}}).hits.at(0).pose) ==
+          Json(identified.pose));
     CHECK(Json(FindSherds(context, {{design}, {.exhaustive = true}}).hits.at(0)) == Json(found));
   }
 }
@@ -179,7 +181,7 @@ TEST_CASE("identify and find agree on a pair, with or without the index") {
 TEST_CASE("hits are best first, up to the number asked for, and never the query itself") {
   const std::vector<Match> hits = FindSherds(Reader(), {{"s3"}, {.top = 1000}}).hits;
   CHECK(hits.size() == kCount - 1);
-  CHECK(std::ranges::is_sorted(hits, std::greater(), &Match::score));
+  CHECK(std::ranges::is_sorted(hits, {}, &Match::verdict));
   CHECK(std::ranges::count(hits, "s3", &Match::object) == 0);
   CHECK(Identify(Reader(), {{"s3"}, {.top = 4}}).hits.size() == 4);
 }
@@ -194,8 +196,10 @@ TEST_CASE("a pair's score does not depend on what else is in the archive") {
   ArchiveFolder::Create(folder.path());
   Context alone(folder.path(), Archive::Access::kWrite, {});
   AddFiles(alone, {DesignFile(9)}, {Collection::kDesigns, kSimulatedScale});
-  CHECK(Json(Identify(alone, {AsFile(ClearSherd(9, 0).surface)}).hits.at(0)) ==
-        Json(Identify(Reader(), {{"s9"}}).hits.at(0)));
+  const Match first = Identify(alone, {AsFile(ClearSherd(9, 0).surface)}).hits.at(0);
+  const Match second = Identify(Reader(), {{"s9"}}).hits.at(0);
+  CHECK(first.score == second.score);
+  CHECK(Json(first.pose) == Json(second.pose));
 }
 
 TEST_CASE("a sherd keeps its design in any orientation and in every form of file") {
@@ -281,7 +285,7 @@ TEST_CASE("plain sherds and pure noise get no verdict but none") {
   Random random(1);
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);
-    const FaceOptions plain{.wear = 0.2 * static_cast<double>(seed), .plain = true};
+    const FaceOptions plain{.wear = 0.2 * static_cast<double>(seed), .finish = Finish::kPlain};
     CHECK(Identify(context, {AsFile(SimulateSherd(SimulateDesign(0), seed, {plain}).surface)})
               .verdict == Verdict::kNone);
     // From single pixels up to lumps as wide as ridges.

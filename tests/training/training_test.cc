@@ -50,7 +50,7 @@ TEST_CASE("plain faces have next to no curves") {
   int area = 0;
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
     const SimulatedFace face =
-        MakeFace(seed, {.wear = 0.2 * static_cast<double>(seed), .plain = true});
+        MakeFace(seed, {.wear = 0.2 * static_cast<double>(seed), .finish = Finish::kPlain});
     curves += cv::countNonZero(ShippedSegmenter().Segment({face.height_mm, face.mask}).curves);
     area += cv::countNonZero(face.mask);
   }

@@ -20,7 +20,7 @@ namespace ostraca {
 namespace {
 
 // The row of kConvolutions at which each block starts. Encoders and decoders have two rows.
-enum Layer : std::uint8_t {
+enum Block : std::uint8_t {
   kEncoder1 = 0,
   kEncoder2 = 2,
   kEncoder3 = 4,
@@ -163,8 +163,8 @@ at::Tensor RunNetworks(const Parameters& parameters, const at::Tensor& inputs) {
   const at::Tensor first = networks.Detect(inputs);
   // Detached, so that Step II's loss does not train Step I.
   const at::Tensor second = networks.Refine(inputs, first.detach());
-  return at::upsample_bilinear2d(at::cat({first, second}, 1), {inputs.size(2), inputs.size(3)},
-                                 false);
+  return at::upsample_bilinear2d(at::cat({first, second}, 1).to(at::kFloat),
+                                 {inputs.size(2), inputs.size(3)}, false);
 }
 
 }  // namespace ostraca

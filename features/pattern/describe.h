@@ -5,7 +5,7 @@
 
 namespace ostraca {
 
-// The phase field, local features and cohort statistics of a segmented sherd or design.
+// The phase field, local features and finish of a segmented sherd or design.
 [[nodiscard]] Pattern Describe(const ExtractedObject& object);
 
 }  // namespace ostraca

@@ -1,6 +1,4 @@
-#include "matching/pattern/describe.h"
-
-#include "matching/pattern/score_normalization.h"
+#include "features/pattern/describe.h"
 
 namespace ostraca {
 
@@ -12,7 +10,7 @@ Pattern Describe(const ExtractedObject& object) {
                   .scale_range = object.findings.approximate_scale ? kApproximateScaleRange : 0};
   pattern.local_features =
       ExtractLocalFeatures(pattern.field, {.scale_range = pattern.scale_range});
-  pattern.cohort_stats = MeasureCohortStats(pattern);
+  if (!pattern.is_drawing) pattern.finish = ClassifyFinish(object.segmentation.height_map);
   return pattern;
 }
 

@@ -1,0 +1,207 @@
+#include "query/pattern/graph.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.h"
+#include "matching/pattern/matcher.h"
+#include "query/pattern/shortlist.h"
+#include "store/match_graph.h"
+#include "store/transaction.h"
+
+namespace ostraca {
+namespace {
+
+// Each step holds this many sherds in memory, and reads each design once for all of them. New
+// designs are taken this many at a time, which is the most work that a stopped run loses.
+constexpr std::size_t kSherdsInStep = 32;
+constexpr std::size_t kDesignsInPass = 16;
+
+struct NewEdge {
+  Edge edge;
+  PairMatch reverse;
+};
+
+struct Node {
+  Node(const LiveObject& object, Pattern loaded) : sherd(object), pattern(std::move(loaded)) {}
+
+  LiveObject sherd;
+  Pattern pattern;
+  Matcher matcher{pattern, {}};
+  std::vector<NewEdge> edges;
+};
+
+// `check` reports the damage, and `reindex --all` gives the object a new serial.
+void UnlessDamaged(const auto& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kStorage) throw;
+  }
+}
+
+// The live objects with a serial above `after` and up to `last`.
+std::vector<LiveObject> ListBetween(const Archive& archive, Kind kind, std::uint64_t after,
+                                    std::uint64_t last, std::size_t max_count = SIZE_MAX) {
+  std::vector<LiveObject> objects = archive.ListLive(kind, Artefact::kPattern, after, max_count);
+  std::erase_if(objects, [&](const LiveObject& it) { return it.serial > last; });
+  return objects;
+}
+
+void KeepBest(std::vector<NewEdge>& edges, std::size_t count) {
+  std::ranges::stable_sort(edges, std::greater(),
+                           [](const NewEdge& it) { return it.edge.match.log_odds; });
+  edges.resize(std::min(edges.size(), count));
+}
+
+// One step: some sherds, read from one snapshot.
+class Step {
+ public:
+  Step(Archive snapshot, const std::vector<LiveObject>& sherds, const TaskContext& task,
+       const GraphOptions& options)
+      : snapshot_(std::move(snapshot)),
+        task_{.threads = task.threads, .is_cancelled = task.is_cancelled},
+        options_(options) {
+    for (const LiveObject& sherd : sherds)
+      UnlessDamaged([&] {
+        nodes_.push_back(
+            std::make_unique<Node>(sherd, snapshot_.features().LoadPattern(sherd.serial)));
+      });
+  }
+
+  void MatchDesigns(const std::vector<LiveObject>& designs) {
+    ParallelThenInOrder(task_, "", designs.size(), [&](std::size_t i) {
+      std::vector<std::optional<PairMatch>> matches;
+      UnlessDamaged([&] {
+        const Pattern design = snapshot_.features().LoadPattern(designs[i].serial);
+        for (const auto& node : nodes_) matches.push_back(node->matcher.Match(design));
+      });
+      return [&, i, matches] {
+        for (std::size_t n = 0; n < matches.size(); ++n) {
+          if (matches[n]) nodes_[n]->edges.push_back({{designs[i], true, *matches[n]}});
+          KeepBest(nodes_[n]->edges, options_.designs_of_sherd);
+        }
+      };
+    });
+  }
+
+  void MatchNearestSherds() {
+    const std::vector<LiveObject> all = snapshot_.ListLive(Kind::kSherd, Artefact::kPattern);
+    ParallelFor(task_, "", nodes_.size(), [&](std::size_t i) {
+      if (nodes_[i]->pattern.finish == Finish::kComplicatedStamped)
+        UnlessDamaged([&] { MatchNearest(*nodes_[i], all); });
+    });
+  }
+
+  // An object that was held, removed or replaced since the snapshot gets no edges.
+  void Commit(Archive& archive, const GraphCoverage& coverage) const {
+    Transaction transaction(archive);
+    const auto is_live = [&](const LiveObject& object) {
+      const std::optional<Record> record = archive.Find(object.key);
+      return record && record->serial == object.serial;
+    };
+    for (const auto& node : nodes_) {
+      if (!is_live(node->sherd)) continue;
+      std::vector<NewEdge> designs;
+      for (const NewEdge& it : node->edges) {
+        if (!is_live(it.edge.other)) continue;
+        PutEdge(node->sherd, it.edge, it.reverse, transaction.batch());
+        if (it.edge.is_design) designs.push_back(it);
+      }
+      // The older edges compete with the new, and whichever lose are erased again.
+      for (const Edge& edge : LoadEdges(archive, node->sherd.serial)) {
+        const auto is_same = [&](const NewEdge& it) {
+          return it.edge.other.serial == edge.other.serial;
+        };
+        if (edge.is_design && std::ranges::none_of(designs, is_same)) designs.push_back({edge});
+      }
+      KeepBest(designs, SIZE_MAX);
+      for (std::size_t i = options_.designs_of_sherd; i < designs.size(); ++i)
+        EraseEdge(node->sherd.serial, designs[i].edge.other.serial, transaction.batch());
+    }
+    transaction.batch().push_back(PutCoverage(archive, coverage));
+    transaction.Commit();
+  }
+
+ private:
+  void MatchNearest(Node& node, std::vector<LiveObject> others) const {
+    std::erase_if(others, [&](const LiveObject& it) { return it.serial == node.sherd.serial; });
+    ShortlistOptions effort = ChooseShortlistOptions(node.pattern, Kind::kSherd, {});
+    effort.retrieval.num_to_verify = options_.sherds_verified;
+    effort.verification.num_to_rerank = options_.sherds_registered;
+    std::vector<NewEdge> found;
+    for (const LiveObject& other : MakeShortlist(snapshot_, node.pattern, Kind::kSherd, others,
+                                                 effort, {.is_cancelled = task_.is_cancelled})) {
+      if (LoadEdge(snapshot_, node.sherd.serial, other.serial)) continue;
+      PairMatch reverse;
+      const std::optional<PairMatch> match =
+          node.matcher.Match(snapshot_.features().LoadPattern(other.serial), &reverse);
+      if (match && match->log_odds >= options_.min_sherd_log_odds &&
+          match->finish == Finish::kComplicatedStamped)
+        found.push_back({{other, false, *match}, reverse});
+    }
+    KeepBest(found, options_.sherds_of_sherd);
+    node.edges.insert(node.edges.end(), found.begin(), found.end());
+  }
+
+  Archive snapshot_;
+  TaskContext task_;
+  GraphOptions options_;
+  std::vector<std::unique_ptr<Node>> nodes_;
+};
+
+// A snapshot lasts for one step only, since a removal has to wait for it.
+void MatchNewDesigns(Archive& archive, GraphCoverage& coverage, const TaskContext& task,
+                     const GraphOptions& options) {
+  const std::vector<LiveObject> fresh =
+      archive.ListLive(Kind::kDesign, Artefact::kPattern, coverage.last_design);
+  for (std::size_t done = 0; done < fresh.size(); done += kDesignsInPass) {
+    const std::uint64_t last = fresh[std::min(done + kDesignsInPass, fresh.size()) - 1].serial;
+    for (std::uint64_t after = 0;;) {
+      task.Report("matching designs", done, fresh.size());
+      const Archive snapshot = archive.Snapshot();
+      const std::vector<LiveObject> sherds =
+          ListBetween(snapshot, Kind::kSherd, after, coverage.last_sherd, kSherdsInStep);
+      Step step(snapshot, sherds, task, options);
+      if (sherds.empty()) {
+        coverage.last_design = last;
+        step.Commit(archive, coverage);
+        break;
+      }
+      step.MatchDesigns(ListBetween(snapshot, Kind::kDesign, coverage.last_design, last));
+      step.Commit(archive, coverage);
+      after = sherds.back().serial;
+    }
+  }
+}
+
+void MatchNewSherds(Archive& archive, GraphCoverage& coverage, const TaskContext& task,
+                    const GraphOptions& options) {
+  const std::vector<LiveObject> fresh =
+      archive.ListLive(Kind::kSherd, Artefact::kPattern, coverage.last_sherd);
+  for (std::size_t done = 0; done < fresh.size(); done += kSherdsInStep) {
+    task.Report("matching sherds", done, fresh.size());
+    const std::uint64_t last = fresh[std::min(done + kSherdsInStep, fresh.size()) - 1].serial;
+    const Archive snapshot = archive.Snapshot();
+    Step step(snapshot,
+              ListBetween(snapshot, Kind::kSherd, coverage.last_sherd, last, kSherdsInStep), task,
+              options);
+    step.MatchDesigns(ListBetween(snapshot, Kind::kDesign, 0, coverage.last_design));
+    step.MatchNearestSherds();
+    coverage.last_sherd = last;
+    step.Commit(archive, coverage);
+  }
+}
+
+}  // namespace
+
+void UpdateMatchGraph(Archive& archive, const TaskContext& task, const GraphOptions& options) {
+  GraphCoverage coverage = LoadCoverage(archive);
+  MatchNewDesigns(archive, coverage, task, options);
+  MatchNewSherds(archive, coverage, task, options);
+}
+
+}  // namespace ostraca

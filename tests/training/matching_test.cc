@@ -1,0 +1,56 @@
+// The networks that searches use: their inference against LibTorch's, and that their training
+// learns.
+
+#include "training/matching.h"
+
+#include <numeric>
+#include <opencv2/core.hpp>
+
+#include "tests/support/samples.h"
+#include "tests/support/scratch.h"
+#include "training/layers.h"
+
+namespace ostraca {
+namespace {
+
+// The mean loss of the last tenth of the steps over that of the first.
+double LossRatio(int steps, const auto& train) {
+  std::vector<double> losses;
+  const Layers layers = train(MatchingTrainingOptions{
+      .steps = steps, .on_step = [&](int /*step*/, double loss) { losses.push_back(loss); }});
+  for (const Layer& layer : layers) CHECK(cv::checkRange(layer.weights));
+  return std::reduce(losses.end() - steps / 10, losses.end()) /
+         std::reduce(losses.begin(), losses.begin() + steps / 10);
+}
+
+}  // namespace
+
+TEST_CASE("a convolution gives what LibTorch's does") {
+  Random random(1);
+  const FeatureMap image{{12, 8}, random.WhiteNoise({3, 96})};
+  for (const auto& [side, stride] : {std::pair(3, 1), {4, 2}}) {
+    std::vector<at::Tensor> parameters = InitializeLayers({{side * side * 3, 5}});
+    parameters[1].fill_(0.3);
+    const FeatureMap ours = Convolve(ToLayers(parameters).at(0), image, stride);
+    const at::Tensor theirs =
+        Conv2d(parameters, 0, AsMatrix(image.pixels).view({1, 8, 12, 3}).permute({0, 3, 1, 2}),
+               stride)
+            .relu();
+    CHECK(ours.size == image.size / stride);
+    CHECK(AsMatrix(ours.pixels).allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, 5}), 0, 1e-5));
+  }
+}
+
+TEST_CASE("each matching network learns from a small corpus") {
+  const Corpus corpus = SimulateCorpus(2, AllCores());
+  CHECK(LossRatio(20, [&](const auto& options) { return TrainDescriptor(corpus, options, {}); }) <
+        0.8);
+  CHECK(LossRatio(60, [&](const auto& options) {
+          return TrainPairNetwork(MinePairs(corpus, AllCores()), options, {});
+        }) < 0.7);
+  CHECK(LossRatio(60, [&](const auto& options) {
+          return TrainFinishClassifier(40, options, AllCores());
+        }) < 0.5);
+}
+
+}  // namespace ostraca
