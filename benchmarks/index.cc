@@ -82,7 +82,8 @@ void Compare(const Museum& museum) {
     const SearchRequest request{museum.as_file(museum.undrawn.at(i))};
     const Pattern pattern = LoadQuery(context, request, Kind::kSherd).features.pattern.value();
     search_seconds += MeasureSeconds([&] { return FindSherds(context, request); });
-    const RetrievalOptions options = ChooseShortlistOptions(pattern, Kind::kSherd, {}).retrieval;
+    const RetrievalOptions options =
+        ChooseShortlistOptions(pattern, Kind::kSherd, sherds.size(), {}).retrieval;
     const Codes rows = WithFlippedCopies(pattern.local_features).descriptors;
     k = options.k;
     std::vector<std::vector<Neighbour>> nearest;

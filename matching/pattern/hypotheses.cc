@@ -21,8 +21,8 @@ std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& moving, const 
   std::vector<PoseHypothesis> hypotheses;
   hypotheses.reserve(kMaxMatches);
   for (const FeatureMatch& match :
-       MatchDescriptors(moving.descriptors, fixed.local_features.descriptors, kMaxMatches)) {
-    const Keypoint& from = moving.keypoints[match.from];
+       MatchDescriptors(moving.packed_descriptors, fixed.local_features.descriptors, kMaxMatches)) {
+    const Keypoint& from = moving.features.keypoints[match.from];
     const Sim2 pose = PoseBetween(match.is_flipped ? from.Rotated180() : from,
                                   fixed.local_features.keypoints[match.to]);
     hypotheses.push_back(

@@ -1,18 +1,28 @@
 #include "matching/pattern/matcher.h"
 
 #include <algorithm>
+#include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "matching/pattern/descriptor_agreement.h"
 #include "matching/pattern/pair_network.h"
 #include "matching/pattern/registration.h"
 
 namespace ostraca {
 namespace {
 
-// The network has seen only simulated pairs. Adding some of the plain correlation ranks sherds of
-// real designs better than either does alone.
-constexpr float kRawScoreWeight = 2;
-constexpr float kRawScoreUnit = 300;
+// Three experts: the pair network, the descriptors and the plain correlation. The network has seen
+// only simulated pairs, and on sherds of real designs this sum ranks better than it does alone. The
+// weights were chosen on such sherds; docs/performance.md says which.
+float CombineEvidence(const MovingImage& moving, const Pattern& fixed,
+                      const Registration& registration) {
+  const auto& [first, second] = registration;
+  std::vector warps{first.warp};
+  if (second) warps.push_back(second->warp);
+  return 0.7F * RunPairNetwork(RenderAlignedPair(moving, fixed, registration)) +
+         2.45F * DescriptorAgreement(moving.features, fixed.local_features, warps) +
+         std::asinh(first.quality.raw_score / 300) + 1.3F;
+}
 
 // A second impression is reported if it correlates closely over more than a few ridges.
 constexpr float kMinSecondNcc = 0.65F;
@@ -31,10 +41,7 @@ std::optional<PairMatch> MatchOneWay(const std::vector<MovingImage>& images, con
   for (const MovingImage& image : images) {
     const std::optional<Registration> found = Register(image, fixed);
     if (!found) continue;
-    const float log_odds =
-        RunPairNetwork(RenderAlignedPair(image, fixed, *found)) +
-        kRawScoreWeight * std::asinh(found->first.quality.raw_score / kRawScoreUnit) -
-        kRawScoreWeight;
+    const float log_odds = CombineEvidence(image, fixed, *found);
     if (best && log_odds <= best->log_odds) continue;
     const bool is_mirrored = &image != &images.front();
     const auto unmirrored = [&](FreeFormDeformation warp) {

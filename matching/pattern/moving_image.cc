@@ -58,15 +58,12 @@ SampleBlocks SampleField(const PhaseField& field, float step_mm, cv::Size tile) 
 
 }  // namespace
 
-SampleBlocks SampleCoarsely(const PhaseField& field) {
-  return SampleField(field, MovingImage::kCoarseMm, {4, 2});
-}
-
 std::vector<Pattern> MakeMirrorVariants(const Pattern& pattern, bool mirror) {
   std::vector<Pattern> variants(mirror ? 2 : 1, pattern);
   if (mirror) {
     variants[1].field = Mirrored(pattern.field);
-    variants[1].local_features = LocalFeatures();
+    variants[1].local_features =
+        ExtractLocalFeatures(variants[1].field, {.scale_range = pattern.scale_range});
   }
   return variants;
 }
@@ -82,15 +79,14 @@ MovingImage::MovingImage(const Pattern& sherd, double range)
     : size_mm(sherd.field.SizeMm()),
       scale_range(static_cast<float>(range)),
       sparse(SampleField(sherd.field, kSparseMm, {4, 2})),
-      coarse(SampleCoarsely(sherd.field)),
+      coarse(SampleField(sherd.field, kCoarseMm, {4, 2})),
       bending(SampleField(sherd.field, kCoarseMm, {7, 1})),
       fine(SampleField(sherd.field, kFineMm, {7, 1})),
       nodes(cvFloor(size_mm.width / kNodeSpacingMm) + 2,
             cvFloor(size_mm.height / kNodeSpacingMm) + 2),
-      strain(RegularizationMatrix(nodes)) {
-  const LocalFeatures features = ReuseOrExtractFeatures(sherd, {.scale_range = range});
-  keypoints = features.keypoints;
-  descriptors = PackedCodes::Of(features.descriptors);
+      strain(RegularizationMatrix(nodes)),
+      features(ReuseOrExtractFeatures(sherd, {.scale_range = range})),
+      packed_descriptors(PackedCodes::Of(features.descriptors)) {
   std::ranges::sort(bending, {}, [](const SampleBlock& it) {
     return std::tie(it.cell.y, it.cell.x, it.first.y);
   });

@@ -33,10 +33,7 @@ struct alignas(32) SampleBlock {
 
 using SampleBlocks = std::vector<SampleBlock>;
 
-// Builds only MovingImage::coarse, which is all that RefineSimilarity needs.
-[[nodiscard]] SampleBlocks SampleCoarsely(const PhaseField& field);
-
-// The pattern and, if `mirror` is set, its mirror image, which has no local features yet.
+// The pattern and, if `mirror` is set, its mirror image.
 [[nodiscard]] std::vector<Pattern> MakeMirrorVariants(const Pattern& pattern, bool mirror);
 
 // The pattern's own local features if it has some that `options` would reproduce, or else new ones.
@@ -64,8 +61,8 @@ struct MovingImage {
   SampleBlocks fine;
   cv::Size nodes;     // The size of the control grid.
   BandMatrix strain;  // See RegularizationMatrix.
-  std::vector<Keypoint> keypoints;
-  PackedCodes descriptors;
+  LocalFeatures features;
+  PackedCodes packed_descriptors;
 };
 
 // The moving and the fixed one of a pair, by reference.

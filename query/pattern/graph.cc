@@ -129,7 +129,7 @@ class Step {
  private:
   void MatchNearest(Node& node, std::vector<LiveObject> others) const {
     std::erase_if(others, [&](const LiveObject& it) { return it.serial == node.sherd.serial; });
-    ShortlistOptions effort = ChooseShortlistOptions(node.pattern, Kind::kSherd, {});
+    ShortlistOptions effort = ChooseShortlistOptions(node.pattern, Kind::kSherd, others.size(), {});
     effort.retrieval.num_to_verify = options_.sherds_verified;
     effort.verification.num_to_rerank = options_.sherds_registered;
     std::vector<NewEdge> found;

@@ -14,7 +14,7 @@ struct GraphOptions {
   // A sherd keeps this many designs, which is more than `identify` shows by default.
   std::size_t designs_of_sherd = 12;
   // It registers with its nearest sherds by the index, and keeps the best that reach the log-odds.
-  std::size_t sherds_verified = 48;
+  std::size_t sherds_verified = 128;
   std::size_t sherds_registered = 12;
   std::size_t sherds_of_sherd = 8;
   float min_sherd_log_odds = -1;

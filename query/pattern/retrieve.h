@@ -42,8 +42,8 @@ struct VotingOptions {
   // The heaviest votes are tried as poses, and the best distinct ones are kept.
   std::size_t max_anchors = 48;
   std::size_t max_poses = 6;
-  // Of the best pose's inlier weight. Weaker poses took half of verification's time, for no gain.
-  float min_weight_fraction = 0.7F;
+  // Of the best pose's inlier weight. Weaker poses cost verification time, for no gain.
+  float min_weight_fraction = 0.6F;
   // An object with many keypoints draws many votes, some of which agree by chance. So its inlier
   // weight is divided by this power of their number.
   float vote_count_power = 0.35F;

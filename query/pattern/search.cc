@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t kEdgesInRound = 512;
 // Hits above this are promising. While half of a round's are, there may be many more, and the page
 // goes on to another round.
-constexpr float kPromisingLogOdds = 2;
+constexpr float kPromisingLogOdds = 1;
 // The neighbours of this many of the best sherds are added to a page (query expansion).
 constexpr std::size_t kSherdsToExpand = 16;
 
@@ -122,10 +122,10 @@ class Pager {
       return coverage_.Covers(query_.candidate_kind, it.serial);
     });
     if (among.empty()) return {};
-    return MakeShortlist(
-        archive_, query_.pattern, query_.candidate_kind, among,
-        ChooseShortlistOptions(query_.pattern, query_.candidate_kind, options_, round_++), task_,
-        trace);
+    return MakeShortlist(archive_, query_.pattern, query_.candidate_kind, among,
+                         ChooseShortlistOptions(query_.pattern, query_.candidate_kind, among.size(),
+                                                options_, round_++),
+                         task_, trace);
   }
 
   [[nodiscard]] std::vector<LiveObject> Expand(const std::vector<Hit>& page) const {

@@ -9,22 +9,26 @@
 namespace ostraca {
 
 ShortlistOptions ChooseShortlistOptions(const Pattern& query, Kind candidate_kind,
-                                        const SearchOptions& options, int round) {
+                                        std::size_t num_candidates, const SearchOptions& options,
+                                        int round) {
   struct Effort {
     std::size_t k;
     std::size_t nprobe;
     std::size_t verified;
     std::size_t reranked;
   };
-  const Effort effort = query.is_drawing                  ? Effort{24, 8, 480, 128}
-                        : candidate_kind == Kind::kDesign ? Effort{64, 8, 64, 28}
-                                                          : Effort{48, 8, 96, 24};
+  // A design may be on many sherds, and the more there are, the more wrong ones come before its
+  // last.
+  const std::size_t sherds = std::min<std::size_t>(256, 112 + num_candidates / 100);
+  const Effort effort = query.is_drawing ? Effort{sherds / 4, 12, 5 * sherds, sherds}
+                        : candidate_kind == Kind::kDesign ? Effort{48, 12, 96, 28}
+                                                          : Effort{64, 12, 256, 32};
   const std::size_t factor = std::size_t{1} << static_cast<unsigned>(round);
   return {{.num_to_verify = effort.verified * factor,
            .keypoints = {.scale_range = options.scale_range + query.scale_range},
            .k = std::min<std::size_t>(effort.k * factor, 512),
            .nprobe = effort.nprobe},
-          {.num_to_rerank = effort.reranked * factor, .scale_range = options.scale_range},
+          {.num_to_rerank = effort.reranked * factor},
           options.mirror};
 }
 
@@ -40,8 +44,8 @@ std::vector<LiveObject> MakeShortlist(const Archive& archive, const Pattern& que
   std::vector<Candidate> candidates =
       RetrieveByVoting(index, variants, among, options.retrieval, task);
   RecordStage(trace, "retrieve", candidates);
-  candidates = VerifyCoarsely(archive.features(), variants, std::move(candidates),
-                              options.verification, task);
+  candidates =
+      VerifyPoses(archive.features(), variants, std::move(candidates), options.verification, task);
   RecordStage(trace, "verify", candidates);
 
   std::vector<LiveObject> shortlist;

@@ -20,6 +20,7 @@ struct ShortlistOptions {
 // The effort of each stage, which does not depend on `options.top`. Each further `round` of one
 // search doubles it. `benchmark-museum` measures what each stage loses.
 [[nodiscard]] ShortlistOptions ChooseShortlistOptions(const Pattern& query, Kind candidate_kind,
+                                                      std::size_t num_candidates,
                                                       const SearchOptions& options, int round = 0);
 
 // At least `verification.num_to_rerank` of `among`, which must be sorted by serial. If there are

@@ -1,7 +1,8 @@
 #pragma once
 
-// Stage 2 of a pattern search: spatial verification. Only the poses that voting found are refined,
-// without deformation and on coarse samples, which costs a fifth of a full registration.
+// Stage 2 of a pattern search: spatial verification. All descriptors are compared at the poses that
+// voting found, which costs a fifteenth of a registration. Refining those poses first gains
+// nothing.
 
 #include <cstddef>
 #include <vector>
@@ -13,18 +14,16 @@ namespace ostraca {
 
 struct VerificationOptions {
   std::size_t num_to_rerank = 0;  // For each variant of the query.
-  double scale_range = 0;         // See SearchOptions.
-  // The coarse score is multiplied by a power of the votes' inlier weight, and divided by a power
-  // of the moving image's total sample weight. Both were fitted on simulated sherds.
-  double vote_power = 0.15;
-  double size_power = 0.6;
+  // Of the logarithm of the votes' score, beside the descriptors' agreement. It was chosen for the
+  // recall that `benchmark-museum` measures.
+  double vote_weight = 1.8;
 };
 
 // Scores the candidates that RetrieveByVoting found for these `variants`, and keeps the best.
-[[nodiscard]] std::vector<Candidate> VerifyCoarsely(const FeatureStore& store,
-                                                    const std::vector<Pattern>& variants,
-                                                    std::vector<Candidate> candidates,
-                                                    const VerificationOptions& options,
-                                                    const TaskContext& task);
+[[nodiscard]] std::vector<Candidate> VerifyPoses(const FeatureStore& store,
+                                                 const std::vector<Pattern>& variants,
+                                                 std::vector<Candidate> candidates,
+                                                 const VerificationOptions& options,
+                                                 const TaskContext& task);
 
 }  // namespace ostraca

@@ -78,7 +78,7 @@ struct TracedSearch {
     if (kind == Kind::kSherd) std::swap(query, answer);
     true_key = answer.key;
     const Pattern pattern = archive.features().LoadPattern(query.serial);
-    ShortlistOptions effort = ChooseShortlistOptions(pattern, kind, options);
+    ShortlistOptions effort = ChooseShortlistOptions(pattern, kind, kCount, options);
     effort.verification.num_to_rerank = kShortlist;
     for (const LiveObject& it : MakeShortlist(archive, pattern, kind,
                                               ListInScope(archive, kind, Artefact::kPattern, scope),
