@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "base/files.h"
+#include "benchmarks/scale/graph.h"
 #include "io/png.h"
 #include "io/writers.h"
 #include "store/disk/keys.h"
@@ -41,18 +42,19 @@ void AddNumbered(Context& context, Collection collection, std::size_t first, std
            });
 }
 
-// Multiplies the sherds by ten with noisy copies of their features, which skips extraction.
-void AddNoisyCopies(Archive& archive, std::size_t sherds) {
+// Multiplies the sherds with noisy copies of their features, which skips extraction.
+void AddNoisyCopies(Archive& archive, const Sizes& sizes) {
+  const std::size_t sherds = sizes.sherds;
   constexpr std::size_t kBatch = 100;
   // In int8 units. The second is a third of a descriptor's typical component.
   constexpr double kFieldNoise = 3;
   constexpr double kDescriptorNoise = 12;
   FlushTrigger trigger;
-  for (std::size_t first = sherds; first < 10 * sherds; first += kBatch) {
+  for (std::size_t first = sherds; first < sizes.Most(); first += kBatch) {
     std::vector<RecordWrite> entries;
-    for (std::size_t number = first; number < std::min(first + kBatch, 10 * sherds); ++number) {
+    for (std::size_t number = first; number < std::min(first + kBatch, sizes.Most()); ++number) {
       std::optional<Record> record = archive.Find(Collection::kObjects, SherdId(number % sherds));
-      const std::string id = "copy-" + SherdId(number);
+      const std::string id = SherdId(number);
       if (!record || record->findings.kind != Kind::kSherd ||
           archive.Find(Collection::kObjects, id))
         continue;
@@ -164,29 +166,29 @@ void CloneArchive(const fs::path& from, const fs::path& to) {
   }
 }
 
-Collections MakeCollections(const fs::path& folder, const Sizes& sizes,
-                            const std::optional<fs::path>& data) {
+Collections MakeCollections(const fs::path& folder, const Sizes& sizes) {
   const fs::path versioned =
       folder / fmt::format("features-{}", FormatFeatureVersion(Kind::kSherd));
-  const fs::path own =
-      versioned / fmt::format("sherds-{}{}", sizes.sherds, data ? "-and-real" : "");
+  const fs::path own = versioned / fmt::format("sherds-{}-{}", sizes.sherds, sizes.Most());
   fs::create_directories(own);
   const std::size_t unseen = sizes.Unseen();
-  Collections made{sizes, data};
+  Collections made{sizes};
   made.few_designs = GrowArchive(own / "few-designs", {}, [&](Context& context) {
     AddNumbered(context, Collection::kDesigns, unseen, unseen + sizes.Designs() / 10);
     AddNumbered(context, Collection::kObjects, 0, sizes.sherds / 10);
-    if (data)
-      AddFiles(context, ReadFolderFiles(*data / "sherds/scans"), {.settings = {.mm_per_px = 0.1}});
+    FillGraph(context.archive(), sizes);
   });
   made.small = GrowArchive(own / "small", made.few_designs, [&](Context& context) {
     AddNumbered(context, Collection::kDesigns, unseen, unseen + sizes.Designs());
+    FillGraph(context.archive(), sizes);
   });
   made.medium = GrowArchive(own / "medium", made.small, [&](Context& context) {
     AddNumbered(context, Collection::kObjects, 0, sizes.sherds);
+    FillGraph(context.archive(), sizes);
   });
   made.large = GrowArchive(own / "large", made.medium, [&](Context& context) {
-    AddNoisyCopies(context.archive(), sizes.sherds);
+    AddNoisyCopies(context.archive(), sizes);
+    FillGraph(context.archive(), sizes);
   });
   MakeReliefs(versioned, made);
   return made;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,13 +13,15 @@
 
 namespace ostraca {
 
-// Sherd i carries design i / kSherdsOfDesign.
+// Sherd i carries design i / kSherdsOfDesign, and is a copy of sherd i % Sizes::sherds.
 inline constexpr std::size_t kSherdsOfDesign = 10;
 
 struct Sizes {
-  std::size_t sherds = 10'000;  // There is also a tenth of this, and ten times it.
+  std::size_t sherds = 10'000;  // There is also a tenth of this.
+  std::size_t multiple = 10;    // The largest collection has this many times as many.
   std::size_t reliefs = 300;    // And a tenth.
 
+  [[nodiscard]] std::size_t Most() const { return multiple * sherds; }
   [[nodiscard]] std::size_t Designs() const { return sherds / kSherdsOfDesign; }
   // This many designs are in no archive, and the next as many are in every archive. Even the
   // smallest has the sherds of both groups.
@@ -31,20 +32,18 @@ struct Sizes {
 
 struct Collections {
   Sizes sizes;
-  // Its sherds are then hidden among the simulated ones.
-  std::optional<std::filesystem::path> data;
+
   std::filesystem::path few_designs;  // As `small`, with a tenth of the designs.
   std::filesystem::path small;
   std::filesystem::path medium;
-  // Nine tenths of its sherds are noisy copies, without height maps or surface features.
+  // Its further sherds are noisy copies, without height maps or surface features.
   std::filesystem::path large;
   std::filesystem::path few_reliefs;
   std::filesystem::path reliefs;
   std::vector<MotifLabel> motifs;
 };
 
-[[nodiscard]] Collections MakeCollections(const std::filesystem::path& folder, const Sizes& sizes,
-                                          const std::optional<std::filesystem::path>& data);
+[[nodiscard]] Collections MakeCollections(const std::filesystem::path& folder, const Sizes& sizes);
 
 [[nodiscard]] std::string DesignId(std::size_t number);
 [[nodiscard]] std::string SherdId(std::size_t number);

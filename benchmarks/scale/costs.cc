@@ -144,10 +144,10 @@ std::string Costs(const Collections& made, Figures& figures) {
       "| a night with nothing new, likewise | {:.2f} s and {:.2f} s |\n"
       "| the peak memory of the daemon and its worker, serving {} sherds to four clients | "
       "**{:.0f} MiB** |\n\n",
-      one, two, one / two, added, 10 * sizes.sherds, empty.add_seconds, large.add_seconds,
-      large.add_seconds / empty.add_seconds, sizes.sherds / 10, 10 * sizes.sherds,
-      small.night_seconds, large.night_seconds, small.quiet_night_seconds,
-      large.quiet_night_seconds, 10 * sizes.sherds, serving_mib);
+      one, two, one / two, added, sizes.Most(), empty.add_seconds, large.add_seconds,
+      large.add_seconds / empty.add_seconds, sizes.sherds / 10, sizes.Most(), small.night_seconds,
+      large.night_seconds, small.quiet_night_seconds, large.quiet_night_seconds, sizes.Most(),
+      serving_mib);
 
   const Footprint sherd(made.small, made.medium, sizes.sherds - sizes.sherds / 10);
   text += "| MiB on disk for each | original | features | index |\n|---|---|---|---|\n" +

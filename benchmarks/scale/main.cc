@@ -22,12 +22,11 @@ namespace fs = std::filesystem;
 
 std::string FormatTable(const std::vector<Growth>& growths) {
   std::string text =
-      "| search, among | sizes | seconds on one thread | each step's ratio |\n|---|---|---|---|\n";
-  for (const auto& [name, sizes, seconds] : growths) {
-    std::vector<double> ratios;
-    for (std::size_t i = 1; i < seconds.size(); ++i) ratios.push_back(seconds[i] / seconds[i - 1]);
-    text += fmt::format("| {} | {:.0f} | {:.3f} | **{:.2f}** |\n", name, fmt::join(sizes, ", "),
-                        fmt::join(seconds, ", "), fmt::join(ratios, ", "));
+      "| search, among | sizes | seconds on one thread | first hits that are right "
+      "|\n|---|---|---|---|\n";
+  for (const auto& [name, sizes, seconds, right] : growths) {
+    text += fmt::format("| {} | {:.0f} | {:.3f} | {:.2f} |\n", name, fmt::join(sizes, ", "),
+                        fmt::join(seconds, ", "), fmt::join(right, ", "));
   }
   return text;
 }
@@ -52,7 +51,7 @@ cv::Mat3b DrawPlot(const std::vector<Growth>& growths) {
       cv::line(plot, to_pixel(size, 0.01), to_pixel(100 * size, 1), grid, 1, cv::LINE_AA);
     DrawText(plot, fmt::format("{}", size), to_pixel(size, 0.01) + cv::Point(-14, 6), 14);
   }
-  for (const auto& [name, sizes, seconds] : growths) {
+  for (const auto& [name, sizes, seconds, right] : growths) {
     const cv::Vec3b blue(0, 94, 184);
     std::vector<cv::Point> points;
     for (std::size_t i = 0; i < sizes.size(); ++i)
@@ -61,9 +60,10 @@ cv::Mat3b DrawPlot(const std::vector<Growth>& growths) {
     cv::polylines(plot, points, false, blue, 2, cv::LINE_AA);
     std::string label = name;
     std::erase(label, '`');
-    DrawText(plot, label,
-             points.front() + (&name == &growths[0].name ? cv::Point(60, 4) : cv::Point(-40, 10)),
-             14);
+    DrawText(
+        plot, label,
+        sizes.size() > 2 ? points.back() - cv::Point(90, 24) : points.front() + cv::Point(-40, -24),
+        14);
   }
   return Captioned(
       plot, {"The time of a search on one thread, by the size of the collection (simulated)"},
@@ -91,11 +91,13 @@ int Main(int argc, char** argv) {
   app.add_option("--sherds", sizes.sherds)
       ->capture_default_str()
       ->check(CLI::Range(100, 1'000'000));
+  app.add_option("--multiple", sizes.multiple, "Of --sherds, in the largest collection")
+      ->capture_default_str()
+      ->check(CLI::Range(2, 100));
   app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(2, 10'000));
   app.add_option("--data", data, "The real sherds and designs");
   app.add_option("--docs", docs, "The folder whose performance.md gets the tables and the plot");
-  app.add_option("--only", only)
-      ->check(CLI::IsMember({"sweep", "exhaustive", "growth", "stages", "costs"}));
+  app.add_option("--only", only)->check(CLI::IsMember({"sweep", "growth", "stages", "costs"}));
   CLI11_PARSE(app, argc, argv);
 
   KeepLibrariesSerial();
@@ -109,14 +111,16 @@ int Main(int argc, char** argv) {
   Figures figures;
   std::optional<Collections> made;
   const auto collections = [&]() -> const Collections& {
-    return made ? *made : made.emplace(MakeCollections(folder, sizes, data));
+    return made ? *made : made.emplace(MakeCollections(folder, sizes));
   };
   if (data) measure("sweep", [&] { return AgainstSweep(*data); });
-  measure("exhaustive", [&] { return AgainstExhaustive(collections(), figures); });
+
   measure("growth", [&] {
     const std::vector<Growth> growths = Growths(collections());
-    for (std::size_t i = 0; i < growths[0].sizes.size(); ++i)
-      figures[fmt::format("find_seconds_among_{}", growths[0].sizes[i])] = growths[0].seconds[i];
+    for (std::size_t i = 0; i < growths[0].sizes.size(); ++i) {
+      figures[fmt::format("design_right_among_{}", growths[0].sizes[i])] = growths[0].right[i];
+      figures[fmt::format("file_right_among_{}", growths[1].sizes[i])] = growths[1].right[i];
+    }
     WriteFile(docs.value_or(folder) / "growth.png", EncodePng(DrawPlot(growths)));
     return FormatTable(growths);
   });

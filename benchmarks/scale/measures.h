@@ -20,12 +20,12 @@ struct Growth {
   std::string name;
   std::vector<double> sizes;
   std::vector<double> seconds;
+  std::vector<double> right;  // The share of the first hits that are right; see QuerySet.
 };
 
 // `identify` on the real sherds against a plain template sweep.
 [[nodiscard]] std::string AgainstSweep(const std::filesystem::path& data);
-// `find` with unseen drawings against `--exhaustive`, and where the time of searches goes.
-[[nodiscard]] std::string AgainstExhaustive(const Collections& made, Figures& figures);
+// Where the time of searches goes.
 [[nodiscard]] std::string Stages(const Collections& made);
 [[nodiscard]] std::vector<Growth> Growths(const Collections& made);
 // Adding, the nightly reindex, memory and disk, and what a museum would need.

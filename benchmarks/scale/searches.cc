@@ -1,13 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <set>
+#include <functional>
 
-#include "base/files.h"
 #include "benchmarks/scale/measures.h"
-#include "evaluation/metrics.h"
 #include "service/search.h"
 #include "synthetic/design.h"
 #include "tests/support/scratch.h"
@@ -16,55 +12,45 @@ namespace ostraca {
 namespace {
 
 namespace fs = std::filesystem;
-using RunQuery = std::function<void(const Context&, std::size_t query)>;
 
-// A design has ten sherds, so this leaves room for others that are like it.
-constexpr std::size_t kTop = 24;
-
-ObjectRef Unstored(const NamedBytes& drawing, double mm_per_px) {
-  return {drawing.name, SourceFile{drawing.name, drawing.bytes}, {.mm_per_px = mm_per_px}};
-}
-
-std::set<std::string> TrueSherds(const SearchResult& result, std::size_t design) {
-  std::set<std::string> ids;
-  for (std::size_t i = 0; i < kSherdsOfDesign; ++i) {
-    const std::string id = SherdId(design * kSherdsOfDesign + i);
-    if (std::ranges::count(result.hits, id, &Match::object) > 0) ids.insert(id);
-  }
-  return ids;
-}
-
-double MeasureRealMap(const Context& context, const fs::path& data, const SearchOptions& options) {
-  std::map<std::string, std::set<std::string>> sherds;
-  for (const auto& [sherd, design] : ReadSherdLabels(data / "sherds/labels.csv"))
-    sherds[design].insert(sherd);
-  double sum = 0;
-  for (const auto& [design, own] : sherds) {
-    const NamedBytes drawing{design + ".png", ReadFile(data / "designs" / (design + ".png"))};
-    std::vector<bool> is_relevant;
-    for (const Match& hit : FindSherds(context, {Unstored(drawing, 0.1), options}).hits)
-      is_relevant.push_back(own.contains(hit.object));
-    sum += AveragePrecision(is_relevant, own.size());
-  }
-  return sum / static_cast<double>(sherds.size());
-}
-
+// `run` returns the share of its first hits that are right: of ten for `find`, since a design has
+// ten sherds, and else of one.
 struct QuerySet {
   std::string name;
   std::size_t count;
-  RunQuery run;
+  std::function<double(const Context&, std::size_t query)> run;
 };
 
-QuerySet FindQueries(const Sizes& sizes) {
-  return {"`find DESIGN`", sizes.Unseen(), [=](const Context& context, std::size_t i) {
-            std::ignore = FindSherds(context, {{DesignId(sizes.Unseen() + i)}});
-          }};
+ObjectRef Unstored(const NamedBytes& file) {
+  return {file.name, SourceFile{file.name, file.bytes}, {.mm_per_px = kSimulatedMmPerPx}};
+}
+
+QuerySet FindQueries(const Sizes& sizes, bool as_files) {
+  const std::size_t first = as_files ? 0 : sizes.Unseen();
+  std::vector<ObjectRef> subjects;
+  for (std::size_t i = first; i < first + sizes.Unseen(); ++i)
+    subjects.push_back(as_files ? Unstored(MakeDesignFile(i)) : ObjectRef{DesignId(i)});
+  return {
+      as_files ? "`find FILE`" : "`find DESIGN`", subjects.size(),
+      [=](const Context& context, std::size_t i) {
+        const auto is_right = [&](const Match& hit) {
+          return std::stoul(hit.object.substr(1)) % sizes.sherds / kSherdsOfDesign == first + i;
+        };
+        return static_cast<double>(std::ranges::count_if(
+                   FindSherds(context, {subjects[i], {.top = kSherdsOfDesign}}).hits, is_right)) /
+               kSherdsOfDesign;
+      }};
 }
 
 QuerySet IdentifyQueries(const Sizes& sizes) {
-  return {"`identify`", sizes.Unseen(), [=](const Context& context, std::size_t i) {
-            std::ignore = Identify(
-                context, {{SherdId((sizes.Unseen() + i) * kSherdsOfDesign % (sizes.sherds / 10))}});
+  std::vector<ObjectRef> subjects;
+  for (std::size_t i = 0; i < sizes.Unseen(); ++i)
+    subjects.push_back(Unstored(MakeSherdFile((sizes.Unseen() + i) * kSherdsOfDesign)));
+  return {"`identify FILE`", subjects.size(), [=](const Context& context, std::size_t i) {
+            return Identify(context, {subjects[i]}).hits.at(0).design ==
+                           DesignId(sizes.Unseen() + i)
+                       ? 1.0
+                       : 0.0;
           }};
 }
 
@@ -72,77 +58,42 @@ QuerySet SimilarQueries(const Collections& made) {
   // The first relief is in both archives.
   return {"`similar`", std::min<std::size_t>(12, made.sizes.reliefs),
           [&](const Context& context, std::size_t i) {
-            std::ignore = FindSimilar(context, MakeSimilarRequest(made.motifs.at(i)));
+            const MotifLabel& query = made.motifs.at(i);
+            const SimilarHit hit = FindSimilar(context, MakeSimilarRequest(query)).hits.at(0);
+            return std::ranges::any_of(made.motifs,
+                                       [&](const MotifLabel& it) {
+                                         return it.motif == query.motif && IsOn(hit, it);
+                                       })
+                       ? 1.0
+                       : 0.0;
           }};
 }
 
-// On one thread, after an untimed round that warms the page cache.
-double SecondsPerQuery(const fs::path& archive, const QuerySet& query_set,
-                       const TaskContext& task = {}) {
+struct Timing {
+  double seconds = 0;
+  double right = 0;
+};
+
+// The means on one thread, after an untimed round that warms the page cache.
+Timing TimeQueries(const fs::path& archive, const QuerySet& query_set,
+                   const TaskContext& task = {}) {
   const Context host(archive, Archive::Access::kRead, {});
+  double right = 0;
   const auto round = [&](const TaskContext& own) {
+    right = 0;
     for (std::size_t i = 0; i < query_set.count; ++i) {
       own.Report("reading", 0, 0);
-      query_set.run(host.For({}, own, Archive::Access::kRead), i);
+      right += query_set.run(host.For({}, own, Archive::Access::kRead), i);
     }
     own.Report("reading", 0, 0);
   };
   round({});
-  return MeasureSeconds([&] { round(task); }) / static_cast<double>(query_set.count);
+  const double seconds = MeasureSeconds([&] { round(task); });
+  return {seconds / static_cast<double>(query_set.count),
+          right / static_cast<double>(query_set.count)};
 }
 
 }  // namespace
-
-std::string AgainstExhaustive(const Collections& made, Figures& figures) {
-  constexpr std::size_t kTimedInFull = 3;
-  struct Indexed {
-    std::size_t top;
-    double seconds = 0;
-    std::size_t kept = 0;
-  };
-  const Context one(made.medium, Archive::Access::kRead, {});
-  const Context all = one.For({}, AllCores(), Archive::Access::kRead);
-  const std::size_t count = made.sizes.Unseen();
-  const std::size_t timed = std::min(count, kTimedInFull);
-  std::array<Indexed, 2> searches{{{kTop}, {100}}};
-  double exhaustive = 0;
-  std::size_t ranked = 0;
-  for (std::size_t design = 0; design < count; ++design) {
-    const ObjectRef drawing = Unstored(MakeDesignFile(design), kSimulatedMmPerPx);
-    SearchResult result;
-    const double seconds = MeasureSeconds([&] {
-      result =
-          FindSherds((design < timed ? one : all), {drawing, {.top = 100, .exhaustive = true}});
-    });
-    if (design < timed) exhaustive += seconds / static_cast<double>(timed);
-    const std::set<std::string> relevant = TrueSherds(result, design);
-    ranked += relevant.size();
-    for (Indexed& it : searches) {
-      it.seconds += MeasureSeconds([&] { result = FindSherds(one, {drawing, {.top = it.top}}); }) /
-                    static_cast<double>(count);
-      for (const std::string& id : TrueSherds(result, design)) it.kept += relevant.count(id);
-    }
-  }
-  std::string text = fmt::format(
-      "| `find` with {} drawings that are not stored, among {} sherds | seconds on one thread, "
-      "reading included | times as fast | of the {} true sherds in the exhaustive top 100 |\n"
-      "|---|---|---|---|\n| `--exhaustive`, timed on {} of them | {:.1f} | | |\n",
-      count, made.sizes.sherds, ranked, timed, exhaustive);
-  figures["true_sherds"] = static_cast<double>(ranked);
-  for (const auto& [top, seconds, kept] : searches) {
-    figures[fmt::format("true_sherds_in_top_{}", top)] = static_cast<double>(kept);
-    text += fmt::format("| `--top {}` | {:.3f} | **{:.0f}** | **{:.1f}%** |\n", top, seconds,
-                        exhaustive / seconds,
-                        100.0 * static_cast<double>(kept) / static_cast<double>(ranked));
-  }
-  if (!made.data) return text;
-  return text +
-         fmt::format(
-             "\nFor the real sherds that are hidden there, the top 100 has a mAP of {:.2f}, and "
-             "of {:.2f} with `--exhaustive`.\n",
-             MeasureRealMap(all, *made.data, {.top = 100}),
-             MeasureRealMap(all, *made.data, {.top = 100, .exhaustive = true}));
-}
 
 std::string Stages(const Collections& made) {
   std::string text = "| search | among | share of its time, by stage |\n|---|---|---|\n";
@@ -160,7 +111,7 @@ std::string Stages(const Collections& made) {
           stages.begin());
       if (current == stages.size()) stages.emplace_back(stage, 0);
     };
-    const double total = SecondsPerQuery(archive, query_set, {.on_progress = note}) *
+    const double total = TimeQueries(archive, query_set, {.on_progress = note}).seconds *
                          static_cast<double>(query_set.count);
     std::vector<std::string> percentages;
     percentages.reserve(stages.size());
@@ -170,8 +121,8 @@ std::string Stages(const Collections& made) {
   };
   const Sizes& sizes = made.sizes;
   add(IdentifyQueries(sizes), made.small, fmt::format("{} designs", sizes.Designs()));
-  add(FindQueries(sizes), made.medium, fmt::format("{} sherds", sizes.sherds));
-  add(FindQueries(sizes), made.large, fmt::format("{} sherds", 10 * sizes.sherds));
+  for (const bool as_files : {false, true})
+    add(FindQueries(sizes, as_files), made.large, fmt::format("{} sherds", sizes.Most()));
   add(SimilarQueries(made), made.reliefs, fmt::format("{} reliefs", sizes.reliefs));
   return text;
 }
@@ -182,15 +133,17 @@ std::vector<Growth> Growths(const Collections& made) {
     Growth result{fmt::format("{}, {}", query_set.name, among)};
     for (const auto& [size, archive] : archives) {
       result.sizes.push_back(static_cast<double>(size));
-      result.seconds.push_back(SecondsPerQuery(archive, query_set));
+      const auto [seconds, right] = TimeQueries(archive, query_set);
+      result.seconds.push_back(seconds);
+      result.right.push_back(right);
     }
     return result;
   };
   const Sizes& sizes = made.sizes;
-  return {growth(FindQueries(sizes), "sherds",
-                 {{sizes.sherds / 10, made.small},
-                  {sizes.sherds, made.medium},
-                  {10 * sizes.sherds, made.large}}),
+  const Sized sherds{
+      {sizes.sherds / 10, made.small}, {sizes.sherds, made.medium}, {sizes.Most(), made.large}};
+  return {growth(FindQueries(sizes, false), "sherds", sherds),
+          growth(FindQueries(sizes, true), "sherds", sherds),
           growth(IdentifyQueries(sizes), "designs",
                  {{sizes.Designs() / 10, made.few_designs}, {sizes.Designs(), made.small}}),
           growth(SimilarQueries(made), "reliefs",

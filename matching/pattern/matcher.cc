@@ -99,8 +99,9 @@ std::optional<PairMatch> Matcher::Match(const Pattern& candidate, PairMatch* rev
 }
 
 bool AreOneDesign(const Pattern& a, const Pattern& b) {
-  // Of the smaller one's area, the share that must correlate.
-  constexpr double kMinInlierShare = 0.6;
+  // Of the smaller one's area, the share that must correlate. Simulated sketches of one design
+  // reach 0.8 or more, and its relatives up to 0.7.
+  constexpr double kMinInlierShare = 0.75;
   const double a_mm2 = RidgedAreaMm2(a.field);
   const double b_mm2 = RidgedAreaMm2(b.field);
   const Pattern& smaller = a_mm2 <= b_mm2 ? a : b;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 
 namespace ostraca {
 
@@ -27,8 +28,8 @@ constexpr std::array<Tail, 6> kTails{{
 }  // namespace
 
 double ToScore(double log_odds) {
-  // Softplus.
-  return std::log1p(std::exp(std::min(log_odds / 2 + 2, 100.0))) / 2;
+  // Softplus, shifted so that even odds give 1.
+  return std::log1p((std::numbers::e - 1) * std::exp(std::min(log_odds / 4, 100.0)));
 }
 
 double EValue(double log_odds, SearchKind kind, double candidates) {

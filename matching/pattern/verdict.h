@@ -23,8 +23,7 @@ constexpr auto EnumNames(SearchKind /*tag*/) {
                     "identify, marked", "find DESIGN, marked", "find SHERD, marked"};
 }
 
-// A pair's log-odds as the score that users see. It is positive, and the best of a dozen or two
-// unrelated designs reach about 1.
+// A pair's log-odds as the score that users see. It is positive, and 1 at even odds.
 [[nodiscard]] double ToScore(double log_odds);
 
 // The expected number of false hits, as in BLAST (Altschul et al. 1990): how many of `candidates`

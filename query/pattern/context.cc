@@ -140,6 +140,10 @@ class Weigher {
   // The log-odds of a sherd's match with a design, against the other designs among its edges.
   double Compete(const LiveObject& design, const PairMatch& match, const std::vector<Edge>& edges,
                  std::ptrdiff_t compared) {
+    // If most of a sherd's best designs have been removed since, the rest say too little.
+    if (const auto kept = std::ranges::count_if(edges, &Edge::is_design);
+        kept < options_.min_rivals_kept)
+      compared = std::min(compared, kept);
     const double missing = std::max(0.0, 1 - static_cast<double>(compared) / options_.full_library);
     double rival_odds = std::exp(options_.min_rival_log_odds) +
                         missing * missing * std::exp(options_.missing_rivals_log_odds);

@@ -20,6 +20,7 @@ struct ContextOptions {
   // as strong as these log-odds, which is cautious.
   double full_library = 60;
   double missing_rivals_log_odds = 0;
+  int min_rivals_kept = 8;
   // A rival that explains another part of the sherd may be of a second paddle, which is rare. It
   // counts as no stronger than this, if the two have less than this share of inliers in common.
   double max_other_stroke_log_odds = 2;

@@ -10,6 +10,7 @@
 
 #include "base/json.h"
 #include "io/png.h"
+#include "query/pattern/context.h"
 #include "query/pattern/search.h"
 #include "service/edit.h"
 #include "service/holds.h"
@@ -159,7 +160,7 @@ TEST_CASE_FIXTURE(
     return 1.0 * cv::countNonZero(footprint.colRange(0, footprint.cols / 2)) /
            cv::countNonZero(footprint);
   };
-  while (std::abs(left_share(ClearSherd(2, seed).face.footprint) - 0.7) > 0.05) ++seed;
+  while (std::abs(left_share(ClearSherd(2, seed).face.footprint) - 0.8) > 0.04) ++seed;
   NamedBytes sherd = SherdFile(2, seed);
   sherd.name = "shared.ply";
   AddFiles(context, {sherd}, {});
@@ -180,6 +181,15 @@ TEST_CASE_FIXTURE(
       context,
       {.first = "shared", .second = "d2", .ruling = DecisionStatus::kRejected, .by = "A. Curator"});
   CHECK(verdict_on_relative() == Verdict::kMatch);
+}
+
+TEST_CASE_FIXTURE(GraphFixture, "a sherd gains nothing from having lost its rivals") {
+  UpdateMatchGraph(context.archive(), AllCores(), {.designs_of_sherd = 0, .sherds_of_sherd = 0});
+  const LoadedObject design = LoadStored(context, {"d0"}, Collection::kDesigns);
+  std::vector<Hit> hits{MakeHit({Get("s5").serial, Get("s5").key}, {.log_odds = -1})};
+  WeighInContext(context.archive(), MakePatternQuery(context.archive(), design, Kind::kSherd), 1,
+                 {}, hits, {.full_library = 4});
+  CHECK(hits[0].log_odds == doctest::Approx(-1).epsilon(0.001));
 }
 
 TEST_CASE_FIXTURE(GraphFixture, "two drawings of one design do not compete") {

@@ -4,14 +4,14 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-printf '<!-- %s -->\nstale\n' exhaustive growth stages costs end >"$scratch/performance.md"
-"$1" "$scratch" --sherds 100 --reliefs 2 --docs "$scratch"
+printf '<!-- %s -->\nstale\n' growth stages costs end >"$scratch/performance.md"
+"$1" "$scratch" --sherds 200 --multiple 4 --reliefs 2 --docs "$scratch"
 
 expect() { awk -v name="$1" "\$1 == name && \$2 $2 { ok = 1 } END { exit !ok }" "$scratch/figures.txt"; }
-# The index keeps all ten sherds of the query design that the exhaustive search finds.
-for name in true_sherds true_sherds_in_top_{24,100}; do expect "$name" '== 10'; done
-for name in find_seconds_among_{10,100,1000} serving_mib; do expect "$name" '> 0'; done
+# Nine or ten of a design's first ten hits are its own sherds, by the graph and by the index.
+for name in {design,file}_right_among_{20,200,800}; do expect "$name" '>= 0.9'; done
+expect serving_mib '> 0'
 # Each section is replaced by a table, and the text after the last is kept.
-test "$(grep -A2 '^<!--' "$scratch/performance.md" | grep -c '^|')" = 4
+test "$(grep -A2 '^<!--' "$scratch/performance.md" | grep -c '^|')" = 3
 test "$(grep -c '^stale$' "$scratch/performance.md")" = 1
 test -s "$scratch/growth.png"
