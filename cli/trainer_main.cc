@@ -18,7 +18,7 @@ namespace ostraca {
 namespace {
 
 // The recipe of the shipped weights, and a few minutes of fine-tuning.
-constexpr int kStepsFromScratch = 9000;
+constexpr int kStepsFromScratch = 20'000;
 constexpr int kStepsToFineTune = 500;
 
 void PrintTrained(const std::string& file, const std::string& note,
