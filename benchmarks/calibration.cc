@@ -49,6 +49,7 @@ void Fit(SearchKind kind, const Museum& museum, Kind among,
       100, among == Kind::kDesign ? museum.drawn.size() : museum.design_of.size()));
   const double slope =
       std::log(1 / 0.05) / (log_odds_at(kMatchRate) - log_odds_at(20 * kMatchRate));
+
   fmt::print("{{{:.2f}, {:.2f}}},  // {}\n",
              std::log(0.05 / candidates) + slope * log_odds_at(kMatchRate), slope, NameOf(kind));
 }

@@ -16,11 +16,13 @@ namespace {
 // weights were chosen on such sherds; docs/performance.md says which.
 float CombineEvidence(const MovingImage& moving, const Pattern& fixed,
                       const Registration& registration) {
+  const float network = 0.7F * RunPairNetwork(RenderAlignedPair(moving, fixed, registration));
+  // Two sherds seldom cover each other, which the other two experts would count against them.
+  if (!fixed.is_drawing) return network - 0.5F;
   const auto& [first, second] = registration;
   std::vector warps{first.warp};
   if (second) warps.push_back(second->warp);
-  return 0.7F * RunPairNetwork(RenderAlignedPair(moving, fixed, registration)) +
-         2.45F * DescriptorAgreement(moving.features, fixed.local_features, warps) +
+  return network + 2.45F * DescriptorAgreement(moving.features, fixed.local_features, warps) +
          std::asinh(first.quality.raw_score / 300) + 1.3F;
 }
 

@@ -17,7 +17,7 @@ struct GraphOptions {
   std::size_t sherds_verified = 128;
   std::size_t sherds_registered = 12;
   std::size_t sherds_of_sherd = 8;
-  float min_sherd_log_odds = -1;
+  float min_sherd_log_odds = -1.5;
 };
 
 // Compares each new design with all sherds, and each new sherd with all designs and its nearest

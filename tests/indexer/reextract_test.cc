@@ -1,6 +1,7 @@
 // Features from another release or other weights.
 
 #include <filesystem>
+#include <regex>
 
 #include "base/installation.h"
 #include "features/segmentation/weights.h"
@@ -13,12 +14,17 @@ namespace {
 namespace fs = std::filesystem;
 
 struct UpgradeFixture : CachedFixture {
-  // As if another release had made its features. `%` stands for the current version.
+  // As if another release had made its features. `%` stands for the current version, and
+  // `%,pattern9` for that with another version of the pattern.
   void SetVersion(const std::string& id, std::string version) const {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     Record record =
         archive.Find(id[0] == 'd' ? Collection::kDesigns : Collection::kObjects, id).value();
-    if (version.starts_with('%')) version.replace(0, 1, record.stamp);
+    if (version.starts_with('%')) {
+      const std::string artefact = version.substr(1, version.size() - 2);
+      version =
+          std::regex_replace(record.stamp, std::regex(artefact + "[0-9]+"), "") + version.substr(1);
+    }
     record.stamp = version;
     archive.Store({{record}});
   }
@@ -31,6 +37,7 @@ struct UpgradeFixture : CachedFixture {
   }
 
   const Texts similar{"similar", "r0", "--at=12,12,0", "--radius", "8", "--top", "30"};
+  const Json reindexed = Ask({"reindex"});  // The match graph affects the odds of hits.
   const Json found = Ask({"find", "d1"});
   const Json identified = Ask({"identify", "s1"});
   const Json alike = Ask(similar);

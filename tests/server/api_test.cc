@@ -354,7 +354,16 @@ TEST_CASE_FIXTURE(CachedFixture,
                   "eight clients miss nothing throughout a full reindex and other writers") {
   const Daemon daemon(*this);
   const Json request{{"subject", {{"name", "d1"}}}, {"among", {"s0", "s1", "s2"}}};
-  const Json found = daemon.Ask("/api/find", request)["hits"];
+  // The match graph and the decision below change the odds of the hits, and nothing else.
+  const auto without_odds = [](const Json& hits) {
+    Json by_object{{"first", hits.at(0)["object"]}};
+    for (Json hit : hits) {
+      hit.erase("chance_hits");
+      by_object[hit["object"].get<std::string>()] = hit;
+    }
+    return by_object;
+  };
+  const Json found = without_odds(daemon.Ask("/api/find", request)["hits"]);
   const Json marking{{"subject", {{"name", "r0"}}},
                      {"at", {{12, 12, 0}}},
                      {"radius", 8},
@@ -375,7 +384,7 @@ TEST_CASE_FIXTURE(CachedFixture,
           const bool is_right =
               reply.status == 200 &&
               (i == 0   ? reply.Parsed()["hits"][0]["object"] == "r0"
-               : i <= 2 ? reply.Parsed()["hits"] == found
+               : i <= 2 ? without_odds(reply.Parsed()["hits"]) == found
                         : reply.Parsed().value("total", reply.Parsed().value("sherds", 0)) == 3);
           wrong += is_right ? 0 : 1;
         }
