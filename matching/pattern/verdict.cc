@@ -17,11 +17,11 @@ struct Tail {
 
 // By SearchKind, as `benchmark-calibration` fits them; docs/performance.md says on what.
 constexpr std::array<Tail, 6> kTails{{
-    {-6.00, 1.12},  // identify
-    {-6.37, 1.02},  // find DESIGN
+    {-5.98, 1.11},  // identify
+    {-6.42, 0.97},  // find DESIGN
     {-8.65, 2.38},  // find SHERD
     {-6.22, 1.22},  // identify, marked
-    {-7.77, 1.02},  // find DESIGN, marked
+    {-7.85, 0.99},  // find DESIGN, marked
     {-8.73, 1.97},  // find SHERD, marked
 }};
 

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <opencv2/core.hpp>
 #include <optional>
-#include <utility>
-#include <vector>
 
 #include "matching/pattern/matcher.h"
 #include "store/curation/decisions.h"
-#include "store/match_graph.h"
 
 namespace ostraca {
 namespace {
@@ -21,7 +17,7 @@ constexpr float kConfirmedLogOdds = 20;
 double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
 // Whether people have confirmed or rejected that the two share a design.
-std::optional<bool> Ruling(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uint64_t b) {
   for (const Decision& decision : ListCurrentDecisions(archive, a, b)) {
     if (decision.ruling == DecisionStatus::kConfirmed) return true;
     if (decision.relation == Relation::kDesign) return false;
@@ -30,9 +26,10 @@ std::optional<bool> Ruling(const Archive& archive, std::uint64_t a, std::uint64_
 }
 
 // Rejected edges are dropped, and confirmed ones are made certain, or added.
-void ApplyDecisions(const Archive& archive, std::uint64_t sherd_key, std::vector<Edge>& edges) {
+std::vector<Edge> ApplyDecisions(const Archive& archive, std::uint64_t sherd_key,
+                                 std::vector<Edge> edges) {
   for (const std::uint64_t key : ListLinkedKeys(archive, sherd_key)) {
-    const std::optional<bool> is_confirmed = Ruling(archive, sherd_key, key);
+    const std::optional<bool> is_confirmed = FindRuling(archive, sherd_key, key);
     const std::optional<Record> other = is_confirmed ? archive.Find(key) : std::nullopt;
     if (!other || !archive.HasValid(*other, Artefact::kPattern)) continue;
     std::erase_if(edges, [&](const Edge& it) { return it.other.key == key; });
@@ -40,164 +37,158 @@ void ApplyDecisions(const Archive& archive, std::uint64_t sherd_key, std::vector
       edges.push_back(
           {{other->serial, key}, other->findings.kind == Kind::kDesign, {kConfirmedLogOdds}});
   }
+  return edges;
 }
 
-class Weigher {
- public:
-  Weigher(const Archive& archive, const PatternQuery& query, const ContextOptions& options)
-      : archive_(archive),
-        query_(query),
-        options_(options),
-        coverage_(LoadCoverage(archive)),
-        designs_in_graph_(std::ranges::count_if(
-            archive.ListLive(Kind::kDesign, Artefact::kPattern),
-            [&](const LiveObject& it) { return coverage_.Covers(Kind::kDesign, it.serial); })) {}
+std::vector<Edge> LoadDecidedEdges(const Archive& archive, const LiveObject& sherd) {
+  return ApplyDecisions(archive, sherd.key, LoadEdges(archive, sherd.serial));
+}
 
-  // The designs that `identify` found are the query's edges, beside any others in the graph.
-  void WeighDesigns(std::ptrdiff_t library, std::span<const Hit> earlier, std::span<Hit> hits) {
-    std::vector<Edge> edges;
-    // A marked part may be the stroke of another paddle than the rest, so it stands alone.
-    const bool is_whole = query_.stored.key != 0 && !query_.is_part;
-    if (is_whole) edges = LoadEdges(archive_, query_.stored.serial);
-    for (const std::span<const Hit> some : {earlier, std::span<const Hit>(hits)}) {
-      for (const Hit& hit : some) {
-        std::erase_if(edges, [&](const Edge& it) { return it.other.key == hit.found.key; });
-        edges.push_back({hit.found, true, hit.match});
-      }
-    }
-    if (is_whole) ApplyDecisions(archive_, query_.stored.key, edges);
-    const std::ptrdiff_t compared = std::max(is_whole ? CountCompared(query_.stored) : 0, library);
-    for (Hit& hit : hits) {
-      hit.support = Support(edges, [&](const LiveObject& neighbour) {
-        const std::vector<Edge>& theirs = EdgesOf(neighbour);
-        const auto edge =
-            std::ranges::find(theirs, hit.found.key, [](const Edge& it) { return it.other.key; });
-        return edge == theirs.end() ? 0
-                                    : ToProbability(Compete(hit.found, edge->match, theirs,
-                                                            CountCompared(neighbour)));
-      });
-      hit.log_odds = Compete(hit.found, hit.match, edges, compared) + hit.support;
-    }
-  }
+bool AreOtherStrokes(const cv::Mat1b& a, const cv::Mat1b& b, double min_shared) {
+  return !a.empty() && a.size() == b.size() &&
+         cv::sum(cv::min(a, b))[0] < min_shared * std::min(cv::sum(a)[0], cv::sum(b)[0]);
+}
 
-  void WeighSherds(std::span<const Hit> earlier, std::span<Hit> hits) {
-    std::map<std::uint64_t, double> alone;  // By the sherd's key.
-    for (const std::span<const Hit> some : {earlier, std::span<const Hit>(hits)}) {
-      for (const Hit& hit : some)
-        alone[hit.found.key] =
-            Compete(query_.stored, hit.match, EdgesOf(hit.found), CountCompared(hit.found));
-    }
-    const auto probability = [&](const LiveObject& sherd) {
-      if (const std::optional<bool> ruling = Ruling(archive_, sherd.key, query_.stored.key))
-        return *ruling ? 1.0 : 0.0;
-      return alone.contains(sherd.key) ? ToProbability(alone[sherd.key]) : 0;
-    };
-    for (Hit& hit : hits) {
-      hit.support = Support(EdgesOf(hit.found), probability);
-      hit.log_odds = alone[hit.found.key] + hit.support;
-    }
-  }
-
- private:
-  // The number of designs that the graph has compared a sherd with.
-  [[nodiscard]] std::ptrdiff_t CountCompared(const LiveObject& sherd) const {
-    return coverage_.Covers(Kind::kSherd, sherd.serial) ? designs_in_graph_ : 0;
-  }
-
-  [[nodiscard]] double ToProbability(double log_odds) const {
-    return Sigmoid(log_odds - options_.even_design_log_odds);
-  }
-
-  const std::vector<Edge>& EdgesOf(const LiveObject& sherd) {
-    const auto [entry, is_new] = edges_.try_emplace(sherd.key);
-    if (is_new) {
-      entry->second = LoadEdges(archive_, sherd.serial);
-      ApplyDecisions(archive_, sherd.key, entry->second);
-    }
-    return entry->second;
-  }
-
-  // Two drawings of one design are no rivals. Comparing them is slow, so it is done only where both
-  // fit one sherd well. Hits come best first, so the weaker ones find the answer cached.
-  bool AreTwins(const LiveObject& design, const PairMatch& match, const Edge& rival) {
-    const std::pair<std::uint64_t, std::uint64_t> pair = std::minmax(design.key, rival.other.key);
-    if (!twins_.contains(pair)) {
-      if (std::min(match.log_odds, rival.match.log_odds) < options_.min_twin_log_odds) return false;
-      const FeatureStore& store = archive_.features();
-      twins_[pair] =
-          AreOneDesign(design.serial == 0 ? query_.pattern : store.LoadPattern(design.serial),
-                       store.LoadPattern(rival.other.serial));
-    }
-    return twins_[pair];
-  }
-
-  [[nodiscard]] bool AreOtherStrokes(const cv::Mat1b& a, const cv::Mat1b& b) const {
-    return !a.empty() && a.size() == b.size() &&
-           cv::sum(cv::min(a, b))[0] <
-               options_.min_shared_inliers * std::min(cv::sum(a)[0], cv::sum(b)[0]);
-  }
-
-  // The log-odds of a sherd's match with a design, against the other designs among its edges.
-  double Compete(const LiveObject& design, const PairMatch& match, const std::vector<Edge>& edges,
-                 std::ptrdiff_t compared) {
-    // If most of a sherd's best designs have been removed since, the rest say too little.
-    if (const auto kept = std::ranges::count_if(edges, &Edge::is_design);
-        kept < options_.min_rivals_kept)
-      compared = std::min(compared, kept);
-    const double missing = std::max(0.0, 1 - static_cast<double>(compared) / options_.full_library);
-    double rival_odds = std::exp(options_.min_rival_log_odds) +
-                        missing * missing * std::exp(options_.missing_rivals_log_odds);
-    for (const Edge& rival : edges) {
-      if (!rival.is_design || rival.other.key == design.key || AreTwins(design, match, rival))
-        continue;
-      double log_odds = rival.match.log_odds;
-      if (log_odds > options_.max_other_stroke_log_odds &&
-          AreOtherStrokes(match.inliers, rival.match.inliers))
-        log_odds = options_.max_other_stroke_log_odds;
-      rival_odds += std::exp(log_odds);
-    }
-    return match.log_odds - options_.rival_weight * std::log(rival_odds);
-  }
-
-  // A vote among a sherd's neighbours, given the probability that each carries the design.
-  [[nodiscard]] double Support(const std::vector<Edge>& edges, const auto& probability) const {
-    double votes = 0;
-    double voters = 1;  // One abstains, so that a single weak link says little.
-    for (const Edge& edge : edges) {
-      if (edge.is_design) continue;
-      const double weight = Sigmoid(edge.match.log_odds - options_.even_link_log_odds);
-      votes += weight *
-               std::lerp(-options_.max_opposition, options_.max_support, probability(edge.other));
-      voters += weight;
-    }
-    return votes / voters;
-  }
-
-  const Archive& archive_;
-  const PatternQuery& query_;
-  ContextOptions options_;
-  GraphCoverage coverage_;
-  std::ptrdiff_t designs_in_graph_;
-  std::map<std::uint64_t, std::vector<Edge>> edges_;  // By the sherd's key.
-  std::map<std::pair<std::uint64_t, std::uint64_t>, bool> twins_;
+// A sherd that another is linked to, and the probability that the link is true.
+struct Voter {
+  LiveObject sherd;
+  double weight;
 };
+
+std::vector<Voter> ListVoters(const std::vector<Edge>& edges, const ContextOptions& options) {
+  std::vector<Voter> voters;
+  for (const Edge& edge : edges) {
+    if (!edge.is_design)
+      voters.push_back({edge.other, Sigmoid(edge.match.log_odds - options.even_link_log_odds)});
+  }
+  return voters;
+}
+
+// `log_odds_of` says whether a voter carries the design.
+double CountVotes(const std::vector<Voter>& voters, const auto& log_odds_of,
+                  const ContextOptions& options) {
+  double votes = 0;
+  double total = 1;  // One abstains, so that a single weak link says little.
+  for (const auto& [sherd, weight] : voters) {
+    const double probability = Sigmoid(log_odds_of(sherd) - options.even_design_log_odds);
+    votes += weight * std::lerp(-options.max_opposition, options.max_support, probability);
+    total += weight;
+  }
+  return votes / total;
+}
 
 }  // namespace
 
-void WeighInContext(const Archive& archive, const PatternQuery& query, std::size_t num_in_scope,
-                    std::span<const Hit> earlier, std::span<Hit> hits,
-                    const ContextOptions& options) {
-  Weigher weigher(archive, query, options);
-  if (query.candidate_kind == Kind::kDesign) {
-    weigher.WeighDesigns(static_cast<std::ptrdiff_t>(num_in_scope), earlier, hits);
-  } else if (query.pattern.is_drawing) {
-    weigher.WeighSherds(earlier, hits);
+Weigher::Weigher(const Archive& archive, const PatternQuery& query, std::size_t num_in_scope,
+                 const ContextOptions& options)
+    : archive_(archive),
+      query_(query),
+      num_in_scope_(num_in_scope),
+      options_(options),
+      coverage_(LoadCoverage(archive)) {
+  for (const LiveObject& design : archive.ListLive(Kind::kDesign, Artefact::kPattern))
+    designs_in_graph_ += coverage_.Covers(Kind::kDesign, design.serial) ? 1 : 0;
+}
+
+void Weigher::Weigh(std::span<Hit> page) {
+  if (query_.candidate_kind == Kind::kDesign) {
+    WeighDesigns(page);
+  } else if (query_.pattern.is_drawing) {
+    WeighSherds(page);
   } else {
-    for (Hit& hit : hits) hit.log_odds = hit.match.log_odds;
+    for (Hit& hit : page) hit.log_odds = hit.match.log_odds;
   }
-  for (Hit& hit : hits) {
-    if (hit.match.finish != Finish::kComplicatedStamped) hit.log_odds -= options.finish_penalty;
+  for (Hit& hit : page) {
+    if (hit.match.finish != Finish::kComplicatedStamped) hit.log_odds -= options_.finish_penalty;
   }
+}
+
+void Weigher::WeighDesigns(std::span<Hit> page) {
+  for (const Hit& hit : page) designs_found_.push_back({hit.found, true, hit.match});
+  std::vector<Edge> edges = designs_found_;
+  std::size_t compared = num_in_scope_;
+  // A marked part may be the stroke of another paddle than the rest, so it stands alone.
+  if (query_.stored.key != 0 && !query_.is_part) {
+    for (const Edge& edge : LoadEdges(archive_, query_.stored.serial)) {
+      if (std::ranges::none_of(designs_found_,
+                               [&](const Edge& it) { return it.other.key == edge.other.key; }))
+        edges.push_back(edge);
+    }
+    edges = ApplyDecisions(archive_, query_.stored.key, std::move(edges));
+    compared = std::max(compared, CountCompared(query_.stored));
+  }
+  const std::vector<Voter> voters = ListVoters(edges, options_);
+  std::map<std::uint64_t, std::vector<Edge>> edges_of;
+  for (const Voter& voter : voters)
+    edges_of[voter.sherd.key] = LoadDecidedEdges(archive_, voter.sherd);
+  for (Hit& hit : page) {
+    const auto log_odds_of = [&](const LiveObject& voter) {
+      const std::vector<Edge>& theirs = edges_of.at(voter.key);
+      const auto edge =
+          std::ranges::find(theirs, hit.found.key, [](const Edge& it) { return it.other.key; });
+      return edge == theirs.end() ? -HUGE_VAL
+                                  : Compete(hit.found, edge->match, theirs, CountCompared(voter));
+    };
+    hit.log_odds = Compete(hit.found, hit.match, edges, compared);
+    hit.support = CountVotes(voters, log_odds_of, options_);
+    hit.log_odds += hit.support;
+  }
+}
+
+void Weigher::WeighSherds(std::span<Hit> page) {
+  std::vector<std::vector<Voter>> voters;
+  for (Hit& hit : page) {
+    const std::vector<Edge> edges = LoadDecidedEdges(archive_, hit.found);
+    hit.log_odds = sherds_found_[hit.found.key] =
+        Compete(query_.stored, hit.match, edges, CountCompared(hit.found));
+    voters.push_back(ListVoters(edges, options_));
+  }
+  const auto log_odds_of = [&](const LiveObject& voter) {
+    if (const std::optional<bool> ruling = FindRuling(archive_, voter.key, query_.stored.key))
+      return *ruling ? HUGE_VAL : -HUGE_VAL;
+    const auto found = sherds_found_.find(voter.key);
+    return found == sherds_found_.end() ? -HUGE_VAL : found->second;
+  };
+  for (std::size_t i = 0; Hit & hit : page) {
+    hit.support = CountVotes(voters[i++], log_odds_of, options_);
+    hit.log_odds += hit.support;
+  }
+}
+
+double Weigher::Compete(const LiveObject& design, const PairMatch& match,
+                        const std::vector<Edge>& edges, std::size_t compared) {
+  double rival_odds = std::exp(options_.min_rival_log_odds);
+  std::size_t rivals = 0;
+  for (const Edge& rival : edges) {
+    if (!rival.is_design || rival.other.key == design.key || AreTwins(design, match, rival))
+      continue;
+    const bool is_capped =
+        rival.match.log_odds > options_.max_other_stroke_log_odds &&
+        AreOtherStrokes(match.inliers, rival.match.inliers, options_.min_shared_inliers);
+    rival_odds += std::exp(is_capped ? options_.max_other_stroke_log_odds : rival.match.log_odds);
+    ++rivals;
+  }
+  const auto known = static_cast<double>(
+      rivals < options_.min_rivals_kept ? std::min(rivals, compared) : compared);
+  const double missing = std::max(0.0, 1 - known / options_.full_library);
+  rival_odds += missing * missing * std::exp(options_.missing_rivals_log_odds);
+  return match.log_odds - options_.rival_weight * std::log(rival_odds);
+}
+
+// Comparing two drawings is slow, so it is done only where both fit one sherd well. Hits come best
+// first, so the weaker ones find the answer cached.
+bool Weigher::AreTwins(const LiveObject& design, const PairMatch& match, const Edge& rival) {
+  const std::pair<std::uint64_t, std::uint64_t> pair = std::minmax(design.key, rival.other.key);
+  if (const auto cached = twins_.find(pair); cached != twins_.end()) return cached->second;
+  if (std::min(match.log_odds, rival.match.log_odds) < options_.min_twin_log_odds) return false;
+  const FeatureStore& store = archive_.features();
+  return twins_[pair] =
+             AreOneDesign(design.serial == 0 ? query_.pattern : store.LoadPattern(design.serial),
+                          store.LoadPattern(rival.other.serial));
+}
+
+std::size_t Weigher::CountCompared(const LiveObject& sherd) const {
+  return coverage_.Covers(Kind::kSherd, sherd.serial) ? designs_in_graph_ : 0;
 }
 
 }  // namespace ostraca

@@ -199,6 +199,7 @@ std::vector<Hit> Search(const Archive& archive, const PatternQuery& query, const
   const bool is_learned = options.rank == PatternReranker::kFit;
   // Without ridges nothing can be registered, and every page would be empty.
   if (is_learned && query.pattern.local_features.keypoints.empty()) return {};
+  Weigher weigher(archive, query, num_in_scope);
   std::vector<Hit> hits;
   for (Pager pager(archive, query, std::move(in_scope), options, task);
        hits.size() < options.top && !pager.IsDone();) {
@@ -207,7 +208,7 @@ std::vector<Hit> Search(const Archive& archive, const PatternQuery& query, const
     RecordStage(first_trace, "rerank", page);
     if (is_learned) {
       task.Report("weighing", 0, 0);
-      WeighInContext(archive, query, num_in_scope, hits, page);
+      weigher.Weigh(page);
       std::ranges::stable_sort(page, std::greater(), &Hit::log_odds);
     }
     Append(std::move(page), hits);

@@ -187,8 +187,8 @@ TEST_CASE_FIXTURE(GraphFixture, "a sherd gains nothing from having lost its riva
   UpdateMatchGraph(context.archive(), AllCores(), {.designs_of_sherd = 0, .sherds_of_sherd = 0});
   const LoadedObject design = LoadStored(context, {"d0"}, Collection::kDesigns);
   std::vector<Hit> hits{MakeHit({Get("s5").serial, Get("s5").key}, {.log_odds = -1})};
-  WeighInContext(context.archive(), MakePatternQuery(context.archive(), design, Kind::kSherd), 1,
-                 {}, hits, {.full_library = 4});
+  const PatternQuery query = MakePatternQuery(context.archive(), design, Kind::kSherd);
+  Weigher(context.archive(), query, 1, {.full_library = 4}).Weigh(hits);
   CHECK(hits[0].log_odds == doctest::Approx(-1).epsilon(0.001));
 }
 
