@@ -1,9 +1,11 @@
-// benchmark-index ARCHIVE LABELS DRAWINGS
-// The project's inverted lists beside FAISS's, on one thread, in a museum; see OpenMuseum. Each of
-// FAISS's indexes has as many lists and an id selector, is wholly in memory, and probes more lists
-// until it finds as many of the true nearest neighbours, or 64 of them.
+// benchmark-index ARCHIVE LABELS DRAWINGS, for `find` in a museum; see OpenMuseum.
+// benchmark-index ARCHIVE MOTIFS, for `similar` among reliefs.
+// The project's inverted lists beside FAISS's, on one thread. Each of FAISS's indexes has as many
+// lists and an id selector, is wholly in memory, and probes more lists until it finds as many of
+// the true nearest neighbours as ours, or has probed 64.
 
 #include <faiss/IndexFlat.h>
+#include <faiss/IndexIDMap.h>
 #include <faiss/IndexIVF.h>
 #include <faiss/impl/IDSelector.h>
 #include <faiss/index_factory.h>
@@ -11,15 +13,21 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/parallel.h"
 #include "benchmarks/timing.h"
+#include "matching/surface/augmented_descriptors.h"
 #include "query/pattern/shortlist.h"
 #include "query/scope.h"
+#include "service/marked_region.h"
 #include "store/feature_indexes.h"
 #include "tests/support/museum.h"
+#include "tests/support/reliefs.h"
 
 namespace ostraca {
 namespace {
@@ -33,101 +41,174 @@ struct Selector final : faiss::IDSelector {
   SerialFilter is_wanted;
 };
 
-cv::Mat1f ToFloats(const Codes& codes) {
+cv::Mat1f ToFloats(const cv::Mat& codes) {
   cv::Mat1f vectors;
   codes.convertTo(vectors, CV_32F);
   return vectors;
 }
 
-Ids FindNearest(const faiss::Index& index, const cv::Mat1f& query, std::size_t k,
-                const faiss::SearchParameters* parameters = nullptr) {
-  Ids ids(static_cast<std::size_t>(query.rows) * k);
-  std::vector<float> similarities(ids.size());
-  index.search(query.rows, query[0], static_cast<std::int64_t>(k), similarities.data(), ids.data(),
-               parameters);
-  return ids;
-}
-
-double Recall(const Ids& found, const Ids& truth, std::size_t k) {
-  double hits = 0;
-  for (std::size_t i = 0; i < truth.size(); ++i)
-    hits += static_cast<double>(
-        std::ranges::count(std::span(found).subspan(i / k * k, k), truth[i]) > 0);
-  return hits / static_cast<double>(truth.size());
-}
-
-void Compare(const Museum& museum) {
-  constexpr std::size_t kDrawings = 2;
-  const Context context(museum.archive, Archive::Access::kRead, {});
-  const Archive& archive = context.archive();
-  const IndexSpec spec = MakeIndexSpec(Kind::kSherd, DescriptorType::kPattern);
-  const std::vector<LiveObject> sherds = ListInScope(archive, Kind::kSherd, Artefact::kPattern, {});
-  Ids ids;
-  Codes codes;
-  for (const LiveObject& sherd : sherds) {
-    const Vectors own = spec.load_vectors(archive, sherd.serial);
-    ids.insert(ids.end(), own.ids.begin(), own.ids.end());
-    codes.push_back(own.codes);
-  }
-  const cv::Mat1f vectors = ToFloats(codes);
-
-  const VectorIndex index(archive, spec);
-  Selector selector(MakeSerialFilter(sherds));
-  cv::Mat1f queries;
-  Ids ours;
+// One call of VectorIndex::Nearest, or with `any_count` of NearestToAny.
+struct IndexCall {
+  cv::Mat1f rows;
   std::size_t k = 0;
+  std::size_t any_count = 0;
+};
+
+// The neighbours of each row of each look-up, or of all its rows together.
+using Found = std::vector<Ids>;
+
+Found Run(const faiss::Index& index, const std::vector<IndexCall>& lookups,
+          const faiss::SearchParameters* parameters) {
+  Found found;
+  for (const auto& [rows, k, any_count] : lookups) {
+    Ids ids(static_cast<std::size_t>(rows.rows) * k);
+    std::vector<float> similarities(ids.size());
+    index.search(rows.rows, rows[0], static_cast<std::int64_t>(k), similarities.data(), ids.data(),
+                 parameters);
+    if (any_count == 0) {
+      for (std::size_t i = 0; i < ids.size(); i += k) found.emplace_back(&ids[i], &ids[i] + k);
+      continue;
+    }
+    std::vector<std::pair<float, VectorId>> all;
+    all.reserve(ids.size());
+    for (std::size_t i = 0; i < ids.size(); ++i) all.emplace_back(-similarities[i], ids[i]);
+    std::ranges::sort(all);
+    std::set<VectorId> best;
+    for (auto it = all.begin(); it != all.end() && best.size() < any_count; ++it)
+      best.insert(it->second);
+    found.emplace_back(best.begin(), best.end());
+  }
+  return found;
+}
+
+// The look-ups of some searches, and how our index did on them.
+struct Workload {
+  std::string name;
+  std::size_t searches = 0;
+  std::vector<IndexCall> lookups;
+  Found ours;
   double lookup_seconds = 0;
   double search_seconds = 0;
-  for (std::size_t i = 0; i < kDrawings; ++i) {
-    const SearchRequest request{museum.as_file(museum.undrawn.at(i))};
-    const Pattern pattern = LoadQuery(context, request, Kind::kSherd).features.pattern.value();
-    search_seconds += MeasureSeconds([&] { return FindSherds(context, request); });
-    const RetrievalOptions options =
-        ChooseShortlistOptions(pattern, Kind::kSherd, sherds.size(), {}).retrieval;
-    const Codes rows = WithFlippedCopies(pattern.local_features).descriptors;
-    k = options.k;
-    std::vector<std::vector<Neighbour>> nearest;
-    lookup_seconds += MeasureSeconds(
-        [&] { nearest = index.Nearest(rows, {k, options.nprobe, true}, selector.is_wanted, {}); });
-    for (const std::vector<Neighbour>& row : nearest) {
-      for (std::size_t n = 0; n < k; ++n) ours.push_back(n < row.size() ? row[n].id : -1);
-    }
-    queries.push_back(ToFloats(rows));
-  }
-  faiss::IndexFlatIP exact(vectors.cols);
-  exact.add(vectors.rows, vectors[0]);
-  Ids truth = FindNearest(exact, queries, k);
-  for (auto& id : truth) id = ids.at(static_cast<std::size_t>(id));
+  Found truth;
 
-  fmt::print(
-      "| {} vectors | recall of the {} nearest | look-up, s | a whole `find`, against ours "
-      "|\n|---|---|---|---|\n",
-      ids.size(), k);
-  const auto report = [&](const std::string& name, double recall, double seconds) {
-    fmt::print("| {} | {:.3f} | {:.3f} | {:.2f} |\n", name, recall, seconds / kDrawings,
-               (search_seconds - lookup_seconds + seconds) / search_seconds);
-  };
-  const double own_recall = Recall(ours, truth, k);
-  report("ours", own_recall, lookup_seconds);
-  const std::size_t lists = ReadQuantizer(archive, spec, ReadManifest(archive, spec)).NumLists();
-  for (const char* code : {"SQ8", "PQ32np", "PQ16np"}) {
-    const std::unique_ptr<faiss::Index> other(faiss::index_factory(
-        vectors.cols, fmt::format("IVF{},{}", lists, code).c_str(), faiss::METRIC_INNER_PRODUCT));
-    dynamic_cast<faiss::IndexIVF&>(*other).cp.max_points_per_centroid = 40;
-    other->train(vectors.rows, vectors[0]);
-    other->add_with_ids(vectors.rows, vectors[0], ids.data());
-    faiss::SearchParametersIVF parameters;
-    parameters.sel = &selector;
-    for (const std::size_t nprobe : {4U, 6U, 8U, 12U, 16U, 24U, 32U, 64U}) {
-      parameters.nprobe = nprobe;
-      Ids found;
-      const double seconds =
-          MeasureSeconds([&] { found = FindNearest(*other, queries, k, &parameters); });
-      const double recall = Recall(found, truth, k);
-      if (recall < own_recall - 0.01 && nprobe < 64) continue;
-      report(fmt::format("FAISS {}, {} probes", code, nprobe), recall, seconds);
-      break;
+  void AddOurs(const std::vector<Neighbour>& nearest) {
+    Ids& ids = ours.emplace_back();
+    for (const Neighbour& it : nearest) ids.push_back(it.id);
+  }
+
+  [[nodiscard]] double Recall(const Found& found) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < truth.size(); ++i) {
+      const auto is_found = [&](VectorId id) { return std::ranges::count(found[i], id) > 0; };
+      sum += static_cast<double>(std::ranges::count_if(truth[i], is_found)) /
+             static_cast<double>(truth[i].size());
     }
+    return sum / static_cast<double>(truth.size());
+  }
+
+  void Report(const std::string& index, const Found& found, double seconds) const {
+    fmt::print("| {} | {} | {:.3f} | {:.3f} | {:.2f} |\n", name, index, Recall(found),
+               seconds / static_cast<double>(searches),
+               (search_seconds - lookup_seconds + seconds) / search_seconds);
+  }
+};
+
+// One index of an archive.
+struct Subject {
+  Subject(const char* archive, Kind kind, DescriptorType type)
+      : context(archive, Archive::Access::kRead, {}), spec(MakeIndexSpec(kind, type)) {}
+
+  Context context;
+  IndexSpec spec;
+  VectorIndex index{context.archive(), spec};
+  std::vector<LiveObject> objects = ListInScope(context.archive(), spec.kind, spec.artefact, {});
+  SerialFilter filter = MakeSerialFilter(objects);
+};
+
+Workload RunFind(const Subject& on, const char* name, const std::vector<MuseumQuery>& queries) {
+  Workload work{name, queries.size()};
+  for (const MuseumQuery& query : queries) {
+    const Pattern pattern =
+        LoadQuery(on.context, query.request, Kind::kSherd).features.pattern.value();
+    work.search_seconds += MeasureSeconds([&] { return FindSherds(on.context, query.request); });
+    const RetrievalOptions options =
+        ChooseShortlistOptions(pattern, Kind::kSherd, on.objects.size(), {}).retrieval;
+    const Codes rows = WithFlippedCopies(pattern.local_features).descriptors;
+    work.lookups.push_back({ToFloats(rows), options.k});
+    work.lookup_seconds += MeasureSeconds([&] {
+      for (const auto& nearest :
+           on.index.Nearest(rows, {options.k, options.nprobe, true}, on.filter, {}))
+        work.AddOurs(nearest);
+    });
+  }
+  return work;
+}
+
+Workload RunSimilar(const Subject& on, const std::vector<MotifLabel>& motifs) {
+  // FAISS has no search for the nearest to any row, so it gives this many for each.
+  constexpr std::size_t kForEachRow = 32;
+  Workload work{"`similar`", motifs.size()};
+  for (const MotifLabel& motif : motifs) {
+    const SimilarRequest request = MakeSimilarRequest(motif, {.top = 100});
+    std::ignore = FindSimilar(on.context, request);
+    work.search_seconds += MeasureSeconds([&] { return FindSimilar(on.context, request); });
+    const auto [record, query] = ResolveQuery(request, on.context);
+    const std::size_t count = 10 * request.options.top;
+    for (const AugmentedDescriptors& set : DescribeAugmented(query.sides.at(0))) {
+      if (set.type != DescriptorType::kPatches) continue;
+      work.lookups.push_back({ToFloats(set.rows), kForEachRow, count});
+      work.lookup_seconds += MeasureSeconds(
+          [&] { work.AddOurs(on.index.NearestToAny(set.rows, count, on.filter, {})); });
+    }
+  }
+  return work;
+}
+
+void RunFaiss(const faiss::Index& index, const std::string& code, Selector& selector,
+              const Workload& work) {
+  faiss::SearchParametersIVF parameters;
+  parameters.sel = &selector;
+  for (const std::size_t nprobe :
+       {1U, 2U, 3U, 4U, 6U, 8U, 10U, 12U, 14U, 16U, 20U, 24U, 32U, 64U}) {
+    parameters.nprobe = nprobe;
+    Found found;
+    const double seconds = MeasureSeconds([&] { found = Run(index, work.lookups, &parameters); });
+    if (work.Recall(found) < work.Recall(work.ours) - 0.005 && nprobe < 64) continue;
+    work.Report(fmt::format("FAISS {}, {} probes", code, nprobe), found, seconds);
+    return;
+  }
+}
+
+void Compare(const Subject& on, std::vector<Workload> workloads) {
+  const Archive& archive = on.context.archive();
+  Ids ids;
+  cv::Mat1f vectors;
+  for (const LiveObject& object : on.objects) {
+    const Vectors own = on.spec.load_vectors(archive, object.serial);
+    ids.insert(ids.end(), own.ids.begin(), own.ids.end());
+    vectors.push_back(ToFloats(own.codes));
+  }
+  fmt::print(
+      "| search | index of {} vectors | recall | look-up, s | the whole search, against ours "
+      "|\n|---|---|---|---|---|\n",
+      ids.size());
+  faiss::IndexFlatIP flat(vectors.cols);
+  faiss::IndexIDMap exact(&flat);
+  exact.add_with_ids(vectors.rows, vectors[0], ids.data());
+  for (Workload& work : workloads) {
+    work.truth = Run(exact, work.lookups, nullptr);
+    work.Report("ours", work.ours, work.lookup_seconds);
+  }
+  Selector selector(on.filter);
+  const std::size_t lists =
+      ReadQuantizer(archive, on.spec, ReadManifest(archive, on.spec)).NumLists();
+  for (const std::string& code : {std::string("SQ8"), fmt::format("PQ{}np", vectors.cols / 2)}) {
+    const std::unique_ptr<faiss::Index> index(faiss::index_factory(
+        vectors.cols, fmt::format("IVF{},{}", lists, code).c_str(), faiss::METRIC_INNER_PRODUCT));
+    dynamic_cast<faiss::IndexIVF&>(*index).cp.max_points_per_centroid = 40;
+    index->train(vectors.rows, vectors[0]);
+    index->add_with_ids(vectors.rows, vectors[0], ids.data());
+    for (const Workload& work : workloads) RunFaiss(*index, code, selector, work);
   }
 }
 
@@ -135,11 +216,22 @@ void Compare(const Museum& museum) {
 }  // namespace ostraca
 
 int main(int argc, char** argv) {
-  if (argc != 4) {
-    fmt::print(stderr, "usage: benchmark-index ARCHIVE LABELS DRAWINGS\n");
+  using namespace ostraca;
+  KeepLibrariesSerial();
+  const std::span words(argv, static_cast<std::size_t>(argc));
+  if (argc == 3) {
+    const Subject on(words[1], Kind::kRelief, DescriptorType::kPatches);
+    const std::vector<MotifLabel> motifs = ReadMotifLabels(words[2]);
+    Compare(on, {RunSimilar(on, {motifs.front(), motifs.at(motifs.size() / 2), motifs.back()})});
+  } else if (argc == 4) {
+    const Subject on(words[1], Kind::kSherd, DescriptorType::kPattern);
+    const Museum museum = OpenMuseum(words[1], words[2], words[3]);
+    Compare(on,
+            {RunFind(on, "`find FILE`",
+                     DesignQueries(museum, {museum.undrawn.at(0), museum.undrawn.at(1)}, true, {})),
+             RunFind(on, "`find SHERD`", SherdQueries(museum, museum.undrawn, 12))});
+  } else {
+    fmt::print(stderr, "usage: benchmark-index ARCHIVE (LABELS DRAWINGS | MOTIFS)\n");
     return 2;
   }
-  ostraca::KeepLibrariesSerial();
-  const std::span words(argv, 4);
-  ostraca::Compare(ostraca::OpenMuseum(words[1], words[2], words[3]));
 }
