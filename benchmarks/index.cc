@@ -2,7 +2,7 @@
 // benchmark-index ARCHIVE MOTIFS, for `similar` among reliefs.
 // The project's inverted lists beside FAISS's, on one thread. Each of FAISS's indexes has as many
 // lists and an id selector, is wholly in memory, and probes more lists until it finds as many of
-// the true nearest neighbours as ours, or has probed 64.
+// the true nearest neighbours as ours, or has probed 20.
 
 #include <faiss/IndexFlat.h>
 #include <faiss/IndexIDMap.h>
@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <memory>
 #include <set>
 #include <span>
@@ -47,11 +48,12 @@ cv::Mat1f ToFloats(const cv::Mat& codes) {
   return vectors;
 }
 
-// One call of VectorIndex::Nearest, or with `any_count` of NearestToAny.
+// One call of VectorIndex::Nearest, or of NearestToAny. FAISS has no such search, so it gives the
+// nearest to each row, and those are merged.
 struct IndexCall {
   cv::Mat1f rows;
   std::size_t k = 0;
-  std::size_t any_count = 0;
+  bool is_to_any = false;
 };
 
 // The neighbours of each row of each look-up, or of all its rows together.
@@ -60,22 +62,25 @@ using Found = std::vector<Ids>;
 Found Run(const faiss::Index& index, const std::vector<IndexCall>& lookups,
           const faiss::SearchParameters* parameters) {
   Found found;
-  for (const auto& [rows, k, any_count] : lookups) {
+  for (const auto& [rows, k, is_to_any] : lookups) {
     Ids ids(static_cast<std::size_t>(rows.rows) * k);
     std::vector<float> similarities(ids.size());
     index.search(rows.rows, rows[0], static_cast<std::int64_t>(k), similarities.data(), ids.data(),
                  parameters);
-    if (any_count == 0) {
+    if (!is_to_any) {
       for (std::size_t i = 0; i < ids.size(); i += k) found.emplace_back(&ids[i], &ids[i] + k);
       continue;
     }
     std::vector<std::pair<float, VectorId>> all;
     all.reserve(ids.size());
     for (std::size_t i = 0; i < ids.size(); ++i) all.emplace_back(-similarities[i], ids[i]);
+    // A vector may be near to several rows, so more than `k` are sorted.
+    const auto last = all.begin() + static_cast<std::ptrdiff_t>(std::min(all.size(), 20 * k));
+    std::ranges::nth_element(all, last);
+    all.erase(last, all.end());
     std::ranges::sort(all);
     std::set<VectorId> best;
-    for (auto it = all.begin(); it != all.end() && best.size() < any_count; ++it)
-      best.insert(it->second);
+    for (auto it = all.begin(); it != all.end() && best.size() < k; ++it) best.insert(it->second);
     found.emplace_back(best.begin(), best.end());
   }
   return found;
@@ -145,8 +150,6 @@ Workload RunFind(const Subject& on, const char* name, const std::vector<MuseumQu
 }
 
 Workload RunSimilar(const Subject& on, const std::vector<MotifLabel>& motifs) {
-  // FAISS has no search for the nearest to any row, so it gives this many for each.
-  constexpr std::size_t kForEachRow = 32;
   Workload work{"`similar`", motifs.size()};
   for (const MotifLabel& motif : motifs) {
     const SimilarRequest request = MakeSimilarRequest(motif, {.top = 100});
@@ -156,7 +159,7 @@ Workload RunSimilar(const Subject& on, const std::vector<MotifLabel>& motifs) {
     const std::size_t count = 10 * request.options.top;
     for (const AugmentedDescriptors& set : DescribeAugmented(query.sides.at(0))) {
       if (set.type != DescriptorType::kPatches) continue;
-      work.lookups.push_back({ToFloats(set.rows), kForEachRow, count});
+      work.lookups.push_back({ToFloats(set.rows), count, true});
       work.lookup_seconds += MeasureSeconds(
           [&] { work.AddOurs(on.index.NearestToAny(set.rows, count, on.filter, {})); });
     }
@@ -168,12 +171,11 @@ void RunFaiss(const faiss::Index& index, const std::string& code, Selector& sele
               const Workload& work) {
   faiss::SearchParametersIVF parameters;
   parameters.sel = &selector;
-  for (const std::size_t nprobe :
-       {1U, 2U, 3U, 4U, 6U, 8U, 10U, 12U, 14U, 16U, 20U, 24U, 32U, 64U}) {
+  for (const std::size_t nprobe : {2U, 4U, 8U, 12U, 16U, 20U}) {
     parameters.nprobe = nprobe;
     Found found;
     const double seconds = MeasureSeconds([&] { found = Run(index, work.lookups, &parameters); });
-    if (work.Recall(found) < work.Recall(work.ours) - 0.005 && nprobe < 64) continue;
+    if (work.Recall(found) < work.Recall(work.ours) - 0.005 && nprobe < 20) continue;
     work.Report(fmt::format("FAISS {}, {} probes", code, nprobe), found, seconds);
     return;
   }
@@ -215,7 +217,7 @@ void Compare(const Subject& on, std::vector<Workload> workloads) {
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace ostraca;
   KeepLibrariesSerial();
   const std::span words(argv, static_cast<std::size_t>(argc));
@@ -234,4 +236,7 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "usage: benchmark-index ARCHIVE (LABELS DRAWINGS | MOTIFS)\n");
     return 2;
   }
+} catch (const std::exception& error) {
+  std::ignore = std::fputs(error.what(), stderr);
+  return 1;
 }

@@ -34,7 +34,7 @@ struct TemporaryArchive {
 std::vector<NamedBytes> NewSherds(const Sizes& sizes, std::size_t count) {
   std::vector<NamedBytes> files;
   files.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) files.push_back(MakeSherdFile(sizes.sherds + i));
+  for (std::size_t i = 0; i < count; ++i) files.push_back(MakeSherdFile(sizes.Most() + i));
   return files;
 }
 
@@ -62,12 +62,15 @@ Day MeasureDay(const Collections& made, const fs::path& archive,
   const auto night = [&] {
     return MeasureSeconds([&] { return Reindex(context, {.retry = false}); });
   };
+  const std::uint64_t counter_before = context.archive().Counter();
   AddFiles(context, {files.front()}, {});
   std::ignore = night();
   Day day{.quiet_night_seconds = night()};
   for (auto file = files.begin() + 1; file != files.end(); ++file)
     day.add_seconds += MeasureSeconds([&] { return AddFiles(context, {*file}, {}); }) /
                        static_cast<double>(files.size() - 1);
+  if (context.archive().ListKeysFrom(counter_before + 1).size() != files.size())
+    Fail(ErrorKind::kInternal, "some of the sherds that were timed were not added");
   day.night_seconds = night();
   return day;
 }

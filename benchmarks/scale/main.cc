@@ -52,6 +52,7 @@ cv::Mat3b DrawPlot(const std::vector<Growth>& growths) {
     DrawText(plot, fmt::format("{}", size), to_pixel(size, 0.01) + cv::Point(-14, 6), 14);
   }
   for (const auto& [name, sizes, seconds, right] : growths) {
+    if (sizes.back() < 10) continue;  // Left of the axis.
     const cv::Vec3b blue(0, 94, 184);
     std::vector<cv::Point> points;
     for (std::size_t i = 0; i < sizes.size(); ++i)

@@ -44,6 +44,7 @@ QuerySet FindQueries(const Sizes& sizes, bool as_files) {
 
 QuerySet IdentifyQueries(const Sizes& sizes) {
   std::vector<ObjectRef> subjects;
+  subjects.reserve(sizes.Unseen());
   for (std::size_t i = 0; i < sizes.Unseen(); ++i)
     subjects.push_back(Unstored(MakeSherdFile((sizes.Unseen() + i) * kSherdsOfDesign)));
   return {"`identify FILE`", subjects.size(), [=](const Context& context, std::size_t i) {

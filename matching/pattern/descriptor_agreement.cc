@@ -32,19 +32,18 @@ int BestProduct(const std::int8_t* descriptor, cv::Point2f at, float rotation_ra
   // Keypoints are in the raster order of their pixels, which they lie within one pixel of.
   constexpr float kBandMm = kRadiusMm + kFieldMmPerPx;
   const std::vector<Keypoint>& all = fixed.keypoints;
-  int row = 0;
-  for (int step = static_cast<int>(std::bit_floor(all.size())); step > 0; step /= 2) {
-    if (row + step < std::ssize(all) &&
-        all[static_cast<std::size_t>(row + step)].y_mm < at.y - kBandMm)
-      row += step;
+  std::size_t row = 0;
+  for (std::size_t step = std::bit_floor(all.size()); step > 0; step /= 2) {
+    if (row + step < all.size() && all[row + step].y_mm < at.y - kBandMm) row += step;
   }
   int best = 0;
-  for (auto other = all.begin() + row; other != all.end() && other->y_mm < at.y + kBandMm;
-       ++other, ++row) {
-    if (SquaredDistance(other->At(), at) > kRadiusMm * kRadiusMm) continue;
-    const float cosine = std::cos(other->rotation_rad - rotation_rad);
+  for (; row < all.size() && all[row].y_mm < at.y + kBandMm; ++row) {
+    const Keypoint& other = all[row];
+    if (SquaredDistance(other.At(), at) > kRadiusMm * kRadiusMm) continue;
+    const float cosine = std::cos(other.rotation_rad - rotation_rad);
     if (std::abs(cosine) >= kMinCosine)
-      best = std::max(best, Dot(descriptor, fixed.descriptors[row], cosine > 0 ? 1 : -1));
+      best = std::max(
+          best, Dot(descriptor, fixed.descriptors[static_cast<int>(row)], cosine > 0 ? 1 : -1));
   }
   return best;
 }

@@ -32,12 +32,12 @@ double MeanF(double wear, const auto& segment) {
 
 // A regression test of the weights, on the simulator that trained them. It says nothing of real
 // sherds: the hard tier was tuned until the baseline failed, and on the real ones the baseline's
-// curves rank the true design first more often than the networks' do (`benchmark-real`).
+// curves rank the true design first as often as the networks' do (`benchmark-real`).
 TEST_CASE("the shipped networks still segment the simulated faces that they were trained for") {
   const auto learned = [](const HeightMap& map) { return ShippedSegmenter().Segment(map).curves; };
   const auto baseline = [](const HeightMap& map) { return DogCurves(map); };
   CHECK(MeanF(kClearWear, learned) > 0.9);
-  // `benchmark-curves` measures 0.81 on 200 faces.
+  // `benchmark-curves` measures 0.77 on 200 faces.
   const double hard = MeanF(kHardWear, learned);
   CHECK(hard > 0.7);
   CHECK(hard > MeanF(kHardWear, baseline) + 0.25);
