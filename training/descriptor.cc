@@ -169,10 +169,10 @@ Layers TrainDescriptor(const Corpus& corpus, const MatchingTrainingOptions& opti
     const cv::Mat1f batch = MakeBatch(designs, step);
     const at::TensorOptions type = working.front().options();
     const std::vector<at::Tensor> sides =
-        RunDescriptorNetwork(working, AsMatrix(batch).to(type)).chunk(2);
+        RunDescriptorNetwork(working, ToTensor(batch).to(type)).chunk(2);
     const at::Tensor logits =
         (sides[0] * kInverseTemperature).to(type).mm(sides[1].to(type).t()).to(at::kFloat) +
-        AsMatrix(excluded).to(type.device());
+        ToTensor(excluded).to(type.device());
     // Both sherds and drawings are queries.
     return -(at::log_softmax(logits, 1).diagonal() + at::log_softmax(logits, 0).diagonal()).mean() /
            2;

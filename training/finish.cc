@@ -71,9 +71,9 @@ Layers TrainFinishClassifier(int faces, const MatchingTrainingOptions& options,
       targets(row, static_cast<int>(FinishOf(face))) = 1;
     }
     const at::Tensor hidden =
-        Linear(working, 0, AsMatrix(inputs).to(working.front().options())).relu();
+        Linear(working, 0, ToTensor(inputs).to(working.front().options())).relu();
     const at::Tensor logits = Linear(working, 2, Linear(working, 1, hidden).relu()).to(at::kFloat);
-    return -(at::log_softmax(logits, 1) * AsMatrix(targets).to(logits.device())).sum(1).mean();
+    return -(at::log_softmax(logits, 1) * ToTensor(targets).to(logits.device())).sum(1).mean();
   };
   std::vector<at::Tensor> parameters =
       InitializeLayers({{kInputs, 64}, {64, 64}, {64, kFinishes, 0.3}});

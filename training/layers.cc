@@ -11,9 +11,10 @@
 
 namespace ostraca {
 
-at::Tensor AsMatrix(const cv::Mat1f& matrix) {
+at::Tensor ToTensor(const cv::Mat1f& matrix) {
   return at::from_blob(matrix.data, {matrix.rows, matrix.cols},
-                       {static_cast<std::int64_t>(matrix.step1()), 1});
+                       {static_cast<std::int64_t>(matrix.step1()), 1})
+      .clone();
 }
 
 std::vector<at::Tensor> InitializeLayers(std::initializer_list<LayerShape> shapes) {
@@ -21,7 +22,7 @@ std::vector<at::Tensor> InitializeLayers(std::initializer_list<LayerShape> shape
   std::vector<at::Tensor> parameters;
   for (const auto& [inputs, outputs, gain] : shapes) {
     parameters.push_back(
-        AsMatrix(random.WhiteNoise({outputs, inputs})).mul(gain * std::sqrt(2.0 / inputs)));
+        ToTensor(random.WhiteNoise({outputs, inputs})).mul(gain * std::sqrt(2.0 / inputs)));
     parameters.push_back(at::zeros({1, outputs}));
   }
   return parameters;
@@ -29,9 +30,10 @@ std::vector<at::Tensor> InitializeLayers(std::initializer_list<LayerShape> shape
 
 Layers ToLayers(const std::vector<at::Tensor>& parameters) {
   const auto copy = [](const at::Tensor& tensor) {
-    cv::Mat1f matrix(static_cast<int>(tensor.size(0)), static_cast<int>(tensor.size(1)));
-    AsMatrix(matrix).copy_(tensor.detach());
-    return matrix;
+    const at::Tensor on_host = tensor.detach().cpu().contiguous();
+    return cv::Mat1f(static_cast<int>(tensor.size(0)), static_cast<int>(tensor.size(1)),
+                     on_host.data_ptr<float>())
+        .clone();
   };
   Layers layers;
   for (std::size_t i = 0; i < parameters.size(); i += 2)

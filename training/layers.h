@@ -28,7 +28,7 @@ struct LayerShape {
 [[nodiscard]] at::Tensor Conv2d(const std::vector<at::Tensor>& parameters, std::size_t layer,
                                 const at::Tensor& images, int stride);
 
-// It shares the matrix's memory.
-[[nodiscard]] at::Tensor AsMatrix(const cv::Mat1f& matrix);
+// A copy, since the backward pass reads a batch after its matrices have gone.
+[[nodiscard]] at::Tensor ToTensor(const cv::Mat1f& matrix);
 
 }  // namespace ostraca

@@ -100,7 +100,7 @@ at::Tensor Forward(const std::vector<at::Tensor>& parameters, const Batch& batch
   const at::Tensor sum = (features.to(at::kFloat) * weights).sum({2, 3});
   const at::Tensor pooled = at::cat(
       {sum / AlignedPair::kSumUnitMm2, sum / (weights.sum({2, 3}) + AlignedPair::kMeanFloorMm2),
-       AsMatrix(batch.measures).to(type.device())},
+       ToTensor(batch.measures).to(type.device())},
       1);
   return Linear(parameters, layer + 1, Linear(parameters, layer, pooled.to(type)).relu())
       .to(at::kFloat)
@@ -116,8 +116,8 @@ Layers TrainPairNetwork(std::vector<PairGroup> groups, const MatchingTrainingOpt
   const auto loss = [&](const std::vector<at::Tensor>& working, int step) {
     const Batch batch = MakeBatch(groups, step);
     const at::Tensor logits = Forward(working, batch);
-    const at::Tensor labels = AsMatrix(batch.labels).to(logits.device());
-    const at::Tensor weights = AsMatrix(pair_weights).to(logits.device());
+    const at::Tensor labels = ToTensor(batch.labels).to(logits.device());
+    const at::Tensor weights = ToTensor(pair_weights).to(logits.device());
     // The softmax teaches the order for one sherd, and the cross-entropy a scale for all sherds.
     return 2 * at::binary_cross_entropy_with_logits(logits, labels, weights) -
            (at::log_softmax(logits + weights.log(), 1) * labels).sum(1).mean();

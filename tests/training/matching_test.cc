@@ -10,6 +10,8 @@
 #include "tests/support/scratch.h"
 #include "training/layers.h"
 
+// LibTorch replaces the macro CHECK with one that aborts, so these tests use REQUIRE.
+
 namespace ostraca {
 namespace {
 
@@ -18,7 +20,8 @@ double LossRatio(int steps, const auto& train) {
   std::vector<double> losses;
   const Layers layers = train(MatchingTrainingOptions{
       .steps = steps, .on_step = [&](int /*step*/, double loss) { losses.push_back(loss); }});
-  for (const Layer& layer : layers) CHECK(cv::checkRange(layer.weights));
+  printf("%f %f\n", losses[0], losses.back());  // TMP
+  for (const Layer& layer : layers) REQUIRE(cv::checkRange(layer.weights));
   return std::reduce(losses.end() - steps / 10, losses.end()) /
          std::reduce(losses.begin(), losses.begin() + steps / 10);
 }
@@ -33,24 +36,24 @@ TEST_CASE("a convolution gives what LibTorch's does") {
     parameters[1].fill_(0.3);
     const FeatureMap ours = Convolve(ToLayers(parameters).at(0), image, stride);
     const at::Tensor theirs =
-        Conv2d(parameters, 0, AsMatrix(image.pixels).view({1, 8, 12, 3}).permute({0, 3, 1, 2}),
+        Conv2d(parameters, 0, ToTensor(image.pixels).view({1, 8, 12, 3}).permute({0, 3, 1, 2}),
                stride)
             .relu();
-    CHECK(ours.size == image.size / stride);
-    CHECK(AsMatrix(ours.pixels).allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, 5}), 0, 1e-5));
+    REQUIRE(ours.size == image.size / stride);
+    REQUIRE(ToTensor(ours.pixels).allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, 5}), 0, 1e-5));
   }
 }
 
 TEST_CASE("each matching network learns from a small corpus") {
   const Corpus corpus = SimulateCorpus(2, AllCores());
-  CHECK(LossRatio(20, [&](const auto& options) { return TrainDescriptor(corpus, options, {}); }) <
-        0.8);
-  CHECK(LossRatio(60, [&](const auto& options) {
-          return TrainPairNetwork(MinePairs(corpus, AllCores()), options, {});
-        }) < 0.7);
-  CHECK(LossRatio(60, [&](const auto& options) {
-          return TrainFinishClassifier(40, options, AllCores());
-        }) < 0.5);
+  REQUIRE(LossRatio(20, [&](const auto& options) { return TrainDescriptor(corpus, options, {}); }) <
+          0.8);
+  REQUIRE(LossRatio(60, [&](const auto& options) {
+            return TrainPairNetwork(MinePairs(corpus, AllCores()), options, {});
+          }) < 0.7);
+  REQUIRE(LossRatio(60, [&](const auto& options) {
+            return TrainFinishClassifier(40, options, AllCores());
+          }) < 0.5);
 }
 
 }  // namespace ostraca
