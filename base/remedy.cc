@@ -1,9 +1,11 @@
 #include "base/remedy.h"
 
+#include <utility>
+
 namespace ostraca {
 namespace {
 
-// In the order of Remedy. Archives hold warnings that end in the three with `set --`, so those
+// In the order of Remedy. Archives hold warnings that end in those with `set --`, so they
 // must keep their wording.
 constexpr std::array<std::string_view, EnumNames(Remedy()).size()> kWordings{
     "give --mm-per-px",
@@ -25,7 +27,28 @@ constexpr std::array<std::string_view, EnumNames(Remedy()).size()> kWordings{
     "run `ostraca reindex`",
     "`ostraca catalog import` takes one in",
     "say which with --id-column",
-    "if its scans are still to come, use --ahead"};
+    "if its scans are still to come, use --ahead",
+    "give its greatest length in millimetres with --length",
+    "if it is a sherd at another scale, use `set --length`",
+    "if it is a sherd at another scale, give --units or --length",
+    "if it is a sherd, give --kind sherd",
+    "look at it, then use `set --flip` or `set --keep-side`",
+    "say which with --face",
+    "look at its relief, then use `set --flip` or `set --keep-side`",
+    "say which tone is raised with --polarity",
+    "if it is a rubbing, give --kind rubbing, and if a drawing, use `design add`",
+    "choose x, y and z with --columns",
+    "choose another with --page",
+    "save it as \"CSV UTF-8\", or give --encoding, such as windows-1252"};
+
+constexpr std::array<std::pair<Remedy, Remedy>, 6> kWithoutSet{{
+    {Remedy::kSetPixelSize, Remedy::kCheckScale},
+    {Remedy::kSetUnits, Remedy::kGiveUnits},
+    {Remedy::kSetLength, Remedy::kGiveLength},
+    {Remedy::kSetKind, Remedy::kGiveKind},
+    {Remedy::kSetSide, Remedy::kGiveFace},
+    {Remedy::kSetTone, Remedy::kGivePolarity},
+}};
 
 }  // namespace
 
@@ -41,6 +64,14 @@ Notice SplitRemedy(std::string_view message) {
     return {std::string(message), static_cast<Remedy>(i)};
   }
   return {std::string(message)};
+}
+
+std::string ForUnstoredFile(const std::string& message) {
+  const auto [cause, code] = SplitRemedy(message);
+  for (const auto& [with_set, without] : kWithoutSet) {
+    if (code == with_set) return fmt::format("{}; {}", cause, without);
+  }
+  return message;
 }
 
 }  // namespace ostraca

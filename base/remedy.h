@@ -34,14 +34,29 @@ enum class Remedy {
   kReindex,
   kImportCatalog,
   kNameIdColumn,
-  kImportAhead
+  kImportAhead,
+  kGiveLength,
+  kSetLength,
+  kGiveUnits,
+  kGiveKind,
+  kSetSide,
+  kGiveFace,
+  kSetTone,
+  kGivePolarity,
+  kRubbingOrDrawing,
+  kGiveColumns,
+  kGivePage,
+  kGiveEncoding
 };
 constexpr auto EnumNames(Remedy /*tag*/) {
-  return std::array{"give_pixel_size", "check_scale",    "set_pixel_size",    "set_units",
-                    "set_kind",        "set_options",    "add_as_scan",       "add_as_drawing",
-                    "add_scans",       "add_drawings",   "prefix_or_replace", "prefix",
-                    "see_holds",       "not_held",       "list_ids",          "list_regions",
-                    "reindex",         "import_catalog", "name_id_column",    "import_ahead"};
+  return std::array{
+      "give_pixel_size",   "check_scale",  "set_pixel_size", "set_units",          "set_kind",
+      "set_options",       "add_as_scan",  "add_as_drawing", "add_scans",          "add_drawings",
+      "prefix_or_replace", "prefix",       "see_holds",      "not_held",           "list_ids",
+      "list_regions",      "reindex",      "import_catalog", "name_id_column",     "import_ahead",
+      "give_length",       "set_length",   "give_units",     "give_kind",          "set_side",
+      "give_face",         "set_tone",     "give_polarity",  "rubbing_or_drawing", "give_columns",
+      "give_page",         "give_encoding"};
 }
 
 [[nodiscard]] std::string_view CommandLineWording(Remedy remedy);
@@ -55,6 +70,9 @@ struct Notice {
 
 // Messages are stored and passed between processes as text, so the code is read back from that.
 [[nodiscard]] Notice SplitRemedy(std::string_view message);
+
+// A warning as it applies to a file that is not stored, which `set` cannot correct.
+[[nodiscard]] std::string ForUnstoredFile(const std::string& message);
 
 }  // namespace ostraca
 

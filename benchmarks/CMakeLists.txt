@@ -1,4 +1,4 @@
-foreach(name calibration curves daemon index museum planted real reliefs)
+foreach(name awkward calibration curves daemon index museum planted real reliefs)
   add_executable(benchmark-${name} ${name}.cc)
   target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support)
   add_dependencies(benchmark-${name} ostraca-worker)
@@ -7,6 +7,7 @@ endforeach()
 target_sources(benchmark-curves PRIVATE paper_procedure.cc)
 target_link_libraries(benchmark-curves PRIVATE ostraca_training torch)
 target_link_libraries(benchmark-index PRIVATE faiss)
+
 
 add_library(ostraca_served STATIC served.cc)
 target_link_libraries(ostraca_served PUBLIC ostraca_server ostraca_test_support)

@@ -9,6 +9,7 @@ find_package(CLI11 REQUIRED)
 find_package(doctest REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
@@ -19,8 +20,10 @@ find_package(TIFF REQUIRED COMPONENTS CXX)
 
 find_library(LIBCSV csv REQUIRED)
 
+
 find_package(PkgConfig REQUIRED)
-foreach(package glib-2.0 libhwy libxxhash openblas pangocairo rocksdb tinygltf tomlplusplus)
+foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash openblas pangocairo
+                poppler-glib rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 

@@ -23,7 +23,8 @@ struct TrayPlace {
   std::vector<FilePoint> outline;  // A polygon in the tray's plane.
   FilePoint normal{0, 0, 1};
   bool on_floor = false;  // The tray itself was scanned, and the normal points up from it.
-  OSTRACA_FIELDS(number, outline, normal, on_floor)
+  int page = 0;           // From 1, if the file has several.
+  OSTRACA_FIELDS(number, outline, normal, on_floor, page)
 
   bool operator==(const TrayPlace&) const = default;
 };
@@ -80,9 +81,17 @@ struct ScanMetadata {
   // top left corner of a drawing's image.
   std::array<double, 2> origin_mm{};
   std::vector<std::string> warnings;
+  std::optional<double> mm_per_unit;  // Of a 3D file whose scale is not that of any `units`.
+  std::optional<Face> side;  // Of a 3D file. For a picture, `polarity` says which way is up.
+  bool side_in_doubt = false;
+  bool is_rubbing = false;
   OSTRACA_FIELDS(kind, units, mm_per_px, scale_basis, approximate_scale, polarity, contents, face,
-                 extent, origin_mm, warnings)
+                 extent, origin_mm, warnings, mm_per_unit, side, side_in_doubt, is_rubbing)
 };
+
+// How the warning starts that says why a scan is no sherd.
+inline constexpr std::string_view kTakenForRelief =
+    "taken for a relief, not to be matched against designs: ";
 
 [[nodiscard]] inline cv::Point2f ReportingOrigin(const ScanMetadata& metadata) {
   return cv::Point2d(metadata.origin_mm[0], metadata.origin_mm[1]);
@@ -90,19 +99,26 @@ struct ScanMetadata {
 
 // The length of one of the file's units or pixels, taking millimetres where it is unknown.
 [[nodiscard]] inline double MmPerUnit(const ScanMetadata& metadata) {
-  return metadata.mm_per_px.value_or(Millimetres(metadata.units.value_or(Units::kMm)));
+  return metadata.mm_per_px.value_or(
+      metadata.mm_per_unit.value_or(Millimetres(metadata.units.value_or(Units::kMm))));
 }
 
-// The unit vector of an axis; none for `auto`.
+// The unit vector of an axis; none for the other faces.
 [[nodiscard]] inline std::optional<cv::Vec3f> AxisDirection(Face face) {
-  if (face == Face::kAuto) return std::nullopt;
+  if (face == Face::kAuto || face >= Face::kOutside) return std::nullopt;
   const int index = static_cast<int>(face) - 1;
   cv::Vec3f direction;
   direction[index / 2] = index % 2 == 0 ? 1 : -1;
   return direction;
 }
 
-// One object or design of a file. Only a tray has several.
+[[nodiscard]] inline Face NearestAxis(const cv::Vec3f& direction) {
+  int axis = 0;
+  for (int i = 1; i < 3; ++i) axis = std::abs(direction[i]) > std::abs(direction[axis]) ? i : axis;
+  return static_cast<Face>(1 + 2 * axis + (direction[axis] > 0 ? 0 : 1));
+}
+
+// One object or design of a file. Only a tray, or a file of several pages, has more.
 struct ExtractedObject {
   std::optional<TrayPlace> place;
   ScanMetadata findings;

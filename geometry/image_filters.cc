@@ -127,4 +127,29 @@ std::vector<float> MaskedValues(const cv::Mat1f& image, const cv::Mat1b& mask) {
   return values;
 }
 
+cv::Mat1b FillHoles(const cv::Mat1b& mask) {
+  cv::Mat1b outside;
+  cv::copyMakeBorder(mask, outside, 1, 1, 1, 1, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED, 0);
+  cv::floodFill(outside, {}, 1);
+  return cv::Mat1b(outside(cv::Rect({1, 1}, mask.size())) != 1);
+}
+
+cv::Mat1f MaxFilter(const cv::Mat1f& image, double radius) {
+  const int side = 2 * std::max(1, cvRound(radius)) + 1;
+  cv::Mat1f filtered;
+  cv::dilate(image, filtered, cv::Mat1b(side, side, 1));
+  return filtered;
+}
+
+cv::Mat1f MinFilter(const cv::Mat1f& image, double radius) {
+  return cv::Mat1f(-MaxFilter(cv::Mat1f(-image), radius));
+}
+
+cv::Mat1b BorderMask(cv::Size size, int width) {
+  cv::Mat1b border(size, 255);
+  if (std::min(size.width, size.height) > 2 * width)
+    border(cv::Rect(width, width, size.width - 2 * width, size.height - 2 * width)) = 0;
+  return border;
+}
+
 }  // namespace ostraca

@@ -50,6 +50,16 @@ class NormalizedConvolver {
 // Removes the 8-connected components of fewer than `min_area` pixels.
 [[nodiscard]] cv::Mat1b AreaOpen(const cv::Mat1b& mask, double min_area);
 
+// The mask with all that it encloses.
+[[nodiscard]] cv::Mat1b FillHoles(const cv::Mat1b& mask);
+
+// The greatest and the least value within a square of this radius.
+[[nodiscard]] cv::Mat1f MaxFilter(const cv::Mat1f& image, double radius);
+[[nodiscard]] cv::Mat1f MinFilter(const cv::Mat1f& image, double radius);
+
+// A mask of the pixels within `width` of the image's border.
+[[nodiscard]] cv::Mat1b BorderMask(cv::Size size, int width);
+
 // Resamples by exactly `factor` about the top left corner, averaging where it reduces.
 [[nodiscard]] cv::Mat1f Rescale(const cv::Mat1f& image, double factor);
 

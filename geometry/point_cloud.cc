@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
@@ -38,24 +39,25 @@ PointCloud Centroids(const VoxelSums& sums) {
   return centroids;
 }
 
-// For each point, the size of the cluster that it reaches by steps of at most `step_mm`.
-std::vector<std::size_t> ClusterSizes(const PointCloud& cloud, float step_mm) {
+// For each point, the cluster that it reaches by steps of at most `step_mm`. Fills in `clusters`.
+std::vector<std::uint32_t> LabelClusters(const PointCloud& cloud, float step_mm,
+                                         std::vector<PointCloud>& clusters) {
   const KdTree tree(cloud);
-  std::vector<std::size_t> sizes(cloud.size(), 0);
+  std::vector<std::uint32_t> labels(cloud.size(), UINT32_MAX);
   std::vector<KdTree::Neighbour> neighbours;
   for (std::size_t seed = 0; seed < cloud.size(); ++seed) {
-    if (sizes[seed] != 0) continue;
-    std::vector<std::size_t> cluster{seed};
-    sizes[seed] = 1;
+    if (labels[seed] != UINT32_MAX) continue;
+    labels[seed] = static_cast<std::uint32_t>(clusters.size());
+    PointCloud& cluster = clusters.emplace_back(PointCloud{cloud[seed]});
     for (std::size_t i = 0; i < cluster.size(); ++i) {
-      tree.RadiusSearch(cloud[cluster[i]], step_mm, neighbours);
+      tree.RadiusSearch(cluster[i], step_mm, neighbours);
       for (const auto& [neighbour, distance] : neighbours) {
-        if (std::exchange(sizes[neighbour], 1) == 0) cluster.push_back(neighbour);
+        if (std::exchange(labels[neighbour], labels[seed]) == UINT32_MAX)
+          cluster.push_back(cloud[neighbour]);
       }
     }
-    for (const std::size_t member : cluster) sizes[member] = cluster.size();
   }
-  return sizes;
+  return labels;
 }
 
 template <class Point>
@@ -192,15 +194,43 @@ float EstimateSpacing(const PointCloud& cloud) {
   return Quantile(spacings, 0.5);
 }
 
-PointCloud RemoveSmallClusters(PointCloud cloud, float spacing_mm) {
+Clusters::Clusters(const PointCloud& cloud, float spacing_mm) : labels_(cloud.size()) {
   constexpr std::size_t kMinClusterVoxels = 40;
   const float voxel_mm = std::max(1.0F, spacing_mm);
   const VoxelSums sums = SumByVoxel(cloud, voxel_mm);
-  const std::vector<std::size_t> sizes = ClusterSizes(Centroids(sums), 2 * voxel_mm);
-  std::erase_if(cloud, [&](const auto& point) {
-    return sizes[sums.indices.at(KeyAt(point, voxel_mm))] < kMinClusterVoxels;
+  const std::vector<std::uint32_t> of_voxels = LabelClusters(Centroids(sums), 2 * voxel_mm, parts_);
+  std::ranges::transform(cloud, labels_.begin(), [&](const cv::Vec3f& point) {
+    return of_voxels[sums.indices.at(KeyAt(point, voxel_mm))];
   });
+  for (PointCloud& part : parts_) {
+    if (part.size() < kMinClusterVoxels) part = {};
+  }
+}
+
+PointCloud Clusters::Filter(PointCloud cloud) const {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < cloud.size(); ++i) {
+    if (!parts_[labels_[i]].empty()) cloud[kept++] = cloud[i];
+  }
+  cloud.resize(kept);
   return cloud;
+}
+
+float MeasureDiameter(const PointCloud& cloud) {
+  if (cloud.empty()) return 0;
+  const PointCloud local = FitPlane(cloud).ToLocal(cloud);
+  std::vector<cv::Point2f> flat;
+  flat.reserve(local.size());
+  for (const cv::Vec3f& point : local) flat.emplace_back(point[0], point[1]);
+  std::vector<int> hull;
+  cv::convexHull(flat, hull);
+  double longest = 0;
+  for (const int a : hull) {
+    for (const int b : hull)
+      longest = std::max(longest, cv::norm(local[static_cast<std::size_t>(a)] -
+                                           local[static_cast<std::size_t>(b)]));
+  }
+  return static_cast<float>(longest);
 }
 
 Axes PrincipalAxes(const PointCloud& cloud) { return ComputeAxes(cloud); }

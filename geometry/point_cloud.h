@@ -71,8 +71,24 @@ struct Normalization {
 // The median point spacing: the square root of the area for each point, by k-nearest neighbours.
 [[nodiscard]] float EstimateSpacing(const PointCloud& cloud);
 
-// Euclidean cluster filter: drops small clusters that are disconnected from the rest.
-[[nodiscard]] PointCloud RemoveSmallClusters(PointCloud cloud, float spacing_mm);
+// The parts of a cloud that are not connected to each other (Euclidean clustering), without specks.
+class Clusters {
+ public:
+  Clusters(const PointCloud& cloud, float spacing_mm);
+
+  // Each cluster, downsampled to about a point a millimetre. Specks are empty.
+  [[nodiscard]] const std::vector<PointCloud>& parts() const { return parts_; }
+  void Drop(std::size_t part) { parts_[part].clear(); }
+  // The points of the same cloud, less those of specks and of the parts that were dropped.
+  [[nodiscard]] PointCloud Filter(PointCloud cloud) const;
+
+ private:
+  std::vector<PointCloud> parts_;
+  std::vector<std::uint32_t> labels_;  // The part of each point.
+};
+
+// The greatest distance between two points, as callipers measure it.
+[[nodiscard]] float MeasureDiameter(const PointCloud& cloud);
 
 struct Axes {
   cv::Vec3d mean;

@@ -8,16 +8,14 @@
 
 #include "base/error.h"
 #include "geometry/limits.h"
+#include "geometry/missing_points.h"
 
 namespace ostraca {
 namespace {
 
 constexpr std::uint32_t kNoPoint = std::numeric_limits<std::uint32_t>::max();
 
-// Some scanners mark a missing point with the largest float rather than with NaN.
-bool IsValid(const FilePoint& point) {
-  return std::ranges::all_of(point, [](double value) { return std::abs(value) < 1e30; });
-}
+bool IsValid(const FilePoint& point) { return !std::isnan(point[0]); }
 
 // For each point, the index of the first point with equal coordinates, or kNoPoint if invalid.
 std::vector<std::uint32_t> FindFirstDuplicates(const std::vector<FilePoint>& points) {
@@ -80,6 +78,13 @@ void RawSurface::AddPolygon(std::span<const std::uint64_t> corners) {
   }
 }
 
+void RawSurface::AddNormal(const FilePoint& normal) {
+  const double length = std::hypot(normal[0], normal[1], normal[2]);
+  if (!std::isnormal(length)) return;
+  for (std::size_t axis = 0; axis < 3; ++axis) normal_sum.at(axis) += normal.at(axis) / length;
+  ++normals;
+}
+
 void CheckStatedCount(std::uint64_t count, std::uint64_t limit, std::string_view what) {
   if (count > limit) {
     Fail(ErrorKind::kBadInput,
@@ -94,13 +99,14 @@ void FailCutShort(std::string_view what, std::uint64_t read, std::uint64_t state
 }
 
 RawSurface CleanSurface(RawSurface surface) {
+  MarkMissingPoints(surface);
   const auto valid = static_cast<std::uint64_t>(std::ranges::count_if(surface.points, IsValid));
   surface.dropped_points = surface.points.size() - valid;
   if (surface.points.empty()) Fail(ErrorKind::kBadInput, "holds no points; export the scan again");
   // A scanner's grid may be mostly background, so the invalid fraction alone is not enough.
   if (surface.dropped_points > valid && valid < 10 * kMinPoints) {
     Fail(ErrorKind::kBadInput,
-         "has NaN or infinite coordinates at {} of its {} points; export the scan again",
+         "has NaN or another mark for no data at {} of its {} points; export the scan again",
          surface.dropped_points, surface.points.size());
   }
   if (surface.faces.empty()) {

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/remedy.h"
+#include "indexer/scan_options.h"
 
 namespace ostraca {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 
 // Whether the bounding boxes of two outlines agree to within a fifth of their diagonal.
 bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
-  if (!a || !b) return false;
+  if (!a || !b || a->page != b->page) return false;
   const auto box = [](const TrayPlace& place) {
     const auto [low, high] = OutlineBounds(place);
     return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
@@ -31,6 +32,7 @@ bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<Tra
 // less than half the latter's diagonal apart.
 bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlace>& whole) {
   if (!part || !whole) return true;
+  if (part->page != whole->page) return false;
   const auto corner = [](const TrayPlace& place, std::size_t which) {
     return cv::Vec3d(OutlineBounds(place).at(which).data());
   };
@@ -62,20 +64,6 @@ Admission CompareWithStored(const ArchiveView& view, const Version& version,
 }
 
 }  // namespace
-
-bool AgreesWithRecord(const ScanOptions& stated, const Record& record) {
-  const ScanMetadata& found = record.findings;
-  const auto agrees = [&]<class T>(std::optional<T> ScanOptions::* member, std::optional<T> used) {
-    const std::optional<T>& value = stated.*member;
-    return !value || value == used || value == record.current.settings.*member ||
-           value == record.current.added_with.*member;
-  };
-  return agrees(&ScanOptions::units, found.units) && agrees(&ScanOptions::face, {Face::kAuto}) &&
-         agrees(&ScanOptions::kind, {found.kind}) &&
-         agrees(&ScanOptions::mm_per_px, found.mm_per_px) &&
-         agrees(&ScanOptions::mm_per_level, {}) && agrees(&ScanOptions::polarity, found.polarity) &&
-         agrees(&ScanOptions::approximate_scale, {found.approximate_scale});
-}
 
 std::optional<Record> ArchiveView::Find(const std::string& id) const {
   const auto found = std::ranges::find(dry_run_records, id, &Record::id);

@@ -27,9 +27,6 @@ struct ArchiveView {
   [[nodiscard]] std::vector<Record> FindAddedAs(const std::string& id) const;
 };
 
-// Whether each option in `stated` equals one that was given for the record before, or inferred.
-[[nodiscard]] bool AgreesWithRecord(const ScanOptions& stated, const Record& record);
-
 struct Admission {
   Outcome outcome;
   std::vector<Record> records;  // The records that the file duplicates or replaces.

@@ -12,8 +12,7 @@ namespace ostraca {
 //   1. read the file, split a tray and flatten each face to a height map (features/scan/), with
 //      the surface features if the request asks for them (features/surface/);
 //   2. segment the stamped curves (features/segmentation/);
-//   3. compute the phase field, the local descriptors (features/pattern/) and the statistics for
-//      score normalisation (matching/pattern/).
+//   3. compute the phase field, the local descriptors and the finish (features/pattern/).
 // Reliefs stop after step 1. If the request carries a stored object, step 1 is skipped.
 //
 // A pure function that returns at least one object. Throws kBadInput or kNotAScan. It needs

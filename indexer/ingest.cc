@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "base/remedy.h"
 #include "indexer/admission.h"
+#include "indexer/scan_options.h"
 #include "io/appearance.h"
 #include "io/format.h"
 #include "store/disk/keys.h"
@@ -44,7 +45,8 @@ class Ingester {
 
   // Safe to call from several threads. Commit checks again, after earlier files are stored.
   Pending Prepare(Incoming incoming) {
-    const Format format = DetectAcceptedFormat(options_.collection, incoming.file.name);
+    const Format format =
+        DetectAcceptedFormat(options_.collection, incoming.file.name, options_.settings);
     const ScanOptions settings = RelevantOptions(options_.settings, options_.collection, format);
     std::vector<NamedBytes>& companions = incoming.file.companions;
     const auto appearance = std::ranges::stable_partition(
@@ -61,9 +63,9 @@ class Ingester {
         .file = std::move(incoming.file),
         .collection = options_.collection,
         .settings = settings,
-        .mode = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything};
-    if (IsNew(CheckAdmission(pending.version)))
-      pending.extracted = workers_.Extract(pending.request, task_);
+        .mode = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything,
+        .all_pages = true};
+    if (IsNew(CheckAdmission(pending.version))) pending.extracted = Extract(pending.request);
     return pending;
   }
 
@@ -78,7 +80,7 @@ class Ingester {
       admission = CheckAdmission(pending.version);
       if (IsNew(admission) && pending.extracted.empty()) {
         lock.unlock();
-        pending.extracted = workers_.Extract(pending.request, task_);
+        pending.extracted = Extract(pending.request);
         lock.lock();
         admission = CheckAdmission(pending.version);
       }
@@ -122,6 +124,12 @@ class Ingester {
  private:
   static bool IsNew(const Admission& admission) {
     return admission.outcome == Outcome::kAdded || admission.outcome == Outcome::kReplaced;
+  }
+
+  std::vector<Features> Extract(const ExtractRequest& request) {
+    std::vector<Features> extracted = workers_.Extract(request, task_);
+    RequireHonoured(request.settings, extracted);
+    return extracted;
   }
 
   Admission CheckAdmission(const Version& version) {

@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "indexer/admission.h"
+#include "indexer/scan_options.h"
 #include "io/format.h"
 #include "store/curation/holds.h"
 #include "store/feature_indexes.h"
@@ -51,13 +52,46 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
   return archive.Store({{*now, std::move(features)}}, std::move(transaction.batch()));
 }
 
-ScanOptions ApplyChanges(ScanOptions settings, const ScanOptions& changes) {
-  const auto apply = [&](auto... members) {
-    ((settings.*members = changes.*members ? changes.*members : settings.*members), ...);
-  };
-  apply(&ScanOptions::units, &ScanOptions::face, &ScanOptions::kind, &ScanOptions::mm_per_px,
-        &ScanOptions::mm_per_level, &ScanOptions::polarity, &ScanOptions::approximate_scale);
-  return settings;
+// The changes that apply to all the objects of a file. The length of one gives the scale of all.
+ScanOptions FileWideChanges(const Archive& archive, Workers& workers, Record record,
+                            const ScanOptions& changes, bool has_siblings,
+                            const TaskContext& task) {
+  ScanOptions shared{.units = changes.units,
+                     .mm_per_px = changes.mm_per_px,
+                     .mm_per_level = changes.mm_per_level,
+                     .mm_per_unit = changes.mm_per_unit,
+                     .columns = changes.columns};
+  if (!changes.length_mm || !has_siblings || record.current.place.value_or(TrayPlace()).page > 0)
+    return shared;
+  record.current.settings = ApplyChanges(record.current.settings, changes);
+  const ScanMetadata found =
+      ExtractOne(archive, workers, record, ExtractionMode::kPattern, task).extracted.findings;
+  (found.mm_per_px ? shared.mm_per_px : shared.mm_per_unit) = MmPerUnit(found);
+  return shared;
+}
+
+// Throws kUsage if a change does not apply to such a file.
+void RequireRelevant(const Record& record, const ScanOptions& changes) {
+  const ScanOptions settings = ApplyChanges(record.current.settings, changes);
+  const Format format =
+      DetectAcceptedFormat(record.collection, record.current.original.file.name, settings);
+  if (RelevantOptions(changes, record.collection, format) == changes) return;
+  const char* const scale = IsVector(format) ? "--length" : "--mm-per-px, --length";
+  if (record.collection == Collection::kDesigns)
+    Fail(ErrorKind::kUsage,
+         "{} is a drawing, which takes {}, --polarity, --page and --approximate-scale", record.id,
+         scale);
+  if (settings.kind == StatedKind::kRubbing)
+    Fail(ErrorKind::kUsage, "{} is a rubbing, which takes {}, --polarity and --page", record.id,
+         scale);
+  if (IsImage(format))
+    Fail(ErrorKind::kUsage,
+         "{} is a depth image, which takes {}, --mm-per-level, --polarity, --page and --kind",
+         record.id, scale);
+  Fail(ErrorKind::kUsage,
+       "{} is a 3D file, which takes --units, --mm-per-unit, --length, --face and --kind, and as "
+       "text --columns",
+       record.id);
 }
 
 // For a record that turns out to be a tray. Its key and history go to the first sherd.
@@ -128,26 +162,18 @@ void Reextract(Archive& archive, Workers& workers, const std::vector<std::uint64
 std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Record& record,
                                   const ScanOptions& changes, const std::vector<FilePoint>& outline,
                                   const TaskContext& task) {
-  const Format format = DetectFormat(record.current.original.file.name);
-  if (RelevantOptions(changes, record.collection, format) != changes) {
-    const char* const for_scan =
-        IsImage(format) ? "a depth image, which takes --mm-per-px, --mm-per-level and --kind"
-                        : "a 3D file, which takes --units, --face and --kind";
-    Fail(ErrorKind::kUsage, "{} is {}", record.id,
-         record.collection == Collection::kDesigns
-             ? "a drawing, which takes --mm-per-px, --polarity and --approximate-scale"
-             : for_scan);
-  }
+  RequireRelevant(record, changes);
   if (!outline.empty() && IsWithheld(archive, record.current.original.file)) {
     Fail(
         ErrorKind::kForbidden,
         "{} lies on a tray with a sherd that is on hold or removed, so its outline cannot be moved",
         record.id);
   }
-  const ScanOptions file_options{
-      .units = changes.units, .mm_per_px = changes.mm_per_px, .mm_per_level = changes.mm_per_level};
+
   std::vector<RecordWrite> writes;
   const std::vector<Record> siblings = archive.FromSameFile(record, Held::kIncluded);
+  const ScanOptions file_options =
+      FileWideChanges(archive, workers, record, changes, siblings.size() > 1, task);
   for (Record updated : siblings) {
     const bool is_target = updated.key == record.key;
     if (!is_target && file_options == ScanOptions()) continue;
@@ -161,11 +187,17 @@ std::vector<Record> UpdateOptions(Archive& archive, Workers& workers, const Reco
       const FilePoint normal = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}}).normal;
       version.place = version.place.value_or(TrayPlace{.number = 1, .normal = normal});
       version.place->outline = outline;
+      if (version.place->normal == FilePoint()) version.place->normal = normal;
     }
     // A sherd is not split further, but a file stored as a relief for lack of units may be a tray.
     const bool split = !version.place && updated.findings.kind == Kind::kRelief;
     std::vector<Features> extracted =
         ExtractFromOriginal(archive, workers, updated, split, ExtractionMode::kEverything, task);
+    try {
+      if (is_target) RequireHonoured(changes, extracted);
+    } catch (const Error& error) {
+      Fail(error.kind(), "{} {}", record.id, error.what());
+    }
     if (extracted.size() > 1) {
       writes = SplitStoredTray(archive, updated, std::move(extracted));
     } else {

@@ -23,9 +23,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool HasScanName(const FoundFile& file, Collection collection) {
+bool HasScanName(const FoundFile& file, const WatchedFolder& folder) {
   try {
-    std::ignore = DetectAcceptedFormat(collection, file.path.filename().string());
+    std::ignore =
+        DetectAcceptedFormat(folder.collection, file.path.filename().string(), folder.settings);
     return !file.refusal;
   } catch (const Error&) {
     return false;
@@ -83,7 +84,8 @@ struct Attempt {
 
 SourceFile ReadWithSidecars(const Attempt& attempt, const TaskContext& task) {
   const FoundFile& file = attempt.file;
-  SourceFile source = ReadWholeFile(file.path, attempt.folder.collection, task);
+  SourceFile source =
+      ReadWholeFile(file.path, attempt.folder.collection, task, attempt.folder.settings);
   ReadAppearance(file.path, file.root, source, task);
   // Missing sidecars are watched too.
   std::vector<std::string> names = FindMissingAppearance(source);
@@ -237,7 +239,7 @@ std::optional<std::string> WatchIngester::ReadSignature(const fs::path& path) co
 
 WatchIngester::Choice WatchIngester::ShouldIngest(const FoundFile& file,
                                                   const std::string& signature) const {
-  if (!HasScanName(file, folder_.collection)) return Choice::kNo;
+  if (!HasScanName(file, folder_)) return Choice::kNo;
   const WatchedFileState state = LoadWatchedState(archive_, file.path);
   if (state.signature == signature + failed_suffix_) return Choice::kNo;
   const bool is_on_hold = IsOnHold(archive_, folder_.collection, file.id);
@@ -273,9 +275,9 @@ std::string WatchIngester::Ingest(const FoundFile& file, const std::string& sign
 void WatchIngester::Refuse(const FoundFile& file, const std::string& signature) {
   WatchedFileState state = LoadWatchedState(archive_, file.path);
   try {
-    const Version version{
-        .original = Original::Of(ReadWholeFile(file.path, folder_.collection, {})),
-        .added_as = file.id};
+    const Version version{.original = Original::Of(
+                              ReadWholeFile(file.path, folder_.collection, {}, folder_.settings)),
+                          .added_as = file.id};
     Transaction transaction(archive_);
     if (!IsOnHold(archive_, folder_.collection, file.id)) return;
     state.holds = FindObjections(archive_, folder_.collection, version, {}, false);

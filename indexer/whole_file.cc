@@ -125,12 +125,12 @@ std::optional<bool> IsOpenForWriting(const fs::path& path) {
 }
 
 SourceFile ReadWholeFile(const fs::path& path, std::optional<Collection> collection,
-                         const TaskContext& task) {
+                         const TaskContext& task, const ScanOptions& options) {
   SourceFile file{path.filename()};
   // Stat throws for a missing file, which matters more than an unknown extension.
   if (std::error_code ignored; !fs::exists(fs::symlink_status(path, ignored))) Stat(path);
   const Format format =
-      collection ? DetectAcceptedFormat(*collection, file.name) : DetectFormat(file.name);
+      collection ? DetectAcceptedFormat(*collection, file.name, options) : DetectFormat(file.name);
   const FileState state = WaitUntilQuiet(path, task);
   CheckMagic(format, state.size, ReadFile(path, kMagicBytes));
   file.bytes = ReadUnchanged(path, state);

@@ -18,7 +18,7 @@ namespace ostraca {
 // magic number is refused before the rest is read. Messages omit the file's name.
 [[nodiscard]] SourceFile ReadWholeFile(const std::filesystem::path& path,
                                        std::optional<Collection> collection,
-                                       const TaskContext& task);
+                                       const TaskContext& task, const ScanOptions& options = {});
 
 // Adds the materials and textures that the file at `path` refers to, if they are within `root`,
 // or within its own folder if that is empty. Throws kUnavailable if one is unfinished.

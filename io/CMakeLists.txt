@@ -1,4 +1,6 @@
+# Draco exports another version of tinygltf, so it must come after the one that we compile against.
 ostraca_layer(io
   PUBLIC ostraca_geometry
-  PRIVATE Eigen3::Eigen JPEG::JPEG opencv::imgcodecs PNG::PNG TIFF::CXX TIFF::TIFF
-          PkgConfig::glib-2.0 PkgConfig::tinygltf ${LIBCSV})
+  PRIVATE Eigen3::Eigen JPEG::JPEG PNG::PNG TIFF::CXX TIFF::TIFF meshoptimizer::meshoptimizer
+          PkgConfig::glib-2.0 PkgConfig::libexif PkgConfig::librsvg-2.0 PkgConfig::poppler-glib
+          PkgConfig::tinygltf PkgConfig::draco ${LIBCSV})

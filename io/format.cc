@@ -9,14 +9,14 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "geometry/limits.h"
-#include "io/binary_cursor.h"
+#include "io/gltf_container.h"
 
 namespace ostraca {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::array<std::pair<std::string_view, Format>, 16> kExtensions{{
+constexpr std::array<std::pair<std::string_view, Format>, 18> kExtensions{{
     {".xyz", Format::kPoints},
     {".asc", Format::kPoints},
     {".pts", Format::kPoints},
@@ -33,6 +33,8 @@ constexpr std::array<std::pair<std::string_view, Format>, 16> kExtensions{{
     {".tiff", Format::kTiff},
     {".jpg", Format::kJpeg},
     {".jpeg", Format::kJpeg},
+    {".svg", Format::kSvg},
+    {".pdf", Format::kPdf},
 }};
 
 struct Signature {
@@ -41,7 +43,7 @@ struct Signature {
   std::string_view name;
 };
 
-constexpr std::array<Signature, 10> kSignatures{{
+constexpr std::array<Signature, 11> kSignatures{{
     {"ply\n", Format::kPly, "PLY"},
     {"ply\r", Format::kPly, "PLY"},
     {"ply ", Format::kPly, "PLY"},
@@ -52,38 +54,14 @@ constexpr std::array<Signature, 10> kSignatures{{
     {"II+\0"sv, Format::kTiff, "TIFF"},
     {"MM\0+"sv, Format::kTiff, "TIFF"},
     {"\xFF\xD8\xFF", Format::kJpeg, "JPEG"},
+    {"%PDF", Format::kPdf, "PDF"},
 }};
-
-// A top-level list of a glTF or GLB file's JSON; empty if there is none.
-nlohmann::json ParseList(Format format, ByteView bytes, const char* name) {
-  if (format == Format::kGlb) {
-    constexpr std::size_t kJsonStart = 20;
-    if (bytes.size() < kJsonStart) Fail(ErrorKind::kBadInput, "is cut short; copy it again");
-    BinaryCursor header(bytes.subspan(8), std::endian::little);
-    const auto stated_size = header.Read<std::uint32_t>();
-    const auto json_size = header.Read<std::uint32_t>();
-    if (stated_size > bytes.size() || json_size > bytes.size() - kJsonStart) {
-      Fail(ErrorKind::kBadInput, "ends at byte {}, before its header says; copy it again",
-           bytes.size());
-    }
-    bytes = bytes.subspan(kJsonStart, json_size);
-  }
-  // Deep nesting would overflow the stack of whatever walks the tree.
-  const auto shallow = [](int depth, auto /*event*/, auto& /*parsed*/) {
-    if (depth > 64) Fail(ErrorKind::kBadInput, "nests its JSON too deeply to be glTF");
-    return true;
-  };
-  const auto json = nlohmann::json::parse(AsText(bytes), shallow, /*allow_exceptions=*/false);
-  if (!json.is_object()) {
-    Fail(ErrorKind::kBadInput, "is cut short or is not glTF: its JSON is broken; export it again");
-  }
-  return json.contains(name) && json[name].is_array() ? json[name] : nlohmann::json::array();
-}
 
 // The URIs of the "buffers" or "images" that are not embedded.
 std::vector<std::string> ExternalUris(Format format, ByteView bytes, const char* list) {
   std::vector<std::string> uris;
-  for (const nlohmann::json& item : ParseList(format, bytes, list)) {
+  nlohmann::json json = ParseGltf(format, bytes).json;
+  for (const nlohmann::json& item : json[list]) {
     if (!item.contains("uri") || !item["uri"].is_string()) continue;
     const auto& uri = item["uri"].get_ref<const std::string&>();
     if (!uri.starts_with("data:")) uris.push_back(uri);
@@ -107,17 +85,25 @@ Format DetectFormat(std::string_view file_name) {
   }
   Fail(ErrorKind::kNotAScan,
        "does not end as a scan or drawing does; save it as XYZ, ASC, PTS, CSV, TXT, PLY, OBJ, STL, "
-       "OFF, glTF, GLB, PNG, TIFF or JPEG");
+       "OFF, glTF, GLB, PNG, TIFF, JPEG, SVG or PDF");
 }
 
-Format DetectAcceptedFormat(Collection collection, std::string_view file_name) {
+Format DetectAcceptedFormat(Collection collection, std::string_view file_name,
+                            const ScanOptions& options) {
   const Format format = DetectFormat(file_name);
-  if (collection == Collection::kDesigns && !IsImage(format)) {
-    Fail(ErrorKind::kNotAScan, "is not a PNG, TIFF or JPEG drawing; {}", Remedy::kAddAsScan);
+  if (collection == Collection::kDesigns) {
+    if (IsImage(format)) return format;
+    Fail(ErrorKind::kNotAScan, "is not a PNG, TIFF, JPEG, SVG or PDF drawing; {}",
+         Remedy::kAddAsScan);
   }
-  if (collection == Collection::kObjects && format == Format::kJpeg) {
-    Fail(ErrorKind::kNotAScan, "is a JPEG picture, not a scan; depth images are PNG or TIFF; {}",
-         Remedy::kAddAsDrawing);
+  if (format == Format::kSvg)
+    Fail(ErrorKind::kNotAScan, "is an SVG drawing, not a scan; {}", Remedy::kAddAsDrawing);
+  if (options.kind == StatedKind::kRubbing) {
+    if (!IsImage(format))
+      Fail(ErrorKind::kNotAScan, "is not a picture, so it is no rubbing; leave its kind unstated");
+  } else if (format == Format::kJpeg || format == Format::kPdf) {
+    Fail(ErrorKind::kNotAScan, "is a {} picture, and depth images are PNG or TIFF; {}",
+         format == Format::kPdf ? "PDF" : "JPEG", Remedy::kRubbingOrDrawing);
   }
   return format;
 }
@@ -138,14 +124,35 @@ void CheckMagic(Format format, std::uint64_t size, ByteView first_bytes) {
   const auto* found = std::ranges::find_if(
       kSignatures, [&](const Signature& signature) { return text.starts_with(signature.start); });
   if (found != kSignatures.end()) {
-    // Images are decoded by content, so any image extension serves for any image format.
-    if (found->format == format || (IsImage(format) && IsImage(found->format))) return;
+    // Pixels are decoded by content, so any of their extensions serves for any of their formats.
+    const auto is_raster = [](Format it) { return IsImage(it) && !IsVector(it); };
+    if (found->format == format || (is_raster(format) && is_raster(found->format))) return;
     Fail(kind, "holds {} data, which is not what its ending says; rename it", found->name);
   }
   const auto* expected = std::ranges::find(kSignatures, format, &Signature::format);
   if (expected != kSignatures.end()) {
     Fail(kind, "does not start as a {} file does; check its ending, or export it again",
          expected->name);
+  }
+}
+
+void CheckFinished(ByteView bytes) {
+  constexpr std::size_t kBlock = 4096;
+  const std::string_view text = AsText(bytes);
+  const std::size_t written = text.find_last_not_of('\0') + 1;
+  const std::size_t tail = text.size() - written;
+  if (tail < kBlock / 8) return;
+  // Zeros may also stand for missing data. Then there are long runs of them earlier, and the last
+  // one is unlikely to start with a block of the disk. Headers are left out, since they are padded.
+  std::size_t longest = 0;
+  for (std::size_t at = text.find('\0', 1024); at < written; at = text.find('\0', at)) {
+    const std::size_t start = std::exchange(at, text.find_first_not_of('\0', at));
+    longest = std::max(longest, at - start);
+  }
+  if (longest < 32 || ((written + 2) % kBlock <= 2 && tail > std::max(longest, kBlock))) {
+    Fail(ErrorKind::kBadInput,
+         "is an unfinished copy: its last {} of {} bytes are zeros; copy it again", tail,
+         text.size());
   }
 }
 
@@ -174,25 +181,26 @@ std::vector<std::string> GltfImageNames(Format format, ByteView bytes) {
   return names;
 }
 
-std::vector<std::string> RequiredGltfExtensions(Format format, ByteView bytes) {
-  std::vector<std::string> names;
-  for (const nlohmann::json& name : ParseList(format, bytes, "extensionsRequired")) {
-    if (name.is_string()) names.push_back(name.get<std::string>());
-  }
-  return names;
-}
-
 ScanOptions RelevantOptions(const ScanOptions& options, Collection collection, Format format) {
+  if (!IsImage(format)) {
+    return {.units = options.units,
+            .face = options.face,
+            .kind = options.kind,
+            .mm_per_unit = options.mm_per_unit,
+            .length_mm = options.length_mm,
+            .columns = format <= Format::kTable ? options.columns : std::nullopt};
+  }
+  ScanOptions relevant{
+      .polarity = options.polarity, .length_mm = options.length_mm, .page = options.page};
+  if (!IsVector(format)) relevant.mm_per_px = options.mm_per_px;
   if (collection == Collection::kDesigns) {
-    return {.mm_per_px = options.mm_per_px,
-            .polarity = options.polarity,
-            .approximate_scale = options.approximate_scale};
+    relevant.approximate_scale = options.approximate_scale;
+  } else {
+    relevant.face = options.face;
+    relevant.kind = options.kind;
+    if (options.kind != StatedKind::kRubbing) relevant.mm_per_level = options.mm_per_level;
   }
-  if (IsImage(format)) {
-    return {
-        .kind = options.kind, .mm_per_px = options.mm_per_px, .mm_per_level = options.mm_per_level};
-  }
-  return {.units = options.units, .face = options.face, .kind = options.kind};
+  return relevant;
 }
 
 }  // namespace ostraca

@@ -112,6 +112,7 @@ bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
   std::string storage;
   if (FileEnding(file_name) == ".mtl") return CommentsMayHoldLocation(DecodeText(bytes, storage));
   const Format format = DetectFormat(file_name);
+  if (IsVector(format)) return true;
   if (IsImage(format)) return bytes.size() < 8 || TiffHasMetadata(bytes);
   if (IsGltf(format)) {
     return std::ranges::any_of(

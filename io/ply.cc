@@ -44,6 +44,7 @@ struct Property {
   ReadNumber length = nullptr;  // Set for a list.
   ReadNumber value = nullptr;
   std::optional<std::size_t> axis;
+  std::optional<std::size_t> normal_axis;
   bool is_corners = false;
 };
 
@@ -75,10 +76,14 @@ Property ParseProperty(TextCursor& cursor, std::string_view element) {
   property.value = ParseType(type, cursor);
   const std::string_view name = cursor.Word();
   if (property.length != nullptr) {
-    property.is_corners = element == "face" && (name == "vertex_indices" || name == "vertex_index");
-  } else if (const std::size_t at = std::string_view("xyzXYZ").find(name);
-             element == "vertex" && name.size() == 1 && at != std::string_view::npos) {
-    property.axis = at % 3;
+    property.is_corners = (element == "face" || element == "tristrips") &&
+                          (name == "vertex_indices" || name == "vertex_index");
+  } else if (const std::size_t at =
+                 std::string_view("xyzXYZ").find(name.empty() ? ' ' : name.back());
+             element == "vertex" && at != std::string_view::npos) {
+    const std::string_view prefix = name.substr(0, name.size() - 1);
+    if (prefix.empty()) property.axis = at % 3;
+    if (prefix == "n" || prefix == "normal_") property.normal_axis = at % 3;
   }
   return property;
 }
@@ -121,27 +126,51 @@ std::uint64_t ToIndex(double number) {
   Fail(ErrorKind::kBadInput, "has {} as a count or index; export the scan again", number);
 }
 
+// Adds the next corner of a triangle strip, or ends the strip at -1. `corners` are those so far.
+void ExtendStrip(double index, std::vector<std::uint64_t>& corners, RawSurface& surface) {
+  if (index == -1) {
+    corners.clear();
+    return;
+  }
+  corners.push_back(ToIndex(index));
+  const std::size_t count = corners.size();
+  const std::size_t odd = count % 2;
+  if (count >= 3)
+    surface.AddPolygon(
+        std::array{corners[count - 2 - odd], corners[count - 3 + odd], corners.back()});
+}
+
 // `next(type)` gives the file's next number, and `end_row()` is called after each row.
 void ReadElement(const Element& element, const auto& next, const auto& end_row,
                  RawSurface& surface) {
   std::vector<std::uint64_t> corners;
+  const bool is_vertex = element.name == "vertex";
+  const bool is_strip = element.name == "tristrips";
   std::uint64_t row = 0;
+  bool has_corners = true;
   try {
     for (; row < element.count && !element.properties.empty(); ++row) {
       FilePoint point{};
+      FilePoint normal{};
       corners.clear();
       for (const Property& property : element.properties) {
         const std::uint64_t length = property.length ? ToIndex(next(property.length)) : 1;
         for (std::uint64_t i = 0; i < length; ++i) {
           const double value = next(property.value);
           if (property.axis) point.at(*property.axis) = value;
-          if (property.is_corners) corners.push_back(ToIndex(value));
+          if (property.normal_axis) normal.at(*property.normal_axis) = value;
+          if (property.is_corners && is_strip) ExtendStrip(value, corners, surface);
+          if (property.is_corners && !is_strip) corners.push_back(ToIndex(value));
         }
+        if (property.is_corners) has_corners = length > 0;
       }
-      if (element.name == "vertex") surface.AddPoint(point);
-      surface.AddPolygon(corners);
+      if (is_vertex) surface.AddPoint(point);
+      if (is_vertex && normal != FilePoint()) surface.AddNormal(normal);
+      if (!is_strip) surface.AddPolygon(corners);
       end_row();
     }
+    if (!has_corners && !is_strip)
+      Fail(ErrorKind::kBadInput, "is an unfinished copy: its last faces are empty; copy it again");
   } catch (const EndOfFile&) {
     FailCutShort(element.name, row, element.count);
   }

@@ -56,7 +56,6 @@ void Destroy(PngWriter* writer) { png_destroy_write_struct(&writer->png, &writer
 
 }  // namespace
 
-// Through libpng rather than OpenCV, whose codecs take a tenth of a second to load.
 Bytes EncodePng(const cv::Mat& pixels) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;

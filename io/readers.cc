@@ -10,13 +10,14 @@
 namespace ostraca {
 namespace {
 
-RawSurface ReadUncleaned(const SourceFile& file) {
+RawSurface ReadUncleaned(const SourceFile& file, const ScanOptions& options) {
   const Format format = DetectFormat(file.name);
   CheckMagic(format, file.bytes.size(), file.bytes);
+  CheckFinished(file.bytes);
   switch (format) {
     case Format::kPoints:
     case Format::kTable:
-      return ReadPoints(file.bytes, format);
+      return ReadPoints(file.bytes, format, options.columns);
     case Format::kPly:
       return ReadPly(file.bytes);
     case Format::kObj:
@@ -35,10 +36,13 @@ RawSurface ReadUncleaned(const SourceFile& file) {
 
 }  // namespace
 
-RawSurface ReadSurface(const SourceFile& file) { return CleanSurface(ReadUncleaned(file)); }
+RawSurface ReadSurface(const SourceFile& file, const ScanOptions& options) {
+  return CleanSurface(ReadUncleaned(file, options));
+}
 
-RawSurface ReadVertexSubset(const SourceFile& file, const std::vector<std::uint64_t>& vertices) {
-  RawSurface whole = ReadUncleaned(file);
+RawSurface ReadVertexSubset(const SourceFile& file, const std::vector<std::uint64_t>& vertices,
+                            const ScanOptions& options) {
+  RawSurface whole = ReadUncleaned(file, options);
   // Match by position, since a file may repeat a vertex for each triangle that uses it.
   std::set<FilePoint> positions;
   for (const std::uint64_t vertex : vertices) {
@@ -50,7 +54,7 @@ RawSurface ReadVertexSubset(const SourceFile& file, const std::vector<std::uint6
     if (!std::isnan(point[0] + point[1] + point[2])) positions.insert(point);
   }
   whole = CleanSurface(std::move(whole));
-  RawSurface subset;
+  RawSurface subset{.mm_per_unit = whole.mm_per_unit};
   std::vector<std::uint32_t> new_indices(whole.points.size(), UINT32_MAX);
   for (std::size_t i = 0; i < new_indices.size(); ++i) {
     if (!positions.contains(whole.points[i])) continue;

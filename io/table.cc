@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -24,7 +25,7 @@ struct Parsed {
   std::size_t unclosed_row = 0;  // Where a quotation begins that the file does not end.
 };
 
-Parsed Split(std::string_view text, char separator) {
+Parsed Parse(std::string_view text, char separator, char quote) {
   constexpr std::ptrdiff_t kMaxCells = 10'000'000;
   const auto ends_cell = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
   if (std::ranges::count_if(text, ends_cell) > kMaxCells) {
@@ -45,12 +46,55 @@ Parsed Split(std::string_view text, char separator) {
   csv_init(&parser, CSV_REPALL_NL);
   const Owned<csv_parser, csv_free> cleanup(&parser);
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  csv_set_quote(&parser, static_cast<unsigned char>(quote));
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
   csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &parsed);
   // Strict mode is for the end only, since it would reject an inch mark in a cell.
   csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&parser, on_cell, on_row, &parsed) != 0) parsed.unclosed_row = parsed.rows.size();
   return parsed;
+}
+
+// The rows that have another number of cells than most do.
+std::size_t CountIrregular(const Parsed& parsed) {
+  std::map<std::size_t, std::size_t> counts;
+  std::size_t all = 0;
+  std::size_t most = 0;
+  for (const Cells& row : parsed.rows) {
+    if (row.empty()) continue;
+    ++all;
+    most = std::max(most, ++counts[row.size()]);
+  }
+  return all - most;
+}
+
+// Quotes each cell that is a lone quotation mark, as a ditto mark is.
+std::string QuoteDittoMarks(std::string_view text, char separator) {
+  const auto ends_cell = [&](std::size_t i) {
+    return i >= text.size() || text[i] == separator || text[i] == '\n' || text[i] == '\r';
+  };
+  std::string quoted;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool is_ditto = text[i] == '"' && i > 0 && text[i - 1] == separator && ends_cell(i + 1);
+    quoted.append(is_ditto ? 4 : 1, text[i]);
+  }
+  return quoted;
+}
+
+// A quotation mark that was not escaped swallows the rows after it. So another reading is taken
+// if it finds more rows, and they are no more ragged: with ditto marks, or with no quoting at all.
+Parsed Split(std::string_view text, char separator) {
+  Parsed best = Parse(text, separator, '"');
+  const auto consider = [&](Parsed other) {
+    if (other.unclosed_row == 0 && CountIrregular(other) <= CountIrregular(best) &&
+        other.rows.size() > best.rows.size())
+      best = std::move(other);
+  };
+  if (text.find('"') == std::string_view::npos) return best;
+  if (const std::string quoted = QuoteDittoMarks(text, separator); quoted.size() > text.size())
+    consider(Parse(quoted, separator, '"'));
+  if (separator == '\t') consider(Parse(text, separator, '\0'));
+  return best;
 }
 
 using Splits = std::array<Parsed, 3>;
@@ -150,15 +194,15 @@ std::string ColumnKey(std::string_view name) {
   return key;
 }
 
-WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names) {
+WholeTable ReadWholeTable(ByteView bytes, const Cells& key_names, const std::string& encoding) {
   constexpr std::size_t kMaxTitleRows = 50;
   if (std::ranges::count(key_names, "") > 0)
     Fail(ErrorKind::kUsage, "a column's name needs a letter or a digit");
   std::string storage;
-  const std::string_view text = DecodeText(bytes, storage);
+  const std::string_view text = DecodeText(bytes, storage, encoding);
   if (!IsUtf8(text)) {
-    Fail(ErrorKind::kBadInput,
-         "is not UTF-8 text, so its accents would be misread; save it as \"CSV UTF-8\"");
+    Fail(ErrorKind::kBadInput, "is not UTF-8 text, so its accents would be misread; {}",
+         Remedy::kGiveEncoding);
   }
   const Splits splits = SplitByEachSeparator(text);
   for (const std::string& name : key_names) {

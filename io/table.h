@@ -27,7 +27,9 @@ struct WholeTable {
 
 // Every column of a CSV file, in the forms that ReadColumns accepts. `key_names` are ColumnKeys in
 // order of preference; the header is the first row with the best of them. Rows may be ragged.
-[[nodiscard]] WholeTable ReadWholeTable(ByteView bytes, const std::vector<std::string>& key_names);
+// The text is UTF-8 unless it has a byte-order mark, or `encoding` names another.
+[[nodiscard]] WholeTable ReadWholeTable(ByteView bytes, const std::vector<std::string>& key_names,
+                                        const std::string& encoding = {});
 
 // Selected columns of a CSV file as spreadsheets save it: separated by commas, semicolons or tabs,
 // with title rows above its header and empty rows anywhere. Each column is given by the ColumnKeys

@@ -23,14 +23,17 @@ void SkipBlanks(std::string_view& text) {
 
 }  // namespace
 
-std::string_view DecodeText(ByteView bytes, std::string& storage) {
+std::string_view DecodeText(ByteView bytes, std::string& storage, std::string encoding) {
   const std::string_view text = AsText(bytes);
   if (text.starts_with("\xEF\xBB\xBF")) return text.substr(3);
-  if (!text.starts_with("\xFF\xFE") && !text.starts_with("\xFE\xFF")) return text;
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) encoding = "UTF-16";
+  if (encoding.empty()) return text;
   gsize size = 0;
   const Owned<char, g_free> utf8(
-      g_convert(text.data(), std::ssize(text), "UTF-8", "UTF-16", nullptr, &size, nullptr));
-  if (!utf8) Fail(ErrorKind::kBadInput, "is damaged UTF-16 text; export it again");
+      g_convert(text.data(), std::ssize(text), "UTF-8", encoding.c_str(), nullptr, &size, nullptr));
+  if (!utf8)
+    Fail(ErrorKind::kBadInput, "cannot be read as {:.40} text; export it again as UTF-8",
+         Printable(encoding));
   return storage.assign(utf8.get(), size);
 }
 
@@ -72,7 +75,7 @@ bool TextCursor::NextLine() {
     ++line_number_;
     SkipBlanks(line_);
     whole_line_ = line_;
-    if (!line_.empty() && line_.front() != '#') return true;
+    if (!line_.empty() && (line_.front() != '#' || comments_ == Comments::kKept)) return true;
   }
   line_ = {};
   return false;
@@ -93,8 +96,7 @@ std::string_view TextCursor::Through(std::string_view text) {
   return taken;
 }
 
-double TextCursor::Number() {
-  const std::string_view word = Word();
+double TextCursor::ToNumber(std::string_view word) const {
   if (word.empty()) Refuse("has too few numbers");
   const std::optional<double> number = ParseNumber(word);
   if (!number) Refuse("has something other than a number where one belongs");

@@ -10,8 +10,10 @@
 
 namespace ostraca {
 
-// A file's text without its byte-order mark. UTF-16 is converted into `storage`.
-[[nodiscard]] std::string_view DecodeText(ByteView bytes, std::string& storage);
+// A file's text without its byte-order mark. UTF-16, or any `encoding` that iconv knows, is
+// converted into `storage`.
+[[nodiscard]] std::string_view DecodeText(ByteView bytes, std::string& storage,
+                                          std::string encoding = {});
 
 // The whole of `word` as a number with a decimal point or comma, whatever the locale.
 [[nodiscard]] std::optional<double> ParseNumber(std::string_view word);
@@ -25,9 +27,12 @@ std::string_view TakeWord(std::string_view& text);
 // Walks text by line and by word. Lines end in LF, CRLF or CR.
 class TextCursor {
  public:
-  explicit TextCursor(std::string_view text) : rest_(text) {}
+  enum class Comments : std::uint8_t { kSkipped, kKept };
 
-  // Moves to the next line that is not blank or a `#` comment; false at the end.
+  explicit TextCursor(std::string_view text, Comments comments = Comments::kSkipped)
+      : rest_(text), comments_(comments) {}
+
+  // Moves to the next line that is not blank or a skipped `#` comment; false at the end.
   bool NextLine();
 
   // What is left of the current line.
@@ -42,7 +47,8 @@ class TextCursor {
   std::string_view Through(std::string_view text);
   void SkipRestOfLine() { line_ = {}; }
   // The next word of the line, which must be a number.
-  double Number();
+  double Number() { return ToNumber(Word()); }
+  [[nodiscard]] double ToNumber(std::string_view word) const;
   // The next word of the line, which must be a whole number that is not negative.
   std::uint64_t Count();
 
@@ -51,6 +57,7 @@ class TextCursor {
 
  private:
   std::string_view rest_;
+  Comments comments_;
   std::string_view line_;
   std::string_view whole_line_;
   std::size_t line_number_ = 0;

@@ -68,7 +68,7 @@ DaemonSettings ReadSettings(const fs::path& file) {
 }
 
 WatchedFolder FolderToWatch(const fs::path& path, std::string prefix, ScanOptions settings) {
-  const bool has_drawings = settings.kind == Kind::kDesign;
+  const bool has_drawings = settings.kind == StatedKind::kDesign;
   if (has_drawings) settings.kind.reset();
   return {WithSlash(path), std::move(prefix),
           has_drawings ? Collection::kDesigns : Collection::kObjects, settings};

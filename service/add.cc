@@ -42,8 +42,9 @@ AddResult AddFiles(Context& context, AddRequest request) {
     const SourceFile& file = request.files[index].file;
     if (std::ranges::any_of(fs::path(paths[index]).parent_path(), IsSystemFolder))
       Fail(ErrorKind::kNotAScan, "lies in a recycle bin, a snapshot or a system's folder");
-    CheckMagic(DetectAcceptedFormat(request.options.collection, file.name), file.bytes.size(),
-               file.bytes);
+    CheckMagic(
+        DetectAcceptedFormat(request.options.collection, file.name, request.options.settings),
+        file.bytes.size(), file.bytes);
     return std::move(request.files[index]);
   };
   AddResult result;

@@ -16,8 +16,9 @@ struct ImportRequest {
   bool designs = false;   // Its ids are designs', even without `design:`.
   bool dry_run = false;
   std::vector<std::string> open;  // Columns that read-only tokens may see from now on.
-  bool ahead = false;  // Its scans have not arrived, so it is no fault that no row matches.
-  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run, open, ahead)
+  bool ahead = false;    // Its scans have not arrived, so it is no fault that no row matches.
+  std::string encoding;  // If it is not UTF-8; such as windows-1252.
+  OSTRACA_FIELDS(name, bytes, id_column, designs, dry_run, open, ahead, encoding)
 };
 
 struct RowNote {

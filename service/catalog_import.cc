@@ -146,11 +146,17 @@ class Importer {
       Fail(ErrorKind::kBadInput, "is past the limit of {} MiB", kLargestBytes >> 20U);
     const bool is_named = !request_.id_column.empty();
     table_ = ReadWholeTable(request_.bytes,
-                            is_named ? std::vector{ColumnKey(request_.id_column)} : IdHeadings());
+                            is_named ? std::vector{ColumnKey(request_.id_column)} : IdHeadings(),
+                            request_.encoding);
     too_wide_ = PadRows(table_);
     if (!is_named) table_.key = ChooseIdColumn(table_, NamesOfRecords(archive_, unprefixed_));
     result_.id_column = table_.header[table_.key];
     names_ = NameColumns(table_);
+    const auto ditto = std::ranges::find_if(
+        table_.rows, [](const TableRow& row) { return std::ranges::count(row.cells, "\"") > 0; });
+    if (ditto != table_.rows.end())
+      result_.warnings.push_back(
+          fmt::format("ditto marks, as in row {}, are kept as they are", ditto->number));
   }
 
   void AddColumns() {

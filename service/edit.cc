@@ -11,13 +11,19 @@
 namespace ostraca {
 namespace {
 
-Face Opposite(const Record& record) {
-  if (!record.findings.face)
-    Fail(ErrorKind::kUsage, "{} is not a sherd, so it has no face to flip", record.id);
-  const FilePoint& normal = record.findings.face->normal;
-  const auto* longest =
-      std::ranges::max_element(normal, {}, [](double value) { return std::abs(value); });
-  return static_cast<Face>(1 + 2 * (longest - normal.begin()) + (*longest > 0 ? 1 : 0));
+// States the side that is in use, or the other one. It is stored as a side rather than as a flip,
+// so that it holds whatever a later version would choose.
+void StateSide(const Context& context, const Record& record, bool flip, ScanOptions& changes) {
+  const ScanMetadata found =
+      LoadStored(context, {FullName(record)}, record.collection).features.extracted.findings;
+  if (found.side) {
+    // Opposite faces are neighbours in the enum, after kAuto.
+    const auto index = static_cast<unsigned>(*found.side) - 1;
+    changes.face = static_cast<Face>((flip ? index ^ 1U : index) + 1);
+  } else {
+    changes.polarity =
+        (found.polarity == Polarity::kDark) == flip ? Polarity::kLight : Polarity::kDark;
+  }
 }
 
 // Corners that lack a z get that of the tray's plane, or else of the plane of the sherd's face.
@@ -27,7 +33,8 @@ std::vector<FilePoint> Corners(const Record& record,
   if (given.size() < 3 || record.collection == Collection::kDesigns)
     Fail(ErrorKind::kUsage, "an outline is three or more corners around a sherd");
   FoundFace plane = record.findings.face.value_or(FoundFace{.normal = {0, 0, 1}});
-  if (const auto& place = record.current.place) plane = {place->outline.at(0), place->normal};
+  if (const auto& place = record.current.place; place && place->normal != FilePoint())
+    plane = {place->outline.at(0), place->normal};
   const auto& [centre, normal, unrolled] = plane;
   std::vector<FilePoint> corners;
   for (const std::vector<double>& at : given) {
@@ -48,7 +55,7 @@ ChangeResult SetOptions(Context& context, const SetRequest& request) {
   ValidatePoints(request.outline, 1e9);
   const Record record = Lookup(context.archive(), request.name);
   ScanOptions changes = request.changes;
-  if (request.flip) changes.face = Opposite(record);
+  if (request.flip || request.keep_side) StateSide(context, record, request.flip, changes);
   if (changes == ScanOptions() && request.outline.empty())
     Fail(ErrorKind::kUsage, "nothing to set; `ostraca set --help` lists what can be");
   return {Summarise(context, UpdateOptions(context.archive(), context.Extractors(), record, changes,

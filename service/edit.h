@@ -9,10 +9,11 @@ namespace ostraca {
 struct SetRequest {
   std::string name;
   ScanOptions changes;
-  bool flip = false;  // Takes the side opposite the one in use.
+  bool flip = false;       // Takes the side opposite the one in use.
+  bool keep_side = false;  // States that the side in use is the right one.
   // Corners in the file's frame and units: x and y, with z unless the tray lies near the xy plane.
   std::vector<std::vector<double>> outline;
-  OSTRACA_FIELDS(name, changes, flip, outline)
+  OSTRACA_FIELDS(name, changes, flip, keep_side, outline)
 };
 
 struct RenameRequest {

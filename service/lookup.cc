@@ -4,10 +4,11 @@
 #include <filesystem>
 
 #include "base/text.h"
-#include "indexer/admission.h"
 #include "indexer/reextract.h"
+#include "indexer/scan_options.h"
 #include "io/format.h"
 #include "service/validation.h"
+#include "store/curation/holds.h"
 
 namespace ostraca {
 namespace {
@@ -30,6 +31,7 @@ std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
   std::vector<Features> parts;
   try {
     parts = workers.Extract({file, only, subject.settings}, task);
+    RequireHonoured(subject.settings, parts);
   } catch (const Error& error) {
     task.ThrowIfCancelled();
     Fail(error.kind(), "{}: {}", subject.name, error.what());
@@ -37,6 +39,8 @@ std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
   std::vector<LoadedObject> loaded;
   for (Features& features : parts) {
     Record record = RecordOfFile(subject);
+    for (std::string& warning : features.extracted.findings.warnings)
+      warning = ForUnstoredFile(warning);
     record.findings = features.extracted.findings;
     if (parts.size() > 1) record.id += fmt::format("-{}", loaded.size() + 1);
     loaded.push_back({record, std::move(features)});
@@ -141,7 +145,7 @@ LoadedObject OnePattern(std::vector<LoadedObject> parts, const std::string& name
   const ScanMetadata& findings = parts.front().record.findings;
   if (findings.kind == Kind::kRelief) {
     Fail(ErrorKind::kBadInput, "{} is {}", name,
-         findings.warnings.empty()
+         findings.warnings.empty() || !findings.warnings.back().starts_with(kTakenForRelief)
              ? fmt::format("stored as a relief, which is not matched against designs; {}",
                            Remedy::kSetKind)
              : findings.warnings.back());

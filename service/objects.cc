@@ -17,10 +17,13 @@
 namespace ostraca {
 namespace {
 
-// The sherds from the same file, if there are several.
+// The sherds from the same file and page, if there are several.
 std::vector<Record> TrayOf(const Archive& archive, const Record& record) {
   std::vector<Record> tray = archive.FromSameFile(record);
-  std::erase_if(tray, [](const Record& sherd) { return !sherd.current.place; });
+  std::erase_if(tray,
+                [page = record.current.place.value_or(TrayPlace()).page](const Record& sherd) {
+                  return !sherd.current.place || sherd.current.place->page != page;
+                });
   if (tray.size() == 1) tray.clear();
   return tray;
 }
@@ -60,7 +63,11 @@ Summary Summarise(const Record& record) {
           .source_missing = record.current.source_missing,
           .missing_companions = missing,
           .warnings = warnings,
-          .notices = SplitRemedies(warnings)};
+          .notices = SplitRemedies(warnings),
+          .mm_per_unit = found.mm_per_unit,
+          .side = found.side,
+          .side_in_doubt = found.side_in_doubt,
+          .is_rubbing = found.is_rubbing};
 }
 
 KnownResult IsKnown(const Context& context, const KnownRequest& request) {

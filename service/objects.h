@@ -28,9 +28,13 @@ struct Summary {
   std::vector<std::string> warnings;
   CatalogEntry catalog;
   std::vector<Notice> notices;  // The warnings again, each split into its cause and remedy.
+  std::optional<double> mm_per_unit;
+  std::optional<Face> side;
+  bool side_in_doubt = false;
+  bool is_rubbing = false;
   OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
                  contents, source, source_missing, stale, missing_companions, warnings, catalog,
-                 notices)
+                 notices, mm_per_unit, side, side_in_doubt, is_rubbing)
 };
 
 struct ListRequest {

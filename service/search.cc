@@ -51,6 +51,7 @@ Match DescribeHit(const Hit& hit, const LoadedObject& query, const Record& found
               .chamfer_mm = Rounded(hit.chamfer_mm),
               .overlap_mm2 = std::round(hit.overlap_mm2),
               .pose = ToPlacement(hit.match.warp, moving, fixed)};
+  if (hit.match.side_in_doubt) match.verdict = std::max(match.verdict, Verdict::kUncertain);
   if (hit.e_value) {
     match.chance_hits = Rounded(*hit.e_value);
     match.agreement = Rounded(hit.match.mean_ncc);
@@ -61,10 +62,17 @@ Match DescribeHit(const Hit& hit, const LoadedObject& query, const Record& found
   return match;
 }
 
+std::string DescribeDoubt(const Record& record) {
+  return fmt::format("{}: its decorated side is in doubt, so it is no match; {}", record.id,
+                     Remedy::kSetSide);
+}
+
 std::vector<std::string> Warnings(const Archive& archive, Kind among, const LoadedObject& query,
                                   const std::vector<Failure>& left_out) {
   std::vector<std::string> warnings;
   if (query.record.key == 0) warnings = query.record.findings.warnings;
+  if (query.record.key != 0 && query.record.findings.side_in_doubt)
+    warnings.push_back(DescribeDoubt(query.record));
   if (query.record.current.source_changed)
     warnings.push_back(fmt::format("{}: {}", query.record.id, kSourceChanged));
   const std::string if_none =
@@ -141,6 +149,8 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
     const Record found = archive.Get(hits[i].found.key);
     if (found.current.source_changed)
       result.warnings.push_back(fmt::format("{}: {}", found.id, kSourceChanged));
+    if (found.findings.side_in_doubt && result.hits[i].verdict != Verdict::kNone)
+      result.warnings.push_back(DescribeDoubt(found));
     result.hits[i].catalog = VisibleFields(archive, found.key, columns);
   }
   if (!request.where.empty() && ListInScope(archive, kind, Artefact::kPattern, scope).empty())

@@ -1,5 +1,7 @@
 #include "service/validation.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "base/text.h"
 
@@ -13,8 +15,20 @@ void RequireRange(std::string_view what, std::optional<double> value, double low
 void Validate(const ScanOptions& settings) {
   RequireRange("mm_per_px", settings.mm_per_px, 1e-4, 100);
   RequireRange("mm_per_level", settings.mm_per_level, 1e-9, 1e4);
-  if (settings.kind == Kind::kDesign)
-    Fail(ErrorKind::kUsage, "a scan's kind is sherd or relief; drawings are added as designs");
+  RequireRange("mm_per_unit", settings.mm_per_unit, 1e-9, 1e9);
+  RequireRange("length_mm", settings.length_mm, 1, 1e6);
+  RequireRange("page", settings.page, 1, 1e5);
+  if (settings.columns &&
+      (settings.columns->size() > 200 || std::ranges::count(*settings.columns, ',') != 2))
+    Fail(ErrorKind::kUsage, "columns are three numbers from 1, or three headings, such as 3,4,5");
+  if ((settings.units && settings.mm_per_unit) ||
+      (settings.length_mm && (settings.units || settings.mm_per_unit || settings.mm_per_px)))
+    Fail(ErrorKind::kUsage,
+         "a scale is stated by units, by the size of a unit or pixel, or by a length; give one of "
+         "them");
+  if (settings.kind == StatedKind::kDesign)
+    Fail(ErrorKind::kUsage,
+         "a scan's kind is sherd, relief or rubbing; drawings are added as designs");
 }
 
 void Validate(const Placement& pose) {

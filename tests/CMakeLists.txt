@@ -1,14 +1,15 @@
 set(OSTRACA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real scans and drawings; the tests in tests/real are skipped without them")
 
-add_library(ostraca_test_support STATIC support/client.cc support/museum.cc support/reliefs.cc support/scratch.cc)
+add_library(ostraca_test_support STATIC support/awkward.cc support/client.cc support/museum.cc support/reliefs.cc support/scratch.cc)
 target_link_libraries(ostraca_test_support PUBLIC ostraca_service ostraca_synthetic)
 
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)
 add_executable(ostraca-tests main.cc support/daemon.cc support/damage.cc support/forms.cc
                support/program.cc support/samples.cc ${suites})
 target_link_libraries(ostraca-tests PRIVATE
-  ostraca_test_support ostraca_cli ostraca_extractor ostraca_training doctest::doctest Eigen3::Eigen opencv::imgcodecs torch)
+  ostraca_test_support ostraca_cli ostraca_extractor ostraca_training doctest::doctest Eigen3::Eigen opencv::imgcodecs torch
+  meshoptimizer::meshoptimizer  PkgConfig::pangocairo PNG::PNG TIFF::TIFF)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The work is done in the libraries, so optimising the tests would only lengthen the build.
 target_compile_options(ostraca-tests PRIVATE -O0)

@@ -129,7 +129,7 @@ void MakeReliefs(const fs::path& folder, Collections& made) {
             .file = {ids[i] + ".ply", ReadFile(dataset / "reliefs" / (ids[i] + ".ply"))}};
       };
       AddBatch(context, {ids.begin(), ids.begin() + static_cast<std::ptrdiff_t>(some)}, load,
-               {.settings = {.kind = Kind::kRelief}}, [](const AddedFile& /*file*/) {});
+               {.settings = {.kind = StatedKind::kRelief}}, [](const AddedFile& /*file*/) {});
     };
   };
   made.few_reliefs = GrowArchive(dataset / "few", {}, add((count + 9) / 10));

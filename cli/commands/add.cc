@@ -22,10 +22,12 @@ using Load = std::function<Incoming(std::size_t)>;
 using Report = std::function<void(const AddedFile&)>;
 
 std::string Describe(const Summary& object) {
-  std::string text(NameOf(object.kind));
+  std::string text(object.is_rubbing ? "sherd, from a rubbing" : NameOf(object.kind));
   if (object.extent)
     text += fmt::format(", {:.0f} x {:.0f} mm", object.extent->width_mm, object.extent->height_mm);
-  if (object.polarity) {
+  if (object.kind != Kind::kDesign && !object.is_rubbing) {
+    if (object.polarity == Polarity::kDark) text += ", darker is higher";
+  } else if (object.polarity) {
     text += fmt::format(", {} is raised, {:.3g} mm a pixel{}", NameOf(*object.polarity),
                         object.mm_per_px.value_or(0),
                         object.scale_basis == ScaleSource::kFromFile ? " by its DPI" : "");
@@ -45,7 +47,7 @@ void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
                             file.outcome == Outcome::kDuplicate ? "the same bytes as " + file.path
                                                                 : Describe(object)));
     }
-    if (is_new && !dry_run && file.objects.size() > 1) {
+    if (is_new && !dry_run && file.objects.size() > 1 && file.objects[0].kind != Kind::kDesign) {
       PrintLine(fmt::format("           a tray: `ostraca show {} --out DIR` draws which is which",
                             file.objects[0].id));
     }
@@ -154,7 +156,7 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   const auto load = [&](std::size_t index) {
     const FoundFile& file = found[index];
     if (file.refusal) throw Error(*file.refusal);
-    SourceFile source = ReadWholeFile(file.path, options.collection, task);
+    SourceFile source = ReadWholeFile(file.path, options.collection, task, options.settings);
     ReadAppearance(file.path, file.root, source, task);
     return Incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
   };

@@ -34,9 +34,12 @@ void RunServe(const ServeRequest& request, const Invocation& run) {
   settings.server.address = request.address.value_or(settings.server.address);
   settings.server.port = request.port.value_or(settings.server.port);
   ScanOptions design_options = request.scan_options;
-  design_options.kind = Kind::kDesign;
+  design_options.kind = StatedKind::kDesign;
+  // With drawings to watch, a polarity is theirs, and must not invert the depth images.
+  ScanOptions scan_options = request.scan_options;
+  if (!request.design_folders.empty()) scan_options.polarity.reset();
   for (const std::string& path : request.scan_folders)
-    settings.folders.push_back(FolderToWatch(path, request.prefix, request.scan_options));
+    settings.folders.push_back(FolderToWatch(path, request.prefix, scan_options));
   for (const std::string& path : request.design_folders)
     settings.folders.push_back(FolderToWatch(path, request.prefix, design_options));
   std::mutex mutex;

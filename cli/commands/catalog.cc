@@ -62,6 +62,8 @@ void DeclareImport(Command command) {
   command.Operand("FILE", request.name);
   command.Value("--id-column", request.id_column,
                 "The column with the ids (default: id, sherd_id or the like)");
+  command.Value("--encoding", request.encoding,
+                "If it is not UTF-8; Excel's plain CSV is often windows-1252");
   command.List("--open", "COLUMN", request.open, "Let read-only tokens see this column");
   command.Flag("--ahead", request.ahead, "Keep its rows even if none of their scans has arrived");
   command.Flag("--designs", request.designs, "The ids are those of designs");

@@ -25,21 +25,32 @@ void DeclareAllCommands(Command program, Trainer train) {
 
 void AddScanOptions(Command command, ScanOptions& settings, InputFiles files) {
   command.Number("--mm-per-px", settings.mm_per_px, 1e-4, 100, "The pixel size of images");
+  command.Number("--length", settings.length_mm, 1, 1e6,
+                 "The object's greatest length in mm, in place of any other scale");
+  command
+      .Value("--page", settings.page, "Of a TIFF or PDF file (default: add all, search the first)")
+      .Range(1, 100'000);
+  command.Choice<Polarity>(
+      "--polarity", settings.polarity,
+      "The tone of a picture that is raised on the sherd (default: by its content)");
   if (files != InputFiles::kDrawings) {
-    command.Choice<Units>("--units", settings.units, "Of 3D files (default: mm; m for glTF)",
-                          {"mm", "cm", "m", "in"});
-    command.Choice<Kind>("--kind", settings.kind, "Default: by size and shape",
-                         {"sherd", "relief"});
-    command.Choice<Face>("--face", settings.face,
-                         "The axis of a 3D file that the decorated face looks along",
-                         {"auto", "+x", "-x", "+y", "-y", "+z", "-z"});
+    command.Choice<Units>("--units", settings.units,
+                          "Of 3D files (default: as the file says, or else mm)");
+    command.Number("--mm-per-unit", settings.mm_per_unit, 1e-9, 1e9, "Any other scale of 3D files");
+    command
+        .Value("--columns", settings.columns,
+               "Which columns of a point file are x, y and z, by number from 1 or by heading")
+        .TypeName("X,Y,Z");
+    command.Choice<StatedKind>("--kind", settings.kind,
+                               "Default: sherd or relief, by size and shape",
+                               {"sherd", "relief", "rubbing"});
+    command.Choice<Face>(
+        "--face", settings.face,
+        "The axis of a 3D file that the decorated face looks along, or a vessel's side");
     command.Number("--mm-per-level", settings.mm_per_level, 1e-9, 1e4,
                    "The height of one grey level of a depth image, which lets it be unrolled");
   }
   if (files == InputFiles::kScans) return;
-  command.Choice<Polarity>("--polarity", settings.polarity,
-                           "The tone of a drawing that is raised on the sherd (default: its lines)",
-                           {"auto", "light", "dark"});
   command.OnFlag(
       "--approximate-scale", [&settings] { settings.approximate_scale = true; },
       "Search a drawing over a wider range of sizes (the default for a scale from its DPI)");
@@ -89,6 +100,8 @@ void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, S
     if (summary.source_missing) notes.emplace_back("source missing");
     if (std::ranges::count(summary.warnings, kSourceChanged) > 0)
       notes.emplace_back("source changed");
+    if (summary.is_rubbing) notes.emplace_back("rubbing");
+    if (summary.side_in_doubt) notes.emplace_back("side in doubt");
     if (summary.stale) notes.emplace_back("stale");
     rows.emplace_back(summary)["notes"] = fmt::format("{}", fmt::join(notes, ", "));
   }

@@ -60,7 +60,10 @@ void DeclareSet(Command command) {
   auto& request = command.Make<SetRequest>();
   command.Operand("ID", request.name);
   AddScanOptions(command, request.changes, InputFiles::kBoth);
-  command.Flag("--flip", request.flip, "Use the sherd's other side").Excludes("--face");
+  command.Flag("--flip", request.flip, "Use its other side, or invert a picture")
+      .Excludes("--face");
+  command.Flag("--keep-side", request.keep_side, "Confirm the side that is in use")
+      .Excludes("--flip");
   AddPolygonOption(command, "--outline", request.outline,
                    "The sherd's outline on its tray, in the file's own coordinates");
   command.CallOnRun(kSet, request, Print);

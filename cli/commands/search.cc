@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 void LoadSubject(ObjectRef& subject, std::optional<Collection> only, const TaskContext& task) {
   try {
-    subject.file = ReadWholeFile(subject.name, only, task);
+    subject.file = ReadWholeFile(subject.name, only, task, subject.settings);
   } catch (const Error& error) {
     Fail(error.kind(), "{}: {}", subject.name, error.what());
   }

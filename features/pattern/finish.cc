@@ -50,6 +50,17 @@ cv::Mat1f RotateToStrongest(const cv::Mat1f& polar) {
   return cv::repeat(polar, 1, 2).colRange(strongest.x, strongest.x + polar.cols);
 }
 
+// The probability of each.
+cv::Mat1f PredictFinishes(const HeightMap& face) {
+  static const Layers kLayers = LoadLayers("finish.weights");
+  cv::Mat1f odds =
+      Dense(kLayers.at(2),
+            Dense(kLayers.at(1), Dense(kLayers.at(0), MeasureTextureSpectrum(face).reshape(1, 1))),
+            Activation::kNone);
+  cv::exp(odds - *std::ranges::max_element(odds), odds);
+  return cv::Mat1f(odds / cv::sum(odds)[0]);
+}
+
 }  // namespace
 
 cv::Mat1f MeasureTextureSpectrum(const HeightMap& face) {
@@ -80,17 +91,14 @@ cv::Mat1f MeasureTextureSpectrum(const HeightMap& face) {
   return both;
 }
 
+double DesignProbability(const HeightMap& face) { return PredictFinishes(face)(0); }
+
 Finish ClassifyFinish(const HeightMap& face) {
   // Overlooking a design costs more than overlooking a regular finish, which the re-ranker also
   // distrusts.
   constexpr double kMinProbabilityOfDesign = 0.25;
-  static const Layers kLayers = LoadLayers("finish.weights");
-  cv::Mat1f odds =
-      Dense(kLayers.at(2),
-            Dense(kLayers.at(1), Dense(kLayers.at(0), MeasureTextureSpectrum(face).reshape(1, 1))),
-            Activation::kNone);
-  cv::exp(odds - *std::ranges::max_element(odds), odds);
-  if (odds(0) >= kMinProbabilityOfDesign * cv::sum(odds)[0]) return Finish::kComplicatedStamped;
+  const cv::Mat1f odds = PredictFinishes(face);
+  if (odds(0) >= kMinProbabilityOfDesign) return Finish::kComplicatedStamped;
   return static_cast<Finish>(std::max_element(odds.begin() + 1, odds.end()) - odds.begin());
 }
 

@@ -37,7 +37,10 @@ inline constexpr int kSpectrumRings = 12;
 inline constexpr int kSpectrumWedges = 24;
 [[nodiscard]] cv::Mat1f MeasureTextureSpectrum(const HeightMap& face);
 
-// By a small network on that spectrum. In doubt, a face is taken to be complicated-stamped.
+// The probability that a face is complicated-stamped, by a small network on that spectrum.
+[[nodiscard]] double DesignProbability(const HeightMap& face);
+
+// By the same network. In doubt, a face is taken to be complicated-stamped.
 [[nodiscard]] Finish ClassifyFinish(const HeightMap& face);
 
 }  // namespace ostraca

@@ -23,7 +23,8 @@ struct PairMatch {
   Finish finish = Finish::kComplicatedStamped;
   // For each cell of the moving pattern, how much of it the first impression explains, up to 255.
   cv::Mat1b inliers;
-  OSTRACA_FIELDS(log_odds, warp, second_impression, mean_ncc, finish, inliers)
+  bool side_in_doubt = false;  // Of either pattern.
+  OSTRACA_FIELDS(log_odds, warp, second_impression, mean_ncc, finish, inliers, side_in_doubt)
 };
 
 }  // namespace ostraca

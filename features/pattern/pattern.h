@@ -15,7 +15,8 @@ struct Pattern {
   bool is_drawing = false;
   // The relative uncertainty of its scale, beyond the shrinkage of clay.
   double scale_range = 0;
-  OSTRACA_FIELDS(field, local_features, finish, is_drawing, scale_range)
+  bool side_in_doubt = false;  // See ScanMetadata.
+  OSTRACA_FIELDS(field, local_features, finish, is_drawing, scale_range, side_in_doubt)
 };
 
 }  // namespace ostraca

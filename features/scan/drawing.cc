@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/error.h"
+#include "features/scan/paper.h"
+#include "features/scan/picture_scale.h"
 #include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 
@@ -18,7 +20,7 @@ namespace {
 
 // Composites onto a background. If the opaque pixels have one tone it is the ink, and the
 // background contrasts with it; if they have two, the background is the commoner.
-cv::Mat1b OpaqueGrey(const Image& image) {
+cv::Mat1f OpaqueGrey(const Image& image) {
   cv::Mat1f grey = image.grey.clone();
   cv::patchNaNs(grey, 0);
   if (!image.opacity.empty()) {
@@ -34,13 +36,19 @@ cv::Mat1b OpaqueGrey(const Image& image) {
     if (deviation[0] < 0.15 * white) background = mean[0] > white / 2 ? 0 : white;
     grey = (grey - background).mul(image.opacity) + background;
   }
-  cv::Mat1b stretched;
-  cv::normalize(grey, stretched, 0, 255, cv::NORM_MINMAX, CV_8U);
-  return stretched;
+  return grey;
 }
 
-// 255 where the image is light.
-cv::Mat1b Binarize(const cv::Mat1b& grey) {
+struct TwoTones {
+  cv::Mat1b light;
+  // Otsu's separability, the between-class fraction of the variance: 0.64 for a normal
+  // distribution, 0.75 for a uniform one.
+  double separability = 0;
+};
+
+TwoTones SplitTones(const cv::Mat1f& tones) {
+  cv::Mat1b grey;
+  cv::normalize(tones, grey, 0, 255, cv::NORM_MINMAX, CV_8U);
   cv::Mat1b light;
   cv::threshold(grey, light, 0, 255, cv::THRESH_BINARY | cv::THRESH_OTSU);
   const double fraction = cv::mean(light)[0] / 255;
@@ -50,27 +58,41 @@ cv::Mat1b Binarize(const cv::Mat1b& grey) {
   cv::Scalar mean;
   cv::Scalar deviation;
   cv::meanStdDev(grey, mean, deviation);
-  // Otsu's separability, the between-class fraction of the variance: 0.64 for a normal
-  // distribution, 0.75 for a uniform one.
-  const double explained =
-      fraction * (1 - fraction) * std::pow((light_tone - dark_tone) / deviation[0], 2);
-  if (explained < 0.78) {
-    Fail(ErrorKind::kNotAScan,
-         "has continuous tones, as a photograph or depth image does; a design is a line drawing");
-  }
   // A threshold midway between the class means gives the same lines for either polarity.
-  return cv::Mat1b(grey > (light_tone + dark_tone) / 2);
+  return {cv::Mat1b(grey > (light_tone + dark_tone) / 2),
+          fraction * (1 - fraction) * std::pow((light_tone - dark_tone) / deviation[0], 2)};
+}
+
+// 255 where the image is light.
+cv::Mat1b Binarize(const cv::Mat1f& grey) {
+  TwoTones best = SplitTones(grey);
+  if (best.separability < 0.9) {
+    if (const std::optional<cv::Mat1f> even = EvenOutLight(grey)) {
+      if (TwoTones other = SplitTones(*even);
+          other.separability > std::max(0.85, best.separability))
+        best = other;
+    }
+  }
+  if (best.separability < 0.78) {
+    Fail(ErrorKind::kNotAScan,
+         "has continuous tones, as a photograph, rubbing or depth image does; a design is a line "
+         "drawing");
+  }
+  return best.light;
+}
+
+void RemoveRuledLines(cv::Mat1b& light) {
+  const bool is_ink_dark = cv::mean(light)[0] > 127;
+  const cv::Mat1b ink = RemoveRuling(is_ink_dark ? cv::Mat1b(~light) : light);
+  light = is_ink_dark ? cv::Mat1b(~ink) : ink;
 }
 
 // Specks are measured against the width of the lines, since the scale may not be known yet.
 void RemoveSpecks(cv::Mat1b& light) {
   cv::Mat1b smooth;
   cv::medianBlur(light, smooth, 3);
-  cv::Mat1b edges;
-  cv::morphologyEx(smooth, edges, cv::MORPH_GRADIENT, cv::Mat());
-  const int light_area = cv::countNonZero(smooth);
-  const int ink_area = std::min(light_area, static_cast<int>(light.total()) - light_area);
-  const double line_width = 4.0 * ink_area / std::max(1, cv::countNonZero(edges));
+  const double line_width =
+      MeasureLineWidth(cv::mean(smooth)[0] > 127 ? cv::Mat1b(~smooth) : smooth);
   // A median filter would erase lines that are only a pixel or two wide.
   if (line_width < 4) return;
   const auto is_speck = [&](const int* stats) {
@@ -157,6 +179,7 @@ struct Drawing {
 
 Drawing CleanDrawing(const Image& image, Polarity polarity) {
   cv::Mat1b light = Binarize(OpaqueGrey(image));
+  RemoveRuledLines(light);
   RemoveSpecks(light);
   cv::Rect box = CropBorders(light, cv::Rect({}, light.size()));
   const bool paper_is_light = BorderFraction(light(box)) > 0.5;
@@ -178,43 +201,65 @@ Drawing CleanDrawing(const Image& image, Polarity polarity) {
 constexpr double kMinDesignMm = 10;
 constexpr double kMaxDesignMm = 500;
 
-// Programs write 72 or 96 DPI into an image whose resolution was never set.
-bool IsPlausible(double dots_per_inch, int length_px) {
-  const double length_mm = length_px * Millimetres(Units::kIn) / dots_per_inch;
-  return dots_per_inch > 99 && dots_per_inch < 2401 && length_mm >= 20 && length_mm <= 400;
+// `options` may state the scale, and else the picture does.
+double ChooseMmPerPx(const Image& image, const cv::Mat1b& lines, const ScanOptions& options) {
+  if (options.mm_per_px) return *options.mm_per_px;
+  if (!options.length_mm) return MmPerPxByResolution(image, std::max(lines.cols, lines.rows));
+  std::vector<std::vector<cv::Point>> contours;
+  cv::findContours(lines, contours, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  PointCloud points;
+  for (const auto& contour : contours) {
+    for (const cv::Point point : contour) points.emplace_back(point.x, point.y, 0);
+  }
+  return *options.length_mm / std::max(1.0F, MeasureDiameter(points));
+}
+
+// Returns a warning if they are outlines.
+std::vector<std::string> FillIfOutlines(cv::Mat1b& lines, double mm_per_px) {
+  if (!AreOutlines(lines, mm_per_px)) return {};
+  const std::optional<cv::Mat1b> filled = FillOutlines(lines, mm_per_px);
+  // Some paddles have ridges as fine as a broad pen's line.
+  if (!filled && MeasureLineWidth(lines) * mm_per_px > 0.35) return {};
+  if (!filled)
+    return {
+        "seems to show only the outlines of its ridges, and they do not close; fill the ridges in, "
+        "or little will match"};
+  lines = *filled;
+  return {
+      "shows only the outlines of its ridges, which were filled in; if its lines are themselves "
+      "the ridges, state its polarity"};
 }
 
 }  // namespace
 
-ExtractedObject ExtractDesign(const Image& image, const ScanOptions& options) {
-  const Drawing drawing = CleanDrawing(image, options.polarity.value_or(Polarity::kAuto));
-  const int length_px = std::max(drawing.raised.cols, drawing.raised.rows);
-  if (!options.mm_per_px && !IsPlausible(image.dots_per_inch.value_or(0), length_px)) {
-    Fail(ErrorKind::kBadInput, "{1}, so its scale is unknown; {0}", Remedy::kGivePixelSize,
-         image.dots_per_inch ? fmt::format("states {:.0f} dots an inch, which is not plausible",
-                                           *image.dots_per_inch)
-                             : "states no resolution");
-  }
-  const double mm_per_px =
-      options.mm_per_px.value_or(Millimetres(Units::kIn) / image.dots_per_inch.value_or(1));
-  const double length_mm = length_px * mm_per_px;
+ExtractedObject ExtractDesign(const Image& picture, const ScanOptions& options) {
+  const Image image = WithSquarePixels(picture);
+  const Polarity polarity = options.polarity.value_or(Polarity::kAuto);
+  Drawing drawing = CleanDrawing(image, polarity);
+  const double mm_per_px = ChooseMmPerPx(image, drawing.raised, options);
+  const double length_mm = std::max(drawing.raised.cols, drawing.raised.rows) * mm_per_px;
   if (length_mm < kMinDesignMm || length_mm > kMaxDesignMm) {
     Fail(ErrorKind::kBadInput,
          "would be {:.4g} mm long at {:g} mm a pixel, and a design is {} to {} mm; {}", length_mm,
-         mm_per_px, kMinDesignMm, kMaxDesignMm, Remedy::kCheckScale);
+         mm_per_px, kMinDesignMm, kMaxDesignMm,
+         image.is_vector || options.length_mm ? Remedy::kGiveLength : Remedy::kCheckScale);
   }
+  std::vector<std::string> warnings;
+  if (polarity == Polarity::kAuto) warnings = FillIfOutlines(drawing.raised, mm_per_px);
+  const bool is_stated = options.mm_per_px || options.length_mm;
+  const bool is_exact = options.mm_per_px || (image.is_vector && !options.length_mm);
   const HeightMap height_map = RasterizeDrawing(drawing.raised, mm_per_px);
   const cv::Point2d origin_mm =
       cv::Point2d(kDrawingRimMm, kDrawingRimMm) - cv::Point2d(drawing.corner) * mm_per_px;
-  return {
-      .findings = {.kind = Kind::kDesign,
-                   .mm_per_px = mm_per_px,
-                   .scale_basis = options.mm_per_px ? ScaleSource::kStated : ScaleSource::kFromFile,
-                   .approximate_scale = options.approximate_scale.value_or(!options.mm_per_px),
-                   .polarity = drawing.polarity,
-                   .extent = MeasureExtent(height_map),
-                   .origin_mm = {origin_mm.x, origin_mm.y}},
-      .segmentation = SegmentDrawing(height_map)};
+  return {.findings = {.kind = Kind::kDesign,
+                       .mm_per_px = mm_per_px,
+                       .scale_basis = is_stated ? ScaleSource::kStated : ScaleSource::kFromFile,
+                       .approximate_scale = options.approximate_scale.value_or(!is_exact),
+                       .polarity = drawing.polarity,
+                       .extent = MeasureExtent(height_map),
+                       .origin_mm = {origin_mm.x, origin_mm.y},
+                       .warnings = warnings},
+          .segmentation = SegmentDrawing(height_map)};
 }
 
 }  // namespace ostraca

@@ -1,21 +1,17 @@
 #include "features/scan/extract.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
-#include <string>
+#include <functional>
+#include <iterator>
 #include <utility>
 
 #include "base/error.h"
-#include "base/statistics.h"
-#include "features/scan/decorated_face.h"
 #include "features/scan/drawing.h"
+#include "features/scan/objects.h"
 #include "features/scan/scan.h"
-#include "features/scan/sherd_classifier.h"
-#include "features/scan/tray.h"
-#include "features/scan/unrolling.h"
-#include "geometry/image_filters.h"
 #include "geometry/limits.h"
-#include "geometry/raster_grid.h"
 #include "io/format.h"
 #include "io/image.h"
 #include "io/readers.h"
@@ -23,266 +19,166 @@
 namespace ostraca {
 namespace {
 
-constexpr SherdClassifierOptions kLimits;
+using Objects = std::vector<ExtractedObject>;
 
-// What is known of a scan that is taken for a relief, whose units are never assumed.
-ScanMetadata ReliefMetadata(const Scan& scan) {
-  ScanMetadata metadata = scan.findings;
-  metadata.kind = Kind::kRelief;
-  if (metadata.scale_basis == ScaleSource::kAssumed) {
-    metadata.units.reset();
-    metadata.scale_basis = ScaleSource::kUnknown;
-  }
-  return metadata;
+// A page that is all one object has a place without an outline of its own; see NumberPage.
+std::optional<TrayPlace> PlaceOnPage(const ExtractRequest& request) {
+  return request.place && request.place->normal != FilePoint() ? request.place : std::nullopt;
 }
 
-// An orthographic depth view of the scan from the front, about 500 pixels long.
-HeightMap RenderFrontView(const Scan& scan) {
-  constexpr float kLength = 500 * kHeightMapMmPerPx;
-  const Normalization shrunk{scan.normalization.centre, kLength / MeasureLength(scan.surface)};
-  const PointCloud cloud = SampleSurface(scan.surface, shrunk, 1.5F * kLength);
-  Frame frame = FitPlane(VoxelDownsample(cloud, 1));
-  if (scan.is_depth_image || WindingDirection(scan.surface).dot(frame.z) < -0.2) {
-    frame = frame.Flipped();
-  }
-  const PointCloud local = frame.ToLocal(cloud);
-  const float cell = std::clamp(1.5F * EstimateSpacing(cloud), 0.5F, 5.0F);
-  cv::Mat1f top = RasterGrid(local, cell, 0).MaxHeights(local);
-  cv::medianBlur(top, top, 3);
-  const cv::Mat1b seen(top != RasterGrid::kEmpty);
-  HeightMap view{Rescale(NormalizedConvolution(top, seen, 0.5), cell / kHeightMapMmPerPx)};
-  cv::resize(seen, view.mask, view.height.size(), 0, 0, cv::INTER_NEAREST);
-  view.height.setTo(0, ~view.mask);
-  return view;
+// The scale at which the object has its stated length. Its surroundings can only be told from it at
+// about the right size, so `make_scan` is tried at one. `extent` is the whole file's, in its units.
+double ScaleForLength(const ExtractRequest& request, double length_mm, double extent,
+                      const std::function<Scan(double)>& make_scan) {
+  const double trial = std::clamp(1.5 * length_mm, 60.0, 300.0) / std::max(extent, 1e-20);
+  const Scan scan = make_scan(trial);
+  // A relief's figures would be taken for objects on it.
+  const bool is_relief = request.settings.kind == StatedKind::kRelief || length_mm > 400;
+  return trial * length_mm /
+         (is_relief ? scan.LengthMm() : MeasureObjectMm(scan, PlaceOnPage(request)));
 }
 
-ExtractedObject MakeRelief(const Scan& scan, const std::optional<TrayPlace>& place) {
-  return {place, ReliefMetadata(scan), {RenderFrontView(scan)}};
+ExtractedObject WithShape(const Scan& scan, FoundObject found, const Budget& budget) {
+  found.extracted.shape =
+      ExtractSurfaceFeatures(found.surface ? *found.surface : scan.surface, budget, found.side);
+  return std::move(found.extracted);
 }
 
-// A relief with a warning that says why it is not a sherd.
-ExtractedObject FallBackToRelief(const Scan& scan, const std::optional<TrayPlace>& place,
-                                 Remedy remedy, const std::string& reason) {
-  ExtractedObject object = MakeRelief(scan, place);
-  object.findings.warnings.push_back(
-      fmt::format("taken for a relief, not to be matched against designs: {}; {}", reason, remedy));
-  return object;
-}
-
-// For an object of the wrong size, whose scale is probably wrong.
-Remedy ScaleRemedy(const Scan& scan) {
-  return scan.is_depth_image ? Remedy::kSetPixelSize : Remedy::kSetUnits;
-}
-
-double LengthMm(const Scan& scan) { return MeasureLength(scan.surface) * scan.normalization.scale; }
-
-// The scan in millimetres, without outliers.
-struct Points {
-  PointCloud cloud;
-  float spacing_mm = 0;
-};
-
-std::optional<Points> SamplePoints(const Scan& scan) {
-  const double length_mm = LengthMm(scan);
-  if (length_mm < kLimits.min_length_mm || length_mm > kLimits.max_tray_length_mm)
-    return std::nullopt;
-  PointCloud cloud =
-      SampleSurface(scan.surface, scan.normalization, static_cast<float>(1.5 * length_mm));
-  const float spacing_mm = std::min(EstimateSpacing(cloud), 2 * kLimits.max_spacing_mm);
-  return Points{RemoveSmallClusters(std::move(cloud), spacing_mm), spacing_mm};
-}
-
-// Sampling the triangles of a large, coarse mesh is slow, and would show no ridges.
-bool IsTooCoarseForTray(const Scan& scan) {
-  std::vector<double> edges(scan.surface.faces.size());
-  std::ranges::transform(scan.surface.faces, edges.begin(), [&](const Triangle& face) {
-    const auto corner = [&](std::size_t i) {
-      return scan.normalization.ToCloud(scan.surface.points[face[i]]);
-    };
-    return cv::norm(corner(0) - corner(1));
-  });
-  return LengthMm(scan) > kLimits.max_length_mm &&
-         Quantile(std::move(edges), 0.5) > 1.5 * kLimits.max_spacing_mm;
-}
-
-FilePoint ToArray(const cv::Vec3f& vector) { return {vector[0], vector[1], vector[2]}; }
-
-cv::Vec3f ToVector(const FilePoint& array) { return cv::Vec3d(array.data()); }
-
-TrayPlace ToTrayPlace(const Scan& scan, const Tray& tray, std::size_t index) {
-  TrayPlace place{.number = static_cast<int>(index) + 1,
-                  .normal = ToArray(tray.frame.z),
-                  .on_floor = tray.has_floor};
-  for (const cv::Point2f corner : tray.outlines[index]) {
-    place.outline.push_back(
-        scan.normalization.ToFile(tray.frame.FromLocal({corner.x, corner.y, 0})));
-  }
-  return place;
-}
-
-PointCloud CropToPlace(const Scan& scan, const PointCloud& cloud, const TrayPlace& place) {
-  const Frame frame =
-      Frame::Facing(scan.normalization.ToCloud(place.outline.at(0)), ToVector(place.normal));
-  Outline outline;
-  for (const FilePoint& corner : place.outline) {
-    const cv::Vec3f local = frame.ToLocal(scan.normalization.ToCloud(corner));
-    outline.emplace_back(local[0], local[1]);
-  }
-  PointCloud piece = CropToOutline(cloud, frame, place.on_floor, outline);
-  if (piece.size() < kMinPoints) {
-    Fail(ErrorKind::kBadInput, "has only {} points within the sherd's outline", piece.size());
-  }
-  return piece;
-}
-
-DepthMap RasterizeFace(const Scan& scan, const Points& points, const ScanOptions& options,
-                       const std::optional<TrayPlace>& place) {
-  const cv::Vec3f towards_viewer(0, 0, -1);
-  if (!scan.has_true_height) {
-    const Frame view = Frame::Facing(FitPlane(points.cloud).origin, towards_viewer);
-    DepthMap depth = RasterizeDepth(points.cloud, view, points.spacing_mm);
-    depth.base = PolynomialSurface();
-    return depth;
-  }
-  FaceHints hints{.winding = WindingDirection(scan.surface)};
-  if (place && place->on_floor) hints.known = ToVector(place->normal);
-  if (scan.is_depth_image) hints.known = towards_viewer;
-  if (const auto stated = AxisDirection(options.face.value_or(Face::kAuto))) hints.known = stated;
-  return FindDecoratedFace(points.cloud, points.spacing_mm, hints);
-}
-
-ExtractedObject ExtractFromPoints(const Scan& scan, const Points& points,
-                                  const ScanOptions& options,
-                                  const std::optional<TrayPlace>& place) {
-  const auto reject = [&](Remedy remedy, const std::string& reason) {
-    return FallBackToRelief(scan, place, remedy, reason);
-  };
-  if (points.spacing_mm > kLimits.max_spacing_mm || points.cloud.size() < kMinPoints) {
-    return reject(ScaleRemedy(scan), "its points are too far apart to show a stamp's ridges");
-  }
-  const DepthMap depth = RasterizeFace(scan, points, options, place);
-  // The shape cannot be judged from an estimated height scale.
-  if (options.kind != Kind::kSherd && scan.has_true_height &&
-      !IsSherdShaped(points.cloud, depth, points.spacing_mm, kLimits)) {
-    return reject(Remedy::kSetKind, "it is not shaped like a piece of a vessel's wall");
-  }
-  const Unrolled flat = Unroll(depth);
-  if (flat.height_map.mask.empty() || flat.height_map.AreaMm2() < kLimits.min_face_area_mm2) {
-    return reject(ScaleRemedy(scan), fmt::format("its face is under {} mm², too small to search",
-                                                 kLimits.min_face_area_mm2));
-  }
-  ExtractedObject object{place, scan.findings, {flat.height_map}};
-  object.findings.kind = Kind::kSherd;
-  object.findings.face = {scan.normalization.ToFile(flat.anchor), ToArray(depth.frame.z),
-                          scan.has_true_height};
-  object.findings.extent = MeasureExtent(flat.height_map);
-  object.findings.origin_mm = {flat.anchor_mm.x, flat.anchor_mm.y};
-  return object;
-}
-
-// The object at a place on a tray, or the whole scan as one object.
-ExtractedObject ExtractAtPlace(const Scan& scan, const std::optional<Points>& points,
-                               const ScanOptions& options, const std::optional<TrayPlace>& place) {
-  if (options.kind == Kind::kRelief) return MakeRelief(scan, place);
-  const double length_mm = LengthMm(scan);
-  if (!points || (!place && length_mm > kLimits.max_length_mm)) {
-    return FallBackToRelief(scan, place, ScaleRemedy(scan),
-                            fmt::format("it would be {:.4g} mm long, and a sherd is {} to {} mm",
-                                        length_mm, kLimits.min_length_mm, kLimits.max_length_mm));
-  }
-  if (!place) return ExtractFromPoints(scan, *points, options, place);
-  return ExtractFromPoints(scan, {CropToPlace(scan, points->cloud, *place), points->spacing_mm},
-                           options, place);
-}
-
-// The sherds of a tray, or the scan's one object.
-std::vector<ExtractedObject> SplitScan(const Scan& scan, const ScanOptions& options) {
-  if (options.kind == Kind::kRelief || IsTooCoarseForTray(scan))
-    return {ExtractAtPlace(scan, std::nullopt, options, std::nullopt)};
-  const std::optional<Points> points = SamplePoints(scan);
-  std::vector<ExtractedObject> sherds;
-  if (points && points->cloud.size() >= kMinPoints &&
-      points->spacing_mm <= kLimits.max_spacing_mm) {
-    const Tray tray = FindTray(points->cloud, points->spacing_mm).value_or(Tray());
-    for (std::size_t i = 0; i < tray.outlines.size(); ++i) {
-      sherds.push_back(ExtractAtPlace(scan, points, options, ToTrayPlace(scan, tray, i)));
-    }
-  }
-  // Raised figures on a slab pass for objects on a tray, but most do not pass for sherds.
-  const auto count = std::ranges::count(
-      sherds, Kind::kSherd, [](const ExtractedObject& object) { return object.findings.kind; });
-  if (2 * count > std::ssize(sherds)) return sherds;
-  return {ExtractAtPlace(scan, points, options, std::nullopt)};
-}
-
-SurfaceFeatures ExtractObjectSurface(const Scan& scan, const ExtractedObject& object,
-                                     const ScanOptions& options, const Budget& budget) {
-  std::optional<cv::Vec3f> facing = AxisDirection(options.face.value_or(Face::kAuto));
-  if (scan.is_depth_image) facing = cv::Vec3f(0, 0, -1);
-  if (object.findings.face) facing = ToVector(object.findings.face->normal);
-  if (!object.place) return ExtractSurfaceFeatures(scan.surface, budget, facing);
-  if (!facing && object.place->on_floor) facing = ToVector(object.place->normal);
-  RawSurface piece;
-  const PointCloud all =
-      SampleSurface(scan.surface, scan.normalization, static_cast<float>(1.5 * LengthMm(scan)));
-  for (const cv::Vec3f& point : CropToPlace(scan, all, *object.place))
-    piece.points.push_back(scan.normalization.ToFile(point));
-  return ExtractSurfaceFeatures(piece, budget, facing);
-}
-
-std::vector<ExtractedObject> ExtractObjects(const Scan& scan, const ExtractRequest& request) {
+Objects ExtractObjects(const Scan& scan, const ExtractRequest& request) {
   const ScanOptions& options = request.settings;
   const std::size_t points = scan.surface.points.size();
-  if (request.mode == ExtractionMode::kFragment || request.mode == ExtractionMode::kSurface) {
-    const Budget budget =
-        request.mode == ExtractionMode::kFragment ? Budget::OfFragment() : Budget::OfQuery(points);
-    ExtractedObject object{.findings = ReliefMetadata(scan)};
-    object.shape = ExtractObjectSurface(scan, object, options, budget);
-    return {object};
-  }
-  std::vector<ExtractedObject> objects =
+  // Marked vertices are turned like the object that they were cut from, by the caller.
+  if (!request.vertices.empty())
+    return {WithShape(scan, {{.findings = scan.findings}}, Budget::OfFragment())};
+  if (request.mode == ExtractionMode::kFragment)
+    return {WithShape(scan, MakeRelief(scan, options), Budget::OfFragment())};
+  if (request.mode == ExtractionMode::kSurface)
+    return {WithShape(scan, MakeRelief(scan, options), Budget::OfQuery(points))};
+  std::vector<FoundObject> found =
       request.split ? SplitScan(scan, options)
-                    : std::vector{ExtractAtPlace(scan, SamplePoints(scan), options, request.place)};
-  if (request.mode == ExtractionMode::kPattern) return objects;
-  for (ExtractedObject& object : objects) {
-    const Budget budget =
-        object.findings.kind == Kind::kSherd ? Budget::OfSherd() : Budget::OfRelief(points);
-    object.shape = ExtractObjectSurface(scan, object, options, budget);
+                    : std::vector{FindAtPlace(scan, options, PlaceOnPage(request))};
+  Objects objects;
+  for (FoundObject& object : found) {
+    const Budget budget = object.extracted.findings.kind == Kind::kSherd ? Budget::OfSherd()
+                                                                         : Budget::OfRelief(points);
+    objects.push_back(request.mode == ExtractionMode::kPattern
+                          ? std::move(object.extracted)
+                          : WithShape(scan, std::move(object), budget));
   }
   return objects;
 }
 
-std::vector<ExtractedObject> ExtractImage(const ExtractRequest& request) {
-  const Image image = ReadImage(request.file);
-  if (request.collection != Collection::kObjects) {
-    try {
-      return {ExtractDesign(image, request.settings)};
-    } catch (const Error& error) {
-      const bool may_be_depth = !request.collection && !image.is_coloured &&
-                                DetectFormat(request.file.name) != Format::kJpeg;
-      if (!may_be_depth || error.kind() != ErrorKind::kNotAScan) throw;
-    }
-  }
-  return ExtractObjects(BackProjectDepthImage(image, request.settings), request);
-}
-
-}  // namespace
-
-std::vector<ExtractedObject> Extract(const ExtractRequest& request) {
-  const SourceFile& file = request.file;
-  const Format format = request.collection ? DetectAcceptedFormat(*request.collection, file.name)
-                                           : DetectFormat(file.name);
-  if (IsImage(format) && request.vertices.empty()) return ExtractImage(request);
-  RawSurface surface =
-      request.vertices.empty() ? ReadSurface(file) : ReadVertexSubset(file, request.vertices);
+Objects ExtractSurfaceFile(const ExtractRequest& request) {
+  ScanOptions options = request.settings;
+  RawSurface surface = request.vertices.empty()
+                           ? ReadSurface(request.file, options)
+                           : ReadVertexSubset(request.file, request.vertices, options);
   const std::uint64_t min_points =
       request.mode == ExtractionMode::kFragment ? kMinFragmentPoints : kMinPoints;
   if (!request.vertices.empty() && surface.points.size() < min_points) {
     Fail(ErrorKind::kBadInput, "the vertices mark {} distinct points; list {} or more",
          surface.points.size(), min_points);
   }
-  return ExtractObjects(MakeScan(std::move(surface), format, request.settings, min_points),
-                        request);
+  if (options.length_mm && request.vertices.empty()) {
+    options.mm_per_unit = ScaleForLength(
+        request, *options.length_mm, MeasureLength(surface),
+        [&](double scale) { return MakeScan(surface, {.mm_per_unit = scale}, min_points); });
+  }
+  return ExtractObjects(MakeScan(std::move(surface), options, min_points), request);
+}
+
+Objects ExtractPage(const Image& image, const ExtractRequest& request) {
+  if (image.grey.empty()) Fail(ErrorKind::kNotAScan, "is a page of text");
+  ScanOptions options = request.settings;
+  const Format format = DetectFormat(request.file.name);
+  if (request.collection == Collection::kDesigns ||
+      (!request.collection && options.kind != StatedKind::kRubbing)) {
+    try {
+      return {ExtractDesign(image, RelevantOptions(options, Collection::kDesigns, format))};
+    } catch (const Error& error) {
+      if (request.collection || error.kind() != ErrorKind::kNotAScan) throw;
+    }
+  }
+  options = RelevantOptions(options, Collection::kObjects,
+                            DetectAcceptedFormat(Collection::kObjects, request.file.name, options));
+  if (options.length_mm) {
+    options.mm_per_px = ScaleForLength(
+        request, *options.length_mm, std::max(image.grey.rows, image.grey.cols), [&](double scale) {
+          return BackProject(
+              image, {.kind = options.kind, .mm_per_px = scale, .polarity = options.polarity});
+        });
+  }
+  return ExtractObjects(BackProject(image, options), request);
+}
+
+// Gives each object of a file of several pages a place that says which. One that is the whole page
+// gets the page's corners, and no normal.
+void NumberPage(int page, const Image& image, Objects& objects) {
+  for (ExtractedObject& object : objects) {
+    if (!object.place)
+      object.place = TrayPlace{.number = page,
+                               .outline = {{}, {1.0 * image.grey.cols, 1.0 * image.grey.rows, 0}},
+                               .normal = {}};
+    object.place->page = page;
+  }
+}
+
+// Pages that are blank or hold text are left out, with a warning.
+Objects ExtractAllPages(const Image& first, const ExtractRequest& request) {
+  constexpr int kMaxPages = 200;
+  if (first.pages > kMaxPages)
+    Fail(ErrorKind::kBadInput, "has {} pages, more than the limit of {}; split it", first.pages,
+         kMaxPages);
+  Objects all;
+  std::vector<Error> errors;
+  std::vector<int> left_out;
+  for (int page = 1; page <= first.pages; ++page) {
+    const Image image = page == 1 ? first : ReadImage(request.file, {page});
+    try {
+      Objects objects = ExtractPage(image, request);
+      NumberPage(page, image, objects);
+      std::ranges::move(objects, std::back_inserter(all));
+    } catch (const Error& error) {
+      errors.push_back(error);
+      left_out.push_back(page);
+    }
+  }
+  if (all.empty()) throw Error(errors.front());
+  if (!errors.empty()) {
+    all.front().findings.warnings.push_back(fmt::format("left out page {} of its file; page {} {}",
+                                                        fmt::join(left_out, ", "), left_out.front(),
+                                                        SplitRemedy(errors.front().what()).cause));
+  }
+  return all;
+}
+
+Objects ExtractPicture(const ExtractRequest& request) {
+  std::optional<int> page = request.settings.page;
+  if (request.place && request.place->page > 0 && !page) page = request.place->page;
+  const Image image = ReadImage(request.file, {page.value_or(1)});
+  if (image.pages > 1 && !page && request.all_pages) return ExtractAllPages(image, request);
+  Objects objects = ExtractPage(image, request);
+  for (ExtractedObject& object : objects) {
+    if (request.place && request.place->page > 0) object.place = request.place;
+    if (image.pages > 1 && !page)
+      object.findings.warnings.insert(object.findings.warnings.begin(),
+                                      fmt::format("only the first of its {} pages was read; {}",
+                                                  image.pages, Remedy::kGivePage));
+  }
+  return objects;
+}
+
+}  // namespace
+
+std::vector<ExtractedObject> Extract(const ExtractRequest& request) {
+  const std::string& name = request.file.name;
+  const bool is_scan = request.settings.kind == StatedKind::kRubbing;
+  const std::optional<Collection> collection =
+      is_scan && !request.collection ? Collection::kObjects : request.collection;
+  const Format format =
+      collection ? DetectAcceptedFormat(*collection, name, request.settings) : DetectFormat(name);
+  return IsImage(format) && request.vertices.empty() ? ExtractPicture(request)
+                                                     : ExtractSurfaceFile(request);
 }
 
 }  // namespace ostraca

@@ -1,6 +1,6 @@
 #pragma once
 
-// From a file to its objects: split a tray, classify each piece, find its face and unroll it.
+// From a file to its objects, whatever its format and however many pages it has.
 
 #include <cstdint>
 #include <optional>
@@ -31,7 +31,8 @@ struct ExtractRequest {
   std::vector<std::uint64_t> vertices;  // If not empty, only these vertices are read.
   // If set, the worker reads no file and resumes from this, segmenting its curves if it has none.
   std::optional<ExtractedObject> stored;
-  OSTRACA_FIELDS(file, collection, settings, split, place, mode, vertices, stored)
+  bool all_pages = false;  // Otherwise only the stated page is read, or the first.
+  OSTRACA_FIELDS(file, collection, settings, split, place, mode, vertices, stored, all_pages)
 };
 
 // The first stage of extraction: reads a file and returns at least one object, each with its height

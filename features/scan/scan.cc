@@ -7,6 +7,9 @@
 
 #include "base/error.h"
 #include "base/statistics.h"
+#include "features/scan/depth_image.h"
+#include "features/scan/picture_scale.h"
+#include "features/scan/rubbing.h"
 #include "geometry/image_filters.h"
 
 namespace ostraca {
@@ -44,49 +47,14 @@ double EstimateMmPerLevel(const HeightMap& levels, double mm_per_px) {
                        range / max_range_mm, 1e-30});
 }
 
-}  // namespace
-
-Scan MakeScan(RawSurface surface, Format format, const ScanOptions& options,
-              std::uint64_t min_points) {
-  if (surface.points.size() < min_points) {
-    Fail(ErrorKind::kBadInput,
-         "is too small to search: it has {} distinct points and {} triangles, and a scan needs at "
-         "least {} points",
-         surface.points.size(), surface.faces.size(), min_points);
-  }
-  if (!(MeasureLength(surface) > 1e-20)) {
-    Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
-  }
-  const Units units = options.units.value_or(IsGltf(format) ? Units::kM : Units::kMm);
-  const ScaleSource unstated = IsGltf(format) ? ScaleSource::kFromFile : ScaleSource::kAssumed;
-  Scan scan{.normalization = {MedianPoint(surface), Millimetres(units)},
-            .findings = {.units = units,
-                         .scale_basis = options.units ? ScaleSource::kStated : unstated,
-                         .contents = ComputeStats(surface)}};
-  if (surface.dropped_points > 0) {
-    scan.findings.warnings.push_back(
-        fmt::format("dropped {} points with NaN or infinite coordinates", surface.dropped_points));
-  }
-  scan.surface = std::move(surface);
-  return scan;
-}
-
-Scan BackProjectDepthImage(const Image& image, const ScanOptions& options) {
-  const cv::Mat1b mask = DepthMask(image);
-  if (!options.mm_per_px) {
-    Fail(ErrorKind::kBadInput, "is a depth image, whose pixel size is unknown; {}",
-         Remedy::kGivePixelSize);
-  }
-  const double mm_per_px = *options.mm_per_px;
-  // Two points across a pixel of the height map are enough.
-  const int step = std::clamp(cvFloor(kHeightMapMmPerPx / 2 / mm_per_px), 1,
-                              std::max(1, std::min(mask.rows, mask.cols) / 100));
-  const HeightMap levels = Downsample(image, mask, step);
+// `levels` has cells of `step` pixels of an image of `size`.
+Scan ToScan(const HeightMap& levels, double step, cv::Size size, double mm_per_px,
+            std::optional<double> stated_mm_per_level) {
   // Beyond the clamp the object is no sherd, and the estimate affects only its preview.
   const double mm_per_level =
-      options.mm_per_level ? *options.mm_per_level
-                           : EstimateMmPerLevel(levels, std::clamp(step * mm_per_px, 0.05, 1.0));
-  Scan scan{.is_depth_image = true, .has_true_height = options.mm_per_level.has_value()};
+      stated_mm_per_level ? *stated_mm_per_level
+                          : EstimateMmPerLevel(levels, std::clamp(step * mm_per_px, 0.05, 1.0));
+  Scan scan{.is_depth_image = true, .has_true_height = stated_mm_per_level.has_value()};
   std::vector<cv::Point> pixels;
   cv::findNonZero(levels.mask, pixels);
   if (pixels.size() < kMinPoints) {
@@ -97,10 +65,85 @@ Scan BackProjectDepthImage(const Image& image, const ScanOptions& options) {
                            -levels.height(pixel) * mm_per_level / mm_per_px});
   }
   scan.normalization = {MedianPoint(scan.surface), mm_per_px};
-  const GeometryStats contents{.points = static_cast<std::uint64_t>(cv::countNonZero(mask)),
-                               .max = {1.0 * mask.cols, 1.0 * mask.rows, 0}};
-  scan.findings = {
-      .mm_per_px = mm_per_px, .scale_basis = ScaleSource::kStated, .contents = contents};
+  scan.findings = {.mm_per_px = mm_per_px,
+                   .contents = GeometryStats{.points = pixels.size(),
+                                             .max = {1.0 * size.width, 1.0 * size.height, 0}}};
+  return scan;
+}
+
+Scan BackProjectDepth(const Image& image, const ScanOptions& options) {
+  const cv::Mat1b mask = DepthMask(image, options);
+  if (!options.mm_per_px) {
+    Fail(ErrorKind::kBadInput, "is a depth image, whose pixel size is unknown; {}",
+         Remedy::kGivePixelSize);
+  }
+  // Two points across a pixel of the height map are enough.
+  const int step = std::clamp(cvFloor(kHeightMapMmPerPx / 2 / *options.mm_per_px), 1,
+                              std::max(1, std::min(mask.rows, mask.cols) / 100));
+  HeightMap levels = Downsample(image, mask, step);
+  const Polarity polarity =
+      options.polarity.value_or(options.face == Face::kPlusZ ? Polarity::kLight : Polarity::kAuto);
+  if (polarity == Polarity::kDark) levels.height *= -1;
+  Scan scan = ToScan(levels, step, mask.size(), *options.mm_per_px, options.mm_per_level);
+  scan.findings.contents.value().points = static_cast<std::uint64_t>(cv::countNonZero(mask));
+  if (polarity != Polarity::kAuto) scan.findings.polarity = polarity;
+  return scan;
+}
+
+Scan BackProjectRubbing(const Image& image, const ScanOptions& options) {
+  const double mm_per_px =
+      options.mm_per_px ? *options.mm_per_px
+                        : MmPerPxByResolution(image, std::min(image.grey.rows, image.grey.cols));
+  const Polarity polarity =
+      options.polarity == Polarity::kLight ? Polarity::kLight : Polarity::kDark;
+  Scan scan = ToScan(TraceRubbing(image, mm_per_px, polarity), kHeightMapMmPerPx / mm_per_px,
+                     image.grey.size(), mm_per_px, std::nullopt);
+  scan.findings.polarity = polarity;
+  scan.findings.is_rubbing = true;
+  return scan;
+}
+
+}  // namespace
+
+Scan MakeScan(RawSurface surface, const ScanOptions& options, std::uint64_t min_points) {
+  if (surface.points.size() < min_points) {
+    Fail(ErrorKind::kBadInput,
+         "is too small to search: it has {} distinct points and {} triangles, and a scan needs at "
+         "least {} points",
+         surface.points.size(), surface.faces.size(), min_points);
+  }
+  if (!(MeasureLength(surface) > 1e-20)) {
+    Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
+  }
+  const std::optional<double> stated =
+      options.units ? Millimetres(*options.units) : options.mm_per_unit;
+  const double mm_per_unit = stated.value_or(surface.mm_per_unit.value_or(1));
+  const ScaleSource unstated = surface.mm_per_unit ? ScaleSource::kFromFile : ScaleSource::kAssumed;
+  Scan scan{.normalization = {MedianPoint(surface), mm_per_unit},
+            .findings = {.scale_basis = stated ? ScaleSource::kStated : unstated,
+                         .contents = ComputeStats(surface)}};
+  for (std::size_t i = 0; i < EnumNames(Units()).size(); ++i) {
+    if (Millimetres(static_cast<Units>(i)) == mm_per_unit)
+      scan.findings.units = static_cast<Units>(i);
+  }
+  if (!scan.findings.units) scan.findings.mm_per_unit = mm_per_unit;
+  if (surface.dropped_points > 0) {
+    scan.findings.warnings.push_back(fmt::format(
+        "dropped {} points with NaN or another mark for no data", surface.dropped_points));
+  }
+  scan.surface = std::move(surface);
+  return scan;
+}
+
+Scan BackProject(const Image& image, const ScanOptions& options) {
+  if (options.face.value_or(Face::kAuto) != Face::kAuto && options.face != Face::kPlusZ) {
+    Fail(ErrorKind::kBadInput, "is a picture, which has no face along {}; {}",
+         NameOf(options.face.value_or(Face::kAuto)), Remedy::kGivePolarity);
+  }
+  Scan scan = options.kind == StatedKind::kRubbing
+                  ? BackProjectRubbing(WithSquarePixels(image), options)
+                  : BackProjectDepth(image, options);
+  scan.findings.scale_basis = options.mm_per_px ? ScaleSource::kStated : ScaleSource::kFromFile;
   return scan;
 }
 

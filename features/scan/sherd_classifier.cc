@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/statistics.h"
-#include "features/scan/decorated_face.h"
+#include "features/scan/side.h"
 #include "geometry/image_filters.h"
 
 namespace ostraca {

@@ -14,6 +14,8 @@ struct SherdClassifierOptions {
   float max_spacing_mm = 1.2F;    // Sparser points do not resolve the ridges.
   double max_thickness_mm = 22;
   float max_scatter_mm = 1.2F;  // About the base surface.
+  float max_filled_scatter_mm =
+      0.6F;  // Stricter, since a filled back tells nothing of the thickness.
   // What is flatter than any pot and smoother than any stamping may be a carved panel.
   double max_pot_radius_mm = 300;
   float min_ridge_height_mm = 0.04F;

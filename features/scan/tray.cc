@@ -6,6 +6,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/random.h"
+#include "base/statistics.h"
+#include "features/scan/uneven_ground.h"
 #include "geometry/image_filters.h"
 #include "geometry/polynomial_surface.h"
 #include "geometry/raster_grid.h"
@@ -14,20 +16,6 @@ namespace ostraca {
 namespace {
 
 constexpr TrayOptions kOptions;
-
-// A z-buffer of a cloud, seen from above a plane.
-struct TopView {
-  TopView(const PointCloud& cloud, const Frame& plane, float spacing_mm)
-      : local(plane.ToLocal(cloud)),
-        grid(local, std::max(0.5F, 1.5F * spacing_mm), kOptions.max_break_mm),
-        top(grid.MaxHeights(local)) {}
-
-  [[nodiscard]] double Cells(double mm) const { return mm / grid.cell_mm(); }
-
-  PointCloud local;
-  RasterGrid grid;
-  cv::Mat1f top;
-};
 
 // A connected component of a view. Its mask covers `box`, which includes a margin.
 struct Piece {
@@ -109,14 +97,19 @@ PointCloud TopSurface(const TopView& view, const Piece& piece) {
   return top;
 }
 
-// Unlike a sherd, a tray's own rim is thin or hollow.
+// Unlike a sherd, a tray's own rim is thin or hollow. So is a sherd on its edge, but that is tall.
 bool IsSolid(const TopView& view, const Piece& piece) {
   std::vector<cv::Point> cells;
   cv::findNonZero(piece.mask, cells);
   std::vector<cv::Point> hull;
   cv::convexHull(cells, hull);
-  return static_cast<double>(cells.size()) > 0.4 * cv::contourArea(hull) &&
-         cv::countNonZero(Erode(piece.mask, view.Cells(3))) > 0;
+  const double fill = static_cast<double>(cells.size()) / cv::contourArea(hull);
+  const cv::Size2f box = cv::minAreaRect(hull).size;
+  const float height_mm = Quantile(MaskedValues(view.top(piece.box), piece.mask), 0.98);
+  const bool is_upright =
+      height_mm > 12 && view.Cells(height_mm) > 0.3 * std::max(box.width, box.height);
+  return is_upright ? fill > 0.2
+                    : fill > 0.4 && cv::countNonZero(Erode(piece.mask, view.Cells(3))) > 0;
 }
 
 // A sherd has a step down to open floor around it, whereas a dome or a boss slopes down.
@@ -211,10 +204,36 @@ std::optional<Tray> FindOnFloor(const PointCloud& cloud, const PointCloud& downs
   return MakeTray(floor, true, view, pieces);
 }
 
-std::optional<Tray> FindWithoutFloor(const PointCloud& cloud, const PointCloud& downsampled,
-                                     float spacing_mm) {
-  const Frame plane = FitPlane(downsampled);
-  const TopView view(cloud, plane, spacing_mm);
+// `view` is from either side of the scan's own plane.
+std::optional<Tray> FindOnUnevenGround(const PointCloud& cloud, const Frame& plane,
+                                       const TopView& view, float spacing_mm) {
+  const GroundPlane seen = FitGround(view);
+  std::vector<cv::Point> cells;
+  cv::findNonZero(view.top != RasterGrid::kEmpty, cells);
+  PointCloud points;
+  double bulge = 0;
+  for (std::size_t i = 0; i < cells.size(); i += 7) {
+    const cv::Vec2f at = view.grid.ToPlane(cells[i]);
+    points.push_back(plane.FromLocal({at[0], at[1], view.top(cells[i]) - seen.above(cells[i])}));
+    bulge += std::pow(seen.above(cells[i]), 3);
+  }
+  Frame floor = FitPlane(points);
+  if (floor.z.dot(plane.z) * bulge < 0) floor = floor.Flipped();
+  const TopView above(cloud, floor, spacing_mm);
+  const cv::Mat1b plateaus = FindPlateaus(above, FitGround(above));
+  // The outline is traced a cell further out, and must not take in any ground.
+  std::vector<Piece> pieces = FindPieces(above, Erode(plateaus, 1));
+  std::erase_if(pieces, [&](const Piece& piece) { return !IsSolid(above, piece); });
+  if (pieces.empty()) return std::nullopt;
+  MergeBrokenPieces(above, pieces);
+  // A sherd in a hollow must not be cut off by the mean plane.
+  const float lowest_mm = Quantile(
+      MaskedValues(above.top, cv::Mat1b(plateaus & (above.top != RasterGrid::kEmpty))), 0.02);
+  floor.origin += std::min(0.0F, lowest_mm - 2 * kOptions.min_height_mm) * floor.z;
+  return MakeTray(floor, true, above, pieces);
+}
+
+std::optional<Tray> FindWithoutFloor(const Frame& plane, const TopView& view) {
   std::vector<Piece> pieces = FindPieces(view, cv::Mat1b(view.top != RasterGrid::kEmpty));
   if (pieces.size() < 2) return std::nullopt;
   MergeBrokenPieces(view, pieces);
@@ -229,10 +248,14 @@ std::optional<Tray> FindWithoutFloor(const PointCloud& cloud, const PointCloud& 
 
 }  // namespace
 
-std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm) {
+std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm, bool may_be_uneven) {
   const PointCloud downsampled = VoxelDownsample(cloud, std::max(1.0F, spacing_mm));
-  std::optional<Tray> tray = FindOnFloor(cloud, downsampled, spacing_mm);
-  return tray ? tray : FindWithoutFloor(cloud, downsampled, spacing_mm);
+  if (std::optional<Tray> tray = FindOnFloor(cloud, downsampled, spacing_mm)) return tray;
+  const Frame plane = FitPlane(downsampled);
+  const TopView view(cloud, plane, spacing_mm);
+  std::optional<Tray> tray =
+      may_be_uneven ? FindOnUnevenGround(cloud, plane, view, spacing_mm) : std::nullopt;
+  return tray ? tray : FindWithoutFloor(plane, view);
 }
 
 PointCloud CropToOutline(const PointCloud& cloud, const Frame& frame, bool has_floor,

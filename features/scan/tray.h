@@ -1,7 +1,8 @@
 #pragma once
 
-// Splits a scan of several sherds on a tray. The floor is found by RANSAC (Fischler and Bolles
-// 1981), and the sherds are the connected components above it.
+// Finds the sherds on a tray, turntable or cloth. A flat floor is found by RANSAC (Fischler and
+// Bolles 1981), and the sherds are the connected components above it; see uneven_ground.h for
+// others.
 
 #include <opencv2/core/types.hpp>
 #include <optional>
@@ -30,9 +31,10 @@ struct Tray {
   std::vector<Outline> outlines;
 };
 
-// The separate pieces that lie on a common plane, or nullopt if the scan is of one object. Pieces
-// whose surfaces continue across a narrow gap are one broken or repaired sherd.
-[[nodiscard]] std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm);
+// The pieces that lie on a floor or a common plane, or nullopt if the scan is of one bare object.
+// Pieces whose surfaces continue across a narrow gap are one broken or repaired sherd.
+[[nodiscard]] std::optional<Tray> FindTray(const PointCloud& cloud, float spacing_mm,
+                                           bool may_be_uneven);
 
 // The points within an outline, without those of the floor.
 [[nodiscard]] PointCloud CropToOutline(const PointCloud& cloud, const Frame& frame, bool has_floor,

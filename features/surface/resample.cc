@@ -151,7 +151,7 @@ Resampled ResampleCloud(PointCloud cloud, Normalization normalization, int fines
 
 }  // namespace
 
-Resampled Resample(const RawSurface& surface, int finest, const std::optional<cv::Vec3f>& facing) {
+Resampled Resample(const RawSurface& surface, int finest, const Side& side) {
   const double length = MeasureLength(surface);
   CheckIsSurface(length > 0);
   const Normalization normalization{MedianPoint(surface), 1 / length};
@@ -170,12 +170,16 @@ Resampled Resample(const RawSurface& surface, int finest, const std::optional<cv
   Resampled resampled = is_mesh ? ResampleMesh(std::move(mesh), normalization, finest)
                                 : ResampleCloud(std::move(mesh.points), normalization, finest);
   CheckIsSurface(!resampled.surfels.empty());
-  if (!facing) return resampled;
+  if (side.face == Face::kAuto) return resampled;
   float along = 0;
-  for (const Surfel& surfel : resampled.surfels) along += surfel.area * surfel.normal.dot(*facing);
-  // A closed object's normals sum to zero, so it is never flipped: its outside is certain.
-  if (along < -0.3F) FlipNormals(resampled.surfels);
-  resampled.knows_outside = true;
+  for (const Surfel& surfel : resampled.surfels)
+    along += surfel.area * surfel.normal.dot(side.facing.value_or(cv::Vec3f()));
+  // A closed object's normals sum to zero, so a direction never flips it.
+  if (side.face >= Face::kOutside
+          ? (OrientationScore(resampled.surfels) < 0) == (side.face == Face::kOutside)
+          : along < -0.9F * kMinSheetFacing)
+    FlipNormals(resampled.surfels);
+  resampled.knows_outside = !side.in_doubt;
   return resampled;
 }
 

@@ -69,9 +69,9 @@ LocalFrame SegmentSupport(const Segment& segment) {
 }
 
 SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& budget,
-                                       const std::optional<cv::Vec3f>& facing) {
+                                       const Side& side) {
   auto [normalization, finest, finest_surfels, knows_outside] =
-      Resample(surface, budget.finest_level, facing);
+      Resample(surface, budget.finest_level, side);
   const auto& [centre, scale] = normalization;
   SurfaceFeatures features{
       .header = {{centre[0], centre[1], centre[2]}, scale, finest, knows_outside},

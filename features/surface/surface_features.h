@@ -7,6 +7,7 @@
 
 #include "base/fields.h"
 #include "features/surface/descriptor.h"
+#include "features/surface/resample.h"
 #include "features/surface/surfel_pyramid.h"
 #include "geometry/raw_surface.h"
 
@@ -58,8 +59,7 @@ std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level);
 [[nodiscard]] LocalFrame SegmentSupport(const Segment& segment);
 
 // See Resample for `facing`, and for what it throws.
-[[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(
-    const RawSurface& surface, const Budget& budget,
-    const std::optional<cv::Vec3f>& facing = std::nullopt);
+[[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface,
+                                                     const Budget& budget, const Side& side = {});
 
 }  // namespace ostraca

@@ -91,11 +91,13 @@ std::optional<PairMatch> Matcher::Match(const Pattern& candidate, PairMatch* rev
   // Of two regular finishes, a plain one gives way, since it alone may be evidence.
   const auto [first, last] = std::minmax(query_->finish, candidate.finish);
   match->finish = first == Finish::kComplicatedStamped ? last : first;
+  match->side_in_doubt = query_->side_in_doubt || candidate.side_in_doubt;
   if (query_->is_drawing || candidate.is_drawing) return match;
   std::optional<PairMatch> back = MatchOneWay(Prepare(candidate), *query_);
   if (!back) return std::nullopt;
   match->log_odds = back->log_odds = (match->log_odds + back->log_odds) / 2;
   back->finish = match->finish;
+  back->side_in_doubt = match->side_in_doubt;
   if (reverse != nullptr) *reverse = *back;
   return match;
 }

@@ -58,7 +58,7 @@ struct Voter {
 std::vector<Voter> ListVoters(const std::vector<Edge>& edges, const ContextOptions& options) {
   std::vector<Voter> voters;
   for (const Edge& edge : edges) {
-    if (!edge.is_design)
+    if (!edge.is_design && !edge.match.side_in_doubt)
       voters.push_back({edge.other, Sigmoid(edge.match.log_odds - options.even_link_log_odds)});
   }
   return voters;

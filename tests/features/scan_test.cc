@@ -124,7 +124,8 @@ TEST_CASE("a sherd in other units is a relief until they are stated") {
     CHECK(unstated.kind == Kind::kRelief);
     CHECK(unstated.scale_basis == ScaleSource::kUnknown);
     CHECK_HAS(unstated.warnings.at(0), "set --units");
-    CHECK(Only(ExtractSurface(scaled, {.kind = Kind::kSherd})).findings.kind == Kind::kRelief);
+    CHECK(Only(ExtractSurface(scaled, {.kind = StatedKind::kSherd})).findings.kind ==
+          Kind::kRelief);
     const ScanMetadata stated = Only(ExtractSurface(scaled, {.units = units})).findings;
     CHECK(stated.scale_basis == ScaleSource::kStated);
     CHECK(stated.extent.value().area_mm2 == doctest::Approx(900).epsilon(0.2));

@@ -35,7 +35,7 @@ RawSurface Graph(const Height& height, std::uint32_t side, double noise = 0) {
 
 // The median over the middle of the graph, in the file's units.
 Curvature MedianCurvature(const RawSurface& surface) {
-  const Resampled resampled = Resample(surface, 10, cv::Vec3f(0, 0, 1));
+  const Resampled resampled = Resample(surface, 10, {Face::kPlusZ, cv::Vec3f(0, 0, 1)});
   const float spacing = LevelSpacing(resampled.level);
   const Surfels& surfels = resampled.surfels;
   const std::vector<Curvature> all =
@@ -95,7 +95,7 @@ TEST_CASE("a boss and a pit on a plane are salient, and are segments of their ow
     return 0.5 * (std::exp(-(std::pow(x - 4, 2) + y * y) / 2) -
                   std::exp(-(std::pow(x + 4, 2) + y * y) / 2));
   };
-  Resampled resampled = Resample(Graph(height, 150), 9, std::nullopt);
+  Resampled resampled = Resample(Graph(height, 150), 9, {});
   const std::vector<Segment> segments = AnalyzeSurfels(resampled.surfels, resampled.level);
   const auto from = [&](const cv::Vec3f& at, double x) {
     const FilePoint place = resampled.normalization.ToFile(at);
@@ -133,15 +133,14 @@ TEST_CASE("normals look outwards in every form of a closed object") {
     lamp.faces.push_back(
         {lamp.faces[0][0], lamp.faces[0][1], static_cast<std::uint32_t>(lamp.points.size() - 1)});
   }
-  const Resampled resampled = Resample(lamp, 7, std::nullopt);
+  const Resampled resampled = Resample(lamp, 7, {});
   const auto outwards = std::ranges::count_if(resampled.surfels, [&](const Surfel& it) {
     return cv::Vec3d(resampled.normalization.ToFile(it.at).data()).mul({1, 1, 4}).dot(it.normal) >
            0;
   });
   CHECK(100 * outwards > 98 * std::ssize(resampled.surfels));
-  CHECK(
-      resampled.normalization.scale ==
-      doctest::Approx(Resample(Lamp(), 7, std::nullopt).normalization.scale).epsilon(0.1).scale(0));
+  CHECK(resampled.normalization.scale ==
+        doctest::Approx(Resample(Lamp(), 7, {}).normalization.scale).epsilon(0.1).scale(0));
 }
 
 TEST_CASE("a shape keeps to its budget, and is indexed on all sides") {

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "base/error.h"
-#include "io/image_header.h"
+#include "io/image.h"
 #include "io/table.h"
 
 namespace ostraca {
@@ -20,8 +20,9 @@ void Read(std::size_t reader, ByteView bytes) {
     const SourceFile file{kNames.at(reader), {bytes.begin(), bytes.end()}};
     std::ignore = SidecarNames(DetectFormat(file.name), bytes);
     std::ignore = ReadSurface(file);
-  } else if (reader == 8) {
-    std::ignore = ReadImageHeader(bytes);
+  } else if (reader == 8 || reader > 10) {
+    const char* const name = reader == 8 ? "a.png" : (reader == 11 ? "a.svg" : "a.pdf");
+    std::ignore = ReadImage({name, {bytes.begin(), bytes.end()}}, {.max_pixels = 3'000'000});
   } else if (reader == 9) {
     std::ignore = ReadWholeTable(bytes, {"id"});
     std::ignore = ReadColumns(bytes, {{"id"}, {"design"}});
@@ -36,7 +37,7 @@ void Read(std::size_t reader, ByteView bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size == 0) return -1;
   try {
-    ostraca::Read(data[0] % 11U, {data + 1, size - 1});
+    ostraca::Read(data[0] % 13U, {data + 1, size - 1});
   } catch (const ostraca::Error&) {  // NOLINT(bugprone-empty-catch)
     // Rejecting the input is correct.
   }

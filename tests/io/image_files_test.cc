@@ -9,13 +9,6 @@
 namespace ostraca {
 namespace {
 
-SourceFile Encoded(const std::string& extension, const cv::Mat& pixels,
-                   const std::vector<int>& options = {}) {
-  SourceFile file{"a" + extension};
-  cv::imencode(extension, pixels, file.bytes, options);
-  return file;
-}
-
 ExtractedObject Design(const SourceFile& file, const ScanOptions& options = {.mm_per_px = 0.125}) {
   return Extract({file, Collection::kDesigns, options}).at(0);
 }
@@ -29,15 +22,6 @@ cv::Mat1b Drawn() {
   cv::Mat1b large;
   cv::resize(SimulateDesign(3).drawing, large, {}, 2, 2);
   return cv::Mat1b(large > 127);
-}
-
-// The best correlation of two images that may be a few pixels apart.
-double BestCorrelation(const cv::Mat1f& a, const cv::Mat1f& b) {
-  cv::Mat1f padded;
-  cv::copyMakeBorder(a, padded, 8, 8, 8, 8, cv::BORDER_CONSTANT);
-  cv::Mat1f scores;
-  cv::matchTemplate(padded, b, scores, cv::TM_CCOEFF_NORMED);
-  return *std::ranges::max_element(scores);
 }
 
 cv::Mat Transparent(const cv::Mat1b& tone, const cv::Mat1b& opacity) {
@@ -60,6 +44,18 @@ TEST_CASE("every form of a drawing gives the same design") {
   cv::Mat deep;
   light.convertTo(deep, CV_16U, 257);
   const cv::Mat1b black(light.size(), 0);
+  cv::Mat1b shaded(dark * 0.75 + 45);
+  for (int x = 0; x < shaded.cols; ++x) shaded.col(x) *= 1 - 0.6 * x / shaded.cols;
+  cv::Mat1b squared = dark.clone();
+  for (int at = 0; at < 2000; at += 40) {
+    cv::line(squared, {at, 0}, {at + 15, 2000}, 0);
+    cv::line(squared, {0, at}, {2000, at - 15}, 0);
+  }
+  cv::Mat1b outlines;
+  cv::morphologyEx(light, outlines, cv::MORPH_GRADIENT, cv::Mat(), {-1, -1}, 1, cv::BORDER_CONSTANT,
+                   0);
+  cv::Mat1b squashed;
+  cv::resize(dark, squashed, {}, 1, 0.5, cv::INTER_AREA);
 
   const ExtractedObject clean = Design(Encoded(".png", light));
   CHECK(clean.findings.polarity == Polarity::kLight);
@@ -70,14 +66,20 @@ TEST_CASE("every form of a drawing gives the same design") {
            {"16-bit TIFF", Encoded(".tif", deep)},
            {"black on nothing", Encoded(".png", Transparent(black, light))},
            {"white on nothing", Encoded(".png", Transparent(cv::Mat1b(~black), light))},
+           {"unevenly lit", Encoded(".jpg", shaded)},
+           {"on squared paper", Encoded(".png", squared)},
+           {"in outline", Encoded(".png", ~outlines)},
+           {"of unequal DPI", Encoded(".tif", squashed,
+                                      {cv::IMWRITE_TIFF_RESUNIT, 2, cv::IMWRITE_TIFF_XDPI, 200,
+                                       cv::IMWRITE_TIFF_YDPI, 100})},
            {"framed", Encoded(".png", framed)},
            {"speckled", Encoded(".png", speckled)}}) {
     INFO(what);
     const ExtractedObject object = Design(file);
     CHECK(object.findings.extent->area_mm2 ==
           doctest::Approx(clean.findings.extent->area_mm2).epsilon(0.02));
-    CHECK(BestCorrelation(clean.segmentation.height_map.height,
-                          object.segmentation.height_map.height) > 0.93);
+    // Where two outlines merge, nothing says which side is filled.
+    CHECK(Likeness(clean, object) > (what == "in outline" ? 0.9 : 0.93));
   }
 }
 
@@ -123,8 +125,7 @@ TEST_CASE("every form of a depth image gives the same relief") {
   CHECK_FALSE(clean.findings.face->unrolled);
   for (const SourceFile& file :
        {Encoded(".png", bytes), Encoded(".tif", floats), Encoded(".png", faint)}) {
-    CHECK(BestCorrelation(clean.segmentation.height_map.height,
-                          Sherd(file).segmentation.height_map.height) > 0.95);
+    CHECK(Likeness(clean, Sherd(file)) > 0.95);
   }
   CHECK(Sherd({"a.png", EncodePng(levels)}, {.mm_per_px = 0.25, .mm_per_level = 1e-4})
             .findings.face->unrolled);
@@ -137,6 +138,9 @@ TEST_CASE("pictures of the wrong sort are told apart") {
   const SourceFile drawing = Encoded(".png", Drawn());
   cv::Mat3b photograph(200, 200);
   cv::randu(photograph, 0, 255);
+  cv::Mat1b smooth;
+  cv::GaussianBlur(Drawn(), smooth, {}, 1);
+  CHECK_REFUSED(Sherd(Encoded(".png", smooth)), "`design add`");
   CHECK(ErrorOf([&] { Sherd(drawing); }).kind() == ErrorKind::kNotAScan);
   CHECK(ErrorOf([&] { Sherd(Encoded(".png", photograph)); }).kind() == ErrorKind::kNotAScan);
   CHECK(ErrorOf([&] { Design(depth); }).kind() == ErrorKind::kNotAScan);

@@ -113,7 +113,8 @@ TEST_CASE("empty, lying and ambiguous files are refused for their true reason") 
   const std::string points(AsText(PointForms(SmallMesh()).front().file.bytes));
   CHECK_REFUSED(Read("a.xyz", ""), "is empty");
   CHECK_REFUSED(Read("a.xyz", std::string(5000, '\0')), "zero bytes");
-  CHECK_REFUSED(Read("a.xyz", points + std::string(5000, '\0')), "not a point");
+  CHECK_REFUSED(Read("a.xyz", points + std::string(5000, '\0')), "unfinished copy");
+  CHECK_REFUSED(Read("a.xyz", points + std::string(500, '\0')), "not a point");
   CHECK_REFUSED(Read("a.xyz", points.substr(0, points.size() - 3)), "cut short");
   CHECK_REFUSED(Read("a.xyz", points + "1.0 2.0\n" + points), "not a point of three numbers");
   CHECK_REFUSED(Read("a.xyz", "<html>Not found</html>\n"), "not a point file");
@@ -129,8 +130,8 @@ TEST_CASE("empty, lying and ambiguous files are refused for their true reason") 
                 "more data than its header");
   CHECK_REFUSED(Read("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n"), "beyond the 3");
   CHECK_REFUSED(Read("a.off", "OFF\n90000000 1 0\n0 0 0\n"), "ends at vertex 1");
-  CHECK_REFUSED(Read("a.gltf", R"({"extensionsRequired": ["KHR_draco_mesh_compression"]})"),
-                "KHR_draco_mesh_compression");
+  CHECK_REFUSED(Read("a.gltf", R"({"extensionsRequired": ["ACME_compression"]})"),
+                "ACME_compression");
 }
 
 TEST_CASE("a damaged first row is refused, where a title with numbers in it is passed over") {

@@ -292,9 +292,13 @@ TEST_CASE("plain sherds and pure noise get no verdict but none") {
     cv::Mat1w levels;
     SmoothNoise({200, 160}, 1 + 2.0 * static_cast<double>(seed), random)
         .convertTo(levels, CV_16U, 3000, 30'000);
-    CHECK(Identify(context,
-                   {{"noise.png", SourceFile{"noise.png", EncodePng(levels)}, kSimulatedScale}})
-              .verdict == Verdict::kNone);
+    CHECK(
+        Identify(
+            context,
+            {{"noise.png",
+              SourceFile{"noise.png", EncodePng(levels)},
+              {.kind = StatedKind::kSherd, .mm_per_px = kSimulatedMmPerPx, .mm_per_level = 5e-5}}})
+            .verdict == Verdict::kNone);
   }
 }
 

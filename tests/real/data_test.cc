@@ -163,10 +163,7 @@ TEST_CASE("public format test files have the counts that their list states") {
     if (path.extension() == ".bin" || path.extension() == ".png") continue;
     CAPTURE(path);
     const SourceFile file = ReadWholeFile(path, {}, {});
-    if (content.find("meshopt") != std::string::npos) {
-      CHECK_REFUSED(ReadSurface(file), "EXT_meshopt_compression");
-      continue;
-    }
+
     CHECK_FALSE(ReadSurface(file).points.empty());
     ++read;
     std::smatch count;

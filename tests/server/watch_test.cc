@@ -100,8 +100,9 @@ TEST_CASE_FIXTURE(Watched, "a copy that stalled and was stored gives way to the 
 
 TEST_CASE_FIXTURE(Watched, "so does one that was given its full size first, and has been renamed") {
   const Bytes whole = SmallRelief(0).bytes;
+  // A longer run of zeros would be refused as unfinished.
   Bytes padded = whole;
-  std::fill(padded.end() - 6000, padded.end(), 0);
+  std::fill(padded.end() - 300, padded.end(), 0);
   Serve();
   Write("in/a.ply", padded);
   REQUIRE(Eventually([&] { return Ids() == Texts{"a"}; }));
@@ -113,7 +114,7 @@ TEST_CASE_FIXTURE(Watched, "so does one that was given its full size first, and 
 
 TEST_CASE_FIXTURE(Watched, "and one that was finished and moved while nobody looked") {
   Bytes part = SmallRelief(0).bytes;
-  std::fill(part.end() - 6000, part.end(), 0);
+  std::fill(part.end() - 300, part.end(), 0);
   Serve();
   Write("in/a.ply", part);
   Settle();

@@ -190,4 +190,19 @@ TEST_CASE("coordinates are told by their form") {
     CHECK_MESSAGE(!HasCoordinates("accession_no", value), value);
 }
 
+TEST_CASE_FIXTURE(Catalogued,
+                  "stray quotation marks swallow no rows, and other encodings can be named") {
+  const ImportResult dittos =
+      Import("id,site,note\ns0,Hartford,\"Rim, worn\"\ns1,\",Body\ns2,\",Base\n");
+  CHECK(dittos.matched == 3);
+  CHECK_HAS(dittos.warnings.at(0), "row 3");
+  CHECK(ShowObject(context, {"s0"}).summary.catalog.at("note") == "Rim, worn");
+  CHECK(Import("id\tnote\tsite\ns0\t\"Owl\" design, rim\tA\ns1\tBody\tB\n").matched == 2);
+  CHECK(ShowObject(context, {"s0"}).summary.catalog.at("note") == "\"Owl\" design, rim");
+  const std::string western = "id,site\r\ns0,R\xEDo Seco\r\n";
+  CHECK_REFUSED(Import(western), "--encoding");
+  ImportCatalog(context, {.bytes = ToBytes(western), .encoding = "windows-1252"});
+  CHECK(ShowObject(context, {"s0"}).summary.catalog.at("site") == "Río Seco");
+}
+
 }  // namespace ostraca

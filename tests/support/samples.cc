@@ -1,6 +1,8 @@
 #include "tests/support/samples.h"
 
 #include <opencv2/core/quaternion.hpp>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "base/files.h"
 #include "base/installation.h"
@@ -109,6 +111,32 @@ std::vector<ExtractedObject> ExtractSurface(const RawSurface& surface,
   for (Features& features : ExtractFeatures(request, ShippedSegmenter()))
     objects.push_back(std::move(features.extracted));
   return objects;
+}
+
+ExtractedObject ExtractOne(const SourceFile& file, const ScanOptions& settings,
+                           Collection collection) {
+  std::vector<ExtractedObject> objects = Extract({file, collection, settings});
+  REQUIRE(objects.size() == 1);
+  return std::move(objects[0]);
+}
+
+SourceFile Encoded(const std::string& extension, const cv::Mat& pixels,
+                   const std::vector<int>& options) {
+  SourceFile file{"a" + extension};
+  cv::imencode(extension, pixels, file.bytes, options);
+  return file;
+}
+
+double Likeness(const ExtractedObject& a, const ExtractedObject& b) {
+  constexpr int kSlackPx = 40;
+  cv::Mat1f padded;
+  cv::copyMakeBorder(a.segmentation.height_map.height, padded, kSlackPx, kSlackPx, kSlackPx,
+                     kSlackPx, cv::BORDER_CONSTANT);
+  const cv::Mat1f& other = b.segmentation.height_map.height;
+  if (other.rows > padded.rows || other.cols > padded.cols) return 0;
+  cv::Mat1f scores;
+  cv::matchTemplate(padded, other, scores, cv::TM_CCOEFF_NORMED);
+  return *std::ranges::max_element(scores);
 }
 
 Error ErrorOf(const std::function<void()>& action) {

@@ -50,6 +50,17 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 [[nodiscard]] std::vector<ExtractedObject> ExtractSurface(const RawSurface& surface,
                                                           const ScanOptions& settings = {});
 
+// The one object of a scan, or of a picture in `collection`, without its curves.
+[[nodiscard]] ExtractedObject ExtractOne(const SourceFile& file, const ScanOptions& settings = {},
+                                         Collection collection = Collection::kObjects);
+
+// A picture file, by OpenCV's encoders.
+[[nodiscard]] SourceFile Encoded(const std::string& extension, const cv::Mat& pixels,
+                                 const std::vector<int>& options = {});
+
+// The best correlation of two objects' height maps, which may be some pixels apart.
+[[nodiscard]] double Likeness(const ExtractedObject& a, const ExtractedObject& b);
+
 // The Error that `action` throws; fails the test if there is none.
 Error ErrorOf(const std::function<void()>& action);
 

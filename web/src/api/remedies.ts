@@ -24,6 +24,18 @@ const REMEDIES: Record<Code, string> = {
   import_catalog: "an editor can bring one in with “Add”",
   name_id_column: "type its heading above",
   import_ahead: "if its scans are still to come, tick that above",
+  give_length: "add it with “Add”, and give its greatest length",
+  set_length: "if it is a sherd at another scale, give its greatest length under “Correct”",
+  give_units: "if it is a sherd at another scale, give its units or its greatest length",
+  give_kind: "if it is a sherd, treat it as one",
+  set_side: "open it, then press “Turn over” or “Keep this side”",
+  give_face: "add it, then press “Turn over” or “Keep this side”",
+  set_tone: "open it, then press “Invert” or “Keep this side”",
+  give_polarity: "say which tone is raised",
+  rubbing_or_drawing: "if it is a rubbing, treat it as one, and if a drawing, choose “Drawings”",
+  give_columns: "type which columns are x, y and z under “More options”",
+  give_page: "add it with “Add” for all its pages, or choose another under “Correct”",
+  give_encoding: "save it as “CSV UTF-8”, or choose its encoding above",
 };
 
 /** For errors that come with no remedy of their own. */

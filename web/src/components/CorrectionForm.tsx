@@ -6,7 +6,7 @@ import { runJob } from "../api/client";
 import type { Body, RecordInfo, Settings, Summary } from "../api/types";
 import { useUrlState } from "../app/urlState";
 import { ErrorAlert, Warnings } from "./Alerts";
-import { SettingsFields } from "./SettingsFields";
+import { SettingsFields, type FieldName } from "./SettingsFields";
 
 type Correction = Body<"patch", "/api/objects/{name}">;
 
@@ -39,6 +39,19 @@ export function useCorrection({ kind, id }: Summary): CorrectionState {
   return { correct, isPending, error };
 }
 
+/** Those that apply to such a file. */
+function listFields({ summary, current }: RecordInfo): FieldName[] {
+  const { name } = current.original.file;
+  const fields: (FieldName | false)[] = [
+    summary.kind === "design" ? "polarity" : "kind",
+    !/\.(svg|pdf)$/i.test(name) && (summary.mm_per_px === null ? "units" : "mm_per_px"),
+    "length_mm",
+    /\.(xyz|asc|pts|txt|csv)$/i.test(name) && "columns",
+    /\.(tiff?|pdf)$/i.test(name) && "page",
+  ];
+  return fields.filter((it) => it !== false);
+}
+
 interface Props {
   record: RecordInfo;
   onDone: () => void;
@@ -48,13 +61,13 @@ export function CorrectionForm({ record, onDone }: Props): JSX.Element {
   const { summary } = record;
   const [changes, setChanges] = useState<Settings>({});
   const correction = useCorrection(summary);
-  const scale = summary.mm_per_px === null ? "units" : "mm_per_px";
+
   return (
     <Stack>
       <Warnings notices={summary.notices} />
       <Text size="sm">The original stays as it is, and is read again with what you say here.</Text>
       <SettingsFields
-        names={[summary.kind === "design" ? "polarity" : "kind", scale]}
+        names={listFields(record)}
         settings={changes}
         onChange={setChanges}
         emptyLabel="As it is"

@@ -15,12 +15,16 @@ import { Heading, Hint } from "./typography";
 const KINDS = { sherd: "Sherd", relief: "Relief", design: "Design" };
 
 function listFacts({ summary, current }: RecordInfo): [string, string | undefined | null][] {
-  const { extent, contents, units, mm_per_px, scale_basis, polarity } = summary;
+  const { extent, contents, units, mm_per_px, mm_per_unit, scale_basis, polarity } = summary;
   const count = (it: number): string => it.toLocaleString();
   const basis = scale_basis === "file" ? "from the file" : scale_basis;
   return [
     ["Size", extent && `${extent.width_mm.toFixed(0)} × ${extent.height_mm.toFixed(0)} mm`],
-    ["Units", units && `${units} (${basis})`],
+    [
+      "Units",
+      mm_per_unit ? `${mm_per_unit.toPrecision(4)} mm (${basis})` : units && `${units} (${basis})`,
+    ],
+    ["Decorated side", summary.side],
     ["Pixel size", mm_per_px ? `${mm_per_px.toPrecision(3)} mm (${basis})` : null],
     ["Raised tone", polarity],
     ["Scan", contents && `${count(contents.points)} points, ${count(contents.faces)} faces`],
@@ -71,7 +75,7 @@ interface Props {
 
 /** The title bar of an object's or design's page. Children are extra buttons. */
 export function RecordBar({ record, children }: Props): JSX.Element {
-  const { id, kind, catalog, notices } = record.summary;
+  const { id, kind, catalog, notices, is_rubbing } = record.summary;
   const mayEdit = useMayEdit();
   const [hasDetails, details] = useDisclosure();
   const [isCorrecting, correcting] = useDisclosure();
@@ -81,7 +85,7 @@ export function RecordBar({ record, children }: Props): JSX.Element {
       <div className="titlebar">
         <Heading>{id}</Heading>
         <Hint truncate flex="1 1 4rem">
-          {[KINDS[kind], ...fields].join("  ·  ")}
+          {[is_rubbing ? "Sherd, from a rubbing" : KINDS[kind], ...fields].join("  ·  ")}
         </Hint>
         <Group gap="xs">
           {children}

@@ -1,10 +1,12 @@
-import { NativeSelect, TextInput } from "@mantine/core";
+import { NativeSelect, NumberInput, TextInput } from "@mantine/core";
 import { useState, type JSX } from "react";
 import type { Settings } from "../api/types";
 
+export type FieldName = keyof typeof CHOICES | keyof typeof LENGTHS | "columns" | "page";
+
 interface Props {
   /** The fields to show, in order. */
-  names: ("kind" | "units" | "mm_per_px" | "polarity")[];
+  names: FieldName[];
   settings: Settings;
   onChange: (settings: Settings) => void;
   /** The label of the empty choice. By default it describes what happens to a new file. */
@@ -15,18 +17,23 @@ const CHOICES = {
   kind: {
     label: "Treat as",
     emptyLabel: "Judge by size and shape",
-    values: { sherd: "Sherd", relief: "Relief" },
+    values: { sherd: "Sherd", relief: "Relief", rubbing: "Rubbing of a sherd" },
   },
   units: {
     label: "Units of 3D files",
     emptyLabel: "Not stated (mm for sherds)",
-    values: { mm: "Millimetres", cm: "Centimetres", m: "Metres", in: "Inches" },
+    values: { mm: "Millimetres", cm: "Centimetres", m: "Metres", in: "Inches", um: "Micrometres" },
   },
   polarity: {
     label: "Raised on the sherd",
-    emptyLabel: "The drawing's lines",
+    emptyLabel: "Judge by the picture",
     values: { light: "Light tone", dark: "Dark tone" },
   },
+};
+
+const LENGTHS = {
+  mm_per_px: { label: "Pixel size of images, in mm", placeholder: "Such as 0.1" },
+  length_mm: { label: "Greatest length, in mm", placeholder: "In place of any other scale" },
 };
 
 interface LengthProps {
@@ -64,16 +71,38 @@ export function LengthInput({ initial, onChange, ...labels }: LengthProps): JSX.
 
 /** The options for reading a file. */
 export function SettingsFields({ names, settings, onChange, emptyLabel }: Props): JSX.Element[] {
-  return names.map((name) =>
-    name === "mm_per_px" ? (
-      <LengthInput
-        key={name}
-        label="Pixel size of images, in mm"
-        placeholder="Such as 0.1"
-        initial={settings.mm_per_px}
-        onChange={(mm_per_px) => onChange({ ...settings, mm_per_px })}
-      />
-    ) : (
+  return names.map((name) => {
+    const change = (value: string | number | undefined): void =>
+      onChange({ ...settings, [name]: value === "" ? undefined : value });
+    if (name === "mm_per_px" || name === "length_mm")
+      return (
+        <LengthInput key={name} {...LENGTHS[name]} initial={settings[name]} onChange={change} />
+      );
+    if (name === "columns") {
+      return (
+        <TextInput
+          key={name}
+          label="Columns of x, y and z in point files"
+          placeholder="Such as 3,4,5"
+          value={settings.columns ?? ""}
+          onChange={(event) => change(event.target.value)}
+        />
+      );
+    }
+    if (name === "page") {
+      return (
+        <NumberInput
+          key={name}
+          label="Page of a TIFF or PDF file"
+          min={1}
+          allowDecimal={false}
+          hideControls
+          value={settings.page ?? ""}
+          onChange={change}
+        />
+      );
+    }
+    return (
       <NativeSelect
         key={name}
         label={CHOICES[name].label}
@@ -82,8 +111,8 @@ export function SettingsFields({ names, settings, onChange, emptyLabel }: Props)
           ...Object.entries(CHOICES[name].values).map(([value, label]) => ({ value, label })),
         ]}
         value={settings[name] ?? ""}
-        onChange={(event) => onChange({ ...settings, [name]: event.target.value || undefined })}
+        onChange={(event) => change(event.target.value)}
       />
-    ),
-  );
+    );
+  });
 }

@@ -31,7 +31,7 @@ function useDrawingState(): [DrawingState | undefined, (state: DrawingState) => 
   return [data, (state) => cache.setQueryData(queryKey, state)];
 }
 
-function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Element {
+function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
   const navigate = useNavigate();
   const [isOpen, { open, close }] = useDisclosure();
   const [id, setId] = useInputState(source.id);
@@ -39,20 +39,23 @@ function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Ele
     mutationFn: () => {
       const name = `${id.trim()}${file.name.slice(source.id.length)}`;
       const query = { ...source.subject.settings, name };
-      return runJob("post", "/api/designs", { query, body: file });
+      return runJob("post", source.kind === "design" ? "/api/designs" : "/api/objects", {
+        query,
+        body: file,
+      });
     },
     onSuccess: () => void refreshEverything(),
   });
   const keep = (): void =>
     keeping.mutate(undefined, {
-      onSuccess: ({ objects: [design] }) => design && void navigate(recordUrl(design)),
+      onSuccess: ({ objects: [kept] }) => kept && void navigate(recordUrl(kept)),
     });
   return (
     <>
       <Button size="xs" onClick={open}>
-        Keep as a design
+        Keep as a {source.kind}
       </Button>
-      <Modal opened={isOpen} onClose={close} title="Keep as a design">
+      <Modal opened={isOpen} onClose={close} title={`Keep as a ${source.kind}`}>
         <Stack>
           <TextInput label="Its id" value={id} onChange={setId} data-autofocus />
           <ErrorAlert error={keeping.error} />
@@ -65,7 +68,7 @@ function KeepAsDesign({ source, file }: { source: Source; file: File }): JSX.Ele
   );
 }
 
-/** Searches with a drawing that is not stored, once its scale has been measured. */
+/** Searches with a drawing or rubbing that is not stored, once its scale has been measured. */
 export function NewDrawingPage(): JSX.Element {
   const { params, push } = useUrlState();
   const [state, setState] = useDrawingState();
@@ -73,16 +76,18 @@ export function NewDrawingPage(): JSX.Element {
   const reading = useMutation({
     mutationFn: readDrawing,
     onSuccess: (drawing) => {
-      setState({ drawing, measurement: { line: [] } });
+      setState({ drawing, measurement: { line: [] }, settings: drawing.image ? undefined : {} });
       push({ step: null, part: null, hit: null });
     },
   });
   useDrop(([first]) => first && reading.mutate(first.file));
-  const source = state?.settings && params.has("step") && toSource(state.drawing, state.settings);
+  const image = state?.drawing.image;
+  const source =
+    state?.settings && (params.has("step") || !image) && toSource(state.drawing, state.settings);
   const filePicker = (label: string, buttonProps: object): JSX.Element => (
     <FileButton
       onChange={(file) => file && reading.mutate(file)}
-      accept=".png,.tif,.tiff,.jpg,.jpeg"
+      accept=".png,.tif,.tiff,.jpg,.jpeg,.svg,.pdf"
       inputProps={{ "aria-label": "Drawing" }}
     >
       {(props) => (
@@ -99,8 +104,9 @@ export function NewDrawingPage(): JSX.Element {
         <PencilRuler size={44} />
         <Heading>Search with a new drawing</Heading>
         <Text>
-          Drop a PNG, TIFF or JPEG picture here. You then measure its scale on it, and see the
-          sherds that carry it. Nothing is stored{mayEdit && " unless you keep it"}.
+          Drop a drawing here, as PNG, TIFF, JPEG, SVG or PDF. You then measure its scale on it, if
+          need be, and see the sherds that carry it. For a rubbing, you see the designs that it may
+          show. Nothing is stored{mayEdit && " unless you keep it"}.
         </Text>
         {filePicker("Choose a drawing", {})}
         <ErrorAlert error={reading.error} />
@@ -113,8 +119,8 @@ export function NewDrawingPage(): JSX.Element {
         <Heading>{state.drawing.file.name}</Heading>
         <Hint flex={1}>Not stored, so its address cannot be shared</Hint>
         <Group gap="xs">
-          {source && mayEdit && <KeepAsDesign source={source} file={state.drawing.file} />}
-          {source && (
+          {source && mayEdit && <Keep source={source} file={state.drawing.file} />}
+          {source && image && (
             <ToolbarButton onClick={() => push({ step: null, part: null })}>
               Measure again
             </ToolbarButton>
@@ -123,12 +129,11 @@ export function NewDrawingPage(): JSX.Element {
         </Group>
       </div>
       <ErrorAlert error={reading.error} />
-      {source ? (
-        <MatchView query={source} />
-      ) : (
+      {source && <MatchView query={source} />}
+      {!source && image && (
         <ScaleCalibration
           key={toSource(state.drawing, {}).key}
-          image={state.drawing.image}
+          image={image}
           initial={state.measurement}
           onDone={(measurement, settings) => {
             setState({ ...state, measurement, settings });

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Button, Checkbox, Group, Stack, Text, Title } from "@mantine/core";
 import { Hand, Ruler } from "lucide-react";
 import { useState, type JSX } from "react";
 import type { Point, Settings } from "../api/types";
@@ -15,6 +15,7 @@ export interface Measurement {
   line: Point[];
   lengthMm?: number;
   polarity?: Settings["polarity"];
+  isRubbing?: boolean;
 }
 
 interface Props {
@@ -27,7 +28,7 @@ interface Props {
 export function ScaleCalibration({ image, initial, onDone }: Props): JSX.Element {
   const [tool, setTool] = useState<keyof typeof TOOLS>("line");
   const [measurement, setMeasurement] = useState(initial);
-  const { line, lengthMm, polarity } = measurement;
+  const { line, lengthMm, polarity, isRubbing = false } = measurement;
   const [from, to] = line;
   const mmPerPx = from && to && lengthMm && lengthMm / distance(from, to);
   const paint: Painter = (ctx) => {
@@ -38,8 +39,8 @@ export function ScaleCalibration({ image, initial, onDone }: Props): JSX.Element
     stroke(ctx, toPath([line]), MARK_COLOUR, 3);
   };
   // A hand-drawn line is accurate to a few percent, so the search allows a wider range of scales.
-  const submit = (): void =>
-    onDone(measurement, { mm_per_px: mmPerPx, polarity, approximate_scale: true });
+  const rest: Settings = isRubbing ? { kind: "rubbing" } : { approximate_scale: true };
+  const submit = (): void => onDone(measurement, { mm_per_px: mmPerPx, polarity, ...rest });
   return (
     <div className="workspace single">
       <section className="pane" aria-label="The drawing">
@@ -75,6 +76,11 @@ export function ScaleCalibration({ image, initial, onDone }: Props): JSX.Element
           settings={{ polarity }}
           onChange={(it) => setMeasurement({ ...measurement, polarity: it.polarity })}
         />
+        <Checkbox
+          label="It is a rubbing of a sherd"
+          checked={isRubbing}
+          onChange={() => setMeasurement({ ...measurement, isRubbing: !isRubbing })}
+        />
         <div role="status">
           <Hint>
             {mmPerPx
@@ -85,7 +91,7 @@ export function ScaleCalibration({ image, initial, onDone }: Props): JSX.Element
           </Hint>
         </div>
         <Button disabled={!mmPerPx} onClick={submit}>
-          Search for its sherds
+          {isRubbing ? "Search for its design" : "Search for its sherds"}
         </Button>
       </Stack>
     </div>

@@ -1,4 +1,4 @@
-// A drawing that the user has opened, and that is not in the archive.
+// A drawing or rubbing that the user has opened, and that is not in the archive.
 
 import { toBase64 } from "../api/base64";
 import type { Settings } from "../api/types";
@@ -6,7 +6,8 @@ import type { Source } from "../viewer2d/PatternImage";
 
 export interface Drawing {
   file: File;
-  image: ImageBitmap;
+  /** None for SVG and PDF, which carry their scale and need no measuring. */
+  image?: ImageBitmap;
   base64: string;
 }
 
@@ -27,6 +28,7 @@ async function decodeTiff(file: File): Promise<ImageData> {
 export async function readDrawing(file: File): Promise<Drawing> {
   if (file.size > MAX_MIB * 2 ** 20)
     throw new Error(`${file.name} has more than ${MAX_MIB} MiB; save it smaller, or as PNG`);
+  if (/\.(svg|pdf)$/i.test(file.name)) return { file, base64: await toBase64(file) };
   try {
     const image = await createImageBitmap(
       /\.tiff?$/i.test(file.name) ? await decodeTiff(file) : file,
@@ -39,7 +41,7 @@ export async function readDrawing(file: File): Promise<Drawing> {
 
 export function toSource({ file, base64 }: Drawing, settings: Settings): Source {
   return {
-    kind: "design",
+    kind: settings.kind === "rubbing" ? "sherd" : "design",
     id: file.name.replace(/\.[^.]*$/, ""),
     key: JSON.stringify([file.name, file.size, file.lastModified, settings]),
     subject: { name: file.name, file: { name: file.name, bytes: base64 }, settings },

@@ -1,18 +1,18 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
-import { Box, FlipHorizontal2, LayoutGrid } from "lucide-react";
+import { Box, LayoutGrid } from "lucide-react";
 import type { JSX } from "react";
 import { Link } from "react-router";
 import { toDataUrl } from "../api/base64";
 import { fetchFile } from "../api/client";
-import { useMayEdit } from "../api/queries";
 import { fullName, type RecordInfo } from "../api/types";
 import { recordUrl } from "../app/urlState";
 import { ErrorAlert, Warnings } from "../components/Alerts";
 import { useCorrection } from "../components/CorrectionForm";
 import { Loading } from "../components/Loading";
 import { RecordBar } from "../components/RecordBar";
+import { SideButtons } from "../components/SideButtons";
 import { ToolbarButton } from "../components/ToolbarButton";
 import { storedSource } from "../viewer2d/PatternImage";
 import { MatchView } from "./MatchView";
@@ -52,8 +52,7 @@ export function SherdPage({ record }: { record: RecordInfo }): JSX.Element {
   const { summary } = record;
   const [hasTray, tray] = useDisclosure();
   const correction = useCorrection(summary);
-  // A depth image has one side only.
-  const mayFlip = useMayEdit() && summary.mm_per_px === null;
+
   return (
     <>
       <RecordBar record={record}>
@@ -65,16 +64,7 @@ export function SherdPage({ record }: { record: RecordInfo }): JSX.Element {
         <ToolbarButton icon={Box} component={Link} to={recordUrl(summary, { as: "relief" })}>
           In 3D
         </ToolbarButton>
-        {mayFlip && (
-          <ToolbarButton
-            icon={FlipHorizontal2}
-            loading={correction.isPending}
-            title="Use its other face, for everyone. Press again to go back."
-            onClick={() => correction.correct({ flip: true })}
-          >
-            Turn over
-          </ToolbarButton>
-        )}
+        <SideButtons summary={summary} correction={correction} />
       </RecordBar>
       <ErrorAlert error={correction.error} />
       <Warnings notices={summary.notices} />
@@ -90,6 +80,7 @@ export function DesignPage({ record }: { record: RecordInfo }): JSX.Element {
   return (
     <>
       <RecordBar record={record} />
+      <Warnings notices={record.summary.notices} />
       <MatchView query={storedSource(record.summary)} decisions={record.decisions} />
     </>
   );

@@ -2,8 +2,11 @@ import { useEffect, useState, type JSX } from "react";
 import { Link } from "react-router";
 import type { RecordInfo, Summary } from "../api/types";
 import { recordUrl, useUrlState } from "../app/urlState";
+import { ErrorAlert, Warnings } from "../components/Alerts";
+import { useCorrection } from "../components/CorrectionForm";
 import { Loading } from "../components/Loading";
 import { RecordBar } from "../components/RecordBar";
+import { SideButtons } from "../components/SideButtons";
 import { ToolbarButton } from "../components/ToolbarButton";
 import { DEFAULT_LIGHT } from "../viewer2d/shading";
 import { useModel, type Model } from "../viewer3d/model";
@@ -61,6 +64,7 @@ function SimilarView({ summary, model, isCoarse }: Props): JSX.Element {
 export function ReliefPage({ record }: { record: RecordInfo }): JSX.Element {
   const { summary } = record;
   const model = useModel(summary.id);
+  const correction = useCorrection(summary);
   return (
     <>
       <RecordBar record={record}>
@@ -69,9 +73,19 @@ export function ReliefPage({ record }: { record: RecordInfo }): JSX.Element {
             Laid flat
           </ToolbarButton>
         )}
+        {summary.kind === "relief" && <SideButtons summary={summary} correction={correction} />}
       </RecordBar>
+      <ErrorAlert error={correction.error} />
+      <Warnings notices={summary.notices} />
       <Loading query={model}>
-        {(it) => <SimilarView summary={summary} model={it} isCoarse={model.isCoarse} />}
+        {(it) => (
+          <SimilarView
+            key={`${summary.side} ${summary.polarity}`}
+            summary={summary}
+            model={it}
+            isCoarse={model.isCoarse}
+          />
+        )}
       </Loading>
     </>
   );

@@ -80,7 +80,8 @@ export function useSimilarSearch(summary: Summary, front: View): SimilarSearch {
 }
 
 /** Millimetres per file unit. For a relief this is known only if someone has stated it. */
-export function getMmPerUnit({ kind, units, mm_per_px, scale_basis }: Summary): number | null {
+export function getMmPerUnit(summary: Summary): number | null {
+  const { kind, units, mm_per_px, mm_per_unit, scale_basis } = summary;
   if (kind === "relief" && scale_basis !== "stated") return null;
-  return mm_per_px ?? { mm: 1, cm: 10, m: 1000, in: 25.4 }[units ?? "mm"];
+  return mm_per_px ?? mm_per_unit ?? { mm: 1, cm: 10, m: 1000, in: 25.4, um: 0.001 }[units ?? "mm"];
 }

@@ -5,6 +5,7 @@ import {
   FileButton,
   Group,
   Modal,
+  NativeSelect,
   Paper,
   SegmentedControl,
   SimpleGrid,
@@ -33,14 +34,22 @@ const DEFAULT_OPTIONS: UploadOptions = {
   replace: false,
   notHeld: false,
   idColumn: "",
+  encoding: "",
   ahead: false,
 };
 
 const DESCRIPTIONS = {
-  scans: "Meshes, point files or depth images. A tray is split into its sherds.",
-  drawings: "PNG, TIFF or JPEG. To measure one's scale on the picture, use “New drawing” instead.",
+  scans: "Meshes, point files, depth images or rubbings. A tray is split into its sherds.",
+  drawings: "PNG, TIFF, JPEG, SVG or PDF. To measure a scale on the picture, use “New drawing”.",
   catalogue: "A CSV file with a row for each object, such as a spreadsheet saves.",
 };
+
+const ENCODINGS = [
+  { value: "", label: "Unicode (CSV UTF-8)" },
+  { value: "windows-1252", label: "Western European, from Windows" },
+  { value: "windows-1250", label: "Central European, from Windows" },
+  { value: "macintosh", label: "Western European, from an older Mac" },
+];
 
 interface OptionFieldsProps {
   options: UploadOptions;
@@ -48,7 +57,7 @@ interface OptionFieldsProps {
 }
 
 function OptionFields({ options, change }: OptionFieldsProps): JSX.Element {
-  const { as, settings, prefix, replace, idColumn, ahead } = options;
+  const { as, settings, prefix, replace, idColumn, encoding, ahead } = options;
   if (as === "catalogue") {
     return (
       <>
@@ -57,6 +66,12 @@ function OptionFields({ options, change }: OptionFieldsProps): JSX.Element {
           placeholder="id"
           value={idColumn}
           onChange={(event) => change({ idColumn: event.target.value })}
+        />
+        <NativeSelect
+          label="Encoding"
+          data={ENCODINGS}
+          value={encoding}
+          onChange={(event) => change({ encoding: event.target.value })}
         />
         <Checkbox
           label="Its scans are still to come: keep the rows even if none matches yet"
@@ -82,6 +97,17 @@ function OptionFields({ options, change }: OptionFieldsProps): JSX.Element {
           onChange={(event) => change({ prefix: event.target.value })}
         />
       </SimpleGrid>
+      <details>
+        <summary>More options</summary>
+        <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs">
+          <SettingsFields
+            key={as}
+            names={as === "scans" ? ["length_mm", "columns", "polarity"] : ["length_mm"]}
+            settings={settings}
+            onChange={(it) => change({ settings: it })}
+          />
+        </SimpleGrid>
+      </details>
       <Checkbox
         label="Replace: where an id is taken, store the file as its new version"
         checked={replace}
@@ -124,7 +150,7 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
   const [files, setFiles] = useState<SelectedFile[]>([]);
   const [options, setOptions] = useState(DEFAULT_OPTIONS);
   const change = (changes: Partial<UploadOptions>): void => setOptions({ ...options, ...changes });
-  const { mm_per_px } = options.settings;
+  const { mm_per_px, length_mm } = options.settings;
   const { results, run, start, clear } = useUploads();
   const done = new Set(
     results
@@ -132,7 +158,7 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
       .map((it) => it.selected),
   );
   const remaining = files.filter(
-    (it) => !done.has(it) && !(results.length > 0 && isSkipped(it, options.as)),
+    (it) => !done.has(it) && !(results.length > 0 && isSkipped(it, options)),
   );
 
   const tried = new Set(results.map((it) => it.selected));
@@ -184,7 +210,9 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
               { value: "catalogue", label: "Catalogue" },
             ]}
             value={options.as}
-            onChange={(as) => change({ as: as as UploadOptions["as"], settings: { mm_per_px } })}
+            onChange={(as) =>
+              change({ as: as as UploadOptions["as"], settings: { mm_per_px, length_mm } })
+            }
           />
           <Hint>{DESCRIPTIONS[options.as]}</Hint>
           <Pickers onPick={pick} />

@@ -13,8 +13,9 @@ export interface UploadOptions {
   prefix: string;
   replace: boolean;
   notHeld: boolean;
-  /** These two apply to catalogues only. */
+  /** These three apply to catalogues only. */
   idColumn: string;
+  encoding: string;
   ahead: boolean;
 }
 
@@ -37,13 +38,18 @@ export interface UploadResult {
 /** The daemon validates each file. This only avoids uploading a folder's videos and the like. */
 const EXTENSIONS = {
   scans: /\.(xyz|asc|pts|txt|csv|ply|obj|stl|off|gltf|glb|png|tiff?)$/i,
-  drawings: /\.(png|tiff?|jpe?g)$/i,
+  rubbings: /\.(png|tiff?|jpe?g|pdf)$/i,
+  drawings: /\.(png|tiff?|jpe?g|svg|pdf)$/i,
   catalogue: /\.(csv|tsv|txt)$/i,
 };
 
-export function isSkipped({ path, isExplicit }: SelectedFile, as: UploadOptions["as"]): boolean {
+export function isSkipped(
+  { path, isExplicit }: SelectedFile,
+  { as, settings }: UploadOptions,
+): boolean {
   if (isExplicit) return /\.(bin|mtl)$/i.test(path);
-  return !EXTENSIONS[as].test(path) || /(^|\/)(\.|~\$|__MACOSX\/)/.test(path);
+  const extensions = EXTENSIONS[settings.kind === "rubbing" ? "rubbings" : as];
+  return !extensions.test(path) || /(^|\/)(\.|~\$|__MACOSX\/)/.test(path);
 }
 
 /** As in indexer/walk.cc, a prefix is a folder unless it ends in a separator. */
@@ -79,7 +85,8 @@ async function addAppearance(task: Upload, objects: Summary[]): Promise<Summary[
 }
 
 async function importCatalogue({ selected, options, signal }: Upload): Promise<UploadResult> {
-  const query = { name: selected.file.name, id_column: options.idColumn, ahead: options.ahead };
+  const { idColumn, ahead, encoding } = options;
+  const query = { name: selected.file.name, id_column: idColumn, ahead, encoding };
   const result = await runJob("post", "/api/catalog", { query, body: selected.file, signal });
   const { stored, id_column, matched, unmatched, waiting, failed, warnings } = result;
   const some = unmatched.slice(0, 5).map((it) => it.id);
@@ -101,7 +108,7 @@ async function importCatalogue({ selected, options, signal }: Upload): Promise<U
 export async function upload(task: Upload): Promise<UploadResult> {
   const { selected, fileSet, options, signal } = task;
   const skipped: UploadResult = { selected, outcome: "skipped", notes: [], records: [] };
-  if (isSkipped(selected, options.as) || (await fileSet.isTexture(selected))) return skipped;
+  if (isSkipped(selected, options) || (await fileSet.isTexture(selected))) return skipped;
   // Skipping a file that the user selected individually counts as a failure.
   const ifRefused = selected.isExplicit ? "failed" : "skipped";
   try {
