@@ -5,6 +5,7 @@ find_package(OpenMP REQUIRED)  # Before FAISS, whose own file does not look for 
 find_package(faiss REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 find_package(cereal REQUIRED)
+find_package(Ceres REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(doctest REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
@@ -26,6 +27,8 @@ foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash openblas pan
                 poppler-glib rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
+
+find_library(POTRACE_LIBRARY potrace REQUIRED)
 
 # Debian ships OpenCV's CMake files only with all of its modules, some 1 GB of packages.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)

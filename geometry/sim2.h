@@ -31,11 +31,21 @@ struct Sim2 {
     return std::atan2(scaled_rotation[1], scaled_rotation[0]);
   }
   [[nodiscard]] float Scale() const { return std::sqrt(scaled_rotation.dot(scaled_rotation)); }
+  [[nodiscard]] Sim2 Inverse() const {
+    const Sim2 linear{cv::Vec2f(scaled_rotation[0], -scaled_rotation[1]) /
+                      scaled_rotation.dot(scaled_rotation)};
+    return {linear.scaled_rotation, -linear(translation_mm)};
+  }
 };
 
 // The complex product: rotates `vector` by the angle of `by`, and scales it by the length of `by`.
 [[nodiscard]] inline cv::Vec2f Rotate(const cv::Vec2f& vector, const cv::Vec2f& by) {
   return {by[0] * vector[0] - by[1] * vector[1], by[1] * vector[0] + by[0] * vector[1]};
+}
+
+// Applies `first`, and then `second`.
+[[nodiscard]] inline Sim2 operator*(const Sim2& second, const Sim2& first) {
+  return {Rotate(first.scaled_rotation, second.scaled_rotation), second(first.translation_mm)};
 }
 
 // An optional reflection, then a free-form deformation on a bilinear grid, then a similarity.

@@ -54,6 +54,20 @@ struct PngWriter {
 
 void Destroy(PngWriter* writer) { png_destroy_write_struct(&writer->png, &writer->info); }
 
+// Sets the writer up to append 8-bit grey or RGB rows to `file`.
+void BeginFile(const PngWriter& writer, cv::Size size, int channels, Bytes& file) {
+  png_set_write_fn(
+      writer.png, &file,
+      [](png_struct* png, png_byte* data, std::size_t count) {
+        std::copy_n(data, count, std::back_inserter(*static_cast<Bytes*>(png_get_io_ptr(png))));
+      },
+      [](png_struct* /*png*/) {});
+  png_set_IHDR(writer.png, writer.info, static_cast<png_uint_32>(size.width),
+               static_cast<png_uint_32>(size.height), 8,
+               channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+}
+
 }  // namespace
 
 Bytes EncodePng(const cv::Mat& pixels) {
@@ -73,6 +87,20 @@ Bytes EncodePng(const cv::Mat& pixels) {
   return {file.get(), file.get() + size};
 }
 
+Bytes EncodeScaledPng(const cv::Mat& pixels, double mm_per_px) {
+  Bytes file;
+  PngWriter writer;
+  const Owned<PngWriter, Destroy> cleanup(&writer);
+  BeginFile(writer, pixels.size(), pixels.channels(), file);
+  const auto per_metre = static_cast<png_uint_32>(cvRound(1000 / mm_per_px));
+  png_set_pHYs(writer.png, writer.info, per_metre, per_metre, PNG_RESOLUTION_METER);
+  png_set_compression_level(writer.png, 3);
+  png_write_info(writer.png, writer.info);
+  for (int row = 0; row < pixels.rows; ++row) png_write_row(writer.png, pixels.ptr(row));
+  png_write_end(writer.png, nullptr);
+  return file;
+}
+
 Bytes TilePngs(const std::vector<Bytes>& files, int columns) {
   cv::Rect cell(0, 0, 1, 1);
   for (const Bytes& file : files) cell |= cv::Rect({}, PngReader(file).Size());
@@ -83,15 +111,7 @@ Bytes TilePngs(const std::vector<Bytes>& files, int columns) {
   Bytes sheet;
   PngWriter writer;
   const Owned<PngWriter, Destroy> cleanup(&writer);
-  png_set_write_fn(
-      writer.png, &sheet,
-      [](png_struct* png, png_byte* data, std::size_t size) {
-        std::copy_n(data, size, std::back_inserter(*static_cast<Bytes*>(png_get_io_ptr(png))));
-      },
-      [](png_struct* /*png*/) {});
-  png_set_IHDR(writer.png, writer.info, static_cast<png_uint_32>(columns * cell.width),
-               static_cast<png_uint_32>(rows * cell.height), 8, PNG_COLOR_TYPE_RGB,
-               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  BeginFile(writer, {columns * cell.width, rows * cell.height}, 3, sheet);
   png_write_info(writer.png, writer.info);
   auto file = files.begin();
   for (int row = 0; row < rows; ++row) {

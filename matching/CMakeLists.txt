@@ -1,1 +1,1 @@
-ostraca_layer(matching PUBLIC ostraca_features PRIVATE Eigen3::Eigen)
+ostraca_layer(matching PUBLIC ostraca_features PRIVATE Eigen3::Eigen Ceres::ceres)

@@ -1,1 +1,1 @@
-ostraca_layer(render PUBLIC ostraca_features PRIVATE PkgConfig::pangocairo)
+ostraca_layer(render PUBLIC ostraca_features PRIVATE PkgConfig::pangocairo ${POTRACE_LIBRARY})

@@ -41,8 +41,8 @@ Overlay RenderOverlay(const CurveSegmentation& sherd, const CurveSegmentation& f
 
   cv::Mat3b image(box.size(), kPaper);
   cv::Mat3b within = image(cv::Rect(-box.tl(), valid.size()));
-  Blend(within, valid, {243, 241, 237});
-  Blend(within, Upsample(fixed.curves), {178, 176, 172});
+  Tint(within, valid, {243, 241, 237});
+  Tint(within, Upsample(fixed.curves), {178, 176, 172});
   Overlay overlay{image, image.clone()};
   const FreeFormDeformation similarity{.pose = fixed_from_sherd.pose,
                                        .mirror_width_mm = fixed_from_sherd.mirror_width_mm};
@@ -101,7 +101,7 @@ cv::Mat3b RenderTray(const std::vector<NamedObject>& sherds, double mm_per_unit)
     const cv::Rect bounds = cv::boundingRect(outline);
     const cv::Rect label(bounds.x, bounds.y + bounds.height / 2 - 14, bounds.width, 28);
     cv::Mat3b strip = image(label & cv::Rect({}, image.size()));
-    Blend(strip, cv::Mat1f(strip.size(), 0.75F), kPaper);
+    Tint(strip, cv::Mat1f(strip.size(), 0.75F), kPaper);
     DrawText(strip, name, {6, 2}, 20);
   }
   return Captioned(image, {}, 1 / px_per_mm);

@@ -37,19 +37,19 @@ cv::Mat3b Shaded(const HeightMap& map) {
   std::ranges::transform(light, image.begin(), [&](float value) {
     return cv::Vec3b(clay * (0.85F + 0.5F * std::tanh(value)));
   });
-  Blend(image, Upsample(~map.mask), kPaper);
+  Tint(image, Upsample(~map.mask), kPaper);
   return image;
 }
 
 cv::Mat3b RenderCurves(const CurveSegmentation& segmentation) {
   const cv::Mat1f valid = Upsample(segmentation.height_map.mask);
   cv::Mat3b image(valid.size(), kPaper);
-  Blend(image, valid, {232, 226, 216});
-  Blend(image, Upsample(segmentation.curves), {70, 60, 52});
+  Tint(image, valid, {232, 226, 216});
+  Tint(image, Upsample(segmentation.curves), {70, 60, 52});
   return image;
 }
 
-void Blend(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour) {
+void Tint(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour) {
   std::transform(image.begin(), image.end(), alpha.begin(), image.begin(),
                  [&](const cv::Vec3b& pixel, float opacity) {
                    return cv::Vec3b(cv::Vec3f(pixel) * (1 - opacity) + cv::Vec3f(colour) * opacity);

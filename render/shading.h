@@ -20,6 +20,6 @@ inline constexpr double kRenderMmPerPx = kHeightMapMmPerPx / 2;
 [[nodiscard]] cv::Mat3b RenderCurves(const CurveSegmentation& segmentation);
 
 // Blends `colour` over the image, with `alpha` from 0 to 1.
-void Blend(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour);
+void Tint(cv::Mat3b& image, const cv::Mat1f& alpha, const cv::Vec3b& colour);
 
 }  // namespace ostraca

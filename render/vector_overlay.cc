@@ -41,6 +41,10 @@ Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata) {
   return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(at_mm, metadata); });
 }
 
+Polygons TraceContours(const cv::Mat1b& mask, const FreeFormDeformation& warp) {
+  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(warp(at_mm), {}); });
+}
+
 Agreement ClassifySkeleton(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
                            const FreeFormDeformation& fixed_from_sherd) {
   constexpr double kOnRidgeMm = 0.5;

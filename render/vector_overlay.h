@@ -18,6 +18,8 @@ using FlatPoint = std::array<double, 2>;
 using Polygons = std::vector<std::vector<FlatPoint>>;
 
 [[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata);
+// Of a sherd's mask as it is warped, in the warp's own coordinates.
+[[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const FreeFormDeformation& warp);
 
 // A sherd's skeleton pixels, by what they map to in the fixed pattern.
 struct Agreement {

@@ -8,12 +8,29 @@
 #include "indexer/walk.h"
 #include "io/appearance.h"
 #include "io/format.h"
+#include "query/pattern/twins.h"
 #include "service/lookup.h"
 #include "service/validation.h"
 
 namespace ostraca {
 
+namespace {
+
 namespace fs = std::filesystem;
+
+void WarnOfTwins(const Context& context, Summary& design) {
+  const Archive archive = context.archive().Snapshot();
+  const std::optional<Record> record = archive.Find(design.key);
+  if (!record || archive.IsStale(*record)) return;
+  for (const std::uint64_t key : FindTwins(archive, *record, {.threads = context.task().threads})) {
+    design.warnings.push_back(fmt::format(
+        "seems to show the same design as {}; confirm that they are one, or remove either",
+        archive.Get(key).id));
+  }
+  design.notices = SplitRemedies(design.warnings);
+}
+
+}  // namespace
 
 void AddBatch(Context& context, const std::vector<std::string>& paths,
               const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
@@ -23,6 +40,11 @@ void AddBatch(Context& context, const std::vector<std::string>& paths,
     AddedFile file{paths[index], ingested.outcome, ingested.message,
                    Summarise(context, ingested.records), ingested.error};
     if (!file.message.empty()) file.notice = SplitRemedy(file.message);
+    const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
+    for (Summary& summary : file.objects) {
+      if (is_new && !options.dry_run && summary.kind == Kind::kDesign)
+        WarnOfTwins(context, summary);
+    }
     report(file);
   };
   Ingest(context.archive(), context.Extractors(), {paths.size(), load, summarise}, options,

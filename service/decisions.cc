@@ -43,11 +43,11 @@ void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideReq
   if (first.Key() == second.Key()) Fail(ErrorKind::kUsage, "a link needs two different ends");
   const bool are_regions = first.region && second.region;
   if (!are_regions &&
-      (first.region || second.region || first.record.findings.kind != Kind::kSherd ||
+      (first.region || second.region || first.record.findings.kind == Kind::kRelief ||
        second.record.findings.kind == Kind::kRelief)) {
     Fail(ErrorKind::kUsage,
-         "a link joins a sherd and a design, two sherds, or two regions; `ostraca region save` "
-         "names a region of a relief");
+         "a link joins a sherd and a design, two sherds, two designs or two regions; `ostraca "
+         "region save` names a region of a relief");
   }
   if (second.record.collection == Collection::kDesigns && request.relation == Relation::kVessel)
     Fail(ErrorKind::kUsage, "a design is no part of a vessel; link the two sherds");
@@ -69,8 +69,9 @@ void EstimatePose(const Context& context, const Endpoint& first, const Endpoint&
     if (hit != found.hits.end()) decision.transform = hit->transform;
     return;
   }
-  const SearchRequest request{{first.Name()}, {.top = 1}, {second.Name()}};
-  const SearchResult found = second.record.collection == Collection::kDesigns
+  SearchRequest request{{first.Name()}, {.top = 1}, {second.Name()}};
+  request.designs = first.record.collection == Collection::kDesigns;
+  const SearchResult found = second.record.collection == Collection::kDesigns && !request.designs
                                  ? Identify(reader, request)
                                  : FindSherds(reader, request);
   if (!found.hits.empty()) decision.pose = found.hits.front().pose;
@@ -127,7 +128,9 @@ DecisionView Decide(Context& context, const DecideRequest& request) {
   Archive& archive = context.archive();
   Endpoint first = LookUpEndpoint(archive, request.first);
   Endpoint second = LookUpEndpoint(archive, request.second);
-  if (first.record.collection == Collection::kDesigns) std::swap(first, second);
+  if (first.record.collection == Collection::kDesigns &&
+      second.record.collection == Collection::kObjects)
+    std::swap(first, second);
   Decision decision{.first = {first.Key(), first.Version()},
                     .second = {second.Key(), second.Version()},
                     .ruling = request.ruling,

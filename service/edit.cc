@@ -4,6 +4,7 @@
 
 #include "indexer/reextract.h"
 #include "service/lookup.h"
+#include "service/reconstructed_designs.h"
 #include "service/validation.h"
 #include "store/curation/holds.h"
 #include "store/curation/removal.h"
@@ -91,6 +92,7 @@ RemoveResult RemoveObjects(Context& context, const RemoveRequest& request) {
   result.deleted_originals = RemoveRecords(archive, records);
   lock.unlock();
   try {
+    RedrawReconstructions(context);
     PurgeDeleted(archive, context.task());
   } catch (const Error& error) {
     Fail(error.kind(), "removed, but not yet purged from old files ({}); {}", error.what(),

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "indexer/reextract.h"
 #include "service/lookup.h"
+#include "service/reconstructed_designs.h"
 #include "service/validation.h"
 #include "store/feature_indexes.h"
 
@@ -42,7 +43,7 @@ std::vector<Hold> ResolveHolds(const Archive& archive, const HoldRequest& reques
 }  // namespace
 
 HoldsResult PutOnHold(Context& context, const HoldRequest& request) {
-  const auto lock = context.archive().LockForWrite();
+  auto lock = context.archive().LockForWrite();
   HoldsResult result{ResolveHolds(context.archive(), request, false)};
   for (Hold& hold : result.holds) {
     hold.by = context.caller().Signature(request.by);
@@ -51,6 +52,8 @@ HoldsResult PutOnHold(Context& context, const HoldRequest& request) {
   }
   for (const Record& record : PlaceHolds(context.archive(), result.holds))
     result.records.push_back(FullName(record));
+  lock.unlock();
+  RedrawReconstructions(context);
   return result;
 }
 
@@ -68,6 +71,7 @@ HoldsResult Release(Context& context, const HoldRequest& request) {
       result.failed.push_back({record.id, failure->message});
     UpdateIndexes(archive, record.collection, CompactionMode::kQuick, context.task());
   }
+  RedrawReconstructions(context);
   return result;
 }
 

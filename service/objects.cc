@@ -13,6 +13,7 @@
 #include "service/pattern_pictures.h"
 #include "service/surface_pictures.h"
 #include "store/curation/holds.h"
+#include "store/curation/reconstructions.h"
 
 namespace ostraca {
 namespace {
@@ -96,6 +97,8 @@ std::vector<Summary> Summarise(const Context& context, const std::vector<Record>
     Summary& summary = summaries.emplace_back(Summarise(record));
     if (record.key == 0) continue;
     summary.stale = context.archive().IsStale(record);
+    summary.is_reconstructed = record.collection == Collection::kDesigns &&
+                               FindReconstruction(context.archive(), record.key).has_value();
     summary.catalog = VisibleFields(context.archive(), record.key, columns);
   }
   return summaries;
@@ -128,7 +131,8 @@ ShowResult ShowObject(const Context& context, const ShowRequest& request) {
                     .stored_at = archive.PathOf(record.current.original.file),
                     .current = record.current,
                     .earlier = record.earlier,
-                    .decisions = DecidedOn(archive, record.key)};
+                    .decisions = DecidedOn(archive, record.key),
+                    .reconstruction = DescribeProvenance(archive, record)};
   if (context.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
     result.stored_at.clear();
   if (record.findings.kind == Kind::kSherd && archive.HasValid(record, Artefact::kPattern))
@@ -158,6 +162,8 @@ NamedBytes DownloadOriginal(const Context& context, const OriginalRequest& reque
     Fail(ErrorKind::kNotFound, "{} has versions 1 to {}", record.id, versions.size());
   const Original& original = versions[number - 1].original;
   RefuseWithheld(archive, record, versions[number - 1]);
+  if (number < versions.size() && HasHiddenSherd(archive, record))
+    Fail(ErrorKind::kForbidden, "that version may show a sherd that is on hold or removed");
   const auto companion =
       std::ranges::find(original.companions, request.companion, &StoredFile::name);
   if (!request.companion.empty() && companion == original.companions.end())

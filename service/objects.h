@@ -6,6 +6,7 @@
 
 #include "service/context.h"
 #include "service/decisions.h"
+#include "service/provenance.h"
 #include "store/curation/catalog.h"
 
 namespace ostraca {
@@ -32,9 +33,10 @@ struct Summary {
   std::optional<Face> side;
   bool side_in_doubt = false;
   bool is_rubbing = false;
+  bool is_reconstructed = false;
   OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
                  contents, source, source_missing, stale, missing_companions, warnings, catalog,
-                 notices, mm_per_unit, side, side_in_doubt, is_rubbing)
+                 notices, mm_per_unit, side, side_in_doubt, is_rubbing, is_reconstructed)
 };
 
 struct ListRequest {
@@ -71,7 +73,9 @@ struct ShowResult {
   std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
   std::vector<DecisionView> decisions;
   std::vector<NamedBytes> pictures;
-  OSTRACA_FIELDS(summary, face, finish, stored_at, current, earlier, tray, decisions, pictures)
+  std::optional<Provenance> reconstruction;
+  OSTRACA_FIELDS(summary, face, finish, stored_at, current, earlier, tray, decisions, pictures,
+                 reconstruction)
 };
 
 inline constexpr std::string_view kSourceChanged =

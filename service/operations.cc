@@ -9,8 +9,10 @@
 #include "service/columns.h"
 #include "service/display.h"
 #include "service/evaluate.h"
+#include "service/groups.h"
 #include "service/holds.h"
 #include "service/objects.h"
+#include "service/reconstruct.h"
 #include "service/regions.h"
 #include "service/reindex.h"
 #include "service/search.h"
@@ -56,6 +58,9 @@ std::vector<Operation> AllOperations() {
       Bind(kFind, kRead, kSearch, FindSherds),
       Bind(kSimilar, kRead, kSearch, FindSimilar),
       Bind(kEvaluate, kRead, kSearch, Evaluate),
+      Bind(kGroups, kRead, kView, ShowGroups),
+      Bind(kReconstruct, kRead, kSearch, ReconstructDesign),
+      Bind(kSaveReconstruction, kEdit, kChange, SaveReconstruction),
 
       Bind(kAdd, kEdit, kChange, AddFiles),
       Bind(kUpload, kEdit, kChange, Upload),

@@ -9,6 +9,7 @@
 #include "query/pattern/search.h"
 #include "service/catalog.h"
 #include "service/coverage.h"
+#include "service/groups.h"
 #include "service/search.h"
 #include "store/transaction.h"
 
@@ -118,6 +119,8 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
     if (!sherd || !design || InputDigest(*sherd, *design) != it.basis) continue;
     open.push_back({sherd->id, design->id, it.score,
                     it.is_match ? Verdict::kMatch : Verdict::kUncertain, it.pose, it.run});
+    if (design->collection == Collection::kObjects)
+      std::swap(open.back().design, open.back().other);
   }
   std::ranges::stable_sort(open, {},
                            [](const Proposed& it) { return std::tuple(it.verdict, -it.score); });
@@ -127,8 +130,16 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
 ProposalsResult ShowProposals(const Context& context, const ProposalsRequest& request) {
   const auto keys = FilterByCatalog(context, request.where);
   const Archive& archive = context.archive();
-  ProposalsResult result{
-      OpenProposals(archive, keys ? LoadProposals(archive, *keys) : LoadAllProposals(archive))};
+  std::vector<Proposal> stored;
+  if (request.links) {
+    stored = LoadProposedLinks(archive);
+    std::erase_if(stored, [&](const Proposal& it) {
+      return keys && !keys->contains(it.sherd) && !keys->contains(it.design);
+    });
+  } else {
+    stored = keys ? LoadProposals(archive, *keys) : LoadAllProposals(archive);
+  }
+  ProposalsResult result{OpenProposals(archive, stored)};
   CutPage(result.proposals, request, result);
   return result;
 }

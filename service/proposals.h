@@ -18,14 +18,16 @@ struct Proposed {
   Verdict verdict = Verdict::kUncertain;
   Placement pose;
   std::uint64_t run = 0;
-  OSTRACA_FIELDS(object, design, score, verdict, pose, run)
+  std::string other;  // For a link between two sherds, in place of `design`.
+  OSTRACA_FIELDS(object, design, score, verdict, pose, run, other)
 };
 
 struct ProposalsRequest {
   std::vector<std::string> where;  // Of the sherds.
   std::size_t offset = 0;
   std::optional<std::size_t> limit;
-  OSTRACA_FIELDS(where, offset, limit)
+  bool links = false;  // Lists the links between the sherds of undrawn groups instead.
+  OSTRACA_FIELDS(where, offset, limit, links)
 };
 
 struct ProposalsResult {

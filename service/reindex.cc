@@ -7,6 +7,7 @@
 #include "indexer/missing_sources.h"
 #include "indexer/reextract.h"
 #include "query/pattern/graph.h"
+#include "service/reconstructed_designs.h"
 #include "store/curation/removal.h"
 #include "store/feature_indexes.h"
 #include "store/upkeep/sources.h"
@@ -79,8 +80,14 @@ ReindexResult MakeReport(const Context& context, const ReindexRun& run,
     if (const auto record = archive.Find(key)) result.missing_sources.push_back(record->id);
   }
   std::ranges::sort(result.missing_sources, NaturalLess);
-  std::erase_if(proposals, [&](const Proposal& it) { return it.run != run.number; });
-  result.proposals = OpenProposals(archive, proposals);
+  const auto open_of_run = [&](std::vector<Proposal> all) {
+    std::erase_if(all, [&](const Proposal& it) { return it.run != run.number; });
+    return OpenProposals(archive, all);
+  };
+  result.proposals = open_of_run(std::move(proposals));
+  result.links = open_of_run(LoadProposedLinks(archive));
+  result.new_groups = DescribeGroups(archive, run.new_groups);
+  result.grown_groups = DescribeGroups(archive, run.grown_groups);
   return result;
 }
 
@@ -100,10 +107,12 @@ ReindexResult Reindex(Context& context, const ReindexRequest& request) {
     UpdateIndexes(archive, collection,
                   is_thorough ? CompactionMode::kThorough : CompactionMode::kNightly, task);
   }
+  RedrawReconstructions(context);
   MarkMissingSources(
       archive, is_thorough ? archive.ListKeysFrom(0) : SelectNightlyKeys(archive, run.number), "/");
   PurgeDeleted(archive, task);
   UpdateMatchGraph(archive, task);
+  UpdateGroups(context, run);
   const std::set<std::uint64_t> sherds = ProposeMatches(context, run);
   run = FinishRun(archive, run);
   const Context reader = context.For(context.caller(), task, Archive::Access::kRead);

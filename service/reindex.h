@@ -4,6 +4,7 @@
 // new release have made stale.
 
 #include "service/context.h"
+#include "service/groups.h"
 #include "service/proposals.h"
 
 namespace ostraca {
@@ -32,8 +33,11 @@ struct ReindexResult {
   std::vector<Failure> set_aside;  // The watched files that still are, by path.
   std::vector<std::string> missing_sources;
   std::vector<Proposed> proposals;  // The new ones that nobody has decided on since.
+  std::vector<Group> new_groups;    // As they are now.
+  std::vector<Group> grown_groups;
+  std::vector<Proposed> links;  // Like `proposals`, but between sherds.
   OSTRACA_FIELDS(number, started_at, finished_at, renewed, new_objects, new_designs, failed,
-                 set_aside, missing_sources, proposals)
+                 set_aside, missing_sources, proposals, new_groups, grown_groups, links)
 };
 
 // Extracts what is stale, repairs and compacts the indexes, and searches with what is new. Each

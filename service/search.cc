@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "features/pattern/describe.h"
+#include "matching/pattern/matcher.h"
 #include "matching/pattern/moving_image.h"
 #include "query/pattern/search.h"
 #include "service/catalog.h"
@@ -14,6 +15,7 @@
 #include "service/objects.h"
 #include "service/pattern_pictures.h"
 #include "service/validation.h"
+#include "store/curation/reconstructions.h"
 
 namespace ostraca {
 namespace {
@@ -33,14 +35,6 @@ void KeepRegion(const std::vector<std::array<double, 2>>& region, Features& feat
     *mask &= inside;
   if (!segmentation.restored.empty()) segmentation.restored.setTo(0, ~inside);
   features.pattern = Describe(features.extracted);
-}
-
-Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& moving,
-                      const ScanMetadata& fixed) {
-  const cv::Point2f centre = warp(ReportingOrigin(moving)) - ReportingOrigin(fixed);
-  const double rotation_deg = warp.pose.RotationRad() * 180 / std::numbers::pi;
-  return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(rotation_deg + 360, 360)),
-          Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
 }
 
 Match DescribeHit(const Hit& hit, const LoadedObject& query, const Record& found) {
@@ -88,19 +82,20 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
   return warnings;
 }
 
-bool IsRejected(const Match& match) {
-  return std::ranges::any_of(match.decisions, [](const DecisionView& it) {
-    return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
-  });
+bool IsRuledOut(const Match& match) {
+  return match.is_own_sherd || std::ranges::any_of(match.decisions, [](const DecisionView& it) {
+           return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
+         });
 }
 
-void AddOverlays(const Context& context, const ExtractedObject& query, const std::vector<Hit>& hits,
+void AddOverlays(const Context& context, const Features& features, const std::vector<Hit>& hits,
                  SearchResult& result) {
   const Archive& archive = context.archive();
+  const ExtractedObject& query = features.extracted;
   ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
     const auto& [serial, key] = hits[i].found;
     result.hits[i].laid =
-        query.findings.kind == Kind::kDesign
+        !IsMoving(features.pattern.value())
             ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].match.warp)
             : WarpOverlay(query.segmentation, LoadPart(context, archive.Get(key)),
                           hits[i].match.warp);
@@ -123,6 +118,19 @@ void AddPictures(const Context& context, const Features& query, const std::vecto
   result.pictures.push_back(ContactSheet({result.query, query.extracted}, std::move(tiles)));
 }
 
+// E-values are calibrated for sherds, so two drawings are a match only if they show one design.
+void JudgeDrawings(const Archive& archive, Pattern query, const std::vector<Hit>& hits,
+                   std::vector<Match>& matches) {
+  query.is_drawing = true;
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    const bool is_twin = hits[i].match.log_odds > 0 && !IsRuledOut(matches[i]) &&
+                         AreOneDesign(query, archive.features().LoadPattern(hits[i].found.serial));
+    matches[i].verdict =
+        is_twin ? Verdict::kMatch : std::max(matches[i].verdict, Verdict::kUncertain);
+    matches[i].chance_hits.reset();
+  }
+}
+
 SearchResult SearchAmong(const Context& context, Collection among, const SearchRequest& request) {
   const Archive& archive = context.archive();
   RequireRange("top", static_cast<double>(request.options.top), 1, 1e6);
@@ -134,7 +142,6 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
   const Scope scope{KeysInScope(context, among, request.among, request.where), query.record.key};
   const std::vector<Failure> left_out = RequireCoverage(context, {kind}, Artefact::kPattern, scope);
 
-  const ExtractedObject& part = query.features.extracted;
   const std::vector<Hit> hits =
       Search(archive, MakePatternQuery(archive, query, kind, !request.region.empty()), scope,
              request.options, context.task());
@@ -142,7 +149,8 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
                       .hits = JudgeHits(archive, query, hits),
                       .warnings = Warnings(archive, kind, query, left_out),
                       .failed = left_out};
-  const auto best = std::ranges::find_if_not(result.hits, IsRejected);
+  if (request.designs) JudgeDrawings(archive, query.features.pattern.value(), hits, result.hits);
+  const auto best = std::ranges::find_if_not(result.hits, IsRuledOut);
   result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
   const std::vector<std::string> columns = VisibleColumns(context);
   for (std::size_t i = 0; i < hits.size(); ++i) {
@@ -157,7 +165,7 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
     result.warnings.push_back(
         fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
   result.notices = SplitRemedies(result.warnings);
-  if (request.laid) AddOverlays(context, part, hits, result);
+  if (request.laid) AddOverlays(context, query.features, hits, result);
   if (request.pictures) AddPictures(context, query.features, hits, result);
   return result;
 }
@@ -165,15 +173,22 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
 }  // namespace
 
 LoadedObject LoadQuery(const Context& context, const SearchRequest& request, Kind among) {
-  const auto only = among == Kind::kDesign ? std::optional(Collection::kObjects) : std::nullopt;
+  std::optional<Collection> only;
+  if (among == Kind::kDesign) only = request.designs ? Collection::kDesigns : Collection::kObjects;
   LoadedObject query =
       OnePattern(LoadObjects(context, request.subject, only), request.subject.name);
   if (!request.region.empty()) KeepRegion(request.region, query.features);
+  // One of two drawings has to move, as a sherd does.
+  if (request.designs) query.features.pattern.value().is_drawing = false;
   return query;
 }
 
 PatternQuery MakePatternQuery(const Archive& archive, const LoadedObject& query, Kind among,
                               bool is_part) {
+  // The graph has no edges between designs.
+  if (query.record.collection == Collection::kDesigns && among == Kind::kDesign)
+    return {
+        query.features.pattern.value(), query.features.extracted.segmentation, among, {}, is_part};
   const bool is_current =
       query.record.key != 0 && archive.HasValid(query.record, Artefact::kPattern);
   return {query.features.pattern.value(),
@@ -183,6 +198,14 @@ PatternQuery MakePatternQuery(const Archive& archive, const LoadedObject& query,
           is_part};
 }
 
+Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& moving,
+                      const ScanMetadata& fixed) {
+  const cv::Point2f centre = warp(ReportingOrigin(moving)) - ReportingOrigin(fixed);
+  const double rotation_deg = warp.pose.RotationRad() * 180 / std::numbers::pi;
+  return {Rounded(centre.x), Rounded(centre.y), Rounded(std::fmod(rotation_deg + 360, 360)),
+          Rounded(warp.pose.Scale()), warp.mirror_width_mm.has_value()};
+}
+
 std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
                              const std::vector<Hit>& hits) {
   std::vector<Match> matches;
@@ -190,22 +213,28 @@ std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
     const Record found = archive.Get(hit.found.key);
     Match match = DescribeHit(hit, query, found);
     match.decisions = DecidedOn(archive, query.record.key, found.key);
+    const auto [sherd, design] = found.collection == Collection::kDesigns
+                                     ? std::pair(query.record.key, found.key)
+                                     : std::pair(found.key, query.record.key);
+    match.is_own_sherd = std::ranges::count(ListBuiltFrom(archive, sherd), design) > 0;
     // A sherd has one design, so no design is surer than one that scores above it.
     if (found.collection == Collection::kDesigns && !matches.empty())
       match.verdict = std::max(match.verdict, matches.back().verdict);
     matches.push_back(std::move(match));
   }
-  // A hit that people have rejected keeps its rank, and is no longer claimed.
-  for (Match& match : matches) match.verdict = IsRejected(match) ? Verdict::kNone : match.verdict;
+  // A hit that is ruled out keeps its rank, and is no longer claimed.
+  for (Match& match : matches) match.verdict = IsRuledOut(match) ? Verdict::kNone : match.verdict;
   return matches;
 }
 
 SearchResult Identify(const Context& context, const SearchRequest& request) {
+  if (request.designs) Fail(ErrorKind::kUsage, "`designs` is an option of `find`");
   return SearchAmong(context, Collection::kDesigns, request);
 }
 
 SearchResult FindSherds(const Context& context, const SearchRequest& request) {
-  return SearchAmong(context, Collection::kObjects, request);
+  return SearchAmong(context, request.designs ? Collection::kDesigns : Collection::kObjects,
+                     request);
 }
 
 }  // namespace ostraca

@@ -24,7 +24,8 @@ struct SearchRequest {
   bool pictures = false;
   std::vector<std::string> where;  // Of what is found; see FilterByCatalog.
   bool laid = false;               // Adds a vector overlay to each hit.
-  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid)
+  bool designs = false;            // For `find` with a drawing: finds the designs that are like it.
+  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid, designs)
 };
 
 struct Match {
@@ -41,8 +42,10 @@ struct Match {
   std::vector<DecisionView> decisions;
   CatalogEntry catalog;  // Of what was found.
   std::optional<WarpedOverlay> laid;
+  // The design was reconstructed from this sherd, so that their fit is no evidence.
+  bool is_own_sherd = false;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
-                 pose, second_pose, decisions, catalog, laid)
+                 pose, second_pose, decisions, catalog, laid, is_own_sherd)
 };
 
 struct SearchResult {
@@ -67,6 +70,9 @@ struct SearchResult {
 // `query` must outlive the result.
 [[nodiscard]] PatternQuery MakePatternQuery(const Archive& archive, const LoadedObject& query,
                                             Kind among, bool is_part = false);
+
+[[nodiscard]] Placement ToPlacement(const FreeFormDeformation& warp, const ScanMetadata& moving,
+                                    const ScanMetadata& fixed);
 
 // Describes the hits of a search with `query`, each with its verdict after people's decisions.
 [[nodiscard]] std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,

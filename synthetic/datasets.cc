@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/random.h"
@@ -31,23 +32,24 @@ std::vector<SherdTruth> SimulateSherdDataset(const SherdDatasetOptions& options,
                                              const FileSink& write, const TaskContext& task) {
   const std::uint64_t first_seed = options.seed * 1'000'000;
   const auto design_name = [](std::size_t i) { return fmt::format("d{:02}", i + 1); };
-  std::vector<SimulatedDesign> designs(static_cast<std::size_t>(options.designs));
+  const auto drawn = static_cast<std::size_t>(options.designs);
+  std::vector<SimulatedDesign> designs(drawn + (options.undrawn_sherds > 0 ? 1 : 0));
   ParallelThenInOrder(task, "drawing", designs.size(), [&](std::size_t i) {
     designs[i] = SimulateDesign(first_seed + i);
-    return [&, file = NamedBytes{"designs/" + design_name(i) + ".png",
+    return [&, file = NamedBytes{(i < drawn ? "designs/" : "truth/") + design_name(i) + ".png",
                                  EncodePng(designs[i].drawing)}] { write(file); };
   });
 
   std::vector<SherdTruth> truths;
   std::string labels = "file,design,x_mm,y_mm,turn_deg,scale\n";
-  const auto sherd_count = static_cast<std::size_t>(options.sherds);
+  const auto sherd_count =
+      static_cast<std::size_t>(options.sherds) + static_cast<std::size_t>(options.undrawn_sherds);
   ParallelThenInOrder(task, "stamping", sherd_count, [&](std::size_t i) {
-    const std::size_t format = (i + i / designs.size()) % 3;
-    const SimulatedSherd sherd =
-        SimulateSherd(designs[i % designs.size()], first_seed + i,
-                      {.face = {.wear = options.wear}, .closed = format == 1});
-    const SherdTruth truth{fmt::format("s{:03}", i + 1), design_name(i % designs.size()),
-                           sherd.face.footprint};
+    const std::size_t format = (i + i / drawn) % 3;
+    const std::size_t design = std::cmp_less(i, options.sherds) ? i % drawn : drawn;
+    const SimulatedSherd sherd = SimulateSherd(
+        designs[design], first_seed + i, {.face = {.wear = options.wear}, .closed = format == 1});
+    const SherdTruth truth{fmt::format("s{:03}", i + 1), design_name(design), sherd.face.footprint};
     NamedBytes scan{"scans/" + truth.sherd + std::array{".xyz", ".ply", ".png"}.at(format)};
     if (format == 0) scan.bytes = EncodeXyz(sherd.surface);
     if (format == 1) scan.bytes = EncodePly(sherd.surface);

@@ -23,6 +23,7 @@ struct SherdDatasetOptions {
   int sherds = 36;
   double wear = 0.5;
   std::uint64_t seed = 1;
+  int undrawn_sherds = 0;  // Further sherds, all of one more design.
   OSTRACA_FIELDS(designs, sherds, wear, seed)
 };
 
@@ -34,6 +35,7 @@ struct SherdTruth {
 
 // Makes a collection of designs, and sherds that were stamped with them:
 //   designs/dNN.png      drawings, at kSimulatedMmPerPx
+//   truth/dNN.png        the drawing of the undrawn design, if there is one
 //   scans/sNNN.*         in turn a point file, a closed mesh and a depth image at that pixel size
 //   catalog.csv          a made-up site and level for each sherd
 //   truth/sNNN.png       each sherd's true ridges, laid flat

@@ -124,6 +124,14 @@ Table MakeReportTable(const ReindexResult& report) {
   for (const Proposed& it : report.proposals)
     add("proposed", it.object,
         fmt::format("design {}: {}, score {:.2f}", it.design, NameOf(it.verdict), it.score));
+  for (const auto& [what, groups] :
+       {std::pair("new group", &report.new_groups), {"grown group", &report.grown_groups}}) {
+    for (const auto& [id, design, sherds] : *groups)
+      add(what, id,
+          fmt::format("{} sherds, {}", sherds.size(), design ? "of design " + *design : "undrawn"));
+  }
+  for (const Proposed& it : report.links)
+    add("proposed link", it.object, fmt::format("sherd {}: score {:.2f}", it.other, it.score));
   return table;
 }
 

@@ -1,6 +1,8 @@
 #include "cli/commands/commands.h"
 
 #include <fmt/format.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -16,6 +18,7 @@ void DeclareAllCommands(Command program, Trainer train) {
   DeclareObjectCommands(program);
   DeclareReindex(program);
   DeclareSearchCommands(program);
+  DeclareGroupCommands(program);
   DeclareDemo(program);
   DeclareCatalogCommands(program);
   DeclareCurationCommands(program);
@@ -101,6 +104,7 @@ void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, S
     if (std::ranges::count(summary.warnings, kSourceChanged) > 0)
       notes.emplace_back("source changed");
     if (summary.is_rubbing) notes.emplace_back("rubbing");
+    if (summary.is_reconstructed) notes.emplace_back("reconstructed");
     if (summary.side_in_doubt) notes.emplace_back("side in doubt");
     if (summary.stale) notes.emplace_back("stale");
     rows.emplace_back(summary)["notes"] = fmt::format("{}", fmt::join(notes, ", "));
@@ -129,6 +133,15 @@ void PrintErrors(const std::vector<Failure>& failures) {
   lines.reserve(failures.size());
   for (const Failure& failure : failures) lines.push_back(failure.id + ": " + failure.message);
   PrintErrorLines(lines);
+}
+
+void AddByOption(Command command, std::string& by) {
+  command.Value("--by", by, "Who (default: your user name)").TypeName("NAME");
+}
+
+void DefaultToUserName(std::string& by) {
+  const passwd* const user = getpwuid(getuid());
+  if (by.empty() && user != nullptr) by = user->pw_name;
 }
 
 }  // namespace ostraca

@@ -29,6 +29,7 @@ void DeclareObjectCommands(Command program);
 void DeclareAdd(Command command, Collection collection);
 void DeclareReindex(Command program);
 void DeclareSearchCommands(Command program);
+void DeclareGroupCommands(Command program);
 void DeclareDemo(Command program);
 void DeclareCatalogCommands(Command program);
 void DeclareCurationCommands(Command program);
@@ -39,6 +40,8 @@ void DeclareLearningCommands(Command program, Trainer train);
 enum class InputFiles { kScans, kDrawings, kBoth };
 void AddScanOptions(Command command, ScanOptions& settings, InputFiles files);
 void AddWhereOption(Command command, std::vector<std::string>& where);
+void AddByOption(Command command, std::string& by);
+void DefaultToUserName(std::string& by);
 // Returns the variable of --vertices, for ReadVertices.
 const OptionalPath& AddRegionOptions(Command command, std::vector<FilePoint>& at, double& radius);
 // Returns the variable of --out, for SavePictures.

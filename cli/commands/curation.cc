@@ -1,8 +1,6 @@
 // The commands for decisions, proposals, saved regions and holds.
 
 #include <fmt/format.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include "cli/commands/commands.h"
 #include "cli/user_files.h"
@@ -13,15 +11,6 @@
 
 namespace ostraca {
 namespace {
-
-void AddByOption(Command command, std::string& by) {
-  command.Value("--by", by, "Who (default: your user name)").TypeName("NAME");
-}
-
-void DefaultToUserName(std::string& by) {
-  const passwd* const user = getpwuid(getuid());
-  if (by.empty() && user != nullptr) by = user->pw_name;
-}
 
 void WriteDecisions(const Json& result, const std::vector<DecisionView>& decisions, Style style) {
   const std::vector<Column> columns{{"/number"},       {"/first"}, {"/second"}, {"/ruling"},
@@ -75,11 +64,17 @@ void DeclareDecisions(Command command) {
 
 void DeclareProposals(Command command) {
   auto& request = command.Make<ProposalsRequest>();
+  command.Flag("--links", request.links, "List those between the sherds of undrawn groups instead");
   AddWhereOption(command, request.where);
   command.OnRun([&](const Invocation& run) {
     const ProposalsResult result = run.Connect().Call(kProposals, request);
     WriteRows(result, result.proposals,
-              {{"/object"}, {"/design"}, {"/score", 2}, {"/verdict"}, {"/run"}}, run.style);
+              {{"/object"},
+               {request.links ? "/other" : "/design"},
+               {"/score", 2},
+               {"/verdict"},
+               {"/run"}},
+              run.style);
     if (result.total == 0) PrintNote("No proposals await a decision.", run.style);
   });
 }

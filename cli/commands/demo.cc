@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "cli/commands/commands.h"
+#include "service/groups.h"
 #include "synthetic/datasets.h"
 
 namespace ostraca {
@@ -14,7 +15,7 @@ using Words = std::vector<std::string>;
 
 struct DemoRequest {
   fs::path folder = "ostraca-demo";
-  SherdDatasetOptions simulation;
+  SherdDatasetOptions simulation{.undrawn_sherds = 14};
   int reliefs = 3;
   bool serve = false;
 };
@@ -72,6 +73,24 @@ int RunSteps(const std::vector<Words>& steps, const TaskContext& task) {
   return 0;
 }
 
+// Groups the sherds, and rebuilds the design of the largest group that has no drawing.
+int RebuildUndrawn(const fs::path& folder, const SherdTruth& undrawn, const TaskContext& task) {
+  const std::string archive = folder / "archive";
+  const std::string pictures = folder / "pictures";
+  if (const int status = RunSteps({{"-C", archive, "groups", "--undrawn"}}, task); status != 0)
+    return status;
+  const GroupsResult found = Client(archive, task).Call(kGroups, {.undrawn = true});
+  if (found.groups.empty()) return 0;
+  const int status = RunSteps({{"-C", archive, "reconstruct", "group:" + found.groups.front().id,
+                                "--save", "rebuilt", "--out", pictures}},
+                              task);
+  Narrate(
+      fmt::format("The truth: the drawing {}/truth/{}.png was kept out of the archive. Compare it "
+                  "with {}/rebuilt-drawing.png.",
+                  folder.string(), undrawn.design, pictures));
+  return status;
+}
+
 int RunDemo(const DemoRequest& request, const Invocation& run) {
   if (run.style != Style::kTable)
     Fail(ErrorKind::kUsage, "the demo is for reading; it has no --json or --csv");
@@ -82,7 +101,7 @@ int RunDemo(const DemoRequest& request, const Invocation& run) {
   }
   const SherdDatasetOptions& options = request.simulation;
   Narrate(fmt::format("Simulating {} designs, {} worn sherds and {} reliefs in {}", options.designs,
-                      options.sherds, request.reliefs, folder.string()));
+                      options.sherds + options.undrawn_sherds, request.reliefs, folder.string()));
   const auto write = [&](const NamedBytes& file) { WriteFile(folder / file.name, file.bytes); };
   const std::vector<SherdTruth> truths = SimulateSherdDataset(options, write, run.task);
   const std::vector<MotifTruth> motifs = SimulateReliefDataset(
@@ -90,9 +109,14 @@ int RunDemo(const DemoRequest& request, const Invocation& run) {
   if (const int status = RunSteps(PlanSteps(folder, truths.front(), motifs), run.task); status != 0)
     return status;
   PrintGroundTruth(folder / "pictures", truths, motifs);
-  if (!request.serve) return 0;
   const std::string archive = folder / "archive";
-  return RunSteps({{"-C", archive, "reindex"}, {"-C", archive, "serve", "--port", "0"}}, run.task);
+  int status = 0;
+  if (request.serve || options.undrawn_sherds > 0)
+    status = RunSteps({{"-C", archive, "reindex"}}, run.task);
+  if (status == 0 && options.undrawn_sherds > 0)
+    status = RebuildUndrawn(folder, truths.back(), run.task);
+  if (status != 0 || !request.serve) return status;
+  return RunSteps({{"-C", archive, "serve", "--port", "0"}}, run.task);
 }
 
 }  // namespace
@@ -110,6 +134,7 @@ void DeclareDemo(Command program) {
   add_count("--designs", request.simulation.designs, 1, 10'000);
   add_count("--sherds", request.simulation.sherds, 1, 100'000);
   add_count("--reliefs", request.reliefs, 0, 1000);
+  add_count("--undrawn-sherds", request.simulation.undrawn_sherds, 0, 200);
   command.Flag("--serve", request.serve, "End by serving the workbench, on a free port");
   command.OnFlag("--exit", [&] { request.serve = false; }, "Exit instead, even with --serve");
   command.Value("--seed", request.simulation.seed, "Of what is simulated").ShowDefault();

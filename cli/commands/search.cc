@@ -42,6 +42,7 @@ void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style
     std::vector<std::string> texts;
     for (const DecisionView& it : hit["decisions"].get<std::vector<DecisionView>>())
       texts.push_back(fmt::format("{} {} ({})", NameOf(it.relation), NameOf(it.ruling), it.by));
+    if (hit.value("is_own_sherd", false)) texts.emplace_back("reconstructed from this sherd");
     any = any || !texts.empty();
     hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
   }
@@ -114,12 +115,13 @@ void DeclareSearch(Command command, OperationId<SearchRequest, SearchResult> ope
   command.Choice<PatternReranker>("--rank", options.rank,
                                   "`chamfer` is a slow baseline: the least rigid Chamfer distance");
   command.List("--among", "ID", request.among, "Search only this id");
+  if (!only) command.Flag("--designs", request.designs, "Rank the designs that are like a design");
   AddWhereOption(command, request.where);
   AddPolygonOption(command, "--region", corners,
                    "Search with this part only: mm from a sherd's centre or a drawing's corner");
   AddScanOptions(command, request.subject.settings, only ? InputFiles::kScans : InputFiles::kBoth);
   command.OnRun([&, operation, only](const Invocation& run) {
-    ResolveSubject(request.subject, only, run);
+    ResolveSubject(request.subject, request.designs ? Collection::kDesigns : only, run);
     for (const std::vector<double>& corner : corners) {
       if (corner.size() != 2) Fail(ErrorKind::kUsage, "each corner of a region is x,y");
       request.region.push_back({corner[0], corner[1]});

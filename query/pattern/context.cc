@@ -7,6 +7,7 @@
 
 #include "matching/pattern/matcher.h"
 #include "store/curation/decisions.h"
+#include "store/curation/reconstructions.h"
 
 namespace ostraca {
 namespace {
@@ -16,16 +17,8 @@ constexpr float kConfirmedLogOdds = 20;
 
 double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
-// Whether people have confirmed or rejected that the two share a design.
-std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uint64_t b) {
-  for (const Decision& decision : ListCurrentDecisions(archive, a, b)) {
-    if (decision.ruling == DecisionStatus::kConfirmed) return true;
-    if (decision.relation == Relation::kDesign) return false;
-  }
-  return std::nullopt;
-}
-
-// Rejected edges are dropped, and confirmed ones are made certain, or added.
+// Rejected edges are dropped, and confirmed ones are made certain, or added. So that a sherd is no
+// evidence for itself, those to designs that were built from it are dropped too.
 std::vector<Edge> ApplyDecisions(const Archive& archive, std::uint64_t sherd_key,
                                  std::vector<Edge> edges) {
   for (const std::uint64_t key : ListLinkedKeys(archive, sherd_key)) {
@@ -37,6 +30,8 @@ std::vector<Edge> ApplyDecisions(const Archive& archive, std::uint64_t sherd_key
       edges.push_back(
           {{other->serial, key}, other->findings.kind == Kind::kDesign, {kConfirmedLogOdds}});
   }
+  for (const std::uint64_t design : ListBuiltFrom(archive, sherd_key))
+    std::erase_if(edges, [&](const Edge& it) { return it.other.key == design; });
   return edges;
 }
 
@@ -182,6 +177,8 @@ bool Weigher::AreTwins(const LiveObject& design, const PairMatch& match, const E
   if (const auto cached = twins_.find(pair); cached != twins_.end()) return cached->second;
   if (std::min(match.log_odds, rival.match.log_odds) < options_.min_twin_log_odds) return false;
   const FeatureStore& store = archive_.features();
+  if (const std::optional<bool> ruling = FindRuling(archive_, pair.first, pair.second))
+    return twins_[pair] = *ruling;
   return twins_[pair] =
              AreOneDesign(design.serial == 0 ? query_.pattern : store.LoadPattern(design.serial),
                           store.LoadPattern(rival.other.serial));

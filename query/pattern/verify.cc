@@ -10,16 +10,12 @@
 namespace ostraca {
 namespace {
 
-Sim2 Inverse(const Sim2& pose) {
-  return Sim2::FromCorrespondence(pose({}), {}, -pose.RotationRad(), 1 / pose.Scale());
-}
-
 double BestAgreement(const Pattern& query, const Pattern& other,
                      const std::vector<PoseHypothesis>& poses) {
   const OrientedPair pair = Orient(query, query.local_features, other.local_features);
   double best = -HUGE_VAL;
   for (const PoseHypothesis& it : poses) {
-    const FreeFormDeformation warp{IsMoving(query) ? it.pose : Inverse(it.pose)};
+    const FreeFormDeformation warp{IsMoving(query) ? it.pose : it.pose.Inverse()};
     best = std::max<double>(best, DescriptorAgreement(pair.moving, pair.fixed, {&warp, 1}));
   }
   return best;

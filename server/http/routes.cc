@@ -97,8 +97,11 @@ const std::vector<Route>& Routes() {
     {"GET", "/api/originals/{name}", kQuery, "original", "A file as it was added.", "", "application/octet-stream"},
 
     {"POST", "/api/identify", kJson, "identify", "Ranks the designs that a sherd may carry."},
-    {"POST", "/api/find", kJson, "find", "Ranks the sherds that carry a design or overlap a sherd."},
+    {"POST", "/api/find", kJson, "find", "Ranks the sherds that carry a design or overlap a sherd, or the designs like a design."},
     {"POST", "/api/similar", kJson, "similar", "Ranks the places that are like a region or a fragment."},
+    {"GET", "/api/groups", kQuery, "groups", "A page of the groups of sherds that share a design, the largest first."},
+    {"POST", "/api/reconstruct", kJson, "reconstruct", "Rebuilds a design from its sherds, and stores nothing."},
+    {"POST", "/api/reconstructions", kJson, "save_reconstruction", "Rebuilds a design from its sherds, and stores it."},
     {"POST", "/api/segment", kJson, "segment", "The relief and curves of an id or a file."},
     {"POST", "/api/evaluate", kJson, "evaluate", "Measures searches and curves against given answers."},
     {"GET", "/api/weights", kQuery, "weights", "The networks' weights that are in use."},

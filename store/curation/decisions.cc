@@ -63,4 +63,12 @@ Decision AppendDecision(Archive& archive, Decision decision) {
   return decision;
 }
 
+std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+  for (const Decision& decision : ListCurrentDecisions(archive, a, b)) {
+    if (decision.ruling == DecisionStatus::kConfirmed) return true;
+    if (decision.relation == Relation::kDesign) return false;
+  }
+  return std::nullopt;
+}
+
 }  // namespace ostraca

@@ -56,6 +56,10 @@ struct Decision {
 [[nodiscard]] std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t a,
                                                          std::uint64_t b);
 
+// Whether people have confirmed or rejected that the two share a design.
+[[nodiscard]] std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a,
+                                             std::uint64_t b);
+
 // Returns it with its number assigned.
 Decision AppendDecision(Archive& archive, Decision decision);
 

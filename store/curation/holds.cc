@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "store/curation/reconstructions.h"
 #include "store/disk/documents.h"
 #include "store/disk/keys.h"
 
@@ -62,11 +63,22 @@ std::vector<Record> CommitHolds(Archive& archive, WriteBatch edits, std::string_
     Record record = archive.Get(key);
     const bool is_held =
         std::ranges::any_of(ListApplicableHolds(archive, record),
-                            [&](const std::string& hold) { return in_force.contains(hold); });
+                            [&](const std::string& hold) { return in_force.contains(hold); }) ||
+        (record.held && ShowsHiddenSherd(archive, record));
     if (std::exchange(record.held, is_held) != is_held) changed.push_back({std::move(record)});
   }
   edits.push_back(keys::Put(keys::kVisibilityEpoch, RandomToken()));
-  return archive.Store(changed, std::move(edits));
+  const std::size_t count = changed.size();
+  std::set<std::uint64_t> hidden;
+  for (const RecordWrite& write : changed) {
+    if (write.record.held) hidden.insert(write.record.key);
+  }
+  for (RecordWrite& design : HideDesignsShowing(archive, hidden)) {
+    if (!hidden.contains(design.record.key)) changed.push_back(std::move(design));
+  }
+  std::vector<Record> stored_records = archive.Store(changed, std::move(edits));
+  stored_records.resize(count);
+  return stored_records;
 }
 
 }  // namespace

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "store/curation/catalog.h"
 #include "store/curation/holds.h"
 #include "store/curation/proposals.h"
+#include "store/curation/reconstructions.h"
 #include "store/curation/regions.h"
 #include "store/disk/keys.h"
 #include "store/feature_indexes.h"
@@ -41,7 +43,11 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   const std::string mark = RandomToken();
   WriteBatch edits{keys::Put(keys::kPurgeOwed, mark), keys::Put(keys::kVisibilityEpoch, mark)};
   std::map<std::string, std::vector<TrayPlace>> trays;
+  std::set<std::uint64_t> removed;
   for (const Record& record : records) {
+    removed.insert(record.key);
+    if (const auto saved = FindReconstruction(archive, record.key))
+      EraseReconstruction(*saved, edits);
     PurgeRow(archive, record.key, edits);
     PutRefusals(archive, record, edits);
     edits.push_back(PutFailure(record.key, std::nullopt));
@@ -58,6 +64,9 @@ std::vector<StoredFile> RemoveRecords(Archive& archive, const std::vector<Record
   }
   EraseProposals(archive, records, edits);
   PutRemovalMarks(archive, records, edits);
+  std::vector<RecordWrite> showing = HideDesignsShowing(archive, removed);
+  std::erase_if(showing, [&](const RecordWrite& it) { return removed.contains(it.record.key); });
+  if (!showing.empty()) archive.Store(showing);
   return archive.Remove(records, std::move(edits));
 }
 

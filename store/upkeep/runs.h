@@ -23,7 +23,11 @@ struct ReindexRun {
   std::size_t renewed = 0;
   std::vector<std::uint64_t> added;
   std::vector<std::uint64_t> failed;
-  OSTRACA_FIELDS(number, started_at, finished_at, redo_through, renewed, added, failed)
+  // The numbers of the groups that it started, and of those that it added sherds to.
+  std::vector<std::uint64_t> new_groups;
+  std::vector<std::uint64_t> grown_groups;
+  OSTRACA_FIELDS(number, started_at, finished_at, redo_through, renewed, added, failed, new_groups,
+                 grown_groups)
 };
 
 // The run that was interrupted or is in progress; and a finished run, by default the last.

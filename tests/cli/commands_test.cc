@@ -237,6 +237,7 @@ TEST_CASE("the demo finds the design that it planted") {
   CHECK(demo.status == 0);
   CHECK(fs::exists(folder / "ostraca-demo/pictures/s001-01-d01.png"));
   CHECK(fs::exists(folder / "ostraca-demo/pictures/slab-01-sheet.png"));
+  CHECK(fs::exists(folder / "ostraca-demo/pictures/rebuilt-drawing.svg"));
   CHECK(ReadSherdLabels(folder / "ostraca-demo/truth/labels.csv").at(4) ==
         std::pair<std::string, std::string>("s005", "d02"));
 }

@@ -42,7 +42,7 @@ TEST_CASE_FIXTURE(
 
   Ask({"add", Write("new/s0.ply", SherdFile(0, 1).bytes), "--replace"});
   CHECK(Ask({"decisions", "s0"})["decisions"][0]["needs_review"] == true);
-  for (const Texts& words : std::vector<Texts>{{"confirm", "d0", "d1"},
+  for (const Texts& words : std::vector<Texts>{{"confirm", "d0", "d1", "--relation", "vessel"},
                                                {"confirm", "s0", "s0"},
                                                {"confirm", "s0", "r0"},
                                                {"confirm", "s0", "d0", "--relation", "vessel"}})

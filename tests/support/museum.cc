@@ -36,13 +36,6 @@ NamedBytes MakeDrawing(const std::string& id) {
   return {id + ".png", EncodePng(SimulateSketch(MakeDesign(number), random).drawing)};
 }
 
-Bytes EncodeDepth(const SimulatedFace& face) {
-  cv::Mat1w levels;
-  face.height_mm.convertTo(levels, CV_16U, 1000, 30'000);
-  levels.setTo(0, ~face.mask);
-  return EncodePng(levels);
-}
-
 ObjectRef AsFile(const NamedBytes& file, const ScanOptions& settings) {
   return {file.name, SourceFile{file.name, file.bytes}, settings};
 }
@@ -94,6 +87,13 @@ std::vector<std::string> Museum::SherdsOf(const std::vector<std::string>& design
     if (std::ranges::count(designs, design) > 0) sherds.push_back(sherd);
   }
   return sherds;
+}
+
+Bytes EncodeDepth(const SimulatedFace& face) {
+  cv::Mat1w levels;
+  face.height_mm.convertTo(levels, CV_16U, 1000, 30'000);
+  levels.setTo(0, ~face.mask);
+  return EncodePng(levels);
 }
 
 Museum SimulateMuseum(const fs::path& archive, std::size_t designs, std::size_t sherds_of_design) {

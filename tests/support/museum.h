@@ -11,6 +11,7 @@
 
 #include "evaluation/metrics.h"
 #include "service/search.h"
+#include "synthetic/face.h"
 
 namespace ostraca {
 
@@ -23,6 +24,8 @@ struct Museum {
 
   [[nodiscard]] std::vector<std::string> SherdsOf(const std::vector<std::string>& designs) const;
 };
+
+[[nodiscard]] Bytes EncodeDepth(const SimulatedFace& face);
 
 // Fills and reindexes a new archive with a simulated store room, and every second of its designs.
 [[nodiscard]] Museum SimulateMuseum(const std::filesystem::path& archive, std::size_t designs,

@@ -8,7 +8,8 @@ export default function setup() {
   if (process.env.OSTRACA_SIMULATED) return undefined;
   const folder = mkdtempSync(join(tmpdir(), "ostraca-simulated-"));
   process.env.OSTRACA_SIMULATED = folder;
-  ostraca("demo", folder, "--designs", "3", "--sherds", "6", "--reliefs", "2", "--wear", "0.1");
+  const counts = ["--designs", "3", "--sherds", "6", "--reliefs", "2", "--undrawn-sherds", "0"];
+  ostraca("demo", folder, ...counts, "--wear", "0.1");
   ostraca("-C", simulated("archive"), "reindex");
   return () => rmSync(folder, { recursive: true });
 }

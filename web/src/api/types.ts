@@ -27,6 +27,7 @@ export type Body<M extends Method, P extends keyof paths> = paths[P][M] extends 
 export type Failure = components["responses"]["Failed"]["content"]["application/json"];
 export type Status = ApiResult<"get", "/api/status">;
 export type Proposal = ApiResult<"get", "/api/proposals">["proposals"][number];
+export type SherdGroup = ApiResult<"get", "/api/groups">["groups"][number];
 export type JobProgress = Pick<ApiResult<"get", "/api/jobs/{id}">, "stage" | "done" | "total">;
 
 export type RecordInfo = ApiResult<"get", "/api/objects/{name}">;

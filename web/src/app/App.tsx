@@ -5,6 +5,8 @@ import { ApiError } from "../api/client";
 import { useStatus } from "../api/queries";
 import { CollectionPage } from "../collection/CollectionPage";
 import { Pending } from "../components/Loading";
+import { GroupsPage } from "../groups/GroupsPage";
+import { MosaicPage } from "../groups/MosaicPage";
 import { NewDrawingPage } from "../pattern/NewDrawingPage";
 import { ReviewPage } from "../review/ReviewPage";
 import { StatusPage } from "../status/StatusPage";
@@ -29,6 +31,8 @@ export function App(): JSX.Element {
         <Route path="object" element={<RecordPage collection="objects" />} />
         <Route path="design" element={<RecordPage collection="designs" />} />
         <Route path="drawing" element={<NewDrawingPage />} />
+        <Route path="groups" element={<GroupsPage />} />
+        <Route path="group" element={<MosaicPage />} />
         <Route path="review" element={<ReviewPage />} />
         <Route path="status" element={<StatusPage />} />
         <Route path="*" element={<Navigate to="/" replace />} />

@@ -87,6 +87,7 @@ export function Shell({ status }: { status: Status }): JSX.Element {
         <nav aria-label="Main">
           <NavLink to="/">Collection</NavLink>
           <NavLink to="/drawing">New drawing</NavLink>
+          <NavLink to="/groups">Groups</NavLink>
           <NavLink to="/review">
             Review {toReview > 0 && <Badge size="sm">{toReview.toLocaleString()}</Badge>}
           </NavLink>

@@ -14,6 +14,10 @@ export function recordUrl(
   return `/${kind === "design" ? "design" : "object"}?${query}`;
 }
 
+export function groupUrl(id: string): string {
+  return `/group?${createSearchParams({ id }).toString()}`;
+}
+
 export interface UrlState {
   params: URLSearchParams;
   /** Adds a history entry. Null removes a parameter. */

@@ -14,7 +14,11 @@ import { Heading, Hint } from "./typography";
 
 const KINDS = { sherd: "Sherd", relief: "Relief", design: "Design" };
 
-function listFacts({ summary, current }: RecordInfo): [string, string | undefined | null][] {
+function listFacts({
+  summary,
+  current,
+  reconstruction,
+}: RecordInfo): [string, string | undefined | null][] {
   const { extent, contents, units, mm_per_px, mm_per_unit, scale_basis, polarity } = summary;
   const count = (it: number): string => it.toLocaleString();
   const basis = scale_basis === "file" ? "from the file" : scale_basis;
@@ -28,6 +32,8 @@ function listFacts({ summary, current }: RecordInfo): [string, string | undefine
     ["Pixel size", mm_per_px ? `${mm_per_px.toPrecision(3)} mm (${basis})` : null],
     ["Raised tone", polarity],
     ["Scan", contents && `${count(contents.points)} points, ${count(contents.faces)} faces`],
+    ["Reconstructed from", reconstruction?.sherds.map((it) => it.object).join(", ")],
+    ["Retouched", reconstruction?.is_retouched ? "yes" : null],
     ["File", current.original.file.name],
     ["Added", new Date(current.added_at).toLocaleString()],
   ];
@@ -75,7 +81,9 @@ interface Props {
 
 /** The title bar of an object's or design's page. Children are extra buttons. */
 export function RecordBar({ record, children }: Props): JSX.Element {
-  const { id, kind, catalog, notices, is_rubbing } = record.summary;
+  const { id, kind, catalog, notices, is_rubbing, is_reconstructed } = record.summary;
+  const origin =
+    (is_rubbing ? ", from a rubbing" : "") + (is_reconstructed ? ", reconstructed" : "");
   const mayEdit = useMayEdit();
   const [hasDetails, details] = useDisclosure();
   const [isCorrecting, correcting] = useDisclosure();
@@ -85,7 +93,7 @@ export function RecordBar({ record, children }: Props): JSX.Element {
       <div className="titlebar">
         <Heading>{id}</Heading>
         <Hint truncate flex="1 1 4rem">
-          {[is_rubbing ? "Sherd, from a rubbing" : KINDS[kind], ...fields].join("  ·  ")}
+          {[KINDS[kind] + origin, ...fields].join("  ·  ")}
         </Hint>
         <Group gap="xs">
           {children}

@@ -48,7 +48,11 @@ function Thumbnails({ candidate }: { candidate: Candidate }): JSX.Element {
 
 function listDetails({ match }: Candidate): string[] {
   const site = match.catalog[siteColumn(Object.keys(match.catalog)) ?? ""];
-  return [formatScore({ ...match.pose, score: match.score }), ...(site ? [site] : [])];
+  return [
+    formatScore({ ...match.pose, score: match.score }),
+    ...(site ? [site] : []),
+    ...(match.is_own_sherd ? ["Part of the reconstruction"] : []),
+  ];
 }
 
 interface Props {

@@ -1,4 +1,4 @@
-import { Group, SegmentedControl, Title } from "@mantine/core";
+import { Group, SegmentedControl } from "@mantine/core";
 import type { JSX } from "react";
 import { decide } from "../api/decisions";
 import type { Decision } from "../api/types";
@@ -18,6 +18,18 @@ import { displayName, formatMetrics, MAX_HITS, useCandidates, type Candidate } f
 import { saveMatch, saveRanking, saveTable } from "./exports";
 import { QueryPane } from "./QueryPane";
 import { SearchSummary, SiteCounts } from "./SiteCounts";
+
+/** What a sherd and a drawing can be searched among. The first is the default. */
+const AMONG = {
+  sherd: [
+    { value: "designs", label: "Designs" },
+    { value: "sherds", label: "Other sherds" },
+  ],
+  design: [
+    { value: "sherds", label: "Sherds" },
+    { value: "designs", label: "Like designs" },
+  ],
+};
 
 function EvidencePane({ hit, isStored }: { hit: Candidate; isStored: boolean }): JSX.Element {
   const { found, sherd, fixed, match, overlay, decisions, status } = hit;
@@ -61,6 +73,7 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
   const hit = params.get("hit");
   // If the URL's hit is missing, select nothing: a substitute might be confirmed by mistake.
   const selected = hit === null ? candidates[0] : candidates.find((it) => it.found.id === hit);
+  const among = AMONG[query.kind === "sherd" ? "sherd" : "design"];
   const hasHits = candidates.length > 0;
   const exports = {
     "Table of the hits (CSV)": hasHits && (() => saveTable(query, candidates)),
@@ -88,22 +101,15 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
       )}
       <aside className="results" aria-label="Results">
         <Group justify="space-between" className="pane-header">
-          {query.kind === "sherd" ? (
-            <SegmentedControl
-              aria-label="Search among"
-              size="xs"
-              data={[
-                { value: "designs", label: "Designs" },
-                { value: "sherds", label: "Other sherds" },
-              ]}
-              value={seeksDesigns ? "designs" : "sherds"}
-              onChange={(among) =>
-                push({ among: among === "sherds" ? among : null, hit: null, top: null })
-              }
-            />
-          ) : (
-            <Title order={2}>Sherds</Title>
-          )}
+          <SegmentedControl
+            aria-label="Search among"
+            size="xs"
+            data={among}
+            value={seeksDesigns ? "designs" : "sherds"}
+            onChange={(value) =>
+              push({ among: value === among[0]?.value ? null : value, hit: null, top: null })
+            }
+          />
           <ExportMenu actions={exports} />
         </Group>
         <Group gap="xs">

@@ -36,7 +36,7 @@ export function toCandidate(query: Source, match: Match, all: Decision[]): Candi
   const found = storedSource(
     match.design ? { kind: "design", id: match.design } : { kind: "sherd", id: match.object },
   );
-  const [sherd, fixed] = query.kind === "design" ? [found, query] : [query, found];
+  const [sherd, fixed] = query.kind === "design" && !match.design ? [found, query] : [query, found];
   const decisions = all.filter((it) => [it.first, it.second].includes(found.key));
   const status = designRuling(decisions) ?? match.verdict;
   return { found, sherd, fixed, match, overlay: match.laid as WarpedOverlay, decisions, status };
@@ -45,7 +45,8 @@ export function toCandidate(query: Source, match: Match, all: Decision[]): Candi
 /** `decisions` are the current decisions on the query. */
 export function useCandidates(query: Source, decisions: Decision[]): Candidates {
   const { params } = useUrlState();
-  const seeksDesigns = query.kind === "sherd" && params.get("among") !== "sherds";
+  const isSherd = query.kind === "sherd";
+  const seeksDesigns = (params.get("among") ?? (isSherd ? "designs" : "sherds")) !== "sherds";
   const region = pointsFromText<Point>(params.get("part"), 2);
   const where = seeksDesigns ? [] : params.getAll("where");
   const mirror = params.has("mirror");
@@ -54,8 +55,14 @@ export function useCandidates(query: Source, decisions: Decision[]): Candidates 
   const run = async (signal: AbortSignal, report: (it: JobProgress) => void): Promise<Result> => {
     const request = (count: number, among: string[] = []): Promise<Result> => {
       const options = { top: count, mirror };
-      const body = { subject: query.subject, region, where, among, options, laid: true };
-      return runJob("post", seeksDesigns ? "/api/identify" : "/api/find", { body, signal }, report);
+      const designs = seeksDesigns && !isSherd;
+      const body = { subject: query.subject, region, where, among, options, designs, laid: true };
+      return runJob(
+        "post",
+        seeksDesigns && isSherd ? "/api/identify" : "/api/find",
+        { body, signal },
+        report,
+      );
     };
     let result = await request(top);
     // Ask for more until the last hits are non-matches, so that the counts by site are complete.

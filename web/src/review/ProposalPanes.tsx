@@ -12,16 +12,17 @@ import { Comparison } from "../viewer2d/Comparison";
 import { paintPattern } from "../viewer2d/painting";
 import { patternQuery, storedSource } from "../viewer2d/PatternImage";
 import { Viewport2d } from "../viewer2d/Viewport2d";
+import { targetOf } from "./proposals";
 
 interface Props {
   proposal: Proposal;
   evidence: UseQueryResult<Candidate | null>;
 }
 
-/** The sherd, and beside it the sherd overlaid on the proposed design. */
+/** The sherd, and beside it the sherd overlaid on the proposed design or sherd. */
 export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
   const sherd = storedSource({ kind: "sherd", id: proposal.object });
-  const design = storedSource({ kind: "design", id: proposal.design });
+  const target = storedSource(targetOf(proposal));
   const image = useQuery(patternQuery(sherd));
   const catalog = useRecord("objects", sherd.id).data?.summary.catalog ?? {};
   const fields = Object.entries(catalog).map(([name, value]) => `${name}: ${value}`);
@@ -53,7 +54,7 @@ export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
       </section>
       <section className="pane" aria-label="The evidence">
         <Group className="pane-header" gap="xs" wrap="nowrap">
-          <PaneTitle to={recordUrl(design)}>{displayName(design)}</PaneTitle>
+          <PaneTitle to={recordUrl(target)}>{displayName(target)}</PaneTitle>
           <StatusBadge status={proposal.verdict} />
         </Group>
         <Loading query={evidence}>

@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Kbd, Loader, Text, Title } from "@mantine/core";
+import { Anchor, Button, Group, Kbd, Loader, SegmentedControl, Text, Title } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { ListChecks } from "lucide-react";
 import type { JSX } from "react";
@@ -15,7 +15,14 @@ import { ExportMenu } from "../export/ExportMenu";
 import { save, saveCsv, type Row } from "../export/files";
 import { saveMatch } from "../pattern/exports";
 import { ProposalPanes } from "./ProposalPanes";
-import { allProposals, proposalKey, useBatches, type Batches } from "./proposals";
+import {
+  allProposals,
+  describePair,
+  proposalKey,
+  useBatches,
+  type Batches,
+  type Selection,
+} from "./proposals";
 import { MAX_LISTED, useQueue, type Queue } from "./useQueue";
 
 const DONE = {
@@ -91,14 +98,14 @@ function Finished({ queue }: { queue: Queue }): JSX.Element {
   );
 }
 
-async function saveProposals(where: string[]): Promise<void> {
+async function saveProposals(selection: Selection): Promise<void> {
   const rows: Row[] = [];
-  for (const { object, design, score, verdict, pose } of await allProposals(where))
-    rows.push({ sherd: object, design, score, verdict, ...pose });
+  for (const { object, design, other, score, verdict, pose } of await allProposals(selection))
+    rows.push({ sherd: object, ...(other ? { other } : { design }), score, verdict, ...pose });
   saveCsv(rows, "proposals");
 }
 
-function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.Element {
+function Review({ batches, selection }: { batches: Batches; selection: Selection }): JSX.Element {
   const queue = useQueue(batches, useMayEdit());
   const { waiting, unread, steps, evidence } = queue;
   const [current] = waiting;
@@ -118,7 +125,7 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
           <Title order={2}>{remaining.toLocaleString()} to review</Title>
           <ExportMenu
             actions={{
-              "Table of the open proposals (CSV)": hasOpen && (() => saveProposals(where)),
+              "Table of the open proposals (CSV)": hasOpen && (() => saveProposals(selection)),
               "Table of all decisions (CSV)": async () =>
                 save(await fetchFile("/api/decisions.csv", {}), "decisions.csv"),
               "Figure of this pair (PNG)": !!candidate && (() => saveMatch(candidate)),
@@ -127,8 +134,7 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
         </Group>
         <ActionButtons queue={queue} />
         <Text size="sm" role="status" mih="1.5em" className="wrapping">
-          {last &&
-            `${DONE[last.action]} ${last.proposal.object} and design ${last.proposal.design}.`}
+          {last && `${DONE[last.action]} ${describePair(last.proposal)}.`}
         </Text>
         <ErrorAlert error={queue.error} />
         <ErrorAlert error={batches.error} onRetry={() => void batches.fetchNextPage()} />
@@ -137,12 +143,15 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
             <li key={proposalKey(it)} aria-current={it === current}>
               <Anchor
                 component={Link}
-                to={recordUrl({ kind: "sherd", id: it.object }, { hit: it.design })}
+                to={recordUrl(
+                  { kind: "sherd", id: it.object },
+                  it.other ? { among: "sherds", hit: it.other } : { hit: it.design },
+                )}
                 size="sm"
                 c="black"
                 className="wrapping"
               >
-                {it.object} and design {it.design}
+                {describePair(it)}
               </Anchor>
               <StatusBadge status={it.verdict} />
             </li>
@@ -154,17 +163,28 @@ function Review({ batches, where }: { batches: Batches; where: string[] }): JSX.
 }
 
 export function ReviewPage(): JSX.Element {
-  const where = useUrlState().params.getAll("where");
-  const batches = useBatches(where);
+  const { params, push } = useUrlState();
+  const selection = { where: params.getAll("where"), links: params.has("links") };
+  const batches = useBatches(selection);
   return (
     <>
       <div className="titlebar">
         <Heading>Review</Heading>
         <Hint flex={1}>Proposed matches that nobody has decided on, the surest first</Hint>
+        <SegmentedControl
+          aria-label="What is proposed"
+          size="xs"
+          data={[
+            { value: "", label: "Designs" },
+            { value: "1", label: "Links between sherds" },
+          ]}
+          value={selection.links ? "1" : ""}
+          onChange={(value) => push({ links: value || null })}
+        />
         <Filters />
       </div>
       <Loading query={batches}>
-        {() => <Review key={where.join()} batches={batches} where={where} />}
+        {() => <Review key={JSON.stringify(selection)} batches={batches} selection={selection} />}
       </Loading>
     </>
   );

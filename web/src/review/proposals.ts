@@ -5,7 +5,7 @@ import {
 } from "@tanstack/react-query";
 import { call } from "../api/client";
 import { useGet } from "../api/queries";
-import type { ApiResult, Proposal, Query } from "../api/types";
+import type { ApiResult, Kind, Proposal, Query } from "../api/types";
 
 type Page = ApiResult<"get", "/api/proposals">;
 
@@ -17,8 +17,24 @@ interface Batch {
 
 export type Batches = UseInfiniteQueryResult<InfiniteData<Batch>>;
 
-export function proposalKey({ object, design }: Proposal): string {
-  return JSON.stringify([object, design]);
+/** Which proposals to list. */
+export interface Selection {
+  where: string[];
+  /** Those between two sherds, rather than between a sherd and a design. */
+  links: boolean;
+}
+
+export function proposalKey({ object, design, other }: Proposal): string {
+  return JSON.stringify([object, design, other]);
+}
+
+/** What the sherd is proposed to match. */
+export function targetOf({ design, other }: Proposal): { kind: Kind; id: string } {
+  return other ? { kind: "sherd", id: other } : { kind: "design", id: design };
+}
+
+export function describePair({ object, design, other }: Proposal): string {
+  return `${object} and ${other || `design ${design}`}`;
 }
 
 export function useProposalCount(): number {
@@ -26,28 +42,28 @@ export function useProposalCount(): number {
 }
 
 /** The most confident first. */
-async function* fetchPages(where: string[], signal?: AbortSignal): AsyncGenerator<Page> {
+async function* fetchPages(selection: Selection, signal?: AbortSignal): AsyncGenerator<Page> {
   for (let offset: number | null = 0; offset !== null;) {
-    const query: Query<"get", "/api/proposals"> = { where, offset, limit: 1000 };
+    const query: Query<"get", "/api/proposals"> = { ...selection, offset, limit: 1000 };
     const page: Page = await call("get", "/api/proposals", { query, signal });
     yield page;
     offset = page.next;
   }
 }
 
-export async function allProposals(where: string[]): Promise<Proposal[]> {
+export async function allProposals(selection: Selection): Promise<Proposal[]> {
   const all: Proposal[] = [];
-  for await (const page of fetchPages(where)) all.push(...page.proposals);
+  for await (const page of fetchPages(selection)) all.push(...page.proposals);
   return all;
 }
 
 /** Pages from the start each time, since every decision shifts the offsets of later proposals. */
 async function fetchNextBatch(
   known: Set<string>,
-  where: string[],
+  selection: Selection,
   signal: AbortSignal,
 ): Promise<Batch> {
-  for await (const page of fetchPages(where, signal)) {
+  for await (const page of fetchPages(selection, signal)) {
     const proposals = page.proposals.filter((it) => !known.has(proposalKey(it)));
     if (proposals.length > 0) return { proposals, unread: page.total - (page.next ?? page.total) };
   }
@@ -55,10 +71,10 @@ async function fetchNextBatch(
 }
 
 /** The open proposals, the most confident first, loaded on demand. */
-export function useBatches(where: string[]): Batches {
+export function useBatches(selection: Selection): Batches {
   return useInfiniteQuery({
-    queryKey: ["proposals", "batches", where],
-    queryFn: ({ pageParam, signal }) => fetchNextBatch(pageParam, where, signal),
+    queryKey: ["proposals", "batches", selection],
+    queryFn: ({ pageParam, signal }) => fetchNextBatch(pageParam, selection, signal),
     initialPageParam: new Set<string>(),
     getNextPageParam: (last: Batch, all: Batch[]) =>
       last.unread > 0 ? new Set(all.flatMap((it) => it.proposals.map(proposalKey))) : null,

@@ -3,10 +3,10 @@ import { useEffect, useRef, useState } from "react";
 import { cache, COSTLY, type QueryOf } from "../api/cache";
 import { call } from "../api/client";
 import { decide } from "../api/decisions";
-import type { Decision, Proposal } from "../api/types";
+import { fullName, type Decision, type Proposal } from "../api/types";
 import { toCandidate, type Candidate } from "../pattern/candidates";
 import { patternQuery, storedSource } from "../viewer2d/PatternImage";
-import { proposalKey, type Batches } from "./proposals";
+import { proposalKey, targetOf, type Batches } from "./proposals";
 
 /** The length of the visible queue. More are fetched when fewer remain. */
 export const MAX_LISTED = 50;
@@ -35,14 +35,14 @@ export interface Queue {
   revisitSkipped: () => void;
 }
 
-function endpoints({ object, design }: Proposal): { first: string; second: string } {
-  return { first: `object:${object}`, second: `design:${design}` };
+function endpoints(proposal: Proposal): { first: string; second: string } {
+  return { first: `object:${proposal.object}`, second: fullName(targetOf(proposal)) };
 }
 
 /** Checked before each change: the queue is never refetched, and others may be reviewing. */
 async function fetchDecisions(proposal: Proposal): Promise<Decision[]> {
   const { decisions } = await call("get", "/api/objects/{name}", { name: proposal.object });
-  return decisions.filter((it) => it.second === endpoints(proposal).second);
+  return decisions.filter((it) => [it.first, it.second].includes(endpoints(proposal).second));
 }
 
 async function recordDecision(
@@ -73,9 +73,10 @@ function evidenceQuery(proposal: Proposal | undefined): QueryOf<Candidate | null
       if (!proposal) return null;
       const sherd = storedSource({ kind: "sherd", id: proposal.object });
       const body = { subject: sherd.subject, among: [endpoints(proposal).second], laid: true };
-      const [match] = (await call("post", "/api/identify", { body, signal })).hits;
-      const design = storedSource({ kind: "design", id: proposal.design });
-      await Promise.all([sherd, design].map((it) => cache.query(patternQuery(it))));
+      const path = proposal.other ? "/api/find" : "/api/identify";
+      const [match] = (await call("post", path, { body, signal })).hits;
+      const target = storedSource(targetOf(proposal));
+      await Promise.all([sherd, target].map((it) => cache.query(patternQuery(it))));
       // Keep the proposal's verdict: one computed against a single design would be overconfident.
       return match ? toCandidate(sherd, { ...match, verdict: proposal.verdict }, []) : null;
     },

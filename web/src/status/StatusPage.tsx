@@ -7,7 +7,7 @@ import { ApiError, call, runJob } from "../api/client";
 import { useGet, useMayEdit, useStatus } from "../api/queries";
 import { formatNotice } from "../api/remedies";
 import type { Status } from "../api/types";
-import { recordUrl } from "../app/urlState";
+import { groupUrl, recordUrl } from "../app/urlState";
 import { ErrorAlert, Warnings } from "../components/Alerts";
 import { CatalogColumns } from "../components/CatalogColumns";
 import { Progress } from "../components/Progress";
@@ -75,6 +75,11 @@ function LastReport({ at }: { at: string }): JSX.Element {
       {id}
     </TextLink>
   );
+  const linkGroup = (id: string): JSX.Element => (
+    <TextLink inherit to={groupUrl(id)}>
+      {id}
+    </TextLink>
+  );
   const { new_objects, new_designs, failed, missing_sources, proposals } = report;
   const failures = failed.map((it) =>
     it.notice.cause ? `${it.id}: ${formatNotice(it.notice)}` : it.id,
@@ -92,11 +97,18 @@ function LastReport({ at }: { at: string }): JSX.Element {
       {isQuiet && <Hint>Nothing was new, and nothing failed.</Hint>}
       <Listing title="New objects" all={new_objects} show={link("sherd")} />
       <Listing title="New designs" all={new_designs} show={link("design")} />
+      <Listing title="New groups" all={report.new_groups.map((it) => it.id)} show={linkGroup} />
+      <Listing title="Grown groups" all={report.grown_groups.map((it) => it.id)} show={linkGroup} />
       <Listing title="Failed" all={failures} />
       <Listing title="Source file gone, though the archive has its copy" all={missing_sources} />
       {proposals.length > 0 && (
         <Button component={Link} to="/review" variant="light">
           Review the proposals
+        </Button>
+      )}
+      {report.links.length > 0 && (
+        <Button component={Link} to="/review?links=1" variant="light">
+          Review the links between sherds
         </Button>
       )}
     </>

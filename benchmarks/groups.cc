@@ -1,0 +1,132 @@
+// Measures reconstruction on simulated sherds and, given museums, grouping:
+//   benchmark-groups [ARCHIVE LABELS]...
+// Each archive must have been reindexed. Times are on one thread.
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <span>
+
+#include "base/parallel.h"
+#include "benchmarks/timing.h"
+#include "io/png.h"
+#include "query/groups/grouping.h"
+#include "service/reindex.h"
+#include "service/search.h"
+#include "tests/support/mosaics.h"
+#include "tests/support/museum.h"
+#include "tests/support/scratch.h"
+
+namespace ostraca {
+namespace {
+
+constexpr std::uint64_t kFirstSeed = 7'000'000;
+
+void PrintCounts(std::string_view what, std::size_t given, const PlacementCounts& counts,
+                 double seconds) {
+  const auto percent = [&](std::size_t count) {
+    return 100.0 * static_cast<double>(count) / static_cast<double>(counts.placed);
+  };
+  fmt::print("| {} | {} of {} | {:.1f}% | {:.1f}% | {:.2f} |\n", what, counts.placed, given,
+             percent(counts.exact + counts.symmetric), percent(counts.exact), seconds);
+}
+
+void MeasureReconstruction() {
+  constexpr std::uint64_t kDesigns = 30;
+  constexpr std::size_t kSherds = 12;
+  const Scratch scratch;
+  ArchiveFolder::Create(scratch.path());
+  Context context(scratch.path(), Archive::Access::kWrite, AllCores());
+  std::vector<NamedBytes> library;
+  for (std::uint64_t i = 0; i < 127; ++i)
+    library.push_back(
+        {fmt::format("d{}.png", i), EncodePng(SimulateDesign(kFirstSeed + i).drawing)});
+  AddFiles(context, library, {Collection::kDesigns, {.mm_per_px = kSimulatedMmPerPx}});
+  std::ignore = Reindex(context, {});
+  const auto read = [&] { return context.For({}, {}, Archive::Access::kRead); };
+  fmt::print(
+      "| simulated sherds | placed | within 2 mm, up to symmetry | exactly | seconds a group "
+      "|\n|---|---|---|---|---|\n");
+  double identify_seconds = 0;
+  double rebuild_seconds = 0;
+  std::size_t identified = 0;
+  for (const bool is_hard : {false, true}) {
+    PlacementCounts counts;
+    double seconds = 0;
+    for (std::uint64_t i = 0; i < kDesigns; ++i) {
+      const SimulatedDesign design = SimulateDesign(kFirstSeed + i);
+      const SimulatedFaces faces = AddSimulatedSherds(
+          context, design, fmt::format("{}-{}-", is_hard, i), kSherds, 2 * i + (is_hard ? 1 : 0),
+          is_hard ? std::nullopt : std::optional(FaceOptions()));
+      const Context reader = read();
+      ReconstructResult result;
+      seconds += MeasureSeconds([&] {
+        result = ReconstructDesign(reader, {.sherds = ListIds(faces), .pictures = true});
+      });
+      CountPlacements(result, design, faces, counts);
+      identify_seconds += MeasureSeconds([&] {
+        const SearchResult found = Identify(reader, {{faces.begin()->first}});
+        identified += !found.hits.empty() && found.hits[0].design == fmt::format("d{}", i) ? 1 : 0;
+      });
+    }
+    PrintCounts(is_hard ? "12 from a store room" : "12 moderately worn", kDesigns * kSherds, counts,
+                seconds / kDesigns);
+    rebuild_seconds += seconds;
+  }
+  const SimulatedDesign design = SimulateDesign(kFirstSeed);
+  const SimulatedFaces faces = AddSimulatedSherds(context, design, "many-", 200, kFirstSeed);
+  PlacementCounts counts;
+  const double seconds = MeasureSeconds([&] {
+    CountPlacements(ReconstructDesign(read(), {.sherds = ListIds(faces), .pictures = true}), design,
+                    faces, counts);
+  });
+  PrintCounts("200 from a store room", faces.size(), counts, seconds);
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  fmt::print(
+      "\nA group of 12 takes as long as {:.0f} `identify` searches among 127 designs ({} of {} "
+      "right). "
+      "The peak memory, with the simulator's, is {} MiB.\n",
+      rebuild_seconds / identify_seconds, identified, 2 * kDesigns, usage.ru_maxrss / 1024);
+}
+
+// Over the pairs of sherds of undrawn designs.
+void MeasureGrouping(const Museum& museum) {
+  const Archive archive(museum.archive, Archive::Access::kRead);
+  std::vector<StoredGroup> groups;
+  const double seconds = MeasureSeconds([&] { groups = GroupSherds(archive, {}, {}, {}); });
+  double right = 0;
+  double claimed = 0;
+  double all = 0;
+  for (const std::string& design : museum.undrawn) {
+    const auto count = static_cast<double>(museum.SherdsOf({design}).size());
+    all += count * (count - 1);
+  }
+  for (const StoredGroup& group : groups) {
+    std::map<std::string, double> counts;
+    for (const std::uint64_t key : group.sherds) ++counts[museum.design_of.at(archive.Get(key).id)];
+    for (const auto& [design, count] : counts) {
+      if (std::ranges::count(museum.undrawn, design) == 0) continue;
+      right += count * (count - 1);
+      claimed += count * static_cast<double>(group.sherds.size() - 1);
+    }
+  }
+  fmt::print("| {} | {:.3f} | {:.3f} | {:.1f} |\n", museum.design_of.size(), right / claimed,
+             right / all, seconds);
+}
+
+}  // namespace
+}  // namespace ostraca
+
+int main(int argc, char** argv) {
+  using namespace ostraca;
+  KeepLibrariesSerial();
+  const std::span words(argv, static_cast<std::size_t>(argc));
+  if (argc < 3) {
+    MeasureReconstruction();
+    return 0;
+  }
+  fmt::print("| sherds | precision | recall | seconds |\n|---|---|---|---|\n");
+  for (std::size_t i = 1; i + 1 < words.size(); i += 2)
+    MeasureGrouping(OpenMuseum(words[i], words[i + 1], {}));
+}
