@@ -104,7 +104,10 @@ void MeasureGrouping(const Museum& museum) {
   }
   for (const StoredGroup& group : groups) {
     std::map<std::string, double> counts;
-    for (const std::uint64_t key : group.sherds) ++counts[museum.design_of.at(archive.Get(key).id)];
+    for (const std::uint64_t key : group.sherds) {
+      const auto label = museum.design_of.find(archive.Get(key).id);
+      if (label != museum.design_of.end()) ++counts[label->second];
+    }
     for (const auto& [design, count] : counts) {
       if (std::ranges::count(museum.undrawn, design) == 0) continue;
       right += count * (count - 1);

@@ -15,11 +15,11 @@ namespace ostraca {
 // were chosen on stamped sherds of real designs; docs/performance.md says which.
 struct GroupingOptions {
   double max_design_e_value = 0.01;  // To a drawn design.
-  double max_pair_e_value = 1;       // Between two lone sherds.
+  double max_pair_e_value = 0.3;     // Between two lone sherds.
   double max_edge_e_value = 0.003;   // To a sherd of a group, by that one edge alone.
   double max_mosaic_e_value = 0.3;   // To a group's mosaic.
   // The evidence that a union needs, for each e-fold of the smaller group's size.
-  double union_penalty = 4;
+  double union_penalty = 5;
   // A group's mosaic is made of its surest sherds only.
   std::size_t max_mosaic_sherds = 16;
   int max_rounds = 5;
