@@ -37,10 +37,9 @@ void MeasureReconstruction() {
   const Scratch scratch;
   ArchiveFolder::Create(scratch.path());
   Context context(scratch.path(), Archive::Access::kWrite, AllCores());
-  std::vector<NamedBytes> library;
-  for (std::uint64_t i = 0; i < 127; ++i)
-    library.push_back(
-        {fmt::format("d{}.png", i), EncodePng(SimulateDesign(kFirstSeed + i).drawing)});
+  std::vector<NamedBytes> library(127);
+  for (std::size_t i = 0; i < library.size(); ++i)
+    library[i] = {fmt::format("d{}.png", i), EncodePng(SimulateDesign(kFirstSeed + i).drawing)};
   AddFiles(context, library, {Collection::kDesigns, {.mm_per_px = kSimulatedMmPerPx}});
   std::ignore = Reindex(context, {});
   const auto read = [&] { return context.For({}, {}, Archive::Access::kRead); };

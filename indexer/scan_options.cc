@@ -18,7 +18,7 @@ bool MayBeOfKind(const ScanMetadata& found, StatedKind kind) {
 bool AgreesWithRecord(const ScanOptions& stated, const Record& record) {
   const ScanMetadata& found = record.findings;
   const auto agrees = [&]<class T>(std::optional<T> ScanOptions::* member,
-                                   std::optional<T> used = {}) {
+                                   const std::optional<T>& used = {}) {
     const std::optional<T>& value = stated.*member;
     return !value || value == used || value == record.current.settings.*member ||
            value == record.current.added_with.*member;

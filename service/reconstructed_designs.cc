@@ -76,7 +76,7 @@ std::optional<SourceFile> ChooseFile(const Context& context, const std::set<std:
   }
   const Assembly assembly(context, saved);
   if (assembly.pieces().empty()) return std::nullopt;
-  const SourceFile file = DrawFile(assembly, design.id);
+  SourceFile file = DrawFile(assembly, design.id);
   design.current = MakeVersion(file, design.id);
   saved.drawn = {Checksum(design.current), visible};
   return file;

@@ -80,8 +80,7 @@ TEST_CASE("a sherd is found again at its stored place, on cloth at any tilt") {
   const SourceFile file{"a.ply",
                         EncodePly(Moved(OnCloth(WornSherd(5), random), RandomRotation(random)))};
   const ExtractedObject found = ExtractOne(file);
-  const ExtractedObject again =
-      Extract({.file = file, .split = false, .place = found.place.value()}).at(0);
+  const ExtractedObject again = Extract({.file = file, .split = false, .place = found.place}).at(0);
   CHECK(Likeness(found, again) > 0.99);
 }
 

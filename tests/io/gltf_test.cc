@@ -80,7 +80,8 @@ TEST_CASE_FIXTURE(Sample, "glTF with Draco is read") {
 }
 
 TEST_CASE_FIXTURE(Sample, "glTF with meshopt is read") {
-  const auto add = [&](int accessor, const Bytes& packed, const char* mode, std::size_t stride) {
+  const auto add = [&](std::size_t accessor, const Bytes& packed, const char* mode,
+                       std::size_t stride) {
     const std::size_t view = AddView(packed);
     const Json count = gltf["accessors"][accessor]["count"];
     gltf["accessors"][accessor]["bufferView"] = view;
