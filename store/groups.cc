@@ -27,6 +27,10 @@ GraphCoverage LoadGroupedCoverage(const Archive& archive) {
   return value ? FromBinary<GraphCoverage>(*value) : GraphCoverage();
 }
 
+Edit PutGroupedCoverage(const Archive& archive, const GraphCoverage& coverage) {
+  return {ColumnFamily::kDerived, CoverageKey(archive), ToBinary(coverage)};
+}
+
 void StoreGroups(Archive& archive, const std::vector<StoredGroup>& groups,
                  const GraphCoverage& coverage, const ReindexRun& run) {
   Transaction transaction(archive);
@@ -40,7 +44,7 @@ void StoreGroups(Archive& archive, const std::vector<StoredGroup>& groups,
   }
   for (const auto& [number, group] : before)
     edits.push_back(keys::Erase(keys::Numbered(kGroup, number)));
-  edits.push_back({ColumnFamily::kDerived, CoverageKey(archive), ToBinary(coverage)});
+  edits.push_back(PutGroupedCoverage(archive, coverage));
   edits.push_back(PutProgress(run));
   transaction.Commit();
 }

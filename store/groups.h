@@ -27,6 +27,7 @@ struct StoredGroup {
 
 // How far the match graph reached when they were made.
 [[nodiscard]] GraphCoverage LoadGroupedCoverage(const Archive& archive);
+[[nodiscard]] Edit PutGroupedCoverage(const Archive& archive, const GraphCoverage& coverage);
 
 // Replaces them all, in one commit with the progress of the run that made them.
 void StoreGroups(Archive& archive, const std::vector<StoredGroup>& groups,

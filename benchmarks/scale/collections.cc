@@ -67,8 +67,9 @@ void AddNoisyCopies(Archive& archive, const Sizes& sizes) {
       };
       add_noise(pattern.field.pixels.reshape(1), kFieldNoise);
       add_noise(pattern.local_features.descriptors, kDescriptorNoise);
-      const ExtractedObject part{.findings = record->findings,
-                                 .segmentation = archive.features().LoadSkeleton(record->serial)};
+      const ExtractedObject part{
+          .findings = record->findings,
+          .segmentation = archive.features().LoadSegmentation(record->serial)};
       entries.push_back({{.id = id, .current = record->current}, Features{part, pattern}});
     }
     if (!entries.empty()) trigger.OnStored(archive, archive.Store(entries), AllCores());

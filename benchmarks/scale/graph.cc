@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "matching/pattern/matcher.h"
 #include "query/pattern/graph.h"
+#include "store/groups.h"
 #include "store/match_graph.h"
 #include "tests/support/scratch.h"
 
@@ -68,6 +69,8 @@ void FillGraph(Archive& archive, const Sizes& sizes) {
     };
   });
   archive.database().Commit({PutCoverage(archive, {archive.Counter(), archive.Counter()})});
+  // So that a night groups its new sherds alone.
+  archive.database().Commit({PutGroupedCoverage(archive, LoadCoverage(archive))});
 }
 
 }  // namespace ostraca

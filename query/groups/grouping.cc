@@ -93,7 +93,7 @@ class Grouper {
     const Pattern pattern;
     const CurveSegmentation segmentation;
     const PatternQuery query{pattern, segmentation, Kind::kDesign, {serials_.at(key), key}};
-    Weigher(snapshot, query, designs_).Weigh(hits);
+    Weigher(snapshot, query, designs_, {}, twins_).Weigh(hits);
     const Hit& best = *std::ranges::max_element(hits, {}, &Hit::log_odds);
     const bool is_sure = IsEvidence(best.match.finish) && !best.match.side_in_doubt &&
                          EValue(best.log_odds, SearchKind::kIdentify,
@@ -229,6 +229,7 @@ class Grouper {
   Partition partition_;
   std::map<std::uint64_t, std::uint64_t> serials_;  // Of the sherds that the graph covers, by key.
   std::size_t designs_ = 0;
+  std::shared_ptr<TwinMemo> twins_ = std::make_shared<TwinMemo>();
   std::set<std::uint64_t> fresh_;    // The keys of the sherds that are to be grouped.
   std::set<std::uint64_t> claimed_;  // Of those that a new design fits.
   std::vector<LiveObject> undrawn_;  // The sherds of no drawn design, by serial.

@@ -74,12 +74,24 @@ double CountVotes(const std::vector<Voter>& voters, const auto& log_odds_of,
 
 }  // namespace
 
+bool TwinMemo::AreTwins(const FeatureStore& store, std::uint64_t serial,
+                        std::uint64_t other_serial) {
+  const std::pair pair(serial, other_serial);
+  std::unique_lock lock(mutex_);
+  if (const auto known = answers_.find(pair); known != answers_.end()) return known->second;
+  lock.unlock();
+  const bool answer = AreOneDesign(store.LoadPattern(serial), store.LoadPattern(other_serial));
+  lock.lock();
+  return answers_[pair] = answer;
+}
+
 Weigher::Weigher(const Archive& archive, const PatternQuery& query, std::size_t num_in_scope,
-                 const ContextOptions& options)
+                 const ContextOptions& options, std::shared_ptr<TwinMemo> memo)
     : archive_(archive),
       query_(query),
       num_in_scope_(num_in_scope),
       options_(options),
+      memo_(std::move(memo)),
       coverage_(LoadCoverage(archive)) {
   for (const LiveObject& design : archive.ListLive(Kind::kDesign, Artefact::kPattern))
     designs_in_graph_ += coverage_.Covers(Kind::kDesign, design.serial) ? 1 : 0;
@@ -179,9 +191,9 @@ bool Weigher::AreTwins(const LiveObject& design, const PairMatch& match, const E
   const FeatureStore& store = archive_.features();
   if (const std::optional<bool> ruling = FindRuling(archive_, pair.first, pair.second))
     return twins_[pair] = *ruling;
-  return twins_[pair] =
-             AreOneDesign(design.serial == 0 ? query_.pattern : store.LoadPattern(design.serial),
-                          store.LoadPattern(rival.other.serial));
+  return twins_[pair] = design.serial == 0
+                            ? AreOneDesign(query_.pattern, store.LoadPattern(rival.other.serial))
+                            : memo_->AreTwins(store, design.serial, rival.other.serial);
 }
 
 std::size_t Weigher::CountCompared(const LiveObject& sherd) const {

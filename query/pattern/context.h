@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -44,11 +46,23 @@ struct ContextOptions {
   double finish_penalty = 1;
 };
 
+// Remembers AreOneDesign for stored designs, so that many searches may share it. Thread-safe.
+class TwinMemo {
+ public:
+  [[nodiscard]] bool AreTwins(const FeatureStore& store, std::uint64_t serial,
+                              std::uint64_t other_serial);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, bool> answers_;
+};
+
 // Weighs the hits of one search. `archive` and `query` must outlive it.
 class Weigher {
  public:
   Weigher(const Archive& archive, const PatternQuery& query, std::size_t num_in_scope,
-          const ContextOptions& options = {});
+          const ContextOptions& options = {},
+          std::shared_ptr<TwinMemo> memo = std::make_shared<TwinMemo>());
 
   // Sets the `log_odds` and `support` of each hit of a page, which must be sorted by score. The
   // hits of earlier pages are taken into account.
@@ -70,6 +84,7 @@ class Weigher {
   const PatternQuery& query_;
   std::size_t num_in_scope_;
   ContextOptions options_;
+  std::shared_ptr<TwinMemo> memo_;
   GraphCoverage coverage_;
   std::size_t designs_in_graph_ = 0;
   std::vector<Edge> designs_found_;  // By `identify`, so far.

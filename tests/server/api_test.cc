@@ -8,6 +8,7 @@
 
 #include "base/schema.h"
 #include "base/text.h"
+#include "io/writers.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
 
@@ -128,6 +129,24 @@ void CheckProposalsAndDecisions(ContractChecker& api) {
   CHECK(api.Call("GET", "/api/proposals")["total"] == 3);
 }
 
+void CheckGroups(ContractChecker& api) {
+  api.Call("POST", "/api/objects", "", Text(EncodeXyz(ClearSherd(0, 0).surface)),
+           "?name=again.xyz");
+  api.Call("POST", "/api/decisions", "", {{"first", "again"}, {"second", "s0"}});
+  const Json group = api.Call("GET", "/api/groups")["groups"].at(0);
+  const Json request{{"sherds", {"group:" + group["id"].get<std::string>()}},
+                     {"pictures", true},
+                     {"outlines", true},
+                     {"candidates", true}};
+  CHECK(api.Call("POST", "/api/reconstruct", "", request)["placed"].size() == 2);
+  CHECK(api.Call("POST", "/api/reconstructions", "",
+                 {{"name", "rebuilt"}, {"reconstruction", request}})["saved"] == "rebuilt");
+  CHECK(api.Call("GET", "/api/designs/{name}", "rebuilt")["reconstruction"]["sherds"].size() == 2);
+  api.Call("POST", "/api/decisions", "",
+           {{"first", "again"}, {"second", "s0"}, {"ruling", "withdrawn"}});
+  api.Call("POST", "/api/remove", "", {{"names", {"again", "rebuilt"}}});
+}
+
 void CheckSearches(ContractChecker& api, const Daemon& daemon) {
   CHECK(api.Call("POST", "/api/identify", "", About("s3"))["hits"][0]["decisions"][0]["by"] ==
         "unnamed");
@@ -213,6 +232,7 @@ TEST_CASE_FIXTURE(CachedFixture, "every operation that OpenAPI describes answers
   CheckCatalog(api);
   CheckProposalsAndDecisions(api);
   CheckSearches(api, daemon);
+  CheckGroups(api);
   CheckHoldsAndRemoval(api);
   CheckCompanionsAndUpkeep(api, daemon);
   CheckJobs(api, daemon);
