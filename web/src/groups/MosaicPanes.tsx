@@ -69,7 +69,7 @@ export function MosaicPane({ mosaic, selected }: MosaicProps): JSX.Element {
         />
       </Group>
       <div className="pane-footer short">
-        <Hint>What no sherd shows is left blank. Separate pieces lie side by side.</Hint>
+        <Hint>What no sherd shows is unknown. Separate pieces lie side by side.</Hint>
       </div>
     </section>
   );

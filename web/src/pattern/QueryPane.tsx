@@ -41,7 +41,9 @@ export function QueryPane({ query, region, candidates, selected }: Props): JSX.E
   const paint = (ctx: PaintContext, it: PatternImage): void => {
     paintPattern(ctx, it, isAnnotated);
     paintRegion(ctx, it, region);
-    if (!isSherd && isAnnotated) paintMatches(ctx, matches, selected);
+    // Only sherds are laid on the query. Against other designs, it is the query that moves.
+    if (!isSherd && isAnnotated && candidates[0]?.found.kind === "sherd")
+      paintMatches(ctx, matches, selected);
   };
   const subject = isSherd ? "a part" : "a motif";
   return (
