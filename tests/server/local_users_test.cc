@@ -61,15 +61,17 @@ TEST_CASE_FIXTURE(CachedFixture, "the port lets a user do no more than the file 
     CHECK(status_of("GET") == 401);
     CHECK(status_of("DELETE") == 401);
   }
+  Share(*this / "archive", 0, kNobody, 0770);
+  CHECK(status_of("GET") == 200);
+  fs::permissions(path(), fs::perms::owner_all);
+  CHECK(status_of("GET") == 401);
   {
-    // The kernel takes a socket that is closed at once for root's.
+    // The kernel takes a socket that is closed at once for root's. These come last, since the
+    // daemon may read them late, and must not do so while this user has access.
     const AsNobody nobody;
     for (int i = 0; i < 20; ++i)
       Line(daemon.port).Send("DELETE /api/objects/s0 HTTP/1.1\r\nHost: localhost\r\n\r\n");
   }
-  Share(*this / "archive", 0, kNobody, 0770);
-  CHECK(status_of("GET") == 200);
-  fs::permissions(path(), fs::perms::owner_all);
   CHECK(status_of("GET") == 401);
   CHECK(daemon.Get("/api/objects/s0").status == 200);
 }
