@@ -60,7 +60,8 @@ double SoftThreshold(double value, double threshold) {
 double VoteOnOneSide(const DepthMap& depth, double ridge_mm, const SideHints& hints,
                      const SideOptions& options) {
   const double area_mm2 = cv::countNonZero(depth.mask) * kHeightMapMmPerPx * kHeightMapMmPerPx;
-  return options.edge_weight * std::tanh(SoftThreshold(EdgeDrop(depth), ridge_mm) / 0.15) + options.bulge_weight * std::min(1.0, area_mm2 / options.sure_bulge_mm2) *
+  return options.edge_weight * std::tanh(SoftThreshold(EdgeDrop(depth), ridge_mm) / 0.15) +
+         options.bulge_weight * std::min(1.0, area_mm2 / options.sure_bulge_mm2) *
              std::tanh(SoftThreshold(Convexity(depth), 8 * ridge_mm / area_mm2) * 120) +
          HintVotes(hints, depth.frame.z, options);
 }

@@ -31,9 +31,9 @@ struct SideOptions {
   double normal_weight = 0.7;
   double up_weight = 0.15;  // Scanners tend to look down z.
   // A sherd that was scanned from one side.
-  double bulge_weight = 1.3;  // A pot is convex outside.
- double sure_bulge_mm2 = 700;  // A smaller face may lie in a dent, so its bulge counts for less.
-  double edge_weight = 1.5;  // Fracture edges fall away from the outside.
+  double bulge_weight = 1.3;    // A pot is convex outside.
+  double sure_bulge_mm2 = 700;  // A smaller face may lie in a dent, so its bulge counts for less.
+  double edge_weight = 1.5;     // Fracture edges fall away from the outside.
   double min_margin = 0.5;
 
   // A sherd that was scanned from both. Its inside may be scraped more deeply than it is stamped.
