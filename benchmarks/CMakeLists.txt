@@ -1,4 +1,4 @@
-foreach(name awkward calibration curves daemon groups index museum planted real reliefs)
+foreach(name awkward calibration compare curves daemon groups index museum planted real reliefs subjects)
   add_executable(benchmark-${name} ${name}.cc)
   target_link_libraries(benchmark-${name} PRIVATE ostraca_test_support)
   add_dependencies(benchmark-${name} ostraca-worker)

@@ -157,7 +157,7 @@ Workload RunSimilar(const Subject& on, const std::vector<MotifLabel>& motifs) {
     work.search_seconds += MeasureSeconds([&] { return FindSimilar(on.context, request); });
     const auto [record, query] = ResolveQuery(request, on.context);
     const std::size_t count = 10 * request.options.top;
-    for (const AugmentedDescriptors& set : DescribeAugmented(query.sides.at(0))) {
+    for (const AugmentedDescriptors& set : DescribeAugmented(query.sides.at(0), {})) {
       if (set.type != DescriptorType::kPatches) continue;
       work.lookups.push_back({ToFloats(set.rows), count, true});
       work.lookup_seconds += MeasureSeconds(

@@ -103,6 +103,21 @@ inline constexpr std::string_view kTakenForRelief =
       metadata.mm_per_unit.value_or(Millimetres(metadata.units.value_or(Units::kMm))));
 }
 
+// The same, if it can be trusted. A relief's units count only if someone stated them, since files
+// often claim others than they have: a wrong size is worse than none.
+[[nodiscard]] inline std::optional<double> KnownMmPerUnit(const ScanMetadata& metadata) {
+  if (metadata.kind == Kind::kRelief && metadata.scale_basis != ScaleSource::kStated)
+    return std::nullopt;
+  return MmPerUnit(metadata);
+}
+
+// The true size of `b` over that of `a`, given the ratio in their files' own units.
+[[nodiscard]] inline std::optional<double> TrueSizeRatio(double scale, const ScanMetadata& a,
+                                                         const ScanMetadata& b) {
+  if (!KnownMmPerUnit(a) || !KnownMmPerUnit(b)) return std::nullopt;
+  return scale * MmPerUnit(b) / MmPerUnit(a);
+}
+
 // The unit vector of an axis; none for the other faces.
 [[nodiscard]] inline std::optional<cv::Vec3f> AxisDirection(Face face) {
   if (face == Face::kAuto || face >= Face::kOutside) return std::nullopt;

@@ -40,4 +40,13 @@ KdTree::Neighbour KdTree::Nearest(const cv::Vec3f& at) const {
   return found;
 }
 
+std::optional<KdTree::Neighbour> KdTree::NearestWithin(const cv::Vec3f& at, float radius) const {
+  Neighbour found;
+  nanoflann::KNNResultSet<float, std::uint32_t> results(1);
+  results.init(&found.first, &found.second);
+  found.second = radius * radius;  // The search takes this for the distance to beat.
+  if (!tree_->points.empty()) tree_->index.findNeighbors(results, at.val, {});
+  return results.size() == 1 ? std::optional(found) : std::nullopt;
+}
+
 }  // namespace ostraca

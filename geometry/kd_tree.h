@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,8 @@ class KdTree {
   void Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Neighbour>& found) const;
   // The tree must not be empty.
   [[nodiscard]] Neighbour Nearest(const cv::Vec3f& at) const;
+  // Far quicker than Nearest for a point that is far from them all.
+  [[nodiscard]] std::optional<Neighbour> NearestWithin(const cv::Vec3f& at, float radius) const;
 
  private:
   struct Tree;

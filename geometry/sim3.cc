@@ -39,4 +39,26 @@ std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects
   return Sim3{linear, to - linear * from};
 }
 
+Sim3 Sim3::Between(const LocalFrame& from, const LocalFrame& to) {
+  const Frame& a = from.frame;
+  const Frame& b = to.frame;
+  const cv::Matx33f linear =
+      (b.x * a.x.t() + b.y * a.y.t() + b.z * a.z.t()) * (to.radius / from.radius);
+  return {linear, b.origin - linear * a.origin};
+}
+
+Surfel Sim3::Moved(Surfel surfel) const {
+  const float squared_scale = linear.col(0).dot(linear.col(0));
+  surfel.at = (*this)(surfel.at);
+  surfel.normal = linear * surfel.normal * (1 / std::sqrt(squared_scale));
+  surfel.area *= squared_scale;
+  return surfel;
+}
+
+LocalFrame Sim3::Moved(const LocalFrame& region) const {
+  const cv::Matx33f rotation = linear * (1 / Scale());
+  const auto& [origin, x, y, z] = region.frame;
+  return {{(*this)(origin), rotation * x, rotation * y, rotation * z}, region.radius * Scale()};
+}
+
 }  // namespace ostraca

@@ -20,6 +20,16 @@ struct Sim3 {
 
   // Applies this transform to `region`, taking it to be expressed in the region's own coordinates.
   [[nodiscard]] LocalFrame Apply(const LocalFrame& region) const;
+
+  // The transform that maps one frame, with its radius, to the other.
+  [[nodiscard]] static Sim3 Between(const LocalFrame& from, const LocalFrame& to);
+  [[nodiscard]] Sim3 Inverse() const {
+    const cv::Matx33f inverse = linear.t() * (1 / (Scale() * Scale()));
+    return {inverse, -(inverse * translation)};
+  }
+  // These move something that is in the coordinates which the transform starts from.
+  [[nodiscard]] Surfel Moved(Surfel surfel) const;
+  [[nodiscard]] LocalFrame Moved(const LocalFrame& region) const;
 };
 
 struct PointPair {

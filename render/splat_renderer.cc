@@ -100,6 +100,14 @@ cv::Mat3b SplatRenderer::Shaded() const {
   return image;
 }
 
+cv::Mat3b SplatRenderer::Coloured() const {
+  cv::Mat3b image(mask_.size(), kPaper);
+  mask_.forEach([&](uchar is_valid, const int* at) {
+    if (is_valid != 0) image(at) = colours_(at) * (0.8F + normals_(at).dot({-0.1F, 0.1F, 0.17F}));
+  });
+  return image;
+}
+
 Bytes SplatRenderer::ToPly(const Normalization& from_file) const {
   RawSurface mesh;
   std::vector<cv::Vec3b> colours;

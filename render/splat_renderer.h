@@ -9,6 +9,7 @@
 
 namespace ostraca {
 
+// Its argument refers to an element of the surfels that are being rendered.
 using Colouring = std::function<cv::Vec3b(const Surfel&)>;
 
 inline const cv::Vec3b kClay{214, 184, 150};
@@ -23,6 +24,8 @@ class SplatRenderer {
 
   // Under a raking light from the top left, with shallow detail boosted in contrast.
   [[nodiscard]] cv::Mat3b Shaded() const;
+  // With little shading, so that colours can be read against a legend.
+  [[nodiscard]] cv::Mat3b Coloured() const;
 
   // A binary PLY mesh with a colour at each vertex, in the frame and units of the object's file.
   [[nodiscard]] Bytes ToPly(const Normalization& from_file) const;

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/table.h"
+#include "service/compare.h"
 #include "service/regions.h"
 #include "service/search.h"
 #include "service/validation.h"
@@ -19,6 +20,7 @@ struct Endpoint {
   std::optional<SavedRegion> region;
 
   [[nodiscard]] std::uint64_t Key() const { return region ? region->key : record.key; }
+  [[nodiscard]] bool IsInSpace() const { return region || record.findings.kind == Kind::kRelief; }
   [[nodiscard]] std::string Version() const { return record.current.original.Fingerprint(); }
   [[nodiscard]] std::string Name() const {
     return region ? "region:" + region->name : FullName(record);
@@ -41,18 +43,17 @@ std::optional<Endpoint> FindEndpoint(const Archive& archive, std::uint64_t key) 
 
 void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideRequest& request) {
   if (first.Key() == second.Key()) Fail(ErrorKind::kUsage, "a link needs two different ends");
-  const bool are_regions = first.region && second.region;
-  if (!are_regions &&
-      (first.region || second.region || first.record.findings.kind == Kind::kRelief ||
-       second.record.findings.kind == Kind::kRelief)) {
+  if (first.region.has_value() != second.region.has_value() ||
+      (first.IsInSpace() && second.record.collection == Collection::kDesigns)) {
     Fail(ErrorKind::kUsage,
-         "a link joins a sherd and a design, two sherds, two designs or two regions; `ostraca "
+         "a link joins a sherd and a design, two objects, two designs or two regions; `ostraca "
          "region save` names a region of a relief");
   }
   if (second.record.collection == Collection::kDesigns && request.relation == Relation::kVessel)
     Fail(ErrorKind::kUsage, "a design is no part of a vessel; link the two sherds");
-  if (are_regions ? request.pose.has_value() : request.transform.has_value())
-    Fail(ErrorKind::kUsage, "regions are placed by a transform, and sherds by a pose");
+  if (first.IsInSpace() || second.IsInSpace() ? request.pose.has_value()
+                                              : request.transform.has_value())
+    Fail(ErrorKind::kUsage, "regions and reliefs are placed by a transform, and sherds by a pose");
   if (request.pose) Validate(*request.pose);
 }
 
@@ -67,6 +68,10 @@ void EstimatePose(const Context& context, const Endpoint& first, const Endpoint&
     const auto hit = std::ranges::find_if(
         found.hits, [&](const SimilarHit& it) { return IsAt(*second.region, it); });
     if (hit != found.hits.end()) decision.transform = hit->transform;
+    return;
+  }
+  if (first.IsInSpace() || second.IsInSpace()) {
+    decision.transform = Compare(reader, {{first.Name()}, {second.Name()}}).transform;
     return;
   }
   SearchRequest request{{first.Name()}, {.top = 1}, {second.Name()}};

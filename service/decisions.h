@@ -26,7 +26,7 @@ struct DecisionView {
 };
 
 struct DecideRequest {
-  // A sherd and a design, two sherds, or two saved regions.
+  // A sherd and a design, two objects, two designs, or two saved regions.
   std::string first;
   std::string second;
   DecisionStatus ruling = DecisionStatus::kConfirmed;

@@ -26,11 +26,13 @@ Record RecordOfFile(const ObjectRef& subject) {
 }
 
 std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
-                                   std::optional<Collection> only, const TaskContext& task) {
+                                   std::optional<Collection> only, const TaskContext& task,
+                                   ExtractionMode mode) {
   const SourceFile& file = subject.file.value();
   std::vector<Features> parts;
   try {
-    parts = workers.Extract({file, only, subject.settings}, task);
+    parts = workers.Extract(
+        {.file = file, .collection = only, .settings = subject.settings, .mode = mode}, task);
     RequireHonoured(subject.settings, parts);
   } catch (const Error& error) {
     task.ThrowIfCancelled();

@@ -59,7 +59,8 @@ struct LoadedObject {
 // All the objects in a file.
 [[nodiscard]] std::vector<LoadedObject> LoadFile(Workers& workers, const ObjectRef& subject,
                                                  std::optional<Collection> only,
-                                                 const TaskContext& task);
+                                                 const TaskContext& task,
+                                                 ExtractionMode mode = ExtractionMode::kPattern);
 
 // What is stale is renewed for this caller alone, so a query never waits for the write lock.
 [[nodiscard]] LoadedObject LoadStored(const Context& context, const ObjectRef& subject,

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "service/regions.h"
+
 namespace ostraca {
 namespace {
 
@@ -78,7 +80,7 @@ SurfelPyramid OrientLikeWhole(SurfaceFeatures piece, const SurfelPyramid& whole)
 
 ResolvedQuery MakeQuery(const Record& record, const SurfelPyramid& pyramid,
                         const SimilarRequest& request) {
-  ResolvedQuery marked{record, {MarkRegions(record, pyramid, request), record.key}};
+  ResolvedQuery marked{record, {MarkRegions(record, pyramid, request)}};
   std::erase_if(marked.query.sides, IsFeatureless);
   return marked;
 }
@@ -108,8 +110,37 @@ ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context
   }
   ResolvedQuery marked = MakeQuery(record, pyramid, request);
   for (const QueryRegion& side : marked.query.sides)
-    marked.query.marked.push_back(ConvertFrame(side.support, pyramid, whole));
+    marked.query.marked.push_back({record.key, ConvertFrame(side.support, pyramid, whole)});
   return marked;
+}
+
+SimilarRequest WithSavedRegion(const SavedRegion& region, SimilarRequest request,
+                               const Archive& archive) {
+  const Record object = archive.Get(region.object);
+  if (!request.at.empty() || !request.vertices.empty())
+    Fail(ErrorKind::kUsage, "{} is marked already; name its object to mark anew", region.name);
+  if (region.version != object.current.original.Fingerprint()) {
+    Fail(ErrorKind::kConflict, "{} was marked on an earlier version of {}; mark it anew",
+         region.name, object.id);
+  }
+  request.subject.name = FullName(object);
+  request.at = region.at;
+  request.radius = region.radius;
+  request.vertices = region.vertices;
+  return request;
+}
+
+ResolvedQuery ResolveExample(const Example& example, const Context& context) {
+  const Archive& archive = context.archive();
+  const SimilarRequest request{{example.name}, example.at, example.radius};
+  Validate(request);
+  const std::optional<SavedRegion> saved = RegionNamed(archive, example.name);
+  ResolvedQuery resolved =
+      ResolveQuery(saved ? WithSavedRegion(*saved, request, archive) : request, context);
+  if (resolved.query.sides.empty())
+    Fail(ErrorKind::kBadInput, "{} is featureless there; mark a decorated region",
+         resolved.record.id);
+  return resolved;
 }
 
 }  // namespace ostraca

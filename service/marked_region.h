@@ -4,6 +4,7 @@
 
 #include "query/surface/search.h"
 #include "service/similar.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 
@@ -13,5 +14,12 @@ struct ResolvedQuery {
 };
 
 [[nodiscard]] ResolvedQuery ResolveQuery(const SimilarRequest& request, const Context& context);
+
+// The request with the region's object and marking. Throws if that has been replaced since.
+[[nodiscard]] SimilarRequest WithSavedRegion(const SavedRegion& region, SimilarRequest request,
+                                             const Archive& archive);
+
+// It has at least one side.
+[[nodiscard]] ResolvedQuery ResolveExample(const Example& example, const Context& context);
 
 }  // namespace ostraca

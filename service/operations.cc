@@ -7,6 +7,7 @@
 #include "service/browse.h"
 #include "service/catalog.h"
 #include "service/columns.h"
+#include "service/compare.h"
 #include "service/display.h"
 #include "service/evaluate.h"
 #include "service/groups.h"
@@ -57,6 +58,7 @@ std::vector<Operation> AllOperations() {
       Bind(kIdentify, kRead, kSearch, Identify),
       Bind(kFind, kRead, kSearch, FindSherds),
       Bind(kSimilar, kRead, kSearch, FindSimilar),
+      Bind(kCompare, kRead, kSearch, Compare),
       Bind(kEvaluate, kRead, kSearch, Evaluate),
       Bind(kGroups, kRead, kView, ShowGroups),
       Bind(kReconstruct, kRead, kSearch, ReconstructDesign),

@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "query/pattern/search.h"
+#include "query/surface/casts.h"
 #include "service/catalog.h"
 #include "service/coverage.h"
 #include "service/groups.h"
@@ -39,7 +40,23 @@ std::vector<Proposal> SearchWith(const Context& reader, const LoadedObject& quer
   return proposals;
 }
 
+// The later of a pair comes first, so that either's search proposes the same.
+std::vector<Proposal> ProposeCasts(const Context& reader, const Record& relief, std::uint64_t run) {
+  const Archive& archive = reader.archive();
+  std::vector<Proposal> proposals;
+  for (const auto& [found, match] :
+       FindCasts(archive, {relief.serial, relief.key}, reader.task())) {
+    const Record other = archive.Get(found.key);
+    const auto& [earlier, later] =
+        std::minmax(relief, other, [](const Record& a, const Record& b) { return a.key < b.key; });
+    proposals.push_back({later.key, earlier.key, InputDigest(later, earlier), run,
+                         Rounded(match.score), match.verdict == Verdict::kMatch});
+  }
+  return proposals;
+}
+
 std::vector<Proposal> ProposalsFor(const Context& reader, const Record& record, std::uint64_t run) {
+  if (record.findings.kind == Kind::kRelief) return ProposeCasts(reader, record, run);
   const LoadedObject query = LoadStored(reader, {FullName(record)}, record.collection);
   if (record.findings.kind == Kind::kSherd) {
     std::vector<Proposal> proposals = SearchWith(reader, query, 5, run);
@@ -88,7 +105,7 @@ std::set<std::uint64_t> ProposeMatches(Context& context, ReindexRun& run) {
         const Kind kind = record->findings.kind;
         std::vector<Proposal> found;
         try {
-          if (kind == Kind::kSherd ? has_designs : kind == Kind::kDesign && has_old_sherds)
+          if (kind == Kind::kSherd ? has_designs : kind == Kind::kRelief || has_old_sherds)
             found = ProposalsFor(reader, *record, run.number);
         } catch (const Error& error) {
           task.ThrowIfCancelled();
@@ -121,6 +138,7 @@ std::vector<Proposed> OpenProposals(const Archive& seen, const std::vector<Propo
                     it.is_match ? Verdict::kMatch : Verdict::kUncertain, it.pose, it.run});
     if (design->collection == Collection::kObjects)
       std::swap(open.back().design, open.back().other);
+    if (design->findings.kind == Kind::kRelief) open.back().relation = Relation::kMould;
   }
   std::ranges::stable_sort(open, {},
                            [](const Proposed& it) { return std::tuple(it.verdict, -it.score); });

@@ -6,6 +6,7 @@
 
 #include "matching/pattern/verdict.h"
 #include "service/context.h"
+#include "store/curation/decisions.h"
 #include "store/curation/proposals.h"
 #include "store/upkeep/runs.h"
 
@@ -18,8 +19,9 @@ struct Proposed {
   Verdict verdict = Verdict::kUncertain;
   Placement pose;
   std::uint64_t run = 0;
-  std::string other;  // For a link between two sherds, in place of `design`.
-  OSTRACA_FIELDS(object, design, score, verdict, pose, run, other)
+  std::string other;                      // For two sherds or two reliefs, in place of `design`.
+  Relation relation = Relation::kDesign;  // Two reliefs may share a mould, and have no `pose`.
+  OSTRACA_FIELDS(object, design, score, verdict, pose, run, other, relation)
 };
 
 struct ProposalsRequest {
@@ -45,9 +47,9 @@ struct ProposalsResult {
 [[nodiscard]] std::vector<Proposed> OpenProposals(const Archive& seen,
                                                   const std::vector<Proposal>& proposals);
 
-// Searches with each sherd and design whose features are new, and stores what stands out from
-// chance. One that cannot be searched with is counted among the run's failures. Returns the keys of
-// the sherds that something was found for.
+// Searches with each record whose features are new, and stores what stands out from chance. One
+// that cannot be searched with is counted among the run's failures. Returns the keys that the new
+// proposals are stored under.
 std::set<std::uint64_t> ProposeMatches(Context& context, ReindexRun& run);
 
 inline constexpr OperationId<ProposalsRequest, ProposalsResult> kProposals{"proposals"};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "base/parallel.h"
 #include "service/coverage.h"
@@ -15,7 +16,7 @@ namespace ostraca {
 namespace {
 
 SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& region,
-                       const Record& found, const SurfelPyramid& pyramid) {
+                       const Record& query, const Record& found, const SurfelPyramid& pyramid) {
   const LocalFrame& support = candidate.support;
   const auto axes = [](const Frame& frame) {
     cv::Matx33d rows;
@@ -42,7 +43,13 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& reg
                  .mirrored = support.IsMirrored(),
                  .scale = scale,
                  .residual = candidate.residual * radius,
-                 .fusion = Rounded(candidate.fusion)};
+                 .fusion = Rounded(candidate.fusion),
+                 .size_ratio = TrueSizeRatio(scale, query.findings, found.findings)};
+  if (const auto mm = KnownMmPerUnit(found.findings)) hit.radius_mm = radius * *mm;
+  if (candidate.e_value) {
+    hit.chance_hits = Rounded(*candidate.e_value);
+    hit.verdict = ClassifyEValue(*candidate.e_value);
+  }
   for (int row = 0; row < 3; ++row) {
     hit.transform.at(static_cast<std::size_t>(row)) = {linear(row, 0), linear(row, 1),
                                                        linear(row, 2), shift[row]};
@@ -58,20 +65,65 @@ MarkedPlace DescribeRegion(const QueryRegion& region) {
           {normal[0], normal[1], normal[2]}};
 }
 
-SimilarRequest WithSavedRegion(const SavedRegion& region, SimilarRequest request,
-                               const Archive& archive) {
-  const Record object = archive.Get(region.object);
-  if (!request.at.empty() || !request.vertices.empty())
-    Fail(ErrorKind::kUsage, "{} is marked already; name its object to mark anew", region.name);
-  if (region.version != object.current.original.Fingerprint()) {
-    Fail(ErrorKind::kConflict, "{} was marked on an earlier version of {}; mark it anew",
-         region.name, object.id);
+// With the regions that people have ruled on as its examples, the latest first.
+SimilarRequest WithDecisions(const SavedRegion& region, SimilarRequest request,
+                             const Archive& archive) {
+  std::vector<DecisionView> decisions = DecidedOn(archive, region.key);
+  std::ranges::sort(decisions, std::greater(), &DecisionView::number);
+  std::set<std::string> seen;
+  for (const DecisionView& it : decisions) {
+    const std::string& other = it.first == "region:" + region.name ? it.second : it.first;
+    const bool is_confirmed = it.ruling == DecisionStatus::kConfirmed;
+    // Two regions that are not from one mould may still show one subject.
+    if (it.needs_review || !(is_confirmed || it.relation == Relation::kDesign)) continue;
+    std::vector<Example>& examples = is_confirmed ? request.like : request.unlike;
+    if (examples.size() < kMaxExamples && seen.insert(other).second) examples.push_back({other});
   }
-  request.subject.name = FullName(object);
-  request.at = region.at;
-  request.radius = region.radius;
-  request.vertices = region.vertices;
   return request;
+}
+
+void AddExamples(const SimilarRequest& request, const Context& context, SimilarQuery& query) {
+  for (const auto& [examples, regions] :
+       {std::pair(&request.like, &query.like), {&request.unlike, &query.unlike}}) {
+    for (const Example& example : *examples) {
+      const SimilarQuery own = ResolveExample(example, context).query;
+      regions->push_back(own.sides.front());
+      query.marked.push_back(own.marked.front());
+    }
+  }
+}
+
+// Narrows the scope to the kind, and to the objects whose size can be told. Returns how many of
+// those there are whose size cannot.
+std::size_t ApplyFilters(const SimilarRequest& request, const Archive& archive, Scope& scope,
+                         SimilarQuery& query) {
+  const bool by_size = request.min_radius_mm || request.max_radius_mm;
+  if (!by_size && !request.only) return 0;
+  if (by_size) query.radii.emplace();
+  std::set<std::uint64_t> keys;
+  std::size_t unknown = 0;
+  for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
+    if (request.only.value_or(kind) != kind) continue;
+    for (const LiveObject& object : ListInScope(archive, kind, Artefact::kShape, scope)) {
+      if (by_size) {
+        const std::optional<double> mm = KnownMmPerUnit(archive.Get(object.key).findings);
+        unknown += mm ? 0 : 1;
+        if (!mm) continue;
+        (*query.radii)[object.key] =
+            cv::Vec2d(request.min_radius_mm.value_or(0), request.max_radius_mm.value_or(1e30)) /
+            *mm;
+      }
+      keys.insert(object.key);
+    }
+  }
+  scope.only = std::move(keys);
+  return unknown;
+}
+
+bool IsRejected(const SimilarHit& hit) {
+  return std::ranges::any_of(hit.decisions, [](const DecisionView& it) {
+    return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
+  });
 }
 
 std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
@@ -99,6 +151,14 @@ void Validate(const SimilarRequest& request) {
     Fail(ErrorKind::kUsage, "give --at or --vertices, not both");
   if (request.options.top < 1 || request.options.top > kMaxSimilarHits)
     Fail(ErrorKind::kUsage, "--top may be up to {}", kMaxSimilarHits);
+  if (request.like.size() > kMaxExamples || request.unlike.size() > kMaxExamples)
+    Fail(ErrorKind::kUsage, "there may be up to {} examples for, and as many against",
+         kMaxExamples);
+  if (request.only == Kind::kDesign)
+    Fail(ErrorKind::kUsage, "only reliefs and sherds have surfaces to search");
+  RequireRange("min_radius_mm", request.min_radius_mm.value_or(0), 0, 1e9);
+  RequireRange("max_radius_mm", request.max_radius_mm.value_or(1e9),
+               request.min_radius_mm.value_or(0), 1e9);
 }
 
 SimilarResult FindSimilar(const Context& context, const SimilarRequest& request) {
@@ -106,7 +166,9 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
   Validate(request);
   const std::optional<SavedRegion> saved =
       request.subject.file ? std::nullopt : RegionNamed(archive, request.subject.name);
-  const auto [record, query] =
+  if (request.decided && !saved)
+    Fail(ErrorKind::kUsage, "only a saved region has decisions to search with");
+  auto [record, query] =
       ResolveQuery(saved ? WithSavedRegion(*saved, request, archive) : request, context);
   if (query.sides.empty()) {
     const std::string warning = fmt::format(
@@ -115,11 +177,13 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
         record.id);
     return {.query = record.id, .featureless = true, .warnings = {warning}, .notices = {{warning}}};
   }
-  const Scope scope{KeysInScope(context, Collection::kObjects, request.within, request.where),
-                    request.others ? record.key : 0};
-
-  const std::vector kinds{Kind::kRelief, Kind::kSherd};
+  AddExamples(request.decided ? WithDecisions(*saved, request, archive) : request, context, query);
+  Scope scope{KeysInScope(context, Collection::kObjects, request.within, request.where),
+              request.others ? record.key : 0};
+  const std::vector kinds =
+      request.only ? std::vector{*request.only} : std::vector{Kind::kRelief, Kind::kSherd};
   const std::vector<Failure> left_out = RequireCoverage(context, kinds, Artefact::kShape, scope);
+  const std::size_t without_units = ApplyFilters(request, archive, scope, query);
   const std::vector<SurfaceCandidate> hits =
       SearchSimilar(archive, query, scope, request.options, context.task());
   SimilarResult result{
@@ -128,8 +192,15 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
           archive, kinds, Artefact::kShape, left_out,
           fmt::format("the archive has no scans to search; {}", Remedy::kAddScans)),
       .failed = left_out};
+  if (without_units > 0)
+    result.warnings.push_back(
+        fmt::format("reliefs whose units nobody has stated were left out: {}", without_units));
   result.notices = SplitRemedies(result.warnings);
-  const QueryRegion& shown = query.sides[hits.empty() ? 0 : hits.front().side];
+  // An example is in the pose of the first side, so its hits are too.
+  const auto side_of = [&sides = query.sides](const SurfaceCandidate& it) -> const QueryRegion& {
+    return sides[it.side < sides.size() ? it.side : 0];
+  };
+  const QueryRegion& shown = hits.empty() ? query.sides.front() : side_of(hits.front());
   result.marked = DescribeRegion(shown);
   std::vector<HitView> views{{NamePart(record.id) + "-marked",
                               {record.id, "searched for"},
@@ -142,13 +213,17 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
     const Record found = archive.Get(candidate.found.key);
     if (found.redaction.hides_surface) continue;
     const SurfelPyramid pyramid = LoadPyramid(context, found);
-    const QueryRegion& side = query.sides[candidate.side];
-    SimilarHit& hit = result.hits.emplace_back(DescribeHit(candidate, side, found, pyramid));
+    const QueryRegion& side = side_of(candidate);
+    SimilarHit& hit =
+        result.hits.emplace_back(DescribeHit(candidate, side, record, found, pyramid));
     if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive);
+    if (IsRejected(hit)) hit.verdict = Verdict::kNone;
+    result.verdict = std::min(result.verdict, hit.verdict);
     views.push_back(
         {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
          {fmt::format("{}. {}", result.hits.size(), found.id),
-          fmt::format("score {:.2f}{}", hit.score, hit.mirrored ? ", shown in a mirror" : "")},
+          fmt::format("{}, score {:.2f}{}", NameOf(hit.verdict), hit.score,
+                      hit.mirrored ? ", shown in a mirror" : "")},
          &side,
          pyramid,
          candidate.support,

@@ -2,11 +2,22 @@
 
 // The search for similar reliefs.
 
+#include "matching/pattern/verdict.h"
 #include "query/surface/options.h"
 #include "service/decisions.h"
 #include "service/lookup.h"
 
 namespace ostraca {
+
+// A saved region; or an id, with all within `radius` of any of `at`.
+struct Example {
+  std::string name;
+  std::vector<FilePoint> at;
+  double radius = 0;
+  OSTRACA_FIELDS(name, at, radius)
+};
+
+inline constexpr std::size_t kMaxExamples = 16;
 
 struct SimilarRequest {
   ObjectRef subject;
@@ -22,8 +33,17 @@ struct SimilarRequest {
   std::vector<std::string> where;
   bool thumbnails = false;
   std::optional<FilePoint> up;  // The direction in the query's file that is up in the pictures.
+  // More examples of what is wanted, and of what is not. None of them is given as a hit.
+  std::vector<Example> like;
+  std::vector<Example> unlike;
+  // For a saved region: adds the latest confirmed regions to `like`, and the rejected to `unlike`.
+  bool decided = false;
+  std::optional<Kind> only;  // Searches only reliefs, or only sherds.
+  // Limits on a hit's true radius. With either, objects whose units are unknown are left out.
+  std::optional<double> min_radius_mm;
+  std::optional<double> max_radius_mm;
   OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where,
-                 thumbnails, up)
+                 thumbnails, up, like, unlike, decided, only, min_radius_mm, max_radius_mm)
 };
 
 // A region seen along its normal and rotated to match the query, with what is marked in colour.
@@ -58,8 +78,13 @@ struct SimilarHit {
   Transform transform{};                // From the query's file.
   std::vector<DecisionView> decisions;  // If it is a saved region, and so is the query.
   std::optional<PlacePicture> thumbnail;
+  Verdict verdict = Verdict::kUncertain;
+  std::optional<double> chance_hits;  // Only the default ranking is calibrated.
+  // These two are true sizes, so they need the units of its file, and the second also the query's.
+  std::optional<double> radius_mm;
+  std::optional<double> size_ratio;
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
-                 transform, decisions, thumbnail)
+                 transform, decisions, thumbnail, verdict, chance_hits, radius_mm, size_ratio)
 };
 
 struct SimilarResult {
@@ -71,7 +96,8 @@ struct SimilarResult {
   std::optional<MarkedPlace> marked;
   std::vector<Failure> failed;  // As in SearchResult.
   std::vector<Notice> notices;
-  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed, notices)
+  Verdict verdict = Verdict::kNone;  // That of the best hit that nobody has rejected.
+  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed, notices, verdict)
 };
 
 void Validate(const SimilarRequest& request);

@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "features/surface/normal_map.h"
 #include "io/png.h"
 #include "render/layout.h"
 #include "render/splat_renderer.h"
@@ -16,11 +17,9 @@ namespace {
 
 const cv::Vec3b kUnmarked{190, 196, 204};
 
-// A relief's units count only if someone stated them: a wrong scale bar is worse than none.
 std::optional<double> MmPerPx(const SplatRenderer& renderer, const SurfelPyramid& pyramid,
                               const ScanMetadata& findings) {
-  if (findings.kind == Kind::kRelief && findings.scale_basis != ScaleSource::kStated)
-    return std::nullopt;
+  if (!KnownMmPerUnit(findings)) return std::nullopt;
   return MmPerUnit(findings) / (pyramid.header().scale * renderer.px_per_unit());
 }
 

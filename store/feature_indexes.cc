@@ -57,7 +57,7 @@ Vectors LoadVectors(const Archive& archive, DescriptorType type, std::uint64_t s
 }
 
 IndexSpec MakeIndexSpec(Kind kind, DescriptorType type) {
-  constexpr std::array kDimensions{kDescriptorSize, kPatchDescriptorSize, kSpectrumBins};
+  constexpr std::array kDimensions{kDescriptorSize, PatchNetwork::kSize, kSpectrumBins};
   const bool is_pattern = type == DescriptorType::kPattern;
   const std::string name(keys::OfKind(kind));
   return {

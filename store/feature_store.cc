@@ -50,20 +50,31 @@ LocalFrame FeatureStore::LoadKeypointFrame(std::uint64_t serial, std::uint32_t i
       static_cast<int>(index % kKeypointsPerPage));
 }
 
+Keypoints3d FeatureStore::LoadKeypoints(std::uint64_t serial) const {
+  Keypoints3d keypoints;
+  database_.ForEach(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
+                    [&](auto /*page*/, auto value) {
+                      keypoints.push_back(FromBinary<Keypoints3d>(std::string(value)));
+                    });
+  return keypoints;
+}
+
+Descriptors FeatureStore::LoadBackground(std::uint64_t serial) const {
+  return Load<Descriptors>(database_, keys::OfFeatures(serial, "background"));
+}
+
 Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType type) const {
   return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(type)));
 }
 
 SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
   SurfaceFeatures shape{.header = Load<PyramidHeader>(database_, keys::OfFeatures(serial, "skin")),
+                        .keypoints = LoadKeypoints(serial),
                         .patches = LoadDescriptors(serial, DescriptorType::kPatches),
-                        .spectra = LoadDescriptors(serial, DescriptorType::kSpectra)};
+                        .spectra = LoadDescriptors(serial, DescriptorType::kSpectra),
+                        .background = LoadBackground(serial)};
   for (std::size_t tile = 0; tile < shape.header.tiles.size(); ++tile)
     shape.tiles.push_back(Load<Tile>(database_, keys::OfPage(serial, "tile", tile)));
-  database_.ForEach(ColumnFamily::kDerived, keys::OfFeatures(serial, "places/"),
-                    [&](auto /*page*/, auto value) {
-                      shape.keypoints.push_back(FromBinary<Keypoints3d>(std::string(value)));
-                    });
   return shape;
 }
 
@@ -87,6 +98,7 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
   put("skin", shape.header);
   put(NameOf(DescriptorType::kPatches), shape.patches);
   put(NameOf(DescriptorType::kSpectra), shape.spectra);
+  put("background", shape.background);
   for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
     put_page("tile", tile, shape.tiles[tile]);
   for (int first = 0; first < shape.keypoints.rows; first += kKeypointsPerPage) {

@@ -21,6 +21,8 @@ class FeatureStore {
   // The pyramid reads its tiles on demand, and keeps the database open while it lives.
   [[nodiscard]] SurfelPyramid LoadPyramid(std::uint64_t serial) const;
   [[nodiscard]] LocalFrame LoadKeypointFrame(std::uint64_t serial, std::uint32_t index) const;
+  [[nodiscard]] Keypoints3d LoadKeypoints(std::uint64_t serial) const;
+  [[nodiscard]] Descriptors LoadBackground(std::uint64_t serial) const;
   // For the surface descriptors: kPatches or kSpectra.
   [[nodiscard]] Descriptors LoadDescriptors(std::uint64_t serial, DescriptorType type) const;
   // Loads every piece, in order to store them again.

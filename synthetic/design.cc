@@ -289,4 +289,18 @@ SimulatedDesign SimulateDesign(std::uint64_t family, std::uint64_t member) {
   return DesignGenerator(family, member).Carve();
 }
 
+SimulatedDesign CrackPaddle(const SimulatedDesign& design, std::uint64_t seed, cv::Mat1b& crack) {
+  Random random(seed);
+  const cv::Size size = design.drawing.size();
+  const cv::Point2d through{random.Uniform(0.35, 0.65) * size.width,
+                            random.Uniform(0.35, 0.65) * size.height};
+  const cv::Point2d along = Heading(random.Angle()) * (size.width + size.height);
+  cv::Mat1b straight(size, 0);
+  cv::line(straight, through - along, through + along, 255, random.Between(2, 4), cv::LINE_AA);
+  cv::remap(straight, crack, RandomWarpMap(size, 15 * kMm, 0.6 * kMm, random), cv::noArray(),
+            cv::INTER_LINEAR);
+  crack &= design.paddle;
+  return {cv::Mat1b(cv::max(cv::Mat(design.drawing), cv::Mat(crack))), design.paddle};
+}
+
 }  // namespace ostraca

@@ -19,4 +19,9 @@ struct SimulatedDesign {
 // family have the same layout, and about half of their motifs in common.
 [[nodiscard]] SimulatedDesign SimulateDesign(std::uint64_t family, std::uint64_t member = 0);
 
+// The design as its paddle stamps it after cracking along the grain: with one more raised line, 0.7
+// to 1.2 mm wide, right across. `crack` is set to that line alone.
+[[nodiscard]] SimulatedDesign CrackPaddle(const SimulatedDesign& design, std::uint64_t seed,
+                                          cv::Mat1b& crack);
+
 }  // namespace ostraca

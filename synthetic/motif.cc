@@ -4,40 +4,17 @@
 #include <cmath>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
-#include <vector>
 
 #include "base/random.h"
 #include "geometry/image_filters.h"
 #include "synthetic/noise.h"
+#include "synthetic/stroke.h"
 
 namespace ostraca {
 namespace {
 
 constexpr int kSidePx = 160;
 constexpr double kPi = std::numbers::pi;
-
-// A rounded rib that bends and tapers as it goes; or a groove, if its height is negative.
-struct Stroke {
-  cv::Point2d start;
-  double heading = 0;
-  double length = 0;
-  double curl = 0;  // The total change of heading, most of it towards the end.
-  double first_width = 0.1;
-  double last_width = 0.1;
-  double height = 1;
-
-  [[nodiscard]] std::vector<cv::Point2d> Path() const {
-    constexpr int kSteps = 40;
-    std::vector<cv::Point2d> path{start};
-    for (int i = 0; i < kSteps; ++i) {
-      const double angle = heading + curl * std::pow((i + 0.5) / kSteps, 1.6);
-      path.push_back(path.back() + Heading(angle) * (length / kSteps));
-    }
-    return path;
-  }
-};
-
-using Strokes = std::vector<Stroke>;
 
 // Petals around a boss, or over part of the circle a palmette.
 Strokes Fan(Random& random, bool is_whole) {
@@ -63,60 +40,8 @@ Strokes Fan(Random& random, bool is_whole) {
   return strokes;
 }
 
-// A trunk with limbs that grow from it and from each other: a beast or a figure, or with much curl
-// a scroll.
-Strokes Branching(Random& random, double curl) {
-  const double heading = random.Angle();
-  const double girth = random.Uniform(0.1, 0.24) / (1 + curl / 6);
-  Strokes strokes{{Heading(heading) * -0.45, heading, 0.9, random.Normal(0.5), girth,
-                   girth * random.Uniform(0.6, 1.1), 1.2}};
-  for (int limbs = random.Between(6, 10); limbs > 0;) {
-    const Stroke parent =
-        strokes[static_cast<std::size_t>(random.Between(0, static_cast<int>(strokes.size()) / 2))];
-    const double width = random.Uniform(0.05, 0.11);
-    const Stroke limb{parent.Path()[20 * static_cast<std::size_t>(random.Between(0, 2))],
-                      random.Angle(),
-                      random.Uniform(0.35, 0.7) * (1 + curl / 6),
-                      random.Normal(curl),
-                      width,
-                      width * random.Uniform(0.5, 1.4),
-                      random.Uniform(0.6, 1.1)};
-    const double furthest =
-        cv::norm(std::ranges::max(limb.Path(), {}, [](cv::Point2d at) { return at.dot(at); }));
-    if (furthest > 0.84 || furthest < 0.6) continue;
-    strokes.push_back(limb);
-    --limbs;
-  }
-  return strokes;
-}
-
-Stroke Jittered(Stroke stroke, double variation, Random& random) {
-  stroke.start += cv::Point2d{random.Normal(0.025 * variation), random.Normal(0.025 * variation)};
-  stroke.heading += random.Normal(0.1 * variation);
-  stroke.curl += random.Normal(0.2 * variation);
-  for (double* size : {&stroke.length, &stroke.first_width, &stroke.last_width, &stroke.height}) {
-    *size *= std::exp(random.Normal(0.14 * variation));
-  }
-  return stroke;
-}
-
 void Carve(const Stroke& stroke, double roundness, cv::Mat1f& heights) {
-  cv::Mat1f rib(heights.size(), 0.0F);
-  const std::vector<cv::Point2d> path = stroke.Path();
-  for (std::size_t i = 0; i < path.size(); ++i) {
-    const double width =
-        std::lerp(stroke.first_width, stroke.last_width, static_cast<double>(i) / 40) * kSidePx / 2;
-    const cv::Point2d at = (path[i] + cv::Point2d(1, 1)) * (kSidePx / 2.0);
-    const cv::Rect box =
-        cv::Rect(at - cv::Point2d(width, width), at + cv::Point2d(width + 1, width + 1)) &
-        cv::Rect({}, rib.size());
-    for (cv::Point pixel = box.tl(); pixel.y < box.br().y; ++pixel.y) {
-      for (pixel.x = box.x; pixel.x < box.br().x; ++pixel.x) {
-        const cv::Point2d offset = (cv::Point2d(pixel) - at) / width;
-        rib(pixel) = std::max(rib(pixel), static_cast<float>(1 - offset.dot(offset)));
-      }
-    }
-  }
+  cv::Mat1f rib = RasterizeStroke(stroke, kSidePx, 1);
   cv::pow(rib, roundness, rib);
   rib *= stroke.height;
   if (stroke.height > 0) {

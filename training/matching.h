@@ -1,6 +1,6 @@
 #pragma once
 
-// Training for the three networks of features/learned/. docs/model.md has the recipe.
+// Training for the networks of features/learned/. docs/model.md has the recipe.
 
 #include <filesystem>
 #include <functional>
@@ -32,5 +32,16 @@ struct MatchingTrainingOptions {
 // On spectra of `faces` faces, which it simulates itself.
 [[nodiscard]] Layers TrainFinishClassifier(int faces, const MatchingTrainingOptions& options,
                                            const TaskContext& task);
+
+// InfoNCE again, on `subjects` simulated subjects: one hand's carving must pick another's. The
+// task's threads simulate them, and one trains.
+[[nodiscard]] Layers TrainSubjectNetwork(int subjects, const MatchingTrainingOptions& options,
+                                         const TaskContext& task);
+
+// Distillation (Hinton, Vinyals and Dean 2015): it learns to give the leading principal components
+// of the subject descriptor.
+[[nodiscard]] Layers TrainPatchNetwork(const Layers& subject_network, int subjects,
+                                       const MatchingTrainingOptions& options,
+                                       const TaskContext& task);
 
 }  // namespace ostraca

@@ -47,7 +47,11 @@ Layers Train(const std::string& network, const fs::path& folder) {
   };
   if (network == "finish") return TrainFinishClassifier(16'000, options(6000), {});
   if (network == "descriptor") return TrainDescriptor(corpus(), options(9000), {});
-  if (network != "pair") Fail(ErrorKind::kUsage, "the networks are finish, descriptor and pair");
+  if (network == "subject") return TrainSubjectNetwork(24'000, options(4000), all);
+  if (network == "patch")
+    return TrainPatchNetwork(LoadLayers("subject.weights"), 8000, options(5000), all);
+  if (network != "pair")
+    Fail(ErrorKind::kUsage, "the networks are finish, descriptor, pair, subject and patch");
   return TrainPairNetwork(LoadOrMake(folder / "pairs", [&] { return MinePairs(corpus(), all); }),
                           options(24'000), {});
 }

@@ -123,7 +123,9 @@ Table MakeReportTable(const ReindexResult& report) {
   for (const std::string& id : report.missing_sources) add("source missing", id);
   for (const Proposed& it : report.proposals)
     add("proposed", it.object,
-        fmt::format("design {}: {}, score {:.2f}", it.design, NameOf(it.verdict), it.score));
+        fmt::format("{}: {}, score {:.2f}",
+                    it.other.empty() ? "design " + it.design : "one mould with " + it.other,
+                    NameOf(it.verdict), it.score));
   for (const auto& [what, groups] :
        {std::pair("new group", &report.new_groups), {"grown group", &report.grown_groups}}) {
     for (const auto& [id, design, sherds] : *groups)

@@ -29,6 +29,7 @@ void DeclareObjectCommands(Command program);
 void DeclareAdd(Command command, Collection collection);
 void DeclareReindex(Command program);
 void DeclareSearchCommands(Command program);
+void DeclareCompare(Command command);
 void DeclareGroupCommands(Command program);
 void DeclareDemo(Command program);
 void DeclareCatalogCommands(Command program);

@@ -68,13 +68,11 @@ void DeclareProposals(Command command) {
   AddWhereOption(command, request.where);
   command.OnRun([&](const Invocation& run) {
     const ProposalsResult result = run.Connect().Call(kProposals, request);
-    WriteRows(result, result.proposals,
-              {{"/object"},
-               {request.links ? "/other" : "/design"},
-               {"/score", 2},
-               {"/verdict"},
-               {"/run"}},
-              run.style);
+    std::vector<Column> columns{
+        {"/object"}, {request.links ? "/other" : "/design"}, {"/score", 2}, {"/verdict"}, {"/run"}};
+    if (std::ranges::count(result.proposals, Relation::kMould, &Proposed::relation) > 0)
+      columns.insert(columns.end(), {{"/other"}, {"/relation"}});
+    WriteRows(result, result.proposals, columns, run.style);
     if (result.total == 0) PrintNote("No proposals await a decision.", run.style);
   });
 }
@@ -145,7 +143,7 @@ void DeclareHold(Command command) {
 
 void DeclareCurationCommands(Command program) {
   DeclareDecide(program.AddCommand(
-                    "confirm", "Confirm a link: a sherd and a design, two sherds, or two regions"),
+                    "confirm", "Confirm a link: a sherd and a design, two objects, or two regions"),
                 DecisionStatus::kConfirmed);
   DeclareDecide(
       program.AddCommand("reject", "Reject such a link, which is then not proposed again"),

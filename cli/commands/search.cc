@@ -8,9 +8,9 @@
 
 #include "base/files.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/subjects.h"
 #include "cli/progress.h"
 #include "cli/user_files.h"
-#include "indexer/whole_file.h"
 #include "service/display.h"
 #include "service/similar.h"
 
@@ -19,24 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void LoadSubject(ObjectRef& subject, std::optional<Collection> only, const TaskContext& task) {
-  try {
-    subject.file = ReadWholeFile(subject.name, only, task, subject.settings);
-  } catch (const Error& error) {
-    Fail(error.kind(), "{}: {}", subject.name, error.what());
-  }
-}
-
-// The name is taken as a path only if it is not an id.
-void ResolveSubject(ObjectRef& subject, std::optional<Collection> only, const Invocation& run) {
-  std::error_code unreadable;
-  if (fs::exists(subject.name, unreadable) &&
-      !run.Connect().Call(kIsKnown, {.name = subject.name, .only = only}).known)
-    LoadSubject(subject, only, run.task);
-}
-
 // Adds a column of decisions: always in CSV, and on a terminal only if there are any.
-void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style style) {
+void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style style,
+               const std::vector<Column>& last = {}) {
   bool any = style == Style::kCsv;
   for (Json& hit : hits) {
     std::vector<std::string> texts;
@@ -47,6 +32,7 @@ void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style
     hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
   }
   if (any) columns.push_back({"/decisions"});
+  columns.insert(columns.end(), last.begin(), last.end());
   WriteRows(result, hits, columns, style);
   if (hits.empty()) PrintNote("No hits.", style);
 }
@@ -93,7 +79,7 @@ void Print(const SimilarResult& result, Style style) {
   const std::vector<Column> columns{{"/rank"},     {"/object"},  {"/kind"}, {"/score", 2},
                                     {"/x"},        {"/y"},       {"/z"},    {"/radius"},
                                     {"/mirrored"}, {"/residual"}};
-  WriteHits(json, rows, columns, style);
+  WriteHits(json, rows, columns, style, {{"/verdict"}, {"/chance_hits", 2}});
 }
 
 // `only` is the collection that the subject must be in.
@@ -146,6 +132,21 @@ void DeclareSimilar(Command command) {
   command.List("--within", "ID", request.within, "Search only this id");
   AddWhereOption(command, request.where);
   command.Flag("--others", request.others, "Leave out the object itself");
+  command.Choice<Kind>("--only", request.only, "Search only this kind of object",
+                       {"relief", "sherd"});
+  command.Number("--min-radius-mm", request.min_radius_mm, 0, 1e9,
+                 "Leave out hits that are truly smaller");
+  command.Number("--max-radius-mm", request.max_radius_mm, 0, 1e9,
+                 "Leave out hits that are truly larger");
+  command.OnEachValue(
+      "--like", "PLACE", [&](const std::string& word) { request.like.push_back(ParsePlace(word)); },
+      "Another example of what is wanted: region:NAME, or ID@X,Y,Z,RADIUS");
+  command.OnEachValue(
+      "--unlike", "PLACE",
+      [&](const std::string& word) { request.unlike.push_back(ParsePlace(word)); },
+      "An example of what is not");
+  command.Flag("--decided", request.decided,
+               "Take a saved region's confirmed and rejected hits as examples");
   command.Flag("--exhaustive", request.options.exhaustive,
                "Compare every stored patch at every turn, without the index");
   command.Choice<ReliefReranker>(
@@ -207,6 +208,8 @@ void DeclareSearchCommands(Command program) {
       kFind, "PATTERN", std::nullopt);
   DeclareSimilar(program.AddCommand(
       "similar", "Rank the places that are like a marked region, or a fragment (an id or a file)"));
+  DeclareCompare(program.AddCommand(
+      "compare", "Register two objects, regions or sherds, and show how they differ"));
   DeclareSegment(program.AddCommand("segment", "Write the relief and curves of an id or a file"));
 }
 

@@ -3,7 +3,6 @@
 #include <cblas.h>
 
 #include <algorithm>
-#include <cmath>
 #include <opencv2/core.hpp>
 #include <string>
 
@@ -28,24 +27,6 @@ cv::Mat1f Dense(const Layer& layer, const cv::Mat1f& rows, Activation activation
               outputs[0], outputs.cols);
   if (activation == Activation::kRelu) cv::max(outputs, 0.0, outputs);
   return outputs;
-}
-
-FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride) {
-  const int channels = input.pixels.cols;
-  const int side = cvRound(std::sqrt(layer.weights.rows / channels));
-  const cv::Size size((input.size.width + 2 - side) / stride + 1,
-                      (input.size.height + 2 - side) / stride + 1);
-  // Each output pixel's window is copied into a row (im2col).
-  cv::Mat1f windows(size.area(), layer.weights.rows, 0.0F);
-  for (int i = 0; i < windows.rows; ++i) {
-    const cv::Rect window(i % size.width * stride - 1, i / size.width * stride - 1, side, side);
-    const cv::Rect inside = window & cv::Rect({}, input.size);
-    for (int y = inside.y; y < inside.br().y; ++y) {
-      std::copy_n(input.pixels[y * input.size.width + inside.x], inside.width * channels,
-                  &windows(i, ((y - window.y) * side + inside.x - window.x) * channels));
-    }
-  }
-  return {size, Dense(layer, windows)};
 }
 
 }  // namespace ostraca

@@ -1,87 +1,75 @@
 #include "features/surface/descriptor.h"
 
-#include <array>
 #include <cmath>
 #include <functional>
-#include <numbers>
 #include <opencv2/core.hpp>
 
 namespace ostraca {
 namespace {
 
-// Pools `value_of` each pixel bilinearly into a square grid of cells, as SIFT does, and visits all
-// cells but the four corners. The image's outermost pixels are skipped.
-template <int kCells>
-void ForEachCell(const PatchImage& image, const auto& value_of, const auto& visit) {
-  constexpr std::size_t kSide = kCells + 2;
-  std::array<std::array<Float4, kSide>, kSide> cells{};
-  const auto to_cell = [&](int i) { return (image.Coordinate(i) * 0.98F + 1) * kCells / 2 + 0.5F; };
-  for (int row = 1; row + 1 < image.side; ++row) {
-    std::array<Float4, kSide> line{};
-    for (int column = 1; column + 1 < image.side; ++column) {
-      const auto left = static_cast<std::size_t>(to_cell(column));
-      const float across = to_cell(column) - static_cast<float>(left);
-      const Float4 value = value_of(image.At(column, row));
-      line[left] += value * (1 - across);
-      line[left + 1] += value * across;
-    }
-    const auto top = static_cast<std::size_t>(to_cell(row));
-    const float down = to_cell(row) - static_cast<float>(top);
-    for (std::size_t i = 0; i < kSide; ++i) {
-      cells[top][i] += line[i] * (1 - down);
-      cells[top + 1][i] += line[i] * down;
-    }
+// The output of the leading convolutions, after `finish`, as a row for each patch.
+cv::Mat1f RunConvolutions(std::span<const FeatureMap> patches, const Layers& layers,
+                          std::span<const int> strides, const auto& finish) {
+  cv::Mat1f rows;
+  for (FeatureMap features : patches) {
+    for (std::size_t i = 0; i < strides.size(); ++i)
+      features = Convolve(layers.at(i), features, strides[i]);
+    rows.push_back(finish(features.pixels).reshape(1, 1));
   }
-  for (std::size_t row = 1; row <= kCells; ++row) {
-    for (std::size_t column = 1; column <= kCells; ++column) {
-      if ((row != 1 && row != kCells) || (column != 1 && column != kCells))
-        visit(cells[row][column]);
-    }
-  }
+  return rows;
 }
 
-void SetNorm(cv::Mat1f part, double length) { part *= length / (cv::norm(part) + 1e-6); }
+cv::Mat1f WithNorm(cv::Mat1f rows, double length) {
+  for (int row = 0; row < rows.rows; ++row)
+    rows.row(row) *= length / (cv::norm(rows.row(row)) + 1e-9);
+  return rows;
+}
 
 }  // namespace
 
-DetailMap RenderPatch(const Surfels& surfels, float spacing, const LocalFrame& support) {
-  return DetailMap(RenderNormalMap(surfels, spacing, support, kPatchPxPerRadius, 1.1F));
+const cv::Mat1f& SubjectNetwork::Pooling() {
+  static const cv::Mat1f kPooling = [] {
+    cv::Mat1f weights(16, 49, 0.0F);
+    for (int cell = 0; cell < weights.rows; ++cell) {
+      const cv::Rect window(cell % 4 * 2 - 1, cell / 4 * 2 - 1, 3, 3);
+      weights.row(cell).reshape(1, 7)(window & cv::Rect(0, 0, 7, 7)).setTo(1.0 / 9);
+    }
+    return weights;
+  }();
+  return kPooling;
 }
 
-cv::Mat1f DescribePatch(const DetailMap& detail) {
-  constexpr int kSlopeDimensions = 64;
-  constexpr double kSlopeWeight = 0.55;
-  cv::Mat1f row(1, kPatchDescriptorSize, 0.0F);
-  float* next = row[0];
-  ForEachCell<6>(detail, std::identity(), [&](Float4 cell) {
-    *next++ = cell[kSlopeX];
-    *next++ = cell[kSlopeY];
-  });
-  Float4 total{};
-  for (const Float4 pixel : detail.pixels) total += EdgeTensor(pixel);
-  const float mean_energy = total[2] / std::max(total[kMask], 1e-6F);
-  ForEachCell<5>(detail, EdgeTensor, [&](Float4 cell) {
-    *next++ = cell[0];
-    *next++ = cell[1];
-    *next++ = cell[2] - mean_energy * cell[kMask];
-  });
-  SetNorm(row.colRange(0, kSlopeDimensions), std::sqrt(kSlopeWeight));
-  SetNorm(row.colRange(kSlopeDimensions, kPatchDescriptorSize), std::sqrt(1 - kSlopeWeight));
-  return row;
+cv::Mat1f DescribeSubjects(std::span<const FeatureMap> patches, const Layers& layers) {
+  if (patches.empty()) return {};
+  const cv::Mat1f pooled =
+      RunConvolutions(patches, layers, SubjectNetwork::kStrides, [](const cv::Mat1f& pixels) {
+        return Dense({pixels, cv::Mat1f(1, pixels.cols, 0.0F)}, SubjectNetwork::Pooling());
+      });
+  // The square root keeps one strong feature from outweighing the rest (Arandjelović and Zisserman
+  // 2012).
+  cv::Mat1f roots;
+  cv::sqrt(pooled, roots);
+  const cv::Mat1f hidden = Dense(layers.at(SubjectNetwork::kHidden), pooled);
+  const auto part = [&](std::size_t layer, const cv::Mat1f& inputs) {
+    return WithNorm(Dense(layers.at(layer), inputs, Activation::kNone), std::sqrt(0.5));
+  };
+  cv::Mat1f rows;
+  cv::hconcat(part(SubjectNetwork::kFeatures, roots), part(SubjectNetwork::kEmbedding, hidden),
+              rows);
+  return rows;
 }
 
-float DominantOrientation(const DetailMap& detail) {
-  Float4 edges{};
-  cv::Vec2f weight;
-  detail.ForEach([&](float x, float y, Float4 pixel) {
-    if (x * x + y * y > 1) return;
-    const Float4 edge = EdgeTensor(pixel);
-    edges += edge;
-    weight += cv::Vec2f(x, y) * edge[2];
-  });
-  const float rotation_rad = std::atan2(-edges[1], -edges[0]) / 2;
-  const bool is_upside_down = weight.dot({-std::sin(rotation_rad), std::cos(rotation_rad)}) < 0;
-  return rotation_rad + (is_upside_down ? std::numbers::pi_v<float> : 0);
+cv::Mat1f DescribeSubjects(std::span<const FeatureMap> patches) {
+  static const Layers kLayers = LoadLayers("subject.weights");
+  return DescribeSubjects(patches, kLayers);
+}
+
+cv::Mat1f DescribePatches(std::span<const FeatureMap> patches) {
+  static const Layers kLayers = LoadLayers("patch.weights");
+  if (patches.empty()) return {};
+  const cv::Mat1f features =
+      RunConvolutions(patches, kLayers, PatchNetwork::kStrides, std::identity());
+  return WithNorm(Dense(kLayers.back(), features, Activation::kNone), 1);
 }
 
 cv::Mat1f DescribeSpectrum(const Spectrum& spectrum) {
@@ -90,9 +78,9 @@ cv::Mat1f DescribeSpectrum(const Spectrum& spectrum) {
   return row;
 }
 
-void Descriptors::Add(const cv::Mat1f& row) {
+void Descriptors::Add(const cv::Mat1f& rows) {
   cv::Mat code;
-  row.convertTo(code, CV_8S, quantization_scale);
+  rows.convertTo(code, CV_8S, quantization_scale);
   codes.push_back(code);
 }
 

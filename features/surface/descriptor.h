@@ -1,31 +1,41 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <opencv2/core/mat.hpp>
+#include <span>
 
 #include "base/fields.h"
-#include "features/surface/normal_map.h"
+#include "features/surface/patch_input.h"
 #include "features/surface/segments.h"
 
 namespace ostraca {
 
-inline constexpr int kPatchDescriptorSize = 128;
+// The learned descriptors of patches; see docs/model.md. Both are unit vectors, a row each, and are
+// compared by dot product. Neither is rotation-invariant. They tolerate the shift and the change of
+// size from one keypoint to the next.
 
-// The resolution of the image that a patch is described from, and the radius of surface it needs.
-inline constexpr float kPatchPxPerRadius = 8;
-inline constexpr float kPatchExtentRadii = 1.25F;
+// What two carvers of one subject share. It joins two parts that are whitened separately: the
+// pooled features of the last convolution, and the embedding that was trained on top of them.
+struct SubjectNetwork {
+  static constexpr std::array kStrides{2, 1, 2, 1};
+  static constexpr int kFeaturePart = 128;
+  static constexpr int kSize = kFeaturePart + 64;
+  // These follow the convolutions.
+  enum Head : std::size_t { kHidden = kStrides.size(), kEmbedding, kFeatures };
 
-[[nodiscard]] DetailMap RenderPatch(const Surfels& surfels, float spacing,
-                                    const LocalFrame& support);
+  // Averages the 7 x 7 pixels of the last convolution into 4 x 4 cells that overlap.
+  [[nodiscard]] static const cv::Mat1f& Pooling();
+};
+[[nodiscard]] cv::Mat1f DescribeSubjects(std::span<const FeatureMap> patches);
+[[nodiscard]] cv::Mat1f DescribeSubjects(std::span<const FeatureMap> patches, const Layers& layers);
 
-// A unit vector, compared by dot product: the mean slope in each of 32 cells, and the edge tensor
-// in each of 21. It is not rotation-invariant, but tolerates a translation of a seventh of the
-// radius, or a rotation or scaling that moves the rim as far.
-[[nodiscard]] cv::Mat1f DescribePatch(const DetailMap& detail);
-
-// The rotation that aligns a patch's edges with x and puts most of them at +y. It only gathers
-// similar stored patches in the same inverted lists; queries try every rotation.
-[[nodiscard]] float DominantOrientation(const DetailMap& detail);
+// An imitation of that at a seventh of the cost, which every keypoint gets for the index.
+struct PatchNetwork {
+  static constexpr std::array kStrides{2, 2, 2};
+  static constexpr int kSize = 96;
+};
+[[nodiscard]] cv::Mat1f DescribePatches(std::span<const FeatureMap> patches);
 
 // A unit vector whose dot product with another is the spectra's Bhattacharyya coefficient.
 [[nodiscard]] cv::Mat1f DescribeSpectrum(const Spectrum& spectrum);
@@ -37,7 +47,7 @@ struct Descriptors {
   cv::Mat_<std::int8_t> codes;
   OSTRACA_FIELDS(first_keypoint, quantization_scale, codes)
 
-  void Add(const cv::Mat1f& row);
+  void Add(const cv::Mat1f& rows);
 };
 
 }  // namespace ostraca

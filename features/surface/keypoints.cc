@@ -54,7 +54,7 @@ std::vector<Detection> DetectAtRadius(const SurfelPyramid& pyramid, float radius
   constexpr float kMinRoughness = 0.012F;
   const int level = pyramid.LevelFor(radius / 5.7F);
   std::vector<Detection> detections;
-  for (const Surfel& centre : PoissonDiskSample(pyramid.All(level), 0.28F * radius)) {
+  for (const Surfel& centre : PoissonDiskSample(pyramid.All(level), 0.35F * radius)) {
     const Surfels around = pyramid.Within(pyramid.LevelFor(radius / 4), centre.at, radius);
     const LocalFrame support{
         Frame::Facing(centre.at, MeanNormal(around, centre.at, radius, centre.normal)), radius};

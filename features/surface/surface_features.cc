@@ -18,15 +18,30 @@ void AppendKeypoint(const LocalFrame& support, Keypoints3d& keypoints) {
                                                        z[1], z[2], support.radius)));
 }
 
-// Turns a keypoint to its dominant orientation, and stores it with its descriptor.
-void AddPatch(const SurfelPyramid& pyramid, const LocalFrame& support, SurfaceFeatures& features) {
-  const int level = pyramid.LevelFor(support.radius / kPatchPxPerRadius);
-  const Surfels surfels =
-      pyramid.Within(level, support.frame.origin, kPatchExtentRadii * support.radius);
-  const LocalFrame upright =
-      support.Rotated(DominantOrientation(RenderPatch(surfels, LevelSpacing(level), support)));
-  AppendKeypoint(upright, features.keypoints);
-  features.patches.Add(DescribePatch(RenderPatch(surfels, LevelSpacing(level), upright)));
+// Calls `add` with the patches of up to a few dozen keypoints at a time.
+void RenderInBatches(const SurfelPyramid& pyramid, const std::vector<LocalFrame>& supports,
+                     const auto& add) {
+  constexpr std::size_t kBatch = 32;
+  std::vector<FeatureMap> patches;
+  for (const LocalFrame& support : supports) {
+    patches.push_back(RenderPatch(pyramid, support));
+    if (patches.size() == kBatch || &support == &supports.back()) add(std::exchange(patches, {}));
+  }
+}
+
+// Large patches are few, and as likely to be searched with, so each stands for more.
+std::vector<LocalFrame> SampleBackground(const std::vector<LocalFrame>& supports,
+                                         std::size_t count) {
+  const auto weight = [](const LocalFrame& it) { return std::pow(double{it.radius}, 1.5); };
+  double total = 0;
+  for (const LocalFrame& support : supports) total += weight(support);
+  std::vector<LocalFrame> sample;
+  for (double sum = 0; const LocalFrame& support : supports) {
+    sum += weight(support) * static_cast<double>(count) / total;
+    if (sum > static_cast<double>(sample.size()) + 0.5)
+      sample.push_back(support.Rotated(static_cast<float>(sample.size())));
+  }
+  return sample;
 }
 
 // Small segments have noisy spectra, and those that grew to the maximum radius are plain surface.
@@ -76,7 +91,8 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   SurfaceFeatures features{
       .header = {{centre[0], centre[1], centre[2]}, scale, finest, knows_outside},
       .patches = {.quantization_scale = 300},
-      .spectra = {.quantization_scale = 127}};
+      .spectra = {.quantization_scale = 127},
+      .background = {.quantization_scale = 300}};
   std::vector<Segment> segments;
   // Each level is downsampled from the one two below it, whose voxels are half the size.
   std::array<Surfels, 2> finer{finest_surfels, std::move(finest_surfels)};
@@ -91,8 +107,12 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   }
 
   const SurfelPyramid pyramid(features.header, features.tiles);
-  for (const LocalFrame& support : DetectKeypoints(pyramid, budget.patches))
-    AddPatch(pyramid, support, features);
+  const std::vector<LocalFrame> supports = DetectKeypoints(pyramid, budget.patches);
+  for (const LocalFrame& support : supports) AppendKeypoint(support, features.keypoints);
+  RenderInBatches(pyramid, supports,
+                  [&](const auto& patches) { features.patches.Add(DescribePatches(patches)); });
+  RenderInBatches(pyramid, SampleBackground(supports, budget.background),
+                  [&](const auto& patches) { features.background.Add(DescribeSubjects(patches)); });
   features.spectra.first_keypoint = static_cast<std::uint32_t>(features.keypoints.rows);
   for (const Segment& segment : LargestSegments(std::move(segments), budget.spectra)) {
     AppendKeypoint(SegmentSupport(segment), features.keypoints);

@@ -25,7 +25,9 @@ struct SurfaceFeatures {
   Keypoints3d keypoints;
   Descriptors patches;  // At salient points and between them, at every size.
   Descriptors spectra;  // Of the larger segments.
-  OSTRACA_FIELDS(header, tiles, keypoints, patches, spectra)
+  // Subject descriptors of a sample of the patches, which say what is commonplace.
+  Descriptors background;
+  OSTRACA_FIELDS(header, tiles, keypoints, patches, spectra, background)
 };
 
 // Limits on one object's features, however large its file.
@@ -33,14 +35,15 @@ struct Budget {
   int finest_level = 0;
   std::size_t patches = 0;
   std::size_t spectra = 0;
+  std::size_t background = 0;
 
-  // A vector takes 136 bytes of the index, so this comes to under 7 MiB. The finest levels are for
-  // scans that have the points to fill them.
+  // A vector takes 104 bytes of the index, so this comes to under 3.5 MiB. The finest levels are
+  // for scans that have the points to fill them.
   [[nodiscard]] static Budget OfRelief(std::size_t points) {
-    return {points > 1'000'000 ? 0 : points > 300'000 ? 1 : 2, 48'000, 2000};
+    return {points > 1'000'000 ? 0 : points > 300'000 ? 1 : 2, 32'000, 2000, 256};
   }
   // Sherds are numerous, and their motifs are large relative to their size.
-  [[nodiscard]] static Budget OfSherd() { return {8, 500, 24}; }
+  [[nodiscard]] static Budget OfSherd() { return {8, 350, 24, 16}; }
   // Queries are not indexed. A fragment is compared whole, so coarse levels are enough.
   [[nodiscard]] static Budget OfFragment() { return {6, 0, 0}; }
   [[nodiscard]] static Budget OfQuery(std::size_t points) {

@@ -86,7 +86,7 @@ Surfels SurfelPyramid::Within(int level, const cv::Vec3f& centre, float radius) 
   }
   const cv::Vec3i low = VoxelCoordinates(centre - cv::Vec3f::all(radius), side);
   const cv::Vec3i high = VoxelCoordinates(centre + cv::Vec3f::all(radius), side);
-  surfels.reserve(1024);
+  surfels.reserve(static_cast<std::size_t>(5 * std::pow(radius / LevelSpacing(level), 2)));
   for (int x = low[0]; x <= high[0]; ++x) {
     for (int y = low[1]; y <= high[1]; ++y) {
       const std::uint64_t last = TileKey(level, {x, y, high[2]});

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/parallel.h"
+#include "features/surface/normal_map.h"
 #include "features/surface/surface_features.h"
 #include "matching/surface/region.h"
 
@@ -12,57 +14,59 @@ namespace {
 
 constexpr float kCircle = 2 * std::numbers::pi_v<float>;
 
-void AddRow(const cv::Mat1f& descriptor, AugmentedDescriptors& set) {
+void AddRows(const cv::Mat1f& descriptors, AugmentedDescriptors& set) {
   // Much finer than the stored int8 codes, yet small enough that dot products cannot overflow.
   constexpr double kQueryScale = 8192;
-  cv::Mat1s row;
-  descriptor.convertTo(row, CV_16S, kQueryScale);
-  set.rows.push_back(row);
-}
-
-// Describes one patch at every rotation, plain and mirrored.
-void AddRotations(const QueryRegion& query, Surfels surfels, int level, const cv::Vec3f& centre,
-                  float radius, AugmentedDescriptors& set) {
-  constexpr int kRotations = 24;
-  std::erase_if(surfels, [&](const Surfel& surfel) {
-    return SquaredNorm(surfel.at - centre) > std::pow(kPatchExtentRadii * radius, 2);
-  });
-  const LocalFrame support{
-      Frame::Facing(centre, MeanNormal(surfels, centre, radius, query.support.frame.z)), radius};
-  // Each patch starts at another angle (golden-ratio steps), so that together they cover more.
-  const float start = 0.618F * static_cast<float>(set.supports.size()) / (2 * kRotations);
-  for (int i = 0; i < 2 * kRotations; ++i) {
-    const LocalFrame rotated =
-        support.Rotated((start + static_cast<float>(i)) * kCircle / kRotations);
-    set.supports.push_back(i < kRotations ? rotated : rotated.Mirrored());
-    AddRow(DescribePatch(RenderPatch(surfels, LevelSpacing(level), set.supports.back())), set);
-  }
+  cv::Mat1s rows;
+  descriptors.convertTo(rows, CV_16S, kQueryScale);
+  set.rows.push_back(rows);
 }
 
 // Stored patches are a third of a radius apart, and 41% apart in size. To match one closely, the
 // query is described at three sizes, with centres on a spiral from `inner` to `outer`, snapped to
 // the marked surface. Lengths are in the query's radii.
-AugmentedDescriptors DescribePatches(const QueryRegion& query, float radius, float inner,
-                                     float outer) {
-  constexpr int kCentres = 18;
+AugmentedDescriptors DescribeOnSpiral(const QueryRegion& query, int centres, float radii,
+                                      float inner, float outer, const TaskContext& task) {
+  constexpr int kRotations = 16;
   const LocalFrame& support = query.support;
-  const int level = query.LevelFor(kPatchPxPerRadius / radius);
+  const int level = PatchLevel(query.pyramid, radii * support.radius);
   const Surfels marked = query.Marked(level);
-  const Surfels around = query.Around(level, 0.5F);
+  const Surfels around = query.Around(level, 0.7F);
   AugmentedDescriptors set;
-  for (int i = 0; i < kCentres && !marked.empty(); ++i) {
-    const float offset_radii =
-        std::lerp(inner, outer, std::sqrt(static_cast<float>(i) / (kCentres - 1)));
-    const cv::Vec3f target =
-        LocalFrame{{}, 1}.Rotated(0.382F * kCircle * static_cast<float>(i)).frame.x * offset_radii;
-    const auto distance = [&](const Surfel& surfel) {
-      const cv::Vec3f offset = support.ToLocal(surfel.at) - target;
-      return SquaredNorm(offset.mul({1, 1, 0.2F})) +
-             (surfel.normal.dot(support.frame.z) > 0 ? 0.0F : 9.0F);
-    };
-    AddRotations(query, around, level, std::ranges::min(marked, {}, distance).at,
-                 support.radius * radius * std::exp2(static_cast<float>(i % 3 - 1) / 6), set);
-  }
+  ParallelThenInOrder(
+      task, "describing", marked.empty() ? 0 : static_cast<std::size_t>(centres),
+      [&](std::size_t i) {
+        const auto number = static_cast<float>(i);
+        const float offset_radii = std::lerp(
+            inner, outer, std::sqrt(number / static_cast<float>(std::max(1, centres - 1))));
+        const cv::Vec3f target =
+            LocalFrame{{}, 1}.Rotated(0.382F * kCircle * number).frame.x * offset_radii;
+        const auto distance = [&](const Surfel& surfel) {
+          const cv::Vec3f offset = support.ToLocal(surfel.at) - target;
+          return SquaredNorm(offset.mul({1, 1, 0.2F})) +
+                 (surfel.normal.dot(support.frame.z) > 0 ? 0.0F : 9.0F);
+        };
+        const cv::Vec3f centre = std::ranges::min(marked, {}, distance).at;
+        const float radius =
+            support.radius * radii * std::exp2((static_cast<float>((i + 1) % 3) - 1) / 6);
+        Surfels surfels = around;
+        std::erase_if(surfels, [&](const Surfel& it) {
+          return SquaredNorm(it.at - centre) > std::pow(kPatchExtentRadii * radius, 2.0F);
+        });
+        // Each patch starts at another angle (golden-ratio steps), so that together they cover
+        // more.
+        const std::vector<LocalFrame> poses = RotationsOf(
+            {Frame::Facing(centre, MeanNormal(surfels, centre, radius, support.frame.z)), radius},
+            kRotations, 0.618F * number);
+        std::vector<FeatureMap> patches;
+        patches.reserve(poses.size());
+        for (const LocalFrame& pose : poses)
+          patches.push_back(RenderPatch(surfels, LevelSpacing(level), pose));
+        return [&set, poses, rows = DescribePatches(patches)] {
+          set.supports.insert(set.supports.end(), poses.begin(), poses.end());
+          AddRows(rows, set);
+        };
+      });
   return set;
 }
 
@@ -73,19 +77,34 @@ AugmentedDescriptors DescribeSegmentSpectra(const QueryRegion& query) {
   AugmentedDescriptors set{DescriptorType::kSpectra};
   for (const Segment& segment : LargestSegments(region.segments, kSegments)) {
     set.supports.push_back(SegmentSupport(segment).Transformed({{}, 1}, query.support));
-    AddRow(DescribeSpectrum(segment.spectrum), set);
+    AddRows(DescribeSpectrum(segment.spectrum), set);
   }
   return set;
 }
 
 }  // namespace
 
-std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query) {
-  constexpr float kPartRadii = 0.5F;
+std::vector<LocalFrame> RotationsOf(const LocalFrame& support, int rotations, float start) {
+  std::vector<LocalFrame> poses;
+  for (int i = 0; i < 2 * rotations; ++i) {
+    const LocalFrame rotated =
+        support.Rotated((start + static_cast<float>(i)) * kCircle / static_cast<float>(rotations));
+    poses.push_back(i < rotations ? rotated : rotated.Mirrored());
+  }
+  return poses;
+}
+
+AugmentedDescriptors DescribeWhole(const QueryRegion& query, int centres, const TaskContext& task) {
+  return DescribeOnSpiral(query, centres, 1, 0, 0.15F, task);
+}
+
+std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query,
+                                                    const TaskContext& task) {
   std::vector<AugmentedDescriptors> all{
-      DescribePatches(query, 1, 0, 0.17F),
-      DescribePatches(query, kPartRadii, 0.35F, query.extent - 0.45F),
+      DescribeWhole(query, 9, task),
+      DescribeOnSpiral(query, 12, 0.55F, 0.35F, query.extent - 0.45F, task),
       DescribeSegmentSpectra(query)};
+
   std::erase_if(all, [](const AugmentedDescriptors& set) { return set.supports.empty(); });
   return all;
 }

@@ -3,21 +3,30 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "base/task_context.h"
 #include "features/features.h"
 #include "matching/surface/query_region.h"
 
 namespace ostraca {
 
-// A query descriptor for each of `supports`. Similarities are comparable only within one set.
+// Descriptors of a query in many poses, since stored patches lie at any rotation.
 struct AugmentedDescriptors {
   DescriptorType type = DescriptorType::kPatches;
-  std::vector<LocalFrame> supports;
+  std::vector<LocalFrame> supports;  // On the query's surface, one for each row.
   cv::Mat1s rows;
 };
 
-// Query augmentation, in place of invariant descriptors: patches of the whole region at every
-// rotation, plain and mirrored; the same for half-size parts, in case either instance is broken or
-// has other surroundings; and the spectra of the largest segments.
-[[nodiscard]] std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query);
+// A frame at each of `rotations` even steps from `start`, in steps; then those again, mirrored.
+[[nodiscard]] std::vector<LocalFrame> RotationsOf(const LocalFrame& support, int rotations,
+                                                  float start = 0);
+
+// The whole region from `centres` centres close to its own, at every rotation, plain and mirrored.
+[[nodiscard]] AugmentedDescriptors DescribeWhole(const QueryRegion& query, int centres,
+                                                 const TaskContext& task);
+
+// That, its parts at half the size for copies that are broken, and the spectra of its largest
+// segments. None is empty.
+[[nodiscard]] std::vector<AugmentedDescriptors> DescribeAugmented(const QueryRegion& query,
+                                                                  const TaskContext& task);
 
 }  // namespace ostraca

@@ -90,7 +90,14 @@ std::optional<QueryRegion> SelectRegionInBalls(const SurfelPyramid& pyramid,
   if (surfels.size() < 3) return std::nullopt;
   const Surfel nearest = std::ranges::min(
       surfels, {}, [&](const Surfel& it) { return SquaredNorm(it.at - query.middle); });
-  const cv::Vec3f facing = MeanNormal(surfels, nearest.at, bound, nearest.normal);
+  // The nearest surfel alone may be a sliver, or lie on the wall of a groove.
+  const float near = std::sqrt(SquaredNorm(nearest.at - query.middle)) + 0.15F * bound;
+  cv::Vec3f seed = 1e-9F * nearest.normal;
+  for (const Surfel& surfel : surfels) {
+    const float distance = std::sqrt(SquaredNorm(surfel.at - query.middle));
+    seed += surfel.normal * (surfel.area * std::pow(std::max(0.0F, 1 - distance / near), 2.0F));
+  }
+  const cv::Vec3f facing = MeanNormal(surfels, nearest.at, bound, cv::normalize(seed));
   if (ProjectedArea(surfels, facing) < 1e-7F) return std::nullopt;
   const cv::Vec3f middle = query.middle;
   FitSupport(surfels, facing, query);

@@ -24,7 +24,9 @@ std::vector<Edge> ApplyDecisions(const Archive& archive, std::uint64_t sherd_key
   for (const std::uint64_t key : ListLinkedKeys(archive, sherd_key)) {
     const std::optional<bool> is_confirmed = FindRuling(archive, sherd_key, key);
     const std::optional<Record> other = is_confirmed ? archive.Find(key) : std::nullopt;
-    if (!other || !archive.HasValid(*other, Artefact::kPattern)) continue;
+    if (!other || other->findings.kind == Kind::kRelief ||
+        !archive.HasValid(*other, Artefact::kPattern))
+      continue;
     std::erase_if(edges, [&](const Edge& it) { return it.other.key == key; });
     if (*is_confirmed)
       edges.push_back(

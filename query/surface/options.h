@@ -10,7 +10,7 @@ namespace ostraca {
 // The score that ranks the retrieved candidates.
 enum class ReliefReranker {
   kAll,
-  kDense,  // Template alignment without the Bayesian fusion.
+  kDense,  // Template alignment alone, which finds copies.
   // The method of Itskovich and Tal, and its parts.
   kBayes,
   kProduct,

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numbers>
 
 #include "base/parallel.h"
-#include "matching/surface/augmented_descriptors.h"
 #include "store/feature_indexes.h"
+#include "store/index/vector_index.h"
 
 namespace ostraca {
 namespace {
@@ -26,27 +25,14 @@ std::vector<Neighbour> SearchExhaustively(const Archive& archive,
   return top.Sorted();
 }
 
-// A spectrum has no orientation, so its segment is tried at several rotations, plain and mirrored.
-std::vector<LocalFrame> EnumeratePoses(const LocalFrame& stored, DescriptorType type) {
-  constexpr int kRotations = 8;
-  if (type == DescriptorType::kPatches) return {stored};
-  std::vector<LocalFrame> poses;
-  for (int i = 0; i < kRotations; ++i) {
-    poses.push_back(
-        stored.Rotated(2 * std::numbers::pi_v<float> * static_cast<float>(i) / kRotations));
-    poses.push_back(poses.back().Mirrored());
-  }
-  return poses;
-}
-
 }  // namespace
 
-SurfaceCandidates RetrieveByDescriptors(const Archive& archive,
-                                        const std::vector<QueryRegion>& sides, const Scope& scope,
-                                        const SurfaceRetrievalOptions& options,
+SurfaceCandidates RetrieveByDescriptors(const Archive& archive, const SimilarQuery& query,
+                                        const Scope& scope, const SurfaceRetrievalOptions& options,
                                         const TaskContext& task) {
-  std::vector<std::vector<AugmentedDescriptors>> sets(sides.size());
-  std::ranges::transform(sides, sets.begin(), DescribeAugmented);
+  std::vector<std::vector<AugmentedDescriptors>> sets;
+  for (const QueryRegion& side : query.sides) sets.push_back(DescribeAugmented(side, task));
+  for (const QueryRegion& example : query.like) sets.push_back({DescribeWhole(example, 3, task)});
   SurfaceCandidates candidates;
   for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
     const std::vector<LiveObject> all = ListInScope(archive, kind, Artefact::kShape, scope);
@@ -55,7 +41,7 @@ SurfaceCandidates RetrieveByDescriptors(const Archive& archive,
         is_sherd ? options.max_sherds_to_scan : options.max_reliefs_to_scan;
     const bool scans = options.exhaustive || (scope.only && all.size() <= max_to_scan);
     const SerialFilter is_wanted = MakeSerialFilter(all);
-    for (std::size_t side = 0; side < sides.size() && !all.empty(); ++side) {
+    for (std::size_t side = 0; side < sets.size() && !all.empty(); ++side) {
       for (const AugmentedDescriptors& descriptors : sets[side]) {
         const auto& [type, supports, rows] = descriptors;
         const bool is_spectra = type == DescriptorType::kSpectra;
@@ -68,10 +54,11 @@ SurfaceCandidates RetrieveByDescriptors(const Archive& archive,
         for (float rank = 0; const auto& [id, similarity, row] : nearest) {
           const LocalFrame keypoint =
               archive.features().LoadKeypointFrame(SerialOf(id), UnpackKeypointIndex(id));
-          const LocalFrame& matched = supports[static_cast<std::size_t>(row)];
-          for (const LocalFrame& pose : EnumeratePoses(keypoint, type)) {
+          // A spectrum has no orientation.
+          for (const LocalFrame& pose :
+               is_spectra ? RotationsOf(keypoint, 8) : std::vector{keypoint}) {
             candidates.push_back({*FindBySerial(all, SerialOf(id)), side,
-                                  sides[side].support.Transformed(matched, pose),
+                                  PoseAt(pose, query.Template(side), descriptors, row),
                                   1 / (++rank * (is_spectra ? options.spectrum_rank_factor : 1))});
           }
         }

@@ -4,24 +4,12 @@
 #include <vector>
 
 #include "base/task_context.h"
-#include "matching/surface/template_aligner.h"
+#include "matching/surface/augmented_descriptors.h"
 #include "query/scope.h"
-#include "store/index/vector_index.h"
+#include "query/surface/query.h"
+#include "store/index/top_k.h"
 
 namespace ostraca {
-
-// A region of a stored object that may match the query.
-struct SurfaceCandidate {
-  LiveObject found;
-  std::size_t side = 0;  // An index into the query's sides.
-  LocalFrame support;    // The pose of that side's support on the object.
-  float score = 0;       // From the latest stage.
-  float agreement = 0;   // With `occlusion`, from template alignment.
-  OcclusionMask occlusion;
-  float fusion = 0;    // From the Bayesian fusion.
-  float residual = 0;  // From ICP, in radii.
-};
-using SurfaceCandidates = std::vector<SurfaceCandidate>;
 
 struct SurfaceRetrievalOptions {
   // Neighbours for each set of patch descriptors, among reliefs. Sherds give half as many.
@@ -39,9 +27,14 @@ struct SurfaceRetrievalOptions {
 // A candidate for each stored keypoint that is among the nearest neighbours of the query's
 // descriptors. Similarities are not comparable between sets, so the score is the reciprocal rank.
 [[nodiscard]] SurfaceCandidates RetrieveByDescriptors(const Archive& archive,
-                                                      const std::vector<QueryRegion>& sides,
-                                                      const Scope& scope,
+                                                      const SimilarQuery& query, const Scope& scope,
                                                       const SurfaceRetrievalOptions& options,
                                                       const TaskContext& task);
+
+// The pose of a query's support, if its descriptor in `row` matches a keypoint.
+[[nodiscard]] inline LocalFrame PoseAt(const LocalFrame& keypoint, const QueryRegion& query,
+                                       const AugmentedDescriptors& descriptors, int row) {
+  return query.support.Transformed(descriptors.supports[static_cast<std::size_t>(row)], keypoint);
+}
 
 }  // namespace ostraca

@@ -11,12 +11,14 @@
 #include "base/parallel.h"
 #include "matching/surface/icp.h"
 #include "matching/surface/partial_match.h"
+#include "query/surface/chance.h"
+#include "query/surface/likeness.h"
 
 namespace ostraca {
 namespace {
 
 using Candidates = SurfaceCandidates;
-using Pyramids = std::map<std::uint64_t, SurfelPyramid>;  // Of the candidates, by serial.
+
 using IsDuplicate = bool (*)(const LocalFrame&, const LocalFrame&);
 
 bool IsNear(const LocalFrame& a, const LocalFrame& b, float radii) {
@@ -49,7 +51,7 @@ struct AlignmentRound {
 struct VerifyOptions {
   std::size_t depth = kMinDepth;
   std::array<AlignmentRound, 3> rounds{
-      {{12 * depth, IsSamePose, {.px_per_radius = 6, .iterations = 5, .search_occlusion = true}},
+      {{8 * depth, IsSamePose, {.px_per_radius = 6, .iterations = 5, .search_occlusion = true}},
        {3 * depth,
         IsSamePose,
         {.px_per_radius = 11,
@@ -65,8 +67,8 @@ struct RerankOptions {
   SimilarOptions search;
   std::size_t depth = kMinDepth;
   std::size_t num_to_fuse = 3 * depth;
-  // The fusion's weight beside the alignment's score. docs/performance.md shows what it adds.
-  float fusion_weight = 0.1F;
+  // The fusion's weight beside the earlier stages' score. More than this ranks worse.
+  float fusion_weight = 0.05F;
 };
 
 bool UsesAlignment(ReliefReranker rank) {
@@ -80,12 +82,17 @@ Candidates KeepBest(Candidates all, std::size_t count, IsDuplicate is_duplicate 
 }
 
 // Needed again whenever poses change, since a candidate may move onto the query itself.
-void RemoveSelfMatches(const SimilarQuery& query, Candidates& all) {
+void RemoveUnwanted(const Pyramids& pyramids, const SimilarQuery& query, Candidates& all) {
   std::erase_if(all, [&](const SurfaceCandidate& candidate) {
-    const auto overlaps = [&](const LocalFrame& it) {
-      return IsSameLocation(it, candidate.support);
+    const auto overlaps = [&](const StoredPlace& it) {
+      return it.key == candidate.found.key && IsSameLocation(it.support, candidate.support);
     };
-    return candidate.found.key == query.key && std::ranges::any_of(query.marked, overlaps);
+    if (std::ranges::any_of(query.marked, overlaps)) return true;
+    if (!query.radii) return false;
+    const cv::Vec2d range = query.radii->at(candidate.found.key);
+    const double radius =
+        candidate.support.radius / pyramids.at(candidate.found.serial).header().scale;
+    return radius < range[0] || radius > range[1];
   });
 }
 
@@ -99,7 +106,7 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
   for (const SurfaceCandidate& candidate : all) {
     for (const unsigned mask : masks(candidate)) {
       options.occlusion = {mask};
-      aligners.try_emplace({candidate.side, mask}, query.sides[candidate.side], options);
+      aligners.try_emplace({candidate.side, mask}, query.Template(candidate.side), options);
     }
   }
   ParallelFor(task, "aligning", all.size(), [&](std::size_t i) {
@@ -112,16 +119,20 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
     }
     candidate.support = best.support;
     candidate.occlusion = best.occlusion;
-    candidate.score = candidate.agreement = best.agreement;
+    candidate.agreement = best.agreement;
   });
 }
 
-Candidates VerifyByAlignment(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
-                             const VerifyOptions& options, const TaskContext& task) {
+// Without a scorer, by the alignment alone.
+Candidates Verify(const Pyramids& pyramids, const SimilarQuery& query, const LikenessScorer* scorer,
+                  Candidates all, const VerifyOptions& options, const TaskContext& task) {
   for (const AlignmentRound& round : options.rounds) {
     all = KeepBest(std::move(all), round.num_to_align, round.is_duplicate);
     Align(pyramids, query, round.aligner, all, task);
-    RemoveSelfMatches(query, all);
+    if (scorer != nullptr) scorer->Score(pyramids, all, task);
+    for (SurfaceCandidate& it : all)
+      it.score = (it.agreement + it.likeness.value_or(it.agreement)) / 2;
+    RemoveUnwanted(pyramids, query, all);
   }
   return all;
 }
@@ -130,7 +141,7 @@ void ScoreByFusion(const Region& a, const Region& b, const RerankOptions& option
                    SurfaceCandidate& candidate) {
   const PartialMatch match = MatchRegions(a, b);
   candidate.fusion = static_cast<float>(match.bayes);
-  const float blend = std::lerp(candidate.agreement, candidate.fusion, options.fusion_weight);
+  const float blend = std::lerp(candidate.score, candidate.fusion, options.fusion_weight);
   const std::array<double, 6> scores{blend,         candidate.agreement, match.bayes,
                                      match.product, match.points,        match.segments};
   candidate.score = static_cast<float>(scores.at(static_cast<std::size_t>(options.search.rank)));
@@ -153,41 +164,43 @@ void RefineByIcp(const Region& a, const Region& b, bool is_aligned, SurfaceCandi
 Candidates Rerank(const Pyramids& pyramids, const SimilarQuery& query, Candidates all,
                   const RerankOptions& options, const TaskContext& task) {
   std::vector<Region> sides;
-  for (const QueryRegion& side : query.sides) {
+  for (std::size_t i = 0; i < query.NumTemplates(); ++i) {
+    const QueryRegion& side = query.Template(i);
     const int level = RegionLevel(side.pyramid, side.support);
     sides.push_back(BuildRegion(side.Marked(level), level, side.support));
   }
   const auto load_region = [&](const SurfaceCandidate& it) {
     const SurfelPyramid& pyramid = pyramids.at(it.found.serial);
     const int level = RegionLevel(pyramid, it.support);
-    const float radius = 1.05F * query.sides[it.side].extent * it.support.radius;
+    const float radius = 1.05F * query.Template(it.side).extent * it.support.radius;
     return BuildRegion(pyramid.Within(level, it.support.frame.origin, radius), level, it.support);
   };
   all = KeepBest(std::move(all), options.num_to_fuse);
   ParallelFor(task, "fusing", all.size(), [&](std::size_t i) {
     ScoreByFusion(sides[all[i].side], load_region(all[i]), options, all[i]);
   });
-  // Where ICP sets the pose it may merge two candidates, so it gets spares.
   const bool is_aligned = UsesAlignment(options.search.rank);
+  if (options.search.rank == ReliefReranker::kAll) JudgeAgainstChance(all);
+  // Where ICP sets the pose it may merge two candidates, so it gets spares.
   all = KeepBest(std::move(all), options.search.top * (is_aligned ? 1 : 2));
   ParallelFor(task, "measuring", all.size(), [&](std::size_t i) {
     RefineByIcp(sides[all[i].side], load_region(all[i]), is_aligned, all[i]);
   });
-  RemoveSelfMatches(query, all);
+  RemoveUnwanted(pyramids, query, all);
   return KeepBest(std::move(all), options.search.top);
 }
 
 }  // namespace
 
-Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, const Scope& scope,
+Candidates SearchSimilar(const Archive& archive, SimilarQuery& query, const Scope& scope,
                          const SimilarOptions& options, const TaskContext& task,
                          SearchTrace* trace) {
+  const LikenessScorer scorer(archive, query, task);
   const std::size_t depth = std::max(options.top, kMinDepth);
-  Candidates all =
-      RetrieveByDescriptors(archive, query.sides, scope,
-                            {.num_patches = 10 * depth, .exhaustive = options.exhaustive}, task);
-  RemoveSelfMatches(query, all);
-  RecordStage(trace, "retrieve", all);
+  // A filter by size will drop most of what the index gives.
+  const std::size_t num_patches = depth * (query.radii ? 60 : 10);
+  Candidates all = RetrieveByDescriptors(
+      archive, query, scope, {.num_patches = num_patches, .exhaustive = options.exhaustive}, task);
 
   Pyramids pyramids;
   for (const SurfaceCandidate& candidate : all) {
@@ -195,8 +208,11 @@ Candidates SearchSimilar(const Archive& archive, const SimilarQuery& query, cons
     if (!pyramids.contains(serial))
       pyramids.emplace(serial, archive.features().LoadPyramid(serial));
   }
+  RemoveUnwanted(pyramids, query, all);
+  RecordStage(trace, "retrieve", all);
   if (UsesAlignment(options.rank)) {
-    all = VerifyByAlignment(pyramids, query, std::move(all), {depth}, task);
+    all = Verify(pyramids, query, options.rank == ReliefReranker::kAll ? &scorer : nullptr,
+                 std::move(all), {depth}, task);
     RecordStage(trace, "verify", all);
   }
 

@@ -99,6 +99,7 @@ const std::vector<Route>& Routes() {
     {"POST", "/api/identify", kJson, "identify", "Ranks the designs that a sherd may carry."},
     {"POST", "/api/find", kJson, "find", "Ranks the sherds that carry a design or overlap a sherd, or the designs like a design."},
     {"POST", "/api/similar", kJson, "similar", "Ranks the places that are like a region or a fragment."},
+    {"POST", "/api/compare", kJson, "compare", "Registers two objects, regions or sherds, and says how they differ."},
     {"GET", "/api/groups", kQuery, "groups", "A page of the groups of sherds that share a design, the largest first."},
     {"POST", "/api/reconstruct", kJson, "reconstruct", "Rebuilds a design from its sherds, and stores nothing."},
     {"POST", "/api/reconstructions", kJson, "save_reconstruction", "Rebuilds a design from its sherds, and stores it."},

@@ -41,7 +41,7 @@ struct Decision {
   DecisionStatus ruling = DecisionStatus::kConfirmed;
   Relation relation = Relation::kDesign;
   std::optional<Placement> pose;       // Of the first on the second.
-  std::optional<Transform> transform;  // For regions: from the first's file to the second's.
+  std::optional<Transform> transform;  // In space: from the first's file to the second's.
   std::string by;
   std::string at;
   std::string note;

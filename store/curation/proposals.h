@@ -13,6 +13,7 @@
 
 namespace ostraca {
 
+// For two sherds, or two reliefs that may be casts, `design` is the second of them.
 struct Proposal {
   std::uint64_t sherd = 0;
   std::uint64_t design = 0;

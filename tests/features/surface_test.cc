@@ -155,7 +155,7 @@ TEST_CASE("a shape keeps to its budget, and is indexed on all sides") {
   }
   CHECK(std::min(upwards, downwards) > 30);
   const Budget relief = Budget::OfRelief(100'000'000);
-  CHECK((relief.patches + relief.spectra) * (kPatchDescriptorSize + 8) < 8U << 20U);
+  CHECK((relief.patches + relief.spectra) * (PatchNetwork::kSize + 8) < 8U << 20U);
 }
 
 TEST_CASE("points in a line make no surface") {

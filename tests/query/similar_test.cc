@@ -147,13 +147,66 @@ TEST_CASE_FIXTURE(MuseumFixture, "the answer is the same on one thread, and with
   }
 }
 
+TEST_CASE_FIXTURE(MuseumFixture, "a copy is a match, and a motif that is absent gives none") {
+  const SimilarResult present = FindSimilar(context, MakeSimilarRequest(OnSlab(0)));
+  CHECK(present.verdict == Verdict::kMatch);
+  CHECK(std::ranges::count(present.hits, Verdict::kMatch, &SimilarHit::verdict) == 2);
+  CHECK(std::ranges::is_sorted(present.hits, {}, &SimilarHit::chance_hits));
+  CHECK(FindSimilar(context, MakeSimilarRequest(OnJar(1))).verdict != Verdict::kMatch);
+  const SimilarHit uncalibrated =
+      Hits(MakeSimilarRequest(OnSlab(0), {.rank = ReliefReranker::kDense})).at(0);
+  CHECK(uncalibrated.verdict == Verdict::kUncertain);
+  CHECK(!uncalibrated.chance_hits);
+}
+
+TEST_CASE_FIXTURE(MuseumFixture,
+                  "an example for brings its own copies, and one against lowers them") {
+  const auto example = [](const MotifLabel& it) {
+    return Example{it.object, {it.centre}, it.radius};
+  };
+  SimilarRequest request = MakeSimilarRequest(OnJar(1));
+  request.like = {example(OnSlab(0))};
+  const std::vector<SimilarHit> hits = Hits(request);
+  CHECK(AveragePrecision(FindRanks(hits, OnJar(1), {OnSlab(2), OnJar(0)})) == 1);
+  CHECK(std::ranges::none_of(hits, [&](const SimilarHit& it) { return IsOn(it, OnSlab(0)); }));
+  INFO("a hit's transform still starts from the query");
+  const auto [x, y, z] = OnJar(1).centre;
+  const cv::Vec4d landed = cv::Matx44d(hits[0].transform[0].data()) * cv::Vec4d(x, y, z, 1);
+  CHECK(cv::norm(cv::Vec3d(landed.val) - cv::Vec3d(hits[0].center.data())) < 1e-3 * hits[0].radius);
+
+  request = MakeSimilarRequest(OnSlab(4), {.top = 100});
+  const int before = FindRanks(Hits(request), OnSlab(4), {OnSlab(2)}).at(0);
+  request.unlike = {example(OnSlab(0))};
+  const int after = FindRanks(Hits(request), OnSlab(4), {OnSlab(2)}).at(0);
+  REQUIRE(before > 0);
+  CHECK((after == 0 || after > before));
+  CHECK(IsOn(Hits(request).at(0), OnJar(2)));
+  request.unlike.resize(kMaxExamples + 1);
+  CHECK_REFUSED(Hits(request), "up to 16 examples");
+}
+
+TEST_CASE_FIXTURE(MuseumFixture, "hits can be limited to a kind, and to a true size") {
+  SimilarRequest request = MakeSimilarRequest(OnSlab(0));
+  CHECK(!Hits(request).at(0).radius_mm);
+  request.only = Kind::kSherd;
+  CHECK(std::ranges::count(Hits(request), Kind::kSherd, &SimilarHit::kind) == 10);
+  request.only.reset();
+  request.min_radius_mm = 5;
+  request.max_radius_mm = 7;
+  const SimilarResult result = FindSimilar(context, request);
+  CHECK_HAS(result.warnings.at(0), "were left out: 3");
+  CHECK(result.hits.size() == 10);
+  CHECK(std::ranges::all_of(
+      result.hits, [](const SimilarHit& it) { return it.radius_mm >= 5 && it.radius_mm <= 7; }));
+}
+
 TEST_CASE_FIXTURE(MuseumFixture, "the trace shows what each stage kept") {
   const Archive archive(museum.folder.path(), Archive::Access::kRead);
   const Record slab = Lookup(archive, "slab");
   const SurfelPyramid pyramid = archive.features().LoadPyramid(slab.serial);
   const Ball ball{pyramid.FromFile().ToCloud(OnSlab(0).centre),
                   static_cast<float>(OnSlab(0).radius * pyramid.header().scale)};
-  const SimilarQuery query{{SelectRegionInBalls(pyramid, {ball}).value()}};
+  SimilarQuery query{{SelectRegionInBalls(pyramid, {ball}).value()}};
   SearchTrace trace;
   const SurfaceCandidates hits =
       SearchSimilar(archive, query, {.except = slab.key}, {.top = 3}, AllCores(), &trace);

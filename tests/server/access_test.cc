@@ -87,8 +87,8 @@ TEST_CASE_FIXTURE(CachedFixture,
   const Daemon daemon(*this);
   const HttpClient reader = Holder(*this, daemon, "visitor");
   const HttpClient editor = Holder(*this, daemon, "curator", true);
-  const Texts searches{"identify", "find",    "similar",    "segment",
-                       "evaluate", "pattern", "reconstruct"};
+  const Texts searches{"identify", "find",    "similar",     "segment",
+                       "evaluate", "pattern", "reconstruct", "compare"};
   for (const Route& route : Routes()) {
     const std::string method(route.method);
     const std::string path(route.path);

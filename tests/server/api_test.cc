@@ -166,6 +166,12 @@ void CheckSearches(ContractChecker& api, const Daemon& daemon) {
   upright["up"] = {1, 0, 0};
   CHECK(daemon.Ask("/api/similar", upright)["marked"]["thumbnail"] !=
         pictured["marked"]["thumbnail"]);
+  const Json pair{{"first", {{"name", "region:left"}}},
+                  {"second", {{"name", "r0"}, {"at", {{36, 12, 0}}}, {"radius", 8}}},
+                  {"views", true}};
+  const Json compared = api.Call("POST", "/api/compare", "", pair);
+  CHECK(compared["verdict"] == "match");
+  CHECK(compared["views"].size() == 1);
   CHECK(api.Call("GET", "/api/regions")["regions"][0]["name"] == "left");
   CHECK(api.Call("DELETE", "/api/regions/{name}", "left")["total"] == 1);
   CHECK(api.Call("POST", "/api/segment", "", {{"name", "s0"}})["pictures"].size() == 3);

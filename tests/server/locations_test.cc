@@ -118,6 +118,9 @@ TEST_CASE_FIXTURE(CachedFixture,
   const auto ask_all = [&](const HttpClient& client) {
     std::vector<Reply> replies{client.Post("/api/similar", pictured),
                                client.Post("/api/similar", About("region:there")),
+                               client.Post("/api/compare", {{"first", {{"name", "region:there"}}},
+                                                            {"second", {{"name", "region:there"}}},
+                                                            {"pictures", true}}),
                                client.Post("/api/similar", by_vertices),
                                client.Post("/api/segment", {{"name", "tray-1"}})};
     for (const char* target : {"/api/objects", "/api/objects/tray-1", "/api/regions",

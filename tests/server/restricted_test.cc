@@ -56,6 +56,8 @@ struct Entangled : CachedFixture {
     CHECK(daemon.Post("/api/pattern", {{"name", "secret"}}).status == 404);
     CHECK(daemon.Post("/api/segment", {{"name", "secret"}}).status == 404);
     CHECK(daemon.Post("/api/similar", About("region:secret-motif")).status == 404);
+    const Json secret{{"name", "region:secret-motif"}};
+    CHECK(daemon.Post("/api/compare", {{"first", secret}, {"second", secret}}).status == 404);
     CHECK(daemon.Post("/api/find", {{"subject", {{"name", "d1"}}}, {"among", {"secret"}}}).status ==
           404);
     CHECK(daemon.Read("/api/status")["sherds"] == 2);

@@ -1,6 +1,5 @@
 #include "tests/support/samples.h"
 
-#include <opencv2/core/quaternion.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
@@ -59,27 +58,6 @@ std::vector<std::string> FindFilesContaining(const std::filesystem::path& folder
     }
   }
   return found;
-}
-
-RawSurface Moved(RawSurface surface, const cv::Matx33d& linear, const cv::Vec3d& translation) {
-  for (FilePoint& point : surface.points) {
-    const cv::Vec3d moved = linear * cv::Vec3d(point.data()) + translation;
-    point = {moved[0], moved[1], moved[2]};
-  }
-  return surface;
-}
-
-cv::Matx33d RandomRotation(Random& random) {
-  return cv::Quatd{random.Normal(1), random.Normal(1), random.Normal(1), random.Normal(1)}
-      .toRotMat3x3();
-}
-
-RawSurface Joined(const std::vector<RawSurface>& surfaces) {
-  RawSurface joined;
-  for (const RawSurface& surface : surfaces) {
-    joined.points.insert(joined.points.end(), surface.points.begin(), surface.points.end());
-  }
-  return joined;
 }
 
 RawSurface SimulatedTray(int sherds, bool with_floor) {

@@ -15,6 +15,7 @@
 #include "base/error.h"
 #include "indexer/extractor.h"
 #include "synthetic/sherd.h"
+#include "tests/support/surfaces.h"
 
 namespace ostraca {
 
@@ -35,11 +36,6 @@ inline const ScanOptions kSimulatedScale{.mm_per_px = kSimulatedMmPerPx};
 // The files below a folder that contain these bytes.
 [[nodiscard]] std::vector<std::string> FindFilesContaining(const std::filesystem::path& folder,
                                                            std::string_view bytes);
-
-[[nodiscard]] RawSurface Moved(RawSurface surface, const cv::Matx33d& linear,
-                               const cv::Vec3d& translation = {});
-[[nodiscard]] cv::Matx33d RandomRotation(Random& random);
-[[nodiscard]] RawSurface Joined(const std::vector<RawSurface>& surfaces);
 
 // Sherds of designs 0, 1, ... in rows of two, 70 mm apart, with or without the floor under them.
 [[nodiscard]] RawSurface SimulatedTray(int sherds, bool with_floor);

@@ -3,11 +3,16 @@
 
 #include "training/matching.h"
 
+#include <hwy/targets.h>
+
 #include <numeric>
 #include <opencv2/core.hpp>
+#include <tuple>
 
+#include "features/surface/descriptor.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
+#include "training/carving_views.h"
 #include "training/layers.h"
 
 // LibTorch replaces the macro CHECK with one that aborts, so these tests use REQUIRE.
@@ -20,7 +25,6 @@ double LossRatio(int steps, const auto& train) {
   std::vector<double> losses;
   const Layers layers = train(MatchingTrainingOptions{
       .steps = steps, .on_step = [&](int /*step*/, double loss) { losses.push_back(loss); }});
-  printf("%f %f\n", losses[0], losses.back());  // TMP
   for (const Layer& layer : layers) REQUIRE(cv::checkRange(layer.weights));
   return std::reduce(losses.end() - steps / 10, losses.end()) /
          std::reduce(losses.begin(), losses.begin() + steps / 10);
@@ -31,16 +35,21 @@ double LossRatio(int steps, const auto& train) {
 TEST_CASE("a convolution gives what LibTorch's does") {
   Random random(1);
   const FeatureMap image{{12, 8}, random.WhiteNoise({3, 96})};
-  for (const auto& [side, stride] : {std::pair(3, 1), {4, 2}}) {
-    std::vector<at::Tensor> parameters = InitializeLayers({{side * side * 3, 5}});
+  for (const auto& [side, stride, outputs] : {std::tuple(3, 1, 16), {4, 2, 32}, {3, 2, 64}}) {
+    std::vector<at::Tensor> parameters = InitializeLayers({{side * side * 3, outputs}});
     parameters[1].fill_(0.3);
-    const FeatureMap ours = Convolve(ToLayers(parameters).at(0), image, stride);
     const at::Tensor theirs =
         Conv2d(parameters, 0, ToTensor(image.pixels).view({1, 8, 12, 3}).permute({0, 3, 1, 2}),
                stride)
             .relu();
-    REQUIRE(ours.size == image.size / stride);
-    REQUIRE(ToTensor(ours.pixels).allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, 5}), 0, 1e-5));
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      const FeatureMap ours = Convolve(ToLayers(parameters).at(0), image, stride);
+      hwy::SetSupportedTargetsForTest(0);
+      REQUIRE(ours.size == image.size / stride);
+      REQUIRE(ToTensor(ours.pixels)
+                  .allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, outputs}), 0, 1e-5));
+    }
   }
 }
 
@@ -54,6 +63,20 @@ TEST_CASE("each matching network learns from a small corpus") {
   REQUIRE(LossRatio(60, [&](const auto& options) {
             return TrainFinishClassifier(40, options, AllCores());
           }) < 0.5);
+}
+
+TEST_CASE("the subject network learns, gives unit vectors, and teaches the patch network") {
+  Layers subject;
+  REQUIRE(LossRatio(60, [&](const auto& options) {
+            return subject = TrainSubjectNetwork(16, options, AllCores());
+          }) < 0.85);
+  Random random(1);
+  const cv::Mat1f rows = DescribeSubjects(CarvingViews(0, 4, {}).Batch(4, 2, random), subject);
+  REQUIRE(rows.size() == cv::Size(SubjectNetwork::kSize, 10));
+  REQUIRE(cv::norm(rows.row(9)) == doctest::Approx(1));
+  REQUIRE(LossRatio(40, [&](const auto& options) {
+            return TrainPatchNetwork(subject, 16, options, AllCores());
+          }) < 0.85);
 }
 
 }  // namespace ostraca

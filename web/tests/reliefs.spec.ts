@@ -103,3 +103,33 @@ test("a brushed region is named and saved, and its match is confirmed", async ({
   await expect(app.hits.first()).toContainText("Rejected");
   expect(archive.run("region", "list").total).toBe(2);
 });
+
+test("hits that are marked right or wrong steer the search, and it can be limited by kind", async ({
+  app,
+  page,
+}) => {
+  const { viewport, x, y, radius } = await openNearMotif(app);
+  await app.choose("Circle");
+  await app.drag(viewport, [x, y], [x - radius, y]);
+  await expect(app.hits.first()).toContainText("Match");
+  const [copy] = readCsv(await app.export(/CSV/));
+  await app.hits.first().click();
+  await app.button("More like this").click();
+  await expect(page.getByRole("group", { name: "Examples" })).toContainText("Like a place on");
+  await app.hits.last().click();
+  await app.button("Fewer like this").click();
+  await expect(app.hits.first()).toBeVisible();
+  expect(readCsv(await app.export(/CSV/)).map((it) => it.x)).not.toContain(copy?.x);
+  await app.expectAccessible();
+
+  await app.button(/^Remove: Like/).click();
+  await app.hits.first().click();
+  await page.getByRole("link", { name: "Compare", exact: true }).click();
+  await expect(page.getByRole("heading", { name: "Where they differ" })).toBeVisible();
+  await page.goBack();
+
+  await app.button("Kind and size").click();
+  await page.getByLabel("Search", { exact: true }).selectOption("Sherds");
+  await app.button("Apply").click();
+  await expect(app.hits.first()).toContainText(/1\. s00/);
+});

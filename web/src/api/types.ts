@@ -51,6 +51,7 @@ export type SimilarHit = SimilarResult["hits"][number];
 export type HitThumbnail = NonNullable<SimilarHit["thumbnail"]>;
 export type Region = ApiResult<"get", "/api/regions">["regions"][number];
 export type FilePoint = SimilarHit["center"];
+export type CompareResult = ApiResult<"post", "/api/compare">;
 
 /** A name that is unambiguous even if an object and a design share an id. */
 export function fullName({ kind, id }: { kind: Kind; id: string }): string {

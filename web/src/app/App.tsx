@@ -4,6 +4,7 @@ import { Navigate, Route, Routes } from "react-router";
 import { ApiError } from "../api/client";
 import { useStatus } from "../api/queries";
 import { CollectionPage } from "../collection/CollectionPage";
+import { ComparePage } from "../compare/ComparePage";
 import { Pending } from "../components/Loading";
 import { GroupsPage } from "../groups/GroupsPage";
 import { MosaicPage } from "../groups/MosaicPage";
@@ -33,6 +34,7 @@ export function App(): JSX.Element {
         <Route path="drawing" element={<NewDrawingPage />} />
         <Route path="groups" element={<GroupsPage />} />
         <Route path="group" element={<MosaicPage />} />
+        <Route path="compare" element={<ComparePage />} />
         <Route path="review" element={<ReviewPage />} />
         <Route path="status" element={<StatusPage />} />
         <Route path="*" element={<Navigate to="/" replace />} />

@@ -12,7 +12,8 @@ export type DecisionInput = Pick<Decision, "ruling" | "relation" | "note">;
 interface Props {
   /** The current decisions on the pair. */
   decisions: Decision[];
-  relations: Decision["relation"][];
+  /** The plain buttons decide on the first. */
+  relations: [Decision["relation"], ...Decision["relation"][]];
   onDecide: (decision: DecisionInput) => Promise<unknown>;
 }
 
@@ -34,7 +35,7 @@ function DecisionSummary({ decision }: { decision: Decision }): JSX.Element {
 type FormProps = Pick<Props, "relations"> & { onSubmit: (decision: DecisionInput) => void };
 
 function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
-  const [relation, setRelation] = useState<Decision["relation"]>("design");
+  const [relation, setRelation] = useState(relations[0]);
   const [note, setNote] = useState("");
   return (
     <Stack gap="xs">
@@ -72,11 +73,15 @@ export function DecisionPanel({ decisions, relations, onDecide }: Props): JSX.El
     if (!isPending) mutate(decision);
   };
   const button = (ruling: Decision["ruling"], label: string, look: object): JSX.Element => (
-    <Button {...look} onClick={() => submit({ ruling, relation: "design", note: "" })}>
+    <Button {...look} onClick={() => submit({ ruling, relation: relations[0], note: "" })}>
       {label}
     </Button>
   );
-  const isUndecided = designRuling(decisions) === undefined;
+  const [usual] = relations;
+  const isUndecided =
+    usual === "design"
+      ? designRuling(decisions) === undefined
+      : decisions.every((it) => it.relation !== usual);
   return (
     <Stack gap={6}>
       <div role="status">

@@ -6,6 +6,7 @@ import type { JSX, ReactNode } from "react";
 import { fetchFile } from "../api/client";
 import { useMayEdit } from "../api/queries";
 import { fullName, type RecordInfo } from "../api/types";
+import { CompareWith } from "../compare/CompareWith";
 import { save } from "../export/files";
 import { ErrorAlert, Warnings } from "./Alerts";
 import { CorrectionForm } from "./CorrectionForm";
@@ -97,6 +98,7 @@ export function RecordBar({ record, children }: Props): JSX.Element {
         </Hint>
         <Group gap="xs">
           {children}
+          {kind !== "design" && <CompareWith id={id} />}
           {mayEdit && (
             <ToolbarButton icon={Wrench} onClick={correcting.open}>
               Correct

@@ -2,6 +2,7 @@ import { Group, SegmentedControl } from "@mantine/core";
 import type { JSX } from "react";
 import { decide } from "../api/decisions";
 import type { Decision } from "../api/types";
+import { compareUrl } from "../app/places";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { DecisionPanel } from "../components/DecisionPanel";
 import { Filters } from "../components/Filters";
@@ -9,7 +10,7 @@ import { EmptyViewport } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
 import { SearchState } from "../components/Progress";
 import { SearchOption, ShowMore } from "../components/SearchOption";
-import { Hint, PaneTitle } from "../components/typography";
+import { Hint, PaneTitle, TextLink } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
 import { Comparison } from "../viewer2d/Comparison";
 import type { Source } from "../viewer2d/PatternImage";
@@ -41,7 +42,14 @@ function EvidencePane({ hit, isStored }: { hit: Candidate; isStored: boolean }):
       </Group>
       <Comparison sherd={sherd} fixed={fixed} overlay={overlay} />
       <div className="pane-footer">
-        <Hint>{formatMetrics(match)}</Hint>
+        <Hint>
+          {formatMetrics(match)}{" "}
+          {isStored && fixed.kind === "sherd" && (
+            <TextLink inherit to={compareUrl({ name: sherd.key }, { name: fixed.key })}>
+              Look for a crack
+            </TextLink>
+          )}
+        </Hint>
         {isStored && (
           <DecisionPanel
             key={found.key}

@@ -8,8 +8,10 @@ import { formatScore, HitRow } from "../components/HitRow";
 import { SearchState } from "../components/Progress";
 import { SearchOption, ShowMore } from "../components/SearchOption";
 import { ExportMenu } from "../export/ExportMenu";
+import { Examples } from "./Examples";
 import { saveHits, saveTable } from "./exports";
 import { MAX_HITS, type SimilarSearch } from "./similarSearch";
+import { SizeFilter } from "./SizeFilter";
 
 interface Props {
   similar: SimilarSearch;
@@ -37,8 +39,13 @@ export function HitList({ similar, selected }: Props): JSX.Element {
       </Group>
       <Group gap="xs">
         <Filters />
+        <SizeFilter />
         <SearchOption name="others" label="On other objects only" />
+        {similar.region && (
+          <SearchOption name="decided" label="Learn from what was confirmed and rejected" />
+        )}
       </Group>
+      <Examples />
       {search ? (
         <SearchState search={search} />
       ) : (
@@ -54,7 +61,7 @@ export function HitList({ similar, selected }: Props): JSX.Element {
               key={index}
               title={`${index + 1}. ${hit.object}`}
               details={[formatScore(hit)]}
-              status={designRuling(hit.decisions)}
+              status={designRuling(hit.decisions) ?? hit.verdict}
               isSelected={hit === selected}
               onSelect={() => (selected ? replace : push)({ hit: String(index + 1) })}
             >

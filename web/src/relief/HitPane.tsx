@@ -1,8 +1,10 @@
-import { CloseButton, Group } from "@mantine/core";
+import { Button, CloseButton, Group } from "@mantine/core";
 import { useMemo, type JSX } from "react";
+import { Link } from "react-router";
 import { Vector3 } from "three";
 import { useMayEdit, useRecord } from "../api/queries";
 import type { SimilarHit } from "../api/types";
+import { compareUrl } from "../app/places";
 import { pointsToText, recordUrl, useUrlState } from "../app/urlState";
 import { DecisionPanel } from "../components/DecisionPanel";
 import { formatScore } from "../components/HitRow";
@@ -11,6 +13,7 @@ import { Hint, PaneTitle } from "../components/typography";
 import { useModel } from "../viewer3d/model";
 import { facing, roundPoint, upVector, viewToNumbers } from "../viewer3d/view";
 import { Viewport3d, type LinkedView, type ViewState } from "../viewer3d/Viewport3d";
+import { ExampleButtons, placeOfHit } from "./Examples";
 import { decideOnHit, hitFromQuery } from "./hitDecisions";
 import { getMmPerUnit, type SimilarSearch } from "./similarSearch";
 
@@ -61,10 +64,28 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
           />
         )}
       </Loading>
+      <Group className="pane-controls" gap="xs">
+        <ExampleButtons hit={hit} />
+        <Button
+          size="xs"
+          variant="default"
+          component={Link}
+          to={compareUrl(
+            { name: `object:${search?.result?.query ?? ""}`, ...selection },
+            placeOfHit(hit),
+          )}
+        >
+          Compare
+        </Button>
+      </Group>
       <div className="pane-footer">
+        {" "}
         <Hint>
+          {" "}
           {formatScore(hit)}
-          {hit.mirrored && ", so it is shown in a mirror"}. The two views move together.
+          {hit.mirrored && ", so it is shown in a mirror"}.
+          {hit.size_ratio !== null && ` It is ${hit.size_ratio.toFixed(2)} of the size.`} The two
+          views move together.
           {mayEdit && !region && own.at.length > 0 && " To confirm a match, save the region first."}
         </Hint>
         {region && (

@@ -2,6 +2,7 @@ import { fromBase64 } from "../api/base64";
 import { decisionsToText, designRuling } from "../api/decisions";
 import type { HitThumbnail, SimilarHit, SimilarResult } from "../api/types";
 import { formatScore } from "../components/HitRow";
+import { STATUSES } from "../components/MatchStatus";
 import { MAX_PANELS, PANEL_PX, saveFigure, type Panel } from "../export/figure";
 import { saveCsv } from "../export/files";
 
@@ -18,7 +19,10 @@ export async function saveHits(
 ): Promise<void> {
   const best = included.slice(0, MAX_PANELS - 1).map((it) => {
     const name = `${hits.indexOf(it) + 1}. ${it.object}`;
-    return toPanel([name, formatScore(it), designRuling(it.decisions) ?? ""], it.thumbnail);
+    return toPanel(
+      [name, formatScore(it), STATUSES[designRuling(it.decisions) ?? it.verdict].label],
+      it.thumbnail,
+    );
   });
   const panels = await Promise.all([toPanel([query, "Searched for"], marked?.thumbnail), ...best]);
   const title = `Places like the one marked on ${query}`;
@@ -28,10 +32,12 @@ export async function saveHits(
 }
 
 export function saveTable({ query, hits }: SimilarResult): void {
-  const rows = hits.map(({ object, score, center, radius, scale, mirrored, decisions }, index) => {
+  const rows = hits.map((hit, index) => {
+    const { object, score, center, radius, scale, mirrored, verdict, chance_hits } = hit;
     const [x, y, z] = center;
-    const decided = decisionsToText(decisions);
-    return { query, rank: index + 1, object, score, decided, x, y, z, radius, scale, mirrored };
+    const decided = decisionsToText(hit.decisions);
+    const place = { x, y, z, radius, scale, mirrored };
+    return { query, rank: index + 1, object, score, decided, ...place, verdict, chance_hits };
   });
   saveCsv(rows, `${query} hits`);
 }

@@ -5,6 +5,7 @@ import { useMemo } from "react";
 import { call, runJob } from "../api/client";
 import { useSearch, type Search } from "../api/search";
 import type { FilePoint, Region, SimilarResult, Summary } from "../api/types";
+import { placeFromText } from "../app/places";
 import { pointsFromText, pointsToText, useUrlState } from "../app/urlState";
 import type { QueryRegion } from "../viewer3d/model";
 import { roundPoint, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
@@ -27,7 +28,17 @@ export function regionParams(
   what: QueryRegion | { region: string } | "whole" | null,
   view?: View,
 ): Record<string, string | null> {
-  const nothing = { at: null, radius: null, region: null, whole: null, hit: null, top: null };
+  const nothing = {
+    at: null,
+    radius: null,
+    region: null,
+    whole: null,
+    hit: null,
+    top: null,
+    like: null,
+    unlike: null,
+    decided: null,
+  };
   const base = { ...nothing, view: view ? pointsToText([viewToNumbers(view)]) : null };
   if (what === "whole") return { ...base, whole: "1" };
   if (what && "at" in what)
@@ -68,6 +79,12 @@ export function useSimilarSearch(summary: Summary, front: View): SimilarSearch {
     options: { top },
     others: params.has("others"),
     where: params.getAll("where"),
+    like: params.getAll("like").map(placeFromText),
+    unlike: params.getAll("unlike").map(placeFromText),
+    decided: Boolean(name) && params.has("decided"),
+    only: (["relief", "sherd"] as const).find((it) => it === params.get("only")),
+    min_radius_mm: Number(params.get("min")) || undefined,
+    max_radius_mm: Number(params.get("max")) || undefined,
     thumbnails: true,
     up: roundPoint(upVector(view ?? front), 1),
   };

@@ -4,23 +4,25 @@ import { useState, type JSX } from "react";
 import { useRecord } from "../api/queries";
 import type { Proposal } from "../api/types";
 import { recordUrl } from "../app/urlState";
+import { ComparisonPanes } from "../compare/ComparisonPanes";
 import { EmptyViewport, Loading } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
 import { Hint, PaneTitle } from "../components/typography";
-import { displayName, formatMetrics, type Candidate } from "../pattern/candidates";
+import { displayName, formatMetrics } from "../pattern/candidates";
 import { Comparison } from "../viewer2d/Comparison";
 import { paintPattern } from "../viewer2d/painting";
 import { patternQuery, storedSource } from "../viewer2d/PatternImage";
 import { Viewport2d } from "../viewer2d/Viewport2d";
-import { targetOf } from "./proposals";
+import { isOfCasts, proposalKey, targetOf } from "./proposals";
+import type { Evidence } from "./useQueue";
 
 interface Props {
   proposal: Proposal;
-  evidence: UseQueryResult<Candidate | null>;
+  evidence: UseQueryResult<Evidence>;
 }
 
 /** The sherd, and beside it the sherd overlaid on the proposed design or sherd. */
-export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
+function SherdPanes({ proposal, evidence }: Props): JSX.Element {
   const sherd = storedSource({ kind: "sherd", id: proposal.object });
   const target = storedSource(targetOf(proposal));
   const image = useQuery(patternQuery(sherd));
@@ -58,7 +60,7 @@ export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
           <StatusBadge status={proposal.verdict} />
         </Group>
         <Loading query={evidence}>
-          {(it) =>
+          {({ candidate: it }) =>
             it ? (
               <Comparison sherd={it.sherd} fixed={it.fixed} overlay={it.overlay} />
             ) : (
@@ -69,9 +71,20 @@ export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
           }
         </Loading>
         <div className="pane-footer short">
-          <Hint>{evidence.data && formatMetrics(evidence.data.match)}</Hint>
+          <Hint>{evidence.data?.candidate && formatMetrics(evidence.data.candidate.match)}</Hint>
         </div>
       </section>
     </>
+  );
+}
+
+export function ProposalPanes({ proposal, evidence }: Props): JSX.Element {
+  if (!isOfCasts(proposal)) return <SherdPanes proposal={proposal} evidence={evidence} />;
+  const casts = evidence.data?.casts;
+  if (casts) return <ComparisonPanes key={proposalKey(proposal)} compared={casts} />;
+  return (
+    <div className="pane two-panes">
+      <Loading query={evidence}>{() => <EmptyViewport>{null}</EmptyViewport>}</Loading>
+    </div>
   );
 }

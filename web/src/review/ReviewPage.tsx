@@ -5,6 +5,8 @@ import type { JSX } from "react";
 import { Link } from "react-router";
 import { fetchFile } from "../api/client";
 import { useMayEdit } from "../api/queries";
+import type { Proposal } from "../api/types";
+import { compareUrl } from "../app/places";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { ErrorAlert } from "../components/Alerts";
 import { Filters } from "../components/Filters";
@@ -18,6 +20,7 @@ import { ProposalPanes } from "./ProposalPanes";
 import {
   allProposals,
   describePair,
+  isOfCasts,
   proposalKey,
   useBatches,
   type Batches,
@@ -100,9 +103,33 @@ function Finished({ queue }: { queue: Queue }): JSX.Element {
 
 async function saveProposals(selection: Selection): Promise<void> {
   const rows: Row[] = [];
-  for (const { object, design, other, score, verdict, pose } of await allProposals(selection))
-    rows.push({ sherd: object, ...(other ? { other } : { design }), score, verdict, ...pose });
+  const proposals = await allProposals(selection);
+  const hasCasts = proposals.some(isOfCasts);
+  for (const it of proposals) {
+    const { object, design, other, score, verdict, pose, relation } = it;
+    const placed = Object.entries(pose).map(
+      ([name, value]) => [name, isOfCasts(it) ? "" : value] as const,
+    );
+    rows.push({
+      sherd: object,
+      ...(selection.links ? { other } : { design }),
+      score,
+      verdict,
+      ...Object.fromEntries(placed),
+      ...(hasCasts && { other, relation }),
+    });
+  }
   saveCsv(rows, "proposals");
+}
+
+function proposalUrl(proposal: Proposal): string {
+  const { object, design, other } = proposal;
+  if (isOfCasts(proposal))
+    return compareUrl({ name: `object:${object}` }, { name: `object:${other}` });
+  return recordUrl(
+    { kind: "sherd", id: object },
+    other ? { among: "sherds", hit: other } : { hit: design },
+  );
 }
 
 function Review({ batches, selection }: { batches: Batches; selection: Selection }): JSX.Element {
@@ -112,7 +139,7 @@ function Review({ batches, selection }: { batches: Batches; selection: Selection
   const last = steps.at(-1);
   const remaining = waiting.length + unread;
   const hasOpen = remaining > 0 || steps.some((it) => it.action === "skipped");
-  const { data: candidate } = evidence;
+  const candidate = evidence.data?.candidate;
   return (
     <div className="workspace">
       {current ? (
@@ -143,10 +170,7 @@ function Review({ batches, selection }: { batches: Batches; selection: Selection
             <li key={proposalKey(it)} aria-current={it === current}>
               <Anchor
                 component={Link}
-                to={recordUrl(
-                  { kind: "sherd", id: it.object },
-                  it.other ? { among: "sherds", hit: it.other } : { hit: it.design },
-                )}
+                to={proposalUrl(it)}
                 size="sm"
                 c="black"
                 className="wrapping"
@@ -175,7 +199,7 @@ export function ReviewPage(): JSX.Element {
           aria-label="What is proposed"
           size="xs"
           data={[
-            { value: "", label: "Designs" },
+            { value: "", label: "Designs and casts" },
             { value: "1", label: "Links between sherds" },
           ]}
           value={selection.links ? "1" : ""}

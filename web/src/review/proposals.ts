@@ -20,7 +20,7 @@ export type Batches = UseInfiniteQueryResult<InfiniteData<Batch>>;
 /** Which proposals to list. */
 export interface Selection {
   where: string[];
-  /** Those between two sherds, rather than between a sherd and a design. */
+  /** Those between two sherds, rather than those of designs and of casts. */
   links: boolean;
 }
 
@@ -28,9 +28,16 @@ export function proposalKey({ object, design, other }: Proposal): string {
   return JSON.stringify([object, design, other]);
 }
 
-/** What the sherd is proposed to match. */
-export function targetOf({ design, other }: Proposal): { kind: Kind; id: string } {
-  return other ? { kind: "sherd", id: other } : { kind: "design", id: design };
+/** Whether it says that two reliefs are from one mould. */
+export function isOfCasts({ relation }: Proposal): boolean {
+  return relation === "mould";
+}
+
+/** What the object is proposed to match. */
+export function targetOf(proposal: Proposal): { kind: Kind; id: string } {
+  const { design, other } = proposal;
+  if (!other) return { kind: "design", id: design };
+  return { kind: isOfCasts(proposal) ? "relief" : "sherd", id: other };
 }
 
 export function describePair({ object, design, other }: Proposal): string {

@@ -4,9 +4,10 @@ import { cache, COSTLY, type QueryOf } from "../api/cache";
 import { call } from "../api/client";
 import { decide } from "../api/decisions";
 import { fullName, type Decision, type Proposal } from "../api/types";
+import { comparisonQuery, type Compared } from "../compare/comparison";
 import { toCandidate, type Candidate } from "../pattern/candidates";
 import { patternQuery, storedSource } from "../viewer2d/PatternImage";
-import { proposalKey, targetOf, type Batches } from "./proposals";
+import { isOfCasts, proposalKey, targetOf, type Batches } from "./proposals";
 
 /** The length of the visible queue. More are fetched when fewer remain. */
 export const MAX_LISTED = 50;
@@ -21,14 +22,19 @@ export interface Step {
   number?: number;
 }
 
+/** It has neither if a sherd no longer fits at all. */
+export interface Evidence {
+  candidate?: Candidate;
+  casts?: Compared;
+}
+
 export interface Queue {
   /** The remaining proposals, starting with the one on screen. */
   waiting: Proposal[];
   /** The number of proposals not yet fetched. */
   unread: number;
   steps: Step[];
-  /** Null if the two no longer fit at all. */
-  evidence: UseQueryResult<Candidate | null>;
+  evidence: UseQueryResult<Evidence>;
   error: Error | null;
   act: (action: Action) => void;
   undo: () => void;
@@ -48,10 +54,14 @@ async function fetchDecisions(proposal: Proposal): Promise<Decision[]> {
 async function recordDecision(
   proposal: Proposal,
   ruling: "confirmed" | "rejected",
-  pose: Proposal["pose"],
+  { candidate, casts }: Evidence,
 ): Promise<Step> {
   if ((await fetchDecisions(proposal)).length > 0) return { proposal, action: "overtaken" };
-  const { number } = await decide({ ...endpoints(proposal), ruling, pose });
+  const { relation, pose } = proposal;
+  const placed = casts
+    ? { transform: casts.result.transform }
+    : { pose: candidate?.match.pose ?? pose };
+  const { number } = await decide({ ...endpoints(proposal), ruling, relation, ...placed });
   return { proposal, action: ruling, number };
 }
 
@@ -60,25 +70,30 @@ async function withdraw({ proposal, number }: Step): Promise<void> {
   const decisions = await fetchDecisions(proposal);
   if (decisions.some((it) => it.number !== number))
     throw new Error(
-      `somebody has decided on ${proposal.object} since; open that sherd to see what they say`,
+      `somebody has decided on ${proposal.object} since; open it to see what they say`,
     );
   if (decisions.length > 0) await decide({ ...endpoints(proposal), ruling: "withdrawn" });
 }
 
-function evidenceQuery(proposal: Proposal | undefined): QueryOf<Candidate | null> {
+function evidenceQuery(proposal: Proposal | undefined): QueryOf<Evidence> {
   return {
     ...COSTLY,
     queryKey: ["evidence", proposal ? proposalKey(proposal) : ""],
     queryFn: async ({ signal }) => {
-      if (!proposal) return null;
+      if (!proposal) return {};
+      const { first, second } = endpoints(proposal);
+      if (isOfCasts(proposal))
+        return { casts: await cache.query(comparisonQuery({ name: first }, { name: second })) };
       const sherd = storedSource({ kind: "sherd", id: proposal.object });
-      const body = { subject: sherd.subject, among: [endpoints(proposal).second], laid: true };
+      const body = { subject: sherd.subject, among: [second], laid: true };
       const path = proposal.other ? "/api/find" : "/api/identify";
       const [match] = (await call("post", path, { body, signal })).hits;
       const target = storedSource(targetOf(proposal));
       await Promise.all([sherd, target].map((it) => cache.query(patternQuery(it))));
       // Keep the proposal's verdict: one computed against a single design would be overconfident.
-      return match ? toCandidate(sherd, { ...match, verdict: proposal.verdict }, []) : null;
+      return {
+        candidate: match && toCandidate(sherd, { ...match, verdict: proposal.verdict }, []),
+      };
     },
   };
 }
@@ -115,11 +130,10 @@ export function useQueue(batches: Batches, mayEdit: boolean): Queue {
     // Allow a decision only once the evidence has loaded.
     if (!current || (action !== "skipped" && (!mayEdit || !evidence.isSuccess))) return;
     runOnce(async () => {
-      const pose = evidence.data?.match.pose ?? current.pose;
       const step =
         action === "skipped"
           ? { proposal: current, action }
-          : await recordDecision(current, action, pose);
+          : await recordDecision(current, action, evidence.data ?? {});
       setSteps((before) => [...before, step]);
     });
   };

@@ -1,4 +1,11 @@
-import { useLayoutEffect, useState, type JSX, type ReactNode } from "react";
+import {
+  useLayoutEffect,
+  useState,
+  type Dispatch,
+  type JSX,
+  type ReactNode,
+  type SetStateAction,
+} from "react";
 import type { Point } from "../api/types";
 import { useGestures, type Drag, type Pixel } from "../components/gestures";
 import { getContext2d, useCanvas } from "../components/useCanvas";
@@ -20,16 +27,18 @@ interface Props {
   hasScale?: boolean;
   tool?: Tool2d;
   onMark?: (points: Point[]) => void;
+  /** A state that several viewports share, so that they move together. */
+  linked?: [PanZoom, Dispatch<SetStateAction<PanZoom>>];
   children?: ReactNode;
 }
 
 /** The user's zoom and pan, relative to the view that fits `box`. */
-interface PanZoom {
+export interface PanZoom {
   zoom: number;
   offset: Point;
 }
 
-const FITTED: PanZoom = { zoom: 1, offset: [0, 0] };
+export const FITTED: PanZoom = { zoom: 1, offset: [0, 0] };
 /** Smaller drags are ignored as accidental. */
 const MIN_MARK_PX = 12;
 
@@ -44,7 +53,8 @@ function extendShape(tool: Tool2d, before: Point[], from: Point, at: Point, gap:
 export function Viewport2d(props: Props): JSX.Element {
   const { label, box, paint, isLit, isDark = false, tool = "move", onMark } = props;
   const [canvas, { width, height }] = useCanvas();
-  const [panZoom, setPanZoom] = useState(FITTED);
+  const own = useState(FITTED);
+  const [panZoom, setPanZoom] = props.linked ?? own;
   const [light, setLight] = useState(DEFAULT_LIGHT);
   const [draft, setDraft] = useState<Point[]>([]);
   const fitScale = 0.9 * Math.min(width / box.width, height / box.height);
