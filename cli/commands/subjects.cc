@@ -26,9 +26,12 @@ Example ParsePlace(const std::string& word) {
   const std::size_t sign = word.rfind('@');
   if (sign == std::string::npos || word.find_first_of(",;", sign) == std::string::npos)
     return {word};
-  const std::vector<double> numbers =
-      ParseNumbers(word, word.substr(sign + 1), 4, 4, "give a place as ID@x,y,z,radius");
-  return {word.substr(0, sign), {{numbers[0], numbers[1], numbers[2]}}, numbers[3]};
+  try {
+    const std::vector<double> numbers = ParseNumbers(word, word.substr(sign + 1), 4, 4, "");
+    return {word.substr(0, sign), {{numbers[0], numbers[1], numbers[2]}}, numbers[3]};
+  } catch (const std::runtime_error&) {
+    Fail(ErrorKind::kUsage, "{}: give a place as ID@x,y,z,radius", word);
+  }
 }
 
 }  // namespace ostraca

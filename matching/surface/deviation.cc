@@ -22,7 +22,7 @@ struct Cell {
   float area = 0;  // This and `volume` are of the surfels that have heights.
   float volume = 0;
   float missing_area = 0;
-  float worn_volume = 0;  // The part of `volume` that wear is expected to make.
+  float worn_volume = 0;  // What wear is expected to take off or fill in.
 
   void Add(const Cell& other, float weight) {
     area += weight * other.area;
@@ -66,7 +66,7 @@ class CellGrid {
       (std::isnan(map.heights[i]) ? cell->missing_area : cell->area) += area;
       if (std::isnan(map.heights[i])) continue;
       cell->volume += area * map.heights[i];
-      cell->worn_volume += area * worn[i];
+      cell->worn_volume += area * std::abs(worn[i]);
     }
     for (Cell& cell : grid.values) {
       cell.at /= cell.area + cell.missing_area;
@@ -150,14 +150,14 @@ std::vector<SurfaceDifference> FindBlobs(const DeviationMap& map, const std::vec
     });
     const float ground = Quantile(heights, 0.5);
     const float contrast = inside.Height() - ground;
+
     if (std::abs(contrast) < min_contrast || contrast * inside.Height() < 0 ||
         around.missing_area > 0.12F * around.area)
       continue;
     // Where the surface is worn all round, a blob has to stand out from that.
     for (float& height : heights) height = std::abs(height - ground);
     // Wear is uneven, so up to three times the usual is put down to it.
-    const float by_wear =
-        std::max(0.0F, std::copysign(3.0F, contrast) * inside.worn_volume / inside.area);
+    const float by_wear = 3 * inside.worn_volume / inside.area;
     const float unrest = Quantile(heights, 0.6) + map.noise + by_wear;
     blobs.push_back(
         {&cell, ground, contrast, (std::abs(contrast) - unrest) * std::pow(radius, 0.4F)});

@@ -1,6 +1,7 @@
 #include "matching/surface/partial_match.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "matching/surface/bayesian_fusion.h"
@@ -63,6 +64,16 @@ PartialMatch MatchRegions(const Region& a, const Region& b) {
                            static_cast<float>(probability)});
   }
   return match;
+}
+
+PartialMatch MatchBothWays(const Region& a, const Region& b) {
+  const PartialMatch there = MatchRegions(a, b);
+  const PartialMatch back = MatchRegions(b, a);
+  const auto mean = [&](double PartialMatch::* score) {
+    return std::sqrt(there.*score * back.*score);
+  };
+  return {mean(&PartialMatch::points), mean(&PartialMatch::product), mean(&PartialMatch::bayes),
+          mean(&PartialMatch::segments)};
 }
 
 }  // namespace ostraca

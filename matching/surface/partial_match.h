@@ -26,4 +26,8 @@ struct PartialMatch {
 
 [[nodiscard]] PartialMatch MatchRegions(const Region& a, const Region& b);
 
+// The geometric mean of each score in the two directions, without pairs. In one direction, a region
+// with few salient points scores high, since they have few rivals.
+[[nodiscard]] PartialMatch MatchBothWays(const Region& a, const Region& b);
+
 }  // namespace ostraca

@@ -91,7 +91,8 @@ std::optional<QueryRegion> SelectRegionInBalls(const SurfelPyramid& pyramid,
   const Surfel nearest = std::ranges::min(
       surfels, {}, [&](const Surfel& it) { return SquaredNorm(it.at - query.middle); });
   // The nearest surfel alone may be a sliver, or lie on the wall of a groove.
-  const float near = std::sqrt(SquaredNorm(nearest.at - query.middle)) + 0.15F * bound;
+  const float near =
+      std::sqrt(SquaredNorm(nearest.at - query.middle)) + 0.15F * std::min(bound, 0.2F);
   cv::Vec3f seed = 1e-9F * nearest.normal;
   for (const Surfel& surfel : surfels) {
     const float distance = std::sqrt(SquaredNorm(surfel.at - query.middle));

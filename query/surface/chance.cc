@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "matching/pattern/verdict.h"
-
 namespace ostraca {
 namespace {
 
@@ -15,25 +13,25 @@ namespace {
 constexpr std::size_t kChanceRank = 40;
 constexpr float kTailScale = 0.04F;
 // A small scope is no safer than a large one, and a frieze may have that many true repeats.
-constexpr float kMinChanceScore = 0.33F;
+constexpr float kMinChanceScore = 0.37F;
 constexpr float kMaxChanceScore = 0.6F;
 
-constexpr float kCrowdingCost = 0.04F;  // For each factor of e in the number of better places.
+// A place that is less than this above the chance place loses the cost for each factor of e in the
+// number of such places on its object.
+constexpr float kMaxDoubtfulLead = 0.09F;
+constexpr float kCrowdingCost = 0.04F;
 
 }  // namespace
 
 void JudgeAgainstChance(SurfaceCandidates& places) {
   std::ranges::stable_sort(places, std::greater(), &SurfaceCandidate::score);
-  const float chance = std::clamp(places.size() < kChanceRank ? 0 : places[kChanceRank - 1].score,
-                                  kMinChanceScore, kMaxChanceScore);
+  const float typical = places.size() < kChanceRank ? 0 : places[kChanceRank - 1].score;
+  const float chance = std::clamp(typical, kMinChanceScore, kMaxChanceScore);
   std::map<std::uint64_t, float> doubtful;
   for (SurfaceCandidate& place : places) {
-    const auto e_value = [&] {
-      return kChanceRank * std::exp(std::min(4.0F, (chance - place.score) / kTailScale));
-    };
-    if (ClassifyEValue(e_value()) == Verdict::kNone)
+    if (place.score < std::min(typical, kMaxChanceScore) + kMaxDoubtfulLead)
       place.score -= kCrowdingCost * std::log(++doubtful[place.found.key]);
-    place.e_value = e_value();
+    place.e_value = kChanceRank * std::exp(std::min(4.0F, (chance - place.score) / kTailScale));
   }
 }
 

@@ -65,8 +65,7 @@ struct VerifyOptions {
 
 struct RerankOptions {
   SimilarOptions search;
-  std::size_t depth = kMinDepth;
-  std::size_t num_to_fuse = 3 * depth;
+
   // The fusion's weight beside the earlier stages' score. More than this ranks worse.
   float fusion_weight = 0.05F;
 };
@@ -139,7 +138,7 @@ Candidates Verify(const Pyramids& pyramids, const SimilarQuery& query, const Lik
 
 void ScoreByFusion(const Region& a, const Region& b, const RerankOptions& options,
                    SurfaceCandidate& candidate) {
-  const PartialMatch match = MatchRegions(a, b);
+  const PartialMatch match = MatchBothWays(a, b);
   candidate.fusion = static_cast<float>(match.bayes);
   const float blend = std::lerp(candidate.score, candidate.fusion, options.fusion_weight);
   const std::array<double, 6> scores{blend,         candidate.agreement, match.bayes,
@@ -175,7 +174,7 @@ Candidates Rerank(const Pyramids& pyramids, const SimilarQuery& query, Candidate
     const float radius = 1.05F * query.Template(it.side).extent * it.support.radius;
     return BuildRegion(pyramid.Within(level, it.support.frame.origin, radius), level, it.support);
   };
-  all = KeepBest(std::move(all), options.num_to_fuse);
+
   ParallelFor(task, "fusing", all.size(), [&](std::size_t i) {
     ScoreByFusion(sides[all[i].side], load_region(all[i]), options, all[i]);
   });
@@ -213,10 +212,15 @@ Candidates SearchSimilar(const Archive& archive, SimilarQuery& query, const Scop
   if (UsesAlignment(options.rank)) {
     all = Verify(pyramids, query, options.rank == ReliefReranker::kAll ? &scorer : nullptr,
                  std::move(all), {depth}, task);
+    all = KeepBest(std::move(all), SIZE_MAX);
     RecordStage(trace, "verify", all);
+  } else {
+    // Keypoints are too sparse to serve as poses, so the baselines get the first round's too.
+    all = KeepBest(std::move(all), 3 * depth, IsSamePose);
+    Align(pyramids, query, VerifyOptions().rounds.front().aligner, all, task);
   }
 
-  all = Rerank(pyramids, query, std::move(all), {options, depth}, task);
+  all = Rerank(pyramids, query, std::move(all), {options}, task);
   RecordStage(trace, "rerank", all);
   return all;
 }

@@ -150,6 +150,7 @@ TEST_CASE_FIXTURE(MuseumFixture, "the answer is the same on one thread, and with
 TEST_CASE_FIXTURE(MuseumFixture, "a copy is a match, and a motif that is absent gives none") {
   const SimilarResult present = FindSimilar(context, MakeSimilarRequest(OnSlab(0)));
   CHECK(present.verdict == Verdict::kMatch);
+
   CHECK(std::ranges::count(present.hits, Verdict::kMatch, &SimilarHit::verdict) == 2);
   CHECK(std::ranges::is_sorted(present.hits, {}, &SimilarHit::chance_hits));
   CHECK(FindSimilar(context, MakeSimilarRequest(OnJar(1))).verdict != Verdict::kMatch);
@@ -174,13 +175,18 @@ TEST_CASE_FIXTURE(MuseumFixture,
   const cv::Vec4d landed = cv::Matx44d(hits[0].transform[0].data()) * cv::Vec4d(x, y, z, 1);
   CHECK(cv::norm(cv::Vec3d(landed.val) - cv::Vec3d(hits[0].center.data())) < 1e-3 * hits[0].radius);
 
-  request = MakeSimilarRequest(OnSlab(4), {.top = 100});
-  const int before = FindRanks(Hits(request), OnSlab(4), {OnSlab(2)}).at(0);
-  request.unlike = {example(OnSlab(0))};
-  const int after = FindRanks(Hits(request), OnSlab(4), {OnSlab(2)}).at(0);
-  REQUIRE(before > 0);
-  CHECK((after == 0 || after > before));
-  CHECK(IsOn(Hits(request).at(0), OnJar(2)));
+  request = MakeSimilarRequest(OnSlab(0));
+  const auto score_on_jar = [&] {
+    const std::vector<SimilarHit> all = Hits(request);
+    const auto hit =
+        std::ranges::find_if(all, [&](const SimilarHit& it) { return IsOn(it, OnJar(0)); });
+    return hit == all.end() ? 0 : hit->score;
+  };
+  const double before = score_on_jar();
+  request.unlike = {example(OnSlab(3))};
+  CHECK(score_on_jar() == doctest::Approx(before).epsilon(0.01));
+  request.unlike = {example(OnSlab(2))};
+  CHECK(score_on_jar() < before - 0.05);
   request.unlike.resize(kMaxExamples + 1);
   CHECK_REFUSED(Hits(request), "up to 16 examples");
 }
@@ -226,7 +232,8 @@ TEST_CASE_FIXTURE(MuseumFixture, "the fusion alone can rank") {
   const std::vector<SimilarHit> hits =
       Hits(MakeSimilarRequest(OnSlab(0), {.top = 100, .rank = ReliefReranker::kBayes}));
   CHECK(std::ranges::all_of(hits, [](const SimilarHit& hit) { return hit.score == hit.fusion; }));
-  // Measured: 0.52. With this floor, one of the two copies is among the first few hits.
+
+  // With this floor, one of the two copies is among the first few hits.
   CHECK(AveragePrecision(FindRanks(hits, OnSlab(0), {OnSlab(2), OnJar(0)})) >= 0.25);
 }
 

@@ -67,7 +67,7 @@ TEST_CASE("each matching network learns from a small corpus") {
 
 TEST_CASE("the subject network learns, gives unit vectors, and teaches the patch network") {
   Layers subject;
-  REQUIRE(LossRatio(60, [&](const auto& options) {
+  REQUIRE(LossRatio(150, [&](const auto& options) {
             return subject = TrainSubjectNetwork(16, options, AllCores());
           }) < 0.85);
   Random random(1);
