@@ -49,6 +49,9 @@ void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideReq
          "a link joins a sherd and a design, two objects, two designs or two regions; `ostraca "
          "region save` names a region of a relief");
   }
+  if (first.IsInSpace() != second.IsInSpace() && request.relation != Relation::kMould &&
+      request.relation != Relation::kVessel)
+    Fail(ErrorKind::kUsage, "a sherd and a relief may share a mould or a vessel; give --relation");
   if (second.record.collection == Collection::kDesigns && request.relation == Relation::kVessel)
     Fail(ErrorKind::kUsage, "a design is no part of a vessel; link the two sherds");
   if (first.IsInSpace() || second.IsInSpace() ? request.pose.has_value()

@@ -17,7 +17,7 @@ constexpr int kSidePx = 160;
 constexpr double kPi = std::numbers::pi;
 
 // Petals around a boss, or over part of the circle a palmette.
-Strokes Fan(Random& random, bool is_whole) {
+CarvedStrokes Fan(Random& random, bool is_whole) {
   const int count = random.Between(is_whole ? 4 : 5, 9);
   const double spread = is_whole ? 2 * kPi : random.Uniform(2, 3.6);
   const cv::Point2d root(0, is_whole ? 0 : -0.45);
@@ -26,7 +26,7 @@ Strokes Fan(Random& random, bool is_whole) {
   const double taper = random.Uniform(0.3, 1.5);
   const double curl = random.Uniform(-1, 1.5);
   const bool is_veined = random.Chance(0.5);
-  Strokes strokes{{root, 0, 0, 0, 0.8 * inner, 0.8 * inner, random.Uniform(0.8, 1.5)}};
+  CarvedStrokes strokes{{root, 0, 0, 0, 0.8 * inner, 0.8 * inner, random.Uniform(0.8, 1.5)}};
   for (int i = 0; i < count; ++i) {
     const double aside = spread * (i - (count - 1) / 2.0) / count;
     const double length = is_whole ? 0.75 - inner : (0.5 + 0.45 * std::cos(aside)) - inner / 2;
@@ -40,7 +40,7 @@ Strokes Fan(Random& random, bool is_whole) {
   return strokes;
 }
 
-void Carve(const Stroke& stroke, double roundness, cv::Mat1f& heights) {
+void Carve(const CarvedStroke& stroke, double roundness, cv::Mat1f& heights) {
   cv::Mat1f rib = RasterizeStroke(stroke, kSidePx, 1);
   cv::pow(rib, roundness, rib);
   rib *= stroke.height;
@@ -55,14 +55,14 @@ void Carve(const Stroke& stroke, double roundness, cv::Mat1f& heights) {
 
 cv::Mat1f SimulateMotif(std::uint64_t motif, const StyleJitter& jitter) {
   Random prototype(motif);
-  const Strokes strokes = motif % 4 < 2 ? Fan(prototype, motif % 4 == 0)
-                                        : Branching(prototype, motif % 4 == 2 ? 0.8 : 5);
+  const CarvedStrokes strokes = motif % 4 < 2 ? Fan(prototype, motif % 4 == 0)
+                                              : Branching(prototype, motif % 4 == 2 ? 0.8 : 5);
   const double roundness = prototype.Uniform(0.25, 0.7);
   const double depth = std::exp(prototype.Uniform(std::log(0.04), std::log(0.2)));
 
   Random random(motif * 1'000'003 + jitter.seed + 1);
   cv::Mat1f heights(kSidePx, kSidePx, 0.0F);
-  for (const Stroke& stroke : strokes)
+  for (const CarvedStroke& stroke : strokes)
     Carve(Jittered(stroke, jitter.variation, random), roundness, heights);
   // Proportions differ as a whole too.
   cv::remap(heights.clone(), heights,

@@ -53,8 +53,8 @@ struct Section {
 };
 
 // Visits the pixels of each stroke with their height.
-void ForEachPixel(const Strokes& strokes, Section section, const auto& visit) {
-  for (const Stroke& stroke : strokes) {
+void ForEachPixel(const CarvedStrokes& strokes, Section section, const auto& visit) {
+  for (const CarvedStroke& stroke : strokes) {
     const cv::Mat1f rib = RasterizeStroke(stroke, kSide, SimulatedCarving::kExtentRadii);
     for (int i = 0; i < kSide * kSide; ++i) {
       if (rib(i) > 0) visit(i, static_cast<float>(stroke.height) * section(rib(i)));
@@ -62,7 +62,7 @@ void ForEachPixel(const Strokes& strokes, Section section, const auto& visit) {
   }
 }
 
-cv::Mat1f CarveMasses(const Strokes& masses, Section section) {
+cv::Mat1f CarveMasses(const CarvedStrokes& masses, Section section) {
   cv::Mat1f heights(kSide, kSide, 0.0F);
   ForEachPixel(masses, section, [&](int i, float own) { heights(i) = std::max(heights(i), own); });
   return heights;
@@ -83,8 +83,8 @@ cv::Mat1f Texture(Random& random) {
 }
 
 // Other carving nearby, and mouldings or a frame.
-Strokes Surroundings(Random& random) {
-  Strokes strokes;
+CarvedStrokes Surroundings(Random& random) {
+  CarvedStrokes strokes;
   for (int count = random.Chance(0.75) ? random.Between(1, 5) : 0; count > 0; --count) {
     const double angle = random.Angle();
     const double width = LogUniform(0.06, 0.45, random);
@@ -144,7 +144,7 @@ cv::Mat1f Carve(std::uint64_t subject, Random& hand, cv::Mat1f& outline) {
   ForEachPixel(layout.features, {static_cast<float>(hand.Uniform(0.5, 1.5))},
                [&](int i, float own) { heights(i) += emphasis * own * outline(i); });
   // Details of the carver's own.
-  Strokes extras;
+  CarvedStrokes extras;
   for (int count = hand.Between(-3, 4); count > 0; --count) {
     extras.push_back({{hand.Normal(0.4), hand.Normal(0.4)},
                       hand.Angle(),

@@ -27,18 +27,20 @@ struct Dice {
   }
 };
 
-Stroke Centred(cv::Point2d centre, double heading, double length, double width, double height) {
+CarvedStroke Centred(cv::Point2d centre, double heading, double length, double width,
+                     double height) {
   return {centre - Heading(heading) * (length / 2), heading, length, 0, width, width, height};
 }
 
 // A knob, pit, ridge or groove, sometimes with a ring or another knob of its own.
-void AddFeature(cv::Point2d centre, double heading, Dice& dice, Strokes& features) {
+void AddFeature(cv::Point2d centre, double heading, Dice& dice, CarvedStrokes& features) {
   Random& random = dice.subject;
   const bool is_line = random.Chance(0.5);
   const double length = is_line ? random.Uniform(0.2, 0.7) : random.Uniform(0, 0.2);
   const double width = is_line ? random.Uniform(0.04, 0.12) : random.Uniform(0.08, 0.24);
   const double sign = random.Chance(0.55) ? 1 : -1;
-  Stroke feature = Centred(centre, heading, length, width, sign * random.Uniform(1.5, 4) * width);
+  CarvedStroke feature =
+      Centred(centre, heading, length, width, sign * random.Uniform(1.5, 4) * width);
   feature.last_width *= std::exp(random.Normal(0.4));
   feature.curl = random.Normal(is_line ? 0.9 : 0.2);
   features.push_back(feature);
@@ -104,9 +106,9 @@ SubjectLayout SymmetricBody(Dice& dice) {
   const double width = dice.Varied(0.5, 0.85, 0.1);
   layout.masses.push_back(Centred({}, kPi / 2, std::max(0.0, 1.8 - 2 * width), width, 1.2));
   layout.masses.back().first_width *= random.Uniform(0.65, 1);
-  const auto mirror_from = [](std::size_t first, Strokes& strokes) {
+  const auto mirror_from = [](std::size_t first, CarvedStrokes& strokes) {
     for (const std::size_t last = strokes.size(); first < last; ++first) {
-      Stroke other = strokes[first];
+      CarvedStroke other = strokes[first];
       other.start.x = -other.start.x;
       other.heading = kPi - other.heading;
       other.curl = -other.curl;
@@ -128,7 +130,7 @@ SubjectLayout SymmetricBody(Dice& dice) {
     const cv::Point2d at(0, random.Uniform(-0.65, 0.55));
     const std::size_t first = layout.features.size();
     AddFeature(at, random.Chance(0.5) ? 0 : -kPi / 2, dice, layout.features);
-    Stroke& feature = layout.features[first];
+    CarvedStroke& feature = layout.features[first];
     feature.curl = 0;
     if (feature.heading == 0) feature.last_width = feature.first_width;
   }
@@ -147,7 +149,7 @@ SubjectLayout IrregularBody(Dice& dice) {
                              random.Uniform(0.8, 1.3)});
   }
   for (int lobes = random.Between(1, 5); lobes > 0; --lobes) {
-    const Stroke parent = layout.masses[static_cast<std::size_t>(random.Between(0, 1))];
+    const CarvedStroke parent = layout.masses[static_cast<std::size_t>(random.Between(0, 1))];
     const double angle = random.Angle();
     layout.masses.push_back({parent.start + Heading(angle) * (0.8 * parent.first_width),
                              angle + random.Normal(0.5), random.Uniform(0.05, 0.35), 0,
@@ -191,8 +193,8 @@ SubjectLayout AnyLayout(Dice& dice) {
 // Adds a smaller layout, rotated, at `centre`.
 void AddScaled(const SubjectLayout& part, cv::Point2d centre, double rotation, SubjectLayout& all) {
   constexpr double kScale = 0.65;
-  const auto add = [&](const Strokes& from, Strokes& to) {
-    for (Stroke stroke : from) {
+  const auto add = [&](const CarvedStrokes& from, CarvedStrokes& to) {
+    for (CarvedStroke stroke : from) {
       stroke.start = centre + kScale * (Heading(rotation) * stroke.start.x +
                                         Heading(rotation + kPi / 2) * stroke.start.y);
       stroke.heading += rotation;
@@ -218,11 +220,12 @@ SubjectLayout LayOutSubject(std::uint64_t subject, double variation, Random& han
   } else {
     layout = AnyLayout(dice);
   }
-  std::erase_if(layout.features, [&](const Stroke&) { return hand.Chance(0.08 * variation); });
-  for (Strokes* strokes : {&layout.masses, &layout.features}) {
-    for (Stroke& stroke : *strokes) stroke = Jittered(stroke, 0.7 * variation, hand);
+  std::erase_if(layout.features,
+                [&](const CarvedStroke&) { return hand.Chance(0.08 * variation); });
+  for (CarvedStrokes* strokes : {&layout.masses, &layout.features}) {
+    for (CarvedStroke& stroke : *strokes) stroke = Jittered(stroke, 0.7 * variation, hand);
   }
-  for (Stroke& stem : layout.stems)
+  for (CarvedStroke& stem : layout.stems)
     stem = Jittered(stem, (layout.masses.empty() ? 1 : 4) * variation, hand);
   return layout;
 }

@@ -8,9 +8,9 @@ namespace ostraca {
 
 // What is carved, as opposed to how. It keeps roughly within the unit circle.
 struct SubjectLayout {
-  Strokes masses;    // They make the outline, and the higher covers the lower.
-  Strokes features;  // Ridges, knobs and hollows on top of the masses.
-  Strokes stems;     // Masses that run out of the circle, to whatever the subject is a part of.
+  CarvedStrokes masses;    // They make the outline, and the higher covers the lower.
+  CarvedStrokes features;  // Ridges, knobs and hollows on top of the masses.
+  CarvedStrokes stems;  // Masses that run out of the circle, to whatever the subject is a part of.
 };
 
 // One carver's layout of a subject, from a grammar of fans, bundles, branches, symmetric and

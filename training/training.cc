@@ -22,7 +22,7 @@ namespace ostraca {
 namespace {
 
 // A random square crop near a point of the sherd, flipped at random.
-Example Crop(const Example& example, int side_px, Random& random) {
+TrainingExample Crop(const TrainingExample& example, int side_px, Random& random) {
   const cv::Size size = example.input.size();
   cv::Point centre;
   for (int attempt = 0; attempt < 100; ++attempt) {
@@ -53,15 +53,15 @@ class SyntheticDataset {
   explicit SyntheticDataset(std::uint64_t seed) : seed_(seed) {}
 
   // Depends only on the seed and `number`. About the latest hundred are cached.
-  [[nodiscard]] Example Face(int number);
+  [[nodiscard]] TrainingExample Face(int number);
 
  private:
   std::uint64_t seed_;
-  std::map<int, Example> faces_;
+  std::map<int, TrainingExample> faces_;
   std::map<int, SimulatedDesign> designs_;
 };
 
-Example SyntheticDataset::Face(int number) {
+TrainingExample SyntheticDataset::Face(int number) {
   constexpr int kDesigns = 2000;
   constexpr std::uint64_t kFirstSeed = 0x7EAC'0000'0000;
   if (faces_.contains(number)) return faces_[number];
@@ -98,11 +98,11 @@ std::pair<at::Tensor, at::Tensor> MakeBatch(const TrainingOptions& options,
   std::vector<at::Tensor> targets;
   for (int face = 0; face < kBatchSize; ++face) {
     const int last = static_cast<int>(options.user_examples.size()) - 1;
-    const Example example =
+    const TrainingExample example =
         last >= 0 && face % 2 == 0
             ? options.user_examples[static_cast<std::size_t>(random.Between(0, last))]
             : dataset.Face(step + face * kStepsBetweenUses);
-    const Example crop = Crop(example, kCropPx, random);
+    const TrainingExample crop = Crop(example, kCropPx, random);
     const int axis = random.Between(1, 2);  // Half are transposed.
     inputs.push_back(AsTensor(crop.input).transpose(1, axis).clone());
     targets.push_back(AsTensor(crop.target).transpose(1, axis).clone());
@@ -132,7 +132,7 @@ at::Tensor Loss(const at::Tensor& outputs, const at::Tensor& target, const at::T
 // Identifies the options and data that a checkpoint belongs to.
 std::string RunName(const TrainingOptions& options) {
   std::string digests = options.start ? Sha256(EncodeWeights(*options.start)) : "";
-  for (const Example& example : options.user_examples) {
+  for (const TrainingExample& example : options.user_examples) {
     for (const cv::Mat& image : {cv::Mat(example.input), example.target}) {
       digests += Sha256({image.data, image.total() * image.elemSize()});
     }
@@ -142,7 +142,7 @@ std::string RunName(const TrainingOptions& options) {
 
 }  // namespace
 
-Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves, cv::Mat1f lines) {
+TrainingExample MakeExample(const HeightMap& height_map, const cv::Mat1b& curves, cv::Mat1f lines) {
   constexpr double kHeatSigmaMm = 0.45;
   // The paper's tolerance is a pixel, 0.1 mm; a centre line this far off is still on its ridge.
   constexpr double kToleranceMm = 0.75;
@@ -162,7 +162,7 @@ Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves, cv::Ma
     lines.setTo(0, ~Dilate(curves, 2 / kHeightMapMmPerPx));
   }
   target[kRestored] = lines;
-  Example example{MakeNetworkInput(height_map)};
+  TrainingExample example{MakeNetworkInput(height_map)};
   cv::merge(target, example.target);
   return example;
 }

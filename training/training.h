@@ -13,14 +13,14 @@
 namespace ostraca {
 
 // The networks' input and, at the same size, a target for each OutputChannel.
-struct Example {
+struct TrainingExample {
   cv::Mat3f input;
   cv::Mat target;
 };
 
 // `curves` is the true ridge mask. An empty `lines` (see SimulatedFace) is derived from it.
-[[nodiscard]] Example MakeExample(const HeightMap& height_map, const cv::Mat1b& curves,
-                                  cv::Mat1f lines = {});
+[[nodiscard]] TrainingExample MakeExample(const HeightMap& height_map, const cv::Mat1b& curves,
+                                          cv::Mat1f lines = {});
 
 struct TrainingOptions {
   int steps = 0;
@@ -29,7 +29,7 @@ struct TrainingOptions {
   std::optional<Weights> start;
   // The user's labelled scans. They fill half of each batch and synthetic ones the rest, so that
   // fine-tuning on a few scans does not make the networks forget.
-  std::vector<Example> user_examples;
+  std::vector<TrainingExample> user_examples;
   // Written periodically and on cancellation. A run with the same options resumes from it.
   std::filesystem::path checkpoint;
   std::function<void(int step, double loss)> on_step;

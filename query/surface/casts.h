@@ -9,7 +9,7 @@
 namespace ostraca {
 
 // Registers `a` to `b` and judges them. `keypoints` and `patches` are those of b's whole object.
-// Only two regions may be mirror images, since a cast never is.
+// Only a region may match its mirror image, since a cast never does.
 [[nodiscard]] CastMatch CompareSurfaces(const SurfacePart& a, const SurfacePart& b,
                                         const Keypoints3d& keypoints, const Descriptors& patches,
                                         const TaskContext& task);

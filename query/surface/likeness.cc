@@ -5,7 +5,6 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "matching/surface/augmented_descriptors.h"
 
@@ -40,13 +39,7 @@ cv::Mat1f LoadBackground(const Archive& archive) {
   cv::Mat1f all;
   for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
     for (const LiveObject& object : archive.ListLive(kind, Artefact::kShape, 0, kObjects)) {
-      Descriptors own;
-      try {
-        own = archive.features().LoadBackground(object.serial);
-      } catch (const Error& error) {
-        // One damaged object must not stop every search. `check` reports it.
-        if (error.kind() != ErrorKind::kStorage) throw;
-      }
+      const Descriptors own = archive.features().LoadBackground(object.serial);
       cv::Mat1f rows;
       own.codes.convertTo(rows, CV_32F, 1 / own.quantization_scale);
       if (!rows.empty()) all.push_back(rows);

@@ -118,9 +118,7 @@ TEST_CASE_FIXTURE(CachedFixture,
   const auto ask_all = [&](const HttpClient& client) {
     std::vector<Reply> replies{client.Post("/api/similar", pictured),
                                client.Post("/api/similar", About("region:there")),
-                               client.Post("/api/compare", {{"first", {{"name", "region:there"}}},
-                                                            {"second", {{"name", "region:there"}}},
-                                                            {"pictures", true}}),
+
                                client.Post("/api/similar", by_vertices),
                                client.Post("/api/segment", {{"name", "tray-1"}})};
     for (const char* target : {"/api/objects", "/api/objects/tray-1", "/api/regions",
@@ -143,6 +141,12 @@ TEST_CASE_FIXTURE(CachedFixture,
   Json marking = About("panel");
   marking.update(
       {{"at", {replies[0].Parsed()["hits"][0]["center"]}}, {"radius", 8}, {"within", {"r0"}}});
+  const Json there{{"name", "region:there"}};
+  const Json compared =
+      reader.Post("/api/compare", {{"first", there}, {"second", there}, {"pictures", true}})
+          .Parsed();
+  const RawSurface map = ReadSurface({"map.ply", FromBase64(compared["pictures"][1]["bytes"])});
+  CHECK(std::abs(map.points.at(0)[1]) < 100);
   CHECK(reader.Post("/api/similar", marking).Parsed()["hits"][0]["score"] > 0.9);
   marking["at"] = {{298765012, 3541234012, 0}};
   const Reply guess = reader.Post("/api/similar", marking);
