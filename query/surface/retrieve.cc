@@ -31,6 +31,7 @@ SurfaceCandidates RetrieveByDescriptors(const Archive& archive, const SimilarQue
                                         const Scope& scope, const SurfaceRetrievalOptions& options,
                                         const TaskContext& task) {
   std::vector<std::vector<AugmentedDescriptors>> sets;
+  sets.reserve(query.NumTemplates());
   for (const QueryRegion& side : query.sides) sets.push_back(DescribeAugmented(side, task));
   for (const QueryRegion& example : query.like) sets.push_back({DescribeWhole(example, 3, task)});
   SurfaceCandidates candidates;

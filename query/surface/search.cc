@@ -122,6 +122,20 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
   });
 }
 
+// The subject descriptor sees a break as another subject. So where the last round finds one, and
+// what is left agrees as only a copy does, that agreement takes the place of the likeness.
+float Blend(const SurfaceCandidate& candidate, bool is_last_round) {
+  constexpr float kMinCopyAgreement = 0.58F;
+  const float agreement = candidate.agreement;
+  if (!candidate.likeness) return agreement;
+  float likeness = *candidate.likeness;
+  if (is_last_round && !candidate.occlusion.IsNone()) {
+    const float trust = std::clamp((agreement - kMinCopyAgreement) / 0.15F, 0.0F, 1.0F);
+    likeness += trust * std::max(0.0F, std::min(1.0F, agreement + 0.1F) - likeness);
+  }
+  return (agreement + likeness) / 2;
+}
+
 // Without a scorer, by the alignment alone.
 Candidates Verify(const Pyramids& pyramids, const SimilarQuery& query, const LikenessScorer* scorer,
                   Candidates all, const VerifyOptions& options, const TaskContext& task) {
@@ -129,8 +143,7 @@ Candidates Verify(const Pyramids& pyramids, const SimilarQuery& query, const Lik
     all = KeepBest(std::move(all), round.num_to_align, round.is_duplicate);
     Align(pyramids, query, round.aligner, all, task);
     if (scorer != nullptr) scorer->Score(pyramids, all, task);
-    for (SurfaceCandidate& it : all)
-      it.score = (it.agreement + it.likeness.value_or(it.agreement)) / 2;
+    for (SurfaceCandidate& it : all) it.score = Blend(it, &round == &options.rounds.back());
     RemoveUnwanted(pyramids, query, all);
   }
   return all;

@@ -44,7 +44,14 @@ function Findings({ compared }: { compared: Compared }): JSX.Element {
     return <Text size="sm">{isSurface ? "No place differs more than the rest." : none}</Text>;
   }
   return (
-    <List type="ordered" size="sm" aria-label="Findings" className="scrolling">
+    <List
+      type="ordered"
+      size="sm"
+      listStyleType="decimal"
+      pl="xl"
+      aria-label="Findings"
+      className="scrolling"
+    >
       {lines.map((line, index) => (
         <List.Item key={index}>{line}</List.Item>
       ))}

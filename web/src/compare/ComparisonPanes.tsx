@@ -29,9 +29,8 @@ function Legend({ compared }: { compared: Compared }): JSX.Element {
     return <Hint>{design && `Red is raised on both, and is not in drawing ${design}.`}</Hint>;
   return (
     <Hint>
-      <span className="diverging" aria-hidden /> From blue, where {second} is{" "}
-      {formatLength(map_range, compared)} lower, to red, where it is as much higher. It is missing
-      where the map is grey.
+      <span className="diverging" aria-hidden /> ±{formatLength(map_range, compared)}. {second} is
+      higher where red, and missing where grey.
     </Hint>
   );
 }

@@ -93,6 +93,7 @@ export function RegionPane(props: Props): JSX.Element {
         isMarking={tool !== "rotate"}
         isCoarse={isCoarse}
       />
+      <div className="pane-controls" />
       <div className="pane-footer">
         <Hint>
           {strokes && strokes.at.length >= MAX_BRUSH_SAMPLES
