@@ -31,7 +31,9 @@ void JudgeAgainstChance(SurfaceCandidates& places) {
   for (SurfaceCandidate& place : places) {
     if (place.score < std::min(typical, kMaxChanceScore) + kMaxDoubtfulLead)
       place.score -= kCrowdingCost * std::log(++doubtful[place.found.key]);
-    place.e_value = kChanceRank * std::exp(std::min(4.0F, (chance - place.score) / kTailScale));
+    // A simple shape aligns well by chance, so alignment alone may rank a place but not claim it.
+    const float lead = std::min(place.score, place.Evidence()) - chance;
+    place.e_value = kChanceRank * std::exp(std::min(4.0F, -lead / kTailScale));
   }
 }
 

@@ -45,6 +45,8 @@ struct SurfaceCandidate {
   float fusion = 0;    // From the Bayesian fusion.
   float residual = 0;  // From ICP, in radii.
   std::optional<double> e_value;
+
+  [[nodiscard]] float Evidence() const { return (agreement + likeness.value_or(agreement)) / 2; }
 };
 using SurfaceCandidates = std::vector<SurfaceCandidate>;
 

@@ -122,18 +122,12 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
   });
 }
 
-// The subject descriptor sees a break as another subject. So where the last round finds one, and
-// what is left agrees as only a copy does, that agreement takes the place of the likeness.
+// The subject descriptor cannot tell a copy from a close relative, and sees a break as another
+// subject. So where the last round agrees as only a copy does, the alignment alone decides.
 float Blend(const SurfaceCandidate& candidate, bool is_last_round) {
-  constexpr float kMinCopyAgreement = 0.58F;
-  const float agreement = candidate.agreement;
-  if (!candidate.likeness) return agreement;
-  float likeness = *candidate.likeness;
-  if (is_last_round && !candidate.occlusion.IsNone()) {
-    const float trust = std::clamp((agreement - kMinCopyAgreement) / 0.15F, 0.0F, 1.0F);
-    likeness += trust * std::max(0.0F, std::min(1.0F, agreement + 0.1F) - likeness);
-  }
-  return (agreement + likeness) / 2;
+  constexpr float kMinCopyAgreement = 0.55F;
+  const float trust = std::clamp((candidate.agreement - kMinCopyAgreement) / 0.15F, 0.0F, 1.0F);
+  return std::lerp(candidate.Evidence(), candidate.agreement, is_last_round ? trust : 0);
 }
 
 // Without a scorer, by the alignment alone.

@@ -152,7 +152,8 @@ TEST_CASE_FIXTURE(MuseumFixture, "a copy is a match, and a motif that is absent 
   CHECK(present.verdict == Verdict::kMatch);
 
   CHECK(std::ranges::count(present.hits, Verdict::kMatch, &SimilarHit::verdict) == 2);
-  CHECK(std::ranges::is_sorted(present.hits, {}, &SimilarHit::chance_hits));
+  CHECK(present.hits.at(1).chance_hits < 0.05);
+  CHECK(present.hits.back().chance_hits > 1);
   CHECK(FindSimilar(context, MakeSimilarRequest(OnJar(1))).verdict != Verdict::kMatch);
   const SimilarHit uncalibrated =
       Hits(MakeSimilarRequest(OnSlab(0), {.rank = ReliefReranker::kDense})).at(0);
