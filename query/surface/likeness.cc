@@ -81,8 +81,8 @@ LikenessScorer::LikenessScorer(const Archive& archive, SimilarQuery& query, cons
   examples_ = ProductsWith(rows);
 }
 
-float LikenessScorer::Likeness(const cv::Mat1f& own, const cv::Mat1f& background,
-                               const SurfaceCandidate& candidate) const {
+void LikenessScorer::ScoreOne(const cv::Mat1f& own, const cv::Mat1f& background,
+                              SurfaceCandidate& candidate) const {
   constexpr float kHubWeight = 0.6F;
   // For each factor of e in the radius, since small places are many more.
   constexpr float kSizeWeight = 0.03F;
@@ -101,7 +101,9 @@ float LikenessScorer::Likeness(const cv::Mat1f& own, const cv::Mat1f& background
     excess = std::max(excess, best_of(i) - 0.7F * similarity);
   const float expected =
       kHubWeight * Hubness(background) - kSizeWeight * std::log(candidate.support.radius / 0.05F);
-  return (similarity - kUnlikeWeight * excess - expected) / (1 - expected);
+  candidate.against = kUnlikeWeight * excess / (1 - expected);
+  const float now = (similarity - expected) / (1 - expected) - candidate.against;
+  candidate.likeness = std::lerp(now, candidate.likeness.value_or(now), 0.3F);
 }
 
 void LikenessScorer::Score(const Pyramids& pyramids, SurfaceCandidates& candidates,
@@ -119,8 +121,7 @@ void LikenessScorer::Score(const Pyramids& pyramids, SurfaceCandidates& candidat
                                      ? cv::Mat1f(rows.rows, 1, 0.0F)
                                      : Dense(background_, rows, Activation::kNone);
     for (int row = 0; SurfaceCandidate & candidate : batch) {
-      const float now = Likeness(own.row(row), background.row(row), candidate);
-      candidate.likeness = std::lerp(now, candidate.likeness.value_or(now), 0.3F);
+      ScoreOne(own.row(row), background.row(row), candidate);
       ++row;
     }
   });

@@ -23,8 +23,8 @@ class LikenessScorer {
              const TaskContext& task) const;
 
  private:
-  [[nodiscard]] float Likeness(const cv::Mat1f& own, const cv::Mat1f& background,
-                               const SurfaceCandidate& candidate) const;
+  void ScoreOne(const cv::Mat1f& own, const cv::Mat1f& background,
+                SurfaceCandidate& candidate) const;
 
   std::size_t num_sides_;
   std::size_t num_templates_;

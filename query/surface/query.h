@@ -40,6 +40,7 @@ struct SurfaceCandidate {
   LocalFrame support;             // The pose of that template's support on the object.
   float score = 0;                // From the latest stage.
   std::optional<float> likeness;  // See LikenessScorer.
+  float against = 0;              // What the likeness has lost to counter-examples.
   float agreement = 0;            // With `occlusion`, from template alignment.
   OcclusionMask occlusion;
   float fusion = 0;    // From the Bayesian fusion.

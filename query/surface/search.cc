@@ -127,7 +127,8 @@ void Align(const Pyramids& pyramids, const SimilarQuery& query, TemplateAlignerO
 float Blend(const SurfaceCandidate& candidate, bool is_last_round) {
   constexpr float kMinCopyAgreement = 0.55F;
   const float trust = std::clamp((candidate.agreement - kMinCopyAgreement) / 0.15F, 0.0F, 1.0F);
-  return std::lerp(candidate.Evidence(), candidate.agreement, is_last_round ? trust : 0);
+  return std::lerp(candidate.Evidence(), candidate.agreement - candidate.against / 2,
+                   is_last_round ? trust : 0);
 }
 
 // Without a scorer, by the alignment alone.
