@@ -109,4 +109,13 @@ void MakeFolderDurably(const fs::path& folder, Permissions permissions) {
   }
 }
 
+void StreamFile(const std::filesystem::path& path, const TakePiece& take) {
+  const FileDescriptor file(path, O_RDONLY);
+  Bytes piece(std::size_t{1} << 18U);
+  for (ssize_t size = 0; (size = read(file.get(), piece.data(), piece.size())) != 0;) {
+    if (size < 0 && errno != EINTR) FailOnFile("read", path);
+    if (size > 0) take(ByteView(piece).first(static_cast<std::size_t>(size)));
+  }
+}
+
 }  // namespace ostraca

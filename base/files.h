@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "base/bytes.h"
@@ -30,6 +31,10 @@ class FileDescriptor {
 
 // The file's bytes, or its first `max_bytes`.
 [[nodiscard]] Bytes ReadFile(const std::filesystem::path& path, std::size_t max_bytes = SIZE_MAX);
+
+using TakePiece = std::function<void(ByteView)>;
+// Passes a file on piece by piece, in memory that does not depend on its size.
+void StreamFile(const std::filesystem::path& path, const TakePiece& take);
 
 // Makes missing folders on the way.
 void WriteFile(const std::filesystem::path& path, ByteView bytes);

@@ -39,7 +39,11 @@ constexpr std::array<std::string_view, EnumNames(Remedy()).size()> kWordings{
     "if it is a rubbing, give --kind rubbing, and if a drawing, use `design add`",
     "choose x, y and z with --columns",
     "choose another with --page",
-    "save it as \"CSV UTF-8\", or give --encoding, such as windows-1252"};
+    "save it as \"CSV UTF-8\", or give --encoding, such as windows-1252",
+    "or use --designs",
+    "give the bag's ids a --prefix",
+    "to include that, use --with-locations",
+    "to include that, use --with-withheld"};
 
 constexpr std::array<std::pair<Remedy, Remedy>, 6> kWithoutSet{{
     {Remedy::kSetPixelSize, Remedy::kCheckScale},

@@ -46,17 +46,49 @@ enum class Remedy {
   kRubbingOrDrawing,
   kGiveColumns,
   kGivePage,
-  kGiveEncoding
+  kGiveEncoding,
+  kImportDesigns,
+  kImportPrefix,
+  kWithLocations,
+  kWithWithheld
 };
 constexpr auto EnumNames(Remedy /*tag*/) {
-  return std::array{
-      "give_pixel_size",   "check_scale",  "set_pixel_size", "set_units",          "set_kind",
-      "set_options",       "add_as_scan",  "add_as_drawing", "add_scans",          "add_drawings",
-      "prefix_or_replace", "prefix",       "see_holds",      "not_held",           "list_ids",
-      "list_regions",      "reindex",      "import_catalog", "name_id_column",     "import_ahead",
-      "give_length",       "set_length",   "give_units",     "give_kind",          "set_side",
-      "give_face",         "set_tone",     "give_polarity",  "rubbing_or_drawing", "give_columns",
-      "give_page",         "give_encoding"};
+  return std::array{"give_pixel_size",
+                    "check_scale",
+                    "set_pixel_size",
+                    "set_units",
+                    "set_kind",
+                    "set_options",
+                    "add_as_scan",
+                    "add_as_drawing",
+                    "add_scans",
+                    "add_drawings",
+                    "prefix_or_replace",
+                    "prefix",
+                    "see_holds",
+                    "not_held",
+                    "list_ids",
+                    "list_regions",
+                    "reindex",
+                    "import_catalog",
+                    "name_id_column",
+                    "import_ahead",
+                    "give_length",
+                    "set_length",
+                    "give_units",
+                    "give_kind",
+                    "set_side",
+                    "give_face",
+                    "set_tone",
+                    "give_polarity",
+                    "rubbing_or_drawing",
+                    "give_columns",
+                    "give_page",
+                    "give_encoding",
+                    "import_designs",
+                    "import_prefix",
+                    "with_locations",
+                    "with_withheld"};
 }
 
 [[nodiscard]] std::string_view CommandLineWording(Remedy remedy);

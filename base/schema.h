@@ -3,11 +3,10 @@
 // JSON Schema for every type that base/json.h can write. One description serves to refuse what is
 // misspelt, in requests and in settings, and to document the API.
 
-#include <algorithm>
 #include <concepts>
-#include <limits>
 #include <optional>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include "base/json.h"
@@ -17,7 +16,8 @@ namespace ostraca {
 // Requests may omit members, which then have their defaults. Results have them all.
 enum class Requiredness { kOptional, kRequired };
 
-// Throws kUsage, naming the first member that is unknown, absent or of the wrong type.
+// Throws kUsage, naming the first member that is unknown, absent, out of bounds or of the wrong
+// type.
 void ValidateSchema(const Json& value, const Json& schema);
 
 // The schema's type, ignoring "null".
@@ -26,10 +26,13 @@ void ValidateSchema(const Json& value, const Json& schema);
 namespace schema {
 
 [[nodiscard]] Json Of(const char* type);
+[[nodiscard]] Json OfInteger(bool is_signed, std::size_t bytes);
 [[nodiscard]] Json OfChoice(const std::vector<std::string>& names);
 [[nodiscard]] Json OrNull(Json schema);
 [[nodiscard]] Json OfList(Json items, std::optional<std::size_t> size = std::nullopt);
 [[nodiscard]] Json OfObject();
+// A type's name without its namespace, which is the `title` of its schema.
+[[nodiscard]] std::string Title(const std::type_info& type);
 void AddMember(Json& object, const std::string& name, Json member, Requiredness required);
 
 }  // namespace schema
@@ -39,10 +42,7 @@ template <class T>
   if constexpr (std::same_as<T, bool>) {
     return schema::Of("boolean");
   } else if constexpr (std::integral<T>) {
-    // JavaScript's numbers are exact up to 2^53.
-    const std::int64_t max = sizeof(T) == 8 ? 1LL << 53U : std::numeric_limits<int>::max();
-    const std::int64_t min = std::max<std::int64_t>(std::numeric_limits<T>::min(), -max);
-    return {{"type", "integer"}, {"minimum", min}, {"maximum", max}};
+    return schema::OfInteger(std::is_signed_v<T>, sizeof(T));
   } else if constexpr (std::floating_point<T>) {
     return schema::Of("number");
   } else if constexpr (std::same_as<T, std::string>) {
@@ -51,12 +51,19 @@ template <class T>
     return {{"type", "string"}, {"contentEncoding", "base64"}};
   } else if constexpr (NamedEnum<T>) {
     const auto names = EnumNames(T{});
-    return schema::OfChoice({names.begin(), names.end()});
+    Json choice = schema::OfChoice({names.begin(), names.end()});
+    choice["title"] = schema::Title(typeid(T));
+    return choice;
   } else if constexpr (HasFields<T>) {
     Json object = schema::OfObject();
+    object["title"] = schema::Title(typeid(T));
     T sample{};
-    ForEachField(sample, [&]<class Field>(const std::string& name, Field& /*member*/) {
-      schema::AddMember(object, name, SchemaOf<Field>(required), required);
+    ForEachField(sample, [&]<class Field>(const std::string& name, Field& value) {
+      Json member = SchemaOf<Field>(required);
+      if constexpr (std::is_arithmetic_v<Field> || NamedEnum<Field>) {
+        if (required == Requiredness::kOptional) member["default"] = value;
+      }
+      schema::AddMember(object, name, std::move(member), required);
     });
     return object;
   } else if constexpr (requires { typename T::mapped_type; }) {

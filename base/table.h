@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <string>
 #include <vector>
 
@@ -14,6 +16,9 @@ struct Table {
   std::vector<std::string> headings;
   std::vector<std::vector<Cell>> rows;
 };
+
+// A number or a truth value, which a spreadsheet need not be kept from reading as one.
+[[nodiscard]] Cell PlainCell(const auto& value) { return {fmt::format("{}", value), true}; }
 
 // In aligned columns, for a terminal.
 [[nodiscard]] std::string ToColumns(const Table& table);

@@ -67,6 +67,22 @@ std::string CaseFold(std::string_view text) {
   return g_strstrip(lower.get());
 }
 
+std::string FoldForSearch(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return g_ascii_isprint(c); }))
+    return g_strstrip(AsciiLower(text).data());
+  const GlibText apart(g_utf8_normalize(CaseFold(text).c_str(), -1, G_NORMALIZE_NFKD));
+  std::string folded;
+  for (const char* at = apart.get(); *at != 0; at = g_utf8_next_char(at)) {
+    if (g_unichar_type(g_utf8_get_char(at)) != G_UNICODE_NON_SPACING_MARK)
+      folded.append(at, static_cast<const char*>(g_utf8_next_char(at)));
+  }
+  return folded;
+}
+
+std::string EscapeXml(std::string_view text) {
+  return GlibText(g_markup_escape_text(Printable(text).c_str(), -1)).get();
+}
+
 bool IsUtf8(std::string_view text) {
   return text.empty() || g_utf8_validate_len(text.data(), text.size(), nullptr) != 0;
 }

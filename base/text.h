@@ -30,6 +30,13 @@ namespace ostraca {
 // NFC, lower-cased in any script, and trimmed.
 [[nodiscard]] std::string CaseFold(std::string_view text);
 
+// The same without accents and other marks, so that `etowah` finds Étowah.
+[[nodiscard]] std::string FoldForSearch(std::string_view text);
+
+// As it may stand in an element or an attribute. Control characters are made visible, since XML
+// cannot hold most of them.
+[[nodiscard]] std::string EscapeXml(std::string_view text);
+
 [[nodiscard]] bool IsUtf8(std::string_view text);
 
 // Quoted, if need be, as one word of a shell command.

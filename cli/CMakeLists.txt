@@ -1,8 +1,6 @@
 ostraca_layer(cli PUBLIC ostraca_server PRIVATE ostraca_synthetic CLI11::CLI11)
 # Nothing here is where time goes, except the compiler's.
 target_compile_options(ostraca_cli PRIVATE -O1)
-set_source_files_properties(command_line.cc PROPERTIES
-  COMPILE_DEFINITIONS OSTRACA_VERSION="${PROJECT_VERSION}")
 
 add_executable(ostraca main.cc)
 target_link_libraries(ostraca PRIVATE ostraca_cli)

@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "base/installation.h"
+#include "base/version.h"
 #include "cli/progress.h"
 #include "features/segmentation/weights.h"
 #include "store/disk/folder.h"
@@ -22,7 +23,7 @@ int AvailableCores() {
 }
 
 std::string FormatVersion() {
-  return fmt::format("ostraca {}, archive format {}, weights {}", OSTRACA_VERSION, kArchiveFormat,
+  return fmt::format("ostraca {}, archive format {}, weights {}", ProgramVersion(), kArchiveFormat,
                      WeightsId(ReadFile(DataFile(kShippedWeights))));
 }
 

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <set>
 
 #include "base/text.h"
 #include "cli/progress.h"
@@ -22,6 +23,21 @@ void AddFields(const std::string& name, const Json& value, Table& table) {
     table.rows.push_back({{name},
                           {name.ends_with("outline") ? fmt::format("{} corners", value.size())
                                                      : ToCell(value).text}});
+  }
+}
+
+void AddQueryAndCatalog(const Json& json, const Json& rows, Table& table) {
+  std::set<std::string> columns;
+  for (const Json& row : rows) {
+    const Json catalog = row.value("catalog", Json::object());
+    for (const auto& field : catalog.items()) columns.insert(field.key());
+  }
+  if (json.contains("query")) table.headings.emplace_back("query");
+  for (const std::string& column : columns) table.headings.push_back("catalog." + column);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (json.contains("query")) table.rows[i].push_back(ToCell(json["query"]));
+    for (const std::string& column : columns)
+      table.rows[i].push_back({rows[i].value("/catalog"_json_pointer / column, "")});
   }
 }
 
@@ -97,6 +113,7 @@ void WriteRows(const Json& json, const Json& rows, const std::vector<Column>& co
                                          : Cell());
     }
   }
+  if (style == Style::kCsv) AddQueryAndCatalog(json, rows, table);
   Write(json, table, style);
 }
 

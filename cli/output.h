@@ -34,6 +34,7 @@ void PrintNote(const std::string& line, Style style);
 
 // `json` for programs, or `table` for people and spreadsheets.
 void Write(Json json, const Table& table, Style style);
+// CSV also gets the result's `query`, if it has one, and the `catalog` fields of its rows.
 void WriteRows(const Json& json, const Json& rows, const std::vector<Column>& columns, Style style);
 
 // For a result with one member of interest, `name`. People get `line` instead.

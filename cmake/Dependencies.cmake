@@ -23,7 +23,7 @@ find_library(LIBCSV csv REQUIRED)
 
 
 find_package(PkgConfig REQUIRED)
-foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash openblas pangocairo
+foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash libzip openblas pangocairo
                 poppler-glib rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()

@@ -18,16 +18,6 @@ namespace {
        Remedy::kPrefixOrReplace);
 }
 
-// Whether the bounding boxes of two outlines agree to within a fifth of their diagonal.
-bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
-  if (!a || !b || a->page != b->page) return false;
-  const auto box = [](const TrayPlace& place) {
-    const auto [low, high] = OutlineBounds(place);
-    return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
-  };
-  return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
-}
-
 // Whether a sherd of an unfinished copy may be part of one in the whole file: their centres are
 // less than half the latter's diagonal apart.
 bool IsPartOf(const std::optional<TrayPlace>& part, const std::optional<TrayPlace>& whole) {
@@ -64,6 +54,15 @@ Admission CompareWithStored(const ArchiveView& view, const Version& version,
 }
 
 }  // namespace
+
+bool OutlinesCoincide(const std::optional<TrayPlace>& a, const std::optional<TrayPlace>& b) {
+  if (!a || !b || a->page != b->page) return false;
+  const auto box = [](const TrayPlace& place) {
+    const auto [low, high] = OutlineBounds(place);
+    return cv::Matx23d(low[0], low[1], low[2], high[0], high[1], high[2]);
+  };
+  return cv::norm(box(*a) - box(*b)) < 0.2 * cv::norm(box(*a).row(1) - box(*a).row(0));
+}
 
 std::optional<Record> ArchiveView::Find(const std::string& id) const {
   const auto found = std::ranges::find(dry_run_records, id, &Record::id);

@@ -14,6 +14,10 @@
 
 namespace ostraca {
 
+// Whether the bounding boxes of two outlines agree to within a fifth of their diagonal.
+[[nodiscard]] bool OutlinesCoincide(const std::optional<TrayPlace>& a,
+                                    const std::optional<TrayPlace>& b);
+
 // One collection, including its held records and those that a dry run would have stored so far.
 struct ArchiveView {
   const Archive* archive;

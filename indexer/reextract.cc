@@ -76,21 +76,21 @@ void RequireRelevant(const Record& record, const ScanOptions& changes) {
   const Format format =
       DetectAcceptedFormat(record.collection, record.current.original.file.name, settings);
   if (RelevantOptions(changes, record.collection, format) == changes) return;
-  const char* const scale = IsVector(format) ? "--length" : "--mm-per-px, --length";
+  const char* const scale = IsVector(format) ? "a length" : "a pixel size, a length";
   if (record.collection == Collection::kDesigns)
     Fail(ErrorKind::kUsage,
-         "{} is a drawing, which takes {}, --polarity, --page and --approximate-scale", record.id,
-         scale);
+         "{} is a drawing, which takes {}, a polarity, a page and whether its scale is approximate",
+         record.id, scale);
   if (settings.kind == StatedKind::kRubbing)
-    Fail(ErrorKind::kUsage, "{} is a rubbing, which takes {}, --polarity and --page", record.id,
+    Fail(ErrorKind::kUsage, "{} is a rubbing, which takes {}, a polarity and a page", record.id,
          scale);
   if (IsImage(format))
     Fail(ErrorKind::kUsage,
-         "{} is a depth image, which takes {}, --mm-per-level, --polarity, --page and --kind",
+         "{} is a depth image, which takes {}, the height of a grey level, a polarity, a page and "
+         "a kind",
          record.id, scale);
   Fail(ErrorKind::kUsage,
-       "{} is a 3D file, which takes --units, --mm-per-unit, --length, --face and --kind, and as "
-       "text --columns",
+       "{} is a 3D file, which takes units, a length, a face and a kind, and columns if it is text",
        record.id);
 }
 

@@ -97,10 +97,15 @@ bool IsSystemFolder(const std::string& name) {
          lower.starts_with(".trash");
 }
 
+std::string CompletePrefix(const std::string& prefix) {
+  const bool is_complete =
+      prefix.empty() || std::string_view("/-_.: ").find(prefix.back()) != std::string_view::npos;
+  return is_complete ? prefix : prefix + '/';
+}
+
 std::vector<FoundFile> Walk(const std::vector<fs::path>& paths, std::string prefix,
                             const OnFolder& on_folder) {
-  if (!prefix.empty() && std::string_view("/-_.: ").find(prefix.back()) == std::string_view::npos)
-    prefix += '/';
+  prefix = CompletePrefix(prefix);
   std::vector<FoundFile> found;
   for (const fs::path& path : paths) {
     std::error_code unreadable;

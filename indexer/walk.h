@@ -21,11 +21,14 @@ struct FoundFile {
 // Whether a folder of this name holds deleted files, snapshots or a system's own files.
 [[nodiscard]] bool IsSystemFolder(const std::string& name);
 
+// With a slash after it, unless it is empty or ends in a separator.
+[[nodiscard]] std::string CompletePrefix(const std::string& prefix);
+
 using OnFolder = std::function<void(const std::filesystem::path&)>;
 
 // Lists the given files, and those below the given folders, in a stable order. An id is the prefix
-// and then the path below the given folder (or the file's name), without the extension. A slash is
-// added to a prefix that does not end in a separator. Hidden folders, system folders and archives
+// and then the path below the given folder (or the file's name), without the extension. See
+// CompletePrefix. Hidden folders, system folders and archives
 // are skipped; `on_folder` is called for each other folder before it is listed.
 [[nodiscard]] std::vector<FoundFile> Walk(const std::vector<std::filesystem::path>& paths,
                                           std::string prefix, const OnFolder& on_folder = {});

@@ -58,7 +58,7 @@ Bytes PackGlb(const Json& gltf, const Bytes& buffer) {
 }  // namespace
 
 Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces, const LocalFrame& front,
-                const Normalization& from_file) {
+                Normalization from_file, std::optional<double> mm_per_unit) {
   const PointCloud positions = CopyPositions(surfels);
   PointCloud normals(surfels.size());
   std::ranges::transform(surfels, normals.begin(),
@@ -66,6 +66,11 @@ Bytes EncodeGlb(const Surfels& surfels, const std::vector<Triangle>& faces, cons
   Json gltf =
       Json::parse(R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1]}],
       "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 1}, "indices": 2}]}]})");
+  if (mm_per_unit) {
+    const double metres = *mm_per_unit / 1000;
+    gltf["asset"]["extras"]["metres_per_unit"] = metres;
+    from_file = {from_file.centre * metres, from_file.scale / metres};
+  }
   const double scale = 1 / from_file.scale;
   const Json mesh{
       {"mesh", 0}, {"translation", from_file.centre.val}, {"scale", {scale, scale, scale}}};

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/files.h"
 #include "base/text.h"
 #include "io/binary_cursor.h"
 #include "io/format.h"
@@ -126,6 +127,28 @@ bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
   return CommentsMayHoldLocation(DecodeText(bytes, storage));
 } catch (const Error&) {
   return true;
+}
+
+bool FileMayHoldLocation(std::string_view file_name, const std::filesystem::path& path) {
+  constexpr std::size_t kPieceBytes = std::size_t{4} << 20U;
+  const Bytes start = ReadFile(path, kPieceBytes);
+  const std::string ending = FileEnding(file_name);
+  if (start.size() < kPieceBytes || IsAmong(ending, {".ply", ".stl"}))
+    return MayHoldLocation(file_name, start);
+  const bool is_utf16 = start[0] >= 0xFE;
+  if (is_utf16 ||
+      !IsAmong(ending, {".xyz", ".asc", ".pts", ".txt", ".csv", ".obj", ".off", ".gltf", ".glb"}))
+    return MayHoldLocation(file_name, ReadFile(path));
+  // Text is tested in runs of whole lines. A glTF file need have none, so its runs overlap.
+  constexpr std::size_t kOverlapBytes = 16;
+  bool may_hold = false;
+  std::string run;
+  StreamFile(path, [&](ByteView piece) {
+    if (may_hold || run.append(AsText(piece)).size() < kPieceBytes) return;
+    may_hold = MayHoldLocation(file_name, AsBytes(run));
+    run.erase(0, ending.starts_with(".gl") ? run.size() - kOverlapBytes : run.find_last_of("\r\n"));
+  });
+  return may_hold || MayHoldLocation(file_name, AsBytes(run));
 }
 
 }  // namespace ostraca

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "base/bytes.h"
@@ -10,5 +11,9 @@ namespace ostraca {
 // written: Exif, XMP, GeoTIFF tags, or comments with long numbers. What it does not know counts as
 // such, so it errs towards yes. It needs none of the readers' libraries.
 [[nodiscard]] bool MayHoldLocation(std::string_view file_name, ByteView bytes);
+
+// The same of a file on disk. Only a picture is read into memory whole.
+[[nodiscard]] bool FileMayHoldLocation(std::string_view file_name,
+                                       const std::filesystem::path& path);
 
 }  // namespace ostraca

@@ -87,13 +87,20 @@ Bytes EncodePng(const cv::Mat& pixels) {
   return {file.get(), file.get() + size};
 }
 
-Bytes EncodeScaledPng(const cv::Mat& pixels, double mm_per_px) {
+Bytes EncodeScaledPng(const cv::Mat& pixels, double mm_per_px,
+                      const std::map<std::string, std::string>& texts) {
   Bytes file;
   PngWriter writer;
   const Owned<PngWriter, Destroy> cleanup(&writer);
   BeginFile(writer, pixels.size(), pixels.channels(), file);
   const auto per_metre = static_cast<png_uint_32>(cvRound(1000 / mm_per_px));
   png_set_pHYs(writer.png, writer.info, per_metre, per_metre, PNG_RESOLUTION_METER);
+  for (const auto& entry : texts) {
+    auto [keyword, text] = std::pair<std::string, std::string>(entry);
+    const png_text chunk{
+        .compression = PNG_ITXT_COMPRESSION_NONE, .key = keyword.data(), .text = text.data()};
+    png_set_text(writer.png, writer.info, &chunk, 1);
+  }
   png_set_compression_level(writer.png, 3);
   png_write_info(writer.png, writer.info);
   for (int row = 0; row < pixels.rows; ++row) png_write_row(writer.png, pixels.ptr(row));

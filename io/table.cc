@@ -25,12 +25,13 @@ struct Parsed {
   std::size_t unclosed_row = 0;  // Where a quotation begins that the file does not end.
 };
 
-Parsed Parse(std::string_view text, char separator, char quote) {
-  constexpr std::ptrdiff_t kMaxCells = 10'000'000;
+Parsed Parse(std::string_view text, char separator, char quote, bool is_exact = false) {
+  // The limit guards memory. A catalogue is split three ways, and a program's file only one.
+  const std::ptrdiff_t max_millions = is_exact ? 50 : 10;
   const auto ends_cell = [&](char c) { return c == separator || c == '\n' || c == '\r'; };
-  if (std::ranges::count_if(text, ends_cell) > kMaxCells) {
-    Fail(ErrorKind::kBadInput, "is past the limit of ten million cells; split it");
-  }
+  if (std::ranges::count_if(text, ends_cell) > max_millions * 1'000'000)
+    Fail(ErrorKind::kBadInput, "is past the limit of {} million cells; split it",
+         is_exact ? "fifty" : "ten");
   Parsed parsed;
   const auto on_cell = [](void* data, std::size_t size, void* out) {
     static_cast<Parsed*>(out)->rows.back().push_back(
@@ -48,6 +49,7 @@ Parsed Parse(std::string_view text, char separator, char quote) {
   csv_set_delim(&parser, static_cast<unsigned char>(separator));
   csv_set_quote(&parser, static_cast<unsigned char>(quote));
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+  if (is_exact) csv_set_space_func(&parser, [](unsigned char /*any*/) { return 0; });
   csv_parse(&parser, text.data(), text.size(), on_cell, on_row, &parsed);
   // Strict mode is for the end only, since it would reject an inch mark in a cell.
   csv_set_opts(&parser, CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI);
@@ -235,6 +237,21 @@ std::vector<TableRow> ReadColumns(ByteView bytes, const std::vector<Cells>& colu
       row.cells.push_back(column < cells.size() ? NormalText(cells[column]) : "");
     }
     if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);
+  }
+  return rows;
+}
+
+std::vector<TableRow> ReadExactCsv(ByteView bytes) {
+  std::string storage;
+  const std::string_view text = DecodeText(bytes, storage);
+  if (!IsUtf8(text)) Fail(ErrorKind::kBadInput, "is not UTF-8 text");
+  Parsed parsed = Parse(text, ',', '"', true);
+  if (parsed.unclosed_row != 0)
+    Fail(ErrorKind::kBadInput, "row {} opens a quotation that is never closed",
+         parsed.unclosed_row);
+  std::vector<TableRow> rows;
+  for (std::size_t i = 0; i < parsed.rows.size(); ++i) {
+    if (!parsed.rows[i].empty()) rows.push_back({i + 1, std::move(parsed.rows[i])});
   }
   return rows;
 }

@@ -37,6 +37,10 @@ struct WholeTable {
 [[nodiscard]] std::vector<TableRow> ReadColumns(
     ByteView bytes, const std::vector<std::vector<std::string>>& columns);
 
+// The rows of a CSV file of RFC 4180 that a program wrote, with no cell trimmed or changed. Empty
+// rows are passed over. Throws kBadInput.
+[[nodiscard]] std::vector<TableRow> ReadExactCsv(ByteView bytes);
+
 // Vertex indices, separated by blanks, commas, semicolons or lines, with an optional heading and
 // `#` comments. Throws kBadInput; the caller prefixes the file's name.
 [[nodiscard]] std::vector<std::uint64_t> ReadVertexList(ByteView bytes);

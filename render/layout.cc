@@ -4,6 +4,7 @@
 #include <pango/pangocairo.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
@@ -24,15 +25,24 @@ constexpr int kLinePx = 22;
 constexpr int kTextPx = 15;
 
 void DrawScaleBar(cv::Mat3b& image, cv::Point corner, double mm_per_px) {
-  const double longest_mm = mm_per_px * image.cols / 3;
-  const double power = std::pow(10, std::floor(std::log10(longest_mm)));
-  const double length_mm = power * (longest_mm >= 5 * power ? 5 : longest_mm >= 2 * power ? 2 : 1);
+  const double length_mm = RoundLengthDown(mm_per_px * image.cols / 3);
   const int length_px = cvRound(length_mm / mm_per_px);
   cv::rectangle(image, cv::Rect(corner.x, corner.y + 7, length_px, 5), kInk, cv::FILLED);
   DrawText(image, fmt::format("{:g} mm", length_mm), corner + cv::Point(length_px + 8, 0), kTextPx);
 }
 
 }  // namespace
+
+cv::Vec3b DistinctColour(std::size_t index) {
+  const std::array<cv::Vec3b, 6> colours{
+      {{0, 114, 178}, {213, 94, 0}, {0, 158, 115}, {204, 121, 167}, {230, 159, 0}, {86, 180, 233}}};
+  return colours.at(index % colours.size());
+}
+
+double RoundLengthDown(double longest) {
+  const double power = std::pow(10, std::floor(std::log10(longest)));
+  return power * (longest >= 5 * power ? 5 : longest >= 2 * power ? 2 : 1);
+}
 
 void DrawText(cv::Mat3b& image, const std::string& text, cv::Point corner, int height_px) {
   const cv::Rect box =

@@ -12,6 +12,12 @@ namespace ostraca {
 inline const cv::Vec3b kPaper{255, 255, 255};
 inline const cv::Vec3b kInk{30, 30, 30};
 
+// The palette of Okabe and Ito (2008), over and over.
+[[nodiscard]] cv::Vec3b DistinctColour(std::size_t index);
+
+// To 1, 2 or 5 times a power of ten, for a scale bar.
+[[nodiscard]] double RoundLengthDown(double longest);
+
 // Draws one line of plain text in any script, from its top left corner. Text that does not fit is
 // ellipsised in the middle.
 void DrawText(cv::Mat3b& image, const std::string& text, cv::Point corner, int height_px);

@@ -96,13 +96,10 @@ cv::Mat3b RenderSupport(const cv::Mat1b& support, const cv::Mat1b& ridges) {
 }
 
 cv::Mat3b RenderOutlines(const cv::Mat1b& drawing, const std::vector<NamedOutline>& sherds) {
-  // The palette of Okabe and Ito (2008).
-  const std::array<cv::Vec3b, 6> colours{
-      {{0, 114, 178}, {213, 94, 0}, {0, 158, 115}, {204, 121, 167}, {230, 159, 0}, {86, 180, 233}}};
   cv::Mat3b image;
   cv::cvtColor(drawing * 0.3 + 178, image, cv::COLOR_GRAY2RGB);
   for (std::size_t i = 0; const auto& [name, outline] : sherds) {
-    const cv::Vec3b& colour = colours.at(i++ % colours.size());
+    const cv::Vec3b colour = DistinctColour(i++);
     cv::Point top(0, image.rows);
     for (const std::vector<FlatPoint>& ring : outline) {
       std::vector<cv::Point> corners;

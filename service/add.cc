@@ -32,6 +32,12 @@ void WarnOfTwins(const Context& context, Summary& design) {
 
 }  // namespace
 
+void AddResult::Append(AddedFile file) {
+  ++*std::array{&added, &replaced, &unchanged, &duplicate, &skipped, &failed, &held}.at(
+      static_cast<std::size_t>(file.outcome));
+  files.push_back(std::move(file));
+}
+
 void AddBatch(Context& context, const std::vector<std::string>& paths,
               const std::function<Incoming(std::size_t)>& load, const IngestOptions& options,
               const std::function<void(const AddedFile&)>& report) {
@@ -69,9 +75,9 @@ AddResult AddFiles(Context& context, AddRequest request) {
         file.bytes.size(), file.bytes);
     return std::move(request.files[index]);
   };
-  AddResult result;
+  AddResult result{request.options.dry_run};
   AddBatch(context, paths, load, request.options,
-           [&](const AddedFile& file) { result.files.push_back(file); });
+           [&](const AddedFile& file) { result.Append(file); });
   return result;
 }
 

@@ -28,8 +28,19 @@ struct AddRequest {
 };
 
 struct AddResult {
+  bool dry_run = false;
+  // How many files have each outcome.
+  std::size_t added = 0;
+  std::size_t replaced = 0;
+  std::size_t unchanged = 0;
+  std::size_t duplicate = 0;
+  std::size_t skipped = 0;
+  std::size_t failed = 0;
+  std::size_t held = 0;
   std::vector<AddedFile> files;
-  OSTRACA_FIELDS(files)
+  OSTRACA_FIELDS(dry_run, added, replaced, unchanged, duplicate, skipped, failed, held, files)
+
+  void Append(AddedFile file);
 };
 
 struct UploadRequest {

@@ -2,23 +2,37 @@
 
 // Filtering a large collection by text and by the catalogue.
 
+#include <map>
+
 #include "io/source.h"
 #include "service/context.h"
 
 namespace ostraca {
 
 struct BrowseRequest {
-  // Each of its words must be part of the id or of a catalogue field, in any case of letters.
+  // Each of its words must be part of the id or of a catalogue field, in any case of letters and
+  // with or without accents.
   std::string text;
   std::vector<std::string> where;  // See FilterByCatalog.
-  OSTRACA_FIELDS(text, where)
+  std::optional<Kind> kind;
+  OSTRACA_FIELDS(text, where, kind)
+};
+
+// The field by which a record was found.
+struct FoundField {
+  std::string column;
+  std::string value;
+  bool is_exact = false;  // It is the whole of the text.
+  OSTRACA_FIELDS(column, value, is_exact)
 };
 
 struct BrowseResult {
   std::vector<std::string> sherds;
   std::vector<std::string> reliefs;
   std::vector<std::string> designs;
-  OSTRACA_FIELDS(sherds, reliefs, designs)
+  // By full name, such as `object:s09`; for the first thousand of each kind that a text found.
+  std::map<std::string, FoundField> fields;
+  OSTRACA_FIELDS(sherds, reliefs, designs, fields)
 };
 
 struct ValuesRequest {
@@ -42,9 +56,10 @@ struct ValuesResult {
   OSTRACA_FIELDS(values, total, next)
 };
 
-// All the ids at once, in counting order. It reads keys, not records.
+// All the ids at once, in counting order; but first those whose id, or one of whose fields, is
+// exactly the text. It reads keys, not records.
 [[nodiscard]] BrowseResult Browse(const Context& context, const BrowseRequest& request);
-// The same with each one's kind and catalogue fields, for a spreadsheet.
+// The same with their fields, as a file that can be imported as a catalogue.
 [[nodiscard]] NamedBytes ExportBrowsed(const Context& context, const BrowseRequest& request);
 
 // The values of a catalogue's column, the commonest first. Those that differ only in case are one.

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/table.h"
 #include "base/text.h"
 #include "io/table.h"
 #include "service/columns.h"
@@ -23,8 +22,7 @@ CatalogResult ListWaiting(const Context& context, const CatalogRequest& request)
   CatalogResult result{.columns = VisibleColumns(context)};
   for (auto& [owner, fields] : ListWaitingRows(context.archive())) {
     if (IsOnHold(context.archive(), owner.collection, owner.id)) continue;
-    result.rows.push_back({(owner.collection == Collection::kDesigns ? "design:" : "") + owner.id,
-                           std::move(fields)});
+    result.rows.push_back({CatalogName(owner.collection, owner.id), std::move(fields)});
   }
   std::ranges::sort(result.rows, NaturalLess, &CatalogRow::id);
   CutPage(result.rows, request, result);
@@ -51,10 +49,37 @@ CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
   return entry;
 }
 
+CatalogAppender::CatalogAppender(const Context& context, const std::string& prefix, Table& table)
+    : archive_(context.archive()), columns_(VisibleColumns(context)) {
+  for (const std::string& column : columns_)
+    table.headings.push_back(fmt::format("{}catalog.{}", prefix, column));
+}
+
+void CatalogAppender::Append(std::uint64_t key, std::vector<Cell>& row) const {
+  CatalogEntry fields = VisibleFields(archive_, key, columns_);
+  for (const std::string& column : columns_) row.push_back({fields[column]});
+}
+
+std::string CatalogName(Collection collection, const std::string& id) {
+  return collection == Collection::kDesigns || SplitPrefix(id) || id.starts_with("region:")
+             ? fmt::format("{}:{}", NameOf(collection), id)
+             : id;
+}
+
+Table MakeCatalogTable(CatalogResult catalog) {
+  Table table{catalog.columns};
+  table.headings.insert(table.headings.begin(), "id");
+  for (auto& [id, fields] : catalog.rows) {
+    std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{id});
+    for (const std::string& column : catalog.columns) cells.push_back({fields[column]});
+  }
+  return table;
+}
+
 std::string VisibleColumn(const std::vector<std::string>& columns, const std::string& heading) {
   std::string column = ColumnKey(heading);
   if (std::ranges::count(columns, column) > 0) return column;
-  Fail(ErrorKind::kUsage, "the catalogue has no column {:.100} to filter by; {}", column,
+  Fail(ErrorKind::kUsage, "the catalogue has no column {:.100}; {}", column,
        columns.empty() ? fmt::format("{}", Remedy::kImportCatalog)
                        : fmt::format("there are: {}", fmt::join(columns, ", ")));
 }
@@ -83,9 +108,7 @@ CatalogResult ListCatalog(const Context& context, const CatalogRequest& request)
   const Archive& archive = context.archive();
   CatalogResult result{.columns = VisibleColumns(context)};
   std::vector<NameEntry> all = archive.Ids(Collection::kObjects);
-  for (NameEntry& object : all) {
-    if (SplitPrefix(object.id)) object.id.insert(0, "object:");
-  }
+  for (NameEntry& object : all) object.id = CatalogName(Collection::kObjects, object.id);
   for (const auto& [id, key] : archive.Ids(Collection::kDesigns)) {
     if (!VisibleFields(archive, key, result.columns).empty()) all.push_back({"design:" + id, key});
   }
@@ -98,14 +121,7 @@ CatalogResult ListCatalog(const Context& context, const CatalogRequest& request)
 }
 
 NamedBytes ExportCatalog(const Context& context, const CatalogRequest& request) {
-  CatalogResult catalog = ListCatalog(context, request);
-  Table table{catalog.columns};
-  table.headings.insert(table.headings.begin(), "id");
-  for (auto& [id, fields] : catalog.rows) {
-    std::vector<Cell>& cells = table.rows.emplace_back(1, Cell{id});
-    for (const std::string& column : catalog.columns) cells.push_back({fields[column]});
-  }
-  return {"catalog.csv", ToBytes(ToCsvFile(table))};
+  return {"catalog.csv", ToBytes(ToCsvFile(MakeCatalogTable(ListCatalog(context, request))))};
 }
 
 }  // namespace ostraca

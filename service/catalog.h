@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/table.h"
 #include "service/context.h"
 #include "store/curation/catalog.h"
 
@@ -25,7 +26,8 @@ struct RowNote {
   std::size_t row = 0;
   std::string id;
   std::string message;
-  OSTRACA_FIELDS(row, id, message)
+  Notice notice = SplitRemedy(message);
+  OSTRACA_FIELDS(row, id, message, notice)
 };
 
 struct ImportResult {
@@ -85,6 +87,25 @@ UndoResult UndoImport(Context& context, const Empty& request);
 [[nodiscard]] std::vector<std::string> VisibleColumns(const Context& context);
 [[nodiscard]] CatalogEntry VisibleFields(const Archive& archive, std::uint64_t key,
                                          const std::vector<std::string>& columns);
+
+// Gives a table the catalogue's columns that the caller may see, each headed PREFIXcatalog.NAME.
+class CatalogAppender {
+ public:
+  CatalogAppender(const Context& context, const std::string& prefix, Table& table);
+
+  // Appends a record's fields to a row. They are empty for the key 0.
+  void Append(std::uint64_t key, std::vector<Cell>& row) const;
+
+ private:
+  const Archive& archive_;
+  std::vector<std::string> columns_;
+};
+
+// What the catalogue's files call a record: its id, with a prefix if it is a design's or looks so.
+[[nodiscard]] std::string CatalogName(Collection collection, const std::string& id);
+
+// As `catalog import` reads it.
+[[nodiscard]] Table MakeCatalogTable(CatalogResult catalog);
 
 // Which of them a heading stands for. One that is withheld is refused as one that is unknown, since
 // guessing its values would reveal them.

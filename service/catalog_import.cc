@@ -13,6 +13,7 @@
 #include "service/columns.h"
 #include "service/id_column.h"
 #include "service/lookup.h"
+#include "service/validation.h"
 #include "store/curation/catalog.h"
 #include "store/transaction.h"
 
@@ -21,9 +22,6 @@ namespace {
 
 constexpr std::size_t kLargestBytes = std::size_t{64} << 20U;
 constexpr std::size_t kMaxRows = 1'000'000;
-constexpr std::size_t kMaxColumns = 200;
-constexpr std::size_t kLongestName = 200;
-constexpr std::size_t kLongestCell = 32'767;  // As in Excel.
 
 // For each of the file's columns, the name that it is stored under; empty if it is not.
 std::vector<std::string> NameColumns(const WholeTable& table) {
@@ -45,8 +43,8 @@ std::vector<std::string> NameColumns(const WholeTable& table) {
 std::set<std::size_t> PadRows(WholeTable& table) {
   if (table.rows.size() > kMaxRows)
     Fail(ErrorKind::kBadInput, "is past the limit of a million rows");
-  if (table.header.size() > kMaxColumns + 1)
-    Fail(ErrorKind::kBadInput, "is past the limit of {} columns", kMaxColumns);
+  if (table.header.size() > kMaxCatalogColumns + 1)
+    Fail(ErrorKind::kBadInput, "is past the limit of {} columns", kMaxCatalogColumns);
   std::set<std::size_t> too_wide;
   for (TableRow& row : table.rows) {
     if (row.cells.size() > table.header.size()) too_wide.insert(row.number);
@@ -77,7 +75,8 @@ std::string WhyUnmatched(const Archive& archive, const std::string& id) {
   const std::optional<Record> first = archive.Find(Collection::kObjects, id + "-1");
   if (first && first->current.place) return "is a tray; give each of its sherds a row";
   if (archive.Find(Collection::kDesigns, id))
-    return fmt::format("only a design has this id; write design:{}, or use --designs", id);
+    return fmt::format("only a design has this id; write design:{}; {}", id,
+                       Remedy::kImportDesigns);
   return "nothing has this id";
 }
 

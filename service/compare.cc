@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "io/png.h"
-#include "render/layout.h"
+#include "render/raster_panel.h"
 #include "service/comparison.h"
+#include "service/figures.h"
+#include "service/made_with.h"
 #include "service/marked_region.h"
-#include "service/pattern_pictures.h"
 #include "service/regions.h"
-#include "service/validation.h"
 
 namespace ostraca {
 namespace {
@@ -78,49 +78,69 @@ LoadedSurface LoadSurface(End end, const Context& context) {
   return surface;
 }
 
-}  // namespace
-
-void AddPanels(const std::vector<Panels>& rows, double units_per_px,
-               std::optional<double> mm_per_px, const std::string& map_caption,
-               const cv::Mat3b& legend, const CompareRequest& request, CompareResult& result) {
-  const std::string sized =
-      result.size_ratio ? fmt::format("{:.3f} of its size, and shown as large", *result.size_ratio)
-                        : "turned and scaled to fit";
-  std::vector<Bytes> tiles;
-  for (const auto& [first, second, map] : rows) {
-    if (request.views)
-      result.views.push_back(
-          {EncodePng(first), EncodePng(second), EncodePng(map), units_per_px, mm_per_px});
-    if (!request.pictures) continue;
-    cv::Mat3b explained = Captioned(map, {"where they meet", map_caption}, std::nullopt);
-    cv::Mat3b strip;
-    cv::copyMakeBorder(legend, strip, 0, 0, 0, explained.cols - legend.cols, cv::BORDER_CONSTANT,
-                       kPaper);
-    explained.push_back(strip);
-    tiles.push_back(EncodePng(Captioned(first, {result.first, ""}, mm_per_px)));
-    tiles.push_back(EncodePng(Captioned(second, {result.second, sized}, std::nullopt)));
-    tiles.push_back(EncodePng(explained));
+Figure MakeFigure(const Comparison& comparison) {
+  const auto& [result, sides, units_per_px, mm_per_unit, map_caption, colour_range] = comparison;
+  Figure figure{.title = fmt::format("{} and {}. {}", result.first, result.second,
+                                     DescribeStanding(result.decisions, result.verdict)),
+                .columns = 3,
+                .colour_range = colour_range};
+  for (const auto& [first, second, map] : sides) {
+    figure.panels.push_back(MakeRasterPanel(first, units_per_px, mm_per_unit));
+    figure.panels.back().caption = {result.first};
+    // Without both true sizes, it is shown as large as the first, with a bar in its own units.
+    figure.panels.push_back(
+        MakeRasterPanel(second, units_per_px * result.size_ratio.value_or(result.scale.value_or(1)),
+                        result.size_ratio ? mm_per_unit : std::nullopt));
+    figure.panels.back().caption = {
+        result.second, result.size_ratio
+                           ? fmt::format("Turned to fit; {:.3f} of the size", *result.size_ratio)
+                           : "Turned and scaled to fit"};
+    figure.panels.push_back(MakeRasterPanel(map, units_per_px, mm_per_unit));
+    figure.panels.back().caption = {"Where they meet", map_caption};
   }
-  if (tiles.empty()) return;
-  result.pictures.push_back(
-      {fmt::format("{}-{}-comparison.png", NamePart(result.first), NamePart(result.second)),
-       TilePngs(tiles, 3)});
+  SizeUnknownPanels(figure.panels);
+  return figure;
 }
+
+void AddPictures(const CompareRequest& request, Comparison& comparison) {
+  CompareResult& result = comparison.result;
+  const std::optional<double> mm = comparison.mm_per_unit;
+  for (const auto& [first, second, map] : comparison.sides) {
+    if (request.views)
+      result.views.push_back({EncodePng(first), EncodePng(second), EncodePng(map),
+                              comparison.units_per_px,
+                              mm ? std::optional(*mm * comparison.units_per_px) : std::nullopt});
+  }
+  if (comparison.sides.empty()) return;
+  const auto save = [&](const PageOptions& page) {
+    return SaveFigure(
+        MakeFigure(comparison), result.made_with, page,
+        fmt::format("{}-{}-comparison", NamePart(result.first), NamePart(result.second)));
+  };
+  if (request.pictures)
+    result.pictures.insert(result.pictures.begin(), save({FigureFormat::kPng, 180, 360}));
+  if (request.figure) result.pictures.push_back(save(request.figure->page));
+}
+
+}  // namespace
 
 CompareResult Compare(const Context& context, const CompareRequest& request) {
   End first = Resolve(request.first, context);
   End second = Resolve(request.second, context);
   const std::pair keys(first.Key(), second.Key());
-  CompareResult result =
+  Comparison comparison =
       first.IsWholeSherd() && second.IsWholeSherd()
           ? CompareSherds(LoadSherd(std::move(first), context),
                           LoadSherd(std::move(second), context), request, context)
           : CompareReliefs(LoadSurface(std::move(first), context),
                            LoadSurface(std::move(second), context), request, context.task());
+  CompareResult& result = comparison.result;
   if (keys.first != 0 && keys.second != 0)
     result.decisions = DecidedOn(context.archive(), keys.first, keys.second);
   result.notices = SplitRemedies(result.warnings);
-  return result;
+  result.made_with = DescribeRun(context.archive(), request);
+  AddPictures(request, comparison);
+  return std::move(result);
 }
 
 }  // namespace ostraca

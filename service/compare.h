@@ -2,6 +2,7 @@
 
 #include "matching/pattern/verdict.h"
 #include "service/decisions.h"
+#include "service/figure_request.h"
 #include "service/lookup.h"
 
 namespace ostraca {
@@ -21,7 +22,10 @@ struct CompareRequest {
   Compared second;
   bool pictures = false;  // Adds a figure, and for surfaces a coloured mesh.
   bool views = false;
-  OSTRACA_FIELDS(first, second, pictures, views)
+  std::optional<FigureRequest> figure;
+  OSTRACA_FIELDS(first, second, pictures, views, figure)
+
+  [[nodiscard]] bool WantsPictures() const { return pictures || views || figure; }
 };
 
 // In the frame and units of the first's file.
@@ -78,9 +82,10 @@ struct CompareResult {
   std::vector<NamedBytes> pictures;
   std::vector<std::string> warnings;
   std::vector<Notice> notices;
+  MadeWith made_with;
   OSTRACA_FIELDS(first, second, verdict, score, overlap, size_ratio, scale, transform, mirrored,
                  deviation, map_range, differences, pose, design, marks, decisions, views, pictures,
-                 warnings, notices)
+                 warnings, notices, made_with)
 };
 
 // Two whole sherds are compared by their stamps, and anything else as surfaces in space.

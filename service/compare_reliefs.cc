@@ -15,7 +15,7 @@
 #include "render/layout.h"
 #include "render/splat_renderer.h"
 #include "service/comparison.h"
-#include "service/pattern_pictures.h"
+#include "service/figures.h"
 
 namespace ostraca {
 namespace {
@@ -68,7 +68,7 @@ struct Scene {
   }
 };
 
-Panels DrawView(const Scene& scene, const LocalFrame& view) {
+AlignedPictures DrawView(const Scene& scene, const LocalFrame& view) {
   const auto shade = [](const SurfelPyramid& pyramid, const LocalFrame& frame) {
     const int level = pyramid.LevelFor(2.5F * frame.radius / kViewPx);
     return SplatRenderer(pyramid.Within(level, frame.frame.origin, 1.8F * frame.radius),
@@ -105,37 +105,42 @@ Bytes EncodeMap(const Scene& scene, const TaskContext& task) {
   return EncodeColouredPly(mesh, colours);
 }
 
-void AddPictures(const Scene& scene, const ScanMetadata& findings, const CompareRequest& request,
-                 const TaskContext& task, CompareResult& result) {
+Comparison Illustrate(const Scene& scene, const ScanMetadata& findings,
+                      const CompareRequest& request, const TaskContext& task,
+                      CompareResult result) {
   const std::vector<LocalFrame> views = ChooseViews(scene.a);
-  std::vector<Panels> rows(views.size());
+  std::vector<AlignedPictures> rows(views.size());
   ParallelFor(task, "drawing", views.size(),
               [&](std::size_t i) { rows[i] = DrawView(scene, views[i]); });
   const double units_per_px = 2 * views.front().radius / (kViewPx * scene.a.pyramid.header().scale);
   const std::optional<double> mm = KnownMmPerUnit(findings);
   const std::string range =
-      fmt::format("{:.2g} {}", result.map_range.value() * mm.value_or(1), mm ? "mm" : "units");
-  AddPanels(rows, units_per_px, mm ? std::optional(*mm * units_per_px) : std::nullopt,
-            fmt::format("red where {} is higher; grey where it is missing", result.second),
-            DrawLegend("-" + range, "0", "+" + range), request, result);
+      fmt::format("{:.2g} {}", result.map_range.value() * mm.value_or(1), mm ? "mm" : "file units");
+
   if (request.pictures) {
     result.pictures.push_back(
         {fmt::format("{}-{}-deviation.ply", NamePart(result.first), NamePart(result.second)),
          EncodeMap(scene, task)});
   }
+  return {result,
+          rows,
+          units_per_px,
+          mm,
+          fmt::format("Red where {} is higher; grey where it is missing", result.second),
+          range};
 }
 
 }  // namespace
 
-CompareResult CompareReliefs(const LoadedSurface& a, const LoadedSurface& b,
-                             const CompareRequest& request, const TaskContext& task) {
+Comparison CompareReliefs(const LoadedSurface& a, const LoadedSurface& b,
+                          const CompareRequest& request, const TaskContext& task) {
   const CastMatch match = CompareSurfaces(a.part, b.part, b.keypoints, b.patches, task);
   CompareResult result{a.record.id, b.record.id, match.verdict, Rounded(match.score),
                        Rounded(match.overlap)};
   if (match.verdict == Verdict::kNone) {
     result.warnings.push_back(fmt::format(
         "{} and {} do not match: no pose makes their carving agree", result.first, result.second));
-    return result;
+    return {result};
   }
   DenseIcp icp(a.part, b.part.pyramid);
   task.Report("registering", 0, 0);
@@ -163,10 +168,9 @@ CompareResult CompareReliefs(const LoadedSurface& a, const LoadedSurface& b,
       std::max({8 * map.noise, 0.3F * LevelSpacing(map.level),
                 differences.empty() ? 0 : 0.5F * std::abs(differences.front().depth)});
   result.map_range = range / file.scale;
-  if (request.pictures || request.views)
-    AddPictures({a.part, b.part, pose, map, differences, range}, a.record.findings, request, task,
-                result);
-  return result;
+  if (!request.WantsPictures()) return {result};
+  return Illustrate({a.part, b.part, pose, map, differences, range}, a.record.findings, request,
+                    task, result);
 }
 
 }  // namespace ostraca

@@ -11,6 +11,7 @@
 #include "render/layout.h"
 #include "render/shading.h"
 #include "service/comparison.h"
+#include "service/confirmed_pose.h"
 #include "service/search.h"
 
 namespace ostraca {
@@ -26,9 +27,7 @@ std::optional<Record> ChooseDesign(const LoadedObject& a, const LoadedObject& b,
                                          {}, {.top = 3}, context.task());
     std::ranges::move(JudgeHits(archive, *sherd, hits), std::back_inserter(all));
   }
-  const auto is_confirmed = [](const Match& it) {
-    return std::ranges::count(it.decisions, DecisionStatus::kConfirmed, &DecisionView::ruling) > 0;
-  };
+  const auto is_confirmed = [](const Match& it) { return IsConfirmed(it.decisions); };
   std::erase_if(all,
                 [&](const Match& it) { return it.verdict == Verdict::kNone && !is_confirmed(it); });
   if (all.empty()) return std::nullopt;
@@ -64,10 +63,10 @@ cv::Mat3b DrawShared(cv::Mat3b picture, const cv::Mat1b& overlap, const cv::Mat1
 
 }  // namespace
 
-CompareResult CompareSherds(const LoadedObject& a, const LoadedObject& b,
-                            const CompareRequest& request, const Context& context) {
+Comparison CompareSherds(const LoadedObject& a, const LoadedObject& b,
+                         const CompareRequest& request, const Context& context) {
   CompareResult result{a.record.id, b.record.id};
-  const std::optional<PairMatch> match =
+  std::optional<PairMatch> match =
       Matcher(a.features.pattern.value(), {}).Match(b.features.pattern.value());
   if (match) result.score = Rounded(ToScore(match->log_odds));
   if (match && IsEvidence(match->finish))
@@ -76,8 +75,13 @@ CompareResult CompareSherds(const LoadedObject& a, const LoadedObject& b,
     result.warnings.push_back(
         fmt::format("{} and {} do not match: they show no part of a design in common", result.first,
                     result.second));
-    return result;
+    return {result};
   }
+  const std::optional<Placement> confirmed =
+      FindConfirmedPose(context.archive(), a.record, b.record);
+  if (confirmed &&
+      !IsSamePose(*confirmed, ToPlacement(match->warp, a.record.findings, b.record.findings)))
+    MoveToPose(*confirmed, a, b, *match);
   if (match->side_in_doubt) result.verdict = Verdict::kUncertain;
   const HeightMap& own = a.features.extracted.segmentation.height_map;
   const HeightMap& theirs = b.features.extracted.segmentation.height_map;
@@ -115,13 +119,12 @@ CompareResult CompareSherds(const LoadedObject& a, const LoadedObject& b,
   };
   for (const SharedMark& mark : marks)
     result.marks.push_back({reported(mark.from), reported(mark.to), Rounded(mark.score)});
-  if (request.pictures || request.views) {
-    AddPanels({{Shaded(own), Shaded(other), DrawShared(Shaded(own), overlap, shared, marks)}},
-              kRenderMmPerPx, kRenderMmPerPx,
-              result.design ? "red: raised on both, and not in drawing " + *result.design : "",
-              cv::Mat3b(1, 1, kPaper), request, result);
-  }
-  return result;
+  if (!request.WantsPictures()) return {result};
+  return {result,
+          {{Shaded(own), Shaded(other), DrawShared(Shaded(own), overlap, shared, marks)}},
+          kRenderMmPerPx,
+          1,
+          result.design ? "Red: raised on both, and not in drawing " + *result.design : ""};
 }
 
 }  // namespace ostraca

@@ -14,19 +14,23 @@ struct LoadedSurface {
   Descriptors patches;
 };
 
-[[nodiscard]] CompareResult CompareReliefs(const LoadedSurface& a, const LoadedSurface& b,
-                                           const CompareRequest& request, const TaskContext& task);
-
-[[nodiscard]] CompareResult CompareSherds(const LoadedObject& a, const LoadedObject& b,
-                                          const CompareRequest& request, const Context& context);
-
 // Three pictures of one size; see ComparisonView.
-using Panels = std::array<cv::Mat3b, 3>;
+using AlignedPictures = std::array<cv::Mat3b, 3>;
 
-// Adds them to the result's views, and as a row of its figure, as the request says. `legend` goes
-// under the figure's map.
-void AddPanels(const std::vector<Panels>& rows, double units_per_px,
-               std::optional<double> mm_per_px, const std::string& map_caption,
-               const cv::Mat3b& legend, const CompareRequest& request, CompareResult& result);
+// A result without its views and figure, and what those are made from.
+struct Comparison {
+  CompareResult result;
+  std::vector<AlignedPictures> sides;  // Empty unless the request wants pictures.
+  double units_per_px = 0;
+  std::optional<double> mm_per_unit;
+  std::string map_caption;
+  std::string colour_range;  // See Figure.
+};
+
+[[nodiscard]] Comparison CompareReliefs(const LoadedSurface& a, const LoadedSurface& b,
+                                        const CompareRequest& request, const TaskContext& task);
+
+[[nodiscard]] Comparison CompareSherds(const LoadedObject& a, const LoadedObject& b,
+                                       const CompareRequest& request, const Context& context);
 
 }  // namespace ostraca

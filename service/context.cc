@@ -6,7 +6,7 @@ namespace ostraca {
 
 std::string Caller::Signature(const std::string& claimed) const {
   if (!name.empty()) return name;
-  return claimed.empty() ? "unnamed" : ValidText("a name", claimed, 200);
+  return claimed.empty() ? "unnamed" : ValidText("a name", claimed, kLongestName);
 }
 
 Context::Context(const std::filesystem::path& root, Archive::Access access, TaskContext task,

@@ -6,7 +6,9 @@
 
 #include "base/clock.h"
 #include "base/table.h"
+#include "service/catalog.h"
 #include "service/compare.h"
+#include "service/made_with.h"
 #include "service/regions.h"
 #include "service/search.h"
 #include "service/validation.h"
@@ -46,18 +48,18 @@ void ValidatePair(const Endpoint& first, const Endpoint& second, const DecideReq
   if (first.region.has_value() != second.region.has_value() ||
       (first.IsInSpace() && second.record.collection == Collection::kDesigns)) {
     Fail(ErrorKind::kUsage,
-         "a link joins a sherd and a design, two objects, two designs or two regions; `ostraca "
-         "region save` names a region of a relief");
+         "a link joins a sherd and a design, two objects, two designs or two regions; save a "
+         "region of the relief, and link that");
   }
   if (first.IsInSpace() != second.IsInSpace() && request.relation != Relation::kMould &&
       request.relation != Relation::kVessel)
-    Fail(ErrorKind::kUsage, "a sherd and a relief may share a mould or a vessel; give --relation");
+    Fail(ErrorKind::kUsage,
+         "a sherd and a relief can share only a mould or a vessel; choose one as the relation");
   if (second.record.collection == Collection::kDesigns && request.relation == Relation::kVessel)
     Fail(ErrorKind::kUsage, "a design is no part of a vessel; link the two sherds");
   if (first.IsInSpace() || second.IsInSpace() ? request.pose.has_value()
                                               : request.transform.has_value())
     Fail(ErrorKind::kUsage, "regions and reliefs are placed by a transform, and sherds by a pose");
-  if (request.pose) Validate(*request.pose);
 }
 
 void EstimatePose(const Context& context, const Endpoint& first, const Endpoint& second,
@@ -68,8 +70,9 @@ void EstimatePose(const Context& context, const Endpoint& first, const Endpoint&
     if (first.region->version != first.Version()) return;
     const SimilarResult found =
         FindSimilar(reader, {.subject = {first.Name()}, .within = {FullName(second.record)}});
-    const auto hit = std::ranges::find_if(
-        found.hits, [&](const SimilarHit& it) { return IsAt(*second.region, it); });
+    const auto hit = std::ranges::find_if(found.hits, [&](const SimilarHit& it) {
+      return IsAt(*second.region, it.center, it.radius);
+    });
     if (hit != found.hits.end()) decision.transform = hit->transform;
     return;
   }
@@ -83,6 +86,16 @@ void EstimatePose(const Context& context, const Endpoint& first, const Endpoint&
                                  ? Identify(reader, request)
                                  : FindSherds(reader, request);
   if (!found.hits.empty()) decision.pose = found.hits.front().pose;
+}
+
+void RefuseUnseen(const std::vector<Decision>& standing, const std::vector<std::uint64_t>& seen) {
+  for (const Decision& it : standing) {
+    if (std::ranges::count(seen, it.number) > 0) continue;
+    Fail(ErrorKind::kConflict,
+         "{} has {} this meanwhile, so nothing was changed; read their decision, and then decide "
+         "again",
+         it.by == "unnamed" ? "somebody" : it.by, NameOf(it.ruling));
+  }
 }
 
 constexpr const char* kRemoved = "(removed)";
@@ -105,6 +118,7 @@ std::optional<DecisionView> MakeView(const Archive& archive, const Decision& dec
   }
   if (shown.first == kRemoved || shown.second == kRemoved) return shown;
   shown.pose = decision.pose;
+  shown.made_with = decision.made_with;
   // It is in the frames of the files that were looked at.
   if (!hides_position && !(archive.is_redacted() && shown.needs_review))
     shown.transform = decision.transform;
@@ -132,6 +146,17 @@ std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key) {
   return all;
 }
 
+bool IsConfirmed(const std::vector<DecisionView>& decisions) {
+  return !IsRejected(decisions) &&
+         std::ranges::count(decisions, DecisionStatus::kConfirmed, &DecisionView::ruling) > 0;
+}
+
+bool IsRejected(const std::vector<DecisionView>& decisions) {
+  return std::ranges::any_of(decisions, [](const DecisionView& it) {
+    return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
+  });
+}
+
 DecisionView Decide(Context& context, const DecideRequest& request) {
   Archive& archive = context.archive();
   Endpoint first = LookUpEndpoint(archive, request.first);
@@ -148,6 +173,9 @@ DecisionView Decide(Context& context, const DecideRequest& request) {
                     .by = context.caller().Signature(request.by),
                     .at = UtcText(),
                     .note = ValidText("a note", request.note, kLongestNote)};
+  MadeWith made_with = DescribeRun(archive);
+  made_with.options = request.options;
+  decision.made_with = KeepMethodOptions(made_with);
   if (request.ruling != DecisionStatus::kWithdrawn) {
     ValidatePair(first, second, request);
     if (!request.pose && !request.transform) EstimatePose(context, first, second, decision);
@@ -155,8 +183,9 @@ DecisionView Decide(Context& context, const DecideRequest& request) {
   const auto lock = archive.LockForWrite();
   // Either may have been held or removed while it was being placed.
   for (const Endpoint& end : {first, second}) std::ignore = LookUpEndpoint(archive, end.Name());
+  const std::vector<Decision> standing = ListCurrentDecisions(archive, first.Key(), second.Key());
+  if (request.seen) RefuseUnseen(standing, *request.seen);
   if (request.ruling == DecisionStatus::kWithdrawn) {
-    const auto standing = ListCurrentDecisions(archive, first.Key(), second.Key());
     if (standing.empty())
       Fail(ErrorKind::kConflict, "nothing stands decided on {} and {}", first.Name(),
            second.Name());
@@ -184,23 +213,34 @@ DecisionsResult ListDecisions(const Context& context, const DecisionsRequest& re
 
 NamedBytes ExportDecisions(const Context& context, const DecisionsRequest& request) {
   Table table{{"number", "first", "second", "ruling", "relation", "by", "at", "note", "stands",
-               "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform"}};
-  const auto plain = [](const auto& value) { return Cell{fmt::format("{}", value), true}; };
+               "needs_review", "x_mm", "y_mm", "turn_deg", "scale", "mirrored", "transform",
+               "made_with"}};
+  const std::size_t own_columns = table.headings.size();
+  const CatalogAppender first(context, "first.", table);
+  const CatalogAppender second(context, "second.", table);
+  const auto key_of = [&](const std::string& name) {
+    return name == kRemoved ? 0 : LookUpEndpoint(context.archive(), name).record.key;
+  };
   for (const DecisionView& it : ListDecisions(context, request).decisions) {
-    std::vector<Cell>& cells = table.rows.emplace_back(1, plain(it.number));
+    std::vector<Cell>& cells = table.rows.emplace_back(1, PlainCell(it.number));
+    cells.insert(
+        cells.end(),
+        {{it.first}, {it.second}, PlainCell(NameOf(it.ruling)), PlainCell(NameOf(it.relation))});
     cells.insert(cells.end(),
-                 {{it.first}, {it.second}, plain(NameOf(it.ruling)), plain(NameOf(it.relation))});
-    cells.insert(cells.end(),
-                 {{it.by}, {it.at}, {it.note}, plain(it.stands), plain(it.needs_review)});
+                 {{it.by}, {it.at}, {it.note}, PlainCell(it.stands), PlainCell(it.needs_review)});
     if (const auto& pose = it.pose) {
-      cells.insert(cells.end(), {plain(pose->x_mm), plain(pose->y_mm), plain(pose->turn_deg),
-                                 plain(pose->scale), plain(pose->mirrored)});
+      cells.insert(cells.end(),
+                   {PlainCell(pose->x_mm), PlainCell(pose->y_mm), PlainCell(pose->turn_deg),
+                    PlainCell(pose->scale), PlainCell(pose->mirrored)});
     }
-    cells.resize(table.headings.size());
+    cells.resize(own_columns - 1);
     if (it.transform) {
       for (const auto& row : *it.transform)
         cells.back().text += fmt::format("[{} {} {} {}]", row[0], row[1], row[2], row[3]);
     }
+    cells.push_back({it.made_with ? FormatMadeWith(*it.made_with) : ""});
+    first.Append(key_of(it.first), cells);
+    second.Append(key_of(it.second), cells);
   }
   return {"decisions.csv", ToBytes(ToCsvFile(table))};
 }

@@ -21,8 +21,9 @@ struct DecisionView {
   std::string note;
   bool stands = false;        // No later one has taken its place.
   bool needs_review = false;  // An end has been replaced by a new version since.
+  std::optional<MadeWith> made_with;
   OSTRACA_FIELDS(number, first, second, ruling, relation, pose, transform, by, at, note, stands,
-                 needs_review)
+                 needs_review, made_with)
 };
 
 struct DecideRequest {
@@ -36,7 +37,11 @@ struct DecideRequest {
   std::optional<Transform> transform;
   std::string by;
   std::string note;
-  OSTRACA_FIELDS(first, second, ruling, relation, pose, transform, by, note)
+  // The numbers of the decisions on the pair that the caller has seen. If this is given and others
+  // stand by now, nothing is stored.
+  std::optional<std::vector<std::uint64_t>> seen;
+  std::map<std::string, std::string> options;  // Those of the search's `made_with`.
+  OSTRACA_FIELDS(first, second, ruling, relation, pose, transform, by, note, seen, options)
 };
 
 struct DecisionsRequest {
@@ -64,6 +69,11 @@ DecisionView Decide(Context& context, const DecideRequest& request);
 [[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t key);
 [[nodiscard]] std::vector<DecisionView> DecidedOn(const Archive& archive, std::uint64_t a,
                                                   std::uint64_t b);
+
+// Of the decisions that stand on a pair: whether any is a confirmation, which implies a shared
+// design, and whether that was rejected.
+[[nodiscard]] bool IsConfirmed(const std::vector<DecisionView>& decisions);
+[[nodiscard]] bool IsRejected(const std::vector<DecisionView>& decisions);
 
 inline constexpr OperationId<DecideRequest, DecisionView> kDecide{"decide"};
 inline constexpr OperationId<DecisionsRequest, DecisionsResult> kDecisions{"decisions"};

@@ -12,7 +12,6 @@
 #include "render/shading.h"
 #include "render/splat_renderer.h"
 #include "service/pattern_pictures.h"
-#include "service/validation.h"
 
 namespace ostraca {
 namespace {
@@ -97,7 +96,7 @@ PatternResult ShowPattern(const Context& context, const ObjectRef& subject) {
 NamedBytes LightMesh(const Context& context, const MeshRequest& request) {
   // A surface of area A passes through about this many voxels of side s for each A / s².
   constexpr double kVoxelsPerArea = 1.4;
-  RequireRange("vertices", static_cast<double>(request.vertices), 1000, 2'000'000);
+
   const Record record = Lookup(context.archive(), request.name, Collection::kObjects);
   const SurfelPyramid pyramid = LoadPyramid(context, record);
   // The finest levels are finer than the file, so they would add size and no detail.
@@ -115,7 +114,8 @@ NamedBytes LightMesh(const Context& context, const MeshRequest& request) {
   if (faces.empty())
     Fail(ErrorKind::kBadInput, "{} has too little surface to show; export it again", record.id);
   return {NamePart(record.id) + ".glb",
-          EncodeGlb(surfels, faces, BestView(pyramid, record.findings), pyramid.FromFile())};
+          EncodeGlb(surfels, faces, BestView(pyramid, record.findings), pyramid.FromFile(),
+                    KnownMmPerUnit(record.findings))};
 }
 
 SegmentResult SegmentScan(const Context& context, const ObjectRef& subject) {

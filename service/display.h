@@ -14,8 +14,8 @@ struct PatternResult {
   double mm_per_px = kHeightMapMmPerPx;
   int columns = 0;
   int rows = 0;
-  // A sherd's heights by rows, as little-endian 16-bit numbers at no particular scale. They run on
-  // a little beyond the outline.
+  // A sherd's heights by rows, as signed little-endian 16-bit integers at no particular scale. They
+  // run on a little beyond the outline.
   Bytes heights;
   Polygons outline;
   Polygons ridges;

@@ -53,7 +53,7 @@ std::vector<FilePoint> Corners(const Record& record,
 
 ChangeResult SetOptions(Context& context, const SetRequest& request) {
   Validate(request.changes);
-  ValidatePoints(request.outline, 1e9);
+
   const Record record = Lookup(context.archive(), request.name);
   ScanOptions changes = request.changes;
   if (request.flip || request.keep_side) StateSide(context, record, request.flip, changes);

@@ -130,7 +130,7 @@ SearchScores ScoreSearches(const Context& context,
     const SearchResult result = Identify(quiet, {{among.back()}, {.top = kDeepestRank}});
     const auto hit = std::ranges::find(result.hits, design, &Match::design);
     std::optional<std::size_t>& rank = ranks.emplace_back();
-    if (hit != result.hits.end()) rank = hit - result.hits.begin() + 1;
+    if (hit != result.hits.end() && !hit->beyond_top) rank = hit->rank;
     scores.sherds.push_back({sherd, design, rank, result.verdict});
     if (result.verdict == Verdict::kMatch)
       ++(rank == 1 ? scores.right_matches : scores.wrong_matches);

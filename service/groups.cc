@@ -12,8 +12,6 @@
 namespace ostraca {
 namespace {
 
-std::string GroupId(const StoredGroup& group) { return fmt::format("g{}", group.number); }
-
 Group Describe(const Archive& archive, const StoredGroup& stored) {
   Group group{GroupId(stored)};
   if (stored.design != 0) group.design = archive.Get(stored.design).id;
@@ -68,6 +66,16 @@ std::vector<Proposal> ChooseLinks(const Archive& archive, const StoredGroup& gro
 
 }  // namespace
 
+std::string GroupId(const StoredGroup& group) { return fmt::format("g{}", group.number); }
+
+std::vector<std::string> WarnOfUngrouped(const Archive& archive) {
+  const std::size_t waiting =
+      archive.ListLive(Kind::kSherd, Artefact::kPattern, LoadGroupedCoverage(archive).last_sherd)
+          .size();
+  if (waiting == 0) return {};
+  return {fmt::format("sherds that have not been grouped yet: {}; {}", waiting, Remedy::kReindex)};
+}
+
 GroupsResult ShowGroups(const Context& context, const GroupsRequest& request) {
   const Archive& archive = context.archive();
   std::vector<StoredGroup> groups = ListShownGroups(archive);
@@ -80,12 +88,7 @@ GroupsResult ShowGroups(const Context& context, const GroupsRequest& request) {
   GroupsResult result;
   CutPage(groups, request, result);
   for (const StoredGroup& group : groups) result.groups.push_back(Describe(archive, group));
-  const std::size_t waiting =
-      archive.ListLive(Kind::kSherd, Artefact::kPattern, LoadGroupedCoverage(archive).last_sherd)
-          .size();
-  if (waiting > 0)
-    result.warnings.push_back(
-        fmt::format("sherds that have not been grouped yet: {}; {}", waiting, Remedy::kReindex));
+  result.warnings = WarnOfUngrouped(archive);
   result.notices = SplitRemedies(result.warnings);
   return result;
 }

@@ -33,6 +33,11 @@ struct GroupsResult {
 
 [[nodiscard]] GroupsResult ShowGroups(const Context& context, const GroupsRequest& request);
 
+[[nodiscard]] std::string GroupId(const StoredGroup& group);
+
+// A warning if any sherds have been added since the last reindex.
+[[nodiscard]] std::vector<std::string> WarnOfUngrouped(const Archive& archive);
+
 // Those of the groups with these numbers that have two sherds or more.
 [[nodiscard]] std::vector<Group> DescribeGroups(const Archive& archive,
                                                 const std::vector<std::uint64_t>& numbers);

@@ -126,13 +126,14 @@ ListResult ListObjects(const Context& context, const ListRequest& request) {
 ShowResult ShowObject(const Context& context, const ShowRequest& request) {
   const Archive& archive = context.archive();
   const Record record = Lookup(archive, request.name);
-  ShowResult result{.summary = Summarise(context, {record}).front(),
-                    .face = record.findings.face,
-                    .stored_at = archive.PathOf(record.current.original.file),
-                    .current = record.current,
-                    .earlier = record.earlier,
-                    .decisions = DecidedOn(archive, record.key),
-                    .reconstruction = DescribeProvenance(archive, record)};
+  ShowResult result{Summarise(context, {record}).front()};
+  result.summary = static_cast<const Summary&>(result);
+  result.face = record.findings.face;
+  result.stored_at = archive.PathOf(record.current.original.file);
+  result.current = record.current;
+  result.earlier = record.earlier;
+  result.decisions = DecidedOn(archive, record.key);
+  result.reconstruction = DescribeProvenance(archive, record);
   if (context.caller().role != Role::kOwner || IsWithheld(archive, record.current.original.file))
     result.stored_at.clear();
   if (record.findings.kind == Kind::kSherd && archive.HasValid(record, Artefact::kPattern))

@@ -63,7 +63,8 @@ struct ShowRequest {
   OSTRACA_FIELDS(name, pictures, analysis)
 };
 
-struct ShowResult {
+// It has the summary's members itself, and again under `summary`, as lists give them.
+struct ShowResult : Summary {
   Summary summary;
   std::optional<FoundFace> face;
   std::optional<Finish> finish;  // Of a sherd, unless its features are stale.
@@ -74,7 +75,10 @@ struct ShowResult {
   std::vector<DecisionView> decisions;
   std::vector<NamedBytes> pictures;
   std::optional<Provenance> reconstruction;
-  OSTRACA_FIELDS(summary, face, finish, stored_at, current, earlier, tray, decisions, pictures,
+  OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
+                 contents, source, source_missing, stale, missing_companions, warnings, catalog,
+                 notices, mm_per_unit, side, side_in_doubt, is_rubbing, is_reconstructed, summary,
+                 face, finish, stored_at, current, earlier, tray, decisions, pictures,
                  reconstruction)
 };
 

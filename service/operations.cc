@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
-#include "base/schema.h"
 #include "service/add.h"
+#include "service/bag/export.h"
+#include "service/bag/import.h"
 #include "service/browse.h"
 #include "service/catalog.h"
 #include "service/columns.h"
 #include "service/compare.h"
+#include "service/constraints.h"
 #include "service/display.h"
+#include "service/distribution.h"
 #include "service/evaluate.h"
 #include "service/groups.h"
 #include "service/holds.h"
@@ -29,10 +32,7 @@ Operation Bind(OperationId<Request, Result> id, Role role, Operation::Work work,
   return {id.name,
           role,
           work,
-          []() -> const Json& {
-            static const Json kSchema = SchemaOf<Request>(Requiredness::kOptional);
-            return kSchema;
-          },
+          RequestSchema<Request>,
           [] { return SchemaOf<Result>(Requiredness::kRequired); },
           [function](Context& context, const Json& request) {
             const Result result = function(context, request.get<Request>());
@@ -63,6 +63,19 @@ std::vector<Operation> AllOperations() {
       Bind(kGroups, kRead, kView, ShowGroups),
       Bind(kReconstruct, kRead, kSearch, ReconstructDesign),
       Bind(kSaveReconstruction, kEdit, kChange, SaveReconstruction),
+
+      Bind(kDesignTable, kRead, kView, TabulateDesigns),
+      Bind(kExportTable, kRead, kView, ExportTable),
+      Bind(kExportTableSherds, kRead, kView, ExportTableSherds),
+      Bind(kLinks, kRead, kView, LinkPlaces),
+      Bind(kExportLinks, kRead, kView, ExportLinks),
+      Bind(kExportGraphMl, kRead, kView, ExportGraphMl),
+      Bind(kPreviewBag, kEdit, kView, PreviewBag),
+      Bind(kExportBag, kEdit, kView, ExportZippedBag),
+      Bind(kImportBag, kEdit, kChange, ImportZippedBag),
+      Bind(kPlanMerge, kOwner, kView, PlanMerge),
+      Bind(kMergeScans, kOwner, kChange, MergeScans),
+      Bind(kMergeCuration, kOwner, kChange, MergeCuration),
 
       Bind(kAdd, kEdit, kChange, AddFiles),
       Bind(kUpload, kEdit, kChange, Upload),

@@ -159,6 +159,10 @@ ProposalsResult ShowProposals(const Context& context, const ProposalsRequest& re
   }
   ProposalsResult result{OpenProposals(archive, stored)};
   CutPage(result.proposals, request, result);
+  const std::vector<std::string> columns = VisibleColumns(context);
+  for (Proposed& it : result.proposals)
+    it.catalog =
+        VisibleFields(archive, archive.Find(Collection::kObjects, it.object).value().key, columns);
   return result;
 }
 

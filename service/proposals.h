@@ -6,6 +6,7 @@
 
 #include "matching/pattern/verdict.h"
 #include "service/context.h"
+#include "store/curation/catalog.h"
 #include "store/curation/decisions.h"
 #include "store/curation/proposals.h"
 #include "store/upkeep/runs.h"
@@ -21,7 +22,8 @@ struct Proposed {
   std::uint64_t run = 0;
   std::string other;                      // For two sherds or two reliefs, in place of `design`.
   Relation relation = Relation::kDesign;  // Two reliefs may share a mould, and have no `pose`.
-  OSTRACA_FIELDS(object, design, score, verdict, pose, run, other, relation)
+  CatalogEntry catalog;                   // Of the object. A report leaves it empty.
+  OSTRACA_FIELDS(object, design, score, verdict, pose, run, other, relation, catalog)
 };
 
 struct ProposalsRequest {

@@ -5,13 +5,15 @@
 #include "io/png.h"
 #include "query/groups/mosaic_search.h"
 #include "render/mosaic.h"
+#include "render/pattern_panels.h"
+#include "render/raster_panel.h"
 #include "render/shading.h"
 #include "service/assembly.h"
+#include "service/figures.h"
 #include "service/groups.h"
-#include "service/pattern_pictures.h"
+#include "service/made_with.h"
 #include "service/reconstructed_designs.h"
 #include "service/search.h"
-#include "service/validation.h"
 
 namespace ostraca {
 namespace {
@@ -47,7 +49,6 @@ Assembly Assemble(const Context& context, const ReconstructRequest& request) {
   std::vector<Member> members = ListMembers(context, request.sherds);
   std::map<std::size_t, std::size_t> moved;
   for (const auto& [object, other_pose, region] : request.adjustments) {
-    ValidatePoints(region, 1e4);
     const auto member = std::ranges::find(
         members, Lookup(context.archive(), object, Collection::kObjects).key, KeyOf);
     if (member == members.end())
@@ -91,9 +92,33 @@ std::vector<NamedBytes> DrawPictures(const std::string& stem, const MosaicMaps& 
           png("outlines", RenderOutlines(drawing, outlines))};
 }
 
+Figure MakeFigure(const MosaicMaps& maps, const std::vector<NamedOutline>& outlines,
+                  std::size_t pieces) {
+  const ExtractedObject drawn{.findings = {.kind = Kind::kDesign},
+                              .segmentation = {maps.relief, maps.ridges}};
+  Figure figure{
+      .title = fmt::format(
+          "A design rebuilt from {} sherds{}", outlines.size(),
+          pieces > 1 ? fmt::format(", in {} pieces that are not placed on each other", pieces)
+                     : ""),
+      .panels = {MakePatternPanel(drawn), MakeRasterPanel(Shaded(maps.relief), kRenderMmPerPx, 1),
+                 MakeGroundPanel(drawn),
+                 MakeRasterPanel(RenderSupport(maps.support, maps.ridges), kRenderMmPerPx, 1)},
+      .columns = 2};
+  for (std::size_t i = 0; const char* caption : {"The drawing", "The blended relief", "The sherds",
+                                                 "How many sherds show each place"})
+    figure.panels[i++].caption = {caption};
+  for (std::size_t number = 0; const auto& [name, outline] : outlines) {
+    LayOutline(outline, ++number, false, figure.panels[2]);
+    figure.legend += fmt::format("({}) {}{}", number, name, number < outlines.size() ? ", " : ".");
+  }
+  return figure;
+}
+
 ReconstructResult Describe(const Context& context, const Assembly& assembly,
                            const ReconstructRequest& request, const std::string& name) {
-  ReconstructResult result{.pieces = assembly.pieces().size()};
+  ReconstructResult result{.pieces = assembly.pieces().size(),
+                           .made_with = DescribeRun(context.archive(), request)};
   std::vector<NamedOutline> outlines;
   for (const Member& member : assembly.members()) {
     const std::string& id = member.record.id;
@@ -105,7 +130,7 @@ ReconstructResult Describe(const Context& context, const Assembly& assembly,
     }
     const FreeFormDeformation& warp = assembly.pieces()[*piece].MainStroke(*member.sherd).warp;
     result.placed.push_back({id, *piece + 1, ToPlacement(warp, member.record.findings, {})});
-    if (request.outlines || request.pictures)
+    if (request.outlines || request.pictures || request.figure)
       outlines.push_back({id, TraceContours(member.sherd->relief.mask, warp)});
     if (request.outlines) result.placed.back().outline = outlines.back().outline;
   }
@@ -113,6 +138,10 @@ ReconstructResult Describe(const Context& context, const Assembly& assembly,
   const MosaicMaps maps = assembly.Maps();
   result.extent = {maps.ridges.cols * kHeightMapMmPerPx, maps.ridges.rows * kHeightMapMmPerPx};
   if (request.pictures) result.pictures = DrawPictures(NamePart(name), maps, outlines);
+  if (request.figure)
+    result.pictures.push_back(SaveFigure(MakeFigure(maps, outlines, result.pieces),
+                                         result.made_with, request.figure->page,
+                                         NamePart(name) + "-figure"));
   if (request.candidates) result.candidates = FindCandidates(context, assembly);
   return result;
 }

@@ -3,6 +3,8 @@
 #include "matching/pattern/verdict.h"
 #include "render/vector_overlay.h"
 #include "service/context.h"
+#include "service/figure_request.h"
+#include "store/made_with.h"
 
 namespace ostraca {
 
@@ -24,7 +26,8 @@ struct ReconstructRequest {
   bool pictures = false;
   bool outlines = false;
   bool candidates = false;
-  OSTRACA_FIELDS(sherds, adjustments, pictures, outlines, candidates)
+  std::optional<FigureRequest> figure;
+  OSTRACA_FIELDS(sherds, adjustments, pictures, outlines, candidates, figure)
 };
 
 struct SaveReconstructionRequest {
@@ -63,7 +66,8 @@ struct ReconstructResult {
   std::vector<CandidateSherd> candidates;  // The best first.
   std::vector<NamedBytes> pictures;
   std::optional<std::string> saved;  // The design's id.
-  OSTRACA_FIELDS(placed, left_out, pieces, extent, candidates, pictures, saved)
+  MadeWith made_with;
+  OSTRACA_FIELDS(placed, left_out, pieces, extent, candidates, pictures, saved, made_with)
 };
 
 // If no two of the sherds overlap, all are left out and there are no pictures.

@@ -34,9 +34,9 @@ std::optional<SavedRegion> RegionNamed(const Archive& archive, const std::string
        Remedy::kListRegions);
 }
 
-bool IsAt(const SavedRegion& region, const SimilarHit& hit) {
-  return cv::norm(cv::Vec3d(region.center.data()) - cv::Vec3d(hit.center.data())) <
-         0.75 * std::max(region.reach, hit.radius);
+bool IsAt(const SavedRegion& region, const FilePoint& center, double radius) {
+  return cv::norm(cv::Vec3d(region.center.data()) - cv::Vec3d(center.data())) <
+         0.75 * std::max(region.reach, radius);
 }
 
 RegionsResult SaveRegion(Context& context, const SaveRegionRequest& request) {
@@ -72,8 +72,11 @@ RegionsResult RemoveRegion(Context& context, const NameRequest& request) {
   const std::optional<SavedRegion> region =
       RegionNamed(archive, std::string(kPrefix) + WithoutPrefix(request.name));
   if (!region) Fail(ErrorKind::kNotFound, "no region is called {}", request.name);
-  if (!ListLinkedKeys(archive, region->key).empty())
-    Fail(ErrorKind::kConflict, "{} stays, since the history of decisions names it", region->name);
+  for (const std::uint64_t other : ListLinkedKeys(archive, region->key)) {
+    if (FindRegion(archive, other) && !ListCurrentDecisions(archive, region->key, other).empty())
+      Fail(ErrorKind::kConflict, "{} stays, since a decision on it stands; withdraw that first",
+           region->name);
+  }
   EraseRegion(*region, transaction.batch());
   transaction.Commit();
   return {{MakeView(*region, archive.Get(region->object))}, 1};

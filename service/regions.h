@@ -47,7 +47,7 @@ struct RegionsResult {
 };
 
 RegionsResult SaveRegion(Context& context, const SaveRegionRequest& request);
-// Refuses one that has been decided on, since the history would lose its meaning.
+// Refuses one on which a decision stands.
 RegionsResult RemoveRegion(Context& context, const NameRequest& request);
 [[nodiscard]] RegionsResult ShowRegions(const Context& context, const RegionsRequest& request);
 
@@ -57,7 +57,7 @@ RegionsResult RemoveRegion(Context& context, const NameRequest& request);
                                                      const std::string& name);
 
 // Whether a hit on a region's object is that region.
-[[nodiscard]] bool IsAt(const SavedRegion& region, const SimilarHit& hit);
+[[nodiscard]] bool IsAt(const SavedRegion& region, const FilePoint& center, double radius);
 
 inline constexpr OperationId<RegionsRequest, RegionsResult> kRegions{"regions"};
 inline constexpr OperationId<SaveRegionRequest, RegionsResult> kSaveRegion{"save_region"};

@@ -4,17 +4,19 @@
 #include <iterator>
 #include <numbers>
 #include <opencv2/imgproc.hpp>
+#include <span>
 
-#include "base/parallel.h"
 #include "features/pattern/describe.h"
+#include "matching/pattern/chamfer.h"
 #include "matching/pattern/matcher.h"
 #include "matching/pattern/moving_image.h"
 #include "query/pattern/search.h"
 #include "service/catalog.h"
+#include "service/confirmed_pose.h"
 #include "service/coverage.h"
+#include "service/made_with.h"
 #include "service/objects.h"
-#include "service/pattern_pictures.h"
-#include "service/validation.h"
+#include "service/pattern_figures.h"
 #include "store/curation/reconstructions.h"
 
 namespace ostraca {
@@ -82,41 +84,7 @@ std::vector<std::string> Warnings(const Archive& archive, Kind among, const Load
   return warnings;
 }
 
-bool IsRuledOut(const Match& match) {
-  return match.is_own_sherd || std::ranges::any_of(match.decisions, [](const DecisionView& it) {
-           return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
-         });
-}
-
-void AddOverlays(const Context& context, const Features& features, const std::vector<Hit>& hits,
-                 SearchResult& result) {
-  const Archive& archive = context.archive();
-  const ExtractedObject& query = features.extracted;
-  ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
-    const auto& [serial, key] = hits[i].found;
-    result.hits[i].laid =
-        !IsMoving(features.pattern.value())
-            ? WarpOverlay(archive.features().LoadSkeleton(serial), query, hits[i].match.warp)
-            : WarpOverlay(query.segmentation, LoadPart(context, archive.Get(key)),
-                          hits[i].match.warp);
-  });
-}
-
-void AddPictures(const Context& context, const Features& query, const std::vector<Hit>& hits,
-                 SearchResult& result) {
-  std::vector<Bytes> tiles(hits.size());
-  result.pictures.resize(hits.size());
-  ParallelFor(context.task(), "drawing", hits.size(), [&](std::size_t i) {
-    const CurveSegmentation found =
-        context.archive().features().LoadSegmentation(hits[i].found.serial);
-    const auto [moving, fixed] = Orient(query.pattern.value(), query.extracted.segmentation, found);
-    const Overlay overlay = RenderOverlay(moving, fixed, hits[i].match.warp);
-    HitPictures pictures = DrawHit(result.query, i + 1, result.hits[i], overlay);
-    result.pictures[i] = std::move(pictures.file);
-    tiles[i] = std::move(pictures.tile);
-  });
-  result.pictures.push_back(ContactSheet({result.query, query.extracted}, std::move(tiles)));
-}
+bool IsRuledOut(const Match& match) { return match.is_own_sherd || IsRejected(match.decisions); }
 
 // E-values are calibrated for sherds, so two drawings are a match only if they show one design.
 void JudgeDrawings(const Archive& archive, Pattern query, const std::vector<Hit>& hits,
@@ -131,24 +99,99 @@ void JudgeDrawings(const Archive& archive, Pattern query, const std::vector<Hit>
   }
 }
 
+std::vector<Hit> Rank(const Context& context, const PatternQuery& query, const Scope& scope,
+                      SearchOptions options, bool wants_all) {
+  const auto is_likely = [&](const Hit& it) {
+    return (it.e_value && ClassifyEValue(*it.e_value) != Verdict::kNone) ||
+           FindRuling(context.archive(), query.stored.key, it.found.key).has_value();
+  };
+  for (;; options.top = std::min(4 * options.top, kMaxLikelyHits)) {
+    std::vector<Hit> hits = Search(context.archive(), query, scope, options, context.task());
+    const std::span last = std::span(hits).last(std::min<std::size_t>(hits.size(), 3));
+    if (!wants_all || hits.size() < options.top || options.top >= kMaxLikelyHits ||
+        std::ranges::none_of(last, is_likely))
+      return hits;
+  }
+}
+
+// The keys of what must be listed, however it ranks.
+std::set<std::uint64_t> ListRequired(const Archive& archive, const SearchRequest& request,
+                                     const Record& query, Collection among, bool wants_confirmed) {
+  std::set<std::uint64_t> keys;
+  for (const std::uint64_t key : ListLinkedKeys(archive, query.key)) {
+    if (wants_confirmed && FindRuling(archive, query.key, key) == true) keys.insert(key);
+  }
+  if (request.figure && !request.figure->hit.empty())
+    keys.insert(Lookup(archive, request.figure->hit, among).key);
+  return keys;
+}
+
+void AppendRequired(const Context& context, const PatternQuery& query, const Scope& scope,
+                    SearchOptions options, std::set<std::uint64_t> keys, std::vector<Hit>& hits) {
+  std::erase_if(keys, [&](std::uint64_t key) { return !scope.Contains(key); });
+  for (const Hit& hit : hits) keys.erase(hit.found.key);
+  if (keys.empty()) return;
+  options.top = keys.size();
+  const std::optional<double> least = hits.empty() ? std::nullopt : hits.back().e_value;
+  for (Hit& hit : Search(context.archive(), query, {keys}, options, context.task())) {
+    // A search among these few would overrate them.
+    hit.e_value = std::max(hit.e_value, least);
+    hits.push_back(std::move(hit));
+  }
+}
+
+// Moves a hit to the pose at which it was confirmed, unless the user is trying other poses.
+void ApplyConfirmedPose(const Context& context, const SearchRequest& request,
+                        const LoadedObject& query, Hit& hit, Match& match) {
+  if (match.decisions.empty()) return;
+  const Pattern& pattern = query.features.pattern.value();
+  const Record record = context.archive().Get(hit.found.key);
+  const OrientedPair records = Orient(pattern, query.record, record);
+  const std::optional<Placement> pose =
+      FindConfirmedPose(context.archive(), records.moving, records.fixed);
+  if (!pose || IsSamePose(*pose, match.pose)) return;
+  match.confirmed_elsewhere = !request.region.empty() || request.options.mirror ||
+                              request.options.rank != PatternReranker::kFit;
+  if (match.confirmed_elsewhere) return;
+  const LoadedObject found = LoadStored(context, {FullName(record)}, record.collection);
+  const OrientedPair pair = Orient(pattern, query, found);
+  MoveToPose(*pose, pair.moving, pair.fixed, hit.match);
+  const ChamferFit fit = MeasureChamfer(pair.moving.features.extracted.segmentation,
+                                        pair.fixed.features.extracted.segmentation, hit.match.warp);
+  match.chamfer_mm = Rounded(fit.distance_mm);
+  match.overlap_mm2 = std::round(fit.overlap_mm2);
+  match.agreement = Rounded(hit.match.mean_ncc);
+  match.pose = *pose;
+  match.second_pose.reset();
+}
+
 SearchResult SearchAmong(const Context& context, Collection among, const SearchRequest& request) {
   const Archive& archive = context.archive();
-  RequireRange("top", static_cast<double>(request.options.top), 1, 1e6);
-  RequireRange("scale_range", request.options.scale_range, 0, kWidestScaleRange + 1e-9);
-  ValidatePoints(request.region, 1e4);
+
   context.task().Report("reading", 0, 0);
   const Kind kind = among == Collection::kDesigns ? Kind::kDesign : Kind::kSherd;
   const LoadedObject query = LoadQuery(context, request, kind);
   const Scope scope{KeysInScope(context, among, request.among, request.where), query.record.key};
   const std::vector<Failure> left_out = RequireCoverage(context, {kind}, Artefact::kPattern, scope);
 
-  const std::vector<Hit> hits =
-      Search(archive, MakePatternQuery(archive, query, kind, !request.region.empty()), scope,
-             request.options, context.task());
+  const bool lays_all = request.figure && request.figure->layout == FigureLayout::kInPlace;
+  if (lays_all && IsMoving(query.features.pattern.value()))
+    Fail(ErrorKind::kUsage, "only a design's sherds can be drawn in place");
+  const bool wants_all = request.all || lays_all;
+
+  const PatternQuery pattern = MakePatternQuery(archive, query, kind, !request.region.empty());
+  std::vector<Hit> hits =
+      Rank(context, pattern, scope, request.options, wants_all && kind == Kind::kSherd);
+  const std::size_t ranked = hits.size();
+  AppendRequired(context, pattern, scope, request.options,
+                 ListRequired(archive, request, query.record, among,
+                              wants_all || (kind == Kind::kDesign && !request.designs)),
+                 hits);
   SearchResult result{.query = query.record.id,
                       .hits = JudgeHits(archive, query, hits),
                       .warnings = Warnings(archive, kind, query, left_out),
-                      .failed = left_out};
+                      .failed = left_out,
+                      .made_with = DescribeRun(archive, request)};
   if (request.designs) JudgeDrawings(archive, query.features.pattern.value(), hits, result.hits);
   const auto best = std::ranges::find_if_not(result.hits, IsRuledOut);
   result.verdict = best == result.hits.end() ? Verdict::kNone : best->verdict;
@@ -160,13 +203,14 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
     if (found.findings.side_in_doubt && result.hits[i].verdict != Verdict::kNone)
       result.warnings.push_back(DescribeDoubt(found));
     result.hits[i].catalog = VisibleFields(archive, found.key, columns);
+    result.hits[i].beyond_top = i >= ranked;
+    ApplyConfirmedPose(context, request, query, hits[i], result.hits[i]);
   }
   if (!request.where.empty() && ListInScope(archive, kind, Artefact::kPattern, scope).empty())
     result.warnings.push_back(
         fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
   result.notices = SplitRemedies(result.warnings);
-  if (request.laid) AddOverlays(context, query.features, hits, result);
-  if (request.pictures) AddPictures(context, query.features, hits, result);
+  DrawHits(context, request, query, hits, result);
   return result;
 }
 
@@ -212,6 +256,7 @@ std::vector<Match> JudgeHits(const Archive& archive, const LoadedObject& query,
   for (const Hit& hit : hits) {
     const Record found = archive.Get(hit.found.key);
     Match match = DescribeHit(hit, query, found);
+    match.rank = matches.size() + 1;
     match.decisions = DecidedOn(archive, query.record.key, found.key);
     const auto [sherd, design] = found.collection == Collection::kDesigns
                                      ? std::pair(query.record.key, found.key)

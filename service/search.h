@@ -8,10 +8,13 @@
 #include "query/pattern/rerank.h"
 #include "render/vector_overlay.h"
 #include "service/decisions.h"
+#include "service/figure_request.h"
 #include "service/lookup.h"
 #include "store/curation/catalog.h"
 
 namespace ostraca {
+
+inline constexpr std::size_t kMaxLikelyHits = 1000;
 
 struct SearchRequest {
   ObjectRef subject;
@@ -25,7 +28,11 @@ struct SearchRequest {
   std::vector<std::string> where;  // Of what is found; see FilterByCatalog.
   bool laid = false;               // Adds a vector overlay to each hit.
   bool designs = false;            // For `find` with a drawing: finds the designs that are like it.
-  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid, designs)
+  // For `find`: goes on past `top` until it has all that are likely, up to kMaxLikelyHits, and adds
+  // those that people have confirmed. `identify` always does the latter.
+  bool all = false;
+  std::optional<FigureRequest> figure;
+  OSTRACA_FIELDS(subject, options, among, region, pictures, where, laid, designs, all, figure)
 };
 
 struct Match {
@@ -44,8 +51,13 @@ struct Match {
   std::optional<WarpedOverlay> laid;
   // The design was reconstructed from this sherd, so that their fit is no evidence.
   bool is_own_sherd = false;
+  std::size_t rank = 0;     // From 1.
+  bool beyond_top = false;  // It is listed since it was confirmed, and its true rank is lower.
+  // The pair was confirmed at another pose. Only a marked, mirrored or Chamfer search shows that.
+  bool confirmed_elsewhere = false;
   OSTRACA_FIELDS(design, object, score, verdict, chance_hits, chamfer_mm, overlap_mm2, agreement,
-                 pose, second_pose, decisions, catalog, laid, is_own_sherd)
+                 pose, second_pose, decisions, catalog, laid, is_own_sherd, rank, beyond_top,
+                 confirmed_elsewhere)
 };
 
 struct SearchResult {
@@ -56,7 +68,8 @@ struct SearchResult {
   std::vector<NamedBytes> pictures;
   std::vector<Failure> failed;  // Records that should have been searched, and could not be.
   std::vector<Notice> notices;  // The warnings again, each split into its cause and remedy.
-  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures, failed, notices)
+  MadeWith made_with;
+  OSTRACA_FIELDS(query, verdict, hits, warnings, pictures, failed, notices, made_with)
 };
 
 // The designs that a sherd may carry.

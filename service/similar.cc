@@ -5,9 +5,12 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "service/catalog.h"
+#include "service/confirmed_places.h"
 #include "service/coverage.h"
+#include "service/figures.h"
+#include "service/made_with.h"
 #include "service/marked_region.h"
-#include "service/pattern_pictures.h"
 #include "service/regions.h"
 #include "service/surface_pictures.h"
 #include "service/validation.h"
@@ -120,10 +123,11 @@ std::size_t ApplyFilters(const SimilarRequest& request, const Archive& archive, 
   return unknown;
 }
 
-bool IsRejected(const SimilarHit& hit) {
-  return std::ranges::any_of(hit.decisions, [](const DecisionView& it) {
-    return it.ruling == DecisionStatus::kRejected && it.relation == Relation::kDesign;
-  });
+std::vector<std::string> CaptionOf(const SimilarHit& hit) {
+  return {hit.beyond_top ? hit.object : fmt::format("{}. {}", hit.rank, hit.object),
+          DescribeStanding(hit.decisions, hit.verdict),
+          (hit.beyond_top ? "Not among the best" : fmt::format("Score {:.2f}", hit.score)) +
+              (hit.mirrored ? ", shown in a mirror" : "")};
 }
 
 std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
@@ -131,7 +135,7 @@ std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
   std::vector<DecisionView> all;
   for (const std::uint64_t key : ListLinkedKeys(archive, query.key)) {
     const std::optional<SavedRegion> other = FindRegion(archive, key);
-    if (other && other->object == object && IsAt(*other, hit))
+    if (other && other->object == object && IsAt(*other, hit.center, hit.radius))
       std::ranges::move(DecidedOn(archive, query.key, key), std::back_inserter(all));
   }
   return all;
@@ -141,24 +145,17 @@ std::vector<DecisionView> DecidedAt(const SimilarHit& hit, std::uint64_t object,
 
 void Validate(const SimilarRequest& request) {
   Validate(request.subject.settings);
-  ValidatePoints(request.at, 1e12);
-  for (const double along : request.up.value_or(FilePoint()))
-    RequireRange("up", along, -1e12, 1e12);
-  RequireRange("radius", request.radius, 0, 1e12);
+
   if (request.at.empty() == (request.radius > 0))
     Fail(ErrorKind::kUsage, "--at and --radius go together");
   if (!request.at.empty() && !request.vertices.empty())
     Fail(ErrorKind::kUsage, "give --at or --vertices, not both");
-  if (request.options.top < 1 || request.options.top > kMaxSimilarHits)
-    Fail(ErrorKind::kUsage, "--top may be up to {}", kMaxSimilarHits);
-  if (request.like.size() > kMaxExamples || request.unlike.size() > kMaxExamples)
-    Fail(ErrorKind::kUsage, "there may be up to {} examples for, and as many against",
-         kMaxExamples);
   if (request.only == Kind::kDesign)
     Fail(ErrorKind::kUsage, "only reliefs and sherds have surfaces to search");
-  RequireRange("min_radius_mm", request.min_radius_mm.value_or(0), 0, 1e9);
-  RequireRange("max_radius_mm", request.max_radius_mm.value_or(1e9),
-               request.min_radius_mm.value_or(0), 1e9);
+  if (request.min_radius_mm.value_or(0) > request.max_radius_mm.value_or(HUGE_VAL))
+    Fail(ErrorKind::kUsage, "the least radius must not exceed the greatest");
+  if (request.figure && request.figure->layout == FigureLayout::kInPlace)
+    Fail(ErrorKind::kUsage, "only a design's sherds can be drawn in place");
 }
 
 SimilarResult FindSimilar(const Context& context, const SimilarRequest& request) {
@@ -175,7 +172,11 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
         "{} is featureless there: it shows no relief to search with; "
         "mark a decorated region, or a larger one",
         record.id);
-    return {.query = record.id, .featureless = true, .warnings = {warning}, .notices = {{warning}}};
+    return {.query = record.id,
+            .featureless = true,
+            .warnings = {warning},
+            .notices = {{warning}},
+            .made_with = DescribeRun(archive, request)};
   }
   AddExamples(request.decided ? WithDecisions(*saved, request, archive) : request, context, query);
   Scope scope{KeysInScope(context, Collection::kObjects, request.within, request.where),
@@ -184,14 +185,18 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
       request.only ? std::vector{*request.only} : std::vector{Kind::kRelief, Kind::kSherd};
   const std::vector<Failure> left_out = RequireCoverage(context, kinds, Artefact::kShape, scope);
   const std::size_t without_units = ApplyFilters(request, archive, scope, query);
-  const std::vector<SurfaceCandidate> hits =
+  std::vector<SurfaceCandidate> hits =
       SearchSimilar(archive, query, scope, request.options, context.task());
+  const std::size_t ranked = hits.size();
+  if (saved && !request.decided)
+    ShowConfirmedPlaces(context, *saved, query.sides.front(), scope, hits);
   SimilarResult result{
       .query = record.id,
       .warnings = CoverageWarnings(
           archive, kinds, Artefact::kShape, left_out,
           fmt::format("the archive has no scans to search; {}", Remedy::kAddScans)),
-      .failed = left_out};
+      .failed = left_out,
+      .made_with = DescribeRun(archive, request)};
   if (without_units > 0)
     result.warnings.push_back(
         fmt::format("reliefs whose units nobody has stated were left out: {}", without_units));
@@ -203,12 +208,13 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
   const QueryRegion& shown = hits.empty() ? query.sides.front() : side_of(hits.front());
   result.marked = DescribeRegion(shown);
   std::vector<HitView> views{{NamePart(record.id) + "-marked",
-                              {record.id, "searched for"},
+                              {record.id, "Searched for"},
                               &shown,
                               shown.pyramid,
                               shown.support,
                               record.findings,
                               request.up}};
+  const std::vector<std::string> columns = VisibleColumns(context);
   for (const SurfaceCandidate& candidate : hits) {
     const Record found = archive.Get(candidate.found.key);
     if (found.redaction.hides_surface) continue;
@@ -217,18 +223,14 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
     SimilarHit& hit =
         result.hits.emplace_back(DescribeHit(candidate, side, record, found, pyramid));
     if (saved) hit.decisions = DecidedAt(hit, found.key, *saved, archive);
-    if (IsRejected(hit)) hit.verdict = Verdict::kNone;
-    result.verdict = std::min(result.verdict, hit.verdict);
+    hit.rank = result.hits.size();
+    hit.beyond_top = &candidate >= hits.data() + ranked;
+    hit.catalog = VisibleFields(archive, found.key, columns);
+    if (IsRejected(hit.decisions)) hit.verdict = Verdict::kNone;
+    if (!hit.beyond_top) result.verdict = std::min(result.verdict, hit.verdict);
     views.push_back(
         {fmt::format("{}-{:02}-{}", NamePart(record.id), result.hits.size(), NamePart(found.id)),
-         {fmt::format("{}. {}", result.hits.size(), found.id),
-          fmt::format("{}, score {:.2f}{}", NameOf(hit.verdict), hit.score,
-                      hit.mirrored ? ", shown in a mirror" : "")},
-         &side,
-         pyramid,
-         candidate.support,
-         found.findings,
-         request.up});
+         CaptionOf(hit), &side, pyramid, candidate.support, found.findings, request.up});
   }
   if (request.thumbnails) {
     ParallelFor(context.task(), "drawing", views.size(), [&](std::size_t i) {
@@ -236,6 +238,8 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
     });
   }
   if (request.pictures) result.pictures = DrawSimilarHits(record.id, views, context.task());
+  if (request.figure)
+    result.pictures.push_back(DrawSimilarFigure(result, views, *request.figure, context.task()));
   return result;
 }
 

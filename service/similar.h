@@ -5,7 +5,9 @@
 #include "matching/pattern/verdict.h"
 #include "query/surface/options.h"
 #include "service/decisions.h"
+#include "service/figure_request.h"
 #include "service/lookup.h"
+#include "store/curation/catalog.h"
 
 namespace ostraca {
 
@@ -42,8 +44,9 @@ struct SimilarRequest {
   // Limits on a hit's true radius. With either, objects whose units are unknown are left out.
   std::optional<double> min_radius_mm;
   std::optional<double> max_radius_mm;
+  std::optional<FigureRequest> figure;
   OSTRACA_FIELDS(subject, at, radius, vertices, options, within, others, pictures, where,
-                 thumbnails, up, like, unlike, decided, only, min_radius_mm, max_radius_mm)
+                 thumbnails, up, like, unlike, decided, only, min_radius_mm, max_radius_mm, figure)
 };
 
 // A region seen along its normal and rotated to match the query, with what is marked in colour.
@@ -83,8 +86,12 @@ struct SimilarHit {
   // These two are true sizes, so they need the units of its file, and the second also the query's.
   std::optional<double> radius_mm;
   std::optional<double> size_ratio;
+  std::size_t rank = 0;     // From 1.
+  bool beyond_top = false;  // It is listed since it was confirmed, and has not been scored.
+  CatalogEntry catalog;     // Of its object.
   OSTRACA_FIELDS(object, kind, center, radius, normal, score, mirrored, scale, residual, fusion,
-                 transform, decisions, thumbnail, verdict, chance_hits, radius_mm, size_ratio)
+                 transform, decisions, thumbnail, verdict, chance_hits, radius_mm, size_ratio, rank,
+                 beyond_top, catalog)
 };
 
 struct SimilarResult {
@@ -97,7 +104,9 @@ struct SimilarResult {
   std::vector<Failure> failed;  // As in SearchResult.
   std::vector<Notice> notices;
   Verdict verdict = Verdict::kNone;  // That of the best hit that nobody has rejected.
-  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed, notices, verdict)
+  MadeWith made_with;
+  OSTRACA_FIELDS(query, featureless, marked, hits, warnings, pictures, failed, notices, verdict,
+                 made_with)
 };
 
 void Validate(const SimilarRequest& request);

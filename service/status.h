@@ -28,7 +28,8 @@ struct FailedFile {
   QuarantineReason trouble = QuarantineReason::kFailed;
   std::string reason;
   std::string since;
-  OSTRACA_FIELDS(path, id, trouble, reason, since)
+  Notice notice = SplitRemedy(reason);
+  OSTRACA_FIELDS(path, id, trouble, reason, since, notice)
 };
 
 struct BackupAge {

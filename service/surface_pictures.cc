@@ -9,8 +9,9 @@
 #include "features/surface/normal_map.h"
 #include "io/png.h"
 #include "render/layout.h"
+#include "render/raster_panel.h"
 #include "render/splat_renderer.h"
-#include "service/pattern_pictures.h"
+#include "service/figures.h"
 
 namespace ostraca {
 namespace {
@@ -23,8 +24,7 @@ std::optional<double> MmPerPx(const SplatRenderer& renderer, const SurfelPyramid
   return MmPerUnit(findings) / (pyramid.header().scale * renderer.px_per_unit());
 }
 
-SplatRenderer MakeRenderer(const HitView& view) {
-  constexpr int kSidePx = 330;
+SplatRenderer MakeRenderer(const HitView& view, int side_px = 330) {
   constexpr float kPxPerRadius = 24;
   const QueryRegion& region = *view.region;
   const LocalFrame& support = view.support;
@@ -32,7 +32,8 @@ SplatRenderer MakeRenderer(const HitView& view) {
   const NormalMap footprint = RenderNormalMap(region.Marked(own_level), LevelSpacing(own_level),
                                               region.support, kPxPerRadius, region.extent + 0.2F);
   const float extent = 1.25F * region.extent;
-  const int level = view.pyramid.LevelFor(3 * extent * support.radius / kSidePx);
+  const int level =
+      view.pyramid.LevelFor(3 * extent * support.radius / static_cast<float>(side_px));
   Surfels surfels =
       view.pyramid.Within(level, support.frame.origin, 1.75F * extent * support.radius);
   const cv::Vec3f up = view.up ? cv::Vec3f(cv::Vec3d(view.up->data())) : region.support.frame.y;
@@ -42,11 +43,19 @@ SplatRenderer MakeRenderer(const HitView& view) {
           LevelSpacing(level),
           support.Rotated(rotation_rad),
           extent,
-          kSidePx,
+          side_px,
           [&](const Surfel& surfel) {
             const cv::Vec3f at = support.ToLocal(surfel.at);
             return footprint.Sample(at[0], at[1])[kMask] > 0.5F ? kClay : kUnmarked;
           }};
+}
+
+Panel MakePanel(const HitView& view, const SplatRenderer& renderer) {
+  const cv::Mat3b pixels = renderer.Shaded();
+  Panel panel = MakeRasterPanel(pixels, 1 / (view.pyramid.header().scale * renderer.px_per_unit()),
+                                KnownMmPerUnit(view.findings));
+  panel.caption = view.caption;
+  return panel;
 }
 
 cv::Vec3b ColourOfSegment(const Surfel& surfel) {
@@ -83,12 +92,32 @@ std::vector<NamedBytes> DrawSimilarHits(const std::string& query, const std::vec
     const HitView& view = views[i];
     const SplatRenderer renderer = MakeRenderer(view);
     files[i] = {view.name + ".ply", renderer.ToPly(view.pyramid.FromFile())};
-    tiles[i] = EncodePng(
-        Captioned(renderer.Shaded(), view.caption, MmPerPx(renderer, view.pyramid, view.findings)));
+    tiles[i] = DrawTile(MakePanel(view, renderer));
   });
-  files.push_back({NamePart(query) + "-sheet.png",
-                   TilePngs(tiles, std::max(4, cvCeil(std::sqrt(tiles.size()))))});
+  files.push_back(DrawSheet(query, tiles));
   return files;
+}
+
+NamedBytes DrawSimilarFigure(const SimilarResult& result, std::vector<HitView> views,
+                             const FigureRequest& request, const TaskContext& task) {
+  const bool is_pair = request.layout == FigureLayout::kPair;
+  if (is_pair) {
+    std::vector<std::string> ids(result.hits.size());
+    std::ranges::transform(result.hits, ids.begin(), &SimilarHit::object);
+    views = {views.front(), views.at(1 + ChooseHit(request, ids))};
+  }
+  Figure figure{.title = "Places like the one marked on " + result.query,
+                .legend =
+                    "Each is turned as the query is, and a mirrored one is shown in a mirror. The "
+                    "marked part is in colour."};
+  figure.panels.resize(std::min(views.size(), 1 + kMaxHitsInFigure));
+  ParallelFor(task, "drawing", figure.panels.size(), [&](std::size_t i) {
+    figure.panels[i] = MakePanel(views[i], MakeRenderer(views[i], is_pair ? 1000 : 500));
+  });
+  if (SizeUnknownPanels(figure.panels))
+    figure.legend +=
+        " Where a bar is in file units, the true size is unknown, and the panel is not to scale.";
+  return SaveFigure(figure, result.made_with, request.page, NamePart(result.query) + "-alike");
 }
 
 std::vector<NamedBytes> DrawAnalysis(const std::string& id, const SurfelPyramid& pyramid,

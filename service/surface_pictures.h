@@ -25,6 +25,10 @@ struct HitView {
                                                       const std::vector<HitView>& views,
                                                       const TaskContext& task);
 
+// `views` are those of the marked region and then of each hit.
+[[nodiscard]] NamedBytes DrawSimilarFigure(const SimilarResult& result, std::vector<HitView> views,
+                                           const FigureRequest& request, const TaskContext& task);
+
 // The salient points and the segments of a middle level, from each side that shows anything.
 [[nodiscard]] std::vector<NamedBytes> DrawAnalysis(const std::string& id,
                                                    const SurfelPyramid& pyramid,

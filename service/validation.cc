@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "service/constraints.h"
 
 namespace ostraca {
 
@@ -13,11 +14,7 @@ void RequireRange(std::string_view what, std::optional<double> value, double low
 }
 
 void Validate(const ScanOptions& settings) {
-  RequireRange("mm_per_px", settings.mm_per_px, 1e-4, 100);
-  RequireRange("mm_per_level", settings.mm_per_level, 1e-9, 1e4);
-  RequireRange("mm_per_unit", settings.mm_per_unit, 1e-9, 1e9);
-  RequireRange("length_mm", settings.length_mm, 1, 1e6);
-  RequireRange("page", settings.page, 1, 1e5);
+  ValidateSchema(settings, RequestSchema<ScanOptions>());
   if (settings.columns &&
       (settings.columns->size() > 200 || std::ranges::count(*settings.columns, ',') != 2))
     Fail(ErrorKind::kUsage, "columns are three numbers from 1, or three headings, such as 3,4,5");
@@ -29,12 +26,6 @@ void Validate(const ScanOptions& settings) {
   if (settings.kind == StatedKind::kDesign)
     Fail(ErrorKind::kUsage,
          "a scan's kind is sherd, relief or rubbing; drawings are added as designs");
-}
-
-void Validate(const Placement& pose) {
-  for (const double mm : {pose.x_mm, pose.y_mm}) RequireRange("a pose's place", mm, -1e4, 1e4);
-  RequireRange("a pose's turn", pose.turn_deg, -360, 360);
-  RequireRange("a pose's scale", pose.scale, 0.1, 10);
 }
 
 std::string ValidText(std::string_view what, const std::string& text, std::size_t longest_bytes) {

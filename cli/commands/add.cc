@@ -55,29 +55,27 @@ void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
   if (is_new) PrintWarnings(file.objects);
 }
 
-void PrintAddResult(const std::vector<AddedFile>& files, bool dry_run, Style style) {
-  Json json{{"dry_run", dry_run}};
+void PrintAddResult(const AddResult& result, Style style) {
+  const Json json = result;
   std::vector<std::string> counts;
   for (const char* name : EnumNames(Outcome())) {
-    const auto count = std::ranges::count(files, FromName<Outcome>(name), &AddedFile::outcome);
-    json[name] = count;
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, name));
+    if (json[name] > 0) counts.push_back(fmt::format("{} {}", json[name].dump(), name));
   }
   if (style == Style::kTable) {
     PrintLine(fmt::format("Files: {}{}{}", fmt::join(counts, ", "), counts.empty() ? "none" : "",
-                          dry_run ? " (a dry run: nothing was stored)" : ""));
-    if (json["skipped"] > 0)
+                          result.dry_run ? " (a dry run: nothing was stored)" : ""));
+    if (result.skipped > 0)
       PrintLine("Skipped files are no scans or drawings; --csv says why of each.");
     return;
   }
   Table table{{"path", "outcome", "id", "message"}};
-  for (const AddedFile& file : files) {
+  for (const AddedFile& file : result.files) {
     for (const Summary& object : file.objects.empty() ? std::vector<Summary>(1) : file.objects) {
       table.rows.push_back(
           {{file.path}, {std::string(NameOf(file.outcome))}, {object.id}, {file.message}});
     }
   }
-  json["files"] = files;
+
   Write(json, table, style);
 }
 
@@ -160,13 +158,13 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
     ReadAppearance(file.path, file.root, source, task);
     return Incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
   };
-  std::vector<AddedFile> files;
+  AddResult result{options.dry_run};
   const auto report = [&](AddedFile file) {
     if ((file.outcome == Outcome::kNotAScan || file.outcome == Outcome::kHeld) &&
-        found[files.size()].is_named)
+        found[result.files.size()].is_named)
       file.outcome = Outcome::kFailed;
     PrintAdded(file, options.dry_run, run.style);
-    files.push_back(std::move(file));
+    result.Append(std::move(file));
   };
   try {
     if (host == nullptr) {
@@ -178,13 +176,13 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   } catch (const Error& error) {
     Fail(error.kind(),
          "{}, after {} of {} files; those stay as reported, and the same command carries on",
-         error.what(), files.size(), found.size());
+         error.what(), result.files.size(), found.size());
   }
   if (!options.dry_run) {
     for (const std::string& name : names) MarkMissingSources(client, options.collection, name);
   }
-  PrintAddResult(files, options.dry_run, run.style);
-  return std::ranges::count(files, Outcome::kFailed, &AddedFile::outcome) > 0 ? 1 : 0;
+  PrintAddResult(result, run.style);
+  return result.failed > 0 ? 1 : 0;
 }
 
 }  // namespace

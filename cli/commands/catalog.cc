@@ -8,20 +8,10 @@
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
 #include "cli/user_files.h"
-#include "server/settings.h"
 #include "service/columns.h"
 
 namespace ostraca {
 namespace {
-
-// The settings file can open or withhold columns too.
-Client ConnectWithColumnPolicy(const Invocation& run) {
-  const ArchiveFolder folder(run.RequireArchive());
-  ServiceOptions options;
-  if (std::filesystem::exists(folder.SettingsFile()))
-    options.columns = ReadSettings(folder.SettingsFile()).catalog;
-  return {folder.root(), run.task, options};
-}
 
 void SummariseImport(const ImportResult& result, bool dry_run) {
   PrintLine(

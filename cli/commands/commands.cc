@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "cli/progress.h"
+#include "server/settings.h"
 
 namespace ostraca {
 
@@ -19,6 +20,8 @@ void DeclareAllCommands(Command program, Trainer train) {
   DeclareReindex(program);
   DeclareSearchCommands(program);
   DeclareGroupCommands(program);
+  DeclareDistributionCommands(program);
+  DeclareBagCommands(program);
   DeclareDemo(program);
   DeclareCatalogCommands(program);
   DeclareCurationCommands(program);
@@ -142,6 +145,14 @@ void AddByOption(Command command, std::string& by) {
 void DefaultToUserName(std::string& by) {
   const passwd* const user = getpwuid(getuid());
   if (by.empty() && user != nullptr) by = user->pw_name;
+}
+
+Client ConnectWithColumnPolicy(const Invocation& run) {
+  const ArchiveFolder folder(run.RequireArchive());
+  ServiceOptions options;
+  if (std::filesystem::exists(folder.SettingsFile()))
+    options.columns = ReadSettings(folder.SettingsFile()).catalog;
+  return {folder.root(), run.task, options};
 }
 
 }  // namespace ostraca

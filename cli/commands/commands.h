@@ -31,6 +31,8 @@ void DeclareReindex(Command program);
 void DeclareSearchCommands(Command program);
 void DeclareCompare(Command command);
 void DeclareGroupCommands(Command program);
+void DeclareDistributionCommands(Command program);
+void DeclareBagCommands(Command program);
 void DeclareDemo(Command program);
 void DeclareCatalogCommands(Command program);
 void DeclareCurationCommands(Command program);
@@ -49,6 +51,9 @@ const OptionalPath& AddRegionOptions(Command command, std::vector<FilePoint>& at
 const OptionalPath& AddOutOption(Command command, const std::string& help);
 void AddPolygonOption(Command command, const std::string& name,
                       std::vector<std::vector<double>>& corners, const std::string& help);
+
+// With the columns that the archive's settings file opens or withholds.
+[[nodiscard]] Client ConnectWithColumnPolicy(const Invocation& run);
 
 // The output that several commands share. This writes `result`, with a row for each summary.
 void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, Style style);

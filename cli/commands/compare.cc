@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/picture_options.h"
 #include "cli/commands/subjects.h"
 #include "cli/progress.h"
-#include "cli/user_files.h"
 
 namespace ostraca {
 namespace {
@@ -57,16 +57,16 @@ void DeclareCompare(Command command) {
   auto& settings = command.Make<ScanOptions>();
   command.Operand("FIRST", first);
   command.Operand("SECOND", second);
-  const OptionalPath& out =
-      AddOutOption(command, "Write a figure, and the deviation map as a coloured mesh, here");
+  const PictureOptions& pictures = PictureOptions::Declare(
+      command, "Write a picture, and the deviation map as a coloured mesh, here");
   AddScanOptions(command, settings, InputFiles::kScans);
   command.OnRun([&](const Invocation& run) {
-    const CompareRequest request{Resolve(first, settings, run), Resolve(second, settings, run),
-                                 out.has_value()};
+    CompareRequest request{Resolve(first, settings, run), Resolve(second, settings, run)};
+    pictures.Ask(request);
     if (!request.first.file && !request.second.file && Json(settings) != Json(ScanOptions()))
       Fail(ErrorKind::kUsage, "both are stored, with their own options; {}", Remedy::kSetOptions);
     CompareResult result = run.Connect().Call(kCompare, request);
-    SavePictures(result.pictures, out);
+    pictures.Save(result.pictures);
     Print(result, run.style);
   });
 }

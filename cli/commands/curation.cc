@@ -157,7 +157,7 @@ void DeclareCurationCommands(Command program) {
   Command region = program.AddGroup("region", "Save, list or delete named regions");
   DeclareSaveRegion(region.AddCommand("save", "Name a region, which is then region:NAME"));
   DeclareListRegions(region.AddCommand("list", "List the regions, or those on one object"));
-  DeclareRemoveRegion(region.AddCommand("remove", "Delete a region that no decision names"));
+  DeclareRemoveRegion(region.AddCommand("remove", "Delete a region on which no decision stands"));
   DeclareHold(program.AddCommand("hold", "Put ids on hold, stored or not; or list the holds"));
 }
 

@@ -6,8 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "cli/commands/commands.h"
+#include "cli/commands/picture_options.h"
 #include "cli/progress.h"
-#include "cli/user_files.h"
 #include "service/reconstruct.h"
 
 namespace ostraca {
@@ -56,17 +56,17 @@ void DeclareReconstruct(Command command) {
   ReconstructRequest& request = save.reconstruction;
   command.Operand("SHERD...", request.sherds);
   command.Value("--save", name, "Store it as a design with this id").TypeName("NAME");
-  const OptionalPath& out = AddOutOption(
+  const PictureOptions& pictures = PictureOptions::Declare(
       command, "Write the drawing, its relief, its support and the sherds' outlines here");
   command.Flag("--candidates", request.candidates, "Also list other sherds that fit it");
   AddByOption(command, save.by);
   command.OnRun([&](const Invocation& run) {
-    request.pictures = out.has_value();
+    pictures.Ask(request);
     save.name = name.value_or("");
     DefaultToUserName(save.by);
     ReconstructResult result = name ? run.Connect().Call(kSaveReconstruction, save)
                                     : run.Connect().Call(kReconstruct, request);
-    SavePictures(result.pictures, out);
+    pictures.Save(result.pictures);
     Print(result, run.style);
     return result.placed.empty() ? 1 : 0;
   });

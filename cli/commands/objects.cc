@@ -44,8 +44,7 @@ void DeclareShow(Command command) {
     request.pictures = out.has_value();
     ShowResult result = run.Connect().Call(kShow, request);
     SavePictures(result.pictures, out);
-    Json json = result.summary;
-    json.update(Json(result));
+    Json json = result;
     json.erase("summary");
     Write(json, MakeFieldTable(json), run.style);
   });

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/picture_options.h"
 #include "cli/commands/subjects.h"
 #include "cli/progress.h"
 #include "cli/user_files.h"
@@ -27,6 +28,8 @@ void WriteHits(const Json& result, Json hits, std::vector<Column> columns, Style
     std::vector<std::string> texts;
     for (const DecisionView& it : hit["decisions"].get<std::vector<DecisionView>>())
       texts.push_back(fmt::format("{} {} ({})", NameOf(it.relation), NameOf(it.ruling), it.by));
+    if (hit.value("confirmed_elsewhere", false)) texts.emplace_back("confirmed at another pose");
+    if (hit["beyond_top"] == true) texts.emplace_back("not among the best");
     if (hit.value("is_own_sherd", false)) texts.emplace_back("reconstructed from this sherd");
     any = any || !texts.empty();
     hit["decisions"] = fmt::format("{}", fmt::join(texts, ", "));
@@ -41,10 +44,7 @@ void Print(const SearchResult& result, Style style) {
   for (const std::string& warning : result.warnings) PrintError(warning);
   const bool has_designs = !result.hits.empty() && !result.hits[0].design.empty();
   Json json = result;
-  for (int rank = 1; Json & hit : json["hits"]) {
-    hit.erase(has_designs ? "object" : "design");
-    hit["rank"] = rank++;
-  }
+  for (Json& hit : json["hits"]) hit.erase(has_designs ? "object" : "design");
   const std::vector<Column> columns{{"/rank"},
                                     {has_designs ? "/design" : "/object"},
                                     {"/score", 2},
@@ -61,12 +61,9 @@ void Print(const SearchResult& result, Style style) {
 
 void Print(const SimilarResult& result, Style style) {
   for (const std::string& warning : result.warnings) PrintError(warning);
-  Json json = result;
   Json rows = Json::array();
   for (const SimilarHit& hit : result.hits) {
-    Json& listed = json["hits"][rows.size()];
-    listed["rank"] = rows.size() + 1;
-    Json& row = rows.emplace_back(listed);
+    Json& row = rows.emplace_back(hit);
     // Files' units differ, so on a terminal the precision is four significant digits of the radius.
     const double steps = std::pow(10, 3 - std::floor(std::log10(hit.radius)));
     const auto set = [&](const char* name, double value) {
@@ -79,7 +76,7 @@ void Print(const SimilarResult& result, Style style) {
   const std::vector<Column> columns{{"/rank"},     {"/object"},  {"/kind"}, {"/score", 2},
                                     {"/x"},        {"/y"},       {"/z"},    {"/radius"},
                                     {"/mirrored"}, {"/residual"}};
-  WriteHits(json, rows, columns, style, {{"/verdict"}, {"/chance_hits", 2}});
+  WriteHits(result, rows, columns, style, {{"/verdict"}, {"/chance_hits", 2}});
 }
 
 // `only` is the collection that the subject must be in.
@@ -90,8 +87,11 @@ void DeclareSearch(Command command, OperationId<SearchRequest, SearchResult> ope
   SearchOptions& options = request.options;
   command.Operand(operand, request.subject.name);
   command.Value("--top", options.top, "How many hits").ShowDefault().Range(1, 1'000'000);
-  const OptionalPath& out =
-      AddOutOption(command, "Write an overlay of each hit, and a contact sheet, here");
+  if (!only) command.Flag("--all", request.all, "Go on to all that are likely or confirmed");
+  const PictureOptions& pictures =
+      PictureOptions::Declare(command, "Write an overlay of each hit, and a contact sheet, here",
+                              only ? std::vector<std::string>{"hits", "pair"}
+                                   : std::vector<std::string>{"hits", "pair", "in-place"});
   command.Number("--scale-range", options.scale_range, 0, 100 * kWidestScaleRange,
                  fmt::format("How far sizes may differ, in percent (default: {:g})",
                              100 * options.scale_range),
@@ -112,9 +112,9 @@ void DeclareSearch(Command command, OperationId<SearchRequest, SearchResult> ope
       if (corner.size() != 2) Fail(ErrorKind::kUsage, "each corner of a region is x,y");
       request.region.push_back({corner[0], corner[1]});
     }
-    request.pictures = out.has_value();
+    pictures.Ask(request);
     SearchResult result = run.Connect().Call(operation, request);
-    SavePictures(result.pictures, out);
+    pictures.Save(result.pictures);
     Print(result, run.style);
     return result.failed.empty() ? 0 : 1;
   });
@@ -127,8 +127,8 @@ void DeclareSimilar(Command command) {
   command.Value("--top", request.options.top, "How many hits")
       .ShowDefault()
       .Range(1, static_cast<int>(kMaxSimilarHits));
-  const OptionalPath& out =
-      AddOutOption(command, "Write a contact sheet, and a coloured mesh of each hit, here");
+  const PictureOptions& pictures = PictureOptions::Declare(
+      command, "Write a contact sheet, and a coloured mesh of each hit, here", {"hits", "pair"});
   command.List("--within", "ID", request.within, "Search only this id");
   AddWhereOption(command, request.where);
   command.Flag("--others", request.others, "Leave out the object itself");
@@ -156,9 +156,9 @@ void DeclareSimilar(Command command) {
   command.OnRun([&](const Invocation& run) {
     ResolveSubject(request.subject, Collection::kObjects, run);
     if (vertices) request.vertices = ReadVertices(*vertices);
-    request.pictures = out.has_value();
+    pictures.Ask(request);
     SimilarResult result = run.Connect().Call(kSimilar, request);
-    SavePictures(result.pictures, out);
+    pictures.Save(result.pictures);
     Print(result, run.style);
     return result.failed.empty() ? 0 : 1;
   });

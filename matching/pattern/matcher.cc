@@ -6,6 +6,7 @@
 
 #include "matching/pattern/descriptor_agreement.h"
 #include "matching/pattern/pair_network.h"
+#include "matching/pattern/refinement.h"
 #include "matching/pattern/registration.h"
 
 namespace ostraca {
@@ -115,6 +116,17 @@ bool AreOneDesign(const Pattern& a, const Pattern& b) {
                a_mm2 <= b_mm2 ? b : a, options);
   return found && cv::countNonZero(found->first.quality.ncc > options.min_inlier_ncc) >=
                       kMinInlierShare * std::min(a_mm2, b_mm2);
+}
+
+PairMatch MatchNear(const Pattern& moving, const Pattern& fixed, const FreeFormDeformation& warp,
+                    cv::Point2f anchor_mm) {
+  if (fixed.field.SizeMm().empty()) return {.warp = warp};
+  const MovingImage image(MakeMirrorVariants(moving, warp.mirror_width_mm.has_value()).back(),
+                          SearchOptions().scale_range);
+  PairMatch match{.warp = RefineDeformation(image, fixed.field, {warp.pose, anchor_mm}).warp};
+  match.mean_ncc = ScoreAlignment(image, fixed.field, match.warp).mean_ncc;
+  match.warp.mirror_width_mm = warp.mirror_width_mm;
+  return match;
 }
 
 }  // namespace ostraca

@@ -36,4 +36,9 @@ class Matcher {
 // be a part.
 [[nodiscard]] bool AreOneDesign(const Pattern& a, const Pattern& b);
 
+// The deformation that fits best near a given pose, rather than anywhere. It has no log-odds.
+// `warp` must have no displacements, and be mirrored about the width of the moving phase field.
+[[nodiscard]] PairMatch MatchNear(const Pattern& moving, const Pattern& fixed,
+                                  const FreeFormDeformation& warp, cv::Point2f anchor_mm);
+
 }  // namespace ostraca

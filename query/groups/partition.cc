@@ -5,7 +5,6 @@
 #include <tuple>
 #include <utility>
 
-#include "store/curation/decisions.h"
 #include "store/curation/reconstructions.h"
 
 namespace ostraca {
@@ -17,7 +16,7 @@ void Append(const std::vector<std::uint64_t>& more, std::vector<std::uint64_t>& 
 
 }  // namespace
 
-Partition::Partition(const Archive& archive) {
+Partition::Partition(const Archive& archive, Relation relation) {
   for (const Kind kind : {Kind::kSherd, Kind::kDesign}) {
     for (const std::uint64_t key : archive.ListKeysOfKind(kind)) {
       sets_[key] = key;
@@ -31,7 +30,7 @@ Partition::Partition(const Archive& archive) {
   }
   std::vector<std::pair<std::uint64_t, std::uint64_t>> confirmed;
   for (const auto& [a, b] : pairs) {
-    const std::optional<bool> is_confirmed = FindRuling(archive, a, b);
+    const std::optional<bool> is_confirmed = FindRuling(archive, a, b, relation);
     if (is_confirmed == true) confirmed.emplace_back(a, b);
     if (is_confirmed != false) continue;
     members_[a].rejected.push_back(b);
@@ -42,6 +41,9 @@ Partition::Partition(const Archive& archive) {
     if (Sherds(a).empty() && Sherds(b).empty()) Merge(a, b);
   }
   for (const auto& [a, b] : confirmed) Unite(a, b);
+}
+
+Partition::Partition(const Archive& archive) : Partition(archive, Relation::kDesign) {
   for (const SavedReconstruction& saved : ListReconstructions(archive)) {
     for (const SavedStroke& stroke : saved.strokes) {
       if (Has(saved.design) && Has(stroke.sherd)) Unite(saved.design, stroke.sherd);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "store/curation/decisions.h"
 #include "store/groups.h"
 
 namespace ostraca {
@@ -13,8 +14,10 @@ namespace ostraca {
 // is united from the start, and what they rejected is never united.
 class Partition {
  public:
-  // Of the sherds and designs that are not on hold.
+  // Of the sherds and designs that are not on hold. A saved reconstruction binds its sherds too.
   explicit Partition(const Archive& archive);
+  // By the decisions on one relation alone.
+  Partition(const Archive& archive, Relation relation);
 
   [[nodiscard]] bool Has(std::uint64_t key) const { return sets_.contains(key); }
   // One key of its set, which changes only when sets are united.

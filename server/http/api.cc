@@ -93,7 +93,9 @@ Api::Api(Dispatcher& dispatcher, HttpSettings settings)
 HttpResponder Api::Admit(const HttpHead& head) {
   CheckHost(head, settings_);
   const auto file = static_files_.find(head.path);
-  if (head.method == "GET" && file != static_files_.end()) {
+  if (file != static_files_.end()) {
+    if (head.method != "GET")
+      throw HttpError(405, ErrorKind::kUsage, "that address takes GET", "GET");
     RefuseBody(head);
     return [file](const HttpBody& /*body*/, const IsGone& /*is_gone*/) { return file->second; };
   }

@@ -42,6 +42,7 @@ HttpResponse ResponseTo(const std::exception& failure) {
   HttpResponse response{refusal != nullptr ? refusal->status() : StatusOf(kind),
                         ToText(HttpFailure{failure.what(), kind, cause, code})};
   if (response.status == 401) response.headers["WWW-Authenticate"] = "Bearer";
+  if (refusal != nullptr && response.status == 405) response.headers["Allow"] = refusal->allowed();
   if (response.status == 503) response.headers["Retry-After"] = "5";
   return response;
 }

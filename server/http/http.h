@@ -49,13 +49,18 @@ struct HttpFailure {
 // A failure that has a status of its own.
 class HttpError : public Error {
  public:
-  HttpError(unsigned status, ErrorKind kind, const std::string& message)
-      : Error(kind, message), status_(status) {}
+  HttpError(unsigned status, ErrorKind kind, const std::string& message,
+            const std::string& allowed = {})
+      : Error(kind, message), status_(status), allowed_(std::make_shared<std::string>(allowed)) {}
 
   [[nodiscard]] unsigned status() const { return status_; }
 
+  // For 405: the methods that the address takes.
+  [[nodiscard]] const std::string& allowed() const { return *allowed_; }
+
  private:
   unsigned status_;
+  std::shared_ptr<std::string> allowed_;  // An exception is copied without throwing.
 };
 
 // An HttpFailure, with the status that goes with it.

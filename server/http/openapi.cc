@@ -1,7 +1,11 @@
 #include "server/http/openapi.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/schema.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "server/http/jobs.h"
 #include "service/operations.h"
 
@@ -34,8 +38,13 @@ Json Parameters(const Route& route) {
                    {"required", true},
                    {"schema", schema::Of("string")}});
   }
-  for (const auto& [name, place, schema] : ListParameters(route, RequestSchemaOf(route)))
-    all.push_back({{"name", name}, {"in", "query"}, {"schema", schema}});
+  const Json request = RequestSchemaOf(route);
+  const auto required = request.value("required", std::vector<std::string>());
+  for (const auto& [name, place, schema] : ListParameters(route, request))
+    all.push_back({{"name", name},
+                   {"in", "query"},
+                   {"required", std::ranges::count(required, name) > 0},
+                   {"schema", schema}});
   return all;
 }
 
@@ -48,7 +57,8 @@ Json DescribeRoute(const Route& route) {
   if (route.body_type == Route::BodyType::kJson) {
     Json body = RequestSchemaOf(route);
     body["properties"].erase(std::string(route.PathParam()));
-    described["requestBody"]["content"] = Content("application/json", body);
+    described["requestBody"] = {{"required", body.contains("required")},
+                                {"content", Content("application/json", body)}};
   }
   const Json file{{"type", "string"}, {"format", "binary"}};
   if (route.body_type == Route::BodyType::kFile)
@@ -73,10 +83,39 @@ Json DescribeRoute(const Route& route) {
   return described;
 }
 
+// Moves each schema that has a title among `named`, and leaves a reference in its place. A type
+// that is in requests as well as results has other rules there, and gets a second name.
+// NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the document.
+void NameSchemas(Json& part, Json& named) {
+  if (!part.is_structured()) return;
+  for (Json& member : part) NameSchemas(member, named);
+  if (!part.contains("title") || !part.contains("type") || !part["title"].is_string()) return;
+  Json schema = std::exchange(part, Json::object());
+  if (schema.contains("default")) part["default"] = schema["default"];
+  schema.erase("default");
+  const bool may_be_null = schema["type"].is_array();
+  schema["type"] = SchemaType(schema);
+  if (may_be_null && schema.contains("enum")) schema["enum"].erase(schema["enum"].size() - 1);
+  std::string name = schema["title"];
+  schema.erase("title");
+  if (named.contains(name) && named[name] != schema) name += "Input";
+  named[name] = std::move(schema);
+  const Json reference{{"$ref", "#/components/schemas/" + name}};
+  part.update(may_be_null ? Json{{"anyOf", {reference, schema::Of("null")}}} : reference);
+}
+
 }  // namespace
 
 Json RequestSchemaOf(const Route& route) {
-  if (!route.IsServersOwn()) return OperationNamed(route.operation).request_schema();
+  if (!route.IsServersOwn()) {
+    Json request = OperationNamed(route.operation).request_schema();
+    if (!request["properties"].contains("limit")) return request;
+    // A command takes a whole list at once, and so does a file.
+    Json& limit =
+        request["properties"]["limit"] = {{"type", "integer"}, {"minimum", 1}, {"maximum", 1000}};
+    if (route.media_type.empty()) limit["default"] = 100;
+    return request;
+  }
   if (route.PathParam().empty()) return schema::OfObject();
   Json request = SchemaOf<JobRequest>(Requiredness::kOptional);
   if (route.operation != "/job") request["properties"].erase("wait");
@@ -86,7 +125,7 @@ Json RequestSchemaOf(const Route& route) {
 Json OpenApi() {
   Json api{{"openapi", "3.1.0"}};
   api["info"] = {{"title", "Ostraca"},
-                 {"version", OSTRACA_VERSION},
+                 {"version", ProgramVersion()},
                  {"description",
                   "Members that a request leaves out have the command line's defaults. `x-role` is "
                   "the least that a token must have."}};
@@ -107,6 +146,16 @@ Json OpenApi() {
       Response("Refused, or failed.", SchemaOf<HttpFailure>(Requiredness::kRequired));
   components["responses"]["Started"] =
       Response("A job, which `Location` leads to.", SchemaOf<JobStatus>(Requiredness::kRequired));
+  Json named = Json::object();
+  // Results go first, so that theirs are the plain names.
+  for (Json& path : api["paths"]) {
+    for (Json& operation : path) NameSchemas(operation["responses"], named);
+  }
+  NameSchemas(api, named);
+  named["PatternResult"]["properties"]["heights"]["description"] =
+      "`rows` times `columns` signed 16-bit integers, little-endian, row by row from the top. "
+      "Higher is nearer the viewer, at no particular scale. Empty for a drawing.";
+  api["components"]["schemas"] = std::move(named);
   return api;
 }
 

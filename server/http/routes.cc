@@ -75,7 +75,7 @@ const std::vector<Route>& Routes() {
     {"GET", "/api/status", kQuery, "status", "Counts, the queue, failures, and the last and next reindex and backup."},
 
     {"GET", "/api/browse", kQuery, "browse", "The ids of all that a text and conditions find, by kind."},
-    {"GET", "/api/browse.csv", kQuery, "export_browsed", "The same with their catalogue fields, for a spreadsheet.", "", kCsv},
+    {"GET", "/api/browse.csv", kQuery, "export_browsed", "The same with their fields, as a catalogue.", "", kCsv},
     {"GET", "/api/objects", kQuery, "list", "A page of the objects, in counting order.", "object"},
     {"POST", "/api/objects", kFile, "upload", "Adds one scan.", "object"},
     {"GET", "/api/objects/{name}", kQuery, "show", "Describes an object.", "object"},
@@ -92,7 +92,7 @@ const std::vector<Route>& Routes() {
     {"POST", "/api/remove", kJson, "remove", "Purges several objects or designs at the cost of one."},
     {"GET", "/api/pictures/{name}", kQuery, "picture", "A picture of an object or design.", "", "image/png"},
     {"GET", "/api/thumbnails/{name}", kQuery, "thumbnail", "A small picture, with no caption.", "", "image/png"},
-    {"GET", "/api/meshes/{name}", kQuery, "mesh", "A lighter copy of a scan, in the frame and units of its file.", "", "model/gltf-binary"},
+    {"GET", "/api/meshes/{name}", kQuery, "mesh", "A lighter copy of a scan, in the frame of its file; in metres if its units are known.", "", "model/gltf-binary"},
     {"POST", "/api/pattern", kJson, "pattern", "The heights, outline and ridges of a sherd or drawing, which may be a file."},
     {"GET", "/api/originals/{name}", kQuery, "original", "A file as it was added.", "", "application/octet-stream"},
 
@@ -108,6 +108,16 @@ const std::vector<Route>& Routes() {
     {"GET", "/api/weights", kQuery, "weights", "The networks' weights that are in use."},
     {"PUT", "/api/weights", kJson, "set_weights", "Changes them. The daemon then renews the sherds' features."},
 
+    {"GET", "/api/table", kQuery, "table", "A page of the designs, each with its sherds by site or by another column."},
+    {"GET", "/api/table.csv", kQuery, "export_table", "A row for each design and site.", "", kCsv},
+    {"GET", "/api/table-sherds.csv", kQuery, "export_table_sherds", "A row for each sherd that the table counts.", "", kCsv},
+    {"GET", "/api/links", kQuery, "links", "A page of the pairs of sites that share designs or paddles, the strongest first."},
+    {"GET", "/api/links.csv", kQuery, "export_links", "A row for each thing that two sites share.", "", kCsv},
+    {"GET", "/api/links.graphml", kQuery, "export_graphml", "The same as a network.", "", "application/graphml+xml"},
+    {"GET", "/api/bag", kQuery, "preview_bag", "What an export would hold, and what it would leave out."},
+    {"GET", "/api/bag.zip", kQuery, "export_bag", "The export: a BagIt bag in a ZIP file.", "", "application/zip"},
+    {"POST", "/api/bag", kFile, "import_bag", "Merges such a file into the archive."},
+
     {"GET", "/api/catalog", kQuery, "catalog", "A page of the catalogue."},
     {"POST", "/api/catalog", kFile, "import_catalog", "Takes in a CSV file."},
     {"POST", "/api/catalog/undo", kJson, "undo_import", "Takes back the last import."},
@@ -120,7 +130,7 @@ const std::vector<Route>& Routes() {
     {"GET", "/api/decisions.csv", kQuery, "export_decisions", "The history for a spreadsheet.", "", kCsv},
     {"GET", "/api/regions", kQuery, "regions", "A page of the saved regions."},
     {"POST", "/api/regions", kJson, "save_region", "Names a region, which is then region:NAME."},
-    {"DELETE", "/api/regions/{name}", kQuery, "remove_region", "Deletes a region that no decision names."},
+    {"DELETE", "/api/regions/{name}", kQuery, "remove_region", "Deletes a region on which no decision stands."},
     {"GET", "/api/holds", kQuery, "holds", "The ids on hold."},
     {"POST", "/api/holds", kJson, "hold", "Puts ids on hold, whether or not they are stored."},
     {"POST", "/api/release", kJson, "release", "Lifts holds."},
@@ -145,12 +155,13 @@ Routed FindRoute(const HttpHead& head) {
   for (const Route& route : Routes()) {
     const std::optional<std::string> path_param = MatchPath(route, head.path);
     if (path_param && route.method == head.method) return {&route, *path_param};
-    if (path_param) methods.push_back(route.method);
+    if (path_param && std::ranges::count(methods, route.method) == 0)
+      methods.push_back(route.method);
   }
   if (methods.empty())
     Fail(ErrorKind::kNotFound, "nothing is at that address; see /api/openapi.json");
-  throw HttpError(405, ErrorKind::kUsage,
-                  fmt::format("that address takes {}", fmt::join(methods, ", ")));
+  const std::string allowed = fmt::format("{}", fmt::join(methods, ", "));
+  throw HttpError(405, ErrorKind::kUsage, "that address takes " + allowed, allowed);
 }
 
 std::vector<Parameter> ListParameters(const Route& route, const Json& request_schema) {
@@ -183,11 +194,9 @@ Json ParseRequest(const Routed& routed, const Json& request_schema, const HttpHe
                                     : fmt::format("{}:{}", route.collection, routed.path_param));
   }
   if (members.contains("collection")) request["collection"] = route.collection;
-  if (members.contains("limit") && route.media_type.empty() && !request.contains("limit"))
-    request["limit"] = kDefaultPageSize;
+  if (members.contains("/limit/default"_json_pointer) && !request.contains("limit"))
+    request["limit"] = members["limit"]["default"];
   ValidateSchema(request, request_schema);
-  if (request.contains("limit") && (request["limit"] < 1 || request["limit"] > kMaxPageSize))
-    Fail(ErrorKind::kUsage, "limit must be from 1 to {}", kMaxPageSize);
   if (route.body_type == Route::BodyType::kFile) request["bytes"] = Json::binary(ToBytes(body));
   return request;
 }

@@ -41,9 +41,6 @@ struct Routed {
 // Throws an HttpError of 404 or 405.
 [[nodiscard]] Routed FindRoute(const HttpHead& head);
 
-inline constexpr std::size_t kDefaultPageSize = 100;
-inline constexpr std::size_t kMaxPageSize = 1000;
-
 struct Parameter {
   std::string name;
   Json::json_pointer place;  // In the request.

@@ -20,12 +20,12 @@ bool Contradicts(const Decision& confirmed, const Decision& rejected) {
          confirmed.relation != Relation::kVessel;
 }
 
+}  // namespace
+
 bool Supersedes(const Decision& later, const Decision& earlier) {
   return later.ruling == DecisionStatus::kWithdrawn || later.relation == earlier.relation ||
          Contradicts(later, earlier) || Contradicts(earlier, later);
 }
-
-}  // namespace
 
 std::vector<Decision> LoadAllDecisions(const Archive& archive) {
   return LoadDocuments<Decision>(archive.database(), kDecision);
@@ -45,28 +45,44 @@ std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t
   return current;
 }
 
+void PutDecisions(const Archive& archive, std::span<Decision> decisions, WriteBatch& edits) {
+  std::uint64_t number = keys::NumberAt(archive.database(), kCount);
+  for (Decision& decision : decisions) {
+    decision.number = ++number;
+    edits.push_back(PutDocument(keys::Numbered(kDecision, number), decision));
+  }
+  edits.push_back(keys::Put(kCount, keys::Number(number)));
+}
+
+void PutCurrentDecisions(std::uint64_t a, std::uint64_t b, const std::vector<Decision>& current,
+                         WriteBatch& edits) {
+  std::string numbers;
+  for (const Decision& decision : current) numbers += keys::Number(decision.number) + " ";
+  edits.push_back(keys::Put(keys::Numbered(LinkPrefix(a), b), numbers));
+  edits.push_back(keys::Put(keys::Numbered(LinkPrefix(b), a), numbers));
+}
+
 Decision AppendDecision(Archive& archive, Decision decision) {
   const auto lock = archive.LockForWrite();
-  decision.number = keys::NumberAt(archive.database(), kCount) + 1;
-  const std::string number = keys::Number(decision.number);
+  WriteBatch edits;
+  PutDecisions(archive, {&decision, 1}, edits);
   const std::uint64_t a = decision.first.key;
   const std::uint64_t b = decision.second.key;
-  std::string current;
-  for (const Decision& earlier : ListCurrentDecisions(archive, a, b)) {
-    if (!Supersedes(decision, earlier)) current += keys::Number(earlier.number) + " ";
-  }
-  if (decision.ruling != DecisionStatus::kWithdrawn) current += number;
-  archive.database().Commit({PutDocument(std::string(kDecision) + number, decision),
-                             keys::Put(keys::Numbered(LinkPrefix(a), b), current),
-                             keys::Put(keys::Numbered(LinkPrefix(b), a), current),
-                             keys::Put(kCount, number)});
+  std::vector<Decision> current = ListCurrentDecisions(archive, a, b);
+  std::erase_if(current, [&](const Decision& earlier) { return Supersedes(decision, earlier); });
+  if (decision.ruling != DecisionStatus::kWithdrawn) current.push_back(decision);
+  PutCurrentDecisions(a, b, current, edits);
+  archive.database().Commit(edits);
   return decision;
 }
 
-std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uint64_t b) {
+std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uint64_t b,
+                               Relation relation) {
   for (const Decision& decision : ListCurrentDecisions(archive, a, b)) {
-    if (decision.ruling == DecisionStatus::kConfirmed) return true;
-    if (decision.relation == Relation::kDesign) return false;
+    const bool is_confirmed = decision.ruling == DecisionStatus::kConfirmed;
+    if (decision.relation == relation || (is_confirmed && relation == Relation::kDesign))
+      return is_confirmed;
+    if (Contradicts({.relation = relation}, decision)) return false;
   }
   return std::nullopt;
 }

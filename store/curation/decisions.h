@@ -6,12 +6,14 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "base/fields.h"
 #include "geometry/sim2.h"
 #include "store/archive.h"
+#include "store/made_with.h"
 
 namespace ostraca {
 
@@ -45,7 +47,8 @@ struct Decision {
   std::string by;
   std::string at;
   std::string note;
-  OSTRACA_FIELDS(number, first, second, ruling, relation, pose, transform, by, at, note)
+  std::optional<MadeWith> made_with;  // Version 0.1.0 did not record it.
+  OSTRACA_FIELDS(number, first, second, ruling, relation, pose, transform, by, at, note, made_with)
 };
 
 // Oldest first.
@@ -56,11 +59,23 @@ struct Decision {
 [[nodiscard]] std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t a,
                                                          std::uint64_t b);
 
-// Whether people have confirmed or rejected that the two share a design.
+// Whether people have confirmed or rejected that the two share this. Any confirmed relation implies
+// a shared design, and a rejected design rules out a paddle and a mould.
 [[nodiscard]] std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a,
-                                             std::uint64_t b);
+                                             std::uint64_t b,
+                                             Relation relation = Relation::kDesign);
+
+// Whether both cannot stand: the later repeats, contradicts or withdraws the earlier.
+[[nodiscard]] bool Supersedes(const Decision& later, const Decision& earlier);
 
 // Returns it with its number assigned.
 Decision AppendDecision(Archive& archive, Decision decision);
+
+// Numbers the decisions and adds them to the history, without making them stand. These two append
+// to `edits`; hold the write lock until they are committed.
+void PutDecisions(const Archive& archive, std::span<Decision> decisions, WriteBatch& edits);
+// Makes these the decisions that stand on a pair.
+void PutCurrentDecisions(std::uint64_t a, std::uint64_t b, const std::vector<Decision>& current,
+                         WriteBatch& edits);
 
 }  // namespace ostraca

@@ -9,7 +9,9 @@ import { HashRouter } from "react-router";
 import { cache } from "./api/cache";
 import { App } from "./app/App";
 import { readableColours, theme } from "./app/theme";
+import { ignoreSecondClicks } from "./app/doubleClicks";
 
+ignoreSecondClicks();
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={readableColours} forceColorScheme="light">

@@ -26,3 +26,11 @@ export const COSTLY = { refetchOnWindowFocus: false, staleTime: 120_000 } as con
 export function refreshEverything(): Promise<void> {
   return cache.invalidateQueries();
 }
+
+/** After an id has gone, as the page that shows it is about to: nothing of it is shown again. */
+export function forgetEverything(): void {
+  cache.removeQueries({ type: "inactive", predicate: (it) => it.queryKey[0] !== "new drawing" });
+  void cache.invalidateQueries({ refetchType: "none" });
+  for (const queryKey of [["status"], ["proposals", "count"]])
+    void cache.refetchQueries({ queryKey });
+}

@@ -9,14 +9,20 @@ export function authorName(): string {
   return localStorage.getItem(AUTHOR_KEY) ?? "";
 }
 
-export async function decide(request: Body<"post", "/api/decisions">): Promise<Decision> {
-  const decision = await call("post", "/api/decisions", { body: { ...request, by: authorName() } });
-  // A rejected hit comes back with the verdict `none`, so withdrawing needs a new search.
-  const refetchType = request.ruling === "withdrawn" ? "active" : "none";
-  void cache.invalidateQueries({ queryKey: ["search"], refetchType });
-  void cache.invalidateQueries({ queryKey: ["proposals", "count"] });
-  await cache.invalidateQueries({ queryKey: ["record"] });
-  return decision;
+/** `seen` is required, so that no page replaces a decision that it has not shown. */
+export async function decide(
+  request: Body<"post", "/api/decisions"> & { seen: number[] },
+): Promise<Decision> {
+  try {
+    return await call("post", "/api/decisions", { body: { ...request, by: authorName() } });
+  } finally {
+    // A rejected hit comes back with the verdict `none`, so withdrawing needs a new search.
+    const refetchType = request.ruling === "withdrawn" ? "active" : "none";
+    void cache.invalidateQueries({ queryKey: ["search"], refetchType });
+    for (const queryKey of [["proposals", "count"], ["sites"], ["report"]])
+      void cache.invalidateQueries({ queryKey });
+    await cache.invalidateQueries({ queryKey: ["record"] });
+  }
 }
 
 /** The ruling on whether the design is shared. Any confirmed relation implies that it is. */

@@ -24,34 +24,36 @@ export type Body<M extends Method, P extends keyof paths> = paths[P][M] extends 
   ? T
   : Blob;
 
-export type Failure = components["responses"]["Failed"]["content"]["application/json"];
+export type Schemas = components["schemas"];
+
+export type Failure = Schemas["HttpFailure"];
 export type Status = ApiResult<"get", "/api/status">;
-export type Proposal = ApiResult<"get", "/api/proposals">["proposals"][number];
-export type SherdGroup = ApiResult<"get", "/api/groups">["groups"][number];
-export type JobProgress = Pick<ApiResult<"get", "/api/jobs/{id}">, "stage" | "done" | "total">;
+export type Proposal = Schemas["Proposed"];
+export type SherdGroup = Schemas["Group"];
+export type JobProgress = Pick<Schemas["JobStatus"], "stage" | "done" | "total">;
 
-export type RecordInfo = ApiResult<"get", "/api/objects/{name}">;
-export type Summary = RecordInfo["summary"];
-export type Notice = Summary["notices"][number];
-export type Code = NonNullable<Notice["code"]>;
-export type Kind = Summary["kind"];
-export type Decision = RecordInfo["decisions"][number];
-export type AddedFile = ApiResult<"post", "/api/objects">;
+export type RecordInfo = Schemas["ShowResult"];
+export type Summary = Schemas["Summary"];
+export type Notice = Schemas["Notice"];
+export type Code = Schemas["Remedy"];
+export type Kind = Schemas["Kind"];
+export type Decision = Schemas["DecisionView"];
+export type AddedFile = Schemas["AddedFile"];
 
-export type ObjectRef = Body<"post", "/api/pattern">;
-export type Settings = NonNullable<ObjectRef["settings"]>;
-export type Pattern = ApiResult<"post", "/api/pattern">;
-export type Match = ApiResult<"post", "/api/identify">["hits"][number];
-export type Verdict = Match["verdict"];
-export type WarpedOverlay = NonNullable<Match["laid"]>;
+export type ObjectRef = Schemas["ObjectRef"];
+export type Settings = Schemas["ScanOptionsInput"];
+export type Pattern = Schemas["PatternResult"];
+export type Match = Schemas["Match"];
+export type Verdict = Schemas["Verdict"];
+export type WarpedOverlay = Schemas["WarpedOverlay"];
 export type Point = Pattern["corner"];
 
-export type SimilarResult = ApiResult<"post", "/api/similar">;
-export type SimilarHit = SimilarResult["hits"][number];
-export type HitThumbnail = NonNullable<SimilarHit["thumbnail"]>;
-export type Region = ApiResult<"get", "/api/regions">["regions"][number];
+export type SimilarResult = Schemas["SimilarResult"];
+export type SimilarHit = Schemas["SimilarHit"];
+export type Region = Schemas["ShownRegion"];
 export type FilePoint = SimilarHit["center"];
-export type CompareResult = ApiResult<"post", "/api/compare">;
+export type CompareResult = Schemas["CompareResult"];
+export type FigureRequest = Schemas["FigureRequest"];
 
 /** A name that is unambiguous even if an object and a design share an id. */
 export function fullName({ kind, id }: { kind: Kind; id: string }): string {

@@ -10,6 +10,7 @@ import { GroupsPage } from "../groups/GroupsPage";
 import { MosaicPage } from "../groups/MosaicPage";
 import { NewDrawingPage } from "../pattern/NewDrawingPage";
 import { ReviewPage } from "../review/ReviewPage";
+import { SitesPage } from "../sites/SitesPage";
 import { StatusPage } from "../status/StatusPage";
 import { RecordPage } from "./RecordPage";
 import { Shell } from "./Shell";
@@ -34,6 +35,7 @@ export function App(): JSX.Element {
         <Route path="drawing" element={<NewDrawingPage />} />
         <Route path="groups" element={<GroupsPage />} />
         <Route path="group" element={<MosaicPage />} />
+        <Route path="sites" element={<SitesPage />} />
         <Route path="compare" element={<ComparePage />} />
         <Route path="review" element={<ReviewPage />} />
         <Route path="status" element={<StatusPage />} />

@@ -88,6 +88,7 @@ export function Shell({ status }: { status: Status }): JSX.Element {
           <NavLink to="/">Collection</NavLink>
           <NavLink to="/drawing">New drawing</NavLink>
           <NavLink to="/groups">Groups</NavLink>
+          <NavLink to="/sites">Sites</NavLink>
           <NavLink to="/review">
             Review {toReview > 0 && <Badge size="sm">{toReview.toLocaleString()}</Badge>}
           </NavLink>

@@ -1,10 +1,11 @@
 import { Button, Loader, Tabs, Text, TextInput, VisuallyHidden } from "@mantine/core";
-import { useDebouncedCallback } from "@mantine/hooks";
+import { useDebouncedCallback, useDisclosure } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useEffect, useState, type JSX } from "react";
 import { fetchFile } from "../api/client";
-import { useGet } from "../api/queries";
+import { useGet, useMayEdit } from "../api/queries";
+import { fullName, type Kind } from "../api/types";
 import { useUrlState } from "../app/urlState";
 import { ErrorAlert } from "../components/Alerts";
 import { Filters } from "../components/Filters";
@@ -12,6 +13,7 @@ import { Spinner } from "../components/Loading";
 import { Heading, Hint } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
 import { save } from "../export/files";
+import { DepositDialog } from "./DepositDialog";
 import { Grid } from "./Grid";
 import { Welcome } from "./Welcome";
 
@@ -46,17 +48,24 @@ function SearchBox({ isBusy }: { isBusy: boolean }): JSX.Element {
 
 export function CollectionPage(): JSX.Element {
   const { params, push } = useUrlState();
+  const mayEdit = useMayEdit();
+  const [isDepositing, depositing] = useDisclosure();
   const query = { text: params.get("text") ?? "", where: params.getAll("where") };
   const keepShown = { placeholderData: keepPreviousData };
   const listing = useGet(["browse", query], "/api/browse", { query }, keepShown);
   const { data, error, refetch, isPlaceholderData } = listing;
   const isNarrowed = query.text !== "" || query.where.length > 0;
-  const filled = KINDS.find((it) => data?.[`${it}s`].length);
+  const isExact = (kind: Kind): boolean =>
+    data?.fields[fullName({ kind, id: data[`${kind}s`][0] ?? "" })]?.is_exact === true;
+  const filled = KINDS.find(isExact) ?? KINDS.find((it) => data?.[`${it}s`].length);
   if (data && !filled && !isNarrowed && !isPlaceholderData) return <Welcome />;
   const kind = KINDS.find((it) => it === params.get("kind")) ?? filled ?? "sherd";
   const ids = data?.[`${kind}s`];
-  const exportAll = async (): Promise<void> =>
-    save(await fetchFile("/api/browse.csv", { query }), "collection.csv");
+  const actions = {
+    [`Table of the ${kind}s that are listed (CSV)`]: async () =>
+      save(await fetchFile("/api/browse.csv", { query: { ...query, kind } }), `${kind}s.csv`),
+    ...(mayEdit && { "Bag for a repository or a partner…": depositing.open }),
+  };
   return (
     <Tabs className="collection" value={kind} onChange={(it) => push({ kind: it })}>
       <VisuallyHidden>
@@ -72,7 +81,8 @@ export function CollectionPage(): JSX.Element {
         </Tabs.List>
         <SearchBox isBusy={isPlaceholderData} />
         <Filters size="sm" />
-        <ExportMenu size="sm" actions={{ "Table of all that is listed (CSV)": exportAll }} />
+        <ExportMenu size="sm" actions={actions} />
+        {isDepositing && <DepositDialog where={query.where} onClose={depositing.close} />}
       </div>
       <Tabs.Panel value={kind} className="collection">
         <ErrorAlert error={error} onRetry={() => void refetch()} />
@@ -89,7 +99,9 @@ export function CollectionPage(): JSX.Element {
             )}
           </div>
         )}
-        {!error && ids && ids.length > 0 && <Grid kind={kind} ids={ids} />}
+        {!error && data && ids && ids.length > 0 && (
+          <Grid kind={kind} ids={ids} fields={data.fields} />
+        )}
       </Tabs.Panel>
     </Tabs>
   );

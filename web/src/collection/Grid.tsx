@@ -2,12 +2,13 @@ import { useElementSize } from "@mantine/hooks";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { useLayoutEffect, useRef, type JSX } from "react";
 import { Link, useLocation } from "react-router";
-import type { Kind } from "../api/types";
+import { fullName, type Kind, type Schemas } from "../api/types";
 import { recordUrl } from "../app/urlState";
 import { Thumbnail } from "../components/Thumbnail";
+import { Hint } from "../components/typography";
 
 const CARD_PX = 170;
-const ROW_PX = 216;
+const ROW_PX = 228;
 
 /** The scroll position of each history entry, restored on Back. */
 const offsets = new Map<string, number>();
@@ -15,9 +16,20 @@ const offsets = new Map<string, number>();
 interface Props {
   kind: Kind;
   ids: string[];
+  /** The catalogue field by which a search found each. */
+  fields: Schemas["BrowseResult"]["fields"];
 }
 
-function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element {
+function FoundBy({ field }: { field: Schemas["FoundField"] | undefined }): JSX.Element | null {
+  if (!field?.column) return null;
+  return (
+    <Hint span size="xs" maw="100%" flex="none" className="clipped">
+      {field.column}: {field.value}
+    </Hint>
+  );
+}
+
+function Rows({ kind, ids, fields, columns }: Props & { columns: number }): JSX.Element {
   const { key } = useLocation();
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
@@ -55,6 +67,7 @@ function Rows({ kind, ids, columns }: Props & { columns: number }): JSX.Element 
                 <span className="card-name">
                   <bdi>{id}</bdi>
                 </span>
+                <FoundBy field={fields[fullName({ kind, id })]} />
               </Link>
             </li>
           )),

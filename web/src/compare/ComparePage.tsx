@@ -1,7 +1,6 @@
 import { Group, List, SegmentedControl, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { JSX } from "react";
-import { fromBase64 } from "../api/base64";
 import { cache } from "../api/cache";
 import { runJob } from "../api/client";
 import { decide } from "../api/decisions";
@@ -12,7 +11,7 @@ import { DecisionPanel, type DecisionInput } from "../components/DecisionPanel";
 import { Loading } from "../components/Loading";
 import { Heading } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
-import { save } from "../export/files";
+import { savePicture } from "../export/files";
 import { comparisonQuery, formatLength, type Compared } from "./comparison";
 import { ComparisonPanes } from "./ComparisonPanes";
 
@@ -21,11 +20,9 @@ interface Pair {
   second: Place;
 }
 
-async function savePicture(pair: Pair, ending: string): Promise<void> {
-  const body = { ...pair, pictures: true };
-  const { pictures } = await runJob("post", "/api/compare", { body });
-  for (const { name, bytes } of pictures)
-    if (name.endsWith(ending)) save(new Blob([fromBase64(bytes)]), name);
+async function saveMesh(pair: Pair): Promise<void> {
+  const { pictures } = await runJob("post", "/api/compare", { body: { ...pair, pictures: true } });
+  savePicture(pictures.find((it) => it.name.endsWith(".ply")));
 }
 
 function Findings({ compared }: { compared: Compared }): JSX.Element {
@@ -64,6 +61,7 @@ function Comparing({ pair, compared }: { pair: Pair; compared: Compared }): JSX.
   const { result, sides } = compared;
   const { first, second } = pair;
   const side = params.get("side") ?? "0";
+  const names = JSON.stringify([first.name, second.name]);
   const isOnSurfaces = result.pose === null;
   const mayDecide =
     !first.at &&
@@ -71,8 +69,9 @@ function Comparing({ pair, compared }: { pair: Pair; compared: Compared }): JSX.
     first.name.startsWith("region:") === second.name.startsWith("region:");
   const onDecide = async (decision: DecisionInput): Promise<void> => {
     const { pose, transform } = result;
-    await decide({ ...decision, first: first.name, second: second.name, pose, transform });
-    await cache.invalidateQueries({ queryKey: ["search", "compare"] });
+    await decide({ ...decision, first: first.name, second: second.name, pose, transform }).finally(
+      () => cache.invalidateQueries({ queryKey: ["search", "compare"] }),
+    );
   };
   return (
     <div className="workspace">
@@ -81,9 +80,11 @@ function Comparing({ pair, compared }: { pair: Pair; compared: Compared }): JSX.
         <Group justify="space-between" className="pane-header">
           <Title order={2}>{isOnSurfaces ? "Where they differ" : "What they share"}</Title>
           <ExportMenu
-            actions={{
-              "Figure (PNG)": sides.length > 0 && (() => savePicture(pair, ".png")),
-              "Coloured mesh (PLY)": !!result.transform && (() => savePicture(pair, ".ply")),
+            actions={{ "Coloured mesh (PLY)": !!result.transform && (() => saveMesh(pair)) }}
+            figures={{
+              Figure:
+                sides.length > 0 &&
+                ((page) => runJob("post", "/api/compare", { body: { ...pair, figure: { page } } })),
             }}
           />
         </Group>
@@ -100,6 +101,8 @@ function Comparing({ pair, compared }: { pair: Pair; compared: Compared }): JSX.
         <Findings compared={compared} />
         {mayDecide && sides.length > 0 && (
           <DecisionPanel
+            key={names}
+            pair={names}
             decisions={result.decisions}
             relations={
               isOnSurfaces ? ["mould", "design", "vessel"] : ["design", "paddle", "vessel"]

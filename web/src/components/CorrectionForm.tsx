@@ -6,6 +6,7 @@ import { runJob } from "../api/client";
 import type { Body, RecordInfo, Settings, Summary } from "../api/types";
 import { useUrlState } from "../app/urlState";
 import { ErrorAlert, Warnings } from "./Alerts";
+import { FactTable, listReading } from "./RecordFacts";
 import { SettingsFields, type FieldName } from "./SettingsFields";
 
 type Correction = Body<"patch", "/api/objects/{name}">;
@@ -39,6 +40,13 @@ export function useCorrection({ kind, id }: Summary): CorrectionState {
   return { correct, isPending, error };
 }
 
+const REMEDIES = {
+  give_columns: "type which columns are x, y and z above",
+  give_length: "give its greatest length above",
+  give_page: "choose another page above",
+  give_face: "close this, and press “Turn over”",
+};
+
 /** Those that apply to such a file. */
 function listFields({ summary, current }: RecordInfo): FieldName[] {
   const { name } = current.original.file;
@@ -65,14 +73,22 @@ export function CorrectionForm({ record, onDone }: Props): JSX.Element {
   return (
     <Stack>
       <Warnings notices={summary.notices} />
+      <FactTable label="How it is read now" facts={listReading(record)} />
       <Text size="sm">The original stays as it is, and is read again with what you say here.</Text>
+      {record.tray.length > 0 && (
+        <Warnings
+          notices={[
+            `it was scanned with others, so units, a pixel size, a length or columns change the whole tray: ${record.tray.join(", ")}`,
+          ]}
+        />
+      )}
       <SettingsFields
         names={listFields(record)}
         settings={changes}
         onChange={setChanges}
         emptyLabel="As it is"
       />
-      <ErrorAlert error={correction.error} />
+      <ErrorAlert error={correction.error} remedies={REMEDIES} />
       <Button
         disabled={Object.values(changes).every((it) => !it)}
         loading={correction.isPending}

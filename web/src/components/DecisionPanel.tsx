@@ -6,23 +6,37 @@ import { designRuling } from "../api/decisions";
 import { useMayEdit } from "../api/queries";
 import type { Decision } from "../api/types";
 import { ErrorAlert } from "./Alerts";
+import { useDraft } from "./useDraft";
 
-export type DecisionInput = Pick<Decision, "ruling" | "relation" | "note">;
+export type DecisionInput = Pick<Decision, "ruling" | "relation" | "note"> & { seen: number[] };
 
 interface Props {
+  /** Names the pair. Also give it as the `key`. */
+  pair: string;
   /** The current decisions on the pair. */
   decisions: Decision[];
+  /** The pair was confirmed at another placement than the one that is shown. */
+  isElsewhere?: boolean;
   /** The plain buttons decide on the first. */
   relations: [Decision["relation"], ...Decision["relation"][]];
   onDecide: (decision: DecisionInput) => Promise<unknown>;
 }
 
-function DecisionSummary({ decision }: { decision: Decision }): JSX.Element {
+function DecisionSummary({
+  decision,
+  isElsewhere,
+}: {
+  decision: Decision;
+  isElsewhere: boolean;
+}): JSX.Element {
   const { ruling, relation, by, at, note, needs_review } = decision;
+  const where = isElsewhere ? " at another placement" : "";
   return (
     <Text size="sm" className="wrapping">
       <b>
-        {ruling === "confirmed" ? `Confirmed: same ${relation}` : `Rejected: another ${relation}`}
+        {ruling === "confirmed"
+          ? `Confirmed${where}: same ${relation}`
+          : `Rejected: another ${relation}`}
       </b>
       {by !== "unnamed" && `, by ${by}`},{" "}
       {new Date(at).toLocaleDateString([], { dateStyle: "medium" })}
@@ -32,17 +46,28 @@ function DecisionSummary({ decision }: { decision: Decision }): JSX.Element {
   );
 }
 
-type FormProps = Pick<Props, "relations"> & { onSubmit: (decision: DecisionInput) => void };
+interface FormProps extends Pick<Props, "relations"> {
+  note: string;
+  onNote: (note: string) => void;
+  onSubmit: (ruling: Decision["ruling"], relation: Decision["relation"]) => void;
+  relation: Decision["relation"];
+  onRelation: (relation: Decision["relation"]) => void;
+}
 
-function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
-  const [relation, setRelation] = useState(relations[0]);
-  const [note, setNote] = useState("");
+function FullForm({
+  relations,
+  relation,
+  onRelation,
+  note,
+  onNote,
+  onSubmit,
+}: FormProps): JSX.Element {
   return (
     <Stack gap="xs">
       <Radio.Group
         label="The two share a"
         value={relation}
-        onChange={(value) => setRelation(value as Decision["relation"])}
+        onChange={(value) => onRelation(value as Decision["relation"])}
       >
         <Group mt={4}>
           {relations.map((it) => (
@@ -50,12 +75,12 @@ function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
           ))}
         </Group>
       </Radio.Group>
-      <Textarea label="Note" value={note} onChange={(it) => setNote(it.currentTarget.value)} />
+      <Textarea label="Note" value={note} onChange={(it) => onNote(it.currentTarget.value)} />
       <Group gap="xs" grow>
-        <Button color="green" onClick={() => onSubmit({ ruling: "confirmed", relation, note })}>
+        <Button color="green" onClick={() => onSubmit("confirmed", relation)}>
           Confirm this
         </Button>
-        <Button variant="default" onClick={() => onSubmit({ ruling: "rejected", relation, note })}>
+        <Button variant="default" onClick={() => onSubmit("rejected", relation)}>
           Reject this
         </Button>
       </Group>
@@ -64,39 +89,55 @@ function FullForm({ relations, onSubmit }: FormProps): JSX.Element {
 }
 
 /** Lists the decisions on a pair and, for editors, the buttons to make one. */
-export function DecisionPanel({ decisions, relations, onDecide }: Props): JSX.Element {
+export function DecisionPanel({
+  pair,
+  decisions,
+  isElsewhere = false,
+  relations,
+  onDecide,
+}: Props): JSX.Element {
   const mayEdit = useMayEdit();
+  const [usual] = relations;
   const [isFormOpen, setFormOpen] = useState(false);
-  const { mutate, isPending, error } = useMutation({ mutationFn: onDecide });
-  const submit = (decision: DecisionInput): void => {
+  const [relation, setRelation] = useState(usual);
+  const [note, setNote] = useDraft(pair);
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: onDecide,
+    onSuccess: (_, { ruling }) => ruling !== "withdrawn" && setNote(""),
+  });
+  const submit = (ruling: Decision["ruling"], chosen = usual): void => {
     setFormOpen(false);
-    if (!isPending) mutate(decision);
+    const seen = decisions.map((it) => it.number);
+    if (!isPending)
+      mutate({ ruling, relation: chosen, note: ruling === "withdrawn" ? "" : note, seen });
   };
   const button = (ruling: Decision["ruling"], label: string, look: object): JSX.Element => (
-    <Button {...look} onClick={() => submit({ ruling, relation: relations[0], note: "" })}>
+    <Button {...look} onClick={() => submit(ruling)}>
       {label}
     </Button>
   );
-  const [usual] = relations;
+  const confirming = { color: "green", leftSection: <Check size={16} /> };
   const isUndecided =
     usual === "design"
       ? designRuling(decisions) === undefined
       : decisions.every((it) => it.relation !== usual);
   return (
-    <Stack gap={6}>
-      <div role="status">
+    <Stack gap={6} className="deciding">
+      <div role="status" className="decided" tabIndex={decisions.length > 0 ? 0 : undefined}>
         {decisions.map((it) => (
-          <DecisionSummary key={it.number} decision={it} />
+          <DecisionSummary key={it.number} decision={it} isElsewhere={isElsewhere} />
         ))}
       </div>
+      <ErrorAlert error={error} />
       {mayEdit && (
         <Group gap="xs" aria-busy={isPending}>
           {isUndecided && (
             <>
-              {button("confirmed", "Confirm", { color: "green", leftSection: <Check size={16} /> })}
+              {button("confirmed", "Confirm", confirming)}
               {button("rejected", "Reject", { variant: "default", leftSection: <X size={16} /> })}
             </>
           )}
+          {isElsewhere && button("confirmed", "Confirm here instead", confirming)}
           {decisions.length > 0 && button("withdrawn", "Withdraw", { variant: "default" })}
           <Popover opened={isFormOpen} onChange={setFormOpen} shadow="md" trapFocus returnFocus>
             <Popover.Target>
@@ -111,13 +152,19 @@ export function DecisionPanel({ decisions, relations, onDecide }: Props): JSX.El
               </ActionIcon>
             </Popover.Target>
             <Popover.Dropdown>
-              <FullForm relations={relations} onSubmit={submit} />
+              <FullForm
+                relations={relations}
+                relation={relation}
+                onRelation={setRelation}
+                note={note}
+                onNote={setNote}
+                onSubmit={submit}
+              />
             </Popover.Dropdown>
           </Popover>
-          {isPending && <Text size="sm">Saving…</Text>}
+          <Text size="sm">{isPending ? "Saving…" : note && "Your note waits for a decision."}</Text>
         </Group>
       )}
-      <ErrorAlert error={error} />
     </Stack>
   );
 }

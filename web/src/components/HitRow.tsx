@@ -13,6 +13,11 @@ interface Props {
   children: ReactNode;
 }
 
+/** A hit that is listed only because it was confirmed has no rank. */
+export function formatRank({ rank, beyond_top }: { rank: number; beyond_top: boolean }): string {
+  return beyond_top ? "" : `${rank}. `;
+}
+
 export function formatScore({ score, mirrored }: { score: number; mirrored: boolean }): string {
   return `Score ${score.toFixed(2)}${mirrored ? " · mirrored" : ""}`;
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Table } from "@mantine/core";
+import { Button, Group, Modal, Stack } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Download, Info, Wrench } from "lucide-react";
@@ -10,35 +10,12 @@ import { CompareWith } from "../compare/CompareWith";
 import { save } from "../export/files";
 import { ErrorAlert, Warnings } from "./Alerts";
 import { CorrectionForm } from "./CorrectionForm";
+import { ManageMenu } from "./ManageMenu";
+import { FactTable, listOrigin, listReading } from "./RecordFacts";
 import { ToolbarButton } from "./ToolbarButton";
 import { Heading, Hint } from "./typography";
 
 const KINDS = { sherd: "Sherd", relief: "Relief", design: "Design" };
-
-function listFacts({
-  summary,
-  current,
-  reconstruction,
-}: RecordInfo): [string, string | undefined | null][] {
-  const { extent, contents, units, mm_per_px, mm_per_unit, scale_basis, polarity } = summary;
-  const count = (it: number): string => it.toLocaleString();
-  const basis = scale_basis === "file" ? "from the file" : scale_basis;
-  return [
-    ["Size", extent && `${extent.width_mm.toFixed(0)} × ${extent.height_mm.toFixed(0)} mm`],
-    [
-      "Units",
-      mm_per_unit ? `${mm_per_unit.toPrecision(4)} mm (${basis})` : units && `${units} (${basis})`,
-    ],
-    ["Decorated side", summary.side],
-    ["Pixel size", mm_per_px ? `${mm_per_px.toPrecision(3)} mm (${basis})` : null],
-    ["Raised tone", polarity],
-    ["Scan", contents && `${count(contents.points)} points, ${count(contents.faces)} faces`],
-    ["Reconstructed from", reconstruction?.sherds.map((it) => it.object).join(", ")],
-    ["Retouched", reconstruction?.is_retouched ? "yes" : null],
-    ["File", current.original.file.name],
-    ["Added", new Date(current.added_at).toLocaleString()],
-  ];
-}
 
 function Details({ record }: { record: RecordInfo }): JSX.Element {
   const download = useMutation({
@@ -47,21 +24,10 @@ function Details({ record }: { record: RecordInfo }): JSX.Element {
       save(file, record.current.original.file.name);
     },
   });
-  const rows = [...Object.entries(record.summary.catalog), ...listFacts(record)];
+  const facts = [...Object.entries(record.catalog), ...listReading(record), ...listOrigin(record)];
   return (
     <Stack align="start">
-      <Table variant="vertical" className="wrapping">
-        <Table.Tbody>
-          {rows
-            .filter(([, value]) => value)
-            .map(([name, value]) => (
-              <Table.Tr key={name}>
-                <Table.Th w={150}>{name}</Table.Th>
-                <Table.Td>{value}</Table.Td>
-              </Table.Tr>
-            ))}
-        </Table.Tbody>
-      </Table>
+      <FactTable label="Details" facts={facts} />
       <Button
         variant="default"
         leftSection={<Download size={16} />}
@@ -104,6 +70,7 @@ export function RecordBar({ record, children }: Props): JSX.Element {
               Correct
             </ToolbarButton>
           )}
+          {mayEdit && <ManageMenu record={record} />}
           <ToolbarButton icon={Info} onClick={details.open}>
             Details
           </ToolbarButton>

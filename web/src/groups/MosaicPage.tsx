@@ -165,7 +165,17 @@ function Workspace({ id, members }: { id: string; members: string[] }): JSX.Elem
           <Title order={2}>
             {mosaic ? `${mosaic.placed.length} of ${edits.sherds.length} placed` : "Sherds"}
           </Title>
-          <ExportMenu actions={Object.fromEntries(exports)} />
+          <ExportMenu
+            actions={Object.fromEntries(exports)}
+            figures={{
+              Figure:
+                !!mosaic?.pieces &&
+                ((page) =>
+                  runJob("post", "/api/reconstruct", {
+                    body: { ...edits.request, figure: { page } },
+                  })),
+            }}
+          />
         </Group>
         <SearchState search={search} />
         <SherdLists edits={edits} mosaic={mosaic} selected={selected} />

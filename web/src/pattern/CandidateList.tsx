@@ -2,7 +2,7 @@ import { useInViewport } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, type JSX } from "react";
 import { siteColumn } from "../components/Filters";
-import { formatScore, HitRow } from "../components/HitRow";
+import { formatRank, formatScore, HitRow } from "../components/HitRow";
 import { Thumbnail } from "../components/Thumbnail";
 import { getContext2d } from "../components/useCanvas";
 import { boxCentre } from "../viewer2d/geometry";
@@ -46,12 +46,14 @@ function Thumbnails({ candidate }: { candidate: Candidate }): JSX.Element {
   );
 }
 
-function listDetails({ match }: Candidate): string[] {
+function listDetails({ match, isElsewhere }: Candidate): string[] {
   const site = match.catalog[siteColumn(Object.keys(match.catalog)) ?? ""];
   return [
     formatScore({ ...match.pose, score: match.score }),
     ...(site ? [site] : []),
     ...(match.is_own_sherd ? ["Part of the reconstruction"] : []),
+    ...(match.beyond_top ? ["Not among the best"] : []),
+    ...(isElsewhere ? ["Confirmed at another placement"] : []),
   ];
 }
 
@@ -64,10 +66,10 @@ interface Props {
 export function CandidateList({ candidates, selected, onSelect }: Props): JSX.Element {
   return (
     <ol className="hits" aria-label="Hits">
-      {candidates.map((candidate, index) => (
+      {candidates.map((candidate) => (
         <HitRow
           key={candidate.found.key}
-          title={`${index + 1}. ${displayName(candidate.found)}`}
+          title={formatRank(candidate.match) + displayName(candidate.found)}
           details={listDetails(candidate)}
           status={candidate.status}
           isSelected={candidate === selected}

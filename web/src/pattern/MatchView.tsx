@@ -1,7 +1,7 @@
 import { Group, SegmentedControl } from "@mantine/core";
 import type { JSX } from "react";
 import { decide } from "../api/decisions";
-import type { Decision } from "../api/types";
+import type { Decision, FigureRequest } from "../api/types";
 import { compareUrl } from "../app/places";
 import { recordUrl, useUrlState } from "../app/urlState";
 import { DecisionPanel } from "../components/DecisionPanel";
@@ -12,11 +12,12 @@ import { SearchState } from "../components/Progress";
 import { SearchOption, ShowMore } from "../components/SearchOption";
 import { Hint, PaneTitle, TextLink } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
+import type { DrawFigure } from "../export/FigureDialog";
 import { Comparison } from "../viewer2d/Comparison";
 import type { Source } from "../viewer2d/PatternImage";
 import { CandidateList } from "./CandidateList";
 import { displayName, formatMetrics, MAX_HITS, useCandidates, type Candidate } from "./candidates";
-import { saveMatch, saveRanking, saveTable } from "./exports";
+import { saveTable } from "./exports";
 import { QueryPane } from "./QueryPane";
 import { SearchSummary, SiteCounts } from "./SiteCounts";
 
@@ -32,8 +33,16 @@ const AMONG = {
   ],
 };
 
-function EvidencePane({ hit, isStored }: { hit: Candidate; isStored: boolean }): JSX.Element {
-  const { found, sherd, fixed, match, overlay, decisions, status } = hit;
+interface EvidenceProps {
+  hit: Candidate;
+  isStored: boolean;
+  /** Those of the search, which a decision records. */
+  options: Record<string, string> | undefined;
+}
+
+function EvidencePane({ hit, isStored, options }: EvidenceProps): JSX.Element {
+  const { found, sherd, fixed, match, overlay, decisions, isElsewhere, status } = hit;
+  const pair = JSON.stringify([sherd.key, fixed.key]);
   return (
     <section className="pane" aria-label="The evidence">
       <Group className="pane-header" gap="xs" wrap="nowrap">
@@ -52,13 +61,15 @@ function EvidencePane({ hit, isStored }: { hit: Candidate; isStored: boolean }):
         </Hint>
         {isStored && (
           <DecisionPanel
-            key={found.key}
+            key={pair}
+            pair={pair}
             decisions={decisions}
+            isElsewhere={isElsewhere}
             relations={
               fixed.kind === "design" ? ["design", "paddle"] : ["design", "paddle", "vessel"]
             }
             onDecide={(it) =>
-              decide({ ...it, first: sherd.key, second: fixed.key, pose: match.pose })
+              decide({ ...it, first: sherd.key, second: fixed.key, pose: match.pose, options })
             }
           />
         )}
@@ -83,16 +94,31 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
   const selected = hit === null ? candidates[0] : candidates.find((it) => it.found.id === hit);
   const among = AMONG[query.kind === "sherd" ? "sherd" : "design"];
   const hasHits = candidates.length > 0;
-  const exports = {
-    "Table of the hits (CSV)": hasHits && (() => saveTable(query, candidates)),
-    "Figure of the best hits (PNG)": hasHits && (() => saveRanking(query, region, candidates)),
-    "Figure of this hit (PNG)": selected && (() => saveMatch(selected)),
+  const madeWith = search.result?.made_with;
+  const figure =
+    (request: FigureRequest): DrawFigure =>
+    (page) =>
+      all.drawFigure({ ...request, page });
+  const actions = {
+    "Table of the hits (CSV)": hasHits && (() => saveTable(query, candidates, madeWith ?? {})),
+  };
+  const figures = {
+    "Figure of the best hits": hasHits && figure({}),
+    "Figure of this hit": selected && figure({ layout: "pair", hit: selected.found.id }),
+    ...(query.kind === "design" &&
+      !seeksDesigns && {
+        "Figure of all its sherds in place": hasHits && figure({ layout: "in-place" }),
+      }),
   };
   return (
     <div className="workspace">
       <QueryPane query={query} region={region} candidates={candidates} selected={selected} />
       {selected ? (
-        <EvidencePane hit={selected} isStored={decisions !== undefined} />
+        <EvidencePane
+          hit={selected}
+          isStored={decisions !== undefined}
+          options={madeWith?.options}
+        />
       ) : (
         <div className="pane">
           <div className="pane-header" />
@@ -118,7 +144,7 @@ export function MatchView({ query, decisions }: Props): JSX.Element {
               push({ among: value === among[0]?.value ? null : value, hit: null, top: null })
             }
           />
-          <ExportMenu actions={exports} />
+          <ExportMenu actions={actions} figures={figures} />
         </Group>
         <Group gap="xs">
           {!seeksDesigns && <Filters />}

@@ -31,6 +31,11 @@ function useDrawingState(): [DrawingState | undefined, (state: DrawingState) => 
   return [data, (state) => cache.setQueryData(queryKey, state)];
 }
 
+const KEEPING_REMEDIES = {
+  prefix_or_replace: "give it another id",
+  not_held: "if it is another object, give it another id",
+};
+
 function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
   const navigate = useNavigate();
   const [isOpen, { open, close }] = useDisclosure();
@@ -58,7 +63,7 @@ function Keep({ source, file }: { source: Source; file: File }): JSX.Element {
       <Modal opened={isOpen} onClose={close} title={`Keep as a ${source.kind}`}>
         <Stack>
           <TextInput label="Its id" value={id} onChange={setId} data-autofocus />
-          <ErrorAlert error={keeping.error} />
+          <ErrorAlert error={keeping.error} remedies={KEEPING_REMEDIES} />
           <Button disabled={!id.trim()} loading={keeping.isPending} onClick={keep}>
             Keep
           </Button>

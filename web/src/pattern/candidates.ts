@@ -1,9 +1,11 @@
 // The search with a sherd or a drawing, driven by the URL's parameters.
 
+import { useEffect } from "react";
+import { cache } from "../api/cache";
 import { runJob } from "../api/client";
 import { designRuling } from "../api/decisions";
 import { useSearch, type Search } from "../api/search";
-import type { ApiResult, Decision, JobProgress, Match, Point, WarpedOverlay } from "../api/types";
+import type { ApiResult, Decision, FigureRequest, Match, Point, WarpedOverlay } from "../api/types";
 import { pointsFromText, useUrlState } from "../app/urlState";
 import type { MatchStatus } from "../components/MatchStatus";
 import { storedSource, type Source } from "../viewer2d/PatternImage";
@@ -18,6 +20,8 @@ export interface Candidate {
   match: Match;
   overlay: WarpedOverlay;
   decisions: Decision[];
+  /** It was confirmed, but not where `overlay` lies. */
+  isElsewhere: boolean;
   status: MatchStatus;
 }
 
@@ -28,9 +32,20 @@ export interface Candidates {
   region: Point[];
   seeksDesigns: boolean;
   top: number;
+  /** Repeats the search, with a figure. */
+  drawFigure: (figure: FigureRequest) => Promise<Result>;
 }
 
 export const MAX_HITS = 1000;
+
+function isAtPose(decision: Decision, match: Match): boolean {
+  return JSON.stringify(decision.pose) === JSON.stringify(match.pose);
+}
+
+/** The daemon shows a pair as it was confirmed, but only if that was before the search. */
+function isUnknownTo(match: Match, decision: Decision): boolean {
+  return match.decisions.every((it) => it.number !== decision.number);
+}
 
 export function toCandidate(query: Source, match: Match, all: Decision[]): Candidate {
   const found = storedSource(
@@ -38,8 +53,22 @@ export function toCandidate(query: Source, match: Match, all: Decision[]): Candi
   );
   const [sherd, fixed] = query.kind === "design" && !match.design ? [found, query] : [query, found];
   const decisions = all.filter((it) => [it.first, it.second].includes(found.key));
-  const status = designRuling(decisions) ?? match.verdict;
-  return { found, sherd, fixed, match, overlay: match.laid as WarpedOverlay, decisions, status };
+  const confirmed = decisions.filter((it) => it.ruling === "confirmed" && it.pose);
+  const isElsewhere =
+    confirmed.length > 0 &&
+    confirmed.every((it) => !isAtPose(it, match)) &&
+    (match.confirmed_elsewhere || confirmed.some((it) => isUnknownTo(match, it)));
+  const status = isElsewhere ? match.verdict : (designRuling(decisions) ?? match.verdict);
+  return {
+    found,
+    sherd,
+    fixed,
+    match,
+    overlay: match.laid as WarpedOverlay,
+    decisions,
+    isElsewhere,
+    status,
+  };
 }
 
 /** `decisions` are the current decisions on the query. */
@@ -52,37 +81,30 @@ export function useCandidates(query: Source, decisions: Decision[]): Candidates 
   const mirror = params.has("mirror");
   const top = Math.min(MAX_HITS, Math.trunc(Number(params.get("top"))) || 10);
 
-  const run = async (signal: AbortSignal, report: (it: JobProgress) => void): Promise<Result> => {
-    const request = (count: number, among: string[] = []): Promise<Result> => {
-      const options = { top: count, mirror };
-      const designs = seeksDesigns && !isSherd;
-      const body = { subject: query.subject, region, where, among, options, designs, laid: true };
-      return runJob(
-        "post",
-        seeksDesigns && isSherd ? "/api/identify" : "/api/find",
-        { body, signal },
-        report,
-      );
-    };
-    let result = await request(top);
-    // Ask for more until the last hits are non-matches, so that the counts by site are complete.
-    for (let count = top; !seeksDesigns && count < MAX_HITS; result = await request(count)) {
-      const isLikely = (it: Match): boolean => it.verdict !== "none" || it.decisions.length > 0;
-      if (result.hits.length < count || !result.hits.slice(-3).some(isLikely)) break;
-      count = Math.min(MAX_HITS, 4 * count);
-    }
-    // Confirmed matches are listed whatever their score.
-    const listed = new Set(result.hits.map((it) => toCandidate(query, it, []).found.key));
-    const missed = decisions
-      .filter((it) => it.ruling === "confirmed")
-      .map((it) => (it.first === query.key ? it.second : it.first))
-      .filter((it) => it.startsWith(seeksDesigns ? "design:" : "object:") && !listed.has(it));
-    if (missed.length === 0 || region.length > 0) return result;
-    return { ...result, hits: [...result.hits, ...(await request(missed.length, missed)).hits] };
+  const path = seeksDesigns && isSherd ? "/api/identify" : "/api/find";
+  const designs = seeksDesigns && !isSherd;
+  // With `all`, the counts by site are complete, and no confirmed match is left out.
+  const body = {
+    subject: query.subject,
+    region,
+    where,
+    options: { top, mirror },
+    designs,
+    all: true,
   };
-  const search = useSearch([query.key, seeksDesigns, region, where, mirror, top], run);
+  const search = useSearch(
+    [query.key, seeksDesigns, region, where, mirror, top],
+    (signal, report) => runJob("post", path, { body: { ...body, laid: true }, signal }, report),
+  );
   const candidates = (search.result?.hits ?? []).map((it) => toCandidate(query, it, decisions));
-  return { search, candidates, region, seeksDesigns, top };
+  const isOutdated = candidates.some((it) => it.isElsewhere && !it.match.confirmed_elsewhere);
+  useEffect(() => {
+    if (isOutdated)
+      void cache.refetchQueries({ queryKey: ["search"], type: "active" }, { cancelRefetch: false });
+  }, [isOutdated]);
+  const drawFigure = (figure: FigureRequest): Promise<Result> =>
+    runJob("post", path, { body: { ...body, figure } });
+  return { search, candidates, region, seeksDesigns, top, drawFigure };
 }
 
 export function displayName({ kind, id }: Source): string {

@@ -4,13 +4,13 @@ import { designRuling } from "../api/decisions";
 import type { SimilarHit } from "../api/types";
 import { useUrlState } from "../app/urlState";
 import { Filters } from "../components/Filters";
-import { formatScore, HitRow } from "../components/HitRow";
+import { formatRank, formatScore, HitRow } from "../components/HitRow";
 import { SearchState } from "../components/Progress";
 import { SearchOption, ShowMore } from "../components/SearchOption";
 import { ExportMenu } from "../export/ExportMenu";
 import { Examples } from "./Examples";
-import { saveHits, saveTable } from "./exports";
-import { MAX_HITS, type SimilarSearch } from "./similarSearch";
+import { saveTable } from "./exports";
+import { hitToText, MAX_HITS, type SimilarSearch } from "./similarSearch";
 import { SizeFilter } from "./SizeFilter";
 
 interface Props {
@@ -32,8 +32,12 @@ export function HitList({ similar, selected }: Props): JSX.Element {
         <ExportMenu
           actions={{
             "Table of the hits (CSV)": found && (() => saveTable(found)),
-            "Figure of the best hits (PNG)": found && (() => saveHits(found, hits)),
-            "Figure of this hit (PNG)": found && selected && (() => saveHits(found, [selected])),
+          }}
+          figures={{
+            "Figure of the best hits": found && ((page) => similar.drawFigure({ page })),
+            "Figure of this hit":
+              selected &&
+              ((page) => similar.drawFigure({ layout: "pair", rank: selected.rank, page })),
           }}
         />
       </Group>
@@ -59,11 +63,11 @@ export function HitList({ similar, selected }: Props): JSX.Element {
           {hits.map((hit, index) => (
             <HitRow
               key={index}
-              title={`${index + 1}. ${hit.object}`}
-              details={[formatScore(hit)]}
+              title={formatRank(hit) + hit.object}
+              details={[hit.beyond_top ? "Not among the best" : formatScore(hit)]}
               status={designRuling(hit.decisions) ?? hit.verdict}
               isSelected={hit === selected}
-              onSelect={() => (selected ? replace : push)({ hit: String(index + 1) })}
+              onSelect={() => (selected ? replace : push)({ hit: hitToText(hit) })}
             >
               <span className="thumbnail">
                 {hit.thumbnail && <img src={`data:image/png;base64,${hit.thumbnail.png}`} alt="" />}

@@ -15,7 +15,7 @@ import { facing, roundPoint, upVector, viewToNumbers } from "../viewer3d/view";
 import { Viewport3d, type LinkedView, type ViewState } from "../viewer3d/Viewport3d";
 import { ExampleButtons, placeOfHit } from "./Examples";
 import { decideOnHit, hitFromQuery } from "./hitDecisions";
-import { getMmPerUnit, type SimilarSearch } from "./similarSearch";
+import { getMmPerUnit, hitToText, type SimilarSearch } from "./similarSearch";
 
 interface Props extends LinkedView {
   hit: SimilarHit;
@@ -40,6 +40,7 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
   const sceneFromFile = useMemo(() => hitFromQuery(hit).invert(), [hit]);
   const { region, selection: own, search } = similar;
   const marked = search?.result?.marked;
+  const pair = JSON.stringify([region?.name, hitToText(hit)]);
   const selection = useMemo(
     () => (own.at.length === 0 && marked ? { at: [marked.center], radius: marked.radius } : own),
     [own, marked],
@@ -79,10 +80,10 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
         </Button>
       </Group>
       <div className="pane-footer">
-        {" "}
         <Hint>
-          {" "}
-          {formatScore(hit)}
+          {hit.beyond_top
+            ? `Not among the best${hit.mirrored ? " · mirrored" : ""}`
+            : formatScore(hit)}
           {hit.mirrored && ", so it is shown in a mirror"}.
           {hit.size_ratio !== null && ` It is ${hit.size_ratio.toFixed(2)} of the size.`} The two
           views move together.
@@ -90,10 +91,16 @@ export function HitPane({ hit, similar, viewState, onViewState }: Props): JSX.El
         </Hint>
         {region && (
           <DecisionPanel
-            key={hit.center.join()}
+            key={pair}
+            pair={pair}
             decisions={hit.decisions}
             relations={["design", "mould", "paddle", "vessel"]}
-            onDecide={(decision) => decideOnHit(hit, region, selection, decision)}
+            onDecide={(decision) =>
+              decideOnHit(hit, region, selection, {
+                ...decision,
+                options: search?.result?.made_with.options,
+              })
+            }
           />
         )}
       </div>

@@ -15,7 +15,7 @@ import { type ViewState } from "../viewer3d/Viewport3d";
 import { HitList } from "./HitList";
 import { HitPane } from "./HitPane";
 import { RegionPane } from "./RegionPane";
-import { useSimilarSearch, type SimilarSearch } from "./similarSearch";
+import { hitFromText, useSimilarSearch, type SimilarSearch } from "./similarSearch";
 
 /** The view that the URL asks for, if any. */
 function requestedView(
@@ -38,7 +38,7 @@ interface Props {
 function SimilarView({ summary, model, isCoarse }: Props): JSX.Element {
   const { params } = useUrlState();
   const similar = useSimilarSearch(summary, model.front);
-  const selected = similar.search?.result?.hits[Number(params.get("hit")) - 1];
+  const selected = hitFromText(params.get("hit"), similar.search?.result?.hits ?? []);
   const wanted = requestedView(similar, model.front, selected !== undefined);
   const [viewState, setViewState] = useState<ViewState>({
     view: wanted ?? model.front,
@@ -73,7 +73,7 @@ export function ReliefPage({ record }: { record: RecordInfo }): JSX.Element {
             Laid flat
           </ToolbarButton>
         )}
-        {summary.kind === "relief" && <SideButtons summary={summary} correction={correction} />}
+        <SideButtons summary={summary} correction={correction} />
       </RecordBar>
       <ErrorAlert error={correction.error} />
       <Warnings notices={summary.notices} />

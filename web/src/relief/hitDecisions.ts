@@ -51,11 +51,12 @@ export async function decideOnHit(
   hit: SimilarHit,
   query: Region,
   selection: QueryRegion,
-  decision: DecisionInput,
+  decision: DecisionInput & { options: Record<string, string> | undefined },
 ): Promise<void> {
   const first = `region:${query.name}`;
   const linked = hit.decisions.flatMap((it) => [it.first, it.second]).find((it) => it !== first);
   const second = linked ?? `region:${(await findOrSaveRegion(hit, query, selection)).name}`;
-  await decide({ ...decision, first, second, transform: hit.transform });
-  await cache.invalidateQueries({ queryKey: ["search", "similar"] });
+  await decide({ ...decision, first, second, transform: hit.transform }).finally(() =>
+    cache.invalidateQueries({ queryKey: ["search", "similar"] }),
+  );
 }

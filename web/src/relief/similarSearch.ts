@@ -2,10 +2,18 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
+import { Vector3 } from "three";
 import { call, runJob } from "../api/client";
 import { useSearch, type Search } from "../api/search";
-import type { FilePoint, Region, SimilarResult, Summary } from "../api/types";
-import { placeFromText } from "../app/places";
+import type {
+  FigureRequest,
+  FilePoint,
+  Region,
+  SimilarHit,
+  SimilarResult,
+  Summary,
+} from "../api/types";
+import { placeFromText, placeToText } from "../app/places";
 import { pointsFromText, pointsToText, useUrlState } from "../app/urlState";
 import type { QueryRegion } from "../viewer3d/model";
 import { roundPoint, upVector, viewFromNumbers, viewToNumbers, type View } from "../viewer3d/view";
@@ -21,6 +29,8 @@ export interface SimilarSearch {
   /** The camera at the time the region was selected. */
   view: View | undefined;
   top: number;
+  /** Repeats the search, with a figure. */
+  drawFigure: (figure: FigureRequest) => Promise<SimilarResult>;
 }
 
 /** The URL parameters for a new query region. Those of the previous one are cleared. */
@@ -44,6 +54,25 @@ export function regionParams(
   if (what && "at" in what)
     return { ...base, at: pointsToText(what.at), radius: String(what.radius) };
   return { ...base, ...what };
+}
+
+/** A hit is named by its place, since its rank changes with decisions and with the archive. */
+export function hitToText({ object, center, radius }: SimilarHit): string {
+  return placeToText({
+    name: object,
+    at: [roundPoint(new Vector3(...center), radius)],
+    radius: Number(radius.toPrecision(2)),
+  });
+}
+
+/** The hit at that place. A plain number is a rank. */
+export function hitFromText(text: string | null, hits: SimilarHit[]): SimilarHit | undefined {
+  const { name, at: [point] = [], radius = 0 } = placeFromText(text ?? "");
+  if (!point) return hits[Number(text) - 1];
+  const distance = (it: SimilarHit): number =>
+    new Vector3(...it.center).distanceTo(new Vector3(...point));
+  const near = hits.filter((it) => it.object === name && distance(it) < radius / 2);
+  return near.sort((a, b) => distance(a) - distance(b))[0];
 }
 
 export function fetchRegions(id: string, signal?: AbortSignal): Promise<Region[]> {
@@ -93,7 +122,9 @@ export function useSimilarSearch(summary: Summary, front: View): SimilarSearch {
     ["similar", body],
     isMarked ? (signal, report) => runJob("post", "/api/similar", { body, signal }, report) : null,
   );
-  return { search: isMarked ? search : undefined, selection, region, view, top };
+  const drawFigure = (figure: FigureRequest): Promise<SimilarResult> =>
+    runJob("post", "/api/similar", { body: { ...body, thumbnails: false, figure } });
+  return { search: isMarked ? search : undefined, selection, region, view, top, drawFigure };
 }
 
 /** Millimetres per file unit. For a relief this is known only if someone has stated it. */

@@ -14,8 +14,7 @@ import { Loading } from "../components/Loading";
 import { StatusBadge } from "../components/MatchStatus";
 import { Heading, Hint, TextLink } from "../components/typography";
 import { ExportMenu } from "../export/ExportMenu";
-import { save, saveCsv, type Row } from "../export/files";
-import { saveMatch } from "../pattern/exports";
+import { catalogCells, save, saveCsv, type Row } from "../export/files";
 import { ProposalPanes } from "./ProposalPanes";
 import {
   allProposals,
@@ -26,7 +25,7 @@ import {
   type Batches,
   type Selection,
 } from "./proposals";
-import { MAX_LISTED, useQueue, type Queue } from "./useQueue";
+import { drawProposal, MAX_LISTED, useQueue, type Queue } from "./useQueue";
 
 const DONE = {
   confirmed: "Confirmed",
@@ -34,6 +33,18 @@ const DONE = {
   skipped: "Skipped",
   overtaken: "Left as it was, since somebody has just decided on",
 };
+
+const UNDONE = {
+  confirmed: "Withdrew your confirmation of",
+  rejected: "Withdrew your rejection of",
+  skipped: "Went back to",
+  overtaken: "Changed nothing, and went back to",
+};
+
+function describeLast({ undid, steps }: Queue): string {
+  const step = undid ?? steps.at(-1);
+  return step ? `${(undid ? UNDONE : DONE)[step.action]} ${describePair(step.proposal)}.` : "";
+}
 
 function ActionButtons({ queue }: { queue: Queue }): JSX.Element {
   const mayEdit = useMayEdit();
@@ -117,6 +128,8 @@ async function saveProposals(selection: Selection): Promise<void> {
       verdict,
       ...Object.fromEntries(placed),
       ...(hasCasts && { other, relation }),
+      query: selection.where.join("; "),
+      ...catalogCells(it.catalog),
     });
   }
   saveCsv(rows, "proposals");
@@ -136,10 +149,9 @@ function Review({ batches, selection }: { batches: Batches; selection: Selection
   const queue = useQueue(batches, useMayEdit());
   const { waiting, unread, steps, evidence } = queue;
   const [current] = waiting;
-  const last = steps.at(-1);
   const remaining = waiting.length + unread;
   const hasOpen = remaining > 0 || steps.some((it) => it.action === "skipped");
-  const candidate = evidence.data?.candidate;
+
   return (
     <div className="workspace">
       {current ? (
@@ -155,13 +167,13 @@ function Review({ batches, selection }: { batches: Batches; selection: Selection
               "Table of the open proposals (CSV)": hasOpen && (() => saveProposals(selection)),
               "Table of all decisions (CSV)": async () =>
                 save(await fetchFile("/api/decisions.csv", {}), "decisions.csv"),
-              "Figure of this pair (PNG)": !!candidate && (() => saveMatch(candidate)),
             }}
+            figures={{ "Figure of this pair": current && drawProposal(current) }}
           />
         </Group>
         <ActionButtons queue={queue} />
         <Text size="sm" role="status" mih="1.5em" className="wrapping">
-          {last && `${DONE[last.action]} ${describePair(last.proposal)}.`}
+          {describeLast(queue)}
         </Text>
         <ErrorAlert error={queue.error} />
         <ErrorAlert error={batches.error} onRetry={() => void batches.fetchNextPage()} />

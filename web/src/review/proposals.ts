@@ -44,8 +44,11 @@ export function describePair({ object, design, other }: Proposal): string {
   return `${object} and ${other || `design ${design}`}`;
 }
 
-export function useProposalCount(): number {
-  return useGet(["proposals", "count"], "/api/proposals", { query: { limit: 1 } }).data?.total ?? 0;
+export function useProposalCount(refetchInterval?: number): number {
+  return (
+    useGet(["proposals", "count"], "/api/proposals", { query: { limit: 1 } }, { refetchInterval })
+      .data?.total ?? 0
+  );
 }
 
 /** The most confident first. */

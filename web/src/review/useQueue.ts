@@ -1,10 +1,11 @@
 import { noop, useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { cache, COSTLY, type QueryOf } from "../api/cache";
-import { call } from "../api/client";
+import { ApiError, call, runJob } from "../api/client";
 import { decide } from "../api/decisions";
-import { fullName, type Decision, type Proposal } from "../api/types";
+import { fullName, type Proposal } from "../api/types";
 import { comparisonQuery, type Compared } from "../compare/comparison";
+import type { DrawFigure } from "../export/FigureDialog";
 import { toCandidate, type Candidate } from "../pattern/candidates";
 import { patternQuery, storedSource } from "../viewer2d/PatternImage";
 import { isOfCasts, proposalKey, targetOf, type Batches } from "./proposals";
@@ -26,6 +27,8 @@ export interface Step {
 export interface Evidence {
   candidate?: Candidate;
   casts?: Compared;
+  /** Those of the search, which a decision records. */
+  options?: Record<string, string>;
 }
 
 export interface Queue {
@@ -34,6 +37,8 @@ export interface Queue {
   /** The number of proposals not yet fetched. */
   unread: number;
   steps: Step[];
+  /** The step that was just undone, until the next is taken. */
+  undid: Step | undefined;
   evidence: UseQueryResult<Evidence>;
   error: Error | null;
   act: (action: Action) => void;
@@ -45,34 +50,57 @@ function endpoints(proposal: Proposal): { first: string; second: string } {
   return { first: `object:${proposal.object}`, second: fullName(targetOf(proposal)) };
 }
 
-/** Checked before each change: the queue is never refetched, and others may be reviewing. */
-async function fetchDecisions(proposal: Proposal): Promise<Decision[]> {
-  const { decisions } = await call("get", "/api/objects/{name}", { name: proposal.object });
-  return decisions.filter((it) => [it.first, it.second].includes(endpoints(proposal).second));
+function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.kind === "conflict";
 }
 
+/** The queue is never refetched, and others may be reviewing, so it may have been decided on. */
 async function recordDecision(
   proposal: Proposal,
   ruling: "confirmed" | "rejected",
-  { candidate, casts }: Evidence,
+  { candidate, casts, options }: Evidence,
 ): Promise<Step> {
-  if ((await fetchDecisions(proposal)).length > 0) return { proposal, action: "overtaken" };
   const { relation, pose } = proposal;
   const placed = casts
     ? { transform: casts.result.transform }
     : { pose: candidate?.match.pose ?? pose };
-  const { number } = await decide({ ...endpoints(proposal), ruling, relation, ...placed });
-  return { proposal, action: ruling, number };
+  try {
+    const { number } = await decide({
+      ...endpoints(proposal),
+      ruling,
+      relation,
+      ...placed,
+      options,
+      seen: [],
+    });
+    return { proposal, action: ruling, number };
+  } catch (error) {
+    if (isConflict(error)) return { proposal, action: "overtaken" };
+    throw error;
+  }
 }
 
 async function withdraw({ proposal, number }: Step): Promise<void> {
   if (number === undefined) return;
-  const decisions = await fetchDecisions(proposal);
-  if (decisions.some((it) => it.number !== number))
-    throw new Error(
-      `somebody has decided on ${proposal.object} since; open it to see what they say`,
-    );
-  if (decisions.length > 0) await decide({ ...endpoints(proposal), ruling: "withdrawn" });
+  const { first, second } = endpoints(proposal);
+  const { decisions } = await call("get", "/api/objects/{name}", { name: proposal.object });
+  if (decisions.some((it) => [it.first, it.second].includes(second)))
+    await decide({ first, second, ruling: "withdrawn", seen: [number] });
+}
+
+/** With a figure of the pair. */
+export function drawProposal(proposal: Proposal): DrawFigure {
+  const { first, second } = endpoints(proposal);
+  return (page) => {
+    if (isOfCasts(proposal))
+      return runJob("post", "/api/compare", {
+        body: { first: { name: first }, second: { name: second }, figure: { page } },
+      });
+    const figure = { layout: "pair", hit: targetOf(proposal).id, page } as const;
+    return runJob("post", proposal.other ? "/api/find" : "/api/identify", {
+      body: { subject: { name: first }, figure },
+    });
+  };
 }
 
 function evidenceQuery(proposal: Proposal | undefined): QueryOf<Evidence> {
@@ -87,12 +115,14 @@ function evidenceQuery(proposal: Proposal | undefined): QueryOf<Evidence> {
       const sherd = storedSource({ kind: "sherd", id: proposal.object });
       const body = { subject: sherd.subject, among: [second], laid: true };
       const path = proposal.other ? "/api/find" : "/api/identify";
-      const [match] = (await call("post", path, { body, signal })).hits;
+      const { hits, made_with } = await call("post", path, { body, signal });
+      const [match] = hits;
       const target = storedSource(targetOf(proposal));
       await Promise.all([sherd, target].map((it) => cache.query(patternQuery(it))));
       // Keep the proposal's verdict: one computed against a single design would be overconfident.
       return {
         candidate: match && toCandidate(sherd, { ...match, verdict: proposal.verdict }, []),
+        options: made_with.options,
       };
     },
   };
@@ -103,6 +133,7 @@ export function useQueue(batches: Batches, mayEdit: boolean): Queue {
   const proposals = data?.pages.flatMap((it) => it.proposals) ?? [];
   const [steps, setSteps] = useState<Step[]>([]);
   const [undone, setUndone] = useState<Proposal[]>([]);
+  const [undid, setUndid] = useState<Step>();
   const all = new Map([...undone, ...proposals].map((it) => [proposalKey(it), it]));
   for (const { proposal } of steps) all.delete(proposalKey(proposal));
   const waiting = [...all.values()];
@@ -135,6 +166,7 @@ export function useQueue(batches: Batches, mayEdit: boolean): Queue {
           ? { proposal: current, action }
           : await recordDecision(current, action, evidence.data ?? {});
       setSteps((before) => [...before, step]);
+      setUndid(undefined);
     });
   };
   const undo = (): void => {
@@ -144,12 +176,14 @@ export function useQueue(batches: Batches, mayEdit: boolean): Queue {
       await withdraw(last);
       setSteps((before) => before.filter((it) => it !== last));
       setUndone((before) => [last.proposal, ...before]);
+      setUndid(last);
     });
   };
   return {
     waiting,
     unread: data?.pages.at(-1)?.unread ?? 0,
     steps,
+    undid,
     evidence,
     error: change.error,
     act,

@@ -1,119 +1,20 @@
-import { Button, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { Button, SimpleGrid, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import type { JSX, ReactNode } from "react";
+import type { JSX } from "react";
 import { Link } from "react-router";
 import { cache, refreshEverything } from "../api/cache";
 import { ApiError, call, runJob } from "../api/client";
 import { useGet, useMayEdit, useStatus } from "../api/queries";
 import { formatNotice } from "../api/remedies";
 import type { Status } from "../api/types";
-import { groupUrl, recordUrl } from "../app/urlState";
 import { ErrorAlert, Warnings } from "../components/Alerts";
 import { CatalogColumns } from "../components/CatalogColumns";
 import { Progress } from "../components/Progress";
-import { Heading, Hint, TextLink } from "../components/typography";
-
-const MAX_LISTED = 100;
-
-function when(time: string | null | undefined, otherwise: string): string {
-  if (!time) return otherwise;
-  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-}
-
-function Card({ title, children }: { title: string; children: ReactNode }): JSX.Element {
-  return (
-    <Paper component="section" aria-label={title} p="md" withBorder className="wrapping">
-      <Stack gap="xs">
-        <Title order={2}>{title}</Title>
-        {children}
-      </Stack>
-    </Paper>
-  );
-}
-
-function Facts({ facts }: { facts: Record<string, string | number> }): JSX.Element {
-  return (
-    <dl className="facts">
-      {Object.entries(facts).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value.toLocaleString()}</dd>
-        </div>
-      ))}
-    </dl>
-  );
-}
-
-interface ListingProps {
-  title: string;
-  all: string[];
-  show?: (it: string) => ReactNode;
-}
-
-function Listing({ title, all, show = String }: ListingProps): JSX.Element | null {
-  if (all.length === 0) return null;
-  return (
-    <details>
-      <summary>
-        {title}: {all.length.toLocaleString()}
-      </summary>
-      <ul>
-        {all.slice(0, MAX_LISTED).map((it, index) => (
-          <li key={index}>{show(it)}</li>
-        ))}
-        {all.length > MAX_LISTED && <li>and {(all.length - MAX_LISTED).toLocaleString()} more</li>}
-      </ul>
-    </details>
-  );
-}
-
-function LastReport({ at }: { at: string }): JSX.Element {
-  const { data: report, error } = useGet(["report", at], "/api/report", {}, { staleTime: 0 });
-  if (!report) return <ErrorAlert error={error} />;
-  const link = (kind: "sherd" | "design") => (id: string) => (
-    <TextLink to={recordUrl({ kind, id })} inherit>
-      {id}
-    </TextLink>
-  );
-  const linkGroup = (id: string): JSX.Element => (
-    <TextLink inherit to={groupUrl(id)}>
-      {id}
-    </TextLink>
-  );
-  const { new_objects, new_designs, failed, missing_sources, proposals } = report;
-  const failures = failed.map((it) =>
-    it.notice.cause ? `${it.id}: ${formatNotice(it.notice)}` : it.id,
-  );
-  const isQuiet = [new_objects, new_designs, failed, missing_sources].flat().length === 0;
-  return (
-    <>
-      <Facts
-        facts={{
-          Finished: when(report.finished_at, ""),
-          "Read again": report.renewed,
-          "Proposals still open": proposals.length,
-        }}
-      />
-      {isQuiet && <Hint>Nothing was new, and nothing failed.</Hint>}
-      <Listing title="New objects" all={new_objects} show={link("sherd")} />
-      <Listing title="New designs" all={new_designs} show={link("design")} />
-      <Listing title="New groups" all={report.new_groups.map((it) => it.id)} show={linkGroup} />
-      <Listing title="Grown groups" all={report.grown_groups.map((it) => it.id)} show={linkGroup} />
-      <Listing title="Failed" all={failures} />
-      <Listing title="Source file gone, though the archive has its copy" all={missing_sources} />
-      {proposals.length > 0 && (
-        <Button component={Link} to="/review" variant="light">
-          Review the proposals
-        </Button>
-      )}
-      {report.links.length > 0 && (
-        <Button component={Link} to="/review?links=1" variant="light">
-          Review the links between sherds
-        </Button>
-      )}
-    </>
-  );
-}
+import { Heading, Hint } from "../components/typography";
+import { useProposalCount } from "../review/proposals";
+import { Card, Facts, MAX_LISTED, when } from "./cards";
+import { Holds } from "./Holds";
+import { Reports } from "./Report";
 
 /** A reindex outlives the page, so its progress is read from the daemon's list of jobs. */
 function Reindexing({ status }: { status: Status }): JSX.Element {
@@ -193,13 +94,18 @@ function QuarantinedFiles({ status: { failures } }: { status: Status }): JSX.Ele
       {failures.length === 0 && (
         <Hint>None. A watched file that cannot be taken in is listed here.</Hint>
       )}
-      {failures.slice(0, MAX_LISTED).map(({ path, reason, since }) => (
+      {failures.slice(0, MAX_LISTED).map(({ path, notice, since }) => (
         <div key={path}>
           <Text size="sm" fw={600}>
             {path}
           </Text>
           <Hint>
-            Since {when(since, "")}: {reason}
+            Since {when(since, "")}:{" "}
+            {formatNotice(
+              notice.code
+                ? `${notice.cause}; add it with “Add”, which has options for that`
+                : notice,
+            )}
           </Hint>
         </div>
       ))}
@@ -212,6 +118,7 @@ function QuarantinedFiles({ status: { failures } }: { status: Status }): JSX.Ele
 
 export function StatusPage(): JSX.Element {
   const { data: status, error } = useStatus(3000);
+  const toReview = useProposalCount(30_000);
   const mayEdit = useMayEdit();
   return (
     <div className="document">
@@ -226,20 +133,27 @@ export function StatusPage(): JSX.Element {
                 Reliefs: status.reliefs,
                 Designs: status.designs,
                 "With features to be renewed": status.stale,
+                "Proposals still open": toReview,
                 ...(mayEdit && { "Ids on hold": status.holds }),
               }}
             />
+            {toReview > 0 && (
+              <Button component={Link} to="/review" variant="light">
+                Review the proposals
+              </Button>
+            )}
           </Card>
           <Reindexing status={status} />
           <Queue status={status} />
-          <Card title="The last reindex's report">
+          <Card title="Reports">
             {status.last_reindex ? (
-              <LastReport at={status.last_reindex} />
+              <Reports lastAt={status.last_reindex} />
             ) : (
               <Hint>There has been no reindex yet.</Hint>
             )}
           </Card>
           {mayEdit && <QuarantinedFiles status={status} />}
+          {mayEdit && <Holds />}
           {mayEdit && (
             <Card title="Catalogue">
               <CatalogColumns />

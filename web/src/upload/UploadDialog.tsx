@@ -5,21 +5,20 @@ import {
   FileButton,
   Group,
   Modal,
-  NativeSelect,
   Paper,
   SegmentedControl,
-  SimpleGrid,
   Stack,
   Text,
-  TextInput,
 } from "@mantine/core";
 import { FolderOpen, Upload } from "lucide-react";
 import { createContext, useState, type JSX } from "react";
 import { CatalogColumns } from "../components/CatalogColumns";
 import { Progress } from "../components/Progress";
-import { SettingsFields } from "../components/SettingsFields";
 import { Hint } from "../components/typography";
 import { toSelectedFile, useDrop, type SelectedFile } from "./drop";
+import { OptionFields } from "./OptionFields";
+import { QueuedFiles, WaitingElsewhere } from "./QueuedFiles";
+import { sortIntoTabs, TABS, type Tab } from "./tabs";
 import { isSkipped, type UploadOptions } from "./upload";
 import { UploadResults } from "./UploadResults";
 import { useUploads } from "./useUploads";
@@ -36,86 +35,8 @@ const DEFAULT_OPTIONS: UploadOptions = {
   idColumn: "",
   encoding: "",
   ahead: false,
+  designs: false,
 };
-
-const DESCRIPTIONS = {
-  scans: "Meshes, point files, depth images or rubbings. A tray is split into its sherds.",
-  drawings: "PNG, TIFF, JPEG, SVG or PDF. To measure a scale on the picture, use “New drawing”.",
-  catalogue: "A CSV file with a row for each object, such as a spreadsheet saves.",
-};
-
-const ENCODINGS = [
-  { value: "", label: "Unicode (CSV UTF-8)" },
-  { value: "windows-1252", label: "Western European, from Windows" },
-  { value: "windows-1250", label: "Central European, from Windows" },
-  { value: "macintosh", label: "Western European, from an older Mac" },
-];
-
-interface OptionFieldsProps {
-  options: UploadOptions;
-  change: (changes: Partial<UploadOptions>) => void;
-}
-
-function OptionFields({ options, change }: OptionFieldsProps): JSX.Element {
-  const { as, settings, prefix, replace, idColumn, encoding, ahead } = options;
-  if (as === "catalogue") {
-    return (
-      <>
-        <TextInput
-          label="Heading of the column with the ids"
-          placeholder="id"
-          value={idColumn}
-          onChange={(event) => change({ idColumn: event.target.value })}
-        />
-        <NativeSelect
-          label="Encoding"
-          data={ENCODINGS}
-          value={encoding}
-          onChange={(event) => change({ encoding: event.target.value })}
-        />
-        <Checkbox
-          label="Its scans are still to come: keep the rows even if none matches yet"
-          checked={ahead}
-          onChange={() => change({ ahead: !ahead })}
-        />
-      </>
-    );
-  }
-  return (
-    <>
-      <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs">
-        <SettingsFields
-          key={as}
-          names={as === "scans" ? ["units", "kind", "mm_per_px"] : ["mm_per_px", "polarity"]}
-          settings={settings}
-          onChange={(it) => change({ settings: it })}
-        />
-        <TextInput
-          label="Prefix for the ids"
-          placeholder="Such as a site or season"
-          value={prefix}
-          onChange={(event) => change({ prefix: event.target.value })}
-        />
-      </SimpleGrid>
-      <details>
-        <summary>More options</summary>
-        <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs">
-          <SettingsFields
-            key={as}
-            names={as === "scans" ? ["length_mm", "columns", "polarity"] : ["length_mm"]}
-            settings={settings}
-            onChange={(it) => change({ settings: it })}
-          />
-        </SimpleGrid>
-      </details>
-      <Checkbox
-        label="Replace: where an id is taken, store the file as its new version"
-        checked={replace}
-        onChange={() => change({ replace: !replace })}
-      />
-    </>
-  );
-}
 
 function Pickers({ onPick }: { onPick: (files: SelectedFile[]) => void }): JSX.Element {
   const picker = (label: string, icon: JSX.Element, attributes: object): JSX.Element => (
@@ -147,46 +68,51 @@ interface Props {
 
 /** Stays mounted while closed, so that uploads continue in the background. */
 export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
-  const [files, setFiles] = useState<SelectedFile[]>([]);
   const [options, setOptions] = useState(DEFAULT_OPTIONS);
   const change = (changes: Partial<UploadOptions>): void => setOptions({ ...options, ...changes });
-  const { mm_per_px, length_mm } = options.settings;
-  const { results, run, start, clear } = useUploads();
-  const done = new Set(
-    results
-      .filter((it) => !["failed", "skipped"].includes(it.outcome) && !it.awaitsPerson)
-      .map((it) => it.selected),
-  );
-  const remaining = files.filter(
-    (it) => !done.has(it) && !(results.length > 0 && isSkipped(it, options)),
-  );
-
+  const uploads = useUploads();
+  const { run, unfinished } = uploads;
+  const results = uploads.results.filter((it) => it.selected.tab === options.as);
   const tried = new Set(results.map((it) => it.selected));
-  const isRetry = remaining.every((it) => tried.has(it));
-  const queued = run ? files.length - run.total : 0;
+  const remaining = unfinished.filter(
+    (it) => it.tab === options.as && !(tried.has(it) && isSkipped(it, options)),
+  );
+  const untried = remaining.filter((it) => !tried.has(it));
+  const hasFailures = uploads.results.some(
+    (it) => it.outcome === "failed" || it.outcome === "held",
+  );
+  const isAnyUntried = uploads.files.length > uploads.results.length;
 
-  const pick = (selected: SelectedFile[]): void => {
-    const sorted = selected.toSorted((a, b) =>
-      a.path.localeCompare(b.path, "en", { numeric: true }),
+  const showTab = (as: Tab): void =>
+    setOptions((it) =>
+      it.as === as
+        ? it
+        : {
+            ...it,
+            as,
+            settings: { mm_per_px: it.settings.mm_per_px, length_mm: it.settings.length_mm },
+          },
     );
-    const isNewBatch = results.length > 0 && isRetry && !run;
-    if (isNewBatch) clear();
-    setFiles(isNewBatch ? sorted : [...files, ...sorted]);
+  const pick = async (selected: SelectedFile[]): Promise<void> => {
+    const files = await sortIntoTabs(selected, options.as);
+    uploads.add(files);
+    if (files[0] && files.every((it) => it.tab !== options.as)) showTab(files[0].tab);
     setOpen(true);
   };
   const close = (): void => {
     setOpen(false);
     if (run) return;
     // Reset the options, so that the next batch does not silently inherit units or "Replace".
-    setFiles([]);
     setOptions(DEFAULT_OPTIONS);
-    clear();
+    uploads.remove(uploads.files);
   };
-  const isOver = useDrop(pick, !isOpen);
+  // Following a link is no sign of having dealt with the other files.
+  const leave = hasFailures || isAnyUntried ? () => setOpen(false) : close;
+  const isOver = useDrop((it) => void pick(it), !isOpen);
   const progress = run && (
     <Progress
       label="Adding"
-      progress={{ stage: "done with", done: results.length, total: run.total }}
+      progress={{ stage: "done with", done: run.done, total: run.files.size }}
       onCancel={run.cancel}
     />
   );
@@ -204,18 +130,17 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
           <SegmentedControl
             aria-label="What to add"
             color="clay"
-            data={[
-              { value: "scans", label: "Scans" },
-              { value: "drawings", label: "Drawings" },
-              { value: "catalogue", label: "Catalogue" },
-            ]}
+            data={Object.entries(TABS).map(([value, { label }]) => ({ value, label }))}
             value={options.as}
-            onChange={(as) =>
-              change({ as: as as UploadOptions["as"], settings: { mm_per_px, length_mm } })
-            }
+            onChange={(as) => showTab(as as Tab)}
           />
-          <Hint>{DESCRIPTIONS[options.as]}</Hint>
-          <Pickers onPick={pick} />
+          <Hint>{TABS[options.as].description}</Hint>
+          <Pickers onPick={(it) => void pick(it)} />
+          <WaitingElsewhere uploads={uploads} tab={options.as} onShow={showTab} />
+          <QueuedFiles
+            files={untried.filter((it) => !run?.files.has(it))}
+            onRemove={uploads.remove}
+          />
           <OptionFields options={options} change={change} />
           {results.some((it) => it.awaitsPerson) && (
             <Checkbox
@@ -227,32 +152,31 @@ export function UploadDialog({ isOpen, setOpen }: Props): JSX.Element {
           {progress ??
             (remaining.length > 0 && (
               <Button
-                variant={isRetry ? "default" : "filled"}
-                onClick={() => void start(remaining, files, options)}
+                variant={untried.length > 0 ? "filled" : "default"}
+                onClick={() => void uploads.start(remaining, options)}
               >
-                {isRetry ? "Try again with " : "Add "}
+                {untried.length > 0 ? "Add " : "Try again with "}
                 {remaining.length === 1
                   ? remaining[0]?.path
                   : `${remaining.length.toLocaleString()} files`}
               </Button>
             ))}
-          {queued > 0 && (
-            <Text size="sm">Further files, to add once these are done: {queued}.</Text>
-          )}
-          {results.length > 0 && <UploadResults results={results} onLeave={close} />}
+          {results.length > 0 && <UploadResults results={results} onLeave={leave} />}
           {options.as === "catalogue" && results.length > 0 && <CatalogColumns />}
         </Stack>
       </Modal>
-      {!isOpen && files.length > 0 && (
+      {!isOpen && uploads.files.length > 0 && (
         <Affix position={{ bottom: 16, left: 16 }}>
           <Paper component="section" aria-label="Adding" p="sm" shadow="md" w={340} withBorder>
             {progress}
             <Button variant="subtle" size="xs" fullWidth onClick={() => setOpen(true)}>
               {run
                 ? "Show the files"
-                : isRetry
-                  ? "Adding has ended: see how it went"
-                  : "Some files are not added yet"}
+                : hasFailures
+                  ? "Some files failed: see why"
+                  : isAnyUntried
+                    ? "Some files are not added yet"
+                    : "Adding has ended: see how it went"}
             </Button>
           </Paper>
         </Affix>

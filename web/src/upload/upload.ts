@@ -3,31 +3,33 @@
 import { toBase64 } from "../api/base64";
 import { ApiError, runJob } from "../api/client";
 import { formatError, formatNotice } from "../api/remedies";
-import { fullName, type AddedFile, type Settings, type Summary } from "../api/types";
+import { fullName, type AddedFile, type Schemas, type Settings, type Summary } from "../api/types";
 import type { SelectedFile } from "./drop";
 import type { FileSet } from "./FileSet";
+import type { QueuedFile, Tab } from "./tabs";
 
 export interface UploadOptions {
-  as: "scans" | "drawings" | "catalogue";
+  as: Tab;
   settings: Settings;
   prefix: string;
   replace: boolean;
   notHeld: boolean;
-  /** These three apply to catalogues only. */
+  /** These apply to catalogues only. */
   idColumn: string;
   encoding: string;
   ahead: boolean;
+  designs: boolean;
 }
 
 interface Upload {
-  selected: SelectedFile;
+  selected: QueuedFile;
   fileSet: FileSet;
   options: UploadOptions;
   signal: AbortSignal;
 }
 
 export interface UploadResult {
-  selected: SelectedFile;
+  selected: QueuedFile;
   outcome: AddedFile["outcome"];
   notes: string[];
   records: Summary[];
@@ -41,6 +43,7 @@ const EXTENSIONS = {
   rubbings: /\.(png|tiff?|jpe?g|pdf)$/i,
   drawings: /\.(png|tiff?|jpe?g|svg|pdf)$/i,
   catalogue: /\.(csv|tsv|txt)$/i,
+  bag: /\.zip$/i,
 };
 
 export function isSkipped(
@@ -84,22 +87,62 @@ async function addAppearance(task: Upload, objects: Summary[]): Promise<Summary[
   return objects;
 }
 
+function listSome<T>(all: T[], rest: string, describe: (it: T) => string): string[] {
+  const shown = all.slice(0, 20).map(describe);
+  return all.length > shown.length ? [...shown, `${rest}: ${all.length - shown.length}.`] : shown;
+}
+
+function describeRow({ row, id, notice }: Schemas["RowNote"]): string {
+  return `Row ${row}${id && ` (${id})`}: ${formatNotice(notice)}`;
+}
+
+async function importBag({ selected, options, signal }: Upload): Promise<UploadResult> {
+  const query = { name: selected.path, prefix: options.prefix, not_held: options.notHeld };
+  const result = await runJob("post", "/api/bag", { query, body: selected.file, signal });
+  const { added, known, decisions, regions, catalog_rows, objects, notices } = result;
+  const problems = objects.filter((it) => it.message);
+  const notes = [
+    `Objects and designs: ${added} added, ${known} known. New: ${decisions} decisions, ${regions} regions, ${catalog_rows} rows of the catalogue.`,
+    ...listSome(
+      problems,
+      "Further objects that were not stored",
+      (it) => `${it.id}: ${formatNotice(it.notice)}`,
+    ),
+    ...listSome(notices, "Further notes", (it) => formatNotice(it)),
+  ];
+  const hasFailed = problems.some((it) => it.outcome === "failed");
+  const outcome = hasFailed
+    ? "failed"
+    : added + decisions + regions + catalog_rows > 0
+      ? "added"
+      : "unchanged";
+  return {
+    selected,
+    outcome,
+    notes,
+    records: [],
+    awaitsPerson: problems.some((it) => it.notice.code === "not_held"),
+  };
+}
+
 async function importCatalogue({ selected, options, signal }: Upload): Promise<UploadResult> {
-  const { idColumn, ahead, encoding } = options;
-  const query = { name: selected.file.name, id_column: idColumn, ahead, encoding };
+  const { idColumn, ahead, encoding, designs } = options;
+  const query = { name: selected.file.name, id_column: idColumn, ahead, encoding, designs };
   const result = await runJob("post", "/api/catalog", { query, body: selected.file, signal });
   const { stored, id_column, matched, unmatched, waiting, failed, warnings } = result;
-  const some = unmatched.slice(0, 5).map((it) => it.id);
+  // Those with a reason of their own come first, since waiting will not mend them.
+  const isPlain = (it: Schemas["RowNote"]): number => Number(it.message === "nothing has this id");
+  const explained = unmatched.toSorted((a, b) => isPlain(a) - isPlain(b));
   const notes = [
     stored
       ? `Rows joined to their objects by “${id_column}”: ${matched}.`
       : "Nothing was stored. Correct these rows, and add the file again.",
+    ...listSome(failed, "Further rows that failed", describeRow),
+    ...listSome(explained, "Further rows that match nothing", describeRow),
     stored &&
-      unmatched.length > 0 &&
-      `Rows that match nothing: ${unmatched.length}, such as ${some.join(", ")}. ${waiting} are kept until their scans arrive.`,
+      waiting > 0 &&
+      "A row that matches nothing is kept, and joins a scan that arrives with exactly its id.",
     ...warnings,
-    ...failed.slice(0, 20).map((it) => `Row ${it.row} (${it.id}): ${it.message}.`),
-    failed.length > 20 && `Further rows that failed: ${failed.length - 20}.`,
   ].filter((it) => it !== false);
   return { selected, outcome: stored ? "added" : "failed", notes, records: [] };
 }
@@ -113,13 +156,14 @@ export async function upload(task: Upload): Promise<UploadResult> {
   const ifRefused = selected.isExplicit ? "failed" : "skipped";
   try {
     if (options.as === "catalogue") return await importCatalogue(task);
+    if (options.as === "bag") return await importBag(task);
     const { outcome, notice, objects } = await addFile(task);
     const records = await addAppearance(task, objects);
     const notices = [...(notice?.cause ? [notice] : []), ...records.flatMap((it) => it.notices)];
     return {
       selected,
       outcome: outcome === "skipped" && notices.length > 0 ? ifRefused : outcome,
-      notes: notices.map(formatNotice),
+      notes: notices.map((it) => formatNotice(it)),
       records,
       awaitsPerson: notice?.code === "not_held",
     };

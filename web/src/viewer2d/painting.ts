@@ -1,10 +1,10 @@
-// Painters work in millimetres, so that the same ones serve the screen, the lists and the figures.
+// Painters work in millimetres, so that the same ones serve the viewports and the lists.
 
 import type { Point, WarpedOverlay } from "../api/types";
 import { blankCanvas } from "../components/useCanvas";
-import { boundingBox, boxCentre, boxCorners, toPath, type Box } from "./geometry";
+import { boundingBox, boxCorners, toPath, type Box } from "./geometry";
 import type { PatternImage } from "./PatternImage";
-import { DEFAULT_LIGHT, type Light } from "./shading";
+import type { Light } from "./shading";
 
 export interface PaintContext {
   context: CanvasRenderingContext2D;
@@ -35,18 +35,6 @@ export function paintOn(
   context.lineJoin = context.lineCap = "round";
   paint(ctx);
   context.restore();
-}
-
-/** Renders a square image centred on the box. */
-export function renderImage(
-  paint: Painter,
-  box: Box,
-  sidePx: number,
-  pxPerMm: number,
-): HTMLCanvasElement {
-  const context = blankCanvas(sidePx, sidePx);
-  paintOn({ context, pxPerMm, light: DEFAULT_LIGHT }, boxCentre(box), 1, paint);
-  return context.canvas;
 }
 
 function fill({ context }: PaintContext, path: Path2D, colour: string): void {

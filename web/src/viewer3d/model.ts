@@ -34,6 +34,8 @@ export class Model {
   constructor(
     readonly mesh: Mesh,
     camera: OrthographicCamera,
+    /** The length of the file's unit in the GLB file, which is in metres if that is known. */
+    unit: number,
   ) {
     const { geometry } = mesh;
     this.arrays = {
@@ -44,10 +46,16 @@ export class Model {
     this.convexity = new BufferAttribute(computeConvexity(this.arrays), 1);
     // The daemon scales each surface to an area of 1.
     this.spacing = Math.sqrt(1.5 / this.convexity.count);
+    mesh.position.divideScalar(unit);
+    mesh.scale.divideScalar(unit);
     mesh.updateMatrix();
     this.fileFromArrays = mesh.matrix;
-    this.front = { target: camera.position, rotation: camera.quaternion, span: 2 * camera.top };
-    this.front.target.addScaledVector(towardViewer(this.front), -camera.far / 2);
+    this.front = {
+      target: camera.position,
+      rotation: camera.quaternion,
+      span: (2 * camera.top) / unit,
+    };
+    this.front.target.addScaledVector(towardViewer(this.front), -camera.far / 2).divideScalar(unit);
   }
 
   /** The view with the same rotation that just fits the whole model. */
@@ -102,8 +110,9 @@ export class Model {
 
 async function loadModel(name: string, vertices: number, signal: AbortSignal): Promise<Model> {
   const file = await fetchFile("/api/meshes/{name}", { name, query: { vertices }, signal });
-  const { scene, cameras } = await new GLTFLoader().parseAsync(await file.arrayBuffer(), "");
-  return new Model(scene.children[0] as Mesh, cameras[0] as OrthographicCamera);
+  const { scene, cameras, asset } = await new GLTFLoader().parseAsync(await file.arrayBuffer(), "");
+  const { metres_per_unit = 1 } = (asset.extras ?? {}) as { metres_per_unit?: number };
+  return new Model(scene.children[0] as Mesh, cameras[0] as OrthographicCamera, metres_per_unit);
 }
 
 function useDetail(id: string, vertices: number, enabled: boolean): UseQueryResult<Model> {

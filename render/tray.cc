@@ -1,4 +1,4 @@
-#include "render/overlay.h"
+#include "render/tray.h"
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
@@ -6,7 +6,6 @@
 #include "geometry/point_cloud.h"
 #include "render/layout.h"
 #include "render/shading.h"
-#include "render/vector_overlay.h"
 
 namespace ostraca {
 namespace {
@@ -26,43 +25,6 @@ void DrawHeightMap(const HeightMap& map, const auto& to_pixel, cv::Mat3b& image)
 }
 
 }  // namespace
-
-Overlay RenderOverlay(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
-                      const FreeFormDeformation& fixed_from_sherd) {
-  const auto warp = [&](cv::Point pixel) { return fixed_from_sherd(CentreMm(pixel)) * kPxPerMm; };
-  const cv::Mat1f valid = Upsample(fixed.height_map.mask);
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(sherd.height_map.mask, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_NONE);
-  cv::Rect box({}, valid.size());
-  for (std::vector<cv::Point>& outline : outlines) {
-    std::ranges::transform(outline, outline.begin(), warp);
-    box |= cv::boundingRect(outline);
-  }
-
-  cv::Mat3b image(box.size(), kPaper);
-  cv::Mat3b within = image(cv::Rect(-box.tl(), valid.size()));
-  Tint(within, valid, {243, 241, 237});
-  Tint(within, Upsample(fixed.curves), {178, 176, 172});
-  Overlay overlay{image, image.clone()};
-  const FreeFormDeformation similarity{.pose = fixed_from_sherd.pose,
-                                       .mirror_width_mm = fixed_from_sherd.mirror_width_mm};
-  DrawHeightMap(
-      sherd.height_map,
-      [&](cv::Point2f at) { return similarity(at) * kPxPerMm - cv::Point2f(box.tl()); },
-      overlay.sherd);
-
-  cv::drawContours(image, outlines, -1, kInk, 1, cv::LINE_AA, {}, INT_MAX, -box.tl());
-  const auto [on_ridge, off_ridge, unknown] = ClassifySkeleton(sherd, fixed, fixed_from_sherd);
-  std::vector<cv::Point> pixels;
-  cv::findNonZero(sherd.skeleton, pixels);
-  for (const cv::Point pixel : pixels) {
-    const cv::Vec3b colour = on_ridge(pixel) != 0    ? cv::Vec3b(0, 94, 184)
-                             : off_ridge(pixel) != 0 ? cv::Vec3b(230, 110, 0)
-                                                     : cv::Vec3b(160, 135, 110);
-    cv::circle(image, cv::Point(warp(pixel)) - box.tl(), 2, colour, cv::FILLED, cv::LINE_AA);
-  }
-  return overlay;
-}
 
 cv::Mat3b RenderTray(const std::vector<NamedObject>& sherds, double mm_per_unit) {
   constexpr double kMaxSidePx = 1600;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string_view>
+
+namespace ostraca {
+
+[[nodiscard]] std::string_view ProgramVersion();
+
+}  // namespace ostraca
