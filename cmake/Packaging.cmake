@@ -16,7 +16,8 @@ install(CODE "configure_file([[${PROJECT_SOURCE_DIR}/config/ostraca.service]]
 install(FILES ${PROJECT_BINARY_DIR}/packaging/ostraca.service DESTINATION lib/systemd/system)
 
 install(FILES ${PROJECT_BINARY_DIR}/ostraca.1.gz DESTINATION share/man/man1)
-install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/ostraca)
+install(FILES README.md CHANGELOG.md CITATION.cff CONTRIBUTING.md LICENSE
+        DESTINATION share/doc/ostraca)
 install(DIRECTORY docs DESTINATION share/doc/ostraca)
 install(FILES ${PROJECT_BINARY_DIR}/web-licences.txt DESTINATION share/doc/ostraca)
 install(FILES config/debian/copyright DESTINATION share/doc/ostraca)

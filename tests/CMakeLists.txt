@@ -13,6 +13,8 @@ target_link_libraries(ostraca-tests PRIVATE
   ostraca_test_support ostraca_cli ostraca_extractor ostraca_training doctest::doctest Eigen3::Eigen opencv::imgcodecs torch
   meshoptimizer::meshoptimizer  PkgConfig::pangocairo PNG::PNG TIFF::TIFF)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set_source_files_properties(server/openapi_test.cc PROPERTIES
+  COMPILE_DEFINITIONS OSTRACA_DOCS="${PROJECT_SOURCE_DIR}/docs")
 # The work is done in the libraries, so optimising the tests would only lengthen the build.
 target_compile_options(ostraca-tests PRIVATE -O0)
 
@@ -33,7 +35,7 @@ foreach(suite ${suites})
     ENVIRONMENT OSTRACA_TEST_DATA=${OSTRACA_TEST_DATA}
     TIMEOUT 1500
     FAIL_REGULAR_EXPRESSION "test cases: +0 "
-    SKIP_REGULAR_EXPRESSION "SKIPPED: no real data")
+    SKIP_REGULAR_EXPRESSION "SKIPPED: no ")
 endforeach()
 
 add_test(NAME workbench COMMAND ${NPM} test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)

@@ -3,7 +3,9 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { BUILD } from "./tests/archive";
 
-const chromium = process.env.CHROMIUM ?? execFileSync("which", ["chromium"]).toString().trim();
+function findProgram(name: string): string {
+  return execFileSync("which", [name]).toString().trim();
+}
 
 export default defineConfig({
   testDir: "tests",
@@ -21,9 +23,26 @@ export default defineConfig({
     actionTimeout: 90_000,
     contextOptions: { reducedMotion: "reduce" },
     screenshot: "only-on-failure",
-    launchOptions: {
-      executablePath: chromium,
-      args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-    },
   },
+  projects: [
+    {
+      name: "chromium",
+      use: {
+        launchOptions: {
+          executablePath: process.env.CHROMIUM ?? findProgram("chromium"),
+          args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
+        },
+      },
+    },
+    {
+      // The stock browser, over WebDriver BiDi. It runs the main jobs alone.
+      name: "firefox",
+      grep: /@main/,
+      use: {
+        browserName: "firefox",
+        channel: "moz-firefox",
+        launchOptions: { executablePath: process.env.FIREFOX ?? findProgram("firefox-esr") },
+      },
+    },
+  ],
 });

@@ -94,8 +94,9 @@ TEST_CASE_FIXTURE(CachedFixture,
     const std::string path(route.path);
     INFO(method, " ", path);
     CHECK(daemon.Send(method, path).status == (path == "/health" ? 200 : 401));
-    const bool only_reads = (method == "GET" && path != "/api/holds") || route.IsServersOwn() ||
-                            std::ranges::count(searches, route.operation) > 0;
+    const bool only_reads =
+        (method == "GET" && path != "/api/holds" && !path.starts_with("/api/bag")) ||
+        route.IsServersOwn() || std::ranges::count(searches, route.operation) > 0;
     CHECK((reader.Send(method, path).status == 403) == !only_reads);
   }
   CHECK(daemon.With({{"Authorization", "Bearer ostraca_guess"}}).Get("/api/objects").status == 401);

@@ -17,6 +17,17 @@ namespace {
 
 std::string Text(const Bytes& bytes) { return std::string(AsText(bytes)); }
 
+// Puts each named schema in the place of the references to it.
+// NOLINTNEXTLINE(misc-no-recursion)
+Json Resolve(Json part, const Json& whole) {
+  if (part.contains("anyOf")) return schema::OrNull(Resolve(part["anyOf"][0], whole));
+  if (part.contains("$ref"))
+    return Resolve(whole.at(Json::json_pointer(part["$ref"].get<std::string>().substr(1))), whole);
+  if (!part.is_structured()) return part;
+  for (Json& member : part) member = Resolve(member, whole);
+  return part;
+}
+
 // Holds each request and each answer to the served description, and remembers which it has seen.
 class ContractChecker {
  public:
@@ -26,7 +37,8 @@ class ContractChecker {
   Json Call(const std::string& method, const std::string& path, const std::string& slot = {},
             const Json& body = {}, const std::string& query = {}) {
     INFO(method, " ", path);
-    const Json& described = description_.at("paths").at(path).at(AsciiLower(method));
+    const Json described =
+        Resolve(description_.at("paths").at(path).at(AsciiLower(method)), description_);
     seen_.insert(described["operationId"].get<std::string>());
     std::string target = path;
     if (const std::size_t open = path.find('{'); open != std::string::npos)
@@ -115,8 +127,7 @@ void CheckCatalog(ContractChecker& api) {
         Json{{{"value", "9TF2"}, {"count", 1}}});
   CHECK(api.Call("GET", "/api/browse")["reliefs"] == Json{"r0"});
   CHECK(api.Call("GET", "/api/browse", "", {}, "?text=tf2+S")["sherds"] == Json{"s1"});
-  CHECK_HAS(api.Call("GET", "/api/browse.csv", "", {}, "?text=1"),
-            "s1,sherd,9TF2\r\nd1,design,\r\n");
+  CHECK_HAS(api.Call("GET", "/api/browse.csv", "", {}, "?text=1"), "s1,9TF2\r\ndesign:d1,\r\n");
 }
 
 void CheckProposalsAndDecisions(ContractChecker& api) {
@@ -127,6 +138,17 @@ void CheckProposalsAndDecisions(ContractChecker& api) {
   CHECK_HAS(api.Call("GET", "/api/decisions.csv"), "object:s3,design:d3");
   CHECK(api.Call("GET", "/api/report")["new_designs"].size() == 4);
   CHECK(api.Call("GET", "/api/proposals")["total"] == 3);
+}
+
+void CheckTablesAndBags(ContractChecker& api) {
+  CHECK(api.Call("GET", "/api/table", "", {}, "?by=site")["total"] == 4);
+  CHECK_HAS(api.Call("GET", "/api/table.csv", "", {}, "?by=site"), "d1,,9TF2,0,1");
+  CHECK_HAS(api.Call("GET", "/api/table-sherds.csv", "", {}, "?by=site"), "s3,d3,,confirmed");
+  CHECK(api.Call("GET", "/api/links", "", {}, "?by=site")["places"][0]["value"] == "9TF2");
+  CHECK_HAS(api.Call("GET", "/api/links.csv", "", {}, "?by=site"), "first,second");
+  CHECK_HAS(api.Call("GET", "/api/links.graphml", "", {}, "?by=site"), "9TF2");
+  CHECK(api.Call("GET", "/api/bag")["decisions"] == 1);
+  CHECK(api.Call("POST", "/api/bag", "", api.Call("GET", "/api/bag.zip"))["known"] == 9);
 }
 
 void CheckGroups(ContractChecker& api) {
@@ -237,6 +259,7 @@ TEST_CASE_FIXTURE(CachedFixture, "every operation that OpenAPI describes answers
   CheckPicturesAndDownloads(api);
   CheckCatalog(api);
   CheckProposalsAndDecisions(api);
+  CheckTablesAndBags(api);
   CheckSearches(api, daemon);
   CheckGroups(api);
   CheckHoldsAndRemoval(api);
@@ -273,13 +296,18 @@ TEST_CASE_FIXTURE(CachedFixture,
   refuses(400, "scale_range", daemon.Post("/api/find", {{"options", {{"scale_range", 1e9}}}}));
   refuses(400, "not JSON", daemon.Send("POST", "/api/find", "{"));
   refuses(400, "nested too deeply", daemon.Send("POST", "/api/find", std::string(100'000, '[')));
-  refuses(400, "Base64", daemon.Post("/api/segment", {{"file", {{"bytes", "1.5 2 3"}}}}));
+  refuses(400, "Base64",
+          daemon.Post("/api/segment", {{"file", {{"name", "a.xyz"}, {"bytes", "1.5 2 3"}}}}));
   refuses(400, "mm_per_px", daemon.Send("POST", "/api/objects?name=a.png&mm_per_px=0", "x"));
   refuses(400, "a letter or a digit", daemon.Send("POST", "/api/catalog?id_column=-", "a,\n1\n"));
-  refuses(400, "coordinate", daemon.Post("/api/find", {{"region", {{0, 0}, {1e9, 0}, {0, 1e9}}}}));
+  refuses(400, "region[1][0] must be from -10000 to 10000",
+          daemon.Post("/api/find", {{"region", {{0, 0}, {1e9, 0}, {0, 1e9}}}}));
   refuses(404, "no object is called s9", daemon.Post("/api/identify", About("s9")));
   refuses(404, "nothing is at", daemon.Get("/api/nothing"));
+  refuses(400, "subject is absent", daemon.Post("/api/identify"));
   refuses(405, "POST", daemon.Get("/api/identify"));
+  CHECK_HAS(daemon.Send("PUT", "/api/objects/s0").head, "Allow: GET, PATCH, DELETE\r\n");
+  CHECK_HAS(daemon.Post("/").head, "Allow: GET\r\n");
   refuses(409, "--replace",
           daemon.Send("POST", "/api/objects?name=s1.ply", Text(SherdFile(4).bytes)));
   refuses(409, "no folder for backups", daemon.Post("/api/backup"));

@@ -1,5 +1,8 @@
 // People's decisions, and the proposals that await them.
 
+#include <opencv2/core.hpp>
+
+#include "io/png.h"
 #include "service/reindex.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
@@ -72,11 +75,71 @@ TEST_CASE_FIXTURE(CachedFixture,
   const Json link = Ask({"confirm", "region:left", "right", "--relation", "mould"});
   CHECK(link["transform"][0][3].get<double>() == doctest::Approx(24).epsilon(0.03));
   CHECK(Ask({"similar", "region:right", "--top", "1"})["hits"][0]["decisions"][0] == link);
-  CHECK_HAS(Run({"region", "remove", "left"}).err, "history");
+  CHECK_HAS(Run({"region", "remove", "left"}).err, "withdraw that first");
   CHECK(Run({"confirm", "region:left", "s0"}).status == 2);
   Ask({"add", Write("new/r0.ply", SmallRelief(1).bytes), "--replace", "--kind", "relief"});
   CHECK(Ask({"region", "list"})["regions"][0]["needs_review"] == true);
   CHECK_HAS(Run({"similar", "region:left"}).err, "earlier version");
+  Ask({"withdraw", "left", "right"});
+  Ask({"region", "remove", "left"});
+  CHECK(Each(Ask({"decisions"})["decisions"], "first") == Texts{"(removed)", "(removed)"});
+}
+
+TEST_CASE_FIXTURE(CachedFixture,
+                  "a confirmed pair is shown at its confirmed pose, from either end") {
+  const Json best = Ask({"identify", "s1"})["hits"][0];
+  const Json pose = Ask({"confirm", "s1", "d1", "--pose", "30,40,100", "--mirror"})["pose"];
+  for (const Json& hit : {Ask({"identify", "s1"})["hits"][0], Ask({"find", "d1"})["hits"][0]}) {
+    CHECK(hit["pose"] == pose);
+    CHECK(hit["score"] == best["score"]);
+    CHECK(hit["agreement"] < best["agreement"]);
+  }
+  const Json exploring = Ask({"identify", "s1", "--mirror"})["hits"][0];
+  CHECK(exploring["pose"] == best["pose"]);
+  CHECK(exploring["confirmed_elsewhere"] == true);
+
+  // A point that is 10 mm right of one centre is 10 mm right of the other too, in a mirror.
+  Ask({"confirm", "s0", "s2", "--pose", "10,0,0,2", "--mirror"});
+  CHECK(Ask({"find", "s2", "--among", "s0"})["hits"][0]["pose"] ==
+        Json{{"x_mm", 5}, {"y_mm", 0}, {"turn_deg", 0}, {"scale", 0.5}, {"mirrored", true}});
+  Ask({"confirm", "s0", "s2", "--pose", "10,0,90"});
+  CHECK(Ask({"find", "s2", "--among", "s0"})["hits"][0]["pose"] ==
+        Json{{"x_mm", 0}, {"y_mm", 10}, {"turn_deg", 270}, {"scale", 1}, {"mirrored", false}});
+}
+
+TEST_CASE_FIXTURE(CachedFixture,
+                  "the fit of a pose that was confirmed in a mirror is as close as that search's") {
+  cv::Mat1b mirrored;
+  cv::flip(SimulateDesign(1).drawing, mirrored, 1);
+  Ask({"design", "add", Write("paddle.png", EncodePng(mirrored)), "--mm-per-px", "0.25"});
+  const Json seen = Ask({"identify", "s1", "--mirror", "--among", "paddle"})["hits"][0];
+  const Json& pose = seen["pose"];
+  REQUIRE(pose["mirrored"] == true);
+  Ask({"confirm", "s1", "paddle", "--mirror",
+       fmt::format("--pose={},{},{},{}", pose["x_mm"].dump(), pose["y_mm"].dump(),
+                   pose["turn_deg"].dump(), pose["scale"].dump())});
+  const Json shown = Ask({"identify", "s1", "--among", "paddle"})["hits"][0];
+  CHECK(shown["pose"] == pose);
+  CHECK(shown["chamfer_mm"] < seen["chamfer_mm"].get<double>() + 0.05);
+}
+
+TEST_CASE_FIXTURE(CachedFixture, "what was confirmed is listed however it ranks") {
+  Ask({"confirm", "s1", "d2"});
+  const Json hits = Ask({"identify", "s1", "--top", "1"})["hits"];
+  CHECK(Each(hits, "design") == Texts{"d1", "d2"});
+  CHECK(hits[1]["beyond_top"] == true);
+  CHECK(Each(Ask({"find", "d2", "--top", "1"})["hits"], "object") == Texts{"s2"});
+  CHECK(std::ranges::count(Each(Ask({"find", "d2", "--top", "1", "--all"})["hits"], "object"),
+                           "s1") == 1);
+
+  Ask({"add", Write("r1.ply", SmallRelief(1).bytes), "--kind", "relief"});
+  Ask({"region", "save", "left", "r0", "--at=12,12,0.5", "--radius", "8"});
+  Ask({"region", "save", "far", "r1", "--at=36,12,0.5", "--radius", "8"});
+  Ask({"confirm", "far", "left"});
+  const Json places = Ask({"similar", "left", "--top", "1"})["hits"];
+  CHECK(Each(places, "object") == Texts{"r0", "r1"});
+  CHECK(places[1]["center"][0].get<double>() == doctest::Approx(36).epsilon(0.17));
+  CHECK(places[1]["decisions"].size() == 1);
 }
 
 TEST_CASE_FIXTURE(CachedFixture, "a reindex reports what is new, and proposes no pair twice") {

@@ -98,6 +98,16 @@ Json CliFixture::Ask(std::vector<std::string> words) const {
   return finished.Parsed();
 }
 
+Finished CliFixture::Shell(const std::string& script) const {
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.
+  const std::string search_path = std::string("PATH=") + std::getenv("PATH");
+  return Program(path(), {}, {search_path, "LANG=C.UTF-8"}, {"/bin/sh", "-ec", script}).Wait();
+}
+
+std::string CliFixture::Read(const std::filesystem::path& name) const {
+  return std::string(AsText(ReadFile(*this / name)));
+}
+
 PopulatedFixture::PopulatedFixture() {
   for (std::uint64_t i = 0; i < 3; ++i) {
     Write("designs/" + DesignFile(i).name, DesignFile(i).bytes);

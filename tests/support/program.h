@@ -54,6 +54,10 @@ class CliFixture : public Scratch {
   Finished Run(const std::vector<std::string>& words) const { return Start(words).Wait(); }
   // Runs with --json, and requires success.
   Json Ask(std::vector<std::string> words) const;
+  // Runs a shell script in the folder, with the tests' own PATH.
+  Finished Shell(const std::string& script) const;
+  // The whole of a file in the folder.
+  [[nodiscard]] std::string Read(const std::filesystem::path& name) const;
 
   std::vector<std::string> launcher;  // See Program.
 };

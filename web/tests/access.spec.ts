@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, type WorkbenchPage } from "./workbench";
 
 const EDITING =
-  /^(Add|Confirm|Reject|Withdraw|Decide|Correct|Turn over|Save region|Delete|Reindex|Keep)/;
+  /^(Add|Confirm|Reject|Withdraw|Decide|Correct|Manage|Hold|Release|Turn over|Save region|Delete|Reindex|Keep)/;
 
 async function signIn({ page }: WorkbenchPage, token: string) {
   await page.getByLabel("Token").fill(token);
@@ -53,6 +53,7 @@ test("a read-only user searches, and sees no editing control and no location", a
     "/design?id=d02": app.viewport("laid on d02"),
     "/object?id=slab-01&region=middle&hit=1": app.viewport("The match on"),
     "/status": page.getByText("Proposals still open"),
+    "/sites": page.getByRole("table", { name: "Designs by place" }),
     "/review": app.viewport("laid on"),
   };
   for (const [route, landmark] of Object.entries(views)) {

@@ -46,7 +46,7 @@ test("a cast is compared side by side, in turn and as a map, and is confirmed in
   await expect.poll(() => title.textContent(), { intervals: [100] }).toBe("cast");
   await app.choose("Map");
   await expect.poll(async () => app.count(await second.screenshot(), RED)).toBeGreaterThan(20);
-  expect(await app.count(await app.export(/Figure/), RED)).toBeGreaterThan(20);
+  expect(await app.count(await app.exportFigure(/Figure/), RED)).toBeGreaterThan(20);
 
   archive.run("reindex");
   await app.open("/review");

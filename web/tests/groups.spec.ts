@@ -63,6 +63,10 @@ test("scans are grouped, and their design is rebuilt, saved and identifies anoth
   await expect(members).toHaveCount(count);
   expect(await redrawn()).toBe(whole);
 
+  expect(readFileSync(await app.exportFigure(/Figure/, "SVG"), "utf8")).toContain(
+    "A design rebuilt from",
+  );
+
   await page.getByLabel("Name of the design").fill("rebuilt");
   await app.button("Save").click();
   await expect(page.getByText("Design, reconstructed")).toBeVisible();

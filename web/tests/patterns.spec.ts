@@ -6,34 +6,41 @@ const AGREES = [0, 94, 184];
 const DISAGREES = [230, 110, 0];
 const CLAY = [156, 129, 102];
 
-test("a design leads to its sherds, placed on it and counted by site", async ({ app, page }) => {
-  await app.open("/?kind=design");
-  await page.getByRole("link", { name: "d02" }).click();
-  await expect(app.hits.filter({ hasText: /(?<!No )Match$/ })).toHaveCount(2);
-  const rows = readCsv(await app.export(/CSV/)).slice(0, 2);
-  expect(rows.map((it) => it.sherd).sort()).toEqual(["s002", "s005"]);
-  for (const { sherd = "", x_mm, y_mm, "catalog.site": site = "" } of rows) {
-    const truth = readCsv(simulated("truth/labels.csv")).find((it) => it.file?.includes(sherd));
-    expect(
-      Math.hypot(Number(x_mm) - Number(truth?.x_mm), Number(y_mm) - Number(truth?.y_mm)),
-    ).toBeLessThan(4);
-    const count = rows.filter((it) => it["catalog.site"] === site).length;
-    await expect(page.getByRole("row", { name: site }).getByRole("cell").nth(1)).toHaveText(
-      String(count),
-    );
-  }
-  await app.expectAccessible();
+test(
+  "a design leads to its sherds, placed on it and counted by site",
+  { tag: "@main" },
+  async ({ app, page }) => {
+    await app.open("/?kind=design");
+    await page.getByRole("link", { name: "d02" }).click();
+    await expect(app.hits.filter({ hasText: /(?<!No )Match$/ })).toHaveCount(2);
+    const rows = readCsv(await app.export(/CSV/)).slice(0, 2);
+    expect(rows.map((it) => it.sherd).sort()).toEqual(["s002", "s005"]);
+    for (const { sherd = "", x_mm, y_mm, "catalog.site": site = "" } of rows) {
+      const truth = readCsv(simulated("truth/labels.csv")).find((it) => it.file?.includes(sherd));
+      expect(
+        Math.hypot(Number(x_mm) - Number(truth?.x_mm), Number(y_mm) - Number(truth?.y_mm)),
+      ).toBeLessThan(4);
+      const count = rows.filter((it) => it["catalog.site"] === site).length;
+      await expect(page.getByRole("row", { name: site }).getByRole("cell").nth(1)).toHaveText(
+        String(count),
+      );
+    }
+    await app.expectAccessible();
 
-  await app.hits.first().press("ArrowDown");
-  await expect(app.viewport(`${rows[1]?.sherd ?? ""} laid on d02`)).toBeVisible();
-  await page.reload();
-  await expect(app.hits.nth(1)).toHaveAttribute("aria-pressed", "true");
-  await page.goBack();
-  await expect(page.getByRole("tab", { name: "designs" })).toHaveAttribute("aria-selected", "true");
-  await app.open("/design?id=d02&hit=gone");
-  await expect(page.getByText("gone is not among these hits")).toBeVisible();
-  await expect(app.button("Confirm")).toBeHidden();
-});
+    await app.hits.first().press("ArrowDown");
+    await expect(app.viewport(`${rows[1]?.sherd ?? ""} laid on d02`)).toBeVisible();
+    await page.reload();
+    await expect(app.hits.nth(1)).toHaveAttribute("aria-pressed", "true");
+    await page.goBack();
+    await expect(page.getByRole("tab", { name: "designs" })).toHaveAttribute(
+      "aria-selected",
+      "true",
+    );
+    await app.open("/design?id=d02&hit=gone");
+    await expect(page.getByText("gone is not among these hits")).toBeVisible();
+    await expect(app.button("Confirm")).toBeHidden();
+  },
+);
 
 test("the evidence shows agreement, fades, blinks, and goes into a figure", async ({
   app,
@@ -58,7 +65,7 @@ test("the evidence shows agreement, fades, blinks, and goes into a figure", asyn
   await expect.poll(() => count(CLAY), often).toBeLessThan(whole / 3);
 
   for (const figure of [/this hit/, /best hits/])
-    expect(await app.count(await app.export(figure), AGREES)).toBeGreaterThan(1000);
+    expect(await app.count(await app.exportFigure(figure), AGREES)).toBeGreaterThan(1000);
 });
 
 test("the light follows the pointer, the curves come and go, and the scale bar is true", async ({

@@ -41,33 +41,36 @@ async function expectCopyFirst(app: WorkbenchPage, marked: ReturnType<typeof mot
   expect(truth).not.toEqual(marked);
 }
 
-test("a motif that is circled with the mouse finds its planted copy first", async ({
-  app,
-  page,
-}) => {
-  const { marked, viewport, x, y, radius } = await openNearMotif(app);
-  await app.choose("Circle");
-  await app.drag(viewport, [x, y], [x - radius, y]);
-  await expectCopyFirst(app, marked);
-  await app.expectAccessible();
+test(
+  "a motif that is circled with the mouse finds its planted copy first",
+  { tag: "@main" },
+  async ({ app, page }) => {
+    const { marked, viewport, x, y, radius } = await openNearMotif(app);
+    await app.choose("Circle");
+    await app.drag(viewport, [x, y], [x - radius, y]);
+    await expectCopyFirst(app, marked);
+    await app.expectAccessible();
 
-  await app.hits.first().click();
-  const match = app.viewport("The match on");
-  await expect.poll(async () => app.count(await match.screenshot(), RIM)).toBeGreaterThan(500);
-  await expect(page.getByLabel("Loading detail")).toBeHidden();
-  const before = await match.screenshot();
-  await app.drag(viewport, [0, 0], [60, 0]);
-  await expect.poll(async () => before.equals(await match.screenshot())).toBe(false);
-  await app.expectAccessible();
-  expect(await app.count(await app.export(/best hits/), [190, 160, 130])).toBeGreaterThan(10_000);
+    await app.hits.first().click();
+    const match = app.viewport("The match on");
+    await expect.poll(async () => app.count(await match.screenshot(), RIM)).toBeGreaterThan(500);
+    await expect(page.getByLabel("Loading detail")).toBeHidden();
+    const before = await match.screenshot();
+    await app.drag(viewport, [0, 0], [60, 0]);
+    await expect.poll(async () => before.equals(await match.screenshot())).toBe(false);
+    await app.expectAccessible();
+    expect(await app.count(await app.exportFigure(/best hits/), [190, 160, 130])).toBeGreaterThan(
+      10_000,
+    );
 
-  await page.reload();
-  await expect(match).toBeVisible();
-  await page.goBack();
-  await expect(match).toBeHidden();
-  await page.goBack();
-  await expect(app.hits).toHaveCount(0);
-});
+    await page.reload();
+    await expect(match).toBeVisible();
+    await page.goBack();
+    await expect(match).toBeHidden();
+    await page.goBack();
+    await expect(app.hits).toHaveCount(0);
+  },
+);
 
 test("a brushed region is named and saved, and its match is confirmed", async ({
   app,
@@ -102,6 +105,40 @@ test("a brushed region is named and saved, and its match is confirmed", async ({
   await app.button("Reject").click();
   await expect(app.hits.first()).toContainText("Rejected");
   expect(archive.run("region", "list").total).toBe(2);
+
+  // Once nothing stands on it, the region that was saved for the hit can be deleted.
+  await expect(page.getByText("Saving…")).toBeHidden();
+  await app.button("Withdraw").click();
+  await expect(app.button("Confirm")).toBeVisible();
+  await page
+    .getByRole("region", { name: "The match" })
+    .getByRole("heading")
+    .getByRole("link")
+    .click();
+  await app.button(/^Delete the region <i>rosette on/).click();
+  await app.button("Delete").click();
+  await expect.poll(() => archive.run("region", "list").total).toBe(1);
+});
+
+test("a confirmed place stays in view beyond the first page", async ({ app, archive }) => {
+  const [first, ...rest] = motifs();
+  const other = rest.find((it) => it.motif !== first?.motif);
+  for (const [name, it] of Object.entries({ first, other }))
+    archive.run(
+      "region",
+      "save",
+      name,
+      it?.object ?? "",
+      `--at=${it?.at.join() ?? ""}`,
+      "--radius",
+      String(it?.radius),
+    );
+  archive.run("confirm", "first", "other");
+  await app.open(`/object?id=${first?.object ?? ""}&region=first&top=1`);
+  await expect(app.hits).toHaveCount(2);
+  await expect(app.hits.last()).toHaveText(/Not among the best.*Confirmed$/);
+  await app.hits.last().click();
+  await expect(app.button("Withdraw")).toBeVisible();
 });
 
 test("hits that are marked right or wrong steer the search, and it can be limited by kind", async ({

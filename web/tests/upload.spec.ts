@@ -20,40 +20,40 @@ function trayPoints() {
   return lines.join("\n");
 }
 
-test("a sherd is uploaded, identified and confirmed, and still is after a restart", async ({
-  app,
-  page,
-  archive,
-}) => {
-  await app.open("/");
-  await expect(page.getByRole("heading", { name: "This archive is empty" })).toBeVisible();
-  await app.expectAccessible();
-  await app.add("Drawings", DRAWINGS, "0,25 mm");
-  await expect(page.getByText("3 added")).toBeVisible();
-  await app.button("Close").click();
-  await app.add("Scans", simulated("scans/s002.ply"));
-  await app.expectAccessible();
-  await page.getByRole("link", { name: "Open sherd s002" }).click();
+test(
+  "a sherd is uploaded, identified and confirmed, and still is after a restart",
+  { tag: "@main" },
+  async ({ app, page, archive }) => {
+    await app.open("/");
+    await expect(page.getByRole("heading", { name: "This archive is empty" })).toBeVisible();
+    await app.expectAccessible();
+    await app.add("Drawings", DRAWINGS, "0,25 mm");
+    await expect(page.getByText("3 added")).toBeVisible();
+    await app.button("Close").click();
+    await app.add("Scans", simulated("scans/s002.ply"));
+    await app.expectAccessible();
+    await page.getByRole("link", { name: "Open sherd s002" }).click();
 
-  await expect(app.hits.first()).toHaveText(/^1\. Design d02.*Match$/);
-  await app.button("Your name").click();
-  await page.getByRole("textbox", { name: "Your name" }).fill("curator");
-  await page.keyboard.press("Escape");
-  await app.button("Confirm").click();
-  await expect(app.hits.first()).toContainText("Confirmed");
-  await app.expectAccessible();
+    await expect(app.hits.first()).toHaveText(/^1\. Design d02.*Match$/);
+    await app.button("Your name").click();
+    await page.getByRole("textbox", { name: "Your name" }).fill("curator");
+    await page.keyboard.press("Escape");
+    await app.button("Confirm").click();
+    await expect(app.hits.first()).toContainText("Confirmed");
+    await app.expectAccessible();
 
-  const address = page.url();
-  await page.goto("about:blank");
-  await archive.stop("SIGKILL");
-  await archive.start();
-  await page.goto(address);
-  await expect(app.hits.first()).toHaveText(/^1\. Design d02.*Confirmed$/);
-  await expect(page.getByText("Confirmed: same design, by curator")).toBeVisible();
-  await app.button("Withdraw").click();
-  await expect(app.hits.first()).toHaveText(/Match$/);
-  expect(archive.currentDecisions()).toEqual([]);
-});
+    const address = page.url();
+    await page.goto("about:blank");
+    await archive.stop("SIGKILL");
+    await archive.start();
+    await page.goto(address);
+    await expect(app.hits.first()).toHaveText(/^1\. Design d02.*Confirmed$/);
+    await expect(page.getByText("Confirmed: same design, by curator")).toBeVisible();
+    await app.button("Withdraw").click();
+    await expect(app.hits.first()).toHaveText(/Match$/);
+    expect(archive.currentDecisions()).toEqual([]);
+  },
+);
 
 test("each file of a folder has its own result, and the failed ones can be tried again", async ({
   app,
@@ -106,6 +106,9 @@ test("a tray that is dropped on the page shows which sherd is which", async ({
   await app.button("Add tray.xyz").click();
   await page.getByRole("link", { name: "Open sherd tray-1" }).click();
   await expect(page.getByText("an editor can add drawings")).toBeVisible();
+  await app.button("Correct").click();
+  await expect(page.getByText("change the whole tray: tray-1, tray-2")).toBeVisible();
+  await page.keyboard.press("Escape");
   await app.button("Its tray").click();
   await expect(page.getByRole("img", { name: "The sherds where they lay" })).toBeVisible();
   await app.expectAccessible();

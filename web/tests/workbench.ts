@@ -69,6 +69,27 @@ export class WorkbenchPage {
     return (await saved).path();
   }
 
+  /** Likewise, for a figure. */
+  async exportFigure(what: RegExp, format = "PNG") {
+    await this.button("Export").click();
+    await this.page.getByRole("menuitem", { name: what }).click();
+    await this.page.getByLabel("Format").selectOption(format);
+    if (format === "PNG") await this.page.getByLabel("Resolution").fill("300");
+    const saved = this.page.waitForEvent("download");
+    await this.button("Save the figure").click();
+    return (await saved).path();
+  }
+
+  /** As a person does it: the second click comes once the page has answered the first. */
+  async doubleClick(button: Locator, afterFirst: () => Promise<void>) {
+    await button.hover();
+    for (const clickCount of [1, 2]) {
+      await this.page.mouse.down({ clickCount });
+      await this.page.mouse.up({ clickCount });
+      if (clickCount === 1) await afterFirst();
+    }
+  }
+
   /** How many pixels of a PNG picture are near to a colour. */
   async count(png: Buffer | string, colour: number[]) {
     const base64 = (typeof png === "string" ? readFileSync(png) : png).toString("base64");
