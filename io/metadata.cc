@@ -52,14 +52,19 @@ bool TiffHasMetadata(ByteView bytes) {
   const std::endian order = bytes[0] == 'I' ? std::endian::little : std::endian::big;
   BinaryCursor header(bytes.subspan(2), order);
   if (header.Read<std::uint16_t>() != 42) return true;  // BigTIFF.
-  BinaryCursor directory(bytes, order);
-  directory.Take(header.Read<std::uint32_t>());
-  for (int entries = directory.Read<std::uint16_t>(); entries > 0; --entries) {
-    const auto tag = directory.Read<std::uint16_t>();
-    if (tag == kDescription || tag == kSubDirectories || tag >= kXmp) return true;
-    directory.Take(10);
+  auto offset = header.Read<std::uint32_t>();
+  // Pages may lead in a circle.
+  for (int pages = 0; offset != 0 && pages < 10'000; ++pages) {
+    BinaryCursor directory(bytes, order);
+    directory.Take(offset);
+    for (int entries = directory.Read<std::uint16_t>(); entries > 0; --entries) {
+      const auto tag = directory.Read<std::uint16_t>();
+      if (tag == kDescription || tag == kSubDirectories || tag >= kXmp) return true;
+      directory.Take(10);
+    }
+    offset = directory.Read<std::uint32_t>();
   }
-  return directory.Read<std::uint32_t>() != 0;  // A further page.
+  return offset != 0;
 }
 
 // Those of five digits or more, other than counts such as "12345 vertices" and "faces: 12345".

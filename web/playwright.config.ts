@@ -35,7 +35,8 @@ export default defineConfig({
       },
     },
     {
-      // The stock browser, over WebDriver BiDi. It runs the main jobs alone.
+      // The stock browser, over WebDriver BiDi. It runs the main jobs alone, and has WebGL
+      // only with an X server, which `npm test` starts.
       name: "firefox",
       grep: /@main/,
       use: {

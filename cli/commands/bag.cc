@@ -88,7 +88,8 @@ void DeclareImport(Command command) {
   command.Value("--prefix", options.prefix, "Goes before the id of each new object and region");
   command.Flag("--not-held", options.not_held,
                "These are other objects than those on hold that they are named like");
-  command.Flag("--dry-run", options.dry_run, "Validate it and say what is new, but store nothing");
+  command.Flag("--dry-run", options.dry_run,
+               "Validate it and say which objects are new, but store nothing");
   command.OnRun([&](const Invocation& run) {
     Client client = ConnectWithColumnPolicy(run);
     const MergeSteps steps{[&](const MergeRequest& it) { return client.Call(kPlanMerge, it); },

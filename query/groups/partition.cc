@@ -40,6 +40,11 @@ Partition::Partition(const Archive& archive, Relation relation) {
   for (const auto& [a, b] : confirmed) {
     if (Sherds(a).empty() && Sherds(b).empty()) Merge(a, b);
   }
+  // Where decisions contradict each other, one on a sherd's own design counts before one on two
+  // sherds.
+  std::ranges::stable_partition(confirmed, [&](const auto& pair) {
+    return Sherds(pair.first).empty() || Sherds(pair.second).empty();
+  });
   for (const auto& [a, b] : confirmed) Unite(a, b);
 }
 

@@ -183,12 +183,12 @@ class Exporter {
   }
 
   void AddRegions() {
-    std::size_t located = 0;
+    std::vector<std::string> located;
     for (const SavedRegion& it : ListRegions(archive_)) {
       if (!exported_.contains(it.object)) continue;
       const Exported& object = exported_.at(it.object);
       if (!MayShowPositions(object, it.version)) {
-        ++located;
+        located.push_back(it.name);
         continue;
       }
       tables_.regions.push_back({it.name, object.name, it.version, it.at, it.radius, it.vertices,
@@ -196,10 +196,10 @@ class Exporter {
       exported_[it.key] = {"region:" + it.name, false, it.version};
     }
     result_.regions = tables_.regions.size();
-    if (located > 0)
-      Warn(fmt::format(
-               "regions that may be in map coordinates are left out, with their decisions: {}",
-               located),
+    if (!located.empty())
+      Warn(fmt::format("regions on a georeferenced scan, or on an earlier version of one that may "
+                       "have been, are left out with their decisions: {}",
+                       fmt::join(located, ", ")),
            Remedy::kWithLocations);
   }
 

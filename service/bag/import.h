@@ -14,7 +14,7 @@ namespace ostraca {
 struct MergeOptions {
   std::string prefix;     // Goes before the id of each new object, and the name of each new region.
   bool not_held = false;  // As for `add`.
-  bool dry_run = false;   // Validates the bag and says what is new, but stores nothing.
+  bool dry_run = false;   // Validates the bag and says which objects are new, but stores nothing.
   OSTRACA_FIELDS(prefix, not_held, dry_run)
 };
 

@@ -167,7 +167,10 @@ class CurationMerger {
           "decisions that were passed over, since one of their ends is not stored here: {}", lost));
     Transaction transaction(archive_);
     const MergedDecisions merged = MergeDecisions(archive_, foreign, transaction.batch());
-    if (merged.added > 0) transaction.Commit();
+    if (!transaction.batch().empty()) transaction.Commit();
+    if (merged.notes > 0)
+      result_.warnings.push_back(
+          fmt::format("known decisions that have got their notes from this bag: {}", merged.notes));
     result_.decisions = merged.added;
     const auto describe = [&](const Decision& it) {
       return fmt::format("{} {} the {} of {} and {}", it.by, NameOf(it.ruling), NameOf(it.relation),

@@ -75,7 +75,8 @@ void Validate(const BagTables& tables) {
     if (it.fingerprint.size() != 64 ||
         it.fingerprint.find_first_not_of("0123456789abcdef") != std::string::npos)
       Fail(ErrorKind::kBadInput, "{:.200} has no sound fingerprint", it.id);
-    if (it.tray && !it.original.empty() && it.tray->outline.size() < 3)
+    // A whole page has a box of two corners.
+    if (it.tray && !it.original.empty() && it.tray->outline.size() < (it.tray->page > 0 ? 2U : 3U))
       Fail(ErrorKind::kBadInput, "{:.200} has no outline on its tray", it.id);
   }
   for (const BagSettings& it : tables.settings) {
@@ -96,6 +97,18 @@ void Validate(const BagTables& tables) {
       Fail(ErrorKind::kBadInput, "{:.200} cannot be rebuilt from {:.200}", it.design, it.id);
   }
   ValidateCatalogue(tables.catalogue, names);
+}
+
+// A design that was rebuilt from a sherd shows that sherd.
+void KeepOutDrawingsOf(const std::set<std::string>& hidden, const BagTables& tables,
+                       MergeResult& plan) {
+  for (const BagStroke& stroke : tables.reconstructions) {
+    if (!hidden.contains(stroke.id)) continue;
+    MergedObject& design = *std::ranges::find(plan.objects, stroke.design, &MergedObject::id);
+    if (design.outcome == Outcome::kAdded || design.outcome == Outcome::kFailed)
+      design = {design.id, Outcome::kHeld, "",
+                "was not stored, since it shows a sherd that is on hold or removed here"};
+  }
 }
 
 std::vector<std::string> ListClashingRegions(const Archive& archive, const MergeRequest& request,
@@ -123,12 +136,21 @@ MergeResult PlanMerge(const Context& context, const MergeRequest& request) {
   const auto& [tables, options] = request;
   Validate(tables);
   MergeResult plan;
-  std::vector<std::string> clashes;
+  std::set<std::string> hidden;
   for (const BagObject& object : tables.objects) {
     context.task().ThrowIfCancelled();
-    plan.objects.push_back(Recognise(context.archive(), object, object.original, options));
-    if (plan.objects.back().outcome != Outcome::kFailed) continue;
-    const Record foreign = MakeForeignRecord(object, options);
+    const Outcome outcome =
+        plan.objects.emplace_back(Recognise(context.archive(), object, object.original, options))
+            .outcome;
+    if (outcome == Outcome::kHeld ||
+        (outcome == Outcome::kNotAScan && WasRemovedHere(context.archive(), object)))
+      hidden.insert(object.id);
+  }
+  KeepOutDrawingsOf(hidden, tables, plan);
+  std::vector<std::string> clashes;
+  for (std::size_t i = 0; i < plan.objects.size(); ++i) {
+    if (plan.objects[i].outcome != Outcome::kFailed) continue;
+    const Record foreign = MakeForeignRecord(tables.objects[i], options);
     clashes.push_back(CatalogName(foreign.collection, foreign.id));
   }
   std::ranges::move(ListClashingRegions(context.archive(), request, plan),

@@ -5,6 +5,7 @@
 #include "indexer/admission.h"
 #include "indexer/walk.h"
 #include "service/lookup.h"
+#include "store/upkeep/sources.h"
 
 namespace ostraca {
 namespace {
@@ -20,15 +21,19 @@ bool IsSamePlace(const std::optional<TrayPlace>& a, const std::optional<TrayPlac
          a.value_or(only).page == b.value_or(only).page;
 }
 
-bool WasRemoved(const Archive& archive, const BagObject& object) {
-  return object.tray && std::ranges::any_of(LoadRemovedSherds(archive, OriginalOf(object).file),
-                                            [&](TrayPlace removed) {
-                                              removed.page = object.tray->page;
-                                              return IsSamePlace(removed, object.tray);
-                                            });
-}
-
 }  // namespace
+
+bool WasRemovedHere(const Archive& archive, const BagObject& object) {
+  const Record foreign = MakeForeignRecord(object, {});
+  const Original& original = foreign.current.original;
+  if (archive.WithContent(foreign.collection, original).empty())
+    return WasRemoved(archive, foreign.collection, original);
+  return object.tray &&
+         std::ranges::any_of(LoadRemovedSherds(archive, original.file), [&](TrayPlace removed) {
+           removed.page = object.tray->page;
+           return IsSamePlace(removed, object.tray);
+         });
+}
 
 std::string WithPrefix(const std::string& name, const MergeOptions& options) {
   return ValidId(CompletePrefix(options.prefix) + name);
@@ -75,8 +80,9 @@ MergedObject Recognise(const Archive& archive, const BagObject& object,
   }
   if (object.original.empty())
     return {object.id, Outcome::kNotAScan, "", "the bag does not have its original"};
-  if (WasRemoved(archive, object))
-    return {object.id, Outcome::kNotAScan, "", "was removed from its tray here"};
+  if (WasRemovedHere(archive, object))
+    return {object.id, Outcome::kNotAScan, "",
+            "was removed here, and stays so unless its original is added again"};
   Version version = foreign.current;
   version.added_as = foreign.id;
   version.original.file.name = file_name;

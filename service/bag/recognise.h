@@ -15,6 +15,9 @@ namespace ostraca {
 [[nodiscard]] std::optional<Record> FindSameObject(const Archive& archive, const BagObject& object,
                                                    const MergeOptions& options);
 
+// A removal may be owed to somebody, so no import undoes one.
+[[nodiscard]] bool WasRemovedHere(const Archive& archive, const BagObject& object);
+
 // What becomes of it, as things stand. A clash of ids is kFailed.
 [[nodiscard]] MergedObject Recognise(const Archive& archive, const BagObject& object,
                                      const std::string& file_name, const MergeOptions& options);

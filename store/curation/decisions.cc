@@ -45,11 +45,15 @@ std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t
   return current;
 }
 
+void PutDecision(const Decision& decision, WriteBatch& edits) {
+  edits.push_back(PutDocument(keys::Numbered(kDecision, decision.number), decision));
+}
+
 void PutDecisions(const Archive& archive, std::span<Decision> decisions, WriteBatch& edits) {
   std::uint64_t number = keys::NumberAt(archive.database(), kCount);
   for (Decision& decision : decisions) {
     decision.number = ++number;
-    edits.push_back(PutDocument(keys::Numbered(kDecision, number), decision));
+    PutDecision(decision, edits);
   }
   edits.push_back(keys::Put(kCount, keys::Number(number)));
 }

@@ -71,9 +71,11 @@ struct Decision {
 // Returns it with its number assigned.
 Decision AppendDecision(Archive& archive, Decision decision);
 
-// Numbers the decisions and adds them to the history, without making them stand. These two append
+// Numbers the decisions and adds them to the history, without making them stand. These three append
 // to `edits`; hold the write lock until they are committed.
 void PutDecisions(const Archive& archive, std::span<Decision> decisions, WriteBatch& edits);
+// Writes one that has its number.
+void PutDecision(const Decision& decision, WriteBatch& edits);
 // Makes these the decisions that stand on a pair.
 void PutCurrentDecisions(std::uint64_t a, std::uint64_t b, const std::vector<Decision>& current,
                          WriteBatch& edits);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 namespace ostraca {
@@ -22,22 +21,28 @@ Identity IdentityOf(const Decision& it) {
 MergedDecisions MergeDecisions(const Archive& archive, const std::vector<ForeignDecision>& foreign,
                                WriteBatch& edits) {
   // One person may decide the same twice in a second, so each is matched only once, oldest first.
-  std::multimap<Identity, std::uint64_t> unmatched;
-  for (const Decision& it : LoadAllDecisions(archive)) unmatched.emplace(IdentityOf(it), it.number);
-  std::set<std::uint64_t> lapsed;  // Ours that no longer stand there.
+  std::multimap<Identity, Decision> unmatched;
+  for (const Decision& it : LoadAllDecisions(archive)) unmatched.emplace(IdentityOf(it), it);
+  MergedDecisions merged;
+  // For each of ours that does not stand there, the first of `added` that was made knowing it.
+  std::map<std::uint64_t, std::size_t> lapsed;
   std::vector<Decision> added;
   std::vector<bool> stands_there;
   for (const auto& [decision, stands] : foreign) {
     const auto known = unmatched.lower_bound(IdentityOf(decision));
-    if (known != unmatched.end() && known->first == IdentityOf(decision)) {
-      if (!stands) lapsed.insert(known->second);
-      unmatched.erase(known);
-    } else {
+    if (known == unmatched.end() || known->first != IdentityOf(decision)) {
       added.push_back(decision);
       stands_there.push_back(stands);
+      continue;
     }
+    Decision ours = std::move(unmatched.extract(known).mapped());
+    if (!stands) lapsed[ours.number] = added.size();
+    if (!ours.note.empty() || decision.note.empty()) continue;
+    ours.note = decision.note;
+    PutDecision(ours, edits);
+    ++merged.notes;
   }
-  MergedDecisions merged{added.size()};
+  merged.added = added.size();
   if (added.empty()) return merged;
   PutDecisions(archive, added, edits);
 
@@ -48,8 +53,9 @@ MergedDecisions MergeDecisions(const Archive& archive, const std::vector<Foreign
     std::vector<Decision>& standing = entry->second;
     if (is_new) standing = ListCurrentDecisions(archive, decision.first.key, decision.second.key);
     std::erase_if(standing, [&](const Decision& ours) {
-      const bool gives_way =
-          lapsed.contains(ours.number) && decision.at >= ours.at && Supersedes(decision, ours);
+      const bool gives_way = lapsed.contains(ours.number) && lapsed[ours.number] <= i &&
+                             (stands_there[i] || decision.ruling == DecisionStatus::kWithdrawn) &&
+                             Supersedes(decision, ours);
       if (gives_way && decision.ruling != ours.ruling) merged.superseded.push_back(ours);
       return gives_way;
     });

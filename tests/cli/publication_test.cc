@@ -30,9 +30,9 @@ void CheckScale(const cv::Mat1b& page, double bar_mm, double design_mm) {
   const std::vector<cv::Rect> bars = FindBars(page);
   REQUIRE(bars.size() == 4);
   for (const cv::Rect& bar : bars) CHECK(std::abs(bar.width - bars[0].width) <= 1);
-  const int top = page.cols / 20;  // Below the title.
-  const cv::Mat1b panel =
-      page(cv::Rect(bars[1].x, top, page.cols - bars[1].x, bars[1].y - top - 2));
+  const int top = page.cols / 20;                  // Below the title.
+  const int bottom = bars[1].y - page.cols / 150;  // Above the label of the bar.
+  const cv::Mat1b panel = page(cv::Rect(bars[1].x, top, page.cols - bars[1].x, bottom - top));
   CHECK(cv::boundingRect(panel < 128).width * bar_mm / bars[1].width ==
         doctest::Approx(design_mm).epsilon(0.01));
 }

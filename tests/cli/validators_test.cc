@@ -35,7 +35,9 @@ TEST_CASE_FIXTURE(
   REQUIRE(Shell("/usr/bin/python3 -m zipfile -e bag.zip unzipped").status == 0);
   validate("bagit.py --validate unzipped/bag");
   Write("openapi.json", AsBytes(daemon.Get("/api/openapi.json").body));
-  validate("openapi-spec-validator openapi.json");
+  // Its own command reads JSON as YAML 1.1, in which 1e-09 is no number.
+  validate(
+      R"sh(python -c "import json, openapi_spec_validator as v; v.validate(json.load(open('openapi.json')))")sh");
 }
 
 }  // namespace ostraca

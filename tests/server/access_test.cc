@@ -133,7 +133,8 @@ TEST_CASE_FIXTURE(CachedFixture, "no request reads or writes a path of its choic
   CHECK(daemon.Get("/../scans/s1.ply").status == 404);
   CHECK(daemon.Post("/api/backup", {{"folder", *this / "chosen"}}).status == 400);
   CHECK(daemon.Post("/api/identify", {{"out", *this / "chosen"}}).status == 400);
-  CHECK(daemon.Post("/api/add", {{"files", {{{"source", scan}}}}}).status == 403);
+  const Json empty{{"name", "s1.ply"}, {"bytes", ""}};
+  CHECK(daemon.Post("/api/add", {{"files", {{{"source", scan}, {"file", empty}}}}}).status == 403);
 
   // Were its buffer read, this would be a sound scan.
   std::vector<float> points;

@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(CachedFixture, "the manual's Python example runs") {
   const Finished finished = Shell(fmt::format(
       "OSTRACA_URL=http://127.0.0.1:{} OSTRACA_TOKEN={} /usr/bin/python3 example.py found.ply",
       daemon.port, token));
-  CHECK_MESSAGE(finished.out.starts_with("1 d2 match\n"), finished.err);
+  CHECK_MESSAGE(finished.out.starts_with("1 d2 match\n"), finished.out, finished.err);
   CHECK(Read("found-d2.pdf").starts_with("%PDF"));
 }
 

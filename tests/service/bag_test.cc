@@ -1,6 +1,7 @@
 // `export` and `import`.
 
 #include <filesystem>
+#include <opencv2/imgcodecs.hpp>
 
 #include "io/writers.h"
 #include "tests/support/daemon.h"
@@ -180,6 +181,39 @@ TEST_CASE_FIXTURE(CachedFixture,
   Ask({"withdraw", "s0", "d0"});
   Ask({"import", "second"});
   CHECK(Ask({"decisions", "--standing"})["total"] == 2);
+}
+
+TEST_CASE_FIXTURE(CachedFixture,
+                  "bags that go to and fro overturn no decision, and undo no removal or hold") {
+  Ask({"add", Write("twin.xyz", EncodeXyz(ClearSherd(0, 0).surface))});
+  Ask({"reconstruct", "s0", "twin", "--save", "rebuilt"});
+  Ask({"export", "plain"});
+  const CliFixture partner;
+  partner.Ask({"hold", "twin"});
+  partner.Ask({"import", *this / "plain"});
+  CHECK(Each(partner.Ask({"design", "list"})["designs"], "id") == Texts{"d0", "d1", "d2"});
+
+  Ask({"confirm", "s1", "d1", "--by", "us", "--note", "a crack"});
+  partner.Ask({"reject", "s1", "d1", "--by", "them"});
+  partner.Ask({"remove", "s2"});
+  Ask({"export", "ours"});
+  Ask({"export", "fuller", "--with-withheld"});
+  for (const char* bag : {"ours", "fuller"})
+    CHECK(partner.Ask({"import", *this / bag})["added"] == 0);
+  CHECK(Each(partner.Ask({"decisions"})["decisions"], "note") == Texts{"", "a crack"});
+  partner.Ask({"export", *this / "theirs"});
+  CHECK_HAS(Run({"import", "theirs"}).err, "the decision made here stands");
+  CHECK(Each(Ask({"decisions", "--standing"})["decisions"], "by") == Texts{"us"});
+}
+
+TEST_CASE_FIXTURE(CliFixture, "the pages of one file come back as they were") {
+  REQUIRE(cv::imwrite(*this / "made.tif",
+                      std::vector<cv::Mat>{SimulateDesign(0).drawing, SimulateDesign(1).drawing}));
+  Ask({"design", "add", Write("pages.tif", AsBytes(Read("made.tif"))), "--mm-per-px", "0.25"});
+  CHECK(Ask({"export", "bag"})["left_out"].empty());
+  const CliFixture other;
+  CHECK(other.Ask({"import", *this / "bag"})["added"] == 2);
+  CHECK(Json::diff(Contents(*this), Contents(other)) == Json::array());
 }
 
 TEST_CASE_FIXTURE(CachedFixture,

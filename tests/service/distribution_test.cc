@@ -78,6 +78,10 @@ TEST_CASE_FIXTURE(SitesFixture, "the table counts each sherd once, as confirmed 
   CHECK_HAS(Run({"proposals", "--csv"}).out, "catalog.farm,catalog.site\r\n");
   CHECK_HAS(Run({"decisions", "--csv"}).out, "'=A,y,<S>,x\r\n");
 
+  // That a0 is not of d0 contradicts the two confirmations, and the direct one holds.
+  Ask({"reject", "a0", "d0"});
+  CHECK_HAS(Run({"table", "--by", "site", "--sherds"}).out, "s0,d0,,confirmed");
+
   const Daemon daemon(*this);
   const HttpClient reader = Holder(*this, daemon, "visitor");
   CHECK(reader.Get("/api/table?by=farm").status == 400);

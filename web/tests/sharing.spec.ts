@@ -1,9 +1,9 @@
 // Designs by site, figures, and bags.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { readCsv } from "./archive";
+import { ostraca, readCsv } from "./archive";
 import { expect, test } from "./workbench";
 
 test(
@@ -59,7 +59,7 @@ test("tables, links and figures are the daemon's own files", async ({ app, archi
   expect(text).toMatch(/Confirmed: \(\d\) s001\. Proposed: \(\d\) s004/);
 });
 
-test("a bag is exported with what is ticked, and brings back what was removed", async ({
+test("a bag is exported with what is ticked, and fills another archive", async ({
   app,
   page,
   archive,
@@ -71,12 +71,15 @@ test("a bag is exported with what is ticked, and brings back what was removed", 
   await expect(page.getByText("the notes of decisions are left out")).toBeVisible();
   await app.expectAccessible();
   await page.getByLabel("Withheld columns and notes").check();
-  const saved = page.waitForEvent("download");
-  await app.button("Save the bag").click();
-  const buffer = readFileSync(await (await saved).path());
+  const buffer = readFileSync(await app.download(app.button("Save the bag")));
 
-  archive.run("remove", "s001");
+  await page.goto("about:blank");
+  await archive.stop();
+  rmSync(archive.root, { recursive: true });
+  ostraca("init", archive.root);
+  await archive.start();
+  await app.open("/");
   await app.add("Scans", { name: "bag.zip", mimeType: "application/zip", buffer });
-  await expect(page.getByText("1 added, 10 known. New: 1 decisions")).toBeVisible();
+  await expect(page.getByText("11 added, 0 known. New: 1 decisions")).toBeVisible();
   expect(archive.run("show", "s001").decisions).toMatchObject([{ note: "by the old mill" }]);
 });

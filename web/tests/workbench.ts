@@ -2,7 +2,8 @@
 
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Archive } from "./archive";
 
 export { expect };
@@ -64,9 +65,34 @@ export class WorkbenchPage {
   /** Returns the path of what was saved. */
   async export(what: RegExp) {
     await this.button("Export").click();
-    const saved = this.page.waitForEvent("download");
-    await this.page.getByRole("menuitem", { name: what }).click();
-    return (await saved).path();
+    return this.download(this.page.getByRole("menuitem", { name: what }));
+  }
+
+  /** Clicks what saves a file, and returns its path. */
+  async download(control: Locator) {
+    if (this.page.context().browser()?.browserType().name() === "chromium") {
+      const saved = this.page.waitForEvent("download");
+      await control.click();
+      return (await saved).path();
+    }
+    // Playwright does not hear of a stock Firefox's downloads, so this takes what the page hands it.
+    const handed = await this.page.evaluateHandle(() => {
+      const create = URL.createObjectURL.bind(URL);
+      const file = new Promise<Blob>((resolve) => {
+        URL.createObjectURL = (it) => {
+          resolve(it as Blob);
+          return create(it);
+        };
+      });
+      return { file };
+    });
+    await control.click();
+    const bytes = await handed.evaluate(async ({ file }) =>
+      [...new Uint8Array(await (await file).arrayBuffer())].join(),
+    );
+    const path = join(mkdtempSync(join(this.archive.folder, "saved-")), "file");
+    writeFileSync(path, Uint8Array.from(bytes.split(","), Number));
+    return path;
   }
 
   /** Likewise, for a figure. */
@@ -75,9 +101,7 @@ export class WorkbenchPage {
     await this.page.getByRole("menuitem", { name: what }).click();
     await this.page.getByLabel("Format").selectOption(format);
     if (format === "PNG") await this.page.getByLabel("Resolution").fill("300");
-    const saved = this.page.waitForEvent("download");
-    await this.button("Save the figure").click();
-    return (await saved).path();
+    return this.download(this.button("Save the figure"));
   }
 
   /** As a person does it: the second click comes once the page has answered the first. */
