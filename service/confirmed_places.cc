@@ -33,8 +33,9 @@ bool IsTurnedAlike(const LocalFrame& a, const LocalFrame& b) {
 }  // namespace
 
 void ShowConfirmedPlaces(const Context& context, const SavedRegion& saved,
-                         const QueryRegion& marked, const Scope& scope, SurfaceCandidates& hits) {
+                         const SimilarQuery& query, const Scope& scope, SurfaceCandidates& hits) {
   const Archive& archive = context.archive();
+  const QueryRegion& marked = query.sides.front();
   for (const std::uint64_t key : ListLinkedKeys(archive, saved.key)) {
     std::vector<DecisionView> decisions = DecidedOn(archive, saved.key, key);
     std::erase_if(decisions, [](const DecisionView& it) {
@@ -47,12 +48,13 @@ void ShowConfirmedPlaces(const Context& context, const SavedRegion& saved,
         !archive.HasValid(object, Artefact::kShape))
       continue;
     const SurfelPyramid pyramid = LoadPyramid(context, object);
-    const auto hit = std::ranges::find_if(hits, [&](const SurfaceCandidate& it) {
-      return it.found.key == object.key && IsAt(region,
-                                                pyramid.FromFile().ToFile(it.support.FromLocal(
-                                                    marked.support.ToLocal(marked.middle))),
-                                                it.support.radius / pyramid.header().scale);
-    });
+    const auto is_there = [&](std::uint64_t on, const LocalFrame& place) {
+      const cv::Vec3f middle = place.FromLocal(marked.support.ToLocal(marked.middle));
+      return on == object.key && IsAt(region, pyramid.FromFile().ToFile(middle), place.radius / pyramid.header().scale);
+    };
+    const auto is_example = [&](const StoredPlace& it) { return is_there(it.key, it.support); };
+    if (std::ranges::any_of(query.marked, is_example)) continue;
+    const auto hit = std::ranges::find_if(hits, [&](const SurfaceCandidate& it) { return is_there(it.found.key, it.support); });
     const std::string name = "region:" + region.name;
     const std::optional<Transform>& transform = decisions.back().transform;
     if (hit != hits.end() && !transform) continue;

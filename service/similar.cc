@@ -188,8 +188,7 @@ SimilarResult FindSimilar(const Context& context, const SimilarRequest& request)
   std::vector<SurfaceCandidate> hits =
       SearchSimilar(archive, query, scope, request.options, context.task());
   const std::size_t ranked = hits.size();
-  if (saved && !request.decided)
-    ShowConfirmedPlaces(context, *saved, query.sides.front(), scope, hits);
+  if (saved && !request.decided) ShowConfirmedPlaces(context, *saved, query, scope, hits);
   SimilarResult result{
       .query = record.id,
       .warnings = CoverageWarnings(

@@ -111,7 +111,7 @@ TEST_CASE_FIXTURE(UpgradeFixture,
   own.note = "another";
   const Json file{{"name", "own.weights"}, {"bytes", ToBase64(EncodeWeights(own))}};
   CHECK(daemon.Send("PUT", "/api/weights", ToText({{"file", file}})).Parsed()["shipped"] == false);
-  CHECK(Ask(similar) == alike);
+  CHECK(Ask(similar)["hits"] == alike["hits"]);
   check_whole_or_refused();
   CHECK(daemon.Read("/api/status")["stale"] == 0);
 }

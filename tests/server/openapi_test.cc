@@ -74,14 +74,14 @@ TEST_CASE_FIXTURE(CachedFixture, "the manual's Python example runs") {
   const std::string page = Read(OSTRACA_DOCS "/api.md");
   const std::size_t start = page.find("```python\n") + 10;
   Write("example.py", AsBytes(page.substr(start, page.find("```", start) - start)));
-  Write("found.ply", SherdFile(2, 1).bytes);
+  Write("found.ply", SherdFile(1, 1).bytes);
   const Daemon daemon(*this);
   const std::string token = Ask({"token", "add", "script", "--edit"})["token"];
   const Finished finished = Shell(fmt::format(
       "OSTRACA_URL=http://127.0.0.1:{} OSTRACA_TOKEN={} /usr/bin/python3 example.py found.ply",
       daemon.port, token));
-  CHECK_MESSAGE(finished.out.starts_with("1 d2 match\n"), finished.out, finished.err);
-  CHECK(Read("found-d2.pdf").starts_with("%PDF"));
+  CHECK_MESSAGE(finished.out.starts_with("1 d1 match\n"), finished.out, finished.err);
+  CHECK(Read("found-d1.pdf").starts_with("%PDF"));
 }
 
 }  // namespace ostraca
