@@ -14,8 +14,6 @@
 #include "base/permissions.h"
 
 namespace ostraca {
-namespace {
-
 namespace fs = std::filesystem;
 
 void WriteAll(const FileDescriptor& file, const fs::path& path, ByteView bytes) {
@@ -25,8 +23,6 @@ void WriteAll(const FileDescriptor& file, const fs::path& path, ByteView bytes) 
     bytes = bytes.subspan(static_cast<std::size_t>(written));
   }
 }
-
-}  // namespace
 
 bool IsOnNetworkFileSystem(const fs::path& path) {
   // NFS, SMB, CIFS, SMB2, NCP, Coda, AFS twice, 9P, Ceph, Lustre, GPFS and BeeGFS.
@@ -60,10 +56,16 @@ Bytes ReadFile(const fs::path& path, std::size_t max_bytes) {
   const FileDescriptor file(path, O_RDONLY);
   struct stat status{};
   if (fstat(file.get(), &status) != 0) FailOnFile("read", path);
-  Bytes bytes(std::min(max_bytes, static_cast<std::size_t>(status.st_size)));
+  return ReadAt(file, path, 0, std::min(max_bytes, static_cast<std::size_t>(status.st_size)));
+}
+
+Bytes ReadAt(const FileDescriptor& file, const fs::path& path, std::uint64_t offset,
+             std::size_t size) {
+  Bytes bytes(size);
   std::size_t filled = 0;
   while (filled < bytes.size()) {
-    const ssize_t got = read(file.get(), &bytes[filled], bytes.size() - filled);
+    const ssize_t got =
+        pread(file.get(), &bytes[filled], size - filled, static_cast<off_t>(offset + filled));
     if (got < 0) FailOnFile("read", path);
     if (got == 0) break;
     filled += static_cast<std::size_t>(got);

@@ -36,6 +36,13 @@ using TakePiece = std::function<void(ByteView)>;
 // Passes a file on piece by piece, in memory that does not depend on its size.
 void StreamFile(const std::filesystem::path& path, const TakePiece& take);
 
+// Up to `size` bytes from an offset; fewer if the file ends first.
+[[nodiscard]] Bytes ReadAt(const FileDescriptor& file, const std::filesystem::path& path,
+                           std::uint64_t offset, std::size_t size);
+
+// `path` is only for the message.
+void WriteAll(const FileDescriptor& file, const std::filesystem::path& path, ByteView bytes);
+
 // Makes missing folders on the way.
 void WriteFile(const std::filesystem::path& path, ByteView bytes);
 

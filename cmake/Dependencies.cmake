@@ -18,13 +18,14 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Torch REQUIRED)
 find_package(TIFF REQUIRED COMPONENTS CXX)
+find_package(tsl-robin-map REQUIRED)
 
 find_library(LIBCSV csv REQUIRED)
 
 
 find_package(PkgConfig REQUIRED)
-foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash libzip openblas pangocairo
-                poppler-glib rocksdb tinygltf tomlplusplus)
+foreach(package draco glib-2.0 libexif libhwy librsvg-2.0 libxxhash libzip libzstd openblas
+                pangocairo poppler-glib rocksdb tinygltf tomlplusplus)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 

@@ -8,7 +8,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/packaging)
 file(CREATE_LINK ../lib/ostraca/ostraca ${PROJECT_BINARY_DIR}/packaging/ostraca SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/packaging/ostraca DESTINATION bin)
 
-install(FILES config/settings.toml DESTINATION share/ostraca)
+install(FILES config/settings.toml config/extract.sbatch DESTINATION share/ostraca)
 install(FILES config/sysusers.conf DESTINATION lib/sysusers.d RENAME ostraca.conf)
 # The prefix is known only when it is installed.
 install(CODE "configure_file([[${PROJECT_SOURCE_DIR}/config/ostraca.service]]

@@ -20,9 +20,10 @@ endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
 # Designated initialisers leave members at their defaults on purpose. Without contraction into
-# fused multiply-adds, x86-64 and arm64 round alike.
+# fused multiply-adds, x86-64 and arm64 round alike. The last two let loops that are marked
+# `omp simd` be vectorised, branches included.
 add_compile_options(-Wall -Wextra -Wconversion -Werror -Wno-missing-field-initializers
-                    -ffp-contract=off -fno-math-errno)
+                    -ffp-contract=off -fno-math-errno -fopenmp-simd -fno-trapping-math)
 # The layers are static libraries, so a program loads only the shared libraries that it calls:
 # the image and mesh readers, which are slow to load, end up in the worker alone.
 add_link_options(LINKER:--as-needed)

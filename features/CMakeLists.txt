@@ -1,4 +1,4 @@
-ostraca_layer(features PUBLIC ostraca_io PRIVATE Eigen3::Eigen PkgConfig::openblas)
+ostraca_layer(features PUBLIC ostraca_io PRIVATE Eigen3::Eigen )
 
 # LibTorch insists on being loaded by whatever links it, so its users are a library apart.
 add_subdirectory(segmentation/network)

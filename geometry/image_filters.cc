@@ -14,21 +14,25 @@ cv::Mat1f Masked(const cv::Mat1f& image, const cv::Mat1b& mask) {
   return masked;
 }
 
-// A Gaussian times the offset, in sigmas, to the given power.
-cv::Mat1f MomentKernel(double sigma, int power) {
-  const int radius = cvCeil(3 * sigma);
-  cv::Mat1f kernel = cv::getGaussianKernel(2 * radius + 1, sigma, CV_32F);
-  for (int i = -radius; i <= radius; ++i) {
-    kernel(i + radius) *= static_cast<float>(std::pow(i / sigma, power));
-  }
-  return kernel;
+cv::Mat GaussianFilter(const cv::Mat& image, double sigma) {
+  const cv::Mat kernel = cv::getGaussianKernel(2 * cvCeil(3 * sigma) + 1, sigma, image.depth());
+  cv::Mat blurred;
+  cv::sepFilter2D(image, blurred, image.depth(), kernel, kernel, {-1, -1}, 0,
+                  cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
+  return blurred;
 }
 
-cv::Mat1f Moment(const cv::Mat1f& image, double sigma, int power_x, int power_y) {
-  cv::Mat1f moment;
-  cv::sepFilter2D(image, moment, CV_32F, MomentKernel(sigma, power_x), MomentKernel(sigma, power_y),
-                  {-1, -1}, 0, cv::BORDER_CONSTANT | cv::BORDER_ISOLATED);
-  return moment;
+// The sums of 1, x, y, xx, xy, yy, z, xz and yz over some pixels.
+using Moments = cv::Vec<double, 9>;
+
+// The height at a point of the least-squares plane. `damping` is a ridge term, for windows that see
+// only a sliver.
+float PlaneHeightAt(const Moments& sums, cv::Point2d at, double damping) {
+  const Moments means = sums * (1 / std::max(sums[0], 1e-12));
+  const auto [one, x, y, xx, xy, yy, z, xz, yz] = means.val;
+  const cv::Matx22d covariance(xx - x * x + damping, xy - x * y, xy - x * y, yy - y * y + damping);
+  const cv::Vec2d slope = covariance.inv() * cv::Vec2d(xz - x * z, yz - y * z);
+  return static_cast<float>(z + slope.dot({at.x - x, at.y - y}));
 }
 
 }  // namespace
@@ -39,7 +43,9 @@ cv::Mat1f MaskToWeights(const cv::Mat1b& mask) {
   return weights;
 }
 
-cv::Mat1f Blur(const cv::Mat1f& image, double sigma) { return Moment(image, sigma, 0, 0); }
+cv::Mat1f Blur(const cv::Mat1f& image, double sigma) {
+  return cv::Mat1f(GaussianFilter(image, sigma));
+}
 
 cv::Mat1f NormalizedConvolution(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
   return NormalizedConvolver(mask, sigma)(image);
@@ -53,24 +59,34 @@ cv::Mat1f NormalizedConvolver::operator()(const cv::Mat& image) const {
 }
 
 cv::Mat1f NormalizedConvolutionOrder1(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
-  const cv::Mat1f weights = MaskToWeights(mask);
-  const cv::Mat1f values = Masked(image, mask);
-  const cv::Mat1f total(cv::max(Blur(weights, sigma), 1e-12F));
-  const auto mean_of = [&](const cv::Mat1f& source, int power_x, int power_y) {
-    return cv::Mat1f(Moment(source, sigma, power_x, power_y) / total);
-  };
-  // Weighted least squares in each window, from its means and covariances.
-  constexpr float kDamping = 0.02F;  // Ridge term, for windows that see only a sliver.
-  const cv::Mat1f x = mean_of(weights, 1, 0);
-  const cv::Mat1f y = mean_of(weights, 0, 1);
-  const cv::Mat1f z = mean_of(values, 0, 0);
-  const cv::Mat1f xx(mean_of(weights, 2, 0) - x.mul(x) + kDamping);
-  const cv::Mat1f yy(mean_of(weights, 0, 2) - y.mul(y) + kDamping);
-  const cv::Mat1f xy(mean_of(weights, 1, 1) - x.mul(y));
-  const cv::Mat1f xz(mean_of(values, 1, 0) - x.mul(z));
-  const cv::Mat1f yz(mean_of(values, 0, 1) - y.mul(z));
-  const cv::Mat1f rise(x.mul(yy.mul(xz) - xy.mul(yz)) + y.mul(xx.mul(yz) - xy.mul(xz)));
-  return cv::Mat1f(z - rise / (xx.mul(yy) - xy.mul(xy)));
+  // The result is smooth, so it is found for blocks of pixels and interpolated, which is still
+  // exact for a plane. There is a ring of empty blocks around the image.
+  const int step = std::max(1, cvRound(sigma / 2.5));
+  cv::Mat_<Moments> sums(image.rows / step + 3, image.cols / step + 3, Moments());
+  for (int row = 0; row < image.rows; ++row) {
+    Moments* block = sums[row / step + 1] + 1;
+    for (int first = 0; first < image.cols; first += step, ++block) {
+      for (int column = first; column < std::min(first + step, image.cols); ++column) {
+        if (mask(row, column) == 0) continue;
+        const double x = column;
+        const double y = row;
+        const double z = image(row, column);
+        *block += Moments(1, x, y, x * x, x * y, y * y, z, x * z, y * z);
+      }
+    }
+  }
+  // Summing and interpolating add a quarter of a block squared to the window's variance.
+  sums = GaussianFilter(sums, std::sqrt(sigma * sigma - (step * step - 1) / 4.0) / step);
+  cv::Mat1f heights(sums.size());
+  for (cv::Point at; at.y < sums.rows; ++at.y) {
+    for (at.x = 0; at.x < sums.cols; ++at.x) {
+      const cv::Point2d centre =
+          (cv::Point2d(at) - cv::Point2d(0.5, 0.5)) * step - cv::Point2d(0.5, 0.5);
+      heights(at) = PlaneHeightAt(sums(at), centre, 0.02 * sigma * sigma);
+    }
+  }
+  cv::resize(heights, heights, {}, step, step, cv::INTER_LINEAR);
+  return heights(cv::Rect({step, step}, image.size())).clone();
 }
 
 cv::Mat1f DistanceFromEdge(const cv::Mat1b& mask) {

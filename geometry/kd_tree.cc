@@ -1,12 +1,15 @@
 #include "geometry/kd_tree.h"
 
 #include <nanoflann.hpp>
+#include <opencv2/core/utility.hpp>
 
 namespace ostraca {
 
 // The tree is its own nanoflann data set.
 struct KdTree::Tree {
-  explicit Tree(PointCloud cloud) : points(std::move(cloud)), index(3, *this) {}
+  static constexpr std::size_t kLeafPoints = 24;
+
+  explicit Tree(PointCloud cloud) : points(std::move(cloud)), index(3, *this, {kLeafPoints}) {}
 
   // NOLINTBEGIN(readability-identifier-naming): nanoflann chooses these names.
   [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
@@ -28,8 +31,8 @@ void KdTree::RadiusSearch(const cv::Vec3f& at, float radius, std::vector<Neighbo
 }
 
 void KdTree::Nearest(const cv::Vec3f& at, std::size_t count, std::vector<Neighbour>& found) const {
-  std::vector<std::uint32_t> indices(count);
-  std::vector<float> squares(count);
+  cv::AutoBuffer<std::uint32_t, 32> indices(count);
+  cv::AutoBuffer<float, 32> squares(count);
   found.resize(tree_->index.knnSearch(at.val, count, indices.data(), squares.data()));
   for (std::size_t i = 0; i < found.size(); ++i) found[i] = {indices[i], squares[i]};
 }

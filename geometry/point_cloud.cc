@@ -1,13 +1,16 @@
 #include "geometry/point_cloud.h"
 
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
+#include <random>
 
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
+#include "geometry/radius_graph.h"
 #include "geometry/voxel_grid.h"
 
 namespace ostraca {
@@ -26,8 +29,12 @@ std::uint64_t KeyAt(const cv::Vec3f& point, float side) {
 
 VoxelSums SumByVoxel(const PointCloud& cloud, float side) {
   VoxelSums sums;
+  std::uint64_t last_key = UINT64_MAX;
+  cv::Vec4d* sum = nullptr;  // Of that voxel, which the next point of a scan is often in too.
   for (const cv::Vec3f& point : cloud) {
-    sums.FindOrInsert(KeyAt(point, side)) += cv::Vec4d(point[0], point[1], point[2], 1);
+    const std::uint64_t key = KeyAt(point, side);
+    if (std::exchange(last_key, key) != key || sum == nullptr) sum = &sums.FindOrInsert(key);
+    *sum += cv::Vec4d(point[0], point[1], point[2], 1);
   }
   return sums;
 }
@@ -42,18 +49,18 @@ PointCloud Centroids(const VoxelSums& sums) {
 // For each point, the cluster that it reaches by steps of at most `step_mm`. Fills in `clusters`.
 std::vector<std::uint32_t> LabelClusters(const PointCloud& cloud, float step_mm,
                                          std::vector<PointCloud>& clusters) {
-  const KdTree tree(cloud);
+  const RadiusGraph graph(cloud, step_mm);
   std::vector<std::uint32_t> labels(cloud.size(), UINT32_MAX);
-  std::vector<KdTree::Neighbour> neighbours;
   for (std::size_t seed = 0; seed < cloud.size(); ++seed) {
     if (labels[seed] != UINT32_MAX) continue;
     labels[seed] = static_cast<std::uint32_t>(clusters.size());
-    PointCloud& cluster = clusters.emplace_back(PointCloud{cloud[seed]});
-    for (std::size_t i = 0; i < cluster.size(); ++i) {
-      tree.RadiusSearch(cluster[i], step_mm, neighbours);
-      for (const auto& [neighbour, distance] : neighbours) {
+    PointCloud& cluster = clusters.emplace_back();
+    for (std::vector members{seed}; cluster.size() < members.size();) {
+      const std::size_t member = members[cluster.size()];
+      cluster.push_back(cloud[member]);
+      for (const std::uint32_t neighbour : graph.Of(member)) {
         if (std::exchange(labels[neighbour], labels[seed]) == UINT32_MAX)
-          cluster.push_back(cloud[neighbour]);
+          members.push_back(neighbour);
       }
     }
   }
@@ -71,7 +78,12 @@ Axes ComputeAxes(const std::vector<Point>& points) {
     const cv::Vec3d offset = cv::Vec3d(point) - axes.mean;
     scatter += offset * offset.t();
   }
-  cv::eigen(scatter * (1 / count), axes.variances, axes.rows);
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+  solver.computeDirect(Eigen::Matrix3d(std::data(scatter.val)) / count);
+  for (int i = 0; i < 3; ++i) {
+    axes.variances[i] = solver.eigenvalues()[2 - i];
+    for (int j = 0; j < 3; ++j) axes.rows(i, j) = solver.eigenvectors()(j, 2 - i);
+  }
   return axes;
 }
 
@@ -101,8 +113,7 @@ cv::Vec3d MedianPoint(const RawSurface& surface) {
   return median;
 }
 
-double MeasureLength(const RawSurface& surface) {
-  const cv::Vec3d median = MedianPoint(surface);
+double MeasureLength(const RawSurface& surface, const cv::Vec3d& median) {
   std::vector<cv::Vec3d> offsets;
   std::vector<double> distances;
   const std::size_t step = SamplingStride(surface.points.size(), 100'000);
@@ -110,7 +121,7 @@ double MeasureLength(const RawSurface& surface) {
     offsets.push_back(cv::Vec3d(surface.points[i].data()) - median);
     distances.push_back(cv::norm(offsets.back()));
   }
-  const double max_distance = 3 * Quantile(distances, 0.98);
+  const double max_distance = 3 * Quantile(std::move(distances), 0.98);
   std::erase_if(offsets, [&](const cv::Vec3d& offset) { return cv::norm(offset) > max_distance; });
   const cv::Vec3d longest(ComputeAxes(offsets).rows.val);
   std::vector<double> along(offsets.size());
@@ -184,14 +195,24 @@ PointCloud VoxelDownsample(const PointCloud& cloud, float voxel_mm) {
 float EstimateSpacing(const PointCloud& cloud) {
   // Enough neighbours to span the gap between the lines of a line scanner.
   constexpr std::size_t kNeighbours = 24;
-  const KdTree tree(cloud);
+  // A large cloud is thinned at random, which keeps its density known, since the tree is slow to
+  // build. More thinning than this would let a neighbourhood reach a sherd's other side.
+  const std::size_t thinning = std::clamp<std::size_t>(cloud.size() / 8000, 1, 16);
+  std::minstd_rand random;  // NOLINT(*-msc32-c,*-msc51-cpp,*-random-generator-seed): repeatable.
+  PointCloud kept;
+  std::ranges::copy_if(cloud, std::back_inserter(kept),
+                       [&](const cv::Vec3f& /*point*/) { return random() % thinning == 0; });
+  const KdTree tree(kept);
   std::vector<KdTree::Neighbour> found;
-  std::vector<float> spacings;
-  for (std::size_t i = 0; i < cloud.size(); i += SamplingStride(cloud.size(), 2000)) {
-    tree.Nearest(cloud[i], kNeighbours, found);
-    spacings.push_back(std::sqrt(std::numbers::pi_v<float> * found.back().second / kNeighbours));
+  std::vector<float> areas;
+  for (std::size_t i = 0; i < kept.size(); i += SamplingStride(kept.size(), 700)) {
+    tree.Nearest(kept[i], kNeighbours, found);
+    areas.push_back(std::numbers::pi_v<float> * found.back().second);
   }
-  return Quantile(spacings, 0.5);
+  // Among random points, the median circle through the nth nearest has room for n - 1/3 others.
+  const float points =
+      thinning > 1 ? static_cast<float>(thinning) * (kNeighbours - 4.0F / 3) : kNeighbours;
+  return std::sqrt(Quantile(areas, 0.5) / points);
 }
 
 Clusters::Clusters(const PointCloud& cloud, float spacing_mm) : labels_(cloud.size()) {

@@ -50,7 +50,10 @@ struct Normalization {
 [[nodiscard]] cv::Vec3d MedianPoint(const RawSurface& surface);
 
 // The extent along the first principal axis, in the file's units, ignoring outliers.
-[[nodiscard]] double MeasureLength(const RawSurface& surface);
+[[nodiscard]] double MeasureLength(const RawSurface& surface, const cv::Vec3d& median);
+[[nodiscard]] inline double MeasureLength(const RawSurface& surface) {
+  return MeasureLength(surface, MedianPoint(surface));
+}
 
 // The `index`th point of an even sampling of a triangle, as barycentric weights of its second and
 // third vertices. Point 0 is the centroid.

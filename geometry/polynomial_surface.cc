@@ -12,15 +12,13 @@ namespace {
 
 constexpr double kSigmasPerMedianDeviation = 1.4826;
 
-// The `order`th derivative of 1, t, t^2, ...
-cv::Vec<float, PolynomialSurface::kMaxDegree + 1> Powers(float t, int order) {
-  cv::Vec<float, PolynomialSurface::kMaxDegree + 1> powers;
-  float power = 1;
-  for (int i = order; i <= PolynomialSurface::kMaxDegree; ++i, power *= t) {
-    powers[i] = power;
-    for (int k = 0; k < order; ++k) powers[i] *= static_cast<float>(i - k);
-  }
-  return powers;
+// The derivative of this order of 1, t, t^2, ...
+template <int kOrder>
+[[gnu::always_inline]] inline cv::Vec<float, PolynomialSurface::kMaxDegree + 1> Powers(float t) {
+  static_assert(PolynomialSurface::kMaxDegree == 4);
+  if (kOrder == 0) return {1, t, t * t, t * t * t, t * t * t * t};
+  if (kOrder == 1) return {0, 1, 2 * t, 3 * t * t, 4 * t * t * t};
+  return {0, 0, 2, 6 * t, 12 * t * t};
 }
 
 }  // namespace
@@ -40,8 +38,8 @@ PolynomialSurface::PolynomialSurface(const PointCloud& points, int degree) {
   Eigen::MatrixXd basis(std::ssize(points), std::ssize(terms));
   Eigen::VectorXd heights(basis.rows());
   for (Eigen::Index row = 0; const cv::Vec3f& point : points) {
-    const auto xs = Powers((point[0] - centre_[0]) / radius_, 0);
-    const auto ys = Powers((point[1] - centre_[1]) / radius_, 0);
+    const auto xs = Powers<0>((point[0] - centre_[0]) / radius_);
+    const auto ys = Powers<0>((point[1] - centre_[1]) / radius_);
     for (Eigen::Index column = 0; const auto& [i, j] : terms) basis(row, column++) = xs[i] * ys[j];
     heights(row++) = point[2];
   }
@@ -69,11 +67,32 @@ PolynomialSurface::PolynomialSurface(const PointCloud& points, int degree) {
   }
 }
 
-float PolynomialSurface::Derivative(float x, float y, int order_x, int order_y) const {
-  float value = Powers((x - centre_[0]) / radius_, order_x)
-                    .dot(coefficients_ * Powers((y - centre_[1]) / radius_, order_y));
-  for (int i = 0; i < order_x + order_y; ++i) value /= radius_;
+template <int kOrderX, int kOrderY>
+[[gnu::always_inline]] inline float PolynomialSurface::Derivative(float x, float y) const {
+  const float scale = 1 / radius_;
+  const auto xs = Powers<kOrderX>((x - centre_[0]) * scale);
+  const auto ys = Powers<kOrderY>((y - centre_[1]) * scale);
+  float value = 0;
+#pragma GCC unroll 5
+  for (int i = kOrderX; i <= kMaxDegree; ++i) {
+    float along = 0;
+#pragma GCC unroll 5
+    for (int j = kOrderY; i + j <= kMaxDegree; ++j) along += coefficients_(i, j) * ys[j];
+    value += along * xs[i];
+  }
+  for (int i = 0; i < kOrderX + kOrderY; ++i) value *= scale;
   return value;
+}
+
+float PolynomialSurface::Height(float x, float y) const { return Derivative<0, 0>(x, y); }
+
+cv::Vec2f PolynomialSurface::Slope(float x, float y) const {
+  return {Derivative<1, 0>(x, y), Derivative<0, 1>(x, y)};
+}
+
+cv::Matx22f PolynomialSurface::Hessian(float x, float y) const {
+  const float mixed = Derivative<1, 1>(x, y);
+  return {Derivative<2, 0>(x, y), mixed, mixed, Derivative<0, 2>(x, y)};
 }
 
 }  // namespace ostraca

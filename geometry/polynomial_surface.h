@@ -18,20 +18,16 @@ class PolynomialSurface {
   // with Geman-McClure weights.
   PolynomialSurface(const PointCloud& points, int degree);
 
-  [[nodiscard]] float Height(float x, float y) const { return Derivative(x, y, 0, 0); }
-  [[nodiscard]] cv::Vec2f Slope(float x, float y) const {
-    return {Derivative(x, y, 1, 0), Derivative(x, y, 0, 1)};
-  }
-  [[nodiscard]] cv::Matx22f Hessian(float x, float y) const {
-    const float mixed = Derivative(x, y, 1, 1);
-    return {Derivative(x, y, 2, 0), mixed, mixed, Derivative(x, y, 0, 2)};
-  }
+  [[nodiscard]] float Height(float x, float y) const;
+  [[nodiscard]] cv::Vec2f Slope(float x, float y) const;
+  [[nodiscard]] cv::Matx22f Hessian(float x, float y) const;
 
   // The residuals' standard deviation, estimated from their median absolute value.
   [[nodiscard]] float scatter_mm() const { return scatter_mm_; }
 
  private:
-  [[nodiscard]] float Derivative(float x, float y, int order_x, int order_y) const;
+  template <int kOrderX, int kOrderY>
+  [[nodiscard]] float Derivative(float x, float y) const;
 
   // The coefficient of x^i y^j is at (i, j), for coordinates moved and scaled to about -1 to 1.
   cv::Matx<float, kMaxDegree + 1, kMaxDegree + 1> coefficients_;

@@ -1,5 +1,7 @@
 #include "geometry/sim3.h"
 
+#include <Eigen/LU>
+#include <Eigen/SVD>
 #include <opencv2/core.hpp>
 
 namespace ostraca {
@@ -28,14 +30,17 @@ std::optional<Sim3> EstimateSim3(std::span<const PointPair> pairs, bool reflects
     variance += pair.weight * SquaredNorm(pair.from - from);
     covariance += (pair.to - to) * pair.weight * (pair.from - from).t();
   }
-  cv::Matx31f values;
-  cv::Matx33f left;
-  cv::Matx33f right;
-  cv::SVD::compute(covariance, values, left, right);
+  using Matrix = Eigen::Matrix<float, 3, 3, Eigen::RowMajor>;
+  const Eigen::JacobiSVD<Matrix> svd(Matrix(std::data(covariance.val)),
+                                     Eigen::ComputeFullU | Eigen::ComputeFullV);
+  if (svd.info() != Eigen::Success) return std::nullopt;
+  const Eigen::Vector3f& values = svd.singularValues();
   if (!(values(1) > 1e-3F * values(0))) return std::nullopt;
-  const float sign = (cv::determinant(left * right) < 0) == reflects ? 1 : -1;
-  const cv::Matx33f linear = left * cv::Matx33f::diag({1, 1, sign}) * right *
-                             ((values(0) + values(1) + sign * values(2)) / variance);
+  const bool is_improper = svd.matrixU().determinant() * svd.matrixV().determinant() < 0;
+  const Eigen::Vector3f signs(1, 1, is_improper == reflects ? 1 : -1);
+  const Matrix product = svd.matrixU() * signs.asDiagonal() * svd.matrixV().transpose() *
+                         (values.dot(signs) / variance);
+  const cv::Matx33f linear(product.data());
   return Sim3{linear, to - linear * from};
 }
 

@@ -56,4 +56,10 @@ PointCloud CopyPositions(const Surfels& surfels) {
   return cloud;
 }
 
+PointCloud CopyNormals(const Surfels& surfels) {
+  PointCloud normals(surfels.size());
+  std::ranges::transform(surfels, normals.begin(), &Surfel::normal);
+  return normals;
+}
+
 }  // namespace ostraca

@@ -90,5 +90,6 @@ class SurfelGrid {
 [[nodiscard]] Surfels DownsampleSurfels(const Surfels& surfels, int level);
 
 [[nodiscard]] PointCloud CopyPositions(const Surfels& surfels);
+[[nodiscard]] PointCloud CopyNormals(const Surfels& surfels);
 
 }  // namespace ostraca

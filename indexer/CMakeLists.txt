@@ -1,4 +1,4 @@
-ostraca_layer(indexer PUBLIC ostraca_matching ostraca_store)
+ostraca_layer(indexer PUBLIC ostraca_matching ostraca_store PRIVATE PkgConfig::libxxhash)
 
 # A separate library, which keeps LibTorch and the image readers out of the main program.
 add_library(ostraca_extractor STATIC extractor.cc)

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "base/binary.h"
 #include "base/clock.h"
 #include "base/parallel.h"
 #include "base/remedy.h"
@@ -25,6 +26,7 @@ struct Pending {
   Version version;
   std::vector<NamedBytes> appearance;  // Sidecars that the worker does not need.
   std::vector<Features> extracted;     // Empty if the file seemed to need no extraction.
+  std::optional<PackedFeatures> packed;
 };
 
 Ingested ResultFromError(const Error& error) {
@@ -45,27 +47,21 @@ class Ingester {
 
   // Safe to call from several threads. Commit checks again, after earlier files are stored.
   Pending Prepare(Incoming incoming) {
-    const Format format =
-        DetectAcceptedFormat(options_.collection, incoming.file.name, options_.settings);
-    const ScanOptions settings = RelevantOptions(options_.settings, options_.collection, format);
-    std::vector<NamedBytes>& companions = incoming.file.companions;
-    const auto appearance = std::ranges::stable_partition(
-        companions, [](const NamedBytes& it) { return !IsAppearanceFile(it.name); });
-    Pending pending{.version = {.original = Original::Of(incoming.file),
+    ExtractRequest request = MakeExtractRequest(std::move(incoming.file), options_);
+    Pending pending{.version = {.original = Original::Of(request.file),
                                 .added_as = ValidId(incoming.id),
                                 .added_at = UtcText(),
                                 .source = incoming.source,
-                                .added_with = settings,
-                                .settings = settings}};
+                                .added_with = request.settings,
+                                .settings = request.settings}};
+    std::vector<NamedBytes>& companions = request.file.companions;
+    const auto appearance = std::ranges::stable_partition(
+        companions, [](const NamedBytes& it) { return !IsAppearanceFile(it.name); });
     std::ranges::move(appearance, std::back_inserter(pending.appearance));
     companions.erase(appearance.begin(), appearance.end());
-    pending.request = {
-        .file = std::move(incoming.file),
-        .collection = options_.collection,
-        .settings = settings,
-        .mode = options_.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything,
-        .all_pages = true};
-    if (IsNew(CheckAdmission(pending.version))) pending.extracted = Extract(pending.request);
+    pending.request = std::move(request);
+    pending.packed = std::move(incoming.packed);
+    if (IsNew(CheckAdmission(pending.version))) Extract(pending);
     return pending;
   }
 
@@ -80,7 +76,7 @@ class Ingester {
       admission = CheckAdmission(pending.version);
       if (IsNew(admission) && pending.extracted.empty()) {
         lock.unlock();
-        pending.extracted = Extract(pending.request);
+        Extract(pending);
         lock.lock();
         admission = CheckAdmission(pending.version);
       }
@@ -126,10 +122,16 @@ class Ingester {
     return admission.outcome == Outcome::kAdded || admission.outcome == Outcome::kReplaced;
   }
 
-  std::vector<Features> Extract(const ExtractRequest& request) {
-    std::vector<Features> extracted = workers_.Extract(request, task_);
-    RequireHonoured(request.settings, extracted);
-    return extracted;
+  void Extract(Pending& pending) {
+    const ExtractRequest& request = pending.request;
+    const std::optional<PackedFeatures> packed = std::exchange(pending.packed, {});
+    const bool is_packed = packed && request.collection == Collection::kObjects &&
+                           packed->stamp == archive_.Stamp(Kind::kSherd) &&
+                           packed->key == PackKey(pending.version.original, request.settings);
+    pending.extracted =
+        is_packed ? FromBinary<std::vector<Features>>(std::string(AsText(packed->features)))
+                  : workers_.Extract(request, task_);
+    RequireHonoured(request.settings, pending.extracted);
   }
 
   Admission CheckAdmission(const Version& version) {
@@ -179,6 +181,15 @@ class Ingester {
 };
 
 }  // namespace
+
+ExtractRequest MakeExtractRequest(SourceFile file, const IngestOptions& options) {
+  const Format format = DetectAcceptedFormat(options.collection, file.name, options.settings);
+  return {.file = std::move(file),
+          .collection = options.collection,
+          .settings = RelevantOptions(options.settings, options.collection, format),
+          .mode = options.dry_run ? ExtractionMode::kPattern : ExtractionMode::kEverything,
+          .all_pages = true};
+}
 
 void Ingest(Archive& archive, Workers& workers, const IngestBatch& batch,
             const IngestOptions& options, const TaskContext& task) {

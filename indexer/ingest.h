@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/task_context.h"
+#include "indexer/pack.h"
 #include "indexer/workers.h"
 #include "io/source.h"
 #include "store/archive.h"
@@ -18,7 +20,9 @@ struct Incoming {
   std::string id;      // The id to store it under.
   std::string source;  // The path that it was read from.
   SourceFile file;
-  OSTRACA_FIELDS(id, source, file)
+  // Used in place of extraction if it was made from this file, as the archive would make it.
+  std::optional<PackedFeatures> packed;
+  OSTRACA_FIELDS(id, source, file, packed)
 };
 
 struct IngestOptions {
@@ -58,6 +62,9 @@ struct IngestBatch {
   std::function<void(const Version&)> validate;
   bool completes = false;  // Each file replaces an unfinished copy of itself.
 };
+
+// What a worker is asked for a file that is to be added. Throws if its format is not accepted.
+[[nodiscard]] ExtractRequest MakeExtractRequest(SourceFile file, const IngestOptions& options);
 
 // Extracts the files in parallel and stores them in order, each in a commit of its own. Only
 // cancelling or a failure of the archive itself stops the batch. Other threads may write meanwhile.

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <malloc.h>
 #include <exception>
 #include <new>
 #include <thread>
@@ -43,6 +44,9 @@ WorkerReply HandleRequest(const ExtractRequest& request, const Segmenter& segmen
 int main() {  // NOLINT(bugprone-exception-escape): the parent reports a worker that dies.
   using ostraca::kWorkerSocket;
   ostraca::KeepLibrariesSerial();
+  // Each file needs many large, brief buffers, which would each be mapped and cleared anew.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   ostraca::ExitWithParent();
   const auto weights = ostraca::ReceiveMessage<ostraca::Weights>(kWorkerSocket);
   if (!weights) return 1;

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -16,6 +17,7 @@
 
 #include "base/files.h"
 #include "base/owned.h"
+#include "base/priority.h"
 #include "indexer/channel.h"
 
 namespace ostraca {
@@ -98,6 +100,8 @@ class Workers::Process {
            ResidentMib() < std::min<std::uint64_t>(1024, memory_limit_mib_ / 2);
   }
 
+  const int niceness = Niceness();
+
  private:
   // RLIMIT_AS is no substitute: the libraries reserve far more than they use.
   [[nodiscard]] std::uint64_t ResidentMib() const {
@@ -156,10 +160,16 @@ std::vector<Features> Workers::Extract(const ExtractRequest& request, const Task
 std::vector<Features> Workers::ExtractOnce(const ExtractRequest& request, const TaskContext& task) {
   std::unique_ptr<Process> process;
   if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
-    process = std::move(idle_.back());
-    idle_.pop_back();
+    // A worker has the priority of the thread that started it. One of another priority is replaced,
+    // unless it is the last, which is kept for the other sort of caller.
+    auto found = std::ranges::find(idle_, Niceness(), &Process::niceness);
+    if (found == idle_.end() && idle_.size() > 1) found = idle_.begin();
+    if (found != idle_.end()) {
+      process = std::move(*found);
+      idle_.erase(found);
+    }
   }
-  if (!process || !process->IsReusable()) {
+  if (!process || process->niceness != Niceness() || !process->IsReusable()) {
     process = std::make_unique<Process>(options_);
     process->Send(weights_);
   }

@@ -62,6 +62,8 @@ AddResult AddFiles(Context& context, AddRequest request) {
   for (Incoming& incoming : request.files) {
     if (!incoming.source.empty() && context.caller().role != Role::kOwner)
       Fail(ErrorKind::kForbidden, "a request cannot name a path on the server as a file's source");
+    if (incoming.packed && context.caller().role != Role::kOwner)
+      Fail(ErrorKind::kForbidden, "a request cannot bring features of its own");
     const fs::path name = paths.emplace_back(ValidText("a file's name", incoming.file.name, 1000));
     incoming.file.name = name.filename();
     if (incoming.id.empty()) incoming.id = name.parent_path() / name.stem();

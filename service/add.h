@@ -21,7 +21,7 @@ struct AddedFile {
 
 struct AddRequest {
   // An id that is left empty is the file's name without its extension. Only the archive's owner may
-  // say where a file came from.
+  // say where a file came from, or bring its features.
   std::vector<Incoming> files;
   IngestOptions options;
   OSTRACA_FIELDS(files, options)

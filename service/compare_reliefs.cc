@@ -6,7 +6,7 @@
 
 #include "base/parallel.h"
 #include "features/surface/best_view.h"
-#include "features/surface/normal_map.h"
+#include "features/surface/mean_normal.h"
 #include "geometry/triangulate.h"
 #include "io/writers.h"
 #include "matching/surface/deviation.h"

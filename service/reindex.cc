@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/priority.h"
 #include "base/text.h"
 #include "indexer/missing_sources.h"
 #include "indexer/reextract.h"
@@ -91,9 +92,7 @@ ReindexResult MakeReport(const Context& context, const ReindexRun& run,
   return result;
 }
 
-}  // namespace
-
-ReindexResult Reindex(Context& context, const ReindexRequest& request) {
+ReindexResult RunReindex(Context& context, const ReindexRequest& request) {
   Archive& archive = context.archive();
   const TaskContext& task = context.task();
   if (IsPurgeOwed(archive)) PurgeDeleted(archive, task);
@@ -120,6 +119,14 @@ ReindexResult Reindex(Context& context, const ReindexRequest& request) {
   return MakeReport(
       reader, run,
       is_resumed ? LoadAllProposals(reader.archive()) : LoadProposals(reader.archive(), sherds));
+}
+
+}  // namespace
+
+ReindexResult Reindex(Context& context, const ReindexRequest& request) {
+  const auto run = [&] { return RunReindex(context, request); };
+  // A daemon's searches come first.
+  return context.options().daemon ? AtLowPriority(run) : run();
 }
 
 ReindexResult ShowReport(const Context& context, const ReportRequest& request) {

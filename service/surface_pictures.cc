@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "features/surface/mean_normal.h"
 #include "features/surface/normal_map.h"
 #include "io/png.h"
 #include "render/layout.h"
@@ -29,8 +30,9 @@ SplatRenderer MakeRenderer(const HitView& view, int side_px = 330) {
   const QueryRegion& region = *view.region;
   const LocalFrame& support = view.support;
   const int own_level = region.LevelFor(kPxPerRadius);
-  const NormalMap footprint = RenderNormalMap(region.Marked(own_level), LevelSpacing(own_level),
-                                              region.support, kPxPerRadius, region.extent + 0.2F);
+  const NormalMap footprint =
+      RenderNormalMap(SurfelBall::Of(region.Marked(own_level)), LevelSpacing(own_level),
+                      region.support, kPxPerRadius, region.extent + 0.2F);
   const float extent = 1.25F * region.extent;
   const int level =
       view.pyramid.LevelFor(3 * extent * support.radius / static_cast<float>(side_px));

@@ -44,7 +44,7 @@ Keypoint UnpackKeypoint(VectorId id) {
 Vectors LoadVectors(const Archive& archive, DescriptorType type, std::uint64_t serial) {
   const auto first = static_cast<VectorId>(serial << kSerialShift);
   if (type == DescriptorType::kPattern) {
-    const auto [keypoints, codes] = archive.features().LoadPattern(serial).local_features;
+    const auto [keypoints, codes] = archive.features().LoadLocalFeatures(serial);
     std::vector<VectorId> ids;
     ids.reserve(keypoints.size());
     for (const Keypoint& keypoint : keypoints) ids.push_back(first + PackKeypoint(keypoint));

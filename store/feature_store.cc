@@ -7,12 +7,13 @@
 #include "base/error.h"
 #include "store/disk/keys.h"
 #include "store/match_graph.h"
+#include "store/stored_features.h"
 
 namespace ostraca {
 namespace {
 
-// The stored names are "tracing" for the segmentation, "skin" for the pyramid's header, and
-// "places" for the pages of surface keypoints.
+// The stored names are "tracing" for the segmentation, "skin" for the pyramid's header, "ridges"
+// for a pattern's local features, and "places" for the pages of surface keypoints.
 constexpr int kKeypointsPerPage = 64;
 
 template <class T>
@@ -26,11 +27,24 @@ T Load(const Database& database, const std::string& key) {
 }  // namespace
 
 Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
-  return Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(DescriptorType::kPattern)));
+  auto pattern =
+      Load<Pattern>(database_, keys::OfFeatures(serial, NameOf(DescriptorType::kPattern)));
+  pattern.local_features = LoadLocalFeatures(serial);
+  return pattern;
+}
+
+LocalFeatures FeatureStore::LoadLocalFeatures(std::uint64_t serial) const {
+  return Load<LocalFeatures>(database_, keys::OfFeatures(serial, "ridges"));
 }
 
 CurveSegmentation FeatureStore::LoadSegmentation(std::uint64_t serial) const {
-  return Load<CurveSegmentation>(database_, keys::OfFeatures(serial, "tracing"));
+  const auto [height, restored, curves] =
+      Load<StoredSegmentation>(database_, keys::OfFeatures(serial, "tracing"));
+  CurveSegmentation segmentation = LoadSkeleton(serial);
+  segmentation.height_map.height = height.Restore();
+  segmentation.restored = restored.Restore();
+  segmentation.curves = cv::Mat(curves.Decompress());
+  return segmentation;
 }
 
 CurveSegmentation FeatureStore::LoadSkeleton(std::uint64_t serial) const {
@@ -60,11 +74,11 @@ Keypoints3d FeatureStore::LoadKeypoints(std::uint64_t serial) const {
 }
 
 Descriptors FeatureStore::LoadBackground(std::uint64_t serial) const {
-  return Load<Descriptors>(database_, keys::OfFeatures(serial, "background"));
+  return Load<StoredDescriptors>(database_, keys::OfFeatures(serial, "background")).Restore();
 }
 
 Descriptors FeatureStore::LoadDescriptors(std::uint64_t serial, DescriptorType type) const {
-  return Load<Descriptors>(database_, keys::OfFeatures(serial, NameOf(type)));
+  return Load<StoredDescriptors>(database_, keys::OfFeatures(serial, NameOf(type))).Restore();
 }
 
 SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
@@ -86,19 +100,22 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
     edits.push_back({ColumnFamily::kDerived, keys::OfPage(serial, name, page), ToBinary(value)});
   };
   const CurveSegmentation& segmentation = features.extracted.segmentation;
-  put("tracing", segmentation);
-  if (features.pattern) {
-    put("skeleton", CurveSegmentation{.height_map = {.mask = segmentation.height_map.mask},
-                                      .skeleton = segmentation.skeleton});
-    put(NameOf(DescriptorType::kPattern), *features.pattern);
+  put("tracing", StoredSegmentation{StoredImage::Of(segmentation.height_map.height, kHeightSteps),
+                                    StoredImage::Of(segmentation.restored, kRestoredSteps),
+                                    CompressedMatrix::Of(cv::Mat(segmentation.curves))});
+  put("skeleton", CurveSegmentation{.height_map = {.mask = segmentation.height_map.mask},
+                                    .skeleton = segmentation.skeleton});
+  if (std::optional<Pattern> pattern = features.pattern) {
+    put("ridges", std::exchange(pattern->local_features, {}));
+    put(NameOf(DescriptorType::kPattern), *pattern);
   }
   if (features.extracted.findings.kind == Kind::kDesign) return;
   const SurfaceFeatures none;
   const SurfaceFeatures& shape = features.extracted.shape ? *features.extracted.shape : none;
   put("skin", shape.header);
-  put(NameOf(DescriptorType::kPatches), shape.patches);
-  put(NameOf(DescriptorType::kSpectra), shape.spectra);
-  put("background", shape.background);
+  put(NameOf(DescriptorType::kPatches), StoredDescriptors::Of(shape.patches));
+  put(NameOf(DescriptorType::kSpectra), StoredDescriptors::Of(shape.spectra));
+  put("background", StoredDescriptors::Of(shape.background));
   for (std::size_t tile = 0; tile < shape.tiles.size(); ++tile)
     put_page("tile", tile, shape.tiles[tile]);
   for (int first = 0; first < shape.keypoints.rows; first += kKeypointsPerPage) {

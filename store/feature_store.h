@@ -15,8 +15,10 @@ class FeatureStore {
   explicit FeatureStore(Database database) : database_(std::move(database)) {}
 
   [[nodiscard]] Pattern LoadPattern(std::uint64_t serial) const;
+  // Only the pattern's keypoints and descriptors.
+  [[nodiscard]] LocalFeatures LoadLocalFeatures(std::uint64_t serial) const;
   [[nodiscard]] CurveSegmentation LoadSegmentation(std::uint64_t serial) const;
-  // Only the segmentation's mask and skeleton, which are a twentieth of its size.
+  // Only the segmentation's mask and skeleton, which are quick to read.
   [[nodiscard]] CurveSegmentation LoadSkeleton(std::uint64_t serial) const;
   // The pyramid reads its tiles on demand, and keeps the database open while it lives.
   [[nodiscard]] SurfelPyramid LoadPyramid(std::uint64_t serial) const;

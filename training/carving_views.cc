@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/parallel.h"
-#include "features/surface/normal_map.h"
+#include "features/surface/mean_normal.h"
 #include "features/surface/patch_input.h"
 #include "synthetic/noise.h"
 
@@ -34,7 +34,7 @@ FeatureMap RenderNear(const SimulatedCarving& carving, const View& view, Random&
       LocalFrame{Frame::Facing(at, cv::normalize(MeanNormal(few, at, radius, {0, 0, 1}) + tilt)),
                  radius}
           .Rotated(static_cast<float>(view.rotation_rad + random.Normal(0.08)));
-  return RenderPatch(surfels, SimulatedCarving::kSpacingRadii,
+  return RenderPatch(SurfelBall::Of(surfels), SimulatedCarving::kSpacingRadii,
                      view.is_mirrored ? support.Mirrored() : support);
 }
 

@@ -5,14 +5,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <set>
 
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/progress.h"
+#include "features/versions.h"
 #include "indexer/walk.h"
 #include "indexer/whole_file.h"
 #include "service/holds.h"
+#include "service/weights.h"
 
 namespace ostraca {
 namespace {
@@ -92,7 +95,9 @@ void AddThroughDaemon(Client& client, const std::vector<std::string>& paths, con
     for (std::size_t bytes = 0; first + refusals.size() < paths.size() &&
                                 request.files.size() < max_files && bytes < kBatchBytes;) {
       try {
-        const SourceFile& file = request.files.emplace_back(load(first + refusals.size())).file;
+        const Incoming& incoming = request.files.emplace_back(load(first + refusals.size()));
+        const SourceFile& file = incoming.file;
+        if (incoming.packed) bytes += incoming.packed->features.size();
         bytes += file.bytes.size();
         for (const NamedBytes& sidecar : file.companions) bytes += sidecar.bytes.size();
         refusals.emplace_back();
@@ -135,8 +140,39 @@ void MarkMissingSources(Client& client, Collection collection, const fs::path& f
   PrintErrorLines(lines);
 }
 
+// Gives files their features from a folder of packs, and tells the user of those that it cannot.
+class Unpacker {
+ public:
+  Unpacker(const fs::path& folder, const std::string& weights_id)
+      : packs_(PackReader::OfFolder(folder, FormatFeatureVersion(Kind::kSherd, weights_id),
+                                    [](const std::string& problem) {
+                                      PrintError(problem + "; its files are extracted here");
+                                    })) {}
+
+  // Safe to call from several threads.
+  void Attach(Incoming& incoming, const IngestOptions& options) {
+    ExtractRequest request = MakeExtractRequest(std::move(incoming.file), options);
+    incoming.packed = packs_.Find(PackKey(Original::Of(request.file), request.settings));
+    incoming.file = std::move(request.file);
+    ++(incoming.packed ? found_ : not_found_);
+  }
+
+  void PrintShortfall() const {
+    if (not_found_ == 0) return;
+    PrintError(
+        fmt::format("{} of {} files were in no pack. A pack serves only the same bytes, under the "
+                    "same file name and options",
+                    not_found_.load(), found_ + not_found_));
+  }
+
+ private:
+  PackReader packs_;
+  std::atomic<std::size_t> found_ = 0;
+  std::atomic<std::size_t> not_found_ = 0;
+};
+
 int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
-           const IngestOptions& options, const Invocation& run) {
+           const OptionalPath& extracted, const IngestOptions& options, const Invocation& run) {
   const fs::path root = run.RequireArchive();
   const TaskContext& task = run.task;
   // The daemon's progress in adding covers one batch only, so it is not shown.
@@ -149,6 +185,8 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   const Context* const host = reader ? &*reader : client.Open(Archive::Access::kWrite);
   std::vector<FoundFile> found = Walk({names.begin(), names.end()}, prefix);
   MoveHeldToFront(client, found);
+  std::optional<Unpacker> unpacker;
+  if (extracted) unpacker.emplace(*extracted, client.Call(kWeights).id);
   std::vector<std::string> paths(found.size());
   std::ranges::transform(found, paths.begin(), &FoundFile::path);
   const auto load = [&](std::size_t index) {
@@ -156,7 +194,9 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
     if (file.refusal) throw Error(*file.refusal);
     SourceFile source = ReadWholeFile(file.path, options.collection, task, options.settings);
     ReadAppearance(file.path, file.root, source, task);
-    return Incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
+    Incoming incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
+    if (unpacker) unpacker->Attach(incoming, options);
+    return incoming;
   };
   AddResult result{options.dry_run};
   const auto report = [&](AddedFile file) {
@@ -181,25 +221,36 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   if (!options.dry_run) {
     for (const std::string& name : names) MarkMissingSources(client, options.collection, name);
   }
+  if (unpacker) unpacker->PrintShortfall();
   PrintAddResult(result, run.style);
   return result.failed > 0 ? 1 : 0;
 }
 
 }  // namespace
 
-void DeclareAdd(Command command, Collection collection) {
-  auto& paths = command.Make<std::vector<std::string>>();
-  auto& prefix = command.Make<std::string>();
-  auto& options = command.Make(IngestOptions{.collection = collection});
-  command.Operand("PATH...", paths);
-  AddScanOptions(command, options.settings,
-                 collection == Collection::kDesigns ? InputFiles::kDrawings : InputFiles::kScans);
+void AddIngestOptions(Command command, std::string& prefix, IngestOptions& options) {
+  AddScanOptions(
+      command, options.settings,
+      options.collection == Collection::kDesigns ? InputFiles::kDrawings : InputFiles::kScans);
   command.Value("--prefix", prefix, "Goes before each id");
   command.Flag("--replace", options.replace, "Store a new version where an id is taken");
   command.Flag("--not-held", options.not_held,
                "These are other objects than those on hold that they are named like");
+}
+
+void DeclareAdd(Command command, Collection collection) {
+  auto& paths = command.Make<std::vector<std::string>>();
+  auto& prefix = command.Make<std::string>();
+  auto& extracted = command.Make<OptionalPath>();
+  auto& options = command.Make(IngestOptions{.collection = collection});
+  command.Operand("PATH...", paths);
+  AddIngestOptions(command, prefix, options);
   command.Flag("--dry-run", options.dry_run, "Read and report, but store nothing");
-  command.OnRun([&](const Invocation& run) { return RunAdd(paths, prefix, options, run); });
+  if (collection == Collection::kObjects)
+    command.Path("--extracted", "DIR", extracted,
+                 "Take features from the packs that `extract` wrote here");
+  command.OnRun(
+      [&](const Invocation& run) { return RunAdd(paths, prefix, extracted, options, run); });
 }
 
 }  // namespace ostraca

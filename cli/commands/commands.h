@@ -3,6 +3,7 @@
 // Each file in this folder has a group of commands: their options, requests and output.
 
 #include "cli/command_line.h"
+#include "indexer/ingest.h"
 #include "service/objects.h"
 
 namespace ostraca {
@@ -27,6 +28,7 @@ int Run(const std::vector<std::string>& words, Trainer train = ExecTrainer);
 void DeclareAllCommands(Command program, Trainer train = ExecTrainer);
 void DeclareObjectCommands(Command program);
 void DeclareAdd(Command command, Collection collection);
+void DeclareExtract(Command command);
 void DeclareReindex(Command program);
 void DeclareSearchCommands(Command program);
 void DeclareCompare(Command command);
@@ -42,6 +44,7 @@ void DeclareLearningCommands(Command program, Trainer train);
 // The options that several commands have.
 enum class InputFiles { kScans, kDrawings, kBoth };
 void AddScanOptions(Command command, ScanOptions& settings, InputFiles files);
+void AddIngestOptions(Command command, std::string& prefix, IngestOptions& options);
 void AddWhereOption(Command command, std::vector<std::string>& where);
 void AddByOption(Command command, std::string& by);
 void DefaultToUserName(std::string& by);

@@ -97,6 +97,8 @@ void DeclareObjectCommands(Command program) {
   DeclareInit(program.AddCommand("init", "Make an empty archive"));
   DeclareAdd(program.AddCommand("add", "Add scans: files, or folders with all below them"),
              Collection::kObjects);
+  DeclareExtract(program.AddCommand(
+      "extract", "Do the slow part of `add` for a share of the files, on any machine"));
   Command design = program.AddGroup("design", "Add or list design drawings");
   DeclareAdd(design.AddCommand("add", "Add drawings: files, or folders with all below them"),
              Collection::kDesigns);

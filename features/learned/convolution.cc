@@ -1,4 +1,5 @@
-// Convolve, as a direct convolution: the images are too small to repay copying their windows out.
+// Convolve and Dense, on one kernel. The convolution is direct: the images are too small to repay
+// copying their windows out.
 
 #include <algorithm>
 #include <array>
@@ -6,10 +7,10 @@
 #include <opencv2/core.hpp>
 #include <vector>
 
+#include "base/simd.h"
 #include "features/learned/layers.h"
+#include "features/learned/windows.h"
 
-// Unlike the loops that use base/simd.h, this one gains from AVX-512.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "features/learned/convolution.cc"
 #include <hwy/foreach_target.h>
@@ -23,58 +24,81 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, 16>;
 
 // Sums as many pixels by as many vectors of outputs as fit in the registers.
-template <std::size_t kVectors>
-void ConvolveBlocks(const Layer& layer, const cv::Mat1f& padded, int side,
-                    const std::vector<std::size_t>& starts, cv::Mat1f& outputs) {
+template <std::size_t kVectors, std::size_t kPixels>
+void SumBlock(const Layer& layer, const Windows& windows, std::size_t first, std::size_t column,
+              cv::Mat1f& outputs) {
   constexpr Floats kTag;
   constexpr std::size_t kLanes = MaxLanes(kTag);
-  constexpr std::size_t kPixels = kVectors == 1 ? 10 : 5;
-  const auto columns = static_cast<std::size_t>(outputs.cols);
-  const int run = layer.weights.rows / side;  // The values in one row of a window.
-  for (std::size_t column = 0; column < columns; column += kVectors * kLanes) {
-    for (std::size_t first = 0; first < starts.size(); first += kPixels) {
-      std::array<std::array<decltype(Zero(kTag)), kVectors>, kPixels> sums;
-      std::array<std::size_t, kPixels> pixels{};
-#pragma GCC unroll 10
+  std::array<std::array<decltype(Zero(kTag)), kVectors>, kPixels> sums;
+  std::array<std::size_t, kPixels> starts{};
+#pragma GCC unroll 12
+  for (std::size_t p = 0; p < kPixels; ++p) {
+    starts[p] = windows.starts[first + p];
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kVectors; ++v)
+      sums[p][v] = LoadU(kTag, layer.bias[0] + column + v * kLanes);
+  }
+  const float* weights = layer.weights[0] + column;
+  const std::size_t step = layer.weights.step1();
+  const int run = layer.weights.rows / windows.rows;
+  for (int row = 0; row < windows.rows; ++row) {
+    for (const float *value = windows.values[row], *last = value + run; value < last;
+         ++value, weights += step) {
+#pragma GCC unroll 12
       for (std::size_t p = 0; p < kPixels; ++p) {
-        pixels[p] = std::min(first + p, starts.size() - 1);
+        const auto input = Set(kTag, value[starts[p]]);
 #pragma GCC unroll 4
         for (std::size_t v = 0; v < kVectors; ++v)
-          sums[p][v] = LoadU(kTag, layer.bias[0] + column + v * kLanes);
-      }
-      const float* weights = layer.weights[0] + column;
-      for (int row = 0; row < side; ++row) {
-        for (const float *value = padded[row], *last = value + run; value < last;
-             ++value, weights += columns) {
-#pragma GCC unroll 10
-          for (std::size_t p = 0; p < kPixels; ++p) {
-            const auto input = Set(kTag, value[starts[pixels[p]]]);
-#pragma GCC unroll 4
-            for (std::size_t v = 0; v < kVectors; ++v)
-              sums[p][v] = MulAdd(input, LoadU(kTag, weights + v * kLanes), sums[p][v]);
-          }
-        }
-      }
-#pragma GCC unroll 10
-      for (std::size_t p = 0; p < kPixels; ++p) {
-#pragma GCC unroll 4
-        for (std::size_t v = 0; v < kVectors; ++v)
-          StoreU(ZeroIfNegative(sums[p][v]), kTag,
-                 outputs[static_cast<int>(pixels[p])] + column + v * kLanes);
+          sums[p][v] = MulAdd(input, LoadU(kTag, weights + v * kLanes), sums[p][v]);
       }
     }
   }
+  const auto floor = Set(kTag, windows.activation == Activation::kRelu ? 0 : -HUGE_VALF);
+#pragma GCC unroll 12
+  for (std::size_t p = 0; p < kPixels; ++p) {
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < kVectors; ++v)
+      StoreU(Max(sums[p][v], floor), kTag,
+             outputs[static_cast<int>(first + p)] + column + v * kLanes);
+  }
 }
 
-// `starts` has the offset of each output pixel's window in `padded`.
-void ConvolveWindows(const Layer& layer, const cv::Mat1f& padded, int side,
-                     const std::vector<std::size_t>& starts, cv::Mat1f& outputs) {
-  const std::size_t vectors = static_cast<std::size_t>(outputs.cols) / MaxLanes(Floats());
-  // Only AVX-512 has the registers for four.
-  if (vectors % 4 == 0 && MaxLanes(Floats()) == 16)
-    return ConvolveBlocks<4>(layer, padded, side, starts, outputs);
-  if (vectors % 2 == 0) return ConvolveBlocks<2>(layer, padded, side, starts, outputs);
-  ConvolveBlocks<1>(layer, padded, side, starts, outputs);
+// Returns the first column that is left.
+template <std::size_t kVectors, std::size_t kPixels>
+std::size_t SumColumns(const Layer& layer, const Windows& windows, std::size_t column,
+                       cv::Mat1f& outputs) {
+  constexpr std::size_t kWidth = kVectors * MaxLanes(Floats());
+  const std::size_t count = windows.starts.size();
+  for (; column + kWidth <= static_cast<std::size_t>(outputs.cols); column += kWidth) {
+    std::size_t first = 0;
+    for (; first + kPixels <= count; first += kPixels)
+      SumBlock<kVectors, kPixels>(layer, windows, first, column, outputs);
+    // Many that are left over share one block with their predecessors.
+    if (first > 0 && 3 * (count - first) > kPixels) {
+      SumBlock<kVectors, kPixels>(layer, windows, count - kPixels, column, outputs);
+    } else {
+      for (; first < count; ++first) SumBlock<kVectors, 1>(layer, windows, first, column, outputs);
+    }
+  }
+  return column;
+}
+
+void SumWindows(const Layer& layer, const Windows& windows, cv::Mat1f& outputs) {
+  // Only AVX-512 has 32 registers of 16 lanes.
+  constexpr bool kIsWide = MaxLanes(Floats()) == 16;
+  std::size_t column = 0;
+  if constexpr (kIsWide) column = SumColumns<4, 4>(layer, windows, column, outputs);
+  column = SumColumns<2, kIsWide ? 8 : 6>(layer, windows, column, outputs);
+  column = SumColumns<1, 8>(layer, windows, column, outputs);
+  const int run = layer.weights.rows / windows.rows;
+  for (auto last = static_cast<int>(column); last < outputs.cols; ++last) {
+    for (int pixel = 0; const std::size_t start : windows.starts) {
+      float sum = layer.bias(last);
+      for (int i = 0; i < layer.weights.rows; ++i)
+        sum += (windows.values[i / run] + start)[i % run] * layer.weights(i, last);
+      outputs(pixel++, last) = windows.activation == Activation::kRelu ? std::max(sum, 0.0F) : sum;
+    }
+  }
 }
 
 }  // namespace
@@ -84,12 +108,23 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ostraca {
 
-HWY_EXPORT(ConvolveWindows);
+HWY_EXPORT(SumWindows);
+
+cv::Mat1f Dense(const Layer& layer, const cv::Mat1f& rows, Activation activation) {
+  CV_Assert(rows.cols == layer.weights.rows);
+  cv::Mat1f outputs(rows.rows, layer.weights.cols);
+  if (outputs.empty()) return outputs;
+  Windows windows{rows, 1, activation};
+  for (int row = 0; row < rows.rows; ++row)
+    windows.starts.push_back(static_cast<std::size_t>(rows[row] - rows[0]));
+  HWY_DYNAMIC_DISPATCH(SumWindows)(layer, windows, outputs);
+  return outputs;
+}
 
 FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride) {
   const int channels = input.pixels.cols;
   const int side = cvRound(std::sqrt(layer.weights.rows / channels));
-  CV_Assert(layer.weights.cols % 16 == 0 && side * side * channels == layer.weights.rows);
+  CV_Assert(side * side * channels == layer.weights.rows);
   const cv::Size size((input.size.width + 2 - side) / stride + 1,
                       (input.size.height + 2 - side) / stride + 1);
   cv::Mat1f padded(input.size.height + 2, (input.size.width + 2) * channels);
@@ -97,15 +132,15 @@ FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride) {
   for (int y = 0; y < input.size.height; ++y)
     std::copy_n(input.pixels[y * input.size.width], input.size.width * channels,
                 &padded(y + 1, channels));
-  std::vector<std::size_t> starts;
-  starts.reserve(static_cast<std::size_t>(size.area()));
+  Windows windows{padded, side, Activation::kRelu};
+  windows.starts.reserve(static_cast<std::size_t>(size.area()));
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x)
-      starts.push_back(
+      windows.starts.push_back(
           static_cast<std::size_t>(&padded(y * stride, x * stride * channels) - padded[0]));
   }
   FeatureMap output{size, cv::Mat1f(size.area(), layer.weights.cols)};
-  HWY_DYNAMIC_DISPATCH(ConvolveWindows)(layer, padded, side, starts, output.pixels);
+  HWY_DYNAMIC_DISPATCH(SumWindows)(layer, windows, output.pixels);
   return output;
 }
 

@@ -36,8 +36,8 @@ struct FeatureMap {
 };
 
 // A convolution with a square kernel, one pixel of zero padding, and ReLU. The layer's inputs are
-// the kernel's pixels in raster order, each with all its channels. Its outputs must be a multiple
-// of 16.
+// the kernel's pixels in raster order, each with all its channels. Outputs are quickest in
+// multiples of 16.
 [[nodiscard]] FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride);
 
 }  // namespace ostraca

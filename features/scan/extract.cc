@@ -177,8 +177,13 @@ std::vector<ExtractedObject> Extract(const ExtractRequest& request) {
       is_scan && !request.collection ? Collection::kObjects : request.collection;
   const Format format =
       collection ? DetectAcceptedFormat(*collection, name, request.settings) : DetectFormat(name);
-  return IsImage(format) && request.vertices.empty() ? ExtractPicture(request)
-                                                     : ExtractSurfaceFile(request);
+  Objects objects = IsImage(format) && request.vertices.empty() ? ExtractPicture(request)
+                                                                : ExtractSurfaceFile(request);
+  for (ExtractedObject& object : objects) {
+    cv::Mat1f& height = object.segmentation.height_map.height;
+    height = Quantized(height, kHeightSteps);
+  }
+  return objects;
 }
 
 }  // namespace ostraca

@@ -1,5 +1,7 @@
 #include "features/scan/height_map.h"
 
+#include <algorithm>
+#include <cmath>
 #include <opencv2/core.hpp>
 
 #include "geometry/image_filters.h"
@@ -36,6 +38,20 @@ HeightMap RasterizeDrawing(const cv::Mat1b& raised, double mm_per_px) {
   HeightMap map{height(kept).clone(), mask(kept).clone()};
   map.height.setTo(0, ~map.mask);
   return map;
+}
+
+float QuantizationStep(const cv::Mat1f& image, int max_steps) {
+  const double largest = image.empty() ? 0 : cv::norm(image, cv::NORM_INF);
+  return static_cast<float>(std::exp2(std::ceil(std::log2(std::max(largest, 1e-20) / max_steps))));
+}
+
+cv::Mat1f Quantized(const cv::Mat1f& image, int max_steps) {
+  const float step = QuantizationStep(image, max_steps);
+  cv::Mat steps;
+  image.convertTo(steps, CV_16S, 1 / step);
+  cv::Mat1f rounded;
+  steps.convertTo(rounded, CV_32F, step);
+  return rounded;
 }
 
 }  // namespace ostraca

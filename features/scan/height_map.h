@@ -44,6 +44,14 @@ struct CurveSegmentation {
   OSTRACA_FIELDS(height_map, curves, skeleton, restored)
 };
 
+// Heights and restored drawings are rounded as they are made, so that they can be stored both
+// compactly and exactly. The step is a power of two, and the largest magnitude comes to between
+// half and all of this many.
+inline constexpr int kHeightSteps = 4096;
+inline constexpr int kRestoredSteps = 256;
+[[nodiscard]] float QuantizationStep(const cv::Mat1f& image, int max_steps);
+[[nodiscard]] cv::Mat1f Quantized(const cv::Mat1f& image, int max_steps);
+
 // A drawing's mask extends this far beyond its outermost line, to include the groove there.
 inline constexpr double kDrawingRimMm = 1;
 

@@ -139,6 +139,7 @@ FoundObject MakeRelief(const Subject& subject) {
   }
   Scan piece{ToSurface(scan, points->cloud), scan.normalization, scan.is_depth_image,
              scan.has_true_height, scan.findings};
+  piece.length = MeasureLength(piece.surface);
   if (place->on_floor) piece.surface.AddNormal(place->normal);
   FoundObject object = MakeRelief(piece, options);
   object.extracted.place = place;

@@ -65,6 +65,7 @@ Scan ToScan(const HeightMap& levels, double step, cv::Size size, double mm_per_p
                            -levels.height(pixel) * mm_per_level / mm_per_px});
   }
   scan.normalization = {MedianPoint(scan.surface), mm_per_px};
+  scan.length = MeasureLength(scan.surface, scan.normalization.centre);
   scan.findings = {.mm_per_px = mm_per_px,
                    .contents = GeometryStats{.points = pixels.size(),
                                              .max = {1.0 * size.width, 1.0 * size.height, 0}}};
@@ -112,16 +113,19 @@ Scan MakeScan(RawSurface surface, const ScanOptions& options, std::uint64_t min_
          "least {} points",
          surface.points.size(), surface.faces.size(), min_points);
   }
-  if (!(MeasureLength(surface) > 1e-20)) {
+  const cv::Vec3d median = MedianPoint(surface);
+  const double length = MeasureLength(surface, median);
+  if (!(length > 1e-20)) {
     Fail(ErrorKind::kBadInput, "has its points all in one place; export the scan again");
   }
   const std::optional<double> stated =
       options.units ? Millimetres(*options.units) : options.mm_per_unit;
   const double mm_per_unit = stated.value_or(surface.mm_per_unit.value_or(1));
   const ScaleSource unstated = surface.mm_per_unit ? ScaleSource::kFromFile : ScaleSource::kAssumed;
-  Scan scan{.normalization = {MedianPoint(surface), mm_per_unit},
+  Scan scan{.normalization = {median, mm_per_unit},
             .findings = {.scale_basis = stated ? ScaleSource::kStated : unstated,
-                         .contents = ComputeStats(surface)}};
+                         .contents = ComputeStats(surface)},
+            .length = length};
   for (std::size_t i = 0; i < EnumNames(Units()).size(); ++i) {
     if (Millimetres(static_cast<Units>(i)) == mm_per_unit)
       scan.findings.units = static_cast<Units>(i);

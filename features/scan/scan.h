@@ -17,8 +17,9 @@ struct Scan {
   // If false, z is scaled by an estimate: enough to split a tray, but not to unroll a sherd.
   bool has_true_height = true;
   ScanMetadata findings;  // What all objects of the file have in common.
+  double length = 0;      // See MeasureLength.
 
-  [[nodiscard]] double LengthMm() const { return MeasureLength(surface) * normalization.scale; }
+  [[nodiscard]] double LengthMm() const { return length * normalization.scale; }
 };
 
 // A depth image's points are columns and rows, so its z points away from the viewer.

@@ -212,7 +212,7 @@ SherdFace FindDecoratedFace(const PointCloud& cloud, const Frame& frame, float s
 
 ReliefSide FindCarvedSide(const Scan& scan, const SideHints& hints, const SideOptions& options) {
   constexpr float kLength = 500 * kHeightMapMmPerPx;
-  const Normalization shrunk{scan.normalization.centre, kLength / MeasureLength(scan.surface)};
+  const Normalization shrunk{scan.normalization.centre, kLength / scan.length};
   const PointCloud cloud = SampleSurface(scan.surface, shrunk, 1.5F * kLength);
   const float spacing = EstimateSpacing(cloud);
   const float cell = std::clamp(1.5F * spacing, 0.5F, 5.0F);

@@ -1,5 +1,6 @@
 #include "features/scan/tray.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -45,11 +46,22 @@ Frame RansacPlane(const PointCloud& downsampled) {
   const auto pick = [&] { return downsampled[static_cast<std::size_t>(random.Between(0, last))]; };
   PointCloud sample(4000);
   std::ranges::generate(sample, pick);
+  const Eigen::ArrayX3f columns =
+      Eigen::Array3Xf::Map(sample[0].val, 3, std::ssize(sample)).transpose();
   Frame best;
-  std::size_t max_inliers = 0;
+  float max_inliers = 0;
   for (int trial = 0; trial < 1000; ++trial) {
     const Frame plane = FitPlane({pick(), pick(), pick()});
-    if (const std::size_t count = PlaneInliers(sample, plane).size(); count > max_inliers) {
+    const cv::Vec3f& normal = plane.z;
+    const float offset = plane.origin.dot(normal);
+    float count = 0;
+#pragma omp simd reduction(+ : count)
+    for (Eigen::Index i = 0; i < columns.rows(); ++i) {
+      const float height = columns(i, 0) * normal[0] + columns(i, 1) * normal[1] +
+                           columns(i, 2) * normal[2] - offset;
+      count += std::abs(height) < kOptions.floor_tolerance_mm ? 1.0F : 0.0F;
+    }
+    if (count > max_inliers) {
       max_inliers = count;
       best = plane;
     }

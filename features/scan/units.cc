@@ -15,7 +15,7 @@ std::optional<LikelyUnits> FindLikelyUnits(const Scan& scan) {
   constexpr SherdClassifierOptions kLimits;
   constexpr float kRadiusMm = 30;
   if (scan.is_depth_image) return std::nullopt;
-  const double length = MeasureLength(scan.surface);
+  const double length = scan.length;
   std::optional<LikelyUnits> best;
   for (std::size_t i = 0; i < EnumNames(Units()).size(); ++i) {
     LikelyUnits tried{static_cast<Units>(i), length * Millimetres(static_cast<Units>(i))};

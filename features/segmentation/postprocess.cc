@@ -49,7 +49,7 @@ CurveSegmentation PostprocessCurves(const HeightMap& height_map, const Segmenter
   const cv::Mat1b skeleton = PruneSkeleton(DetectSkeleton(output), output);
   const cv::Mat1b curves(RecoverWidth(skeleton, output.half_width_mm, output.ridge) &
                          height_map.mask);
-  return {height_map, curves, skeleton, output.restored};
+  return {height_map, curves, skeleton, Quantized(output.restored, kRestoredSteps)};
 }
 
 }  // namespace ostraca

@@ -1,10 +1,9 @@
 #include "features/surface/curvature.h"
+#include "base/float4.h"
 
 #include <cmath>
 #include <numbers>
 #include <opencv2/core.hpp>
-
-#include "geometry/kd_tree.h"
 
 namespace ostraca {
 namespace {
@@ -13,17 +12,24 @@ Curvature FitCurvature(const Surfel& centre, const Surfels& surfels,
                        std::span<const std::uint32_t> neighbours, float spacing) {
   const Frame frame = Frame::Facing(centre.at, centre.normal);
   // Fits the normal's x and y as linear functions of position in the tangent plane.
-  cv::Matx33f moments;
-  cv::Matx32f normal_moments;
+  const Float4Matrix to_local(frame.x, frame.y, frame.z);
+  std::array<Float4, 3> sums{};  // Of x, y and 1, each times x, y and the normal's x and y.
+  float total = 0;
   for (const std::uint32_t i : neighbours) {
     const Surfel& surfel = surfels[i];
-    const cv::Vec3f local = frame.ToLocal(surfel.at) * (1 / spacing);
-    const float weight = surfel.area / (spacing * spacing) * std::exp(-0.35F * SquaredNorm(local));
-    const cv::Vec3f terms(local[0], local[1], 1);
-    moments += weight * terms * terms.t();
-    normal_moments +=
-        weight * terms * cv::Matx12f(surfel.normal.dot(frame.x), surfel.normal.dot(frame.y));
+    const Float4 local = to_local(surfel.at - centre.at) * (1 / spacing);
+    const Float4 normal = to_local(surfel.normal);
+    const float weight =
+        surfel.area * (1 / (spacing * spacing)) * std::exp(-0.35F * Sum(local * local));
+    const Float4 terms = Float4{local[0], local[1], normal[0], normal[1]} * weight;
+    sums[0] += terms * local[0];
+    sums[1] += terms * local[1];
+    sums[2] += terms;
+    total += weight;
   }
+  const auto& [x, y, one] = sums;
+  const cv::Matx33f moments(x[0], x[1], one[0], y[0], y[1], one[1], one[0], one[1], total);
+  const cv::Matx32f normal_moments(x[2], x[3], y[2], y[3], one[2], one[3]);
   // Ridge regularisation keeps the system solvable on a strip that is one surfel wide.
   const cv::Matx32f s =
       (moments + cv::Matx33f::eye() * 1e-3F).inv() * normal_moments * (1 / spacing);
@@ -33,18 +39,6 @@ Curvature FitCurvature(const Surfel& centre, const Surfels& surfels,
 }
 
 }  // namespace
-
-Neighbourhoods::Neighbourhoods(const Surfels& surfels, float spacing) {
-  const KdTree tree(CopyPositions(surfels));
-  std::vector<KdTree::Neighbour> found;
-  for (const Surfel& surfel : surfels) {
-    tree.RadiusSearch(surfel.at, 3 * spacing, found);
-    for (const auto& [other, squared_distance] : found) {
-      if (surfels[other].normal.dot(surfel.normal) > -0.1F) indices_.push_back(other);
-    }
-    starts_.push_back(indices_.size());
-  }
-}
 
 float Curvature::ShapeIndex() const {
   return 0.5F - std::atan2(max + min, max - min) / std::numbers::pi_v<float>;

@@ -1,26 +1,17 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <vector>
 
+#include "geometry/radius_graph.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {
 
 // For each surfel, the indices of those within three spacings, itself included. Surfels that face
 // the other way, as on the back of a thin wall, are left out.
-class Neighbourhoods {
- public:
-  Neighbourhoods(const Surfels& surfels, float spacing);
-
-  [[nodiscard]] std::span<const std::uint32_t> Of(std::size_t surfel) const {
-    return std::span(indices_).subspan(starts_[surfel], starts_[surfel + 1] - starts_[surfel]);
-  }
-
- private:
-  std::vector<std::size_t> starts_{0};
-  std::vector<std::uint32_t> indices_;
+struct Neighbourhoods : RadiusGraph {
+  Neighbourhoods(const Surfels& surfels, float spacing)
+      : RadiusGraph(CopyPositions(surfels), 3 * spacing, CopyNormals(surfels), -0.1F) {}
 };
 
 // The principal curvatures, positive where the surface is convex. Shape index and Willmore energy

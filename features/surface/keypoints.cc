@@ -1,12 +1,10 @@
 #include "features/surface/keypoints.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 #include <utility>
 
-#include "features/surface/normal_map.h"
-#include "geometry/kd_tree.h"
+#include "features/surface/mean_normal.h"
+#include "geometry/radius_graph.h"
 
 namespace ostraca {
 namespace {
@@ -18,51 +16,41 @@ constexpr int kMaxSize = 18;
 // Greedy Poisson-disk sampling that takes salient points first.
 Surfels PoissonDiskSample(Surfels surfels, float distance) {
   std::ranges::stable_partition(surfels, &Surfel::is_salient);
-  const KdTree tree(CopyPositions(surfels));
+  const RadiusGraph graph(CopyPositions(surfels), distance, CopyNormals(surfels), 0);
   std::vector<bool> is_covered(surfels.size());
-  std::vector<KdTree::Neighbour> found;
+
   Surfels samples;
   for (std::size_t i = 0; i < surfels.size(); ++i) {
     if (is_covered[i]) continue;
     samples.push_back(surfels[i]);
-    tree.RadiusSearch(surfels[i].at, distance, found);
-    for (const auto& [other, squared_distance] : found) {
-      if (surfels[other].normal.dot(surfels[i].normal) > 0) is_covered[other] = true;
-    }
+    for (const std::uint32_t other : graph.Of(i)) is_covered[other] = true;
   }
   return samples;
 }
 
-// The weighted mean tilt, clamped, of the front-facing normals within the support.
-float Roughness(const Surfels& surfels, const LocalFrame& support) {
-  float sum = 0;
-  for (const Surfel& surfel : surfels) {
-    const float cosine = surfel.normal.dot(support.frame.z);
-    const float weight =
-        1 - SquaredNorm(surfel.at - support.frame.origin) / (support.radius * support.radius);
-    if (cosine > 0 && weight > 0)
-      sum += weight * surfel.area * std::min(0.2F, std::sqrt(std::max(0.0F, 1 - cosine * cosine)));
-  }
-  return sum / (std::numbers::pi_v<float> / 2 * support.radius * support.radius);
-}
-
 using Detection = std::pair<float, LocalFrame>;  // With its roughness.
 
-// Up to `count` keypoints of one radius, roughest first. Smooth areas get none.
+// The roughest `count` keypoints of one radius. Smooth areas get none.
 std::vector<Detection> DetectAtRadius(const SurfelPyramid& pyramid, float radius,
                                       std::size_t count) {
   constexpr float kMinRoughness = 0.012F;
   const int level = pyramid.LevelFor(radius / 5.7F);
   std::vector<Detection> detections;
   for (const Surfel& centre : PoissonDiskSample(pyramid.All(level), 0.35F * radius)) {
-    const Surfels around = pyramid.Within(pyramid.LevelFor(radius / 4), centre.at, radius);
-    const LocalFrame support{
-        Frame::Facing(centre.at, MeanNormal(around, centre.at, radius, centre.normal)), radius};
-    if (const float roughness = Roughness(around, support); roughness > kMinRoughness)
+    const SurfelBall around = pyramid.Ball(pyramid.LevelFor(radius / 4), centre.at, radius);
+    const LocalFrame support{Frame::Facing(centre.at, MeanNormal(around, centre.normal)), radius};
+    if (const float roughness = Roughness(around, support.frame.z); roughness > kMinRoughness)
       detections.emplace_back(roughness, support);
   }
-  std::ranges::stable_sort(detections, std::greater(), &Detection::first);
-  detections.resize(std::min(detections.size(), count));
+  if (detections.size() <= count) return detections;
+  // They stay in the order of their tiles, which keeps those in the cache while they are described.
+  std::vector<float> values(detections.size());
+  std::ranges::transform(detections, values.begin(), &Detection::first);
+  const auto first_dropped = values.begin() + static_cast<std::ptrdiff_t>(count);
+  std::ranges::nth_element(values, first_dropped, std::greater());
+  std::erase_if(detections, [&](const Detection& it) { return it.first < *first_dropped; });
+  detections.erase(std::ranges::min_element(detections, {}, &Detection::first));
+  detections.resize(count);
   return detections;
 }
 

@@ -7,14 +7,10 @@
 #include <cstddef>
 #include <vector>
 
-#include "geometry/surfel.h"
+#include "base/float4.h"
+#include "geometry/surfel_block.h"
 
 namespace ostraca {
-
-// Four floats in one SIMD register.
-using Float4 = float __attribute__((vector_size(16)));
-
-[[nodiscard]] inline float Sum(Float4 value) { return value[0] + value[1] + value[2] + value[3]; }
 
 // A square image centred on a local frame. Columns run along its x, and rows along its y.
 struct PatchImage {
@@ -53,6 +49,14 @@ struct PatchImage {
     }
   }
 
+  // The pixels as floats, four to each.
+  [[nodiscard]] float* Floats() { return reinterpret_cast<float*>(pixels.data()); }
+  [[nodiscard]] const float* Floats() const {
+    return reinterpret_cast<const float*>(pixels.data());
+  }
+  // Each pixel's squared distance from the middle, in radii. Valid until the thread's next call.
+  [[nodiscard]] const float* SquaredRadii() const;
+
   // Approximates a Gaussian by two box filters along each axis, with zero padding.
   void Blur(float sigma_px);
 
@@ -85,7 +89,7 @@ struct NormalMap : PatchImage {
 }
 
 // Renders the front-facing surfels, which are `spacing` apart.
-[[nodiscard]] NormalMap RenderNormalMap(const Surfels& surfels, float spacing,
+[[nodiscard]] NormalMap RenderNormalMap(const SurfelBall& surfels, float spacing,
                                         const LocalFrame& support, float px_per_radius,
                                         float extent_radii);
 
@@ -97,12 +101,5 @@ struct DetailMap : PatchImage {
   // The mean slope within the unit circle before normalisation, in radians.
   float depth = 0;
 };
-
-// The area that faces a direction, weighted by the squared cosine.
-[[nodiscard]] float ProjectedArea(const Surfels& surfels, const cv::Vec3f& direction);
-
-// The weighted mean of the normals within a ball that roughly agree with `seed`, by mean shift.
-[[nodiscard]] cv::Vec3f MeanNormal(const Surfels& surfels, const cv::Vec3f& centre, float radius,
-                                   cv::Vec3f seed);
 
 }  // namespace ostraca

@@ -17,7 +17,7 @@ inline constexpr float kPatchExtentRadii = 1.35F;
 
 // What the networks see of a patch: its coarse form as slopes and heights, its DetailMap, its
 // coverage, and its depth. All but the last two have their contrast normalised.
-[[nodiscard]] FeatureMap RenderPatch(const Surfels& surfels, float spacing,
+[[nodiscard]] FeatureMap RenderPatch(const SurfelBall& surfels, float spacing,
                                      const LocalFrame& support);
 [[nodiscard]] FeatureMap RenderPatch(const SurfelPyramid& pyramid, const LocalFrame& support);
 

@@ -152,9 +152,10 @@ Resampled ResampleCloud(PointCloud cloud, Normalization normalization, int fines
 }  // namespace
 
 Resampled Resample(const RawSurface& surface, int finest, const Side& side) {
-  const double length = MeasureLength(surface);
+  const cv::Vec3d median = MedianPoint(surface);
+  const double length = MeasureLength(surface, median);
   CheckIsSurface(length > 0);
-  const Normalization normalization{MedianPoint(surface), 1 / length};
+  const Normalization normalization{median, 1 / length};
   TriangleMesh mesh{PointCloud(surface.points.size()), surface.faces};
   std::ranges::transform(surface.points, mesh.points.begin(),
                          [&](const FilePoint& point) { return normalization.ToCloud(point); });

@@ -12,10 +12,23 @@
 namespace ostraca {
 namespace {
 
-void AppendKeypoint(const LocalFrame& support, Keypoints3d& keypoints) {
-  const auto& [at, x, y, z] = support.frame;
-  keypoints.push_back(cv::Mat1f(cv::Matx<float, 1, 10>(at[0], at[1], at[2], x[0], x[1], x[2], z[0],
-                                                       z[1], z[2], support.radius)));
+using PackedKeypoint = cv::Matx<std::int16_t, 1, 7>;
+constexpr float kStepsPerRadius = 16;
+constexpr float kStepsPerNormal = 127;
+constexpr float kStepsPerOctave = 32;
+
+float UnpackRadius(int steps) {
+  return LevelSpacing(0) * std::exp2(static_cast<float>(steps) / kStepsPerOctave);
+}
+
+// Returns the keypoint as it will be read back.
+LocalFrame AppendKeypoint(const LocalFrame& support, Keypoints3d& keypoints) {
+  const auto size = static_cast<std::int16_t>(
+      cvRound(kStepsPerOctave * std::log2(support.radius / LevelSpacing(0))));
+  const cv::Vec3s at = support.frame.origin * (kStepsPerRadius / UnpackRadius(size));
+  const cv::Vec3s z = support.frame.z * kStepsPerNormal;
+  keypoints.push_back(Keypoints3d(PackedKeypoint(at[0], at[1], at[2], z[0], z[1], z[2], size)));
+  return UnpackKeypoint(keypoints, keypoints.rows - 1);
 }
 
 // Calls `add` with the patches of up to a few dozen keypoints at a time.
@@ -54,9 +67,9 @@ bool IsWorthIndexing(const Segment& segment, int level) {
 }  // namespace
 
 LocalFrame UnpackKeypoint(const Keypoints3d& keypoints, int row) {
-  const cv::Vec3f x(keypoints[row] + 3);
-  const cv::Vec3f z(keypoints[row] + 6);
-  return {{cv::Vec3f(keypoints[row]), x, z.cross(x), z}, keypoints(row, 9)};
+  const float radius = UnpackRadius(keypoints(row, 6));
+  const cv::Vec3f at = cv::Vec3s(keypoints[row]);
+  return {Frame::Facing(at * (radius / kStepsPerRadius), cv::Vec3s(keypoints[row] + 3)), radius};
 }
 
 std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level) {
@@ -90,9 +103,10 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   const auto& [centre, scale] = normalization;
   SurfaceFeatures features{
       .header = {{centre[0], centre[1], centre[2]}, scale, finest, knows_outside},
-      .patches = {.quantization_scale = 300},
+      // About four bits to a number once compressed, which moves a cosine by under 0.01.
+      .patches = {.quantization_scale = 36},
       .spectra = {.quantization_scale = 127},
-      .background = {.quantization_scale = 300}};
+      .background = {.quantization_scale = 127}};
   std::vector<Segment> segments;
   // Each level is downsampled from the one two below it, whose voxels are half the size.
   std::array<Surfels, 2> finer{finest_surfels, std::move(finest_surfels)};
@@ -107,8 +121,8 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   }
 
   const SurfelPyramid pyramid(features.header, features.tiles);
-  const std::vector<LocalFrame> supports = DetectKeypoints(pyramid, budget.patches);
-  for (const LocalFrame& support : supports) AppendKeypoint(support, features.keypoints);
+  std::vector<LocalFrame> supports = DetectKeypoints(pyramid, budget.patches);
+  for (LocalFrame& support : supports) support = AppendKeypoint(support, features.keypoints);
   RenderInBatches(pyramid, supports,
                   [&](const auto& patches) { features.patches.Add(DescribePatches(patches)); });
   RenderInBatches(pyramid, SampleBackground(supports, budget.background),

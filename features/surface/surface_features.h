@@ -13,8 +13,8 @@
 
 namespace ostraca {
 
-// Local frames, a row each: origin, x, z and radius.
-using Keypoints3d = cv::Mat1f;
+// Local frames, a row each, quantised: origin, normal and the logarithm of the radius.
+using Keypoints3d = cv::Mat1s;
 
 [[nodiscard]] LocalFrame UnpackKeypoint(const Keypoints3d& keypoints, int row);
 

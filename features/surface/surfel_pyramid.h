@@ -7,18 +7,15 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <opencv2/core/mat.hpp>
 #include <vector>
 
 #include "base/fields.h"
+#include "features/surface/tile.h"
 #include "geometry/point_cloud.h"
 #include "geometry/raw_surface.h"
 #include "geometry/surfel.h"
 
 namespace ostraca {
-
-// The quantised surfels of one level within one cube of space, a row each.
-using Tile = cv::Mat1s;
 
 struct PyramidHeader {
   FilePoint centre{};
@@ -56,14 +53,17 @@ class SurfelPyramid {
 
   [[nodiscard]] Surfels Within(int level, const cv::Vec3f& centre, float radius) const;
   [[nodiscard]] Surfels All(int level) const { return Within(level, {}, 1e6F); }
+  // The same without a copy, for as long as the pyramid lives.
+  [[nodiscard]] SurfelBall Ball(int level, const cv::Vec3f& centre, float radius) const;
 
  private:
   struct LazyTile {
     std::once_flag once;
-    Tile tile;
+    DecodedTile tile;
   };
 
-  void Unpack(std::size_t tile, const cv::Vec3f& centre, float radius, Surfels& surfels) const;
+  // Visits the tiles that a ball may reach into.
+  void ForEachTile(int level, const cv::Vec3f& centre, float radius, const auto& visit) const;
 
   PyramidHeader header_;
   std::function<Tile(std::size_t)> load_;

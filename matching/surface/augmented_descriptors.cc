@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "base/parallel.h"
-#include "features/surface/normal_map.h"
+#include "features/surface/mean_normal.h"
 #include "features/surface/surface_features.h"
 #include "matching/surface/region.h"
 
@@ -58,10 +58,11 @@ AugmentedDescriptors DescribeOnSpiral(const QueryRegion& query, int centres, flo
         const std::vector<LocalFrame> poses = RotationsOf(
             {Frame::Facing(centre, MeanNormal(surfels, centre, radius, support.frame.z)), radius},
             kRotations, 0.618F * number);
+        const SurfelBall ball = SurfelBall::Of(surfels);
         std::vector<FeatureMap> patches;
         patches.reserve(poses.size());
         for (const LocalFrame& pose : poses)
-          patches.push_back(RenderPatch(surfels, LevelSpacing(level), pose));
+          patches.push_back(RenderPatch(ball, LevelSpacing(level), pose));
         return [&set, poses, rows = DescribePatches(patches)] {
           set.supports.insert(set.supports.end(), poses.begin(), poses.end());
           AddRows(rows, set);

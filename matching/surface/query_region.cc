@@ -7,6 +7,7 @@
 
 #include "base/statistics.h"
 #include "features/surface/best_view.h"
+#include "features/surface/mean_normal.h"
 #include "features/surface/normal_map.h"
 
 namespace ostraca {
@@ -43,8 +44,9 @@ void FitSupport(Surfels surfels, const cv::Vec3f& direction, QueryRegion& query)
 float ResidualSlope(const QueryRegion& query) {
   constexpr float kPxPerRadius = 8;
   const int level = query.LevelFor(kPxPerRadius);
-  const NormalMap normals = RenderNormalMap(query.Marked(level), LevelSpacing(level), query.support,
-                                            kPxPerRadius, query.extent);
+  const NormalMap normals =
+      RenderNormalMap(SurfelBall::Of(query.Marked(level)), LevelSpacing(level), query.support,
+                      kPxPerRadius, query.extent);
   // The slopes of a plane, cylinder or sphere are nearly linear in position.
   cv::Mat1f terms;
   cv::Mat1f slopes;

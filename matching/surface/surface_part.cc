@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/non_maximum_suppression.h"
+#include "features/surface/mean_normal.h"
 #include "features/surface/normal_map.h"
 
 namespace ostraca {
@@ -15,7 +16,8 @@ float Richness(const SurfelPyramid& pyramid, const Surfel& centre, float radius)
   const Surfels around = pyramid.Within(level, centre.at, 1.2F * radius);
   const LocalFrame support{
       Frame::Facing(centre.at, MeanNormal(around, centre.at, radius, centre.normal)), radius};
-  const DetailMap detail(RenderNormalMap(around, LevelSpacing(level), support, kPxPerRadius, 1));
+  const DetailMap detail(
+      RenderNormalMap(SurfelBall::Of(around), LevelSpacing(level), support, kPxPerRadius, 1));
   Float4 sum{};
   for (const Float4 pixel : detail.pixels) sum += EdgeTensor(pixel);
   return (sum[2] - std::hypot(sum[0], sum[1])) * std::min(detail.depth, 0.08F);

@@ -45,10 +45,10 @@ TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAligner
     : options_(options), extent_(query.extent + kMargin) {
   const float px = options.px_per_radius;
   const int level = query.LevelFor(px);
-  const NormalMap marked =
-      RenderNormalMap(query.Marked(level), LevelSpacing(level), query.support, px, extent_);
-  const NormalMap normals = RenderNormalMap(query.Around(level, kMargin), LevelSpacing(level),
-                                            query.support, px, extent_);
+  const NormalMap marked = RenderNormalMap(SurfelBall::Of(query.Marked(level)), LevelSpacing(level),
+                                           query.support, px, extent_);
+  const NormalMap normals = RenderNormalMap(SurfelBall::Of(query.Around(level, kMargin)),
+                                            LevelSpacing(level), query.support, px, extent_);
   const DetailMap detail(ApplyOcclusion(normals, options.occlusion, query.extent));
   depth_ = detail.depth;
   float total = 0;
@@ -71,13 +71,16 @@ TemplateAligner::TemplateAligner(const QueryRegion& query, const TemplateAligner
       energy += weight * Sum(pixel_at(0, 0) * pixel_at(0, 0));
     }
   }
-  std::vector<WarpModel::Point> points;
-  points.reserve(pixels_.size());
   for (Pixel& pixel : pixels_) {
     const unsigned bits = options.search_occlusion ? VisibilityBits(pixel.at, query.extent) : 1;
     pixel.group =
         static_cast<std::size_t>(std::ranges::find(visibility_, bits) - visibility_.begin());
     if (pixel.group == visibility_.size()) visibility_.push_back(bits);
+  }
+  std::ranges::stable_sort(pixels_, {}, &Pixel::group);
+  std::vector<WarpModel::Point> points;
+  points.reserve(pixels_.size());
+  for (Pixel& pixel : pixels_) {
     pixel.weight /= total;
     for (Float4* channels : {&pixel.value, &pixel.gradient_x, &pixel.gradient_y})
       *channels *= std::sqrt(total / energy);
@@ -96,19 +99,23 @@ TemplateAligner::Overlap TemplateAligner::BestOverlap(const std::vector<Float4>&
   constexpr float kOcclusionBonus = 0.1F;
   // For each group: the cross product, the template's energy and the candidate's.
   std::vector<Float4> sums(visibility_.size());
-  for (std::size_t i = 0; i < warped.size(); ++i) {
-    const Float4 own = pixels_[i].value;
-    const Float4 other = warped[i] * kChannelWeights;
-    sums[pixels_[i].group] +=
-        pixels_[i].weight * Float4{Sum(own * other), Sum(own * own), Sum(other * other), 0};
+  for (std::size_t group = 0, i = 0; group < sums.size(); ++group) {
+    std::array<Float4, 3> products{};
+    for (; i < warped.size() && pixels_[i].group == group; ++i) {
+      const Float4 own = pixels_[i].value;
+      const Float4 other = warped[i] * kChannelWeights;
+      products[0] += own * pixels_[i].weight * other;
+      products[1] += own * pixels_[i].weight * own;
+      products[2] += other * pixels_[i].weight * other;
+    }
+    sums[group] = Float4{Sum(products[0]), Sum(products[1]), Sum(products[2]), 0};
   }
   Overlap best;
   float best_score = -1e9F;
   for (OcclusionMask occlusion; occlusion.index < OcclusionMask::kCount; ++occlusion.index) {
     Float4 sum{};
-    for (std::size_t group = 0; group < sums.size(); ++group) {
-      if (IsVisible(occlusion, group)) sum += sums[group];
-    }
+    for (std::size_t group = 0; group < sums.size(); ++group)
+      sum += sums[group] * static_cast<float>(IsVisible(occlusion, group));
     const float correlation = sum[0] / std::sqrt(sum[1] * sum[2] + 1e-12F);
     const float score =
         occlusion.PenalizedScore(correlation) + (occlusion.IsNone() ? 0 : kOcclusionBonus);
@@ -190,7 +197,7 @@ AlignmentResult TemplateAligner::Align(const SurfelPyramid& pyramid,
   if (pixels_.empty()) return {support};
   const int level = pyramid.LevelFor(support.radius / options_.px_per_radius);
   const NormalMap normals =
-      RenderNormalMap(pyramid.Within(level, support.frame.origin, BoundingRadius(support, extent_)),
+      RenderNormalMap(pyramid.Ball(level, support.frame.origin, BoundingRadius(support, extent_)),
                       LevelSpacing(level), support, options_.px_per_radius, extent_);
   const DetailMap detail(ApplyOcclusion(normals, options_.occlusion, extent_ - kMargin));
   const WarpModel::Warp warp = FitWarp(detail);

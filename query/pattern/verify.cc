@@ -10,9 +10,9 @@
 namespace ostraca {
 namespace {
 
-double BestAgreement(const Pattern& query, const Pattern& other,
+double BestAgreement(const Pattern& query, const LocalFeatures& other,
                      const std::vector<PoseHypothesis>& poses) {
-  const OrientedPair pair = Orient(query, query.local_features, other.local_features);
+  const OrientedPair pair = Orient(query, query.local_features, other);
   double best = -HUGE_VAL;
   for (const PoseHypothesis& it : poses) {
     const FreeFormDeformation warp{IsMoving(query) ? it.pose : it.pose.Inverse()};
@@ -28,8 +28,9 @@ std::vector<Candidate> VerifyPoses(const FeatureStore& store, const std::vector<
                                    const VerificationOptions& options, const TaskContext& task) {
   ParallelFor(task, "screening", candidates.size(), [&](std::size_t i) {
     Candidate& it = candidates[i];
-    it.score = options.vote_weight * std::log(it.score) +
-               BestAgreement(variants[it.variant], store.LoadPattern(it.found.serial), it.poses);
+    it.score =
+        options.vote_weight * std::log(it.score) +
+        BestAgreement(variants[it.variant], store.LoadLocalFeatures(it.found.serial), it.poses);
   });
   std::ranges::sort(candidates, RanksBefore);
   std::vector<Candidate> kept;

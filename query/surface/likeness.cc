@@ -47,6 +47,8 @@ cv::Mat1f LoadBackground(const Archive& archive) {
   }
   cv::Mat1f sample;
   for (int row = 0; row < all.rows; row += all.rows / kMaxRows + 1) sample.push_back(all.row(row));
+  // Dense is quickest with whole vectors of outputs.
+  if (sample.rows > 16) sample.resize(static_cast<std::size_t>(sample.rows / 16) * 16);
   return sample;
 }
 

@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <rocksdb/cache.h>
 #include <cerrno>
 #include <chrono>
 #include <fstream>
@@ -125,6 +126,8 @@ std::vector<rocksdb::ColumnFamilyDescriptor> MakeFamilies(Mode mode) {
   rocksdb::BlockBasedTableOptions table;
   table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
   table.block_size_deviation = 100;
+  // Room for the patterns of a few hundred designs, which every `identify` reads.
+  table.block_cache = rocksdb::NewLRUCache(std::size_t{64} << 20U, 2);
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   if (mode == Mode::kReadRecords) return {{rocksdb::kDefaultColumnFamilyName, options}};
   return {{rocksdb::kDefaultColumnFamilyName, options}, {"derived", options}};
