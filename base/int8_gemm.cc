@@ -6,6 +6,11 @@
 
 #include "base/simd.h"
 
+// The target with VNNI, for this file alone: Highway 1.0 compiles it with AVX-VNNI too, which some
+// of the processors that it is chosen for lack, and so it must not get loops that could be
+// vectorised.
+#define HWY_WANT_AVX3_DL
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/int8_gemm.cc"
 #include <hwy/foreach_target.h>
@@ -19,9 +24,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_TARGET == HWY_SCALAR
 
-template <int kRows>
-void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel, cv::Mat1i& products,
-                   int column) {
+constexpr int kMaxPanels = 1;
+
+template <int kRows, int kPanels>
+void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel,
+                   std::size_t /*panel_step*/, cv::Mat1i& products, int column) {
   for (int row = first; row < first + kRows; ++row) {
     for (int lane = 0; lane < PackedCodes::kWidth; ++lane) {
       int sum = 0;
@@ -34,34 +41,57 @@ void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel, c
 
 #else
 
-// Each part of the panel is widened once for all the rows.
-template <int kRows>
-void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel, cv::Mat1i& products,
-                   int column) {
-  const hn::CappedTag<std::int32_t, PackedCodes::kWidth> sums;
+// A vector of AVX-512 holds the sums of two panels.
+constexpr int kMaxPanels = MaxLanes(hn::ScalableTag<std::int32_t>()) > PackedCodes::kWidth ? 2 : 1;
+
+// Adds the products of neighbouring pairs to `low`, or on some targets half of them to `high`.
+template <class Tag, class Pairs>
+HWY_INLINE void Accumulate([[maybe_unused]] Tag tag, Pairs a, Pairs b, hn::Vec<Tag>& low,
+                           [[maybe_unused]] hn::Vec<Tag>& high) {
+#if HWY_TARGET == HWY_AVX3_DL
+  // Debian 12's Highway does not use this instruction.
+  if constexpr (MaxLanes(Tag()) == 16) {
+    asm("vpdpwssd %2, %1, %0" : "+v"(low.raw) : "v"(a.raw), "v"(b.raw));
+    return;
+  }
+#endif
+  low = ReorderWidenMulAccumulate(tag, a, b, low, high);
+}
+
+// Each part of the panels is widened once for all the rows.
+template <int kRows, int kPanels>
+void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel,
+                   [[maybe_unused]] std::size_t panel_step, cv::Mat1i& products, int column) {
+  const hn::CappedTag<std::int32_t, kPanels * PackedCodes::kWidth> sums;
   const hn::Repartition<std::int16_t, decltype(sums)> pairs;
   const hn::Rebind<std::int8_t, decltype(pairs)> bytes;
+  const auto load = [&](const std::int8_t* from) HWY_ATTR {
+    if constexpr (kPanels == 2) {
+      const hn::Half<decltype(bytes)> half;
+      return hn::Combine(bytes, LoadU(half, from + panel_step), LoadU(half, from));
+    } else {
+      return LoadU(bytes, from);
+    }
+  };
   const std::int16_t* const start = rows[first];
   const std::size_t step = rows.step1();
   const auto length = static_cast<std::size_t>(rows.cols);
   for (std::size_t lane = 0; lane < PackedCodes::kWidth; lane += Lanes(sums)) {
     std::array<decltype(Zero(sums)), kRows> low;
     std::array<decltype(Zero(sums)), kRows> high;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t row = 0; row < kRows; ++row) low[row] = high[row] = Zero(sums);
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < length; i += 2) {
-      const auto stored =
-          PromoteTo(pairs, LoadU(bytes, panel + i * PackedCodes::kWidth + 2 * lane));
-#pragma GCC unroll 4
+      const auto stored = PromoteTo(pairs, load(panel + i * PackedCodes::kWidth + 2 * lane));
+#pragma GCC unroll 8
       for (std::size_t row = 0; row < kRows; ++row) {
         std::int32_t pair = 0;
         std::memcpy(&pair, start + row * step + i, sizeof(pair));
-        low[row] = ReorderWidenMulAccumulate(sums, stored, BitCast(pairs, Set(sums, pair)),
-                                             low[row], high[row]);
+        Accumulate(sums, stored, BitCast(pairs, Set(sums, pair)), low[row], high[row]);
       }
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (std::size_t row = 0; row < kRows; ++row) {
       StoreU(RearrangeToOddPlusEven(low[row], high[row]), sums,
              &products(first + static_cast<int>(row), column) + lane);
@@ -71,14 +101,28 @@ void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel, c
 
 #endif
 
-void Multiply(const cv::Mat1s& rows, const PackedCodes& panels, cv::Mat1i& products) {
-  for (int panel = 0; panel < panels.bytes.rows; ++panel) {
-    const std::int8_t* const bytes = panels.bytes[panel];
-    const int column = panel * PackedCodes::kWidth;
-    int row = 0;
-    for (; row + 4 <= rows.rows; row += 4) MultiplyPanel<4>(rows, row, bytes, products, column);
-    for (; row < rows.rows; ++row) MultiplyPanel<1>(rows, row, bytes, products, column);
+template <int kPanels>
+void MultiplyRows(const cv::Mat1s& rows, const PackedCodes& panels, int panel,
+                  cv::Mat1i& products) {
+  const std::int8_t* const bytes = panels.bytes[panel];
+  const std::size_t step = panels.bytes.step1();
+  const int column = panel * PackedCodes::kWidth;
+  int row = 0;
+  if constexpr (kPanels == 2) {
+    for (; row + 8 <= rows.rows; row += 8)
+      MultiplyPanel<8, kPanels>(rows, row, bytes, step, products, column);
   }
+  for (; row + 4 <= rows.rows; row += 4)
+    MultiplyPanel<4, kPanels>(rows, row, bytes, step, products, column);
+  for (; row < rows.rows; ++row)
+    MultiplyPanel<1, kPanels>(rows, row, bytes, step, products, column);
+}
+
+void Multiply(const cv::Mat1s& rows, const PackedCodes& panels, cv::Mat1i& products) {
+  int panel = 0;
+  for (; panel + kMaxPanels <= panels.bytes.rows; panel += kMaxPanels)
+    MultiplyRows<kMaxPanels>(rows, panels, panel, products);
+  if (panel < panels.bytes.rows) MultiplyRows<1>(rows, panels, panel, products);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@
 #include "benchmarks/timing.h"
 #include "evaluation/metrics.h"
 #include "features/segmentation/dog_baseline.h"
-#include "features/segmentation/network/segmenter.h"
+#include "features/segmentation/segmenter.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
 #include "tests/support/scratch.h"

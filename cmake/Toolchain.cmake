@@ -37,10 +37,10 @@ if(OSTRACA_SANITIZE)
 endif()
 
 # ostraca_layer(NAME PUBLIC ... PRIVATE ...) makes the library `ostraca_NAME` from every source
-# file below the current folder, except programs' main files and those that need LibTorch.
+# file below the current folder, except programs' main files.
 function(ostraca_layer name)
   file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cc)
-  list(FILTER sources EXCLUDE REGEX "main\\.cc$|/network/|^extractor\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "main\\.cc$")
   add_library(ostraca_${name} STATIC ${sources})
   target_link_libraries(ostraca_${name} ${ARGN})
   # A package should not tell where it was built.

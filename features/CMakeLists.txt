@@ -1,8 +1,5 @@
 ostraca_layer(features PUBLIC ostraca_io PRIVATE Eigen3::Eigen )
 
-# LibTorch insists on being loaded by whatever links it, so its users are a library apart.
-add_subdirectory(segmentation/network)
-
 file(GLOB weights RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/learned CONFIGURE_DEPENDS learned/*.weights)
 foreach(name ${weights})
   configure_file(learned/${name} ${OSTRACA_DATA_DIR}/${name} COPYONLY)

@@ -4,7 +4,7 @@
 
 #include "features/features.h"
 #include "features/scan/extract.h"
-#include "features/segmentation/network/segmenter.h"
+#include "features/segmentation/segmenter.h"
 
 namespace ostraca {
 
@@ -16,7 +16,7 @@ namespace ostraca {
 // Reliefs stop after step 1. If the request carries a stored object, step 1 is skipped.
 //
 // A pure function that returns at least one object. Throws kBadInput or kNotAScan. It needs
-// LibTorch and the image readers, so the product calls it only in the worker: see workers.h.
+// the image and mesh readers, so the product calls it only in the worker: see workers.h.
 [[nodiscard]] std::vector<Features> ExtractFeatures(const ExtractRequest& request,
                                                     const Segmenter& segmenter);
 

@@ -10,7 +10,7 @@ file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS 
 add_executable(ostraca-tests main.cc support/daemon.cc support/damage.cc support/forms.cc
                support/program.cc support/samples.cc ${suites})
 target_link_libraries(ostraca-tests PRIVATE
-  ostraca_test_support ostraca_cli ostraca_extractor ostraca_training doctest::doctest Eigen3::Eigen opencv::imgcodecs torch
+  ostraca_test_support ostraca_cli ostraca_training doctest::doctest Eigen3::Eigen opencv::imgcodecs torch
   meshoptimizer::meshoptimizer  PkgConfig::pangocairo PNG::PNG TIFF::TIFF)
 target_compile_definitions(ostraca-tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(server/openapi_test.cc PROPERTIES

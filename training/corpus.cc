@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/parallel.h"
-#include "features/segmentation/network/segmenter.h"
+#include "features/segmentation/segmenter.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
 #include "synthetic/sketch.h"

@@ -12,11 +12,12 @@
 #include <opencv2/imgproc.hpp>
 
 #include "base/random.h"
-#include "features/segmentation/network/unet.h"
+#include "features/segmentation/segmenter.h"
 #include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 #include "synthetic/face.h"
 #include "training/optimizer.h"
+#include "training/unet.h"
 
 namespace ostraca {
 namespace {

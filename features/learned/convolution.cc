@@ -21,13 +21,12 @@ namespace ostraca::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, 16>;
 
 // Sums as many pixels by as many vectors of outputs as fit in the registers.
-template <std::size_t kVectors, std::size_t kPixels>
+template <std::size_t kMaxLanes, std::size_t kVectors, std::size_t kPixels>
 void SumBlock(const Layer& layer, const Windows& windows, std::size_t first, std::size_t column,
               cv::Mat1f& outputs) {
-  constexpr Floats kTag;
+  constexpr hn::CappedTag<float, kMaxLanes> kTag;
   constexpr std::size_t kLanes = MaxLanes(kTag);
   std::array<std::array<decltype(Zero(kTag)), kVectors>, kPixels> sums;
   std::array<std::size_t, kPixels> starts{};
@@ -64,20 +63,21 @@ void SumBlock(const Layer& layer, const Windows& windows, std::size_t first, std
 }
 
 // Returns the first column that is left.
-template <std::size_t kVectors, std::size_t kPixels>
+template <std::size_t kMaxLanes, std::size_t kVectors, std::size_t kPixels>
 std::size_t SumColumns(const Layer& layer, const Windows& windows, std::size_t column,
                        cv::Mat1f& outputs) {
-  constexpr std::size_t kWidth = kVectors * MaxLanes(Floats());
+  constexpr std::size_t kWidth = kVectors * MaxLanes(hn::CappedTag<float, kMaxLanes>());
   const std::size_t count = windows.starts.size();
   for (; column + kWidth <= static_cast<std::size_t>(outputs.cols); column += kWidth) {
     std::size_t first = 0;
     for (; first + kPixels <= count; first += kPixels)
-      SumBlock<kVectors, kPixels>(layer, windows, first, column, outputs);
+      SumBlock<kMaxLanes, kVectors, kPixels>(layer, windows, first, column, outputs);
     // Many that are left over share one block with their predecessors.
     if (first > 0 && 3 * (count - first) > kPixels) {
-      SumBlock<kVectors, kPixels>(layer, windows, count - kPixels, column, outputs);
+      SumBlock<kMaxLanes, kVectors, kPixels>(layer, windows, count - kPixels, column, outputs);
     } else {
-      for (; first < count; ++first) SumBlock<kVectors, 1>(layer, windows, first, column, outputs);
+      for (; first < count; ++first)
+        SumBlock<kMaxLanes, kVectors, 1>(layer, windows, first, column, outputs);
     }
   }
   return column;
@@ -85,20 +85,14 @@ std::size_t SumColumns(const Layer& layer, const Windows& windows, std::size_t c
 
 void SumWindows(const Layer& layer, const Windows& windows, cv::Mat1f& outputs) {
   // Only AVX-512 has 32 registers of 16 lanes.
-  constexpr bool kIsWide = MaxLanes(Floats()) == 16;
+  constexpr bool kIsWide = MaxLanes(hn::CappedTag<float, 16>()) == 16;
   std::size_t column = 0;
-  if constexpr (kIsWide) column = SumColumns<4, 4>(layer, windows, column, outputs);
-  column = SumColumns<2, kIsWide ? 8 : 6>(layer, windows, column, outputs);
-  column = SumColumns<1, 8>(layer, windows, column, outputs);
-  const int run = layer.weights.rows / windows.rows;
-  for (auto last = static_cast<int>(column); last < outputs.cols; ++last) {
-    for (int pixel = 0; const std::size_t start : windows.starts) {
-      float sum = layer.bias(last);
-      for (int i = 0; i < layer.weights.rows; ++i)
-        sum += (windows.values[i / run] + start)[i % run] * layer.weights(i, last);
-      outputs(pixel++, last) = windows.activation == Activation::kRelu ? std::max(sum, 0.0F) : sum;
-    }
-  }
+  if constexpr (kIsWide) column = SumColumns<16, 4, 4>(layer, windows, column, outputs);
+  column = SumColumns<16, 2, kIsWide ? 8 : 6>(layer, windows, column, outputs);
+  column = SumColumns<16, 1, 8>(layer, windows, column, outputs);
+  column = SumColumns<8, 1, 8>(layer, windows, column, outputs);
+  column = SumColumns<4, 1, 8>(layer, windows, column, outputs);
+  SumColumns<1, 1, 8>(layer, windows, column, outputs);
 }
 
 }  // namespace
@@ -121,7 +115,8 @@ cv::Mat1f Dense(const Layer& layer, const cv::Mat1f& rows, Activation activation
   return outputs;
 }
 
-FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride) {
+FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride,
+                    Activation activation) {
   const int channels = input.pixels.cols;
   const int side = cvRound(std::sqrt(layer.weights.rows / channels));
   CV_Assert(side * side * channels == layer.weights.rows);
@@ -132,7 +127,7 @@ FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride) {
   for (int y = 0; y < input.size.height; ++y)
     std::copy_n(input.pixels[y * input.size.width], input.size.width * channels,
                 &padded(y + 1, channels));
-  Windows windows{padded, side, Activation::kRelu};
+  Windows windows{padded, side, activation};
   windows.starts.reserve(static_cast<std::size_t>(size.area()));
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x)

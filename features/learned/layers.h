@@ -1,6 +1,6 @@
 #pragma once
 
-// Inference for the small networks that searches use. They are trained with LibTorch (see
+// Inference for the networks. They are trained with LibTorch (see
 // training/), but loading that takes longer than a whole search, so here they are matrix products.
 
 #include <cstdint>
@@ -35,9 +35,10 @@ struct FeatureMap {
   cv::Mat1f pixels;
 };
 
-// A convolution with a square kernel, one pixel of zero padding, and ReLU. The layer's inputs are
+// A convolution with a square kernel and one pixel of zero padding. The layer's inputs are
 // the kernel's pixels in raster order, each with all its channels. Outputs are quickest in
 // multiples of 16.
-[[nodiscard]] FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride);
+[[nodiscard]] FeatureMap Convolve(const Layer& layer, const FeatureMap& input, int stride,
+                                  Activation activation = Activation::kRelu);
 
 }  // namespace ostraca

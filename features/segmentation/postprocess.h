@@ -1,13 +1,13 @@
 #pragma once
 
 // The three steps of Lu et al. (2018), "Curve-Structure Segmentation from Depth Maps", applied to
-// the outputs of the networks in network/unet.h.
+// the outputs of the networks in unet.h.
 
 #include "features/scan/height_map.h"
 
 namespace ostraca {
 
-// The networks' output maps, which enum OutputChannel in network/unet.h describes.
+// The networks' output maps, which enum OutputChannel in unet.h describes.
 struct SegmenterOutput {
   cv::Mat1f skeleton_heat;
   cv::Mat1f half_width_mm;

@@ -1,7 +1,6 @@
 #pragma once
 
-// The networks' layer shapes and their weights file. They are kept apart from network/ so that the
-// daemon can validate a file without loading LibTorch.
+// The networks' layer shapes and their weights file.
 
 #include <array>
 #include <string>
@@ -20,7 +19,7 @@ struct Convolution {
   int stride = 1;
 };
 
-// In the order of the weights file. Enum Block in network/unet.cc names the rows.
+// In the order of the weights file. Enum Block in unet.h names the rows.
 // clang-format off
 inline constexpr std::array<Convolution, 21> kConvolutions{{
     // Step I's encoders, at 0.5, 1, 2 and 4 mm a pixel,

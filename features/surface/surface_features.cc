@@ -103,8 +103,8 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   const auto& [centre, scale] = normalization;
   SurfaceFeatures features{
       .header = {{centre[0], centre[1], centre[2]}, scale, finest, knows_outside},
-      // About four bits to a number once compressed, which moves a cosine by under 0.01.
-      .patches = {.quantization_scale = 36},
+      // About five bits to a number once compressed, which moves a cosine by about 0.004.
+      .patches = {.quantization_scale = 72},
       .spectra = {.quantization_scale = 127},
       .background = {.quantization_scale = 127}};
   std::vector<Segment> segments;

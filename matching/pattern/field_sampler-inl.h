@@ -93,6 +93,38 @@ HWY_INLINE Floats ExtractByte(Ints words) {
   return ConvertTo(kFloats, hn::ShiftRight<24>(hn::ShiftLeft<24 - 8 * kByte>(words)));
 }
 
+#if HWY_TARGET != HWY_SCALAR
+// The two words of the pixel at each of `indices`, one after another.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> LoadPixels(Tag tag, const std::int32_t* words,
+                                   const std::int32_t* indices) {
+  if constexpr (hn::MaxLanes(Tag()) == 2) {
+    return LoadU(tag, words + *indices);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, LoadPixels(half, words, indices + MaxLanes(half) / 2),
+                       LoadPixels(half, words, indices));
+  }
+}
+#endif
+
+// The first and the second word of each lane's pixel.
+struct PixelWords {
+  Ints low;
+  Ints high;
+};
+
+// By plain loads, which take half the time of two gather instructions.
+HWY_INLINE PixelWords GatherPixels(const std::int32_t* words, const std::int32_t* indices) {
+#if HWY_TARGET == HWY_SCALAR
+  return {Set(kInts, words[*indices]), Set(kInts, words[*indices + 1])};
+#else
+  const Ints first = LoadPixels(kInts, words, indices);
+  const Ints second = LoadPixels(kInts, words, indices + kLanes / 2);
+  return {ConcatEven(kInts, second, first), ConcatOdd(kInts, second, first)};
+#endif
+}
+
 // Samples outside the field get zero confidence, and their other members are meaningless.
 class FieldSampler {
  public:
@@ -107,8 +139,7 @@ class FieldSampler {
     const Floats half = Broadcast(0.5F);
     offset_mm = {(half - at.fraction.x) * Broadcast(kFieldMmPerPx),
                  (half - at.fraction.y) * Broadcast(kFieldMmPerPx)};
-    const Ints low = GatherIndex(kInts, words_, at.word);
-    const Ints high = GatherIndex(kInts, words_ + 1, at.word);
+    const auto [low, high] = GatherPixels(words_, at.word.data());
     return Dequantize(at, {ExtractByte<0>(low),
                            {ExtractByte<1>(low), ExtractByte<2>(low)},
                            {ExtractByte<3>(low), ExtractByte<0>(high)},
@@ -117,20 +148,27 @@ class FieldSampler {
                            ExtractByte<3>(high)});
   }
 
-  // Only the nearest pixel's `orientation2` times its confidence, which takes a single gather.
+  // Only the nearest pixel's `orientation2` times its confidence.
   [[nodiscard]] HWY_INLINE Vec2 WeightedOrientation(Vec2 at_mm) const {
     const SamplePosition at = Locate(at_mm, 0);
-    const Ints bytes = GatherOffset(kInts, words_, hn::ShiftLeft<2>(at.word) + Set(kInts, 3));
+    const auto [low, high] = GatherPixels(words_, at.word.data());
     const Floats weight =
-        ExtractByte<3>(bytes) * at.inside * Broadcast(PhaseField::kUnit * PhaseField::kUnit);
-    return {ExtractByte<0>(bytes) * weight, ExtractByte<1>(bytes) * weight};
+        ExtractByte<2>(high) * at.inside * Broadcast(PhaseField::kUnit * PhaseField::kUnit);
+    return {ExtractByte<3>(low) * weight, ExtractByte<0>(high) * weight};
   }
 
   // As PhaseField::At, except that `rad_per_mm` is left at zero.
   [[nodiscard]] HWY_INLINE SimdSamples Bilinear(Vec2 at_mm) const {
     const SamplePosition at = Locate(at_mm, 0.5F);
-    const Corners low = GatherCorners(words_, at);
-    const Corners high = GatherCorners(words_ + 1, at);
+    Corners low;
+    Corners high;
+#pragma GCC unroll 4
+    for (std::size_t corner = 0; corner < 4; ++corner) {
+      const PixelWords pixel =
+          GatherPixels(words_ + corner % 2 * 2 + (corner < 2 ? 0 : row_words_), at.word.data());
+      low[corner] = pixel.low;
+      high[corner] = pixel.high;
+    }
     return Dequantize(at, {Blend<0>(low, at),
                            {Blend<1>(low, at), Blend<2>(low, at)},
                            {Blend<3>(low, at), Blend<0>(high, at)},
@@ -141,9 +179,10 @@ class FieldSampler {
 
  private:
   struct SamplePosition {
-    Ints word;  // Index of the pixel's first 32-bit word; 0 outside, which is safe to read.
     Vec2 fraction;
     Floats inside;  // 1 or 0.
+    // The index of the pixel's first 32-bit word; 0 outside, which is safe to read.
+    std::array<std::int32_t, kLanes> word;
   };
   using Corners = std::array<Ints, 4>;
 
@@ -157,14 +196,9 @@ class FieldSampler {
     // Exact, since a field has fewer than 2^24 words.
     const Floats word =
         MulAdd(pixel.y, Broadcast(static_cast<float>(row_words_)), pixel.x + pixel.x);
-    return {NearestInt(word), Minus(safe, pixel), IfThenElseZero(is_inside, Broadcast(1))};
-  }
-
-  [[nodiscard]] HWY_INLINE Corners GatherCorners(const std::int32_t* words,
-                                                 const SamplePosition& at) const {
-    return {GatherIndex(kInts, words, at.word), GatherIndex(kInts, words + 2, at.word),
-            GatherIndex(kInts, words + row_words_, at.word),
-            GatherIndex(kInts, words + row_words_ + 2, at.word)};
+    SamplePosition position{Minus(safe, pixel), IfThenElseZero(is_inside, Broadcast(1))};
+    StoreU(NearestInt(word), kInts, position.word.data());
+    return position;
   }
 
   template <int kByte>

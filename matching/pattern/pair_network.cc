@@ -1,4 +1,5 @@
 #include "matching/pattern/pair_network.h"
+#include "matching/pattern/impression_channels.h"
 
 #include <algorithm>
 #include <array>
@@ -11,40 +12,27 @@ namespace ostraca {
 namespace {
 
 constexpr int kOwnChannels = 4;
-constexpr int kImpressionChannels = 6;
+
 static_assert(AlignedPair::kChannels == kOwnChannels + 2 * kImpressionChannels);
 
-// Visits each valid fine sample with its pixel, its position and its channels.
-void ForEachSample(const MovingImage& moving, FeatureMap& image, const auto& visit) {
-  for (const SampleBlock& block : moving.fine) {
+// Fills in the moving pattern's own channels, and returns its area weighted by confidence.
+float RenderMoving(const MovingImage& moving, FeatureMap& image) {
+  float area_mm2 = 0;
+  for (const SampleBlock& own : moving.fine) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; ++lane) {
-      if (block.confidence[lane] == 0) continue;
-      const cv::Point pixel = block.first + cv::Point(static_cast<int>(lane), 0);
-      visit(block, lane, pixel, image.pixels[pixel.y * image.size.width + pixel.x]);
+      const float confidence = own.confidence[lane];
+      if (confidence == 0) continue;
+      const cv::Vec2f orientation2(own.orientation2_x[lane], own.orientation2_y[lane]);
+      const std::array<float, kOwnChannels> values{
+          confidence, confidence * own.even[lane], 2 * confidence * own.incoherence[lane],
+          confidence * std::sqrt(orientation2.dot(orientation2))};
+      std::ranges::copy(
+          values,
+          image.pixels[own.first.y * image.size.width + own.first.x + static_cast<int>(lane)]);
+      area_mm2 += confidence;
     }
   }
-}
-
-void RenderImpression(const MovingImage& moving, const PhaseField& fixed,
-                      const Impression& impression, int first_channel, FeatureMap& image) {
-  const cv::Vec2f rotation = impression.warp.pose.scaled_rotation / impression.warp.pose.Scale();
-  const cv::Vec2f rotation2 = Rotate(rotation, rotation);
-  ForEachSample(moving, image,
-                [&](const SampleBlock& own, std::size_t lane, cv::Point pixel, float* channels) {
-                  const MonogenicSample other =
-                      fixed.At(impression.warp({own.x_mm[lane], own.y_mm[lane]}));
-                  const float both = own.confidence[lane] * other.confidence;
-                  const std::array<float, kImpressionChannels> values{
-                      other.confidence,
-                      other.confidence * other.even,
-                      both * (own.even[lane] * other.even +
-                              other.odd.dot(Rotate({own.odd_x[lane], own.odd_y[lane]}, rotation))),
-                      both * other.orientation2.dot(Rotate(
-                                 {own.orientation2_x[lane], own.orientation2_y[lane]}, rotation2)),
-                      2 * other.confidence * other.incoherence,
-                      impression.quality.ncc(pixel)};
-                  std::ranges::copy(values, channels + first_channel);
-                });
+  return area_mm2;
 }
 
 // Each is roughly from -1 to 1.
@@ -68,17 +56,7 @@ AlignedPair RenderAlignedPair(const MovingImage& moving, const Pattern& fixed,
                       (samples.height + kStride - 1) / kStride * kStride);
   AlignedPair pair{{size, cv::Mat1f(size.area(), AlignedPair::kChannels, 0.0F)},
                    cv::Mat1f(1, AlignedPair::kMeasures, 0.0F)};
-  float area_mm2 = 0;
-  ForEachSample(
-      moving, pair.image,
-      [&](const SampleBlock& own, std::size_t lane, cv::Point /*pixel*/, float* channels) {
-        const float confidence = own.confidence[lane];
-        const std::array<float, kOwnChannels> values{
-            confidence, confidence * own.even[lane], 2 * confidence * own.incoherence[lane],
-            confidence * std::hypot(own.orientation2_x[lane], own.orientation2_y[lane])};
-        std::ranges::copy(values, channels);
-        area_mm2 += confidence;
-      });
+  const float area_mm2 = RenderMoving(moving, pair.image);
   pair.measures(0) = fixed.is_drawing ? 1 : 0;
   pair.measures(1) = std::sqrt(area_mm2 / 1500);
   pair.measures(2) = std::min(1.5F, std::log(fixed.field.SizeMm().area() / 5000));

@@ -7,7 +7,7 @@
 #include "base/installation.h"
 #include "evaluation/metrics.h"
 #include "features/segmentation/dog_baseline.h"
-#include "features/segmentation/network/segmenter.h"
+#include "features/segmentation/segmenter.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 

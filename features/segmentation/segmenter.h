@@ -1,15 +1,18 @@
 #pragma once
 
-#include <memory>
-
+#include "features/learned/layers.h"
 #include "features/scan/height_map.h"
 #include "features/segmentation/postprocess.h"
 #include "features/segmentation/weights.h"
 
 namespace ostraca {
 
+// Three channels that do not depend on the height scale: the high-passed height, the height with
+// its local contrast normalised, and the mask.
+[[nodiscard]] cv::Mat3f MakeNetworkInput(const HeightMap& height_map);
+
 // The whole curve segmentation of Lu et al. (2018): the networks (unet.h) and then the three steps
-// (../postprocess.h). It runs on the calling thread.
+// (postprocess.h). It runs on the calling thread.
 class Segmenter {
  public:
   explicit Segmenter(const Weights& weights);
@@ -23,8 +26,7 @@ class Segmenter {
   }
 
  private:
-  struct Loaded;
-  std::shared_ptr<const Loaded> loaded_;
+  Layers layers_;
 };
 
 }  // namespace ostraca
