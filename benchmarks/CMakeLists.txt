@@ -9,13 +9,13 @@ target_link_libraries(benchmark-curves PRIVATE ostraca_training torch)
 target_link_libraries(benchmark-index PRIVATE faiss)
 
 
-add_library(ostraca_served STATIC served.cc)
+add_library(ostraca_served STATIC command.cc served.cc)
 target_link_libraries(ostraca_served PUBLIC ostraca_server ostraca_test_support)
 add_dependencies(ostraca_served ostraca)
 target_link_libraries(benchmark-daemon PRIVATE ostraca_served)
 
-add_executable(benchmark-scale scale/collections.cc scale/costs.cc scale/graph.cc scale/main.cc
-               scale/searches.cc scale/sweep.cc)
+add_executable(benchmark-scale scale/collections.cc scale/costs.cc scale/graph.cc scale/interfaces.cc
+               scale/main.cc scale/release.cc scale/searches.cc scale/sweep.cc)
 target_link_libraries(benchmark-scale PRIVATE ostraca_served CLI11::CLI11 opencv::imgcodecs)
 target_compile_options(benchmark-scale PRIVATE -O1)
 

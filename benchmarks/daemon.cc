@@ -1,5 +1,5 @@
-// benchmark-daemon DATA: what a reindex costs with nothing changed, what a full one costs eight
-// clients that search throughout it, and whether the daemon's memory grows with its requests.
+// benchmark-daemon DATA: what a reindex costs with nothing changed, what a full one costs 1, 8 and
+// 64 clients that search throughout it, and whether the daemon's memory grows with its requests.
 
 #include <fmt/core.h>
 
@@ -38,9 +38,9 @@ bool LacksAny(const Json& answer, const Json& expected) {
          (expected["verdict"] == "match" && TopHit(answer) != TopHit(expected));
 }
 
-// The 95th percentile of the latency of eight clients that search continuously during `meanwhile`.
-double MeasureLatency(const char* name, const HttpClient& client, const std::vector<Query>& queries,
-                      const std::function<void()>& meanwhile) {
+// The 95th percentile of the latency of clients that search continuously during `meanwhile`.
+double MeasureLatency(const char* name, std::size_t count, const HttpClient& client,
+                      const std::vector<Query>& queries, const std::function<void()>& meanwhile) {
   std::mutex mutex;
   std::vector<double> seconds;
   int errors = 0;
@@ -48,8 +48,8 @@ double MeasureLatency(const char* name, const HttpClient& client, const std::vec
   std::map<std::string, int> changed;
   {
     std::vector<std::jthread> clients;
-    clients.reserve(8);
-    for (std::size_t first = 0; first < 8; ++first) {
+    clients.reserve(count);
+    for (std::size_t first = 0; first < count; ++first) {
       clients.emplace_back([&, first](const std::stop_token& stop) {
         for (std::size_t i = 3 * first; !stop.stop_requested(); ++i) {
           const Query& query = queries[i % queries.size()];
@@ -68,8 +68,8 @@ double MeasureLatency(const char* name, const HttpClient& client, const std::vec
     meanwhile();
   }
   fmt::print(
-      "{}: {} searches, {} errors, {} lacking a hit or a match; median {:.2f} s, "
-      "95th percentile {:.2f} s\n",
+      "{}: {} searches, {} errors, {} lacking a hit or a match; median {:.3f} s, "
+      "95th percentile {:.3f} s\n",
       name, seconds.size(), errors, lacking, Quantile(seconds, 0.5), Quantile(seconds, 0.95));
   for (const auto& [id, count] : changed)
     fmt::print("  {} had another first hit {} times\n", id, count);
@@ -116,11 +116,16 @@ void Measure(const fs::path& data) {
           {"/api/find", {{"subject", {{"name", design}}}, {"options", {{"top", 19}}}}});
   }
   for (Query& it : queries) it.answer = served.client.Post(it.target, it.request).Parsed();
-  const double alone =
-      MeasureLatency("idle", served.client, queries, [] { std::this_thread::sleep_for(30s); });
-  const double beside =
-      MeasureLatency("during a full reindex", served.client, queries, [&] { reindex(true); });
-  fmt::print("95th percentile: {:.2f} times the idle one\n", beside / alone);
+  for (const std::size_t clients : {1U, 8U, 64U}) {
+    const double alone = MeasureLatency("idle", clients, served.client, queries,
+                                        [] { std::this_thread::sleep_for(10s); });
+    double seconds = 0;
+    const double beside = MeasureLatency("during a full reindex", clients, served.client, queries,
+                                         [&] { seconds = MeasureSeconds([&] { reindex(true); }); });
+    fmt::print(
+        "{} clients: the 95th percentile is {:.2f} times the idle one; the reindex took {:.0f} s\n",
+        clients, beside / alone, seconds);
+  }
   MeasureMemory(served, queries);
 }
 

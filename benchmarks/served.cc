@@ -1,16 +1,13 @@
 #include "benchmarks/served.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <thread>
 
-#include "base/installation.h"
+#include "benchmarks/command.h"
 #include "server/command_socket.h"
 #include "tests/support/scratch.h"
 
@@ -32,13 +29,8 @@ double ReadProcessStatus(const fs::path& process, const std::string& name) {
 
 }  // namespace
 
-Served::Served(const fs::path& root) : folder_(root) {
-  std::vector<std::string> words{
-      WorkerProgram().replace_filename("ostraca"), "-C", root, "serve", "--port", "0"};
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  errno = posix_spawn(&id_, pointers[0], nullptr, nullptr, pointers.data(), environ);
-  if (errno != 0) FailOnFile("start", words[0]);
+Served::Served(const fs::path& root)
+    : folder_(root), id_(Spawn({OwnProgram(), "-C", root, "serve", "--port", "0"})) {
   while (!ConnectToDaemon(folder_)) std::this_thread::sleep_for(50ms);
   const std::string address = Call("status", Json::object())["daemon"]["address"];
   client.port = std::stoi(address.substr(address.rfind(':') + 1));

@@ -46,7 +46,7 @@ set_tests_properties(workbench PROPERTIES
 
 add_test(NAME tools/install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/install_test.sh ${PROJECT_BINARY_DIR})
 add_test(NAME tools/slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/slurm_test.sh
-         $<TARGET_FILE:ostraca> ${PROJECT_SOURCE_DIR}/config/extract.sbatch)
+         ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 set_tests_properties(tools/slurm PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED: no ")
 add_test(NAME tools/run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/run_test.sh ${PROJECT_SOURCE_DIR})
 add_test(NAME tools/check_layers

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.h"
+#include "benchmarks/command.h"
 #include "benchmarks/scale/measures.h"
 #include "benchmarks/served.h"
 #include "service/reindex.h"
@@ -92,13 +93,6 @@ double ServingMib(const Collections& made, const NamedBytes& scan) {
       require(served.client.Post(target, about(SherdId(i))));
   });
   return served.PeakMib();
-}
-
-double FolderMib(const fs::path& folder) {
-  double bytes = 0;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder))
-    bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
-  return bytes / (1 << 20);
 }
 
 // What one of `count` objects adds to a folder of an archive.

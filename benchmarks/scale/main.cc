@@ -87,6 +87,7 @@ int Main(int argc, char** argv) {
   Sizes sizes;
   std::optional<fs::path> data;
   std::optional<fs::path> docs;
+  std::optional<fs::path> earlier;
   std::vector<std::string> only;
   app.add_option("FOLDER", folder, "Where the collections are kept")->required();
   app.add_option("--sherds", sizes.sherds)
@@ -97,8 +98,10 @@ int Main(int argc, char** argv) {
       ->check(CLI::Range(2, 100));
   app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(2, 10'000));
   app.add_option("--data", data, "The real sherds and designs");
+  app.add_option("--against", earlier, "The program of an earlier release")->needs("--data");
   app.add_option("--docs", docs, "The folder whose performance.md gets the tables and the plot");
-  app.add_option("--only", only)->check(CLI::IsMember({"sweep", "growth", "stages", "costs"}));
+  app.add_option("--only", only)
+      ->check(CLI::IsMember({"sweep", "release", "growth", "stages", "interfaces", "costs"}));
   CLI11_PARSE(app, argc, argv);
 
   KeepLibrariesSerial();
@@ -115,6 +118,7 @@ int Main(int argc, char** argv) {
     return made ? *made : made.emplace(MakeCollections(folder, sizes));
   };
   if (data) measure("sweep", [&] { return AgainstSweep(*data); });
+  if (data && earlier) measure("release", [&] { return AgainstRelease(*data, *earlier); });
 
   measure("growth", [&] {
     const std::vector<Growth> growths = Growths(collections());
@@ -126,6 +130,7 @@ int Main(int argc, char** argv) {
     return FormatTable(growths);
   });
   measure("stages", [&] { return Stages(collections()); });
+  measure("interfaces", [&] { return Interfaces(collections()); });
   measure("costs", [&] { return Costs(collections(), figures); });
   std::string lines;
   for (const auto& [name, value] : figures) lines += fmt::format("{} {}\n", name, value);

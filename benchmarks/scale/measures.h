@@ -25,6 +25,12 @@ struct Growth {
 
 // `identify` on the real sherds against a plain template sweep.
 [[nodiscard]] std::string AgainstSweep(const std::filesystem::path& data);
+// The command line on the real data, against that of an `earlier` build.
+[[nodiscard]] std::string AgainstRelease(const std::filesystem::path& data,
+                                         const std::filesystem::path& earlier);
+// The time of each everyday operation, as a command and over HTTP, on the least and the most
+// sherds.
+[[nodiscard]] std::string Interfaces(const Collections& made);
 // Where the time of searches goes.
 [[nodiscard]] std::string Stages(const Collections& made);
 [[nodiscard]] std::vector<Growth> Growths(const Collections& made);

@@ -1,9 +1,5 @@
 // Compares each SIMD loop with a scalar version, on every instruction set that this processor has.
 
-#include "base/simd.h"
-// That must come before any header of Highway.
-#include <hwy/targets.h>
-
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
@@ -12,21 +8,14 @@
 
 #include "matching/pattern/chamfer.h"
 #include "matching/pattern/descriptor_matching.h"
+#include "matching/pattern/impression_channels.h"
 #include "matching/pattern/match_quality.h"
 #include "matching/pattern/normal_equations.h"
 #include "tests/support/samples.h"
+#include "tests/support/targets.h"
 
 namespace ostraca {
 namespace {
-
-void OnEachTarget(const std::function<void()>& check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    INFO(std::string(hwy::TargetName(target)));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-    hwy::SetSupportedTargetsForTest(0);
-  }
-}
 
 Codes Noise(Random& random, int rows, int columns, double size) {
   Codes codes;
@@ -131,7 +120,7 @@ TEST_CASE("dot products of bytes are exact, whatever is left over of rows and pa
   Random random(1);
   const Codes stored = Noise(random, 21, 16, 90);
   cv::Mat1s rows;
-  random.WhiteNoise({16, 7}).convertTo(rows, CV_16S, 20'000);
+  random.WhiteNoise({16, 15}).convertTo(rows, CV_16S, 20'000);
   const PackedCodes packed = PackedCodes::Of(stored);
   Codes back(stored.size());
   for (int i = 0; i < stored.rows; ++i) packed.Get(static_cast<std::size_t>(i), back[i]);
@@ -139,7 +128,7 @@ TEST_CASE("dot products of bytes are exact, whatever is left over of rows and pa
   OnEachTarget([&] {
     cv::Mat1i products;
     DotProducts(rows.colRange(4, 14), packed.Part(4, 14), products);
-    REQUIRE(products.size() == cv::Size(24, 7));
+    REQUIRE(products.size() == cv::Size(24, 15));
     products.forEach([&](int product, const int* at) {
       CHECK(product == (at[1] < stored.rows ? Product(rows, at[0], stored, at[1], 4, 14) : 0));
     });
@@ -284,6 +273,31 @@ TEST_CASE_FIXTURE(MisalignedPair, "the match quality, by local correlation") {
     CHECK(found.raw_score == doctest::Approx(plain.raw_score).epsilon(1e-3));
     CHECK(found.mean_ncc == doctest::Approx(plain.mean_ncc).epsilon(1e-3));
     CHECK(found.overlap_mm2 == doctest::Approx(plain.overlap_mm2).epsilon(2e-3));
+  });
+}
+
+TEST_CASE_FIXTURE(MisalignedPair, "what the pair network sees of an impression") {
+  const Impression impression{warp, ScoreAlignment(moving, fixed, warp)};
+  const cv::Size size = impression.quality.ncc.size();
+  cv::Mat1f plain(size.area(), kImpressionChannels, 0.0F);
+  for (const SampleBlock& block : moving.fine) {
+    for (const Point& point : ListPoints(block)) {
+      const MonogenicSample own = Rotated(point.sample);
+      const MonogenicSample other = fixed.At(warp(point.at));
+      const float both = own.confidence * other.confidence;
+      const cv::Point cell(cvFloor(point.at.x), cvFloor(point.at.y));
+      std::ranges::copy(
+          std::array{other.confidence, other.confidence * other.even,
+                     both * (own.even * other.even + own.odd.dot(other.odd)),
+                     both * own.orientation2.dot(other.orientation2),
+                     2 * other.confidence * other.incoherence, impression.quality.ncc(cell)},
+          plain[cell.y * size.width + cell.x]);
+    }
+  }
+  OnEachTarget([&] {
+    FeatureMap image{size, cv::Mat1f(plain.size(), 0.0F)};
+    RenderImpression(moving, fixed, impression, 0, image);
+    CHECK(cv::norm(image.pixels, plain) < 1e-3 * cv::norm(plain));
   });
 }
 

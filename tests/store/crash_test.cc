@@ -35,6 +35,12 @@ struct TemplateArchive : CliFixture {
     Ask({"add", Write("s0.ply", SherdFile(0).bytes)});
     Ask({"confirm", "s0", "d0"});
     for (const std::uint64_t i : {1U, 2U}) Write("in/" + SmallRelief(i).name, SmallRelief(i).bytes);
+    const CliFixture partner;
+    partner.Ask({"add", *this / "in", "--kind", "relief"});
+    partner.Ask({"confirm", "r1", "r2", "--relation", "mould"});
+    partner.Ask({"export", *this / "bag"});
+    for (const std::uint64_t i : {1U, 2U})
+      Ask({"add", Write(fmt::format("t{}.ply", i), SherdFile(0, i).bytes)});
   }
 };
 
@@ -77,6 +83,9 @@ class FaultTrial : public CliFixture {
   [[nodiscard]] Program Begin(const Texts& environment = {}) const {
     if (command_ == "add")
       return Start({"add", Original() / "in", "--kind", "relief"}, environment);
+    if (command_ == "import") return Start({"import", Original() / "bag"}, environment);
+    if (command_ == "reconstruct")
+      return Start({"reconstruct", "s0", "t1", "t2", "--save", "rebuilt"}, environment);
     if (command_ == "remove") return Start({"remove", "r0"}, environment);
     if (command_ == "reindex") return Start({"reindex", "--all"}, environment);
     return Start({"backup", "backups", "--keep", "1"}, environment);
@@ -100,6 +109,11 @@ class FaultTrial : public CliFixture {
     Ask({"hold", "another"});
     Verify("archive", finished, true);
     CHECK_FALSE(IsPurgeOwed(Archive(*this / "archive", Archive::Access::kRead)));
+    if (command_ == "import") {
+      // The same command carries on, and doubles nothing.
+      CHECK(Begin().Wait().status == 0);
+      CHECK(Ask({"decisions"})["decisions"].size() == 2);
+    }
     if (command_ != "backup") return;
     CHECK(Restore(*this / "backups", *this / "restored", {}, {}).failed.empty());
     Verify("restored", finished, finished.status == 0);
@@ -130,7 +144,9 @@ class FaultTrial : public CliFixture {
     for (const std::string id : {"r1", "r2"}) {
       if (finished.out.find("added      " + id) != std::string::npos) CHECK(has(id));
     }
-    if (command_ == "add" && finished.status == 0) CHECK(has("r2"));
+    if ((command_ == "add" || command_ == "import") && finished.status == 0) CHECK(has("r2"));
+    if (command_ == "reconstruct" && finished.status == 0)
+      CHECK(context.archive().Find(Collection::kDesigns, "rebuilt").has_value());
     if (!has_all) return;
     CHECK(Identify(context, {{"s0"}}).hits.at(0).decisions.size() == 1);
   }
@@ -192,6 +208,8 @@ void InjectFaults(const std::string& command) {
 TEST_CASE("add loses nothing that it acknowledged") { InjectFaults("add"); }
 TEST_CASE("remove takes all of one and none of the others") { InjectFaults("remove"); }
 TEST_CASE("reindex loses nothing") { InjectFaults("reindex"); }
+TEST_CASE("import loses nothing, and can be run again") { InjectFaults("import"); }
+TEST_CASE("a reconstruction is saved whole or not at all") { InjectFaults("reconstruct"); }
 TEST_CASE("backup leaves the last whole one, or a new one") { InjectFaults("backup"); }
 
 TEST_CASE("the daemon outlives a full disk, says so, and takes the file once there is room") {

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# slurm_test.sh PROGRAM SCRIPT: runs the job array on a Slurm of its own, and kills one of its tasks.
+# slurm_test.sh SOURCE BUILD: runs the job array on a Slurm of its own, and kills one of its tasks.
 set -euo pipefail
 trap 'echo "failed: $BASH_COMMAND" >&2; tail -n 20 ./*.log >&2' ERR
-program=$1
+script=$1/config/extract.sbatch
+program=$2/ostraca
 PATH=$PATH:/usr/sbin
 for needed in munged slurmctld slurmd sbatch; do
   command -v "$needed" >/dev/null || { echo "SKIPPED: no $needed"; exit 0; }
@@ -54,6 +55,7 @@ daemons+=($!)
 
 "$program" demo made --exit --designs 3 --sherds 9 --reliefs 0 >/dev/null
 scans=$scratch/made/scans
+"$1/tools/bundle" bundle "$2"
 
 # Task 1 freezes once it has begun its pack, so that it is surely killed halfway.
 cat >freezing <<WRAPPER
@@ -61,10 +63,10 @@ cat >freezing <<WRAPPER
 if [[ \$SLURM_ARRAY_TASK_ID == 1 ]]; then
   { until compgen -G 'packs/.shard-1-*'; do sleep 0.01; done; kill -STOP \$\$; touch frozen; } &
 fi
-exec "$program" "\$@"
+exec "$scratch/bundle/ostraca" "\$@"
 WRAPPER
 chmod +x freezing
-job=$(OSTRACA=$scratch/freezing sbatch --parsable --array=0-2 "$2" packs "$scans" --mm-per-px 0.25)
+job=$(OSTRACA=$scratch/freezing sbatch --parsable --array=0-2 "$script" packs "$scans" --mm-per-px 0.25)
 await test -e frozen
 scancel --full --signal=KILL "${job}_1"
 is_idle() { [[ -z $(squeue --noheader) ]]; }
@@ -91,7 +93,7 @@ grep -q 'shard-1-of-3.pack is missing' short.log
 grep -q '3 of 9 files were in no pack' short.log
 
 # The killed task is run again, and so is one that had finished.
-OSTRACA=$program SHARDS=3 sbatch --array=1,2 "$2" packs "$scans" --mm-per-px 0.25
+OSTRACA=$program SHARDS=3 sbatch --array=1,2 "$script" packs "$scans" --mm-per-px 0.25
 await is_idle
 [[ $(find packs -type f | wc -l) == 3 ]]
 answers whole --extracted packs >whole.csv

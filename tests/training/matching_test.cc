@@ -3,17 +3,20 @@
 
 #include "training/matching.h"
 
+#include <ATen/TensorOperators.h>
 #include <hwy/targets.h>
 
 #include <numeric>
 #include <opencv2/core.hpp>
 #include <tuple>
 
+#include "features/segmentation/segmenter.h"
 #include "features/surface/descriptor.h"
 #include "tests/support/samples.h"
 #include "tests/support/scratch.h"
 #include "training/carving_views.h"
 #include "training/layers.h"
+#include "training/unet.h"
 
 // LibTorch replaces the macro CHECK with one that aborts, so these tests use REQUIRE.
 
@@ -35,7 +38,8 @@ double LossRatio(int steps, const auto& train) {
 TEST_CASE("a convolution gives what LibTorch's does") {
   Random random(1);
   const FeatureMap image{{12, 8}, random.WhiteNoise({3, 96})};
-  for (const auto& [side, stride, outputs] : {std::tuple(3, 1, 16), {4, 2, 32}, {3, 2, 64}}) {
+  for (const auto& [side, stride, outputs] :
+       {std::tuple(3, 1, 16), {4, 2, 32}, {3, 2, 64}, {3, 1, 125}}) {
     std::vector<at::Tensor> parameters = InitializeLayers({{side * side * 3, outputs}});
     parameters[1].fill_(0.3);
     const at::Tensor theirs =
@@ -51,6 +55,19 @@ TEST_CASE("a convolution gives what LibTorch's does") {
                   .allclose(theirs.permute({0, 2, 3, 1}).reshape({-1, outputs}), 0, 1e-5));
     }
   }
+}
+
+TEST_CASE("the curve networks give what LibTorch's do") {
+  const Parameters parameters = RandomParameters(1);
+  const HeightMap map{Random(1).WhiteNoise({64, 48}), cv::Mat1b(48, 64, 255)};
+  const cv::Mat3f input = MakeNetworkInput(map);
+  const auto flipped = [&](at::IntArrayRef axes) {
+    return RunNetworks(parameters, AsTensor(input).unsqueeze(0).flip(axes)).flip(axes)[0];
+  };
+  const at::Tensor theirs = (flipped({}) + flipped({2}) + flipped({3}) + flipped({2, 3})) / 4;
+  const SegmenterOutput ours = Segmenter(ToWeights(parameters)).Infer(map);
+  REQUIRE(AsTensor(ours.restored)[0].allclose(theirs[kRestored], 0, 1e-4));
+  REQUIRE(AsTensor(ours.refined_heat)[0].allclose(theirs[kRefinedHeat].sigmoid(), 0, 1e-4));
 }
 
 TEST_CASE("each matching network learns from a small corpus") {
