@@ -205,7 +205,7 @@ float EstimateSpacing(const PointCloud& cloud) {
   const KdTree tree(kept);
   std::vector<KdTree::Neighbour> found;
   std::vector<float> areas;
-  for (std::size_t i = 0; i < kept.size(); i += SamplingStride(kept.size(), 700)) {
+  for (std::size_t i = 0; i < kept.size(); i += SamplingStride(kept.size(), 2000)) {
     tree.Nearest(kept[i], kNeighbours, found);
     areas.push_back(std::numbers::pi_v<float> * found.back().second);
   }

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kChanceRank = 40;
 constexpr float kTailScale = 0.04F;
 // A small scope is no safer than a large one, and a frieze may have that many true repeats.
-constexpr float kMinChanceScore = 0.37F;
+constexpr float kMinChanceScore = 0.385F;
 constexpr float kMaxChanceScore = 0.6F;
 
 // A place that is less than this above the chance place loses the cost for each factor of e in the

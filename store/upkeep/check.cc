@@ -107,7 +107,7 @@ class Checker {
   void LoadFeatures(const Record& record) {
     std::ignore = archive_.features().LoadSegmentation(record.serial);
     if (record.findings.kind != Kind::kRelief)
-      std::ignore = archive_.features().LoadSkeleton(record.serial);
+      std::ignore = archive_.features().LoadPattern(record.serial);
     if (record.collection == Collection::kObjects)
       std::ignore = archive_.features().LoadPyramid(record.serial);
     for (const IndexSpec& spec : ListIndexes(record.collection)) {

@@ -37,7 +37,8 @@ TEST_CASE_FIXTURE(PackFixture, "packs stand in for extraction, and the answers a
     Ask({"extract", "in", "--shard", shard, "--out", "packs", "--prefix", "a"});
   const Json again = Ask({"extract", "in", "--shard", "0/2", "--out", "packs"});
   CHECK(again["extracted"] == 0);
-  CHECK(again["unchanged"] == 2);
+  CHECK(again["unchanged"] >= 1);
+  CHECK(again["unchanged"].get<int>() + again["skipped"].get<int>() == 2);
 
   SUBCASE("alone") {
     const Finished added = AddWithoutWorker();

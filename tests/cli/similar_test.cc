@@ -40,11 +40,23 @@ TEST_CASE("similar reliefs, from the command line") {
   CHECK(from_truth(std::ranges::min(mesh.points, {}, from_truth)) < 0.5);
   CHECK(WindingDirection(mesh)[2] < -0.5);
 
-  INFO("only stated units add a scale bar");
-  const int without_bar = DecodeGreyPng(ReadFile(fixture / "out/a-sheet.png")).rows;
+  INFO("only stated units put a scale bar in millimetres");
+  const auto has_true_bar = [&] {
+    Texts words = search;
+    words.insert(words.end(), {"--figure", "hits.pdf"});
+    fixture.Ask(words);
+    return fixture.Shell("pdftotext hits.pdf - | grep -q '[0-9] mm'").status == 0;
+  };
+  CHECK_FALSE(has_true_bar());
   fixture.Ask({"set", "b", "--units", "mm"});
-  fixture.Ask(search);
-  CHECK(DecodeGreyPng(ReadFile(fixture / "out/a-sheet.png")).rows > without_bar);
+  CHECK(has_true_bar());
+
+  INFO("there is a limit to the examples");
+  Texts too_many = search;
+  for (int i = 0; i < 17; ++i) too_many.insert(too_many.end(), {"--unlike", "b@0,0,0,9"});
+  const Finished refused = fixture.Run(too_many);
+  CHECK(refused.status == 2);
+  CHECK_HAS(refused.err, "16");
 
   INFO("a point may be typed with decimal commas");
   std::string typed = at;

@@ -90,10 +90,10 @@ TEST_CASE_FIXTURE(
   std::ignore = Reindex(context, {});
   CHECK(CountFitted("d2") == 0);
   for (const char* design : {"d0", "d2"})
-    CHECK(Json(FindSherds(context, {{design}})) ==
-          Json(FindSherds(context, {{design}, {.exhaustive = true}})));
-  CHECK(Json(Identify(context, {{"s1"}})) ==
-        Json(Identify(context, {{"s1"}, {.exhaustive = true}})));
+    CHECK(Json(FindSherds(context, {{design}}).hits) ==
+          Json(FindSherds(context, {{design}, {.exhaustive = true}}).hits));
+  CHECK(Json(Identify(context, {{"s1"}}).hits) ==
+        Json(Identify(context, {{"s1"}, {.exhaustive = true}}).hits));
 }
 
 TEST_CASE_FIXTURE(

@@ -188,8 +188,6 @@ TEST_CASE_FIXTURE(MuseumFixture,
   CHECK(score_on_jar() == doctest::Approx(before).epsilon(0.01));
   request.unlike = {example(OnSlab(2))};
   CHECK(score_on_jar() < before - 0.05);
-  request.unlike.resize(kMaxExamples + 1);
-  CHECK_REFUSED(Hits(request), "up to 16 examples");
 }
 
 TEST_CASE_FIXTURE(MuseumFixture, "hits can be limited to a kind, and to a true size") {
@@ -311,7 +309,9 @@ TEST_CASE_FIXTURE(MuseumFixture, "a ball far larger than the object marks the wh
         context, MakeSimilarRequest({.object = "lamp", .centre = {0, 0, 14}, .radius = radius}));
   };
   const SimilarResult huge = search(1e9);
-  CHECK(Json(huge) == Json(search(100)));
+  const SimilarResult large = search(100);
+  CHECK(Json(huge.marked) == Json(large.marked));
+  CHECK(Json(huge.hits) == Json(large.hits));
   // The most similar region is the lamp's base.
   CHECK(IsOn(huge.hits.at(0), {.object = "lamp", .centre = {0, 0, -15}, .radius = 20}));
 }

@@ -109,7 +109,7 @@ TEST_CASE_FIXTURE(Entangled, "remove leaves nothing in any file of the archive")
     // Bytes that do not compress lie in the tables as they are.
     const std::string stored =
         archive.database()
-            .Get(ColumnFamily::kDerived, keys::OfFeatures(serials.back(), "pattern"))
+            .Get(ColumnFamily::kDerived, keys::OfFeatures(serials.back(), "ridges"))
             .value();
     traces.push_back(stored.substr(stored.size() / 2, 24));
     Ask({"set", "secret-relief", "--units", units});

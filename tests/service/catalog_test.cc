@@ -53,7 +53,10 @@ TEST_CASE_FIXTURE(Catalogued,
       Import("id,type\ns0,id\ns9,b\ns1,c\ns1,d\ns2,e,f\n,g\ndesign:d0,3\" rim\ns0,id");
   CHECK(result.matched == 2);
   CHECK(Json(result.unmatched)[0] ==
-        Json{{"row", 3}, {"id", "s9"}, {"message", "nothing has this id"}});
+        Json{{"row", 3},
+             {"id", "s9"},
+             {"message", "nothing has this id"},
+             {"notice", {{"cause", "nothing has this id"}, {"code", nullptr}}}});
   CHECK(result.unmatched.at(1).row == 7);
   CHECK(Each(result.failed, "id") == Texts{"s1", "s2"});
   CHECK_FALSE(result.stored);

@@ -148,7 +148,7 @@ class FaultTrial : public CliFixture {
     if (command_ == "reconstruct" && finished.status == 0)
       CHECK(context.archive().Find(Collection::kDesigns, "rebuilt").has_value());
     if (!has_all) return;
-    CHECK(Identify(context, {{"s0"}}).hits.at(0).decisions.size() == 1);
+    CHECK(Identify(context, {.subject = {"s0"}, .among = {"d0"}}).hits.at(0).decisions.size() == 1);
   }
 
   std::string command_;

@@ -53,7 +53,7 @@ daemons+=($!)
 slurmd -D -N n1 &>slurmd.log &
 daemons+=($!)
 
-"$program" demo made --exit --designs 3 --sherds 9 --reliefs 0 >/dev/null
+"$program" demo made --exit --designs 3 --sherds 9 --reliefs 0 --undrawn-sherds 0 >/dev/null
 scans=$scratch/made/scans
 "$1/tools/bundle" bundle "$2"
 
