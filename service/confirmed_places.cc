@@ -50,11 +50,13 @@ void ShowConfirmedPlaces(const Context& context, const SavedRegion& saved,
     const SurfelPyramid pyramid = LoadPyramid(context, object);
     const auto is_there = [&](std::uint64_t on, const LocalFrame& place) {
       const cv::Vec3f middle = place.FromLocal(marked.support.ToLocal(marked.middle));
-      return on == object.key && IsAt(region, pyramid.FromFile().ToFile(middle), place.radius / pyramid.header().scale);
+      return on == object.key &&
+             IsAt(region, pyramid.FromFile().ToFile(middle), place.radius / pyramid.header().scale);
     };
     const auto is_example = [&](const StoredPlace& it) { return is_there(it.key, it.support); };
     if (std::ranges::any_of(query.marked, is_example)) continue;
-    const auto hit = std::ranges::find_if(hits, [&](const SurfaceCandidate& it) { return is_there(it.found.key, it.support); });
+    const auto hit = std::ranges::find_if(
+        hits, [&](const SurfaceCandidate& it) { return is_there(it.found.key, it.support); });
     const std::string name = "region:" + region.name;
     const std::optional<Transform>& transform = decisions.back().transform;
     if (hit != hits.end() && !transform) continue;

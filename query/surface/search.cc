@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -80,6 +81,18 @@ Candidates KeepBest(Candidates all, std::size_t count, IsDuplicate is_duplicate 
   });
 }
 
+// In a small scope the best poses may all be at a few locations, which would leave too few hits. So
+// the best locations stay too.
+Candidates SelectForRound(const Candidates& all, const AlignmentRound& round) {
+  constexpr std::size_t kMinLocations = 25;
+  Candidates kept = KeepBest(all, round.num_to_align, round.is_duplicate);
+  if (kept.size() < round.num_to_align) return kept;
+  const float least = kept.back().score;
+  std::ranges::copy_if(KeepBest(all, kMinLocations), std::back_inserter(kept),
+                       [&](const SurfaceCandidate& it) { return it.score < least; });
+  return kept;
+}
+
 // Needed again whenever poses change, since a candidate may move onto the query itself.
 void RemoveUnwanted(const Pyramids& pyramids, const SimilarQuery& query, Candidates& all) {
   std::erase_if(all, [&](const SurfaceCandidate& candidate) {
@@ -135,7 +148,7 @@ float Blend(const SurfaceCandidate& candidate, bool is_last_round) {
 Candidates Verify(const Pyramids& pyramids, const SimilarQuery& query, const LikenessScorer* scorer,
                   Candidates all, const VerifyOptions& options, const TaskContext& task) {
   for (const AlignmentRound& round : options.rounds) {
-    all = KeepBest(std::move(all), round.num_to_align, round.is_duplicate);
+    all = SelectForRound(all, round);
     Align(pyramids, query, round.aligner, all, task);
     if (scorer != nullptr) scorer->Score(pyramids, all, task);
     for (SurfaceCandidate& it : all) it.score = Blend(it, &round == &options.rounds.back());
