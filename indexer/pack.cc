@@ -153,6 +153,10 @@ PackReader PackReader::OfFolder(const fs::path& folder, std::string stamp,
       indices_by_count[std::stoul(parts[2])].insert(std::stoul(parts[1]));
   }
   if (packs.empty()) on_problem(fmt::format("every pack in {} is missing", folder.string()));
+  // Beside a whole set, a few packs of another size are left over from a trial.
+  if (std::ranges::any_of(indices_by_count,
+                          [](const auto& it) { return it.second.size() == it.first; }))
+    indices_by_count.clear();
   for (const auto& [count, indices] : indices_by_count) {
     for (Shard shard{0, count}; shard.index < count; ++shard.index) {
       if (!indices.contains(shard.index))

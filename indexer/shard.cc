@@ -1,6 +1,6 @@
 #include "indexer/shard.h"
 
-#include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "base/binary.h"
@@ -11,18 +11,18 @@
 namespace ostraca {
 
 std::vector<FoundFile> SelectShard(std::vector<FoundFile> all, Shard shard) {
-  // Shuffled first, since scans and their textures may alternate. Files that the walk has refused
-  // cost nothing, and go last.
-  std::vector<std::tuple<bool, std::string, std::size_t>> order;
-  order.reserve(all.size());
-  for (const FoundFile& file : all)
-    order.emplace_back(file.refusal.has_value(),
-                       Sha256(AsBytes(file.id + file.path.extension().string())), order.size());
-  std::ranges::sort(order);
-  std::vector<FoundFile> own;
-  for (std::size_t i = shard.index; i < order.size(); i += shard.count)
-    own.push_back(std::move(all[std::get<2>(order[i])]));
-  return own;
+  if (all.empty()) Fail(ErrorKind::kNotFound, "there are no files to extract");
+  // A wrong path is wrong for every shard.
+  for (const FoundFile& file : all) {
+    if (std::error_code unreadable;
+        file.is_named && !std::filesystem::exists(file.path, unreadable))
+      Fail(ErrorKind::kNotFound, "{} does not exist", file.path.string());
+  }
+  std::erase_if(all, [&](const FoundFile& file) {
+    return std::stoull(Sha256(AsBytes(file.id)).substr(0, 15), nullptr, 16) % shard.count !=
+           shard.index;
+  });
+  return all;
 }
 
 ShardResult ExtractToPack(const std::vector<FoundFile>& files, const ScanOptions& settings,
@@ -30,7 +30,9 @@ ShardResult ExtractToPack(const std::vector<FoundFile>& files, const ScanOptions
                           const TaskContext& task) {
   Workers workers(weights_file, {});
   const std::string stamp = FormatFeatureVersion(Kind::kSherd, WeightsId(weights_file.bytes));
-  const PackReader earlier({pack}, stamp, [](const std::string& /*problem*/) {});
+  std::atomic<bool> is_earlier_sound = true;
+  const PackReader earlier({pack}, stamp,
+                           [&](const std::string& /*problem*/) { is_earlier_sound = false; });
   PackWriter writer(pack, stamp);
   ShardResult result{pack};
   ParallelThenInOrder(
@@ -58,7 +60,8 @@ ShardResult ExtractToPack(const std::vector<FoundFile>& files, const ScanOptions
           };
         }
       });
-  writer.Finish();
+  // A run with nothing new, perhaps for a wrong option, must not cost the earlier run's work.
+  if (result.extracted > 0 || !is_earlier_sound) writer.Finish();
   return result;
 }
 

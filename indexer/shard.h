@@ -29,8 +29,9 @@ struct ShardResult {
   OSTRACA_FIELDS(pack, extracted, unchanged, skipped, failed)
 };
 
-// The shards of one list differ in size by at most one file. They depend on the ids alone, so they
-// are the same wherever the folders are mounted.
+// A file's shard follows from a hash of its id, so it is the same wherever the folders are mounted,
+// and whatever other files come or go. Throws kNotFound if there are none, or a named one is
+// missing.
 [[nodiscard]] std::vector<FoundFile> SelectShard(std::vector<FoundFile> all, Shard shard);
 
 // A file that fails does not stop the others, and is left for `add` to try again.

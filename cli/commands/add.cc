@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <atomic>
 #include <set>
 
 #include "base/text.h"
@@ -38,9 +37,13 @@ std::string Describe(const Summary& object) {
   return text;
 }
 
+bool IsNew(const AddedFile& file) {
+  return file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
+}
+
 // Each file is reported as soon as it is done.
 void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
-  const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
+  const bool is_new = IsNew(file);
   if (file.outcome == Outcome::kFailed || file.outcome == Outcome::kHeld)
     PrintError(file.path + ": " + file.message);
   if (style == Style::kTable) {
@@ -143,32 +146,35 @@ void MarkMissingSources(Client& client, Collection collection, const fs::path& f
 // Gives files their features from a folder of packs, and tells the user of those that it cannot.
 class Unpacker {
  public:
-  Unpacker(const fs::path& folder, const std::string& weights_id)
+  Unpacker(const fs::path& folder, const std::string& weights_id, std::size_t files)
       : packs_(PackReader::OfFolder(folder, FormatFeatureVersion(Kind::kSherd, weights_id),
                                     [](const std::string& problem) {
                                       PrintError(problem + "; its files are extracted here");
-                                    })) {}
+                                    })),
+        is_packed_(files) {}
 
   // Safe to call from several threads.
-  void Attach(Incoming& incoming, const IngestOptions& options) {
+  void Attach(std::size_t index, Incoming& incoming, const IngestOptions& options) {
     ExtractRequest request = MakeExtractRequest(std::move(incoming.file), options);
     incoming.packed = packs_.Find(PackKey(Original::Of(request.file), request.settings));
     incoming.file = std::move(request.file);
-    ++(incoming.packed ? found_ : not_found_);
+    is_packed_[index] = incoming.packed ? 1 : 0;
   }
 
-  void PrintShortfall() const {
-    if (not_found_ == 0) return;
+  void PrintShortfall(const AddResult& result) const {
+    std::size_t unpacked = 0;
+    for (std::size_t i = 0; i < result.files.size(); ++i)
+      unpacked += IsNew(result.files[i]) && is_packed_[i] == 0 ? 1 : 0;
+    if (unpacked == 0) return;
     PrintError(
         fmt::format("{} of {} files were in no pack. A pack serves only the same bytes, under the "
                     "same file name and options",
-                    not_found_.load(), found_ + not_found_));
+                    unpacked, result.added + result.replaced));
   }
 
  private:
   PackReader packs_;
-  std::atomic<std::size_t> found_ = 0;
-  std::atomic<std::size_t> not_found_ = 0;
+  std::vector<char> is_packed_;  // By file. Not of bool, whose elements share words.
 };
 
 int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
@@ -186,7 +192,7 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   std::vector<FoundFile> found = Walk({names.begin(), names.end()}, prefix);
   MoveHeldToFront(client, found);
   std::optional<Unpacker> unpacker;
-  if (extracted) unpacker.emplace(*extracted, client.Call(kWeights).id);
+  if (extracted) unpacker.emplace(*extracted, client.Call(kWeights).id, found.size());
   std::vector<std::string> paths(found.size());
   std::ranges::transform(found, paths.begin(), &FoundFile::path);
   const auto load = [&](std::size_t index) {
@@ -195,7 +201,7 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
     SourceFile source = ReadWholeFile(file.path, options.collection, task, options.settings);
     ReadAppearance(file.path, file.root, source, task);
     Incoming incoming{file.id, fs::absolute(file.path).lexically_normal(), std::move(source)};
-    if (unpacker) unpacker->Attach(incoming, options);
+    if (unpacker) unpacker->Attach(index, incoming, options);
     return incoming;
   };
   AddResult result{options.dry_run};
@@ -221,7 +227,7 @@ int RunAdd(const std::vector<std::string>& names, const std::string& prefix,
   if (!options.dry_run) {
     for (const std::string& name : names) MarkMissingSources(client, options.collection, name);
   }
-  if (unpacker) unpacker->PrintShortfall();
+  if (unpacker) unpacker->PrintShortfall(result);
   PrintAddResult(result, run.style);
   return result.failed > 0 ? 1 : 0;
 }

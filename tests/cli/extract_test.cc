@@ -35,14 +35,23 @@ struct PackFixture : CliFixture {
 TEST_CASE_FIXTURE(PackFixture, "packs stand in for extraction, and the answers are the same") {
   for (const char* shard : {"0/2", "1/2"})
     Ask({"extract", "in", "--shard", shard, "--out", "packs", "--prefix", "a"});
-  const Json again = Ask({"extract", "in", "--shard", "0/2", "--out", "packs"});
-  CHECK(again["extracted"] == 0);
-  CHECK(again["unchanged"] >= 1);
-  CHECK(again["unchanged"].get<int>() + again["skipped"].get<int>() == 2);
+  int unchanged = 0;
+  Write("in/later.docx", AsBytes("moves no other file to another shard"));
+  for (const char* shard : {"0/2", "1/2"}) {
+    const Json again = Ask({"extract", "in", "--shard", shard, "--out", "packs"});
+    CHECK(again["extracted"] == 0);
+    unchanged += again["unchanged"].get<int>();
+    // Runs that go wrong leave the pack as it is.
+    CHECK(Run({"extract", "absent", "--shard", shard, "--out", "packs"}).status == 1);
+    std::ignore = Run({"extract", "in/notes.docx", "--shard", shard, "--out", "packs"});
+  }
+  CHECK(unchanged == 3);
+  Ask({"extract", "in", "--shard", "7/100", "--out", "packs"});
 
   SUBCASE("alone") {
     const Finished added = AddWithoutWorker();
     CHECK_MESSAGE(added.status == 0, added.err);
+    CHECK(added.err.find("pack") == std::string::npos);
   }
   SUBCASE("through the daemon") {
     const Daemon daemon(*this);
