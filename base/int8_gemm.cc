@@ -62,7 +62,7 @@ HWY_INLINE void Accumulate([[maybe_unused]] Tag tag, Pairs a, Pairs b, hn::Vec<T
 template <int kRows, int kPanels>
 void MultiplyPanel(const cv::Mat1s& rows, int first, const std::int8_t* panel,
                    [[maybe_unused]] std::size_t panel_step, cv::Mat1i& products, int column) {
-  const hn::CappedTag<std::int32_t, kPanels * PackedCodes::kWidth> sums;
+  const hn::CappedTag<std::int32_t, std::size_t{kPanels} * PackedCodes::kWidth> sums;
   const hn::Repartition<std::int16_t, decltype(sums)> pairs;
   const hn::Rebind<std::int8_t, decltype(pairs)> bytes;
   const auto load = [&](const std::int8_t* from) HWY_ATTR {

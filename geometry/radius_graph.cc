@@ -44,7 +44,7 @@ RadiusGraph::RadiusGraph(const PointCloud& points, float radius, const PointClou
   Nearby nearby;
   std::vector<std::uint32_t> found;
   for (std::size_t i = 0; i < members.size(); ++i) {
-    const cv::Vec3f at = points[members[i].index];
+    const cv::Vec3f& at = points[members[i].index];
     if (i == 0 || members[i].cell != members[i - 1].cell) {
       nearby.indices.clear();
       for (int column = 0; std::size_t& start : starts) {

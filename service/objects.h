@@ -74,7 +74,7 @@ struct ShowResult : Summary {
   std::vector<std::string> tray;  // The ids of all sherds from the same file, if there are several.
   std::vector<DecisionView> decisions;
   std::vector<NamedBytes> pictures;
-  std::optional<Provenance> reconstruction;
+  std::optional<Provenance> reconstruction;  // NOLINTNEXTLINE(*-shadowing-base-method)
   OSTRACA_FIELDS(id, key, kind, extent, units, mm_per_px, scale_basis, approximate_scale, polarity,
                  contents, source, source_missing, stale, missing_companions, warnings, catalog,
                  notices, mm_per_unit, side, side_in_doubt, is_rubbing, is_reconstructed, summary,

@@ -71,8 +71,8 @@ std::optional<Record> FindSameObject(const Archive& archive, const BagObject& ob
 MergedObject Recognise(const Archive& archive, const BagObject& object,
                        const std::string& file_name, const MergeOptions& options) {
   const Record foreign = MakeForeignRecord(object, options);
-  const MergedObject held{object.id, Outcome::kHeld, "",
-                          fmt::format("is on hold, and was not stored; {}", Remedy::kSeeHolds)};
+  MergedObject held{object.id, Outcome::kHeld, "",
+                    fmt::format("is on hold, and was not stored; {}", Remedy::kSeeHolds)};
   if (const std::optional<Record> same = FindSameObject(archive, object, options)) {
     if (same->held) return held;
     return {object.id, same->id == foreign.id ? Outcome::kUnchanged : Outcome::kDuplicate,

@@ -3,7 +3,6 @@
 
 #include "training/matching.h"
 
-#include <ATen/TensorOperators.h>
 #include <hwy/targets.h>
 
 #include <numeric>
@@ -64,7 +63,8 @@ TEST_CASE("the curve networks give what LibTorch's do") {
   const auto flipped = [&](at::IntArrayRef axes) {
     return RunNetworks(parameters, AsTensor(input).unsqueeze(0).flip(axes)).flip(axes)[0];
   };
-  const at::Tensor theirs = (flipped({}) + flipped({2}) + flipped({3}) + flipped({2, 3})) / 4;
+  const at::Tensor theirs =
+      flipped({}).add(flipped({2})).add(flipped({3})).add(flipped({2, 3})).div(4);
   const SegmenterOutput ours = Segmenter(ToWeights(parameters)).Infer(map);
   REQUIRE(AsTensor(ours.restored)[0].allclose(theirs[kRestored], 0, 1e-4));
   REQUIRE(AsTensor(ours.refined_heat)[0].allclose(theirs[kRefinedHeat].sigmoid(), 0, 1e-4));
