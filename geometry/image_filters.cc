@@ -61,7 +61,7 @@ cv::Mat1f NormalizedConvolver::operator()(const cv::Mat& image) const {
 cv::Mat1f NormalizedConvolutionOrder1(const cv::Mat1f& image, const cv::Mat1b& mask, double sigma) {
   // The result is smooth, so it is found for blocks of pixels and interpolated, which is still
   // exact for a plane. There is a ring of empty blocks around the image.
-  const int step = std::max(1, cvFloor(sigma / 3));
+  const int step = std::max(1, cvRound(sigma / 2.5));
   cv::Mat_<Moments> sums(image.rows / step + 3, image.cols / step + 3, Moments());
   for (int row = 0; row < image.rows; ++row) {
     Moments* block = sums[row / step + 1] + 1;

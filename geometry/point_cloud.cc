@@ -6,7 +6,6 @@
 #include <numbers>
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
-#include <random>
 
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
@@ -195,24 +194,14 @@ PointCloud VoxelDownsample(const PointCloud& cloud, float voxel_mm) {
 float EstimateSpacing(const PointCloud& cloud) {
   // Enough neighbours to span the gap between the lines of a line scanner.
   constexpr std::size_t kNeighbours = 24;
-  // A large cloud is thinned at random, which keeps its density known, since the tree is slow to
-  // build. More thinning than this would let a neighbourhood reach a sherd's other side.
-  const std::size_t thinning = std::clamp<std::size_t>(cloud.size() / 8000, 1, 16);
-  std::minstd_rand random;  // NOLINT(*-msc32-c,*-msc51-cpp,*-random-generator-seed): repeatable.
-  PointCloud kept;
-  std::ranges::copy_if(cloud, std::back_inserter(kept),
-                       [&](const cv::Vec3f& /*point*/) { return random() % thinning == 0; });
-  const KdTree tree(kept);
+  const KdTree tree(cloud);
   std::vector<KdTree::Neighbour> found;
-  std::vector<float> areas;
-  for (std::size_t i = 0; i < kept.size(); i += SamplingStride(kept.size(), 2000)) {
-    tree.Nearest(kept[i], kNeighbours, found);
-    areas.push_back(std::numbers::pi_v<float> * found.back().second);
+  std::vector<float> spacings;
+  for (std::size_t i = 0; i < cloud.size(); i += SamplingStride(cloud.size(), 2000)) {
+    tree.Nearest(cloud[i], kNeighbours, found);
+    spacings.push_back(std::sqrt(std::numbers::pi_v<float> * found.back().second / kNeighbours));
   }
-  // Among random points, the median circle through the nth nearest has room for n - 1/3 others.
-  const float points =
-      thinning > 1 ? static_cast<float>(thinning) * (kNeighbours - 4.0F / 3) : kNeighbours;
-  return std::sqrt(Quantile(areas, 0.5) / points);
+  return Quantile(spacings, 0.5);
 }
 
 Clusters::Clusters(const PointCloud& cloud, float spacing_mm) : labels_(cloud.size()) {

@@ -9,6 +9,7 @@
 #include "features/pattern/finish.h"
 #include "geometry/image_filters.h"
 #include "geometry/raster_grid.h"
+#include "geometry/rough_spacing.h"
 
 namespace ostraca {
 namespace {
@@ -214,7 +215,7 @@ ReliefSide FindCarvedSide(const Scan& scan, const SideHints& hints, const SideOp
   constexpr float kLength = 500 * kHeightMapMmPerPx;
   const Normalization shrunk{scan.normalization.centre, kLength / scan.length};
   const PointCloud cloud = SampleSurface(scan.surface, shrunk, 1.5F * kLength);
-  const float spacing = EstimateSpacing(cloud);
+  const float spacing = EstimateSpacingRoughly(cloud);
   const float cell = std::clamp(1.5F * spacing, 0.5F, 5.0F);
   const auto facing = static_cast<float>(cv::norm(hints.normal));
   Frame frame = FitPlane(VoxelDownsample(cloud, 1));

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/statistics.h"
 #include "geometry/kd_tree.h"
+#include "geometry/rough_spacing.h"
 #include "geometry/triangle_mesh.h"
 
 namespace ostraca {
@@ -141,11 +142,12 @@ Resampled ResampleMesh(TriangleMesh mesh, Normalization normalization, int fines
 
 Resampled ResampleCloud(PointCloud cloud, Normalization normalization, int finest) {
   // Scan passes overlap, so the area is estimated after downsampling.
-  const PointCloud even = VoxelDownsample(cloud, std::max(2 * EstimateSpacing(cloud), 0.004F));
-  const double area = std::pow(EstimateSpacing(even), 2) * static_cast<double>(even.size());
+  const PointCloud even =
+      VoxelDownsample(cloud, std::max(2 * EstimateSpacingRoughly(cloud), 0.004F));
+  const double area = std::pow(EstimateSpacingRoughly(even), 2) * static_cast<double>(even.size());
   NormalizeArea(area, cloud, normalization);
   cloud = VoxelDownsample(cloud, 0.7F * LevelSpacing(finest));
-  const int level = StartLevel(EstimateSpacing(cloud), finest);
+  const int level = StartLevel(EstimateSpacingRoughly(cloud), finest);
   return {normalization, level, DownsampleSurfels(EstimateNormals(cloud), level), false};
 }
 

@@ -10,6 +10,7 @@
 #include "geometry/image_filters.h"
 #include "geometry/kd_tree.h"
 #include "geometry/radius_graph.h"
+#include "geometry/rough_spacing.h"
 #include "tests/support/samples.h"
 #include "tests/support/targets.h"
 
@@ -166,7 +167,7 @@ TEST_CASE("thinning a large cloud does not change its estimated spacing") {
     PointCloud grid;
     for (int i = 0; i < side * side; ++i)
       grid.push_back(cv::Vec3f(cv::Vec3i(i % side, i / side, 0)) * 0.1F);
-    CHECK(EstimateSpacing(grid) / 0.1 == doctest::Approx(1).epsilon(0.03));
+    CHECK(EstimateSpacingRoughly(grid) / 0.1 == doctest::Approx(1).epsilon(0.03));
   }
 }
 

@@ -135,6 +135,9 @@ TEST_CASE_FIXTURE(CachedFixture, "no request reads or writes a path of its choic
   CHECK(daemon.Post("/api/identify", {{"out", *this / "chosen"}}).status == 400);
   const Json empty{{"name", "s1.ply"}, {"bytes", ""}};
   CHECK(daemon.Post("/api/add", {{"files", {{{"source", scan}, {"file", empty}}}}}).status == 403);
+  const Json packed{{"key", ""}, {"stamp", ""}, {"features", ""}};
+  CHECK(daemon.Post("/api/add", {{"files", {{{"packed", packed}, {"file", empty}}}}}).status ==
+        403);
 
   // Were its buffer read, this would be a sound scan.
   std::vector<float> points;

@@ -65,7 +65,10 @@ export class WorkbenchPage {
   /** Returns the path of what was saved. */
   async export(what: RegExp) {
     await this.button("Export").click();
-    return this.download(this.page.getByRole("menuitem", { name: what }));
+    const path = await this.download(this.page.getByRole("menuitem", { name: what }));
+    // Until it has closed, the menu takes the keys.
+    await expect(this.page.getByRole("menu")).toBeHidden();
+    return path;
   }
 
   /** Clicks what saves a file, and returns its path. */
