@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+#include <malloc.h>
 #include <chrono>
 #include <mutex>
 #include <utility>
@@ -84,7 +85,10 @@ void ServeCommand(int socket, Dispatcher& dispatcher) {
   } catch (const Error& error) {
     reply = {{"error", error.what()}, {"kind", error.kind()}};
   }
-  std::ignore = Send(socket, reply);
+  std::ignore = Send(socket, std::exchange(reply, {}));
+  // The next command may get another of glibc's arenas, and could not reuse what this one has
+  // freed.
+  malloc_trim(0);
 }
 
 }  // namespace ostraca

@@ -30,6 +30,9 @@ void PrepareProcess() {
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   // Each malloc arena grows to the size of the largest search, so their number is limited.
   mallopt(M_ARENA_MAX, 4);
+  // Otherwise an arena comes to keep buffers of up to 32 MiB, such as pictures.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
 }
 
 ServiceOptions OptionsFrom(const DaemonSettings& settings, int threads) {
