@@ -61,7 +61,7 @@ class Ingester {
     companions.erase(appearance.begin(), appearance.end());
     pending.request = std::move(request);
     pending.packed = std::move(incoming.packed);
-    if (IsNew(CheckAdmission(pending.version))) Extract(pending);
+    if (IsNew(CheckAdmission(pending.version).outcome)) Extract(pending);
     return pending;
   }
 
@@ -74,13 +74,13 @@ class Ingester {
     WriteBatch edits;
     try {
       admission = CheckAdmission(pending.version);
-      if (IsNew(admission) && pending.extracted.empty()) {
+      if (IsNew(admission.outcome) && pending.extracted.empty()) {
         lock.unlock();
         Extract(pending);
         lock.lock();
         admission = CheckAdmission(pending.version);
       }
-      if (IsNew(admission)) {
+      if (IsNew(admission.outcome)) {
         const std::vector<TrayPlace> dropped =
             DropRemovedSherds(archive_, admission.records, pending.extracted);
         if (!dropped.empty()) PutRemovedSherds(pending.version.original.file, dropped, edits);
@@ -95,7 +95,7 @@ class Ingester {
       return Refuse(pending.version.original, admission.objections);
     Ingested result{admission.outcome};
     if (options_.dry_run) {
-      if (!IsNew(admission)) result.records = admission.records;
+      if (!IsNew(admission.outcome)) result.records = admission.records;
       for (const RecordWrite& write : writes) {
         if (!write.record.held) result.records.push_back(write.record);
         view_.dry_run_records.push_back(write.record);
@@ -105,7 +105,7 @@ class Ingester {
     std::ranges::move(pending.appearance, std::back_inserter(pending.request.file.companions));
     // Also done for content that is already stored, which repairs a damaged copy.
     archive_.KeepOriginal(pending.version.original, pending.request.file);
-    if (IsNew(admission)) {
+    if (IsNew(admission.outcome)) {
       if (options_.not_held)
         StoreObjections(archive_, options_.collection, pending.version.original, {});
       EraseRemovalMarks(options_.collection, pending.version, edits);
@@ -118,10 +118,6 @@ class Ingester {
   }
 
  private:
-  static bool IsNew(const Admission& admission) {
-    return admission.outcome == Outcome::kAdded || admission.outcome == Outcome::kReplaced;
-  }
-
   void Extract(Pending& pending) {
     const ExtractRequest& request = pending.request;
     const std::optional<PackedFeatures> packed = std::exchange(pending.packed, {});

@@ -39,6 +39,11 @@ constexpr auto EnumNames(Outcome /*tag*/) {
   return std::array{"added", "replaced", "unchanged", "duplicate", "skipped", "failed", "held"};
 }
 
+// Whether the file gets features of its own.
+[[nodiscard]] inline bool IsNew(Outcome outcome) {
+  return outcome == Outcome::kAdded || outcome == Outcome::kReplaced;
+}
+
 [[nodiscard]] inline Outcome OutcomeOf(const Error& refusal) {
   return refusal.kind() == ErrorKind::kNotAScan ? Outcome::kNotAScan : Outcome::kFailed;
 }

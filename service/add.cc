@@ -46,9 +46,8 @@ void AddBatch(Context& context, const std::vector<std::string>& paths,
     AddedFile file{paths[index], ingested.outcome, ingested.message,
                    Summarise(context, ingested.records), ingested.error};
     if (!file.message.empty()) file.notice = SplitRemedy(file.message);
-    const bool is_new = file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
     for (Summary& summary : file.objects) {
-      if (is_new && !options.dry_run && summary.kind == Kind::kDesign)
+      if (IsNew(file.outcome) && !options.dry_run && summary.kind == Kind::kDesign)
         WarnOfTwins(context, summary);
     }
     report(file);

@@ -37,13 +37,9 @@ std::string Describe(const Summary& object) {
   return text;
 }
 
-bool IsNew(const AddedFile& file) {
-  return file.outcome == Outcome::kAdded || file.outcome == Outcome::kReplaced;
-}
-
 // Each file is reported as soon as it is done.
 void PrintAdded(const AddedFile& file, bool dry_run, Style style) {
-  const bool is_new = IsNew(file);
+  const bool is_new = IsNew(file.outcome);
   if (file.outcome == Outcome::kFailed || file.outcome == Outcome::kHeld)
     PrintError(file.path + ": " + file.message);
   if (style == Style::kTable) {
@@ -164,7 +160,7 @@ class Unpacker {
   void PrintShortfall(const AddResult& result) const {
     std::size_t unpacked = 0;
     for (std::size_t i = 0; i < result.files.size(); ++i)
-      unpacked += IsNew(result.files[i]) && is_packed_[i] == 0 ? 1 : 0;
+      unpacked += IsNew(result.files[i].outcome) && is_packed_[i] == 0 ? 1 : 0;
     if (unpacked == 0) return;
     PrintError(
         fmt::format("{} of {} files were in no pack. A pack serves only the same bytes, under the "

@@ -114,7 +114,7 @@ struct PixelWords {
   Ints high;
 };
 
-// By plain loads, which take half the time of two gather instructions.
+// By plain loads, since gather instructions are slow on some processors.
 HWY_INLINE PixelWords GatherPixels(const std::int32_t* words, const std::int32_t* indices) {
 #if HWY_TARGET == HWY_SCALAR
   return {Set(kInts, words[*indices]), Set(kInts, words[*indices + 1])};
