@@ -14,6 +14,9 @@
 
 // In place of <omp.h>, since clang-tidy cannot parse GCC's.
 extern "C" void omp_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
+// OpenBLAS starts a thread for each core as it is loaded, and they spin until this ends them.
+extern "C" int blas_thread_shutdown_()
+    __attribute__((weak));  // NOLINT(readability-identifier-naming)
 
 namespace ostraca {
 
@@ -22,6 +25,7 @@ void KeepThreadSerial() { omp_set_num_threads(1); }
 void KeepLibrariesSerial() {
   KeepThreadSerial();
   openblas_set_num_threads(1);
+  if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
   cv::setNumThreads(0);
 }
 

@@ -126,8 +126,8 @@ struct Subject {
   Context context;
   IndexSpec spec;
   VectorIndex index{context.archive(), spec};
-  std::vector<LiveObject> objects = ListInScope(context.archive(), spec.kind, spec.artefact, {});
-  SerialFilter filter = MakeSerialFilter(objects);
+  SerialSet objects = context.archive().LiveSerials(spec.kind, spec.artefact);
+  SerialFilter filter = objects;
 };
 
 Workload RunFind(const Subject& on, const char* name, const std::vector<MuseumQuery>& queries) {
@@ -185,8 +185,8 @@ void Compare(const Subject& on, std::vector<Workload> workloads) {
   const Archive& archive = on.context.archive();
   Ids ids;
   cv::Mat1f vectors;
-  for (const LiveObject& object : on.objects) {
-    const Vectors own = on.spec.load_vectors(archive, object.serial);
+  for (const std::uint64_t serial : on.objects.List()) {
+    const Vectors own = on.spec.load_vectors(archive, serial);
     ids.insert(ids.end(), own.ids.begin(), own.ids.end());
     vectors.push_back(ToFloats(own.codes));
   }

@@ -32,12 +32,12 @@ Features ExtractOne(const Archive& archive, Workers& workers, const Record& reco
 }
 
 // Stores the new features, or else the failure, unless the record's features were replaced since it
-// was `read`. Returns the records that got new features.
+// was `read`. Returns the record as it was stored, if it was.
 std::vector<Record> StoreResult(Archive& archive, const Record& read,
                                 std::optional<Features> features,
                                 const std::optional<RecordFailure>& failure, ReindexRun* run) {
   Transaction transaction(archive);
-  const std::optional<Record> now = archive.Find(read.key);
+  std::optional<Record> now = archive.Find(read.key);
   if (!now || now->serial != read.serial) return {};
   transaction.batch().push_back(PutFailure(read.key, failure));
   if (!features) {
@@ -47,7 +47,14 @@ std::vector<Record> StoreResult(Archive& archive, const Record& read,
   }
   if (run != nullptr) {
     ++run->renewed;
+    if (run->RedoesAll())
+      run->LastRedone(read.collection) = std::max(run->LastRedone(read.collection), read.key);
     transaction.batch().push_back(PutProgress(*run));
+  }
+  // Features that come out the same stay as they are, and so do their vectors and edges.
+  if (!archive.IsStale(*now) && archive.features().Holds(*features, now->serial)) {
+    now->findings = features->extracted.findings;
+    features.reset();
   }
   return archive.Store({{*now, std::move(features)}}, std::move(transaction.batch()));
 }

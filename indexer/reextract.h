@@ -21,7 +21,8 @@ enum class ReextractionMode { kStaleArtefacts, kFromOriginal };
 
 // Extracts records again, committing each separately so that an interruption loses no finished
 // work. Curation is untouched, and a record that another thread extracts meanwhile is skipped.
-// `run`, if given, counts the successes and collects the keys of the failures.
+// `run`, if given, counts the successes and collects the keys of the failures, and then `keys` must
+// ascend.
 void Reextract(Archive& archive, Workers& workers, const std::vector<std::uint64_t>& keys,
                ReextractionMode mode, ReindexRun* run, const TaskContext& task);
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "store/archive.h"
-#include "store/index/index_spec.h"
 
 namespace ostraca {
 
@@ -20,15 +19,12 @@ struct Scope {
   }
 };
 
-// The objects of a kind that are in scope and have a valid `artefact`, sorted by serial.
+// The serials of the objects of a kind that are in scope and have a valid `artefact`.
+[[nodiscard]] SerialSet SelectInScope(const Archive& archive, Kind kind, Artefact artefact,
+                                      const Scope& scope);
+
+// Those objects themselves, oldest first. This reads a key for each.
 [[nodiscard]] std::vector<LiveObject> ListInScope(const Archive& archive, Kind kind,
                                                   Artefact artefact, const Scope& scope);
-
-// Binary search in objects that are sorted by serial. Null if it is absent.
-[[nodiscard]] const LiveObject* FindBySerial(const std::vector<LiveObject>& objects,
-                                             std::uint64_t serial);
-
-// A filter that accepts only these objects, which must be sorted by serial.
-[[nodiscard]] SerialFilter MakeSerialFilter(const std::vector<LiveObject>& objects);
 
 }  // namespace ostraca

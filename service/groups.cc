@@ -108,7 +108,8 @@ void UpdateGroups(Context& context, ReindexRun& run) {
   const GraphCoverage coverage = LoadCoverage(archive);
   const std::vector<StoredGroup> earlier = LoadStoredGroups(archive);
   std::vector<StoredGroup> groups =
-      GroupSherds(archive, earlier, LoadGroupedCoverage(archive), context.task());
+      GroupSherds(archive, earlier,
+                  run.RedoesAll() ? GraphCoverage() : LoadGroupedCoverage(archive), context.task());
   for (StoredGroup& group : groups) {
     const auto found = std::ranges::lower_bound(earlier, group.number, {}, &StoredGroup::number);
     const StoredGroup before =

@@ -67,7 +67,7 @@ std::vector<CandidateSherd> FindCandidates(const Context& context, const Assembl
   std::vector<LiveObject> members;
   for (const Member& member : assembly.members())
     members.push_back({member.record.serial, member.record.key});
-  const std::vector<LiveObject> all = archive.ListLive(Kind::kSherd, Artefact::kPattern);
+  const SerialSet all = archive.LiveSerials(Kind::kSherd, Artefact::kPattern);
   std::vector<CandidateSherd> candidates;
   for (const auto& [sherd, log_odds] :
        SearchWithMosaic(archive, assembly.pieces(), members, all, context.task())) {

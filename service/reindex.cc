@@ -34,14 +34,17 @@ std::vector<std::uint64_t> ListStale(const Archive& archive, Collection collecti
 // `--all` lists the records themselves and not the secondary keys, which it is meant to repair.
 void RenewForRun(Context& context, Collection collection, bool retries_failed, ReindexRun& run) {
   Archive& archive = context.archive();
-  const bool is_all = run.redo_through > 0;
+  const bool is_all = run.RedoesAll();
   FairSemaphore::Slot slot;
   if (!is_all) slot = archive.renewing().Take(context.task(), "waiting for features to be renewed");
   std::vector<std::uint64_t> keys;
   for (const std::uint64_t key :
-       is_all ? archive.ListKeys(collection) : ListStale(archive, collection)) {
+       is_all ? archive.ListKeysFrom(0) : ListStale(archive, collection)) {
     const std::optional<Record> record = archive.Find(key);
-    if (!record || (!archive.IsStale(*record) && record->serial > run.redo_through)) continue;
+    if (!record || record->collection != collection) continue;
+    const bool is_redone = record->serial > run.redo_through ||
+                           (key <= run.LastRedone(collection) && !LoadFailure(archive, key));
+    if (is_redone && !archive.IsStale(*record)) continue;
     const bool has_failed_before =
         !retries_failed && LoadFailure(archive, key).value_or(RecordFailure()).stamp ==
                                archive.Stamp(record->findings.kind);
@@ -103,13 +106,24 @@ ReindexResult RunReindex(Context& context, const ReindexRequest& request) {
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     RenewForRun(context, collection, is_thorough, run);
-    UpdateIndexes(archive, collection,
-                  is_thorough ? CompactionMode::kThorough : CompactionMode::kNightly, task);
+    UpdateIndexes(
+        archive, collection,
+        is_thorough || run.RedoesAll() ? CompactionMode::kThorough : CompactionMode::kNightly,
+        task);
   }
   RedrawReconstructions(context);
   MarkMissingSources(
       archive, is_thorough ? archive.ListKeysFrom(0) : SelectNightlyKeys(archive, run.number), "/");
   PurgeDeleted(archive, task);
+  if (run.RedoesAll()) {
+    RematchGraph(
+        archive, run.rematched,
+        [&](std::uint64_t serial) {
+          run.rematched = serial;
+          StoreProgress(archive, run);
+        },
+        task);
+  }
   UpdateMatchGraph(archive, task);
   UpdateGroups(context, run);
   const std::set<std::uint64_t> sherds = ProposeMatches(context, run);

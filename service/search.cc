@@ -206,7 +206,7 @@ SearchResult SearchAmong(const Context& context, Collection among, const SearchR
     result.hits[i].beyond_top = i >= ranked;
     ApplyConfirmedPose(context, request, query, hits[i], result.hits[i]);
   }
-  if (!request.where.empty() && ListInScope(archive, kind, Artefact::kPattern, scope).empty())
+  if (!request.where.empty() && SelectInScope(archive, kind, Artefact::kPattern, scope).empty())
     result.warnings.push_back(
         fmt::format("no {} in the catalogue meets the filters", NameOf(kind)));
   result.notices = SplitRemedies(result.warnings);

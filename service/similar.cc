@@ -46,7 +46,7 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& reg
                  .mirrored = support.IsMirrored(),
                  .scale = scale,
                  .residual = candidate.residual * radius,
-                 .fusion = Rounded(candidate.fusion),
+                 .fusion = Rounded(candidate.fusion.value_or(0)),
                  .size_ratio = TrueSizeRatio(scale, query.findings, found.findings)};
   if (const auto mm = KnownMmPerUnit(found.findings)) hit.radius_mm = radius * *mm;
   if (candidate.e_value) {

@@ -11,9 +11,9 @@ namespace ostraca {
 
 StatusResult Status(const Context& context, const Empty& /*request*/) {
   const Archive& archive = context.archive();
-  StatusResult result{.sherds = archive.ListLive(Kind::kSherd, Artefact::kPattern).size(),
-                      .reliefs = archive.ListLive(Kind::kRelief, Artefact::kShape).size(),
-                      .designs = archive.ListLive(Kind::kDesign, Artefact::kPattern).size(),
+  StatusResult result{.sherds = archive.LiveSerials(Kind::kSherd, Artefact::kPattern).size(),
+                      .reliefs = archive.LiveSerials(Kind::kRelief, Artefact::kShape).size(),
+                      .designs = archive.LiveSerials(Kind::kDesign, Artefact::kPattern).size(),
                       .reindex_unfinished = UnfinishedRun(archive).has_value(),
                       .purge_unfinished = IsPurgeOwed(archive),
                       .role = context.caller().role,

@@ -11,6 +11,7 @@
 #include "io/format.h"
 #include "store/curation/catalog.h"
 #include "store/disk/keys.h"
+#include "store/live_bits.h"
 
 namespace ostraca {
 namespace {
@@ -213,18 +214,47 @@ std::vector<std::string> Archive::ListStamps(Kind kind) const {
   return stamps;
 }
 
+std::vector<std::string> Archive::ListLivePrefixes(Kind kind, Artefact artefact) const {
+  std::vector<std::string> prefixes;
+  for (const std::string& stamp : ListStamps(kind)) {
+    if (AgreeOn(artefact, stamp, Stamp(kind)))
+      prefixes.push_back(keys::SearchablePrefix(kind, stamp));
+  }
+  return prefixes;
+}
+
+SerialSet Archive::LiveSerials(Kind kind, Artefact artefact) const {
+  SerialSet serials;
+  for (const std::string& prefix : ListLivePrefixes(kind, artefact))
+    LoadLiveBits(database_, prefix, serials);
+  return serials;
+}
+
+std::vector<LiveObject> Archive::FindLive(Kind kind, Artefact artefact,
+                                          const std::vector<std::uint64_t>& serials) const {
+  const std::vector<std::string> prefixes = ListLivePrefixes(kind, artefact);
+  std::vector<LiveObject> found;
+  for (const std::uint64_t serial : serials) {
+    std::uint64_t key = 0;
+    for (const std::string& prefix : prefixes) {
+      if (key == 0) key = keys::NumberAt(database_, keys::Numbered(prefix, serial));
+    }
+    if (key == 0) Fail(ErrorKind::kStorage, "the archive lacks a key; run `ostraca reindex --all`");
+    found.push_back({serial, key});
+  }
+  return found;
+}
+
 std::vector<LiveObject> Archive::ListLive(Kind kind, Artefact artefact, std::uint64_t after,
                                           std::size_t max_count) const {
   std::vector<LiveObject> found;
-  for (const std::string& stamp : ListStamps(kind)) {
-    if (!AgreeOn(artefact, stamp, Stamp(kind))) continue;
+  for (const std::string& prefix : ListLivePrefixes(kind, artefact)) {
     const std::size_t before = found.size();
     const auto visit = [&](std::string_view serial, std::string_view key) {
       found.push_back({keys::ToNumber(serial), keys::ToNumber(key)});
       return found.size() - before < max_count;
     };
-    database_.ForEachWhile(ColumnFamily::kRecords, keys::SearchablePrefix(kind, stamp),
-                           keys::Number(after + 1), visit);
+    database_.ForEachWhile(ColumnFamily::kRecords, prefix, keys::Number(after + 1), visit);
     std::ranges::inplace_merge(found, found.begin() + static_cast<std::ptrdiff_t>(before), {},
                                &LiveObject::serial);
   }
@@ -314,6 +344,7 @@ std::vector<Record> Archive::Store(const std::vector<RecordWrite>& entries, Writ
       edits.push_back(keys::Put(key, keys::Number(record.key)));
   }
   edits.push_back(keys::Put(keys::kCounter, keys::Number(counter)));
+  UpdateLiveBits(database_, edits);
   database_.Commit(edits);
   return stored;
 }
@@ -332,6 +363,7 @@ std::vector<StoredFile> Archive::Remove(const std::vector<Record>& records, Writ
       files.push_back(file);
     }
   }
+  UpdateLiveBits(database_, edits);
   database_.Commit(edits);
   std::set<std::string> deleted = DeleteMarkedOriginals();
   std::erase_if(files, [&](const StoredFile& file) { return deleted.erase(file.sha256) == 0; });

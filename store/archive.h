@@ -19,6 +19,7 @@
 #include "store/feature_store.h"
 #include "store/index/segment_cache.h"
 #include "store/record.h"
+#include "store/serial_set.h"
 
 namespace ostraca {
 
@@ -119,6 +120,11 @@ class Archive {
   [[nodiscard]] std::vector<LiveObject> ListLive(Kind kind, Artefact artefact,
                                                  std::uint64_t after = 0,
                                                  std::size_t max_count = SIZE_MAX) const;
+  // The serials of all of those, at a bit each.
+  [[nodiscard]] SerialSet LiveSerials(Kind kind, Artefact artefact) const;
+  // Those that have these serials, in the same order. Throws kStorage if one is not among them.
+  [[nodiscard]] std::vector<LiveObject> FindLive(Kind kind, Artefact artefact,
+                                                 const std::vector<std::uint64_t>& serials) const;
   // The keys of all that are not on hold, stale or not.
   [[nodiscard]] std::vector<std::uint64_t> ListKeysOfKind(Kind kind) const;
   // The keys of the records that lack a valid `artefact`, or by default any valid artefact.
@@ -187,6 +193,8 @@ class Archive {
   void Redact(Record& record) const;
   // The distinct stamps of the records of a kind.
   [[nodiscard]] std::vector<std::string> ListStamps(Kind kind) const;
+  // The prefixes of the `searchable/` keys of those stamps under which `artefact` is valid.
+  [[nodiscard]] std::vector<std::string> ListLivePrefixes(Kind kind, Artefact artefact) const;
   // Deletes the originals that a removal marked, which may have been before a crash.
   std::set<std::string> DeleteMarkedOriginals();
 

@@ -34,7 +34,7 @@ Pattern FeatureStore::LoadPattern(std::uint64_t serial) const {
 }
 
 LocalFeatures FeatureStore::LoadLocalFeatures(std::uint64_t serial) const {
-  return Load<LocalFeatures>(database_, keys::OfFeatures(serial, "ridges"));
+  return Load<StoredLocalFeatures>(database_, keys::OfFeatures(serial, "ridges")).Restore();
 }
 
 CurveSegmentation FeatureStore::LoadSegmentation(std::uint64_t serial) const {
@@ -48,7 +48,9 @@ CurveSegmentation FeatureStore::LoadSegmentation(std::uint64_t serial) const {
 }
 
 CurveSegmentation FeatureStore::LoadSkeleton(std::uint64_t serial) const {
-  return Load<CurveSegmentation>(database_, keys::OfFeatures(serial, "skeleton"));
+  const auto [mask, skeleton] =
+      Load<StoredSkeleton>(database_, keys::OfFeatures(serial, "skeleton"));
+  return {.height_map = {.mask = mask.Restore()}, .skeleton = skeleton.Restore()};
 }
 
 SurfelPyramid FeatureStore::LoadPyramid(std::uint64_t serial) const {
@@ -92,6 +94,13 @@ SurfaceFeatures FeatureStore::LoadSurfaceFeatures(std::uint64_t serial) const {
   return shape;
 }
 
+bool FeatureStore::Holds(const Features& features, std::uint64_t serial) const {
+  WriteBatch edits;
+  Put(features, serial, edits);
+  return std::ranges::all_of(
+      edits, [&](const Edit& it) { return database_.Get(it.family, it.key) == it.value; });
+}
+
 void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatch& edits) {
   const auto put = [&](std::string_view name, const auto& value) {
     edits.push_back({ColumnFamily::kDerived, keys::OfFeatures(serial, name), ToBinary(value)});
@@ -103,10 +112,10 @@ void FeatureStore::Put(const Features& features, std::uint64_t serial, WriteBatc
   put("tracing", StoredSegmentation{StoredImage::Of(segmentation.height_map.height, kHeightSteps),
                                     StoredImage::Of(segmentation.restored, kRestoredSteps),
                                     CompressedMatrix::Of(cv::Mat(segmentation.curves))});
-  put("skeleton", CurveSegmentation{.height_map = {.mask = segmentation.height_map.mask},
-                                    .skeleton = segmentation.skeleton});
+  put("skeleton", StoredSkeleton{StoredMask::Of(segmentation.height_map.mask),
+                                 StoredMask::Of(segmentation.skeleton)});
   if (std::optional<Pattern> pattern = features.pattern) {
-    put("ridges", std::exchange(pattern->local_features, {}));
+    put("ridges", StoredLocalFeatures::Of(std::exchange(pattern->local_features, {})));
     put(NameOf(DescriptorType::kPattern), *pattern);
   }
   if (features.extracted.findings.kind == Kind::kDesign) return;

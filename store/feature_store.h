@@ -30,6 +30,9 @@ class FeatureStore {
   // Loads every piece, in order to store them again.
   [[nodiscard]] SurfaceFeatures LoadSurfaceFeatures(std::uint64_t serial) const;
 
+  // Whether exactly these are stored.
+  [[nodiscard]] bool Holds(const Features& features, std::uint64_t serial) const;
+
   // These append to `edits`, and commit nothing.
   static void Put(const Features& features, std::uint64_t serial, WriteBatch& edits);
   void Erase(std::uint64_t serial, WriteBatch& edits) const;

@@ -1,7 +1,9 @@
 #include "store/stored_features.h"
 
+#include <algorithm>
 #include <numeric>
 #include <opencv2/core.hpp>
+#include <span>
 
 namespace ostraca {
 
@@ -24,6 +26,43 @@ cv::Mat1f StoredImage::Restore() const {
   cv::Mat1f image;
   values.convertTo(image, CV_32F, step);
   return image;
+}
+
+StoredMask StoredMask::Of(const cv::Mat1b& mask) {
+  StoredMask stored{mask.rows, mask.cols, {0}};
+  std::vector<std::uint16_t>& runs = stored.runs;
+  for (int row = 0; row < mask.rows; ++row) {
+    for (const std::uint8_t pixel : std::span(mask[row], static_cast<std::size_t>(mask.cols))) {
+      if ((pixel != 0) != (runs.size() % 2 == 0)) runs.push_back(0);
+      if (runs.back() == UINT16_MAX) runs.insert(runs.end(), {0, 0});
+      ++runs.back();
+    }
+  }
+  return stored;
+}
+
+cv::Mat1b StoredMask::Restore() const {
+  cv::Mat1b mask(rows, columns);
+  std::uint8_t* next = mask.data;
+  for (std::size_t i = 0; i < runs.size(); ++i)
+    next = std::fill_n(next, runs[i], static_cast<std::uint8_t>(i % 2 == 0 ? 0 : 255));
+  return mask;
+}
+
+StoredLocalFeatures StoredLocalFeatures::Of(const LocalFeatures& features) {
+  cv::Mat4f keypoints(static_cast<int>(features.keypoints.size()), 1);
+  for (int row = 0; const auto& [x_mm, y_mm, rotation_rad, scale] : features.keypoints)
+    keypoints(row++, 0) = {x_mm, y_mm, rotation_rad, scale};
+  return {keypoints, features.descriptors};
+}
+
+LocalFeatures StoredLocalFeatures::Restore() const {
+  LocalFeatures features{std::vector<Keypoint>(keypoints.total()), descriptors};
+  for (int row = 0; Keypoint & keypoint : features.keypoints) {
+    const auto [x_mm, y_mm, rotation_rad, scale] = keypoints(row++, 0).val;
+    keypoint = {x_mm, y_mm, rotation_rad, scale};
+  }
+  return features;
 }
 
 StoredDescriptors StoredDescriptors::Of(const Descriptors& descriptors) {

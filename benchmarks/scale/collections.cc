@@ -43,16 +43,15 @@ void AddNumbered(Context& context, Collection collection, std::size_t first, std
 }
 
 // Multiplies the sherds with noisy copies of their features, which skips extraction.
-void AddNoisyCopies(Archive& archive, const Sizes& sizes) {
-  const std::size_t sherds = sizes.sherds;
+void AddNoisyCopies(Archive& archive, std::size_t sherds, std::size_t total) {
   constexpr std::size_t kBatch = 100;
   // In int8 units. The second is a third of a descriptor's typical component.
   constexpr double kFieldNoise = 3;
   constexpr double kDescriptorNoise = 12;
   FlushTrigger trigger;
-  for (std::size_t first = sherds; first < sizes.Most(); first += kBatch) {
+  for (std::size_t first = sherds; first < total; first += kBatch) {
     std::vector<RecordWrite> entries;
-    for (std::size_t number = first; number < std::min(first + kBatch, sizes.Most()); ++number) {
+    for (std::size_t number = first; number < std::min(first + kBatch, total); ++number) {
       std::optional<Record> record = archive.Find(Collection::kObjects, SherdId(number % sherds));
       const std::string id = SherdId(number);
       if (!record || record->findings.kind != Kind::kSherd ||
@@ -187,10 +186,16 @@ Collections MakeCollections(const fs::path& folder, const Sizes& sizes) {
     AddNumbered(context, Collection::kObjects, 0, sizes.sherds);
     FillGraph(context.archive(), sizes);
   });
-  made.large = GrowArchive(own / "large", made.medium, [&](Context& context) {
-    AddNoisyCopies(context.archive(), sizes);
-    FillGraph(context.archive(), sizes);
-  });
+  made.by_sherds = {{sizes.sherds / 10, made.small}, {sizes.sherds, made.medium}};
+  made.large = made.medium;
+  for (std::size_t total = sizes.sherds; total < sizes.Most();) {
+    total = std::min(10 * total, sizes.Most());
+    made.by_sherds[total] = made.large =
+        GrowArchive(own / std::to_string(total), made.large, [&](Context& context) {
+          AddNoisyCopies(context.archive(), sizes.sherds, total);
+          FillGraph(context.archive(), sizes);
+        });
+  }
   MakeReliefs(versioned, made);
   return made;
 }

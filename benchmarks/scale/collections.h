@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,9 @@ namespace ostraca {
 inline constexpr std::size_t kSherdsOfDesign = 10;
 
 struct Sizes {
-  std::size_t sherds = 10'000;  // There is also a tenth of this.
-  std::size_t multiple = 10;    // The largest collection has this many times as many.
-  std::size_t reliefs = 300;    // And a tenth.
+  std::size_t sherds = 1000;   // There is also a tenth of this.
+  std::size_t multiple = 100;  // The largest collection has this many times as many.
+  std::size_t reliefs = 100;   // And a tenth.
 
   [[nodiscard]] std::size_t Most() const { return multiple * sherds; }
   [[nodiscard]] std::size_t Designs() const { return sherds / kSherdsOfDesign; }
@@ -38,6 +39,8 @@ struct Collections {
   std::filesystem::path medium;
   // Its further sherds are noisy copies, without height maps or surface features.
   std::filesystem::path large;
+  // By their numbers of sherds: `small`, `medium`, each tenfold of that below `large`, and `large`.
+  std::map<std::size_t, std::filesystem::path> by_sherds;
   std::filesystem::path few_reliefs;
   std::filesystem::path reliefs;
   std::vector<MotifLabel> motifs;

@@ -69,8 +69,8 @@ std::string FormatRow(std::string_view what, const Pair& values, double count,
                      values[1] / count, values[0] / values[1], right);
 }
 
-std::string FormatRow(std::string_view what, const Row& row, double each = 1) {
-  return FormatRow(what, row.values, row.count * each,
+std::string FormatRow(std::string_view what, const Row& row) {
+  return FormatRow(what, row.values, row.count,
                    fmt::format("{} and {} of {}", row.right[0], row.right[1], row.count));
 }
 
@@ -107,6 +107,7 @@ std::string CompareOnSherds(const fs::path& data, const Words& add, const fs::pa
   Row stored;
   Row file;
   Row exhaustive;
+  Row one_pair;
   for (const auto& label : ReadSherdLabels(data / "sherds/labels.csv")) {
     const auto is_right = [&](const Json& answer) {
       return answer["hits"][0]["design"] == label.second;
@@ -114,10 +115,15 @@ std::string CompareOnSherds(const fs::path& data, const Words& add, const fs::pa
     contest.Search({"identify", label.first}, is_right, stored);
     contest.Search({"identify", files.at(label.first), "--mm-per-px", "0.1"}, is_right, file);
     contest.Search({"identify", label.first, "--exhaustive"}, is_right, exhaustive);
+    contest.Search({"identify", label.first, "--exhaustive", "--among", label.second}, is_right,
+                   one_pair);
   }
+  const Pair further{exhaustive.values[0] - one_pair.values[0],
+                     exhaustive.values[1] - one_pair.values[1]};
   return text + FormatRow("`identify SHERD`, s", stored) + FormatRow("`identify FILE`, s", file) +
-         FormatRow("a pair of `identify --exhaustive`, ms", exhaustive,
-                   CountFiles(data / "designs") / 1000);
+         FormatRow("`identify --exhaustive`, s", exhaustive) +
+         FormatRow("each pair of that beyond the first, ms", further,
+                   sherds * (CountFiles(data / "designs") - 1) / 1000);
 }
 
 std::string CompareOnReliefs(const fs::path& data, const Words& add, const fs::path& earlier) {

@@ -42,6 +42,16 @@ QuerySet FindQueries(const Sizes& sizes, bool as_files) {
       }};
 }
 
+// Only a sherd that overlaps the query can be found, so the first hit alone is checked.
+QuerySet FindSherdQueries(const Sizes& sizes) {
+  return {
+      "`find SHERD`", sizes.Unseen(), [=](const Context& context, std::size_t i) {
+        const std::vector<Match> hits = FindSherds(context, {{SherdId(i * kSherdsOfDesign)}}).hits;
+        return std::stoul(hits.at(0).object.substr(1)) % sizes.sherds / kSherdsOfDesign == i ? 1.0
+                                                                                             : 0.0;
+      }};
+}
+
 QuerySet IdentifyQueries(const Sizes& sizes) {
   std::vector<ObjectRef> subjects;
   subjects.reserve(sizes.Unseen());
@@ -141,10 +151,10 @@ std::vector<Growth> Growths(const Collections& made) {
     return result;
   };
   const Sizes& sizes = made.sizes;
-  const Sized sherds{
-      {sizes.sherds / 10, made.small}, {sizes.sherds, made.medium}, {sizes.Most(), made.large}};
+  const Sized sherds(made.by_sherds.begin(), made.by_sherds.end());
   return {growth(FindQueries(sizes, false), "sherds", sherds),
           growth(FindQueries(sizes, true), "sherds", sherds),
+          growth(FindSherdQueries(sizes), "sherds", sherds),
           growth(IdentifyQueries(sizes), "designs",
                  {{sizes.Designs() / 10, made.few_designs}, {sizes.Designs(), made.small}}),
           growth(SimilarQueries(made), "reliefs",

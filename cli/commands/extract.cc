@@ -33,8 +33,9 @@ int RunExtract(const ExtractOptions& options, const Invocation& run) {
     PrintError(fmt::format("{}: {}", path, message));
   WriteMember(
       result, "pack",
-      fmt::format("Wrote {}. Files: {} extracted, {} unchanged, {} skipped, {} failed", result.pack,
-                  result.extracted, result.unchanged, result.skipped, result.failed.size()),
+      fmt::format("The pack is {}. Files: {} extracted, {} unchanged, {} skipped, {} failed",
+                  result.pack, result.extracted, result.unchanged, result.skipped,
+                  result.failed.size()),
       run.style);
   return result.failed.empty() ? 0 : 1;
 }

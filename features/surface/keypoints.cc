@@ -48,9 +48,7 @@ std::vector<Detection> DetectAtRadius(const SurfelPyramid& pyramid, float radius
   std::ranges::transform(detections, values.begin(), &Detection::first);
   const auto first_dropped = values.begin() + static_cast<std::ptrdiff_t>(count);
   std::ranges::nth_element(values, first_dropped, std::greater());
-  std::erase_if(detections, [&](const Detection& it) { return it.first < *first_dropped; });
-  detections.erase(std::ranges::min_element(detections, {}, &Detection::first));
-  detections.resize(count);
+  std::erase_if(detections, [&](const Detection& it) { return it.first <= *first_dropped; });
   return detections;
 }
 

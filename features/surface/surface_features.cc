@@ -125,6 +125,8 @@ SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface, const Budget& 
   for (LocalFrame& support : supports) support = AppendKeypoint(support, features.keypoints);
   RenderInBatches(pyramid, supports,
                   [&](const auto& patches) { features.patches.Add(DescribePatches(patches)); });
+  // So that the index keeps them in six bits. Fewer than one in a thousand lie beyond.
+  for (std::int8_t& code : features.patches.codes) code = std::clamp<std::int8_t>(code, -32, 31);
   RenderInBatches(pyramid, SampleBackground(supports, budget.background),
                   [&](const auto& patches) { features.background.Add(DescribeSubjects(patches)); });
   features.spectra.first_keypoint = static_cast<std::uint32_t>(features.keypoints.rows);

@@ -37,7 +37,7 @@ struct Budget {
   std::size_t spectra = 0;
   std::size_t background = 0;
 
-  // A vector takes 104 bytes of the index, so this comes to under 3.5 MiB. The finest levels are
+  // A vector takes 80 bytes of the index, so this comes to about 2.5 MiB. The finest levels are
   // for scans that have the points to fill them.
   [[nodiscard]] static Budget OfRelief(std::size_t points) {
     return {points > 1'000'000 ? 0 : points > 300'000 ? 1 : 2, 32'000, 2000, 256};

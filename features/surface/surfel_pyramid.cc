@@ -28,18 +28,20 @@ SurfelPyramid SurfelPyramid::InsideOut() const {
 void SurfelPyramid::ForEachTile(int level, const cv::Vec3f& centre, float radius,
                                 const auto& visit) const {
   const std::vector<std::uint64_t>& keys = header_.tiles;
+  const float side = TileSide(level);
   const auto visit_at = [&](auto key) {
+    cv::Vec3f gap = TileCentre(*key) - centre;
+    for (float& along : gap.val) along = std::max(0.0F, std::abs(along) - 0.501F * side);
+    if (SquaredNorm(gap) > radius * radius) return;
     const auto index = static_cast<std::size_t>(key - keys.begin());
     LazyTile& lazy = (*tiles_)[index];
     std::call_once(lazy.once, [&] { lazy.tile = {*key, load_(index), is_inside_out_}; });
     visit(lazy.tile);
   };
-  const float side = TileSide(level);
   // For a large ball, testing every tile is cheaper than looking each one up.
   if (!(radius < 4 * side)) {
     for (auto key = keys.begin(); key != keys.end(); ++key) {
-      if (TileLevel(*key) == level && cv::norm(TileCentre(*key) - centre) < radius + side)
-        visit_at(key);
+      if (TileLevel(*key) == level) visit_at(key);
     }
     return;
   }

@@ -18,8 +18,8 @@ namespace ostraca::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, 8> kTag;
-constexpr std::size_t kBlock = 32;
+constexpr hn::CappedTag<float, 16> kTag;
+constexpr std::size_t kBlock = 64;
 
 double SumDistances(const std::vector<cv::Point>& points, const std::vector<cv::Point>& others) {
   // The last point is repeated to fill the last block.

@@ -15,4 +15,8 @@ namespace ostraca {
 [[nodiscard]] float DescriptorAgreement(const LocalFeatures& moving, const LocalFeatures& fixed,
                                         std::span<const FreeFormDeformation> warps);
 
+// The greatest agreement under any one of the warps alone.
+[[nodiscard]] float BestDescriptorAgreement(const LocalFeatures& moving, const LocalFeatures& fixed,
+                                            std::span<const FreeFormDeformation> warps);
+
 }  // namespace ostraca

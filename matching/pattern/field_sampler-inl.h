@@ -32,6 +32,26 @@ HWY_INLINE Floats LoadLanes(const SampleBlock::Floats& values, std::size_t lane)
 }
 HWY_INLINE float SumLanes(Floats values) { return GetLane(SumOfLanes(kFloats, values)); }
 
+// The sums of many vectors, at a third of the cost of summing each: every pass adds neighbouring
+// lanes, and so merges two vectors into one.
+template <std::size_t kCount>
+HWY_INLINE std::array<float, kCount + kLanes> SumEach(std::array<Floats, kCount> vectors) {
+  std::size_t count = kCount;
+#if HWY_TARGET != HWY_SCALAR
+#pragma GCC unroll 4
+  for (std::size_t width = kLanes; width > 1; width /= 2, count = (count + 1) / 2) {
+#pragma GCC unroll 20
+    for (std::size_t i = 0; i < count; i += 2) {
+      const Floats next = vectors[i + 1 < count ? i + 1 : i];
+      vectors[i / 2] = ConcatEven(kFloats, next, vectors[i]) + ConcatOdd(kFloats, next, vectors[i]);
+    }
+  }
+#endif
+  std::array<float, kCount + kLanes> sums;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  for (std::size_t i = 0; i < count; ++i) StoreU(vectors[i], kFloats, &sums[i * kLanes]);
+  return sums;
+}
+
 struct Vec2 {
   Floats x;
   Floats y;
@@ -225,36 +245,38 @@ class FieldSampler {
   Vec2 size_;
 };
 
-// Bilinear interpolation of the control grid, for a block that lies in one row of one cell.
+// Bilinear interpolation of the control grid, within one cell.
 class SimdDeformation {
  public:
-  HWY_INLINE SimdDeformation(const FreeFormDeformation& warp, const SampleBlock& block)
-      : fraction_y(block.y_mm[0] / MovingImage::kNodeSpacingMm - static_cast<float>(block.cell.y)),
-        column_(Broadcast(static_cast<float>(block.cell.x))) {
-    const cv::Vec2f* const upper = &warp.displacements_mm(block.cell);
-    const cv::Vec2f* const lower = &warp.displacements_mm(block.cell + cv::Point(0, 1));
-    const auto along = [&](int node, int axis) {
-      return upper[node][axis] + (lower[node][axis] - upper[node][axis]) * fraction_y;
-    };
-    left_ = {Broadcast(along(0, 0)), Broadcast(along(0, 1))};
-    slope_ = Minus({Broadcast(along(1, 0)), Broadcast(along(1, 1))}, left_);
-  }
+  HWY_INLINE SimdDeformation(const FreeFormDeformation& warp, cv::Point cell)
+      : cell_(cell),
+        upper_(&warp.displacements_mm(cell)),
+        lower_(&warp.displacements_mm(cell + cv::Point(0, 1))) {}
 
   // The position within the cell, from 0 to 1.
-  [[nodiscard]] HWY_INLINE Floats FractionX(Vec2 at) const {
-    return MulSub(at.x, Broadcast(1 / MovingImage::kNodeSpacingMm), column_);
+  [[nodiscard]] HWY_INLINE Vec2 Fraction(Vec2 at) const {
+    const Floats per_mm = Broadcast(1 / MovingImage::kNodeSpacingMm);
+    return Minus({at.x * per_mm, at.y * per_mm}, Broadcast(cv::Point2f(cell_)));
   }
-  float fraction_y;
 
   [[nodiscard]] HWY_INLINE Vec2 Deform(Vec2 at) const {
-    const Floats fraction_x = FractionX(at);
-    return Plus(at, {MulAdd(slope_.x, fraction_x, left_.x), MulAdd(slope_.y, fraction_x, left_.y)});
+    const Vec2 fraction = Fraction(at);
+    return Plus(at, {Interpolate(0, fraction), Interpolate(1, fraction)});
   }
 
  private:
-  Floats column_;
-  Vec2 left_{};
-  Vec2 slope_{};
+  static HWY_INLINE Floats Lerp(Floats from, Floats to, Floats fraction) {
+    return MulAdd(to - from, fraction, from);
+  }
+  [[nodiscard]] HWY_INLINE Floats Interpolate(int axis, Vec2 fraction) const {
+    return Lerp(Lerp(Broadcast(upper_[0][axis]), Broadcast(upper_[1][axis]), fraction.x),
+                Lerp(Broadcast(lower_[0][axis]), Broadcast(lower_[1][axis]), fraction.x),
+                fraction.y);
+  }
+
+  cv::Point cell_;
+  const cv::Vec2f* upper_;
+  const cv::Vec2f* lower_;
 };
 
 }  // namespace ostraca::HWY_NAMESPACE

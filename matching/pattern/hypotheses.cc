@@ -16,7 +16,7 @@ Sim2 PoseBetween(const Keypoint& from, const Keypoint& to) {
 std::vector<PoseHypothesis> GenerateHypotheses(const MovingImage& moving, const Pattern& fixed) {
   // A perfect descriptor match counts as much as this many samples of equal orientation.
   constexpr float kDescriptorWeight = 30;
-  constexpr std::size_t kMaxMatches = 300;
+  constexpr std::size_t kMaxMatches = 160;
   constexpr float kSupportRadiusMm = 20;
   std::vector<PoseHypothesis> hypotheses;
   hypotheses.reserve(kMaxMatches);

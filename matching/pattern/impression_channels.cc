@@ -20,7 +20,7 @@ void FillImpression(const MovingImage& moving, const PhaseField& fixed,
   const SimdSim2 sim2(impression.warp.pose);
   std::array<SampleBlock::Floats, kImpressionChannels - 1> values{};
   for (const SampleBlock& block : moving.fine) {
-    const SimdDeformation deformation(impression.warp, block);
+    const SimdDeformation deformation(impression.warp, block.cell);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
       const SimdSamples other =
           sampler.Bilinear(sim2.Apply(deformation.Deform(LoadPositions(block, lane))));

@@ -74,10 +74,10 @@ MatchQuality Correlate(const MovingImage& moving, const PhaseField& fixed,
   std::array products{Plane(size), Plane(size), Plane(size)};
   std::vector<SampleBlock::Floats> weights(moving.fine.size());
   Floats overlap = Broadcast(0);
-  // Blocks hold 7 samples in 8 lanes. The padding lane is stored too; the next block overwrites it.
+  // Blocks hold 14 samples in 16 lanes. The padding is stored too; the next block overwrites it.
   for (std::size_t i = 0; i < moving.fine.size(); ++i) {
     const SampleBlock& block = moving.fine[i];
-    const SimdDeformation deformation(warp, block);
+    const SimdDeformation deformation(warp, block.cell);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
       const SimdSamples other =
           sampler.Bilinear(sim2.Apply(deformation.Deform(LoadPositions(block, lane))));

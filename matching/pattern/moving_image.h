@@ -10,10 +10,10 @@
 
 namespace ostraca {
 
-// Up to eight neighbouring samples of the moving image (see MonogenicSample), as a structure of
+// Up to 16 neighbouring samples of the moving image (see MonogenicSample), as a structure of
 // arrays for SIMD. Unused lanes and invalid samples have zero confidence.
-struct alignas(32) SampleBlock {
-  static constexpr std::size_t kSize = 8;
+struct alignas(64) SampleBlock {
+  static constexpr std::size_t kSize = 16;
   using Floats = std::array<float, kSize>;
 
   Floats x_mm;
@@ -55,12 +55,12 @@ struct MovingImage {
 
   cv::Size2f size_mm;
   float scale_range;
-  SampleBlocks sparse;  // These two are in tiles of 4 x 2 samples.
+  SampleBlocks sparse;  // These two are in tiles of 4 x 4 samples.
   SampleBlocks coarse;
-  SampleBlocks bending;  // At the coarse step. These two are in rows of 7, each inside one cell.
-  SampleBlocks fine;
-  cv::Size nodes;     // The size of the control grid.
-  BandMatrix strain;  // See RegularizationMatrix.
+  SampleBlocks bending;  // The coarse samples again, by cell, with no gaps between them.
+  SampleBlocks fine;     // In rows, each across one cell.
+  cv::Size nodes;        // The size of the control grid.
+  BandMatrix strain;     // See RegularizationMatrix.
   LocalFeatures features;
   PackedCodes packed_descriptors;
 };

@@ -77,21 +77,24 @@ float SumDirections(const SampleBlocks& blocks, const PhaseField& fixed, const S
   return SumLanes(sum);
 }
 
-float SumCoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose) {
+float SumCoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose,
+                     const SupportRegion& support) {
   const FieldSampler sampler(fixed);
   const SimdSim2 sim2(pose);
   Floats sum = Broadcast(0);
   for (const SampleBlock& block : blocks) {
     Floats block_sum = Broadcast(0);
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
+      const Floats weight = WeightsWithin(support, block, lane);
+      if (AllZero(weight)) continue;
       Vec2 offset_mm;
       const SimdSamples other = sampler.Nearest(sim2.Apply(LoadPositions(block, lane)), offset_mm);
       const SimdSamples own = LoadRotated(block, lane, sim2);
       const Floats phase = MulAdd(own.even, other.even, Dot(own.odd, other.odd));
       const Floats similarity = MulAdd(Broadcast(0.7F), Dot(own.orientation2, other.orientation2),
                                        phase - Broadcast(0.4F));
-      block_sum = MulAdd(own.confidence * other.confidence * similarity,
-                         Broadcast(1) + other.incoherence, block_sum);
+      block_sum = MulAdd(weight * other.confidence * similarity,
+                         MulAdd(Broadcast(3), other.incoherence, Broadcast(1)), block_sum);
     }
     sum = sum + Max(Broadcast(0), SumOfLanes(kFloats, block_sum));
   }
@@ -109,8 +112,8 @@ NormalEquations<4> SumSimilarityTerms(const SampleBlocks& blocks, const PhaseFie
                                       const Sim2& pose, const SupportRegion& support) {
   const FieldSampler sampler(fixed);
   const SimdSim2 sim2(pose);
-  std::array hessian = Zeros<10>();
-  std::array gradient = Zeros<4>();
+  // The gradient, and then the lower triangle of the Hessian.
+  std::array sums = Zeros<14>();
   for (const SampleBlock& block : blocks) {
     for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
       const Floats weight = WeightsWithin(support, block, lane);
@@ -123,21 +126,24 @@ NormalEquations<4> SumSimilarityTerms(const SampleBlocks& blocks, const PhaseFie
                                 Dot(arm, terms.across)};
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < 4; ++i) {
-        gradient[i] = MulAdd(terms.gradient, jacobian[i], gradient[i]);
+        sums[i] = MulAdd(terms.gradient, jacobian[i], sums[i]);
         const Floats weighted = terms.hessian * jacobian[i];
 #pragma GCC unroll 4
         for (std::size_t j = 0; j <= i; ++j)
-          hessian[i * (i + 1) / 2 + j] =
-              MulAdd(weighted, jacobian[j], hessian[i * (i + 1) / 2 + j]);
+          sums[4 + i * (i + 1) / 2 + j] =
+              MulAdd(weighted, jacobian[j], sums[4 + i * (i + 1) / 2 + j]);
       }
     }
   }
+  const auto totals = SumEach(sums);
   NormalEquations<4> equations;
-  const Floats* next = hessian.data();
-  for (int i = 0; i < 4; ++i) {
-    equations.gradient[i] = SumLanes(gradient[static_cast<std::size_t>(i)]);
-    for (int j = 0; j <= i; ++j)
-      equations.hessian(i, j) = equations.hessian(j, i) = SumLanes(*next++);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < 4; ++i) {
+    equations.gradient.val[i] = totals[i];
+#pragma GCC unroll 4
+    for (std::size_t j = 0; j <= i; ++j)
+      equations.hessian.val[4 * i + j] = equations.hessian.val[4 * j + i] =
+          totals[4 + i * (i + 1) / 2 + j];
   }
   return equations;
 }
@@ -145,9 +151,9 @@ NormalEquations<4> SumSimilarityTerms(const SampleBlocks& blocks, const PhaseFie
 // Accumulates one cell's normal equations. Bilinear weights are separable, so the 8 x 8 Hessian has
 // only 27 distinct entries: 3 products of weights in x, 3 in y, and 3 of the normal's components.
 struct CellAccumulator {
-  HWY_INLINE void Add(const SampleTerms& terms, Floats fraction_x, float fraction_y) {
-    const std::array weights_x{Broadcast(1) - fraction_x, fraction_x};
-    const std::array weights_y{Broadcast(1 - fraction_y), Broadcast(fraction_y)};
+  HWY_INLINE void Add(const SampleTerms& terms, Vec2 fraction) {
+    const std::array weights_x{Broadcast(1) - fraction.x, fraction.x};
+    const std::array weights_y{Broadcast(1) - fraction.y, fraction.y};
     const std::array axes{terms.across.x, terms.across.y};
 #pragma GCC unroll 9
     for (std::size_t i = 0; i < 9; ++i) {
@@ -155,22 +161,20 @@ struct CellAccumulator {
                           (weights_x[i / 3 / 2] * weights_x[(i / 3 + 1) / 2]);
 #pragma GCC unroll 3
       for (std::size_t y = 0; y < 3; ++y)
-        hessian[9 * y + i] =
-            MulAdd(part, weights_y[y / 2] * weights_y[(y + 1) / 2], hessian[9 * y + i]);
+        sums[9 * y + i] = MulAdd(part, weights_y[y / 2] * weights_y[(y + 1) / 2], sums[9 * y + i]);
     }
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i)
-      gradient[i] = MulAdd(terms.gradient * axes[i % 2] * weights_x[i / 2 % 2], weights_y[i / 4],
-                           gradient[i]);
+      sums[27 + i] = MulAdd(terms.gradient * axes[i % 2] * weights_x[i / 2 % 2], weights_y[i / 4],
+                            sums[27 + i]);
   }
 
   [[nodiscard]] HWY_INLINE NormalEquations<8> Summed() const {
-    std::array<float, 27> totals{};
-    for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = SumLanes(hessian[i]);
+    const auto totals = SumEach(sums);
     NormalEquations<8> equations;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < 8; ++i) {
-      equations.gradient.val[i] = SumLanes(gradient[i]);
+      equations.gradient.val[i] = totals[27 + i];
 #pragma GCC unroll 8
       for (std::size_t j = 0; j < 8; ++j)
         equations.hessian.val[8 * i + j] =
@@ -179,8 +183,7 @@ struct CellAccumulator {
     return equations;
   }
 
-  std::array<Floats, 27> hessian;
-  std::array<Floats, 8> gradient;
+  std::array<Floats, 35> sums;  // Those 27, and then the gradient.
 };
 
 std::vector<CellEquations> SumDeformationTerms(const SampleBlocks& blocks, const PhaseField& fixed,
@@ -192,17 +195,18 @@ std::vector<CellEquations> SumDeformationTerms(const SampleBlocks& blocks, const
   cells.reserve(warp.displacements_mm.total());
   for (auto block = blocks.begin(); block != blocks.end();) {
     const cv::Point cell = block->cell;
-    CellAccumulator accumulator{Zeros<27>(), Zeros<8>()};
+    CellAccumulator accumulator{Zeros<35>()};
+    const SimdDeformation deformation(warp, cell);
     bool has_samples = false;
     for (; block != blocks.end() && block->cell == cell; ++block) {
       for (std::size_t lane = 0; lane < SampleBlock::kSize; lane += kLanes) {
         const Floats weight = WeightsWithin(support, *block, lane);
         if (AllZero(weight)) continue;
-        const SimdDeformation deformation(warp, *block);
+
         const Vec2 at = LoadPositions(*block, lane);
         accumulator.Add(
             LinearizeSamples(*block, lane, weight, sampler, sim2, deformation.Deform(at)),
-            deformation.FractionX(at), deformation.fraction_y);
+            deformation.Fraction(at));
         has_samples = true;
       }
     }
@@ -228,8 +232,9 @@ float DirectionAgreement(const SampleBlocks& blocks, const PhaseField& fixed, co
   return HWY_DYNAMIC_DISPATCH(SumDirections)(blocks, fixed, pose, support);
 }
 
-float CoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose) {
-  return HWY_DYNAMIC_DISPATCH(SumCoarseScore)(blocks, fixed, pose);
+float CoarseScore(const SampleBlocks& blocks, const PhaseField& fixed, const Sim2& pose,
+                  const SupportRegion& support) {
+  return HWY_DYNAMIC_DISPATCH(SumCoarseScore)(blocks, fixed, pose, support);
 }
 
 NormalEquations<4> LinearizeSimilarity(const SampleBlocks& blocks, const PhaseField& fixed,

@@ -25,7 +25,7 @@ struct SupportRegion {
 // A cheap alignment score: the sum of the positive block correlations. Negative blocks are clamped
 // to 0, since non-rigid refinement may fix them.
 [[nodiscard]] float CoarseScore(const SampleBlocks& blocks, const PhaseField& fixed,
-                                const Sim2& pose);
+                                const Sim2& pose, const SupportRegion& support);
 
 // The Gauss-Newton system `hessian * step = gradient`, that is JᵀWJ and JᵀWr. A sample's residual r
 // is its phase difference from the fixed image, which constrains only motion across its ridges.
@@ -46,7 +46,7 @@ struct CellEquations {
   NormalEquations<8> equations;
 };
 
-// Each block must lie in one row of one cell, and the blocks must be grouped by cell.
+// Each block must lie in one cell, and the blocks must be grouped by cell.
 [[nodiscard]] std::vector<CellEquations> LinearizeDeformation(const SampleBlocks& blocks,
                                                               const PhaseField& fixed,
                                                               const FreeFormDeformation& warp,

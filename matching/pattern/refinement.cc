@@ -1,6 +1,6 @@
 #include "matching/pattern/refinement.h"
 
-#include <Eigen/Cholesky>
+#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -40,14 +40,13 @@ void AddCell(const CellEquations& cell, int nodes_across, BandMatrix& hessian,
 
 }  // namespace
 
-PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
-                                PoseHypothesis hypothesis, float scale_range) {
+Sim2 RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
+                      PoseHypothesis hypothesis, float scale_range,
+                      std::span<const float> radii_mm) {
   // Damping fixes the motions that the ridges do not constrain, and a prior keeps the scale near 1.
   const float scale_prior = 3 / std::max(scale_range * scale_range, 1e-6F);
   const float max_scale = 1 / (1 - scale_range - std::min(scale_range, kScaleMargin));
-  // One step for each radius. Phase wraps at every ridge, so the support may grow only as fast as
-  // the pose improves.
-  for (const float radius_mm : {9.0F, 12.0F, 16.0F, 21.0F, 28.0F}) {
+  for (const float radius_mm : radii_mm) {
     const float scale = hypothesis.pose.Scale();
     const NormalEquations<4> equations =
         LinearizeSimilarity(coarse, fixed, hypothesis.pose, {hypothesis.anchor_mm, radius_mm});
@@ -55,14 +54,16 @@ PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fi
     hessian.diagonal() += Eigen::Vector4f(1, 1, 200, scale_prior);
     Eigen::Vector4f gradient(std::data(equations.gradient.val));
     gradient[3] -= scale_prior * std::log(scale);
-    const Eigen::Vector4f step = hessian.llt().solve(gradient);
-    hypothesis.pose = Sim2::FromCorrespondence(
-        hypothesis.anchor_mm, hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1])),
-        hypothesis.pose.RotationRad() + step[2],
-        std::clamp(scale * (1 + step[3]), 1 / max_scale, max_scale));
+    const Eigen::Vector4f step = hessian.inverse() * gradient;
+    const cv::Vec2f turn(1, step[2]);
+    const float growth = std::clamp(scale * (1 + step[3]), 1 / max_scale, max_scale) / scale;
+    const Sim2 linear{
+        Rotate(hypothesis.pose.scaled_rotation, turn * (growth / std::sqrt(turn.dot(turn))))};
+    hypothesis.pose = {linear.scaled_rotation,
+                       hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1])) -
+                           linear(hypothesis.anchor_mm)};
   }
-  hypothesis.score = CoarseScore(coarse, fixed, hypothesis.pose);
-  return hypothesis;
+  return hypothesis.pose;
 }
 
 BandMatrix RegularizationMatrix(cv::Size nodes) {
@@ -114,13 +115,13 @@ DeformationResult RefineDeformation(const MovingImage& moving, const PhaseField&
   const std::span shifts(warp.displacements_mm.ptr<float>(), 2 * warp.displacements_mm.total());
   std::vector<float> stress(shifts.size());
 
-  // As in RefineSimilarity, the support grows from the anchor. The last few steps use the whole
+  // As in RefineSimilarity, the support grows from the anchor. The last steps use the whole
   // sherd, or as much as one stroke of a paddle can cover.
   const float max_radius_mm =
       std::min(56.0F, 0.7F * std::hypot(moving.size_mm.width, moving.size_mm.height));
-  float radius_mm = 16;
-  for (int steps_left = 3; steps_left > 0;
-       radius_mm *= 1.3F, steps_left -= radius_mm > max_radius_mm ? 1 : 0) {
+  float radius_mm = 20;
+  for (int steps_left = 2; steps_left > 0;
+       radius_mm *= 1.4F, steps_left -= radius_mm > max_radius_mm ? 1 : 0) {
     BandMatrix hessian = moving.strain;
     std::vector<float> gradient(stress.size());
     for (Index i = 0; i < gradient.size(); ++i) {

@@ -3,13 +3,17 @@
 // The two refinements of a pose hypothesis. Both are Gauss-Newton, in the manner of Lucas and
 // Kanade (1981) but on local phase instead of intensity.
 
+#include <span>
+
 #include "matching/pattern/hypotheses.h"
 
 namespace ostraca {
 
-// Refines translation, rotation and scale. The result is scored by CoarseScore.
-[[nodiscard]] PoseHypothesis RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
-                                              PoseHypothesis hypothesis, float scale_range);
+// Refines translation, rotation and scale, by one step for each of `radii_mm` around the anchor.
+// Phase wraps at every ridge, so they may grow only as fast as the pose improves.
+[[nodiscard]] Sim2 RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
+                                    PoseHypothesis hypothesis, float scale_range,
+                                    std::span<const float> radii_mm);
 
 struct DeformationResult {
   FreeFormDeformation warp;

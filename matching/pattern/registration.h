@@ -13,16 +13,17 @@
 
 namespace ostraca {
 
-// How many hypotheses enter each refinement.
+// How many hypotheses enter each refinement, at most. Half of the similarities are finished.
 struct RefinementCounts {
   std::size_t similarities;
   std::size_t deformations;
 };
 
-// The re-ranker was trained on registrations with these defaults.
 struct RegistrationOptions {
   RefinementCounts first{32, 4};
-  RefinementCounts second{12, 2};
+  RefinementCounts second{12, 1};
+  // A pose is deformed only if its coarse score is at least this share of the best.
+  float min_score_share = 0.75F;
   // Smaller overlaps match almost anything by chance.
   float min_overlap_mm2 = 60;
   // Raw score lost per mm² of strain. A wrong design needs more deformation than the right one.

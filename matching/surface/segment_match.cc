@@ -13,6 +13,8 @@
 namespace ostraca {
 namespace {
 
+constexpr float kMaxLogScale = 0.4F;
+
 struct Pair {
   std::size_t a = 0;
   std::size_t b = 0;
@@ -49,11 +51,27 @@ struct Consensus {
   std::vector<Pair> inliers;
 };
 
+// Whether the distances between the points keep about one proportion, which is far quicker to test
+// than a fit (Buch et al. 2013).
+bool MayBeSimilar(std::span<const PointPair> sample, float tolerance) {
+  float least = std::exp(-kMaxLogScale);
+  float most = std::exp(kMaxLogScale);
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const float from = std::sqrt(SquaredNorm(sample[i].from - sample[j].from)) + 1e-6F;
+      const float to = std::sqrt(SquaredNorm(sample[i].to - sample[j].to));
+      least = std::max(least, (to - tolerance) / from);
+      most = std::min(most, (to + tolerance) / from);
+    }
+  }
+  return least <= most;
+}
+
 // The regions have about the same size and normal, so a fit that changes either much is rejected.
 std::optional<Sim3> EstimatePlausibleSim3(std::span<const PointPair> sample) {
   for (const bool reflects : {false, true}) {
     const std::optional<Sim3> fit = EstimateSim3(sample, reflects);
-    if (!fit || std::abs(std::log(fit->Scale())) > 0.4F) break;
+    if (!fit || std::abs(std::log(fit->Scale())) > kMaxLogScale) break;
     if (fit->linear(2, 2) > 0.8F * fit->Scale()) return fit;
   }
   return std::nullopt;
@@ -83,6 +101,7 @@ Consensus Ransac(const Region& a, const Region& b, const std::vector<Pair>& pair
     std::array<PointPair, 4> sample;
     for (PointPair& drawn : sample)
       drawn = centres(pairs[static_cast<std::size_t>(random.Between(0, last))]);
+    if (!MayBeSimilar(sample, kInlierRadii)) continue;
     const std::optional<Sim3> fit = EstimatePlausibleSim3(sample);
     if (!fit) continue;
     if (Consensus other = find_inliers(*fit); other.inliers.size() > best.inliers.size())

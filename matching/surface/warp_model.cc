@@ -70,10 +70,14 @@ WarpModel::WarpModel(const std::vector<Point>& points, float node_spacing) {
     point_hessians.row(i++) << entries[0], entries[1], entries[2];
   }
   const MatrixXf identity = MatrixXf::Identity(2 * terms, 2 * terms);
+  // The factorisation reads only the lower triangle.
   MatrixXf hessian = matrices.prior + kDamping * identity;
-  for (const auto& [row, column] : {std::pair<Index, Index>(0, 0), {0, 1}, {1, 0}, {1, 1}}) {
+  for (const auto& [row, column] : {std::pair<Index, Index>(0, 0), {1, 0}, {1, 1}}) {
+    const MatrixXf weighted = point_hessians.col(row + column).asDiagonal() * matrices.basis;
+    MatrixXf block(terms, terms);
+    block.triangularView<Eigen::Lower>() = matrices.basis.transpose() * weighted;
     hessian.block(row * terms, column * terms, terms, terms) +=
-        matrices.basis.transpose() * point_hessians.col(row + column).asDiagonal() * matrices.basis;
+        MatrixXf(block.selfadjointView<Eigen::Lower>());
   }
   matrices.inverse_hessian = hessian.llt().solve(identity);
   matrices_ = std::make_shared<const Matrices>(std::move(matrices));

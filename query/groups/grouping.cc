@@ -54,9 +54,8 @@ class Grouper {
     }
     JoinDesigns();
     for (const auto& [key, serial] : serials_) {
-      if (partition_.Design(key) == 0) undrawn_.push_back({serial, key});
+      if (partition_.Design(key) == 0) undrawn_.Insert(serial);
     }
-    std::ranges::sort(undrawn_, {}, &LiveObject::serial);
     std::set<std::uint64_t> changed = Seed();
     for (int round = 0; round < options_.max_rounds && !changed.empty(); ++round)
       changed = Grow(changed);
@@ -232,7 +231,7 @@ class Grouper {
   std::shared_ptr<TwinMemo> twins_ = std::make_shared<TwinMemo>();
   std::set<std::uint64_t> fresh_;    // The keys of the sherds that are to be grouped.
   std::set<std::uint64_t> claimed_;  // Of those that a new design fits.
-  std::vector<LiveObject> undrawn_;  // The sherds of no drawn design, by serial.
+  SerialSet undrawn_;                // The sherds of no drawn design.
 };
 
 }  // namespace

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "query/pattern/context.h"
 #include "query/pattern/shortlist.h"
-#include "query/scope.h"
 
 namespace ostraca {
 
@@ -41,25 +39,22 @@ double RivalLogOdds(const std::vector<Edge>& edges) {
 }
 
 std::vector<MosaicFit> SearchWithMosaic(const Archive& archive, const std::vector<Mosaic>& pieces,
-                                        const std::vector<LiveObject>& members,
-                                        std::vector<LiveObject> among, const TaskContext& task) {
+                                        const std::vector<LiveObject>& members, SerialSet among,
+                                        const TaskContext& task) {
   if (pieces.empty()) return {};
   const Pattern pattern = DescribeBlend(BlendStrokes(ListStrokes(pieces)));
   if (pattern.local_features.keypoints.empty()) return {};
-  std::set<std::uint64_t> taken;
-  for (const LiveObject& member : members) taken.insert(member.serial);
-  std::erase_if(among, [&](const LiveObject& it) { return taken.contains(it.serial); });
+  for (const LiveObject& member : members) among.Erase(member.serial);
   ShortlistOptions effort = ChooseShortlistOptions(pattern, Kind::kSherd, among.size(), {});
   effort.retrieval.num_to_verify = 160;
   effort.verification.num_to_rerank = 32;
   std::vector<LiveObject> candidates =
       MakeShortlist(archive, pattern, Kind::kSherd, among, effort, task);
-  for (const LiveObject& it : candidates) taken.insert(it.serial);
+  for (const LiveObject& it : candidates) among.Erase(it.serial);
   for (const LiveObject& member : members) {
     for (const Edge& edge : LoadEdges(archive, member.serial)) {
-      if (FindBySerial(among, edge.other.serial) != nullptr &&
-          taken.insert(edge.other.serial).second)
-        candidates.push_back(edge.other);
+      if (among.Contains(edge.other.serial)) candidates.push_back(edge.other);
+      among.Erase(edge.other.serial);
     }
   }
   const CurveSegmentation none;

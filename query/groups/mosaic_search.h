@@ -18,12 +18,11 @@ struct MosaicFit {
 // The logarithm of a sherd's summed odds with designs, or a cautious stand-in if there are few.
 [[nodiscard]] double RivalLogOdds(const std::vector<Edge>& edges);
 
-// The other sherds that fit a mosaic of `members` best, of `among`, which is sorted by serial. The
+// The other sherds that fit a mosaic of `members` best, of `among`. The
 // candidates are the members' neighbours in the graph, and what the index gives for the mosaic.
 [[nodiscard]] std::vector<MosaicFit> SearchWithMosaic(const Archive& archive,
                                                       const std::vector<Mosaic>& pieces,
                                                       const std::vector<LiveObject>& members,
-                                                      std::vector<LiveObject> among,
-                                                      const TaskContext& task);
+                                                      SerialSet among, const TaskContext& task);
 
 }  // namespace ostraca

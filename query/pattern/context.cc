@@ -95,15 +95,17 @@ Weigher::Weigher(const Archive& archive, const PatternQuery& query, std::size_t 
       options_(options),
       memo_(std::move(memo)),
       coverage_(LoadCoverage(archive)) {
-  for (const LiveObject& design : archive.ListLive(Kind::kDesign, Artefact::kPattern))
-    designs_in_graph_ += coverage_.Covers(Kind::kDesign, design.serial) ? 1 : 0;
+  SerialSet designs = archive.LiveSerials(Kind::kDesign, Artefact::kPattern);
+  const std::size_t all = designs.size();
+  designs.EraseThrough(coverage_.last_design);
+  designs_in_graph_ = all - designs.size();
 }
 
-void Weigher::Weigh(std::span<Hit> page) {
+void Weigher::Weigh(std::span<Hit> page, bool has_more_to_come) {
   if (query_.candidate_kind == Kind::kDesign) {
     WeighDesigns(page);
   } else if (query_.pattern.is_drawing) {
-    WeighSherds(page);
+    WeighSherds(page, has_more_to_come);
   } else {
     for (Hit& hit : page) hit.log_odds = hit.match.log_odds;
   }
@@ -144,7 +146,7 @@ void Weigher::WeighDesigns(std::span<Hit> page) {
   }
 }
 
-void Weigher::WeighSherds(std::span<Hit> page) {
+void Weigher::WeighSherds(std::span<Hit> page, bool has_more_to_come) {
   std::vector<std::vector<Voter>> voters;
   for (Hit& hit : page) {
     const std::vector<Edge> edges = LoadDecidedEdges(archive_, hit.found);
@@ -159,7 +161,13 @@ void Weigher::WeighSherds(std::span<Hit> page) {
     return found == sherds_found_.end() ? -HUGE_VAL : found->second;
   };
   for (std::size_t i = 0; Hit & hit : page) {
-    hit.support = CountVotes(voters[i++], log_odds_of, options_);
+    std::vector<Voter>& own = voters[i++];
+    if (has_more_to_come)
+      std::erase_if(own, [&](const Voter& it) {
+        return !sherds_found_.contains(it.sherd.key) &&
+               !FindRuling(archive_, it.sherd.key, query_.stored.key);
+      });
+    hit.support = CountVotes(own, log_odds_of, options_);
     hit.log_odds += hit.support;
   }
 }

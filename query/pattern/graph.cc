@@ -88,11 +88,14 @@ class Step {
     });
   }
 
-  void MatchNearestSherds() {
-    const std::vector<LiveObject> all = snapshot_.ListLive(Kind::kSherd, Artefact::kPattern);
+  // The sherds up to the serial `after` have had their turn. Any other edges are then replaced.
+  void MatchAll(const GraphCoverage& coverage, std::uint64_t after) {
+    replaces_after_ = after;
+    MatchDesigns(ListBetween(snapshot_, Kind::kDesign, 0, coverage.last_design));
+    const SerialSet all = snapshot_.LiveSerials(Kind::kSherd, Artefact::kPattern);
     ParallelFor(task_, "", nodes_.size(), [&](std::size_t i) {
       if (nodes_[i]->pattern.finish == Finish::kComplicatedStamped)
-        UnlessDamaged([&] { MatchNearest(*nodes_[i], all); });
+        UnlessDamaged([&] { MatchNearest(*nodes_[i], all, after); });
     });
   }
 
@@ -103,6 +106,7 @@ class Step {
       const std::optional<Record> record = archive.Find(object.key);
       return record && record->serial == object.serial;
     };
+    if (replaces_after_) EraseReplaced(archive, transaction.batch());
     for (const auto& node : nodes_) {
       if (!is_live(node->sherd)) continue;
       std::vector<NewEdge> designs;
@@ -111,6 +115,7 @@ class Step {
         PutEdge(node->sherd, it.edge, it.reverse, transaction.batch());
         if (it.edge.is_design) designs.push_back(it);
       }
+      if (replaces_after_) continue;
       // The older edges compete with the new, and whichever lose are erased again.
       for (const Edge& edge : LoadEdges(archive, node->sherd.serial)) {
         const auto is_same = [&](const NewEdge& it) {
@@ -127,15 +132,24 @@ class Step {
   }
 
  private:
-  void MatchNearest(Node& node, std::vector<LiveObject> others) const {
-    std::erase_if(others, [&](const LiveObject& it) { return it.serial == node.sherd.serial; });
+  void EraseReplaced(const Archive& archive, WriteBatch& edits) const {
+    for (const auto& node : nodes_) {
+      for (const Edge& edge : LoadEdges(archive, node->sherd.serial)) {
+        if (edge.is_design || edge.other.serial > replaces_after_)
+          EraseEdge(node->sherd.serial, edge.other.serial, edits);
+      }
+    }
+  }
+
+  void MatchNearest(Node& node, SerialSet others, std::uint64_t after) const {
+    others.Erase(node.sherd.serial);
     ShortlistOptions effort = ChooseShortlistOptions(node.pattern, Kind::kSherd, others.size(), {});
     effort.retrieval.num_to_verify = options_.sherds_verified;
     effort.verification.num_to_rerank = options_.sherds_registered;
     std::vector<NewEdge> found;
     for (const LiveObject& other : MakeShortlist(snapshot_, node.pattern, Kind::kSherd, others,
                                                  effort, {.is_cancelled = task_.is_cancelled})) {
-      if (LoadEdge(snapshot_, node.sherd.serial, other.serial)) continue;
+      if (other.serial <= after && LoadEdge(snapshot_, node.sherd.serial, other.serial)) continue;
       PairMatch reverse;
       const std::optional<PairMatch> match =
           node.matcher.Match(snapshot_.features().LoadPattern(other.serial), &reverse);
@@ -151,6 +165,7 @@ class Step {
   TaskContext task_;
   GraphOptions options_;
   std::vector<std::unique_ptr<Node>> nodes_;
+  std::optional<std::uint64_t> replaces_after_;
 };
 
 // A snapshot lasts for one step only, since a removal has to wait for it.
@@ -178,21 +193,22 @@ void MatchNewDesigns(Archive& archive, GraphCoverage& coverage, const TaskContex
   }
 }
 
-void MatchNewSherds(Archive& archive, GraphCoverage& coverage, const TaskContext& task,
-                    const GraphOptions& options) {
-  const std::vector<LiveObject> fresh =
-      archive.ListLive(Kind::kSherd, Artefact::kPattern, coverage.last_sherd);
-  for (std::size_t done = 0; done < fresh.size(); done += kSherdsInStep) {
-    task.Report("matching sherds", done, fresh.size());
-    const std::uint64_t last = fresh[std::min(done + kSherdsInStep, fresh.size()) - 1].serial;
+// Gives each sherd after the one serial and up to the other its turn, against the covered designs.
+void MatchSherds(Archive& archive, std::uint64_t after, std::uint64_t through,
+                 const std::function<void(std::uint64_t)>& on_step, const TaskContext& task,
+                 const GraphOptions& options) {
+  GraphCoverage coverage = LoadCoverage(archive);
+  const std::vector<LiveObject> sherds = ListBetween(archive, Kind::kSherd, after, through);
+  for (std::size_t done = 0; done < sherds.size(); done += kSherdsInStep) {
+    task.Report("matching sherds", done, sherds.size());
+    const std::uint64_t last = sherds[std::min(done + kSherdsInStep, sherds.size()) - 1].serial;
     const Archive snapshot = archive.Snapshot();
-    Step step(snapshot,
-              ListBetween(snapshot, Kind::kSherd, coverage.last_sherd, last, kSherdsInStep), task,
+    Step step(snapshot, ListBetween(snapshot, Kind::kSherd, after, last, kSherdsInStep), task,
               options);
-    step.MatchDesigns(ListBetween(snapshot, Kind::kDesign, 0, coverage.last_design));
-    step.MatchNearestSherds();
-    coverage.last_sherd = last;
+    step.MatchAll(coverage, after);
+    coverage.last_sherd = std::max(coverage.last_sherd, last);
     step.Commit(archive, coverage);
+    on_step(after = last);
   }
 }
 
@@ -201,7 +217,14 @@ void MatchNewSherds(Archive& archive, GraphCoverage& coverage, const TaskContext
 void UpdateMatchGraph(Archive& archive, const TaskContext& task, const GraphOptions& options) {
   GraphCoverage coverage = LoadCoverage(archive);
   MatchNewDesigns(archive, coverage, task, options);
-  MatchNewSherds(archive, coverage, task, options);
+  MatchSherds(
+      archive, coverage.last_sherd, UINT64_MAX, [](std::uint64_t /*serial*/) {}, task, options);
+}
+
+void RematchGraph(Archive& archive, std::uint64_t after,
+                  const std::function<void(std::uint64_t)>& on_step, const TaskContext& task,
+                  const GraphOptions& options) {
+  MatchSherds(archive, after, LoadCoverage(archive).last_sherd, on_step, task, options);
 }
 
 }  // namespace ostraca

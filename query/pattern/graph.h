@@ -4,6 +4,8 @@
 // Frahm 2016): each pair is verified once, and searches then look it up.
 
 #include <cstddef>
+#include <cstdint>
+#include <functional>
 
 #include "base/task_context.h"
 #include "store/archive.h"
@@ -24,5 +26,11 @@ struct GraphOptions {
 // sherds. It commits as it goes, so a run that was stopped carries on. An object whose features
 // cannot be read is passed over. Only one thread may run it at a time.
 void UpdateMatchGraph(Archive& archive, const TaskContext& task, const GraphOptions& options = {});
+
+// Makes the edges of the covered sherds anew, from the serial after `after` on, while searches go
+// on using them. `on_step` gets the serial to carry on from.
+void RematchGraph(Archive& archive, std::uint64_t after,
+                  const std::function<void(std::uint64_t)>& on_step, const TaskContext& task,
+                  const GraphOptions& options = {});
 
 }  // namespace ostraca

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <iterator>
 #include <span>
 #include <utility>
 
-#include "query/scope.h"
 #include "store/feature_indexes.h"
 
 namespace ostraca {
@@ -35,32 +35,48 @@ std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
       both.descriptors, {.count = options.k, .nprobe = options.nprobe, .is_paired = true}, filter,
       task);
   task.Report("voting", 0, 0);
-  std::vector<Vote> votes;
+  // Each neighbour's serial, query keypoint and rank. These are quicker to sort than votes.
+  std::vector<std::uint64_t> order;
   for (std::size_t i = 0; i < nearest.size(); ++i) {
-    const Keypoint& from = both.keypoints[i];
-    for (const Neighbour& neighbour : nearest[i]) {
-      const auto knn_margin =
-          static_cast<float>(neighbour.similarity - nearest[i].back().similarity);
-      const Keypoint to = UnpackKeypoint(neighbour.id);
-      votes.push_back(
-          {SerialOf(neighbour.id), i, from.At(), to.At(), PoseBetween(from, to),
-           knn_margin / (kQuantizationScale * kQuantizationScale) + options.voting.base_weight});
-    }
+    for (std::size_t rank = 0; rank < nearest[i].size(); ++rank)
+      order.push_back(SerialOf(nearest[i][rank].id) << kSerialShift | (i * options.k + rank));
   }
-  std::ranges::stable_sort(votes, {}, &Vote::serial);
+  std::ranges::sort(order);
+  std::vector<Vote> votes;
+  votes.reserve(order.size());
+  for (const std::uint64_t packed : order) {
+    const auto place = static_cast<std::uint32_t>(packed);
+    const std::size_t i = place / options.k;
+    const Neighbour& neighbour = nearest[i][place % options.k];
+    const auto knn_margin = static_cast<float>(neighbour.similarity - nearest[i].back().similarity);
+    const Keypoint& from = both.keypoints[i];
+    const Keypoint to = UnpackKeypoint(neighbour.id);
+    votes.push_back(
+        {SerialOf(neighbour.id), i, from.At(), to.At(), PoseBetween(from, to),
+         knn_margin / (kQuantizationScale * kQuantizationScale) + options.voting.base_weight});
+  }
   return votes;
 }
 
 // The weight of the votes that agree with the anchor's pose. Only the best such vote of each query
-// keypoint counts.
-float InlierWeight(const Vote& anchor, Votes votes, const VotingOptions& options) {
+// keypoint counts. `turned_alike` is scratch space for all the votes.
+float InlierWeight(const Vote& anchor, Votes votes, const VotingOptions& options,
+                   std::span<const Vote*> turned_alike) {
   const float max_squared = options.rotation_tolerance * options.rotation_tolerance;
   float weight = 0;
   std::size_t last_counted = SIZE_MAX;
+  // Few agree in rotation, and listing those without a branch is far quicker than skipping the
+  // rest.
+  std::size_t count = 0;
   for (const Vote& vote : votes) {
-    if (SquaredDistance(vote.pose.scaled_rotation, anchor.pose.scaled_rotation) > max_squared ||
-        vote.query_index == last_counted)
-      continue;
+    turned_alike[count] = &vote;
+    count += SquaredDistance(vote.pose.scaled_rotation, anchor.pose.scaled_rotation) <= max_squared
+                 ? 1
+                 : 0;
+  }
+  for (const Vote* it : turned_alike.first(count)) {
+    const Vote& vote = *it;
+    if (vote.query_index == last_counted) continue;
     const float tolerance_mm =
         options.tolerance_mm +
         options.tolerance_per_mm * std::sqrt(SquaredDistance(vote.from_mm, anchor.from_mm));
@@ -78,8 +94,9 @@ std::vector<PoseHypothesis> FindBestPoses(Votes votes, const VotingOptions& opti
   std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
   std::vector<PoseHypothesis> poses;
   poses.reserve(anchors.size());
+  std::vector<const Vote*> scratch(votes.size());
   for (const Vote& anchor : anchors)
-    poses.push_back({anchor.pose, anchor.from_mm, InlierWeight(anchor, votes, options)});
+    poses.push_back({anchor.pose, anchor.from_mm, InlierWeight(anchor, votes, options, scratch)});
   poses = SelectDistinct(std::move(poses), options.max_poses);
   const float min_weight = options.min_weight_fraction * poses.front().score;
   std::erase_if(poses, [&](const PoseHypothesis& it) { return it.score < min_weight; });
@@ -115,12 +132,12 @@ std::vector<ObjectVotes> GroupByObject(Votes all, const VotingOptions& options) 
 
 std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
                                         const std::vector<Pattern>& variants,
-                                        const std::vector<LiveObject>& in_scope,
-                                        const RetrievalOptions& options, const TaskContext& task) {
-  const SerialFilter filter = MakeSerialFilter(in_scope);
+                                        const SerialSet& among, const RetrievalOptions& options,
+                                        const TaskContext& task) {
   std::vector<Candidate> candidates;
   for (std::size_t variant = 0; variant < variants.size(); ++variant) {
-    const std::vector<Vote> all = CastVotes(index, variants[variant], filter, options, task);
+    const std::vector<Vote> all =
+        CastVotes(index, variants[variant], std::cref(among), options, task);
     std::vector<Candidate> best;  // A heap, with the worst on top.
     for (const auto& [votes, score_bound] : GroupByObject(all, options.voting)) {
       if (best.size() == options.num_to_verify &&
@@ -128,8 +145,7 @@ std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
         break;
       std::vector<PoseHypothesis> poses = FindBestPoses(votes, options.voting);
       const float score = VoteScore(poses.front().score, votes, options.voting);
-      best.push_back(
-          {*FindBySerial(in_scope, votes.front().serial), variant, std::move(poses), score});
+      best.push_back({votes.front().serial, variant, std::move(poses), score});
       std::ranges::push_heap(best, RanksBefore);
       if (best.size() <= options.num_to_verify) continue;
       std::ranges::pop_heap(best, RanksBefore);

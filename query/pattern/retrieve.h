@@ -18,7 +18,7 @@ namespace ostraca {
 
 // What one stage of a pattern search passes to the next.
 struct Candidate {
-  LiveObject found;
+  std::uint64_t serial = 0;
   std::size_t variant = 0;            // Of the query that found it: 1 for the mirror image.
   std::vector<PoseHypothesis> poses;  // From that variant to the object, best first.
   double score = 0;                   // By the last stage, and comparable only within one search.
@@ -26,8 +26,7 @@ struct Candidate {
 
 // The order of every stage's output: best first, and the older extraction first in a tie.
 [[nodiscard]] inline bool RanksBefore(const Candidate& a, const Candidate& b) {
-  return std::tuple(-a.score, a.found.serial, a.variant) <
-         std::tuple(-b.score, b.found.serial, b.variant);
+  return std::tuple(-a.score, a.serial, a.variant) < std::tuple(-b.score, b.serial, b.variant);
 }
 
 struct VotingOptions {
@@ -59,10 +58,9 @@ struct RetrievalOptions {
 };
 
 // The best candidates for each of the query's `variants`, so an object may occur once for each.
-// `in_scope` must be sorted by serial.
 [[nodiscard]] std::vector<Candidate> RetrieveByVoting(const VectorIndex& index,
                                                       const std::vector<Pattern>& variants,
-                                                      const std::vector<LiveObject>& in_scope,
+                                                      const SerialSet& among,
                                                       const RetrievalOptions& options,
                                                       const TaskContext& task);
 

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <memory>
 #include <set>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -17,23 +18,28 @@
 namespace ostraca {
 namespace {
 
-// A design's first round takes this many of its edges.
-constexpr std::size_t kEdgesInRound = 512;
-// Hits above this are promising. While half of a round's are, there may be many more, and the page
-// goes on to another round.
+// Hits above this are promising. While half of a round's are, there may be many more.
 constexpr float kPromisingLogOdds = 1;
-// The neighbours of this many of the best sherds are added to a page (query expansion).
+// Such a round yields only the best of every so many hits, which later rounds seldom beat.
+constexpr std::ptrdiff_t kHitsForEachYielded = 4;
+// The neighbours of this many of the best sherds are added to a round (query expansion).
 constexpr std::size_t kSherdsToExpand = 16;
 
 void Append(std::vector<Hit> more, std::vector<Hit>& hits) {
   std::ranges::move(more, std::back_inserter(hits));
 }
 
-// Gives the hits of one search a page at a time. What a page holds does not depend on `top`.
-class Pager {
+void SortByScore(std::vector<Hit>& hits) {
+  std::ranges::sort(hits, {}, [](const Hit& it) { return std::tuple(-it.score, it.found.key); });
+}
+
+bool IsPromising(const Hit& hit) { return hit.match.log_odds > kPromisingLogOdds; }
+
+// Gives the hits of one search a round at a time. What a round holds does not depend on `top`.
+class Rounds {
  public:
-  Pager(const Archive& archive, const PatternQuery& query, std::vector<LiveObject> in_scope,
-        const SearchOptions& options, const TaskContext& task)
+  Rounds(const Archive& archive, const PatternQuery& query, SerialSet in_scope,
+         const SearchOptions& options, const TaskContext& task)
       : archive_(archive),
         query_(query),
         options_(options),
@@ -45,29 +51,44 @@ class Pager {
                                 options.scale_range == defaults.scale_range;
     if (!is_as_in_graph || IsExhaustive()) return;
     edges_ = LoadEdges(archive, query.stored.serial);
-    std::erase_if(edges_,
-                  [&](const Edge& it) { return FindBySerial(left_, it.other.serial) == nullptr; });
     // Two sherds are compared only if one is among the other's nearest, so the graph covers none.
     const GraphCoverage coverage = LoadCoverage(archive);
     const Kind own_kind = query.pattern.is_drawing ? Kind::kDesign : Kind::kSherd;
     if (own_kind != query.candidate_kind && coverage.Covers(own_kind, query.stored.serial))
-      coverage_ = coverage;
+      last_covered_ = query.pattern.is_drawing ? coverage.last_sherd : coverage.last_design;
   }
 
   [[nodiscard]] bool IsDone() const { return left_.empty(); }
+  // Whether the last round suggests that many true hits are left.
+  [[nodiscard]] bool ExpectsMore() const {
+    return (is_graph_promising_ || is_index_promising_) && query_.candidate_kind == Kind::kSherd &&
+           !IsDone();
+  }
 
-  // By score.
-  std::vector<Hit> NextPage(SearchTrace* trace) {
-    std::vector<Hit> page = RepeatWhilePromising([&] { return LookUp(); });
-    if (!page.empty()) RecordStage(trace, "graph", page);
-    Append(RepeatWhilePromising([&] { return Register(Shortlist(std::exchange(trace, nullptr))); }),
-           page);
-    SortByScore(page);
-    if (query_.candidate_kind == Kind::kSherd && !IsDone()) Append(Register(Expand(page)), page);
-    SortByScore(page);
+  // By score. While one source of candidates is promising, the other is left alone.
+  std::vector<Hit> Next(SearchTrace* trace) {
+    const auto is_mostly_promising = [](const std::vector<Hit>& hits) {
+      return 2 * std::ranges::count_if(hits, IsPromising) > std::ssize(hits);
+    };
+    const bool takes_both = !ExpectsMore();
+    std::vector<Hit> hits;
+    if (takes_both || is_graph_promising_) {
+      hits = LookUp();
+      is_graph_promising_ = is_mostly_promising(hits) && !edges_.empty();
+      if (!hits.empty()) RecordStage(trace, "graph", hits);
+    }
+    if (takes_both || is_index_promising_) {
+      std::vector<Hit> found = SearchIndex(trace);
+      is_index_promising_ = is_mostly_promising(found);
+      Append(std::move(found), hits);
+    }
+    SortByScore(hits);
+    if (query_.candidate_kind == Kind::kSherd && !IsDone() && !ExpectsMore())
+      Append(Register(Expand(hits)), hits);
+    SortByScore(hits);
     // What the graph left out of its best is searched like anything else, but comes later.
-    if (edges_.empty()) coverage_ = {};
-    return page;
+    if (edges_.empty() && !ExpectsMore()) last_covered_ = 0;
+    return hits;
   }
 
  private:
@@ -75,68 +96,56 @@ class Pager {
     return options_.exhaustive || options_.rank == PatternReranker::kChamfer;
   }
 
-  static void SortByScore(std::vector<Hit>& hits) {
-    std::ranges::sort(hits, {}, [](const Hit& it) { return std::tuple(-it.score, it.found.key); });
+  void KeepLeft(std::vector<Edge>& edges) const {
+    std::erase_if(edges, [&](const Edge& it) { return !left_.Contains(it.other.serial); });
   }
 
-  static std::vector<Hit> RepeatWhilePromising(const auto& round) {
-    std::vector<Hit> hits;
-    for (bool is_promising = true; is_promising;) {
-      std::vector<Hit> more = round();
-      is_promising =
-          2 * std::ranges::count_if(
-                  more, [](const Hit& it) { return it.match.log_odds > kPromisingLogOdds; }) >
-          std::ssize(more);
-      Append(std::move(more), hits);
-    }
-    return hits;
-  }
-
-  void MarkAsTaken(const std::vector<LiveObject>& objects) {
-    std::set<std::uint64_t> serials;
-    for (const LiveObject& it : objects) serials.insert(it.serial);
-    std::erase_if(left_, [&](const LiveObject& it) { return serials.contains(it.serial); });
-    std::erase_if(edges_, [&](const Edge& it) { return serials.contains(it.other.serial); });
-  }
-
+  // A design has many edges, of which it takes as many as a search of the index would re-rank.
   std::vector<Hit> LookUp() {
+    KeepLeft(edges_);
+    const bool is_design = query_.pattern.is_drawing;
+    const std::size_t count =
+        is_design ? Effort(left_, graph_rounds_++).verification.num_to_rerank : SIZE_MAX;
     std::vector<Hit> hits;
-    std::vector<LiveObject> taken;
-    for (std::size_t i = 0; i < std::min(edges_.size(), kEdgesInRound); ++i) {
-      const Edge& edge = edges_[i];
-      taken.push_back(edge.other);
-      hits.push_back(
-          MakeHit(edge.other,
-                  query_.pattern.is_drawing
-                      ? LoadEdge(archive_, edge.other.serial, query_.stored.serial).value().match
-                      : edge.match));
+    for (const Edge& edge : std::span(edges_).first(std::min(edges_.size(), count))) {
+      left_.Erase(edge.other.serial);
+      hits.push_back(MakeHit(
+          edge.other,
+          is_design ? LoadEdge(archive_, edge.other.serial, query_.stored.serial).value().match
+                    : edge.match));
     }
-    MarkAsTaken(taken);
+    KeepLeft(edges_);
     return hits;
   }
 
-  std::vector<LiveObject> Shortlist(SearchTrace* trace) {
-    if (IsExhaustive()) return left_;
-    std::vector<LiveObject> among = left_;
-    std::erase_if(among, [&](const LiveObject& it) {
-      return coverage_.Covers(query_.candidate_kind, it.serial);
-    });
-    if (among.empty()) return {};
-    return MakeShortlist(archive_, query_.pattern, query_.candidate_kind, among,
-                         ChooseShortlistOptions(query_.pattern, query_.candidate_kind, among.size(),
-                                                options_, round_++),
-                         task_, trace);
+  [[nodiscard]] ShortlistOptions Effort(const SerialSet& among, int round) const {
+    return ChooseShortlistOptions(query_.pattern, query_.candidate_kind, among.size(), options_,
+                                  round);
   }
 
-  [[nodiscard]] std::vector<LiveObject> Expand(const std::vector<Hit>& page) const {
+  std::vector<Hit> SearchIndex(SearchTrace* trace) {
+    const Kind kind = query_.candidate_kind;
+    if (IsExhaustive()) return Register(archive_.FindLive(kind, Artefact::kPattern, left_.List()));
+    SerialSet among = left_;
+    among.EraseThrough(last_covered_);
+    if (among.empty()) return {};
+    const std::vector<LiveObject> shortlist = MakeShortlist(
+        archive_, query_.pattern, kind, among, Effort(among, index_rounds_++), task_, trace);
+    if (kind != Kind::kDesign || shortlist.size() == among.size()) return Register(shortlist);
+    // A sherd has one design, so a promising one makes the end of the shortlist hopeless.
+    const auto split = shortlist.begin() + std::ssize(shortlist) * 4 / 7;
+    std::vector<Hit> hits = Register({shortlist.begin(), split});
+    if (std::ranges::none_of(hits, IsPromising)) Append(Register({split, shortlist.end()}), hits);
+    return hits;
+  }
+
+  [[nodiscard]] std::vector<LiveObject> Expand(const std::vector<Hit>& hits) const {
     std::set<std::uint64_t> serials;
     std::vector<LiveObject> neighbours;
-    for (std::size_t i = 0;
-         i < std::min(page.size(), kSherdsToExpand) && page[i].match.log_odds > kPromisingLogOdds;
+    for (std::size_t i = 0; i < std::min(hits.size(), kSherdsToExpand) && IsPromising(hits[i]);
          ++i) {
-      std::vector<Edge> edges = LoadEdges(archive_, page[i].found.serial);
-      std::erase_if(
-          edges, [&](const Edge& it) { return FindBySerial(left_, it.other.serial) == nullptr; });
+      std::vector<Edge> edges = LoadEdges(archive_, hits[i].found.serial);
+      KeepLeft(edges);
       edges.resize(std::min<std::size_t>(edges.size(), 8));
       for (const Edge& edge : edges) {
         if (serials.insert(edge.other.serial).second) neighbours.push_back(edge.other);
@@ -146,7 +155,7 @@ class Pager {
   }
 
   std::vector<Hit> Register(const std::vector<LiveObject>& candidates) {
-    MarkAsTaken(candidates);
+    for (const LiveObject& it : candidates) left_.Erase(it.serial);
     return Rerank(candidates, *reranker_, task_);
   }
 
@@ -154,11 +163,15 @@ class Pager {
   const PatternQuery& query_;
   const SearchOptions& options_;
   const TaskContext& task_;
-  std::vector<LiveObject> left_;  // In scope and on no page yet, by serial.
+  SerialSet left_;  // In scope, and in no round yet.
   std::unique_ptr<Reranker> reranker_;
-  std::vector<Edge> edges_;  // The query's edges to those, best first.
-  GraphCoverage coverage_;   // The candidates that need no search, since the edges have their best.
-  int round_ = 0;
+  std::vector<Edge> edges_;  // The query's edges, best first.
+  // The candidates up to this serial need no search, since the edges have their best.
+  std::uint64_t last_covered_ = 0;
+  int graph_rounds_ = 0;
+  int index_rounds_ = 0;
+  bool is_graph_promising_ = false;
+  bool is_index_promising_ = false;
 };
 
 void SetEValues(const PatternQuery& query, std::size_t num_in_scope, const SearchOptions& options,
@@ -193,25 +206,29 @@ SearchKind KindOfSearch(const PatternQuery& query) {
 
 std::vector<Hit> Search(const Archive& archive, const PatternQuery& query, const Scope& scope,
                         const SearchOptions& options, const TaskContext& task, SearchTrace* trace) {
-  std::vector<LiveObject> in_scope =
-      ListInScope(archive, query.candidate_kind, Artefact::kPattern, scope);
+  SerialSet in_scope = SelectInScope(archive, query.candidate_kind, Artefact::kPattern, scope);
   const std::size_t num_in_scope = in_scope.size();
   const bool is_learned = options.rank == PatternReranker::kFit;
   // Without ridges nothing can be registered, and every page would be empty.
   if (is_learned && query.pattern.local_features.keypoints.empty()) return {};
   Weigher weigher(archive, query, num_in_scope);
   std::vector<Hit> hits;
-  for (Pager pager(archive, query, std::move(in_scope), options, task);
-       hits.size() < options.top && !pager.IsDone();) {
+  std::vector<Hit> waiting;  // Scored, and not yet yielded.
+  for (Rounds rounds(archive, query, std::move(in_scope), options, task);
+       hits.size() < options.top && !rounds.IsDone();) {
     SearchTrace* const first_trace = hits.empty() ? trace : nullptr;
-    std::vector<Hit> page = pager.NextPage(first_trace);
-    RecordStage(first_trace, "rerank", page);
+    Append(rounds.Next(first_trace), waiting);
+    SortByScore(waiting);
+    RecordStage(first_trace, "rerank", waiting);
     if (is_learned) {
       task.Report("weighing", 0, 0);
-      weigher.Weigh(page);
-      std::ranges::stable_sort(page, std::greater(), &Hit::log_odds);
+      weigher.Weigh(waiting, rounds.ExpectsMore());
+      std::ranges::stable_sort(waiting, std::greater(), &Hit::log_odds);
     }
-    Append(std::move(page), hits);
+    const auto last =
+        waiting.begin() + std::ssize(waiting) / (rounds.ExpectsMore() ? kHitsForEachYielded : 1);
+    std::move(waiting.begin(), last, std::back_inserter(hits));
+    waiting.erase(waiting.begin(), last);
   }
   hits.resize(std::min(hits.size(), options.top));
   RecordStage(trace, "top", hits);

@@ -17,7 +17,7 @@ namespace ostraca {
 // verified and re-ranked. The result does not depend on the number of threads, and a larger
 // `options.top` only adds to its end.
 //
-// `trace` gets the stages of the first page that ran: "graph", "retrieve", "verify", "rerank" (all
+// `trace` gets the stages of the first round that ran: "graph", "retrieve", "verify", "rerank" (all
 // that was scored) and "top".
 [[nodiscard]] std::vector<Hit> Search(const Archive& archive, const PatternQuery& query,
                                       const Scope& scope, const SearchOptions& options,

@@ -1,7 +1,6 @@
 #include "query/pattern/shortlist.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "store/feature_indexes.h"
@@ -33,29 +32,38 @@ ShortlistOptions ChooseShortlistOptions(const Pattern& query, Kind candidate_kin
 }
 
 std::vector<LiveObject> MakeShortlist(const Archive& archive, const Pattern& query, Kind kind,
-                                      const std::vector<LiveObject>& among,
-                                      const ShortlistOptions& options, const TaskContext& task,
-                                      SearchTrace* trace) {
+                                      const SerialSet& among, const ShortlistOptions& options,
+                                      const TaskContext& task, SearchTrace* trace) {
+  const auto find_live = [&](const std::vector<std::uint64_t>& serials) {
+    return archive.FindLive(kind, Artefact::kPattern, serials);
+  };
+  const auto record = [&](const char* stage, const std::vector<Candidate>& candidates) {
+    if (trace == nullptr) return;
+    trace->stages.push_back({stage});
+    for (const Candidate& it : candidates)
+      trace->stages.back().keys.push_back(find_live({it.serial}).at(0).key);
+  };
   // The two stages cost about as much as re-ranking their shortlist.
   const std::size_t count = options.verification.num_to_rerank;
-  if (among.size() <= 2 * count) return among;
+  if (among.size() <= 2 * count) return find_live(among.List());
   const VectorIndex index(archive, MakeIndexSpec(kind, DescriptorType::kPattern));
   const std::vector<Pattern> variants = MakeMirrorVariants(query, options.mirror);
   std::vector<Candidate> candidates =
       RetrieveByVoting(index, variants, among, options.retrieval, task);
-  RecordStage(trace, "retrieve", candidates);
+  record("retrieve", candidates);
   candidates =
       VerifyPoses(archive.features(), variants, std::move(candidates), options.verification, task);
-  RecordStage(trace, "verify", candidates);
+  record("verify", candidates);
 
-  std::vector<LiveObject> shortlist;
-  std::set<std::uint64_t> serials;
-  const auto add = [&](const LiveObject& it) {
-    if (serials.insert(it.serial).second) shortlist.push_back(it);
+  std::vector<std::uint64_t> shortlist;
+  const auto add = [&](std::uint64_t serial) {
+    if (std::ranges::count(shortlist, serial) == 0) shortlist.push_back(serial);
   };
-  for (const Candidate& candidate : candidates) add(candidate.found);
-  for (auto it = among.begin(); it != among.end() && shortlist.size() < count; ++it) add(*it);
-  return shortlist;
+  for (const Candidate& candidate : candidates) add(candidate.serial);
+  for (const std::uint64_t serial : among.List(count)) {
+    if (shortlist.size() < count) add(serial);
+  }
+  return find_live(shortlist);
 }
 
 }  // namespace ostraca

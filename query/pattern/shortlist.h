@@ -23,10 +23,10 @@ struct ShortlistOptions {
                                                       std::size_t num_candidates,
                                                       const SearchOptions& options, int round = 0);
 
-// At least `verification.num_to_rerank` of `among`, which must be sorted by serial. If there are
-// few, it is all of them, and neither stage runs or appears in `trace`.
+// At least `verification.num_to_rerank` of `among`. If there are few, it is all of them, and
+// neither stage runs or appears in `trace`.
 [[nodiscard]] std::vector<LiveObject> MakeShortlist(const Archive& archive, const Pattern& query,
-                                                    Kind kind, const std::vector<LiveObject>& among,
+                                                    Kind kind, const SerialSet& among,
                                                     const ShortlistOptions& options,
                                                     const TaskContext& task,
                                                     SearchTrace* trace = nullptr);

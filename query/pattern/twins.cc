@@ -8,8 +8,8 @@ namespace ostraca {
 
 std::vector<std::uint64_t> FindTwins(const Archive& archive, const Record& design,
                                      const TaskContext& task) {
-  const std::vector<LiveObject> others =
-      ListInScope(archive, Kind::kDesign, Artefact::kPattern, {std::nullopt, design.key});
+  const SerialSet others =
+      SelectInScope(archive, Kind::kDesign, Artefact::kPattern, {std::nullopt, design.key});
   const Pattern drawing = archive.features().LoadPattern(design.serial);
   if (others.empty() || drawing.local_features.keypoints.empty()) return {};
   Pattern moving = drawing;

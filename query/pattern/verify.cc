@@ -13,12 +13,11 @@ namespace {
 double BestAgreement(const Pattern& query, const LocalFeatures& other,
                      const std::vector<PoseHypothesis>& poses) {
   const OrientedPair pair = Orient(query, query.local_features, other);
-  double best = -HUGE_VAL;
-  for (const PoseHypothesis& it : poses) {
-    const FreeFormDeformation warp{IsMoving(query) ? it.pose : it.pose.Inverse()};
-    best = std::max<double>(best, DescriptorAgreement(pair.moving, pair.fixed, {&warp, 1}));
-  }
-  return best;
+  std::vector<FreeFormDeformation> to_fixed;
+  to_fixed.reserve(poses.size());
+  for (const PoseHypothesis& it : poses)
+    to_fixed.push_back({IsMoving(query) ? it.pose : it.pose.Inverse()});
+  return BestDescriptorAgreement(pair.moving, pair.fixed, to_fixed);
 }
 
 }  // namespace
@@ -28,9 +27,8 @@ std::vector<Candidate> VerifyPoses(const FeatureStore& store, const std::vector<
                                    const VerificationOptions& options, const TaskContext& task) {
   ParallelFor(task, "screening", candidates.size(), [&](std::size_t i) {
     Candidate& it = candidates[i];
-    it.score =
-        options.vote_weight * std::log(it.score) +
-        BestAgreement(variants[it.variant], store.LoadLocalFeatures(it.found.serial), it.poses);
+    it.score = options.vote_weight * std::log(it.score) +
+               BestAgreement(variants[it.variant], store.LoadLocalFeatures(it.serial), it.poses);
   });
   std::ranges::sort(candidates, RanksBefore);
   std::vector<Candidate> kept;

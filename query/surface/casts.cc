@@ -1,6 +1,7 @@
 #include "query/surface/casts.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -73,8 +74,8 @@ std::vector<Cast> FindCasts(const Archive& archive, const LiveObject& relief,
   // A common lamp may have dozens of casts. A pose is tried if this many probes agree on it.
   constexpr std::size_t kNeighbours = 60;
   constexpr std::size_t kMinProbes = 2;
-  const std::vector<LiveObject> others =
-      ListInScope(archive, Kind::kRelief, Artefact::kShape, {.except = relief.key});
+  const SerialSet others =
+      SelectInScope(archive, Kind::kRelief, Artefact::kShape, {.except = relief.key});
   if (others.empty()) return {};
   const SurfacePart own{archive.features().LoadPyramid(relief.serial)};
   const std::vector<QueryRegion> probes = ChooseProbes(own);
@@ -84,7 +85,7 @@ std::vector<Cast> FindCasts(const Archive& archive, const LiveObject& relief,
     const AugmentedDescriptors descriptors = DescribeUnmirrored(probe, task);
     std::map<std::uint64_t, int> counts;
     for (const auto& [id, similarity, row] :
-         index.NearestToAny(descriptors.rows, kNeighbours, MakeSerialFilter(others), task)) {
+         index.NearestToAny(descriptors.rows, kNeighbours, std::cref(others), task)) {
       if (++counts[SerialOf(id)] > 2) continue;
       const LocalFrame keypoint =
           archive.features().LoadKeypointFrame(SerialOf(id), UnpackKeypointIndex(id));
@@ -95,7 +96,8 @@ std::vector<Cast> FindCasts(const Archive& archive, const LiveObject& relief,
   for (const auto& [serial, matches] : seeds) {
     const CastMatch match =
         MatchCast(own, {archive.features().LoadPyramid(serial)}, matches, task, kMinProbes);
-    if (match.verdict != Verdict::kNone) casts.push_back({*FindBySerial(others, serial), match});
+    if (match.verdict != Verdict::kNone)
+      casts.push_back({archive.FindLive(Kind::kRelief, Artefact::kShape, {serial}).at(0), match});
   }
   return casts;
 }

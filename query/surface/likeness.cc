@@ -47,8 +47,7 @@ cv::Mat1f LoadBackground(const Archive& archive) {
   }
   cv::Mat1f sample;
   for (int row = 0; row < all.rows; row += all.rows / kMaxRows + 1) sample.push_back(all.row(row));
-  // Dense is quickest with whole vectors of outputs.
-  if (sample.rows > 16) sample.resize(static_cast<std::size_t>(sample.rows / 16) * 16);
+
   return sample;
 }
 
@@ -56,12 +55,12 @@ cv::Mat1f LoadBackground(const Archive& archive) {
 // everything, and so no evidence (Radovanović et al. 2010; CSLS of Conneau et al. 2018).
 float Hubness(const cv::Mat1f& similarities) {
   constexpr std::ptrdiff_t kSelf = 1;  // The place itself may be in the background.
-  std::vector<float> values(similarities.begin(), similarities.end());
-  const std::ptrdiff_t count = std::max<std::ptrdiff_t>(4, std::ssize(values) / 200);
-  if (std::ssize(values) < kSelf + count) return 0.4F;
-  const auto last = values.begin() + kSelf + count;
-  std::partial_sort(values.begin(), last, values.end(), std::greater());
-  return std::accumulate(values.begin() + kSelf, last, 0.0F) / static_cast<float>(count);
+  const std::ptrdiff_t count = std::max(4, similarities.cols / 200);
+  if (similarities.cols < kSelf + count) return 0.4F;
+  std::vector<float> best(static_cast<std::size_t>(kSelf + count));
+  std::partial_sort_copy(similarities[0], similarities[0] + similarities.cols, best.begin(),
+                         best.end(), std::greater());
+  return std::accumulate(best.begin() + kSelf, best.end(), 0.0F) / static_cast<float>(count);
 }
 
 }  // namespace
@@ -108,15 +107,20 @@ void LikenessScorer::ScoreOne(const cv::Mat1f& own, const cv::Mat1f& background,
   candidate.likeness = std::lerp(now, candidate.likeness.value_or(now), 0.3F);
 }
 
-void LikenessScorer::Score(const Pyramids& pyramids, SurfaceCandidates& candidates,
-                           const TaskContext& task) const {
+void LikenessScorer::Score(const Pyramids& pyramids, float coarseness,
+                           SurfaceCandidates& candidates, const TaskContext& task) const {
   constexpr std::size_t kBatch = 25;
   ParallelFor(task, "describing", (candidates.size() + kBatch - 1) / kBatch, [&](std::size_t i) {
     const std::span batch =
         std::span(candidates).subspan(i * kBatch, std::min(kBatch, candidates.size() - i * kBatch));
     std::vector<FeatureMap> patches;
-    for (const SurfaceCandidate& it : batch)
-      patches.push_back(RenderPatch(pyramids.at(it.found.serial), it.support));
+    for (const SurfaceCandidate& it : batch) {
+      const SurfelPyramid& pyramid = pyramids.at(it.found.serial);
+      const auto& [frame, radius] = it.support;
+      const int level = PatchLevel(pyramid, coarseness * radius);
+      patches.push_back(RenderPatch(pyramid.Ball(level, frame.origin, kPatchExtentRadii * radius),
+                                    LevelSpacing(level), it.support));
+    }
     const cv::Mat1f rows = DescribeSubjects(patches);
     const cv::Mat1f own = Dense(examples_, rows, Activation::kNone);
     const cv::Mat1f background = background_.weights.empty()

@@ -17,9 +17,9 @@ class LikenessScorer {
 
   // Sets the candidates' likeness: the similarity to the query and its examples, less what the
   // place owes to being commonplace or small. An exact copy has 1. An earlier value keeps a share,
-  // which
-  // steadies it against small changes of pose.
-  void Score(const Pyramids& pyramids, SurfaceCandidates& candidates,
+  // which steadies it against small changes of pose. The place is rendered from surfels that are
+  // `coarseness` times as far apart as usual.
+  void Score(const Pyramids& pyramids, float coarseness, SurfaceCandidates& candidates,
              const TaskContext& task) const;
 
  private:

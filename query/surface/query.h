@@ -43,8 +43,8 @@ struct SurfaceCandidate {
   float against = 0;              // What the likeness has lost to counter-examples.
   float agreement = 0;            // With `occlusion`, from template alignment.
   OcclusionMask occlusion;
-  float fusion = 0;    // From the Bayesian fusion.
-  float residual = 0;  // From ICP, in radii.
+  std::optional<float> fusion;  // From the Bayesian fusion.
+  float residual = 0;           // From ICP, in radii.
   std::optional<double> e_value;
 
   [[nodiscard]] float Evidence() const { return (agreement + likeness.value_or(agreement)) / 2; }

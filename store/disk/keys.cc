@@ -50,7 +50,7 @@ std::string WithContent(Collection collection, const Original& original) {
 
 std::string UsersOf(const std::string& sha256) { return fmt::format("file/{}/", sha256); }
 
-std::string SearchablePrefix(Kind kind) { return fmt::format("searchable/{}/", OfKind(kind)); }
+std::string SearchablePrefix(Kind kind) { return fmt::format("{}{}/", kSearchable, OfKind(kind)); }
 
 std::string SearchablePrefix(Kind kind, std::string_view stamp) {
   return fmt::format("{}{}/", SearchablePrefix(kind), stamp);

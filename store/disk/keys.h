@@ -60,6 +60,8 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 // The match graph lies apart from the features, so that reading its small values is quick.
 [[nodiscard]] std::string OfEdges(std::uint64_t serial);
 
+inline constexpr std::string_view kSearchable = "searchable/";
+
 // Prefixes of the secondary keys, whose values are a record's key.
 [[nodiscard]] std::string Ids(Collection collection);
 [[nodiscard]] std::string WithContent(Collection collection, const Original& original);
@@ -67,7 +69,7 @@ inline constexpr std::string_view kUnmatched = "unmatched/";
 [[nodiscard]] std::string SearchablePrefix(Kind kind);
 [[nodiscard]] std::string SearchablePrefix(Kind kind, std::string_view stamp);
 inline constexpr std::array<std::string_view, 5> kSecondaryKeyPrefixes{"id/", "content/", "file/",
-                                                                       "searchable/", kHeld};
+                                                                       kSearchable, kHeld};
 
 // All secondary keys of a record.
 [[nodiscard]] std::vector<std::string> SecondaryKeys(const Record& record);

@@ -23,9 +23,47 @@ static_assert(std::endian::native == std::endian::little, "words are stored in n
 constexpr std::size_t kWord = sizeof(std::uint64_t);
 constexpr std::uint64_t kMaxDimensions = 4096;
 
-std::size_t ListBytes(std::size_t count, int dimensions) {
-  return count * kWord + static_cast<std::size_t>(PackedCodes::RowsFor(count)) *
-                             PackedCodes::kWidth * static_cast<std::size_t>(dimensions);
+// This bit of a list's count says that its numbers take six bits each.
+constexpr std::uint64_t kIsNarrow = std::uint64_t{1} << 63U;
+
+std::size_t CountNumbers(std::size_t count, int dimensions) {
+  return static_cast<std::size_t>(PackedCodes::RowsFor(count)) * PackedCodes::kWidth *
+         static_cast<std::size_t>(dimensions);
+}
+
+std::size_t ListBytes(std::size_t count, int dimensions, bool is_narrow = false) {
+  return count * kWord + CountNumbers(count, dimensions) / 4 * (is_narrow ? 3 : 4);
+}
+
+// Whether they all fit in six bits, and would then fill whole words.
+bool CanNarrow(std::span<const std::int8_t> numbers) {
+  return numbers.size() % (4 * kWord) == 0 &&
+         std::ranges::all_of(numbers, [](std::int8_t it) { return it >= -32 && it < 32; });
+}
+
+// The first three quarters move to the high bits of their bytes, whose low bits take the fourth.
+void Narrow(std::int8_t* numbers, std::size_t quarter) {
+  for (std::size_t part = 0; part < 3; ++part) {
+    for (std::size_t i = 0; i < quarter; ++i) {
+      std::int8_t& number = numbers[part * quarter + i];
+      number = static_cast<std::int8_t>(4 * number | (numbers[3 * quarter + i] >> 2 * part & 3));
+    }
+  }
+}
+
+void Widen(std::int8_t* numbers, std::size_t quarter) {
+#pragma omp simd
+  for (std::size_t i = 0; i < quarter; ++i) {
+    const std::int8_t first = numbers[i];
+    const std::int8_t second = numbers[quarter + i];
+    const std::int8_t third = numbers[2 * quarter + i];
+    const auto fourth =
+        static_cast<std::int8_t>((first & 3) << 2 | (second & 3) << 4 | (third & 3) << 6);
+    numbers[i] = static_cast<std::int8_t>(first >> 2);
+    numbers[quarter + i] = static_cast<std::int8_t>(second >> 2);
+    numbers[2 * quarter + i] = static_cast<std::int8_t>(third >> 2);
+    numbers[3 * quarter + i] = static_cast<std::int8_t>(fourth >> 2);
+  }
 }
 
 }  // namespace
@@ -70,21 +108,25 @@ bool IndexSegment::ReadDirectory(std::uint64_t file_bytes) {
   std::uint64_t offset = words.size() * kWord;
   directory_.reserve(lists);
   for (std::size_t list = 0; list < lists; ++list) {
-    directory_.push_back({offset, words[2 + 2 * list], words[3 + 2 * list]});
-    offset += ListBytes(directory_.back().count, dimensions_);
+    const std::uint64_t count = words[2 + 2 * list];
+    const Entry& entry = directory_.emplace_back(
+        Entry{offset, count & ~kIsNarrow, words[3 + 2 * list], count >= kIsNarrow});
+    offset += ListBytes(entry.count, dimensions_, entry.is_narrow);
   }
   return offset == file_bytes;
 }
 
 std::optional<ListView> IndexSegment::Read(std::size_t list, Buffer& buffer) const {
-  const auto [offset, count, checksum] = directory_.at(list);
+  const auto [offset, count, checksum, is_narrow] = directory_.at(list);
   if (count == 0) return ListView();
   const void* start = nullptr;
-  if (file_) {
-    const std::size_t bytes = ListBytes(count, dimensions_);
-    buffer.resize(std::max(buffer.size(), bytes / kWord));
+  if (file_ || is_narrow) {
+    const std::size_t bytes = ListBytes(count, dimensions_, is_narrow);
+    buffer.resize(std::max(buffer.size(), ListBytes(count, dimensions_) / kWord));
     if (!ReadAt(offset, buffer.data(), bytes) || XXH3_64bits(buffer.data(), bytes) != checksum)
       return std::nullopt;
+    if (is_narrow)
+      Widen(reinterpret_cast<std::int8_t*>(&buffer[count]), CountNumbers(count, dimensions_) / 4);
     start = buffer.data();
   } else {
     start = &bytes_[offset];
@@ -159,14 +201,18 @@ Bytes SegmentWriter::Finish() && {
   for (List& kept : lists_) {
     List list = std::move(kept);
     const std::size_t start = stored.size();
+    bool is_narrow = false;
     if (!list.ids.empty()) {
-      const PackedCodes panels = PackedCodes::Of(
+      PackedCodes panels = PackedCodes::Of(
           Codes(static_cast<int>(list.ids.size()), dimensions_, list.vectors.data()));
       append(list.ids.data(), list.ids.size() * kWord);
-      append(panels.bytes.data, panels.bytes.total());
+      const std::size_t quarter = panels.bytes.total() / 4;
+      is_narrow = CanNarrow({panels.bytes[0], 4 * quarter});
+      if (is_narrow) Narrow(panels.bytes[0], quarter);
+      append(panels.bytes.data, quarter * (is_narrow ? 3 : 4));
     }
-    directory.insert(directory.end(),
-                     {list.ids.size(), XXH3_64bits(stored.data() + start, stored.size() - start)});
+    directory.insert(directory.end(), {list.ids.size() | (is_narrow ? kIsNarrow : 0),
+                                       XXH3_64bits(stored.data() + start, stored.size() - start)});
   }
   directory.push_back(XXH3_64bits(directory.data(), directory.size() * kWord));
   std::memcpy(stored.data(), directory.data(), directory_bytes);

@@ -46,6 +46,7 @@ class IndexSegment {
     std::uint64_t offset;
     std::uint64_t count;
     std::uint64_t checksum;
+    bool is_narrow;  // Its numbers take six bits each.
   };
 
   IndexSegment() = default;

@@ -100,8 +100,16 @@ class Checker {
       AddProblem(
           {"record", LabelOf(record), "its numbers are beyond the archive's counter", kRestore});
     if (record.held || archive_.IsStale(record)) return;
+    if (!IsMarkedLive(record))
+      AddProblem({"record", LabelOf(record), "searches would pass it over", kReindexAll});
     if (const auto fault = CatchFault([&] { LoadFeatures(record); }, task_))
       AddProblem({"features", LabelOf(record), *fault, kReindexAll});
+  }
+
+  [[nodiscard]] bool IsMarkedLive(const Record& record) {
+    const Kind kind = record.findings.kind;
+    if (!live_.contains(kind)) live_[kind] = archive_.LiveSerials(kind, Artefact::kHeightMap);
+    return live_[kind].Contains(record.serial);
   }
 
   void LoadFeatures(const Record& record) {
@@ -196,6 +204,7 @@ class Checker {
   }
 
   Archive archive_;
+  std::map<Kind, SerialSet> live_;
   const TaskContext& task_;
   CheckResult result_;
   std::map<std::string, ReferencedFile> needed_;

@@ -12,6 +12,7 @@
 #include "store/curation/removal.h"
 #include "store/disk/keys.h"
 #include "store/index/index_manifest.h"
+#include "store/live_bits.h"
 #include "store/upkeep/backup.h"
 #include "store/upkeep/backup_folder.h"
 #include "store/upkeep/sources.h"
@@ -70,6 +71,7 @@ void InvalidateMissingFeatures(const std::set<std::uint64_t>& serials, Database&
     for (const std::string& secondary : keys::SecondaryKeys(record))
       edits.push_back(keys::Put(secondary, keys::Number(key)));
     edits.push_back(keys::Put(own, Encode(record)));
+    UpdateLiveBits(database, edits);
     database.Commit(edits);
   }
 }

@@ -31,13 +31,22 @@ ReindexRun BeginRun(Archive& archive, bool all) {
   ReindexRun run = UnfinishedRun(archive).value_or(
       ReindexRun{.number = LastNumber(archive) + 1, .started_at = UtcText()});
   if (all && run.redo_through == 0) run.redo_through = archive.Counter();
-  archive.database().Commit({PutProgress(run)});
+  StoreProgress(archive, run);
   return run;
 }
 
 Edit PutProgress(const ReindexRun& run) {
-  return PutDocument(kUnfinished,
-                     ReindexRun{run.number, run.started_at, "", run.redo_through, run.renewed});
+  return PutDocument(kUnfinished, ReindexRun{.number = run.number,
+                                             .started_at = run.started_at,
+                                             .redo_through = run.redo_through,
+                                             .renewed = run.renewed,
+                                             .redone_design = run.redone_design,
+                                             .redone_object = run.redone_object,
+                                             .rematched = run.rematched});
+}
+
+void StoreProgress(Archive& archive, const ReindexRun& run) {
+  archive.database().Commit({PutProgress(run)});
 }
 
 ReindexRun FinishRun(Archive& archive, ReindexRun run) {

@@ -26,8 +26,19 @@ struct ReindexRun {
   // The numbers of the groups that it started, and of those that it added sherds to.
   std::vector<std::uint64_t> new_groups;
   std::vector<std::uint64_t> grown_groups;
+  // How far `--all` has come, since features that turn out the same keep their serials: the keys of
+  // the last design and object that were extracted, and the serial of the last sherd that was
+  // matched.
+  std::uint64_t redone_design = 0;
+  std::uint64_t redone_object = 0;
+  std::uint64_t rematched = 0;
   OSTRACA_FIELDS(number, started_at, finished_at, redo_through, renewed, added, failed, new_groups,
-                 grown_groups)
+                 grown_groups, redone_design, redone_object, rematched)
+
+  [[nodiscard]] bool RedoesAll() const { return redo_through > 0; }
+  [[nodiscard]] std::uint64_t& LastRedone(Collection collection) {
+    return collection == Collection::kDesigns ? redone_design : redone_object;
+  }
 };
 
 // The run that was interrupted or is in progress; and a finished run, by default the last.
@@ -37,8 +48,9 @@ struct ReindexRun {
 
 // The unfinished one, or else a new one, which is stored as unfinished.
 [[nodiscard]] ReindexRun BeginRun(Archive& archive, bool all);
-// For the commit that renews a record.
+// The first is for the commit that renews a record.
 [[nodiscard]] Edit PutProgress(const ReindexRun& run);
+void StoreProgress(Archive& archive, const ReindexRun& run);
 // Stores it as finished, with the records that were added since the last run.
 ReindexRun FinishRun(Archive& archive, ReindexRun run);
 

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "matching/pattern/chamfer.h"
+#include "matching/pattern/descriptor_agreement.h"
 #include "matching/pattern/descriptor_matching.h"
 #include "matching/pattern/impression_channels.h"
 #include "matching/pattern/match_quality.h"
@@ -166,6 +168,52 @@ TEST_CASE("descriptor matching agrees with brute force over flipped and unflippe
   });
 }
 
+TEST_CASE("the descriptors' agreement is that of trying every pair of keypoints") {
+  Random random(4);
+  const auto scatter = [&](int count, double side_mm) {
+    LocalFeatures features{{}, Noise(random, count, kDescriptorSize, 37)};
+    for (int i = 0; i < count; ++i)
+      features.keypoints.push_back({static_cast<float>(random.Uniform(0, side_mm)),
+                                    static_cast<float>(random.Uniform(0, side_mm)),
+                                    static_cast<float>(random.Angle())});
+    return features;
+  };
+  const LocalFeatures moving = scatter(150, 30);
+  // So dense that a run of the grid fills several vectors.
+  const LocalFeatures fixed = scatter(400, 25);
+  const LocalFeatures both = WithFlippedCopies(fixed);
+  const std::vector<FreeFormDeformation> warps{
+      {Sim2::FromCorrespondence({15, 15}, {10, 14}, 0.4F, 1.05F)},
+      {Sim2::FromCorrespondence({15, 15}, {22, 3}, -2.5F, 0.95F)}};
+  const auto plain = [&](std::span<const FreeFormDeformation> some) {
+    double cubes = 0;
+    for (int row = 0; const Keypoint& own : moving.keypoints) {
+      int best = 0;
+      for (const FreeFormDeformation& warp : some) {
+        for (int other = 0; const Keypoint& it : both.keypoints) {
+          if (cv::norm(warp(own.At()) - it.At()) <= 2.5 &&
+              std::cos(it.rotation_rad - own.rotation_rad - warp.pose.RotationRad()) >=
+                  std::cos(32 * std::numbers::pi / 180))
+            best = std::max(best, Product(moving.descriptors, row, both.descriptors, other, 0,
+                                          kDescriptorSize));
+          ++other;
+        }
+      }
+      cubes += std::pow(best / std::pow(kQuantizationScale, 2), 3);
+      ++row;
+    }
+    return doctest::Approx(std::sqrt(cubes) - 0.57 * std::sqrt(150)).epsilon(1e-5);
+  };
+  OnEachTarget([&] {
+    CHECK(DescriptorAgreement(moving, fixed, warps) == plain(warps));
+    const float first = DescriptorAgreement(moving, fixed, {warps.data(), 1});
+    const float second = DescriptorAgreement(moving, fixed, {&warps[1], 1});
+    CHECK(first == plain({warps.data(), 1}));
+    CHECK(BestDescriptorAgreement(moving, fixed, warps) == std::max(first, second));
+    CHECK(DescriptorAgreement(moving, {}, warps) == plain({}));
+  });
+}
+
 TEST_CASE("a flipped descriptor is that of the pattern rotated by 180 degrees") {
   const HeightMap drawn =
       RasterizeDrawing(cv::Mat1b(SimulateDesign(2).drawing > 127), kSimulatedMmPerPx);
@@ -196,10 +244,10 @@ TEST_CASE_FIXTURE(MisalignedPair, "the scores and normal equations of a similari
     for (const Point& point : ListPoints(block)) {
       const MonogenicSample own = Rotated(point.sample);
       const MonogenicSample sample = fixed.At(Centre(warp.pose(point.at)));
-      const float parallel = own.orientation2.dot(sample.orientation2);
-      block_sum += own.confidence * sample.confidence * (1 + sample.incoherence) *
-                   (own.even * sample.even + own.odd.dot(sample.odd) + 0.7F * parallel - 0.4F);
       if (!IsNear(point)) continue;
+      const float parallel = own.orientation2.dot(sample.orientation2);
+      block_sum += own.confidence * sample.confidence * (1 + 3 * sample.incoherence) *
+                   (own.even * sample.even + own.odd.dot(sample.odd) + 0.7F * parallel - 0.4F);
       directions += own.confidence * std::pow(std::max(0.0F, sample.confidence * parallel), 2.0F);
       const cv::Point2f arm = point.at - support.anchor_mm;
       const auto [x, y] = point.across.val;
@@ -212,7 +260,7 @@ TEST_CASE_FIXTURE(MisalignedPair, "the scores and normal equations of a similari
   OnEachTarget([&] {
     CHECK(DirectionAgreement(moving.coarse, fixed, warp.pose, support) ==
           doctest::Approx(directions).epsilon(2e-3));
-    CHECK(CoarseScore(moving.coarse, fixed, warp.pose) ==
+    CHECK(CoarseScore(moving.coarse, fixed, warp.pose, support) ==
           doctest::Approx(coarse_score).epsilon(2e-3));
     CheckClose(LinearizeSimilarity(moving.coarse, fixed, warp.pose, support), equations);
   });

@@ -136,6 +136,66 @@ TEST_CASE_FIXTURE(GraphFixture,
   CHECK(Identify(context, {{"s4"}}).hits.size() == 5);
 }
 
+TEST_CASE_FIXTURE(GraphFixture,
+                  "`reindex --all` makes the same graph anew, which searches use throughout") {
+  NamedBytes overlapping = SherdFile(2, 1);
+  overlapping.name = "overlapping.ply";
+  AddFiles(context, {overlapping}, {});
+  std::ignore = Reindex(context, {});
+  const auto list_edges = [&] {
+    std::map<std::string, Texts> edges;
+    for (const Record& sherd : context.archive().List(Collection::kObjects))
+      edges[sherd.id] = Neighbours(sherd.id);
+    return edges;
+  };
+  const auto before = list_edges();
+  const Json answer = FindSherds(context, {{"d2"}}).hits;
+  WriteBatch damage;
+  EraseEdge(Get("s0").serial, Get("d1").serial, damage);
+  PutEdge({Get("s0").serial, Get("s0").key},
+          {{Get("s5").serial, Get("s5").key}, false, {.log_odds = -1}}, {}, damage);
+  context.archive().database().Commit(damage);
+  REQUIRE(list_edges() != before);
+  std::set<std::string> stages;
+  const TaskContext task{
+      .on_progress = [&](std::string_view stage, std::size_t /*done*/, std::size_t /*total*/) {
+        stages.emplace(stage);
+        CHECK(CountFitted("d2") == 0);
+      }};
+  Context watched = context.With(task);
+  CHECK(Reindex(watched, {.all = true}).renewed == 11);
+  CHECK(stages.contains("extracting"));
+  CHECK(stages.contains("matching sherds"));
+  CHECK(list_edges() == before);
+  CHECK(Json(FindSherds(context, {{"d2"}}).hits) == answer);
+}
+
+TEST_CASE_FIXTURE(
+    GraphFixture,
+    "a design that is on very many sherds finds them all, and its first hits cost no more for it") {
+  constexpr std::size_t kCopies = 700;
+  const LoadedObject sherd = LoadStored(context, {"s2"}, Collection::kObjects);
+  std::vector<RecordWrite> copies;
+  for (std::size_t i = 0; i < kCopies; ++i)
+    copies.push_back(
+        {{.id = fmt::format("copy{}", i), .current = sherd.record.current}, sherd.features});
+  context.archive().Store(copies);
+  const auto check = [&] {
+    const std::vector<Match> all = FindSherds(context, {{"d2"}, {.top = 1000}}).hits;
+    REQUIRE(all.size() == kCopies + 6);
+    for (std::size_t i = 0; i < all.size(); ++i)
+      CHECK((all[i].verdict == Verdict::kMatch) == (i <= kCopies));
+    for (const std::ptrdiff_t top : {10, 200})
+      CHECK(Json(FindSherds(context, {{"d2"}, {.top = static_cast<std::size_t>(top)}}).hits) ==
+            Json(std::vector(all.begin(), all.begin() + top)));
+  };
+  CHECK(CountFitted("d2") < kCopies / 4);
+  check();
+  UpdateMatchGraph(context.archive(), AllCores(), {.sherds_verified = 2, .sherds_registered = 1});
+  CHECK(CountFitted("d2") == 0);
+  check();
+}
+
 TEST_CASE_FIXTURE(GraphFixture, "holds, removals and new extractions take their edges with them") {
   std::ignore = Reindex(context, {});
   const std::uint64_t held = Get("s2").serial;

@@ -80,9 +80,9 @@ struct TracedSearch {
     const Pattern pattern = archive.features().LoadPattern(query.serial);
     ShortlistOptions effort = ChooseShortlistOptions(pattern, kind, kCount, options);
     effort.verification.num_to_rerank = kShortlist;
-    for (const LiveObject& it : MakeShortlist(archive, pattern, kind,
-                                              ListInScope(archive, kind, Artefact::kPattern, scope),
-                                              effort, AllCores(), &trace))
+    for (const LiveObject& it : MakeShortlist(
+             archive, pattern, kind, SelectInScope(archive, kind, Artefact::kPattern, scope),
+             effort, AllCores(), &trace))
       shortlist.push_back(it.key);
   }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "base/files.h"
@@ -122,6 +123,45 @@ TEST_CASE(
   const Archive archive(folder.path(), Access::kWrite);
   CHECK(FilesIn(folder / "originals").size() == 1);
   CHECK(fs::exists(archive.PathOf(kept.current.original.file)));
+}
+
+TEST_CASE("the bitmap of live serials follows every change, and is made where it is absent") {
+  const EmptyArchive folder;
+  Archive archive(folder.path(), Access::kWrite);
+  Random random(1);
+  std::vector<Record> records;
+  for (int step = 0; step < 120; ++step) {
+    const int action = records.empty() ? 0 : random.Between(0, 6);
+    if (action <= 1) {
+      records.push_back(Put(archive, std::to_string(step)));
+    } else if (action == 2) {
+      archive.Remove({records.back()});
+      records.pop_back();
+    } else if (action <= 4) {
+      Record& record = records.at(static_cast<std::size_t>(step) % records.size());
+      record.held = action == 3;
+      record = archive.Store({{record, Features{{.findings = record.findings}, Pattern()}}}).at(0);
+    } else if (action == 5) {
+      archive.database().Commit(
+          {keys::Put(keys::kCounter, keys::Number(archive.Counter() + 3000))});
+    } else {
+      for (const std::string& key : archive.database().Keys(ColumnFamily::kRecords, "live/"))
+        archive.database().Commit({keys::Erase(key)});
+    }
+    std::set<std::uint64_t> expected;
+    for (const Record& record : records) {
+      if (!record.held) expected.insert(record.serial);
+    }
+    SerialSet serials = archive.LiveSerials(Kind::kSherd, Artefact::kPattern);
+    REQUIRE(serials.List() == std::vector(expected.begin(), expected.end()));
+    for (const auto& [serial, key] :
+         archive.FindLive(Kind::kSherd, Artefact::kPattern, serials.List(3)))
+      CHECK(archive.Get(key).serial == serial);
+    const std::uint64_t last = archive.Counter() - static_cast<std::uint64_t>(step) % 9;
+    serials.EraseThrough(last);
+    CHECK(serials.List() == std::vector(expected.upper_bound(last), expected.end()));
+    CHECK(serials.size() == serials.List().size());
+  }
 }
 
 TEST_CASE("a damaged original is noticed, and repaired by storing it again") {

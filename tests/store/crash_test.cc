@@ -13,6 +13,7 @@
 #include "base/installation.h"
 #include "service/search.h"
 #include "store/curation/removal.h"
+#include "store/disk/keys.h"
 #include "store/upkeep/check.h"
 #include "store/upkeep/runs.h"
 #include "tests/support/daemon.h"
@@ -34,6 +35,7 @@ struct TemplateArchive : CliFixture {
     Ask({"design", "add", Write("d0.png", DesignFile(0).bytes), "--mm-per-px", "0.25"});
     Ask({"add", Write("s0.ply", SherdFile(0).bytes)});
     Ask({"confirm", "s0", "d0"});
+    Ask({"reindex"});
     for (const std::uint64_t i : {1U, 2U}) Write("in/" + SmallRelief(i).name, SmallRelief(i).bytes);
     const CliFixture partner;
     partner.Ask({"add", *this / "in", "--kind", "relief"});
@@ -41,6 +43,13 @@ struct TemplateArchive : CliFixture {
     partner.Ask({"export", *this / "bag"});
     for (const std::uint64_t i : {1U, 2U})
       Ask({"add", Write(fmt::format("t{}.ply", i), SherdFile(0, i).bytes)});
+    // So that `reindex --all` replaces the features of one object, and keeps those of the others.
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    const auto background = [&](const char* id) {
+      return keys::OfFeatures(archive.Find(Collection::kObjects, id).value().serial, "background");
+    };
+    archive.database().Commit({{ColumnFamily::kDerived, background("t1"),
+                                archive.database().Get(ColumnFamily::kDerived, background("t2"))}});
   }
 };
 

@@ -109,6 +109,14 @@ TEST_CASE_FIXTURE(CachedFixture, "the repair that check names does repair") {
     CHECK(repair() == "ostraca reindex --all");
     Ask({"reindex", "--all"});
   }
+  SUBCASE("its bit among the live ones") {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    for (const std::string& key : archive.database().Keys(ColumnFamily::kRecords, "live/object"))
+      archive.database().Commit({keys::Put(key)});
+    archive = Archive(*this / "archive", Archive::Access::kRead);
+    CHECK(repair() == "ostraca reindex --all");
+    Ask({"reindex", "--all"});
+  }
   SUBCASE("a table of features") {
     const Json sound = Answers(*this / "archive");
     Flip(FilesIn(*this / "archive/db", ".sst").back(), 0.9999);

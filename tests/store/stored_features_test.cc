@@ -23,6 +23,15 @@ TEST_CASE("a compressed matrix comes back exactly, whatever its size and range")
   CHECK_REFUSED(cut.Decompress(), "damaged");
 }
 
+TEST_CASE("a mask comes back exactly, however long its runs") {
+  Random random(1);
+  const cv::Mat1b speckled(random.WhiteNoise({90, 70}) > 0.5);
+  for (const cv::Mat1b& mask : {speckled, cv::Mat1b(speckled.colRange(3, 40)),
+                                cv::Mat1b(300, 500, 255), cv::Mat1b(257, 255, std::uint8_t{0})})
+    CHECK(cv::norm(StoredMask::Of(mask).Restore(), mask, cv::NORM_INF) == 0);
+  CHECK(StoredMask::Of({}).Restore().empty());
+}
+
 TEST_CASE("stored features are exactly those that were extracted") {
   const Scratch scratch;
   ArchiveFolder::Create(scratch.path());

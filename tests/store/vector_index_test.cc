@@ -113,6 +113,28 @@ TEST_CASE_FIXTURE(IndexFixture, "the nightly update repairs the damage that a se
   CHECK(ReadFile(file) == sound);
 }
 
+TEST_CASE("a list whose numbers fit in six bits takes less room, and comes back exactly") {
+  Random random(1);
+  const auto stored_bytes = [&](int least, int most) {
+    Codes codes(203, kDescriptorSize);
+    for (std::int8_t& code : codes) code = static_cast<std::int8_t>(random.Between(least, most));
+    SegmentWriter writer(kDescriptorSize, 1);
+    for (int row = 0; row < codes.rows; ++row) writer.Add(0, row, codes[row]);
+    const Bytes stored = std::move(writer).Finish();
+    const Scratch folder;
+    for (const IndexSegment& segment :
+         {IndexSegment(stored), IndexSegment::Open(folder.Write("segment", stored)).value()}) {
+      IndexSegment::Buffer buffer;
+      const ListView list = segment.Read(0, buffer).value();
+      CHECK(list.ids.back() == 202);
+      CHECK(cv::norm(list.panels.bytes, PackedCodes::Of(codes).bytes, cv::NORM_INF) == 0);
+    }
+    return stored.size();
+  };
+  CHECK(stored_bytes(-32, 32) - stored_bytes(-32, 31) == 208 * kDescriptorSize / 4);
+  CHECK(stored_bytes(-33, 31) == stored_bytes(-128, 127));
+}
+
 TEST_CASE("nothing is taken from a segment whose last list is damaged") {
   const auto filled = [](std::int8_t value) {
     SegmentWriter writer(kDescriptorSize, 2);
