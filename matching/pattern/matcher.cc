@@ -110,7 +110,9 @@ bool AreOneDesign(const Pattern& a, const Pattern& b) {
   const double a_mm2 = RidgedAreaMm2(a.field);
   const double b_mm2 = RidgedAreaMm2(b.field);
   const Pattern& smaller = a_mm2 <= b_mm2 ? a : b;
-  const RegistrationOptions options{.second = {0, 0}};
+  // Two drawings must agree nearly all over, which takes the more careful deformation.
+  const RegistrationOptions options{
+      .second = {0, 0}, .min_score_share = 0, .schedule = {.final_steps = 5}};
   const std::optional<Registration> found =
       Register(MovingImage(smaller, SearchOptions().scale_range + smaller.scale_range),
                a_mm2 <= b_mm2 ? b : a, options);

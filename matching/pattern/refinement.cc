@@ -59,9 +59,10 @@ Sim2 RefineSimilarity(const SampleBlocks& coarse, const PhaseField& fixed,
     const float growth = std::clamp(scale * (1 + step[3]), 1 / max_scale, max_scale) / scale;
     const Sim2 linear{
         Rotate(hypothesis.pose.scaled_rotation, turn * (growth / std::sqrt(turn.dot(turn))))};
-    hypothesis.pose = {linear.scaled_rotation,
-                       hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1])) -
-                           linear(hypothesis.anchor_mm)};
+    // Not within the assignment: GCC 12 would overwrite the old rotation before it is used.
+    const cv::Point2f landing =
+        hypothesis.pose(hypothesis.anchor_mm + cv::Point2f(step[0], step[1]));
+    hypothesis.pose = {linear.scaled_rotation, landing - linear(hypothesis.anchor_mm)};
   }
   return hypothesis.pose;
 }
@@ -108,20 +109,19 @@ BandMatrix RegularizationMatrix(cv::Size nodes) {
 }
 
 DeformationResult RefineDeformation(const MovingImage& moving, const PhaseField& fixed,
-                                    const PoseHypothesis& hypothesis) {
+                                    const PoseHypothesis& hypothesis,
+                                    const DeformationSchedule& schedule) {
   constexpr float kDamping = 0.3F;
   FreeFormDeformation warp{hypothesis.pose, MovingImage::kNodeSpacingMm,
                            cv::Mat2f(moving.nodes, cv::Vec2f())};
   const std::span shifts(warp.displacements_mm.ptr<float>(), 2 * warp.displacements_mm.total());
   std::vector<float> stress(shifts.size());
 
-  // As in RefineSimilarity, the support grows from the anchor. The last steps use the whole
-  // sherd, or as much as one stroke of a paddle can cover.
   const float max_radius_mm =
       std::min(56.0F, 0.7F * std::hypot(moving.size_mm.width, moving.size_mm.height));
-  float radius_mm = 20;
-  for (int steps_left = 2; steps_left > 0;
-       radius_mm *= 1.4F, steps_left -= radius_mm > max_radius_mm ? 1 : 0) {
+  float radius_mm = schedule.first_radius_mm;
+  for (int steps_left = schedule.final_steps + 1; steps_left > 0;
+       radius_mm *= schedule.growth, steps_left -= radius_mm > max_radius_mm ? 1 : 0) {
     BandMatrix hessian = moving.strain;
     std::vector<float> gradient(stress.size());
     for (Index i = 0; i < gradient.size(); ++i) {

@@ -24,10 +24,19 @@ struct DeformationResult {
 // rotation. The unknowns are the x and y displacements of its nodes, in row-major order.
 [[nodiscard]] BandMatrix RegularizationMatrix(cv::Size nodes);
 
+// As in RefineSimilarity, the support grows from the anchor, by a factor at each step.
+struct DeformationSchedule {
+  float first_radius_mm = 16;
+  float growth = 1.3F;
+  // Steps over the whole sherd, or over as much as one stroke of a paddle can cover.
+  int final_steps = 2;
+};
+
 // Free-form deformation (Rueckert et al. 1999, but on a bilinear grid), since no similarity fits a
 // whole sherd: paddles slip, clay shrinks unevenly, and drawings are made by hand.
 [[nodiscard]] DeformationResult RefineDeformation(const MovingImage& moving,
                                                   const PhaseField& fixed,
-                                                  const PoseHypothesis& hypothesis);
+                                                  const PoseHypothesis& hypothesis,
+                                                  const DeformationSchedule& schedule = {});
 
 }  // namespace ostraca

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "matching/pattern/normal_equations.h"
-#include "matching/pattern/refinement.h"
 
 namespace ostraca {
 namespace {
@@ -27,7 +26,7 @@ std::vector<PoseHypothesis> RefineBest(const MovingImage& moving, const Pattern&
     }
   };
   refine(count, std::array{10.0F, 14.0F}, 21);
-  refine(count / 2, std::array{20.0F, 28.0F}, HUGE_VALF);
+  refine(count / 4, std::array{20.0F, 28.0F}, HUGE_VALF);
   return SelectDistinct(std::move(hypotheses), count);
 }
 
@@ -44,7 +43,8 @@ std::optional<Impression> FindImpression(const MovingImage& moving, const Patter
   refined.resize(std::min(refined.size(), counts.deformations));
   for (const PoseHypothesis& hypothesis : refined) {
     if (best && hypothesis.score < options.min_score_share * refined.front().score) break;
-    const auto [warp, strain] = RefineDeformation(moving, fixed.field, hypothesis);
+    const auto [warp, strain] =
+        RefineDeformation(moving, fixed.field, hypothesis, options.schedule);
     MatchQuality quality = ScoreAlignment(moving, fixed.field, warp);
     quality.raw_score -= options.strain_cost * strain;
     if (quality.overlap_mm2 < options.min_overlap_mm2) continue;

@@ -10,10 +10,11 @@
 #include "geometry/sim2.h"
 #include "matching/pattern/match_quality.h"
 #include "matching/pattern/moving_image.h"
+#include "matching/pattern/refinement.h"
 
 namespace ostraca {
 
-// How many hypotheses enter each refinement, at most. Half of the similarities are finished.
+// How many hypotheses enter each refinement, at most. A quarter of the similarities are finished.
 struct RefinementCounts {
   std::size_t similarities;
   std::size_t deformations;
@@ -24,6 +25,7 @@ struct RegistrationOptions {
   RefinementCounts second{12, 1};
   // A pose is deformed only if its coarse score is at least this share of the best.
   float min_score_share = 0.75F;
+  DeformationSchedule schedule{20, 1.4F, 1};
   // Smaller overlaps match almost anything by chance.
   float min_overlap_mm2 = 60;
   // Raw score lost per mm² of strain. A wrong design needs more deformation than the right one.

@@ -13,6 +13,7 @@
 #include "matching/pattern/impression_channels.h"
 #include "matching/pattern/match_quality.h"
 #include "matching/pattern/normal_equations.h"
+#include "matching/pattern/refinement.h"
 #include "tests/support/samples.h"
 #include "tests/support/targets.h"
 
@@ -264,6 +265,16 @@ TEST_CASE_FIXTURE(MisalignedPair, "the scores and normal equations of a similari
           doctest::Approx(coarse_score).epsilon(2e-3));
     CheckClose(LinearizeSimilarity(moving.coarse, fixed, warp.pose, support), equations);
   });
+}
+
+TEST_CASE_FIXTURE(MisalignedPair, "two steps bring a turned and scaled pose to the true one") {
+  const cv::Point2f anchor(30, 28);
+  const cv::Point2f shift(0, static_cast<float>(piece.y * kHeightMapMmPerPx));
+  const Sim2 start = Sim2::FromCorrespondence(anchor, anchor + shift, 0.07F, 1.04F);
+  const Sim2 pose =
+      RefineSimilarity(moving.coarse, fixed, {start, anchor}, 0.07F, std::array{10.0F, 14.0F});
+  CHECK(cv::norm(pose(anchor) - anchor - shift) < 0.2);
+  CHECK(std::abs(pose.RotationRad()) < 0.02);
 }
 
 TEST_CASE_FIXTURE(MisalignedPair, "the normal equations of a deformation") {
