@@ -15,6 +15,13 @@ std::string EdgeKey(std::uint64_t from, std::uint64_t to) {
   return keys::Numbered(keys::OfEdges(from), to);
 }
 
+void PutBothEnds(const Edge& there, const Edge& back, WriteBatch& edits) {
+  edits.push_back(
+      {ColumnFamily::kDerived, EdgeKey(back.other.serial, there.other.serial), ToBinary(there)});
+  edits.push_back(
+      {ColumnFamily::kDerived, EdgeKey(there.other.serial, back.other.serial), ToBinary(back)});
+}
+
 }  // namespace
 
 GraphCoverage LoadCoverage(const Archive& archive) {
@@ -42,13 +49,17 @@ std::optional<Edge> LoadEdge(const Archive& archive, std::uint64_t from, std::ui
   return value ? std::optional(FromBinary<Edge>(*value)) : std::nullopt;
 }
 
-void PutEdge(const LiveObject& sherd, const Edge& edge, const PairMatch& reverse,
-             WriteBatch& edits) {
-  const Edge back{sherd, false, edge.is_design ? PairMatch{edge.match.log_odds} : reverse};
-  edits.push_back(
-      {ColumnFamily::kDerived, EdgeKey(sherd.serial, edge.other.serial), ToBinary(edge)});
-  edits.push_back(
-      {ColumnFamily::kDerived, EdgeKey(edge.other.serial, sherd.serial), ToBinary(back)});
+void PutSherdEdge(const LiveObject& sherd, const Edge& edge, const PairMatch& reverse,
+                  WriteBatch& edits) {
+  PutBothEnds(edge, {sherd, false, reverse}, edits);
+}
+
+void PutDesignEdges(const LiveObject& sherd, const std::vector<Edge>& designs, WriteBatch& edits) {
+  for (std::size_t i = 0; i < designs.size(); ++i) {
+    const float log_odds = designs[i].match.log_odds;
+    const float rival = designs.size() > 1 ? designs[i == 0 ? 1 : 0].match.log_odds : 0;
+    PutBothEnds(designs[i], {sherd, false, {log_odds}, log_odds - rival}, edits);
+  }
 }
 
 void EraseEdge(std::uint64_t a, std::uint64_t b, WriteBatch& edits) {

@@ -19,7 +19,10 @@ struct Edge {
   bool is_design = false;  // Of `other`.
   // As a search from the storing end gives it. A design stores only the log-odds.
   PairMatch match;
-  OSTRACA_FIELDS(other.serial, other.key, is_design, match)
+  // At a design: the log-odds less those of the sherd's best other design. A worn sherd fits even
+  // its own design poorly, and stands out only by this.
+  float lead = 0;
+  OSTRACA_FIELDS(other.serial, other.key, is_design, match, lead)
 };
 
 // Every sherd up to the one serial has been compared with every design up to the other, and with
@@ -43,9 +46,11 @@ struct GraphCoverage {
 [[nodiscard]] std::optional<Edge> LoadEdge(const Archive& archive, std::uint64_t from,
                                            std::uint64_t to);
 
-// These append to `edits`. `reverse` is the match from the other end, if that is a sherd.
-void PutEdge(const LiveObject& sherd, const Edge& edge, const PairMatch& reverse,
-             WriteBatch& edits);
+// These append to `edits`. `reverse` is the match from the other sherd. `designs` must be all that
+// the sherd keeps, best first.
+void PutSherdEdge(const LiveObject& sherd, const Edge& edge, const PairMatch& reverse,
+                  WriteBatch& edits);
+void PutDesignEdges(const LiveObject& sherd, const std::vector<Edge>& designs, WriteBatch& edits);
 void EraseEdge(std::uint64_t a, std::uint64_t b, WriteBatch& edits);
 void EraseEdges(const Database& database, std::uint64_t serial, WriteBatch& edits);
 

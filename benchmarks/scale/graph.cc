@@ -1,5 +1,6 @@
 #include "benchmarks/scale/graph.h"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -46,6 +47,7 @@ std::vector<Link> MakeLinks(const Archive& archive, std::size_t number) {
   for (std::size_t i = 0; i < GraphOptions().designs_of_sherd; ++i) add(true, design + i);
   for (std::size_t i = 1; i <= 4; ++i)
     add(false, design * kSherdsOfDesign + (number + i) % kSherdsOfDesign);
+  std::ranges::stable_sort(links, std::greater(), [](const Link& it) { return it.match.log_odds; });
   return links;
 }
 
@@ -58,11 +60,17 @@ void FillGraph(Archive& archive, const Sizes& sizes) {
     for (std::size_t offset = 0; offset < sizes.Most(); offset += sizes.sherds) {
       const std::optional<LiveObject> sherd = FindLive(archive, false, offset + number);
       if (!sherd) break;
+      std::vector<Edge> designs;
       for (const Link& link : links) {
         const LiveObject other =
             FindLive(archive, link.is_design, link.number + (link.is_design ? 0 : offset)).value();
-        PutEdge(*sherd, {other, link.is_design, link.match}, link.reverse, edits);
+        if (link.is_design) {
+          designs.push_back({other, true, link.match});
+        } else {
+          PutSherdEdge(*sherd, {other, false, link.match}, link.reverse, edits);
+        }
       }
+      PutDesignEdges(*sherd, designs, edits);
     }
     return [&, edits] {
       if (!edits.empty()) archive.database().Commit(edits);

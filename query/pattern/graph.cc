@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -109,29 +110,40 @@ class Step {
     if (replaces_after_) EraseReplaced(archive, transaction.batch());
     for (const auto& node : nodes_) {
       if (!is_live(node->sherd)) continue;
-      std::vector<NewEdge> designs;
-      for (const NewEdge& it : node->edges) {
-        if (!is_live(it.edge.other)) continue;
-        PutEdge(node->sherd, it.edge, it.reverse, transaction.batch());
-        if (it.edge.is_design) designs.push_back(it);
+      std::vector<Edge> designs;
+      for (const auto& [edge, reverse] : node->edges) {
+        if (!is_live(edge.other)) continue;
+        if (edge.is_design) {
+          designs.push_back(edge);
+        } else {
+          PutSherdEdge(node->sherd, edge, reverse, transaction.batch());
+        }
       }
-      if (replaces_after_) continue;
-      // The older edges compete with the new, and whichever lose are erased again.
-      for (const Edge& edge : LoadEdges(archive, node->sherd.serial)) {
-        const auto is_same = [&](const NewEdge& it) {
-          return it.edge.other.serial == edge.other.serial;
-        };
-        if (edge.is_design && std::ranges::none_of(designs, is_same)) designs.push_back({edge});
-      }
-      KeepBest(designs, SIZE_MAX);
-      for (std::size_t i = options_.designs_of_sherd; i < designs.size(); ++i)
-        EraseEdge(node->sherd.serial, designs[i].edge.other.serial, transaction.batch());
+      KeepBestDesigns(archive, node->sherd, std::move(designs), transaction.batch());
     }
     transaction.batch().push_back(PutCoverage(archive, coverage));
     transaction.Commit();
   }
 
  private:
+  // The older edges that stay compete with the new, and whichever lose are erased.
+  void KeepBestDesigns(const Archive& archive, const LiveObject& sherd, std::vector<Edge> designs,
+                       WriteBatch& edits) const {
+    std::set<std::uint64_t> fresh;
+    for (const Edge& edge : designs) fresh.insert(edge.other.serial);
+    for (const Edge& edge :
+         replaces_after_ ? std::vector<Edge>() : LoadEdges(archive, sherd.serial)) {
+      if (edge.is_design && !fresh.contains(edge.other.serial)) designs.push_back(edge);
+    }
+    std::ranges::stable_sort(designs, std::greater(),
+                             [](const Edge& it) { return it.match.log_odds; });
+    for (; designs.size() > options_.designs_of_sherd; designs.pop_back()) {
+      if (fresh.erase(designs.back().other.serial) == 0)
+        EraseEdge(sherd.serial, designs.back().other.serial, edits);
+    }
+    if (!fresh.empty()) PutDesignEdges(sherd, designs, edits);
+  }
+
   void EraseReplaced(const Archive& archive, WriteBatch& edits) const {
     for (const auto& node : nodes_) {
       for (const Edge& edge : LoadEdges(archive, node->sherd.serial)) {

@@ -51,6 +51,10 @@ class Rounds {
                                 options.scale_range == defaults.scale_range;
     if (!is_as_in_graph || IsExhaustive()) return;
     edges_ = LoadEdges(archive, query.stored.serial);
+    if (query.pattern.is_drawing) {
+      std::ranges::stable_sort(edges_, std::greater(),
+                               [](const Edge& it) { return std::max(it.match.log_odds, it.lead); });
+    }
     // Two sherds are compared only if one is among the other's nearest, so the graph covers none.
     const GraphCoverage coverage = LoadCoverage(archive);
     const Kind own_kind = query.pattern.is_drawing ? Kind::kDesign : Kind::kSherd;

@@ -152,8 +152,8 @@ TEST_CASE_FIXTURE(GraphFixture,
   const Json answer = FindSherds(context, {{"d2"}}).hits;
   WriteBatch damage;
   EraseEdge(Get("s0").serial, Get("d1").serial, damage);
-  PutEdge({Get("s0").serial, Get("s0").key},
-          {{Get("s5").serial, Get("s5").key}, false, {.log_odds = -1}}, {}, damage);
+  PutSherdEdge({Get("s0").serial, Get("s0").key},
+               {{Get("s5").serial, Get("s5").key}, false, {.log_odds = -1}}, {}, damage);
   context.archive().database().Commit(damage);
   REQUIRE(list_edges() != before);
   std::set<std::string> stages;
@@ -194,6 +194,23 @@ TEST_CASE_FIXTURE(
   UpdateMatchGraph(context.archive(), AllCores(), {.sherds_verified = 2, .sherds_registered = 1});
   CHECK(CountFitted("d2") == 0);
   check();
+}
+
+TEST_CASE_FIXTURE(GraphFixture,
+                  "a design's edge has its lead on the sherd, also after a better design comes") {
+  const auto check = [&](const std::string& best) {
+    std::ignore = Reindex(context, {});
+    const std::uint64_t sherd = Get("s4").serial;
+    std::vector<Edge> designs = LoadEdges(context.archive(), sherd);
+    std::erase_if(designs, [](const Edge& it) { return !it.is_design; });
+    if (!best.empty()) REQUIRE(designs.at(0).other.key == Get(best).key);
+    for (std::size_t i = 0; i < designs.size(); ++i)
+      CHECK(LoadEdge(context.archive(), designs[i].other.serial, sherd).value().lead ==
+            designs[i].match.log_odds - designs.at(i == 0 ? 1 : 0).match.log_odds);
+  };
+  check("");
+  AddDesign(DesignFile(4), "d4");
+  check("d4");
 }
 
 TEST_CASE_FIXTURE(GraphFixture, "holds, removals and new extractions take their edges with them") {
