@@ -45,12 +45,15 @@ template <ostraca::HasFields T>
 struct nlohmann::adl_serializer<T> {
   static void to_json(ostraca::Json& json, const T& value) {
     json = ostraca::Json::object();
+    // An ordered object copies all its members whenever it grows.
+    json.get_ref<ostraca::Json::object_t&>().reserve(std::tuple_size_v<decltype(value.Fields())>);
     ostraca::ForEachField(value,
                           [&](const std::string& name, const auto& field) { json[name] = field; });
   }
   static void from_json(const ostraca::Json& json, T& value) {
     ostraca::ForEachField(value, [&]<class Field>(const std::string& name, Field& field) {
-      if (json.contains(name)) field = json.at(name).template get<Field>();
+      if (const auto found = json.find(name); found != json.end())
+        field = found->template get<Field>();
     });
   }
 };

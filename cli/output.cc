@@ -6,6 +6,7 @@
 
 #include <iostream>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "cli/progress.h"
@@ -89,9 +90,10 @@ void Write(Json json, const Table& table, Style style) {
   }
   if (style == Style::kJson) {
     // The library escapes only the control characters that JSON requires it to.
-    Emit(ReplaceControls(ToText(json, 2) + "\n", [](char32_t control) {
+    Emit(ReplaceControls(ToText(std::move(json), 2) + "\n", [](char32_t control) {
       return control == '\n' ? "\n" : fmt::format("\\u{:04x}", static_cast<std::uint32_t>(control));
     }));
+    return;
   }
   if (style == Style::kCsv) EmitCsv(ToCsv(table));
   if (style != Style::kTable) return;
@@ -102,16 +104,13 @@ void Write(Json json, const Table& table, Style style) {
 
 void WriteRows(const Json& json, const Json& rows, const std::vector<Column>& columns,
                Style style) {
-  Table table;
-  for (const Column& column : columns)
-    table.headings.push_back(Json::json_pointer(column.pointer).back());
-  for (const Json& row : rows) {
-    std::vector<Cell>& cells = table.rows.emplace_back();
-    for (const auto& [pointer, decimals] : columns) {
-      const Json::json_pointer path(pointer);
-      cells.push_back(row.contains(path) ? ToCell(row[path], style == Style::kCsv ? -1 : decimals)
-                                         : Cell());
-    }
+  Table table{.rows = std::vector<std::vector<Cell>>(rows.size())};
+  for (const auto& [pointer, decimals] : columns) {
+    const Json::json_pointer path(pointer);
+    table.headings.push_back(path.back());
+    for (std::size_t i = 0; const Json& row : rows)
+      table.rows[i++].push_back(
+          row.contains(path) ? ToCell(row[path], style == Style::kCsv ? -1 : decimals) : Cell());
   }
   if (style == Style::kCsv) AddQueryAndCatalog(json, rows, table);
   Write(json, table, style);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <functional>
+#include <set>
 
 #include "base/files.h"
 #include "benchmarks/scale/graph.h"
@@ -117,9 +119,16 @@ void MakeReliefs(const fs::path& folder, Collections& made) {
         [&](const NamedBytes& file) { WriteFile(dataset / file.name, file.bytes); }, AllCores());
   }
   made.motifs = ReadMotifLabels(dataset / "truth/motifs.csv", false);
+  // Those that share a motif with the first come first, so that the small archive has them too.
+  std::set<std::string> searched;
   std::vector<std::string> ids;
-  for (const MotifLabel& label : made.motifs) {
-    if (ids.empty() || ids.back() != label.object) ids.push_back(label.object);
+  for (const bool takes_all : {false, true}) {
+    for (const MotifLabel& label : made.motifs) {
+      if (label.object == made.motifs.front().object) searched.insert(label.motif);
+      if ((takes_all || searched.contains(label.motif)) &&
+          std::ranges::count(ids, label.object) == 0)
+        ids.push_back(label.object);
+    }
   }
   const auto add = [&](std::size_t some) {
     return [&, some](Context& context) {

@@ -73,7 +73,8 @@ QuerySet SimilarQueries(const Collections& made) {
             const SimilarHit hit = FindSimilar(context, MakeSimilarRequest(query)).hits.at(0);
             return std::ranges::any_of(made.motifs,
                                        [&](const MotifLabel& it) {
-                                         return it.motif == query.motif && IsOn(hit, it);
+                                         return &it != &query && it.motif == query.motif &&
+                                                IsOn(hit, it);
                                        })
                        ? 1.0
                        : 0.0;

@@ -98,7 +98,8 @@ void AddPolygonOption(Command command, const std::string& name,
   command.OnValue(name, "\"X,Y X,Y ...\"", take, help);
 }
 
-void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, Style style) {
+void WriteSummaries(Json result, const std::vector<Summary>& summaries, Style style) {
+  if (style == Style::kJson) return Write(std::move(result), {}, style);
   Json rows = Json::array();
   for (const Summary& summary : summaries) {
     std::vector<std::string> notes;

@@ -59,7 +59,7 @@ void AddPolygonOption(Command command, const std::string& name,
 [[nodiscard]] Client ConnectWithColumnPolicy(const Invocation& run);
 
 // The output that several commands share. This writes `result`, with a row for each summary.
-void WriteSummaries(const Json& result, const std::vector<Summary>& summaries, Style style);
+void WriteSummaries(Json result, const std::vector<Summary>& summaries, Style style);
 
 // These go to standard error. Only the first kMaxShown failures are listed.
 void PrintWarnings(const std::vector<Summary>& summaries);
