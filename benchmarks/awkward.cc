@@ -9,6 +9,7 @@
 #include <map>
 
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "evaluation/datasets.h"
 #include "indexer/whole_file.h"
 #include "io/png.h"
@@ -82,12 +83,12 @@ void Report(const std::filesystem::path& data, const Context& context) {
       }
     }
   }
-  fmt::print(
-      "| a real sherd | first | of those that are first as they are | a wrong `match` "
-      "|\n|---|---|---|---|\n");
+  std::string text = TableHead({"a real sherd", "the true design is first",
+                                "of those for which it is first as they are", "a wrong `match`"});
   for (const auto& [name, it] : tallies)
-    fmt::print("| {} | {} of {} | {} of {} | {} |\n", name, it.first, it.sherds, it.still_first,
-               it.first_as_is, it.wrong_matches);
+    text += fmt::format("| {} | {} of {} | {} of {} | {} |\n", name, it.first, it.sherds,
+                        it.still_first, it.first_as_is, it.wrong_matches);
+  Publish("awkward", text);
 }
 
 }  // namespace

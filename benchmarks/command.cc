@@ -1,52 +1,23 @@
 #include "benchmarks/command.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
 
 #include "base/error.h"
 #include "base/files.h"
-#include "base/installation.h"
-#include "base/owned.h"
 #include "benchmarks/timing.h"
-#include "tests/support/scratch.h"
 
 namespace ostraca {
 
 namespace fs = std::filesystem;
 
-fs::path OwnProgram() { return BesideProgram("ostraca"); }
-
-pid_t Spawn(Words words, const fs::path& folder) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const Owned<posix_spawn_file_actions_t, posix_spawn_file_actions_destroy> cleanup(&actions);
-  if (!folder.empty()) {
-    for (const auto& [stream, name] : {std::pair(STDOUT_FILENO, "out"), {STDERR_FILENO, "err"}})
-      posix_spawn_file_actions_addopen(&actions, stream, (folder / name).c_str(),
-                                       O_WRONLY | O_CREAT, 0600);
-  }
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  pid_t id = 0;
-  errno = posix_spawn(&id, pointers[0], &actions, nullptr, pointers.data(), environ);
-  if (errno != 0) FailOnFile("start", words[0]);
-  return id;
-}
-
 TimedAnswer RunCommand(const fs::path& program, const fs::path& archive, Words words) {
-  words.insert(words.begin(), {program, "-C", archive, "--json", "--threads", "1"});
-  const Scratch scratch;
-  int status = 0;
+  words.insert(words.begin(), {"-C", archive, "--json", "--threads", "1"});
+  Finished finished;
   const double seconds =
-      MeasureSeconds([&] { return waitpid(Spawn(words, scratch.path()), &status, 0); });
-  if (status != 0)
-    Fail(ErrorKind::kInternal, "{}: {}", fmt::join(words, " "), AsText(ReadFile(scratch / "err")));
-  return {seconds, Json::parse(ReadFile(scratch / "out"))};
+      MeasureSeconds([&] { finished = Program(".", words, {}, {program}).Wait(); });
+  if (finished.status != 0)
+    Fail(ErrorKind::kInternal, "{}: {}", fmt::join(words, " "), finished.err);
+  return {seconds, finished.Parsed()};
 }
 
 double FolderMib(const fs::path& folder) {
@@ -54,6 +25,21 @@ double FolderMib(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder))
     bytes += entry.is_regular_file() ? static_cast<double>(entry.file_size()) : 0;
   return bytes / (1 << 20);
+}
+
+void CloneArchive(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to);
+  for (const fs::path& path : fs::recursive_directory_iterator(from)) {
+    const fs::path below = path.lexically_relative(from);
+    const bool is_constant =
+        path.extension() == ".sst" || *below.begin() == "originals" || *below.begin() == "index";
+    if (fs::is_directory(path)) {
+      fs::create_directory(to / below);
+    } else {
+      fs::copy(path, to / below,
+               is_constant ? fs::copy_options::create_hard_links : fs::copy_options::none);
+    }
+  }
 }
 
 }  // namespace ostraca

@@ -2,23 +2,16 @@
 
 // Running a program as its users do.
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "base/json.h"
+#include "tests/support/process.h"
 
 namespace ostraca {
 
 using Words = std::vector<std::string>;
-
-[[nodiscard]] std::filesystem::path OwnProgram();
-
-// The first word is the program. Its output and its errors go to the files `out` and `err` of a
-// folder, if one is given.
-[[nodiscard]] pid_t Spawn(Words words, const std::filesystem::path& folder = {});
 
 struct TimedAnswer {
   double seconds = 0;
@@ -30,5 +23,8 @@ TimedAnswer RunCommand(const std::filesystem::path& program, const std::filesyst
                        Words words);
 
 [[nodiscard]] double FolderMib(const std::filesystem::path& folder);
+
+// Copies an archive, with hard links for the files that never change.
+void CloneArchive(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace ostraca

@@ -9,14 +9,16 @@
 #include <algorithm>
 #include <map>
 
+#include <fstream>
 #include "base/parallel.h"
-#include "benchmarks/timing.h"
+#include "benchmarks/page.h"
 #include "io/png.h"
 #include "io/readers.h"
 #include "io/writers.h"
 #include "service/reindex.h"
 #include "synthetic/face.h"
 #include "tests/support/casts.h"
+#include "tests/support/process.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 #include "tests/support/surfaces.h"
@@ -28,7 +30,7 @@ namespace fs = std::filesystem;
 
 const ScanOptions kRelief{.units = Units::kMm, .kind = StatedKind::kRelief};
 
-void MeasureCracks(Context& context, std::uint64_t seed, double wear) {
+std::string MeasureCracks(Context& context, std::uint64_t seed, double wear) {
   constexpr std::size_t kDesigns = 30;
   std::vector<NamedBytes> designs(kDesigns);
   std::vector<NamedBytes> sherds(4 * kDesigns);
@@ -49,10 +51,7 @@ void MeasureCracks(Context& context, std::uint64_t seed, double wear) {
     marked.at(i % 2) += result.marks.empty() ? 0 : 1;
     unmatched += result.verdict == Verdict::kNone ? 1 : 0;
   }
-  fmt::print(
-      "wear {}: marks on {} of {} cracked pairs and on {} of {} whole ones; {} pairs did not "
-      "match\n",
-      wear, marked[0], kDesigns, marked[1], kDesigns, unmatched);
+  return fmt::format("{0} of {2} | {1} of {2} | {3}", marked[0], marked[1], kDesigns, unmatched);
 }
 
 void MeasureCasts(Context& context, const fs::path& data, std::uint64_t seed) {
@@ -74,46 +73,40 @@ void MeasureCasts(Context& context, const fs::path& data, std::uint64_t seed) {
   for (const auto& [id, cast] : casts)
     files.push_back({"cast-" + id + ".ply", EncodePly(cast.second.surface)});
   AddFiles(context, files, {.settings = kRelief});
-  ReindexResult night;
-  const double night_seconds = MeasureSeconds([&] { night = Reindex(context); });
+  const ReindexResult night = Reindex(context);
   const auto right = std::ranges::count_if(
       night.proposals, [](const Proposed& it) { return it.object == "cast-" + it.other; });
-  fmt::print("the night proposes {} of {} casts and {} other pairs, in {:.0f} s for {} reliefs\n",
-             right, kCasts, std::ssize(night.proposals) - right, night_seconds,
-             originals.size() + kCasts);
+  double ratio_error = 0;
+  int flaw_first = 0;
   for (const auto& [id, cast] : casts) {
-    CompareResult result;
-    const double seconds =
-        MeasureSeconds([&] { result = Compare(context, {{id}, {"cast-" + id}}); });
-    const auto flaw =
-        std::ranges::find_if(result.differences, [&truth = cast.second](const Difference& it) {
-          return cv::norm(cv::Vec3d(it.center.data()) - cv::Vec3d(truth.flaw.data())) <
-                 truth.flaw_radius;
-        });
-    fmt::print(
-        "{:20} {:9} score {:.2f}, overlap {:.2f}, ratio off by {:+.4f}, flaw at rank {} of {}, "
-        "{:.2f} s\n",
-        id, NameOf(result.verdict), result.score, result.overlap,
-        result.size_ratio.value_or(0) - cast.first,
-        flaw == result.differences.end() ? 0 : flaw - result.differences.begin() + 1,
-        result.differences.size(), seconds);
+    const CompareResult result = Compare(context, {{id}, {"cast-" + id}});
+    const auto& [size, truth] = cast;
+    ratio_error = std::max(ratio_error, std::abs(result.size_ratio.value_or(0) - size));
+    if (!result.differences.empty() && cv::norm(cv::Vec3d(result.differences[0].center.data()) -
+                                                cv::Vec3d(truth.flaw.data())) < truth.flaw_radius)
+      ++flaw_first;
   }
   int matched = 0;
-  double best = 0;
   for (std::size_t i = 0; i < originals.size(); ++i) {
     const auto id = [&](std::size_t k) {
       return fs::path(originals[k % originals.size()].name).stem().string();
     };
     const CompareResult result = Compare(context, {{id(i)}, {id(i + 1)}});
     matched += result.verdict == Verdict::kNone ? 0 : 1;
-    best = std::max(best, result.score);
   }
-  fmt::print("{} of {} unrelated pairs match; their best score is {:.2f}\n", matched,
-             originals.size(), best);
+  Publish("casts",
+          TableHead({fmt::format("{} casts among {} meshes", kCasts, originals.size()), ""}) +
+              fmt::format("| proposed by the night; other pairs proposed | {}; {} |\n"
+                          "| the largest error of `size_ratio` | {:.4f} |\n"
+                          "| the flaw is listed first | {} |\n"
+                          "| of {} unrelated pairs, those that match | {} |\n",
+                          right, std::ssize(night.proposals) - right, ratio_error, flaw_first,
+                          originals.size(), matched));
 }
 
-// Through the program itself, which GNU time watches.
+// GNU time watches the program, since a child of this process would inherit its peak.
 void MeasureLarge(const Scratch& scratch) {
+  std::size_t faces = 0;
   {
     Context context(scratch.path(), Archive::Access::kWrite, AllCores());
     const RawSurface slab =
@@ -123,13 +116,18 @@ void MeasureLarge(const Scratch& scratch) {
              {{"a.ply", EncodePly(slab)},
               {"b.ply", EncodePly(Moved(slab, RandomRotation(random) * 0.9))}},
              {.settings = kRelief});
-    fmt::print("{} faces each\n", slab.faces.size());
+    faces = slab.faces.size();
   }
-  std::fflush(stdout);
-  const std::string command =
-      fmt::format("/usr/bin/time -f '%e s, %M KiB' '{0}' -C '{1}' compare a b --out '{1}/out'",
-                  BesideProgram("ostraca").string(), scratch.path().string());
-  if (std::system(command.c_str()) != 0) Fail(ErrorKind::kInternal, "compare failed");  // NOLINT
+  const Finished timed = Program(scratch.path(), {"-C", ".", "compare", "a", "b", "--out", "out"},
+                                 {}, {"/usr/bin/time", "-o", "cost", "-f", "%e %M", BuiltProgram()})
+                             .Wait();
+  if (timed.status != 0) Fail(ErrorKind::kInternal, "{}", timed.err);
+  double seconds = 0;
+  double kib = 0;
+  std::ifstream(scratch / "cost") >> seconds >> kib;
+  Publish("large-comparison", fmt::format("Comparing two stored meshes of {:.0f} million faces, "
+                                          "with pictures, takes {:.1f} s and {:.0f} MiB.\n",
+                                          static_cast<double>(faces) / 1e6, seconds, kib / 1024));
 }
 
 }  // namespace
@@ -148,8 +146,15 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failu
     measure(context);
   };
   if (job == "cracks") {
-    for (const double wear : {kClearWear, kModerateWear})
-      in_new_archive([&](Context& context) { MeasureCracks(context, seed(1), wear); });
+    std::string text = TableHead(
+        {"pairs that get a mark", "cracked paddle", "whole paddle", "pairs that do not match"});
+    for (const auto& tier : {std::pair("clear", kClearWear), {"moderately worn", kModerateWear}}) {
+      in_new_archive([&](Context& context) {
+        text +=
+            fmt::format("| {} | {} |\n", tier.first, MeasureCracks(context, seed(1), tier.second));
+      });
+    }
+    Publish("cracks", text);
   } else if (job == "casts" && words.size() > 1) {
     in_new_archive([&](Context& context) { MeasureCasts(context, words[1], seed(2)); });
   } else if (job == "large") {

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/installation.h"
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "benchmarks/paper_procedure.h"
 #include "benchmarks/timing.h"
 #include "evaluation/metrics.h"
@@ -58,13 +59,14 @@ CurveScores Measure(const std::vector<Case>& cases, const Method& method) {
 }
 
 // Reports the best of `settings` on the test cases themselves, which favours a tuned method.
-void Report(const std::string& name, const std::vector<Case>& cases,
-            const std::vector<Method>& settings) {
+std::string FormatRow(const std::string& name, const std::vector<Case>& cases,
+                      const std::vector<Method>& settings) {
   CurveScores best;
   for (const Method& method : settings) {
     if (const CurveScores scores = Measure(cases, method); scores.f > best.f) best = scores;
   }
-  fmt::print("| {} | {:.3f} | {:.3f} | {:.3f} |\n", name, best.precision, best.recall, best.f);
+  return fmt::format("| {} | {:.3f} | {:.3f} | {:.3f} |\n", name, best.precision, best.recall,
+                     best.f);
 }
 
 std::vector<Method> DogSettings() {
@@ -83,29 +85,34 @@ std::vector<Method> DogSettings() {
   return settings;
 }
 
-void ReportTier(const std::string& tier, const std::vector<Case>& cases, bool with_ablations) {
+std::string FormatTier(const std::string& tier, const std::vector<Case>& cases,
+                       bool with_ablations) {
   const auto lines = [](const Case& it) {
     return PruneSkeleton(DetectSkeleton(it.output), it.output);
   };
-  Report(tier + ": difference of Gaussians, tuned", cases, DogSettings());
-  Report(tier + ": the three steps", cases,
-         {[](const Case& it) { return PostprocessCurves(it.height_map, it.output).curves; }});
-  if (!with_ablations) return;
-  Report("Step I draws the curves directly", cases,
-         {[](const Case& it) { return cv::Mat1b(it.output.ridge > 0.5); }});
-  Report("without Step II", cases, {[](const Case& it) {
-           return RecoverWidth(DetectSkeleton(it.output), it.output.half_width_mm, it.output.ridge);
-         }});
+  std::string text = FormatRow(tier + ": difference of Gaussians, tuned", cases, DogSettings());
+  text += FormatRow(tier + ": the three steps", cases, {[](const Case& it) {
+                      return PostprocessCurves(it.height_map, it.output).curves;
+                    }});
+  if (!with_ablations) return text;
+  text += FormatRow(tier + ": Step I draws the curves directly", cases,
+                    {[](const Case& it) { return cv::Mat1b(it.output.ridge > 0.5); }});
+  text += FormatRow(tier + ": without Step II", cases, {[](const Case& it) {
+                      return RecoverWidth(DetectSkeleton(it.output), it.output.half_width_mm,
+                                          it.output.ridge);
+                    }});
   std::vector<Method> dilations;
   for (const double radius_px : {2, 3, 4, 5})
     dilations.emplace_back([=](const Case& it) { return Dilate(lines(it), radius_px); });
-  Report("a dilation for Step III, tuned", cases, dilations);
-  Report("Step III on the raw depth, as in the paper", cases, {[&](const Case& it) {
-           return RecoverWidth(lines(it), it.output.half_width_mm, it.height_map.height);
-         }});
+  text += FormatRow(tier + ": a dilation for Step III, tuned", cases, dilations);
+  return text +
+         FormatRow(tier + ": Step III on the raw depth, as in the paper", cases,
+                   {[&](const Case& it) {
+                     return RecoverWidth(lines(it), it.output.half_width_mm, it.height_map.height);
+                   }});
 }
 
-void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
+std::string FormatTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
   double own = 0;
   double paper = 0;
   for (const Case& it : cases) {
@@ -114,9 +121,9 @@ void ReportTime(const std::vector<Case>& cases, const Segmenter& segmenter) {
     paper += MeasureSeconds([&] { RunPaperNetworks(segmentation); });
   }
   const auto count = static_cast<double>(cases.size());
-  fmt::print(
-      "On one thread, a sherd takes {:.0f} ms; the paper's two networks alone take {:.0f} ms. That "
-      "is {:.1f}%.\n",
+  return fmt::format(
+      "\nFinding a sherd's curves takes {:.0f} ms on one thread. The paper's two networks as "
+      "written, with random weights, take {:.0f} ms,\nof which that is {:.1f}%.\n",
       1000 * own / count, 1000 * paper / count, 100 * own / paper);
 }
 
@@ -128,11 +135,13 @@ int main(int argc, char** argv) {
   KeepLibrariesSerial();
   const std::filesystem::path path = argc > 1 ? *std::next(argv) : DataFile(kShippedWeights);
   const Segmenter segmenter(DecodeWeights(path, ReadFile(path)));
-  fmt::print("| simulated | precision | recall | F |\n|---|---|---|---|\n");
-  ReportTier("clear", Simulate(40, 9000, {.wear = kClearWear}, segmenter), false);
-  ReportTier("moderate", Simulate(40, 9100, {.wear = kModerateWear}, segmenter), false);
-  ReportTier("hard", Simulate(200, 9200, {.wear = kHardWear}, segmenter), true);
-  ReportTier("hard, at half the depth",
-             Simulate(40, 9400, {.wear = kHardWear, .depth = 0.5}, segmenter), false);
-  ReportTime(Simulate(5, 9500, {.min_area_mm2 = 1000, .max_area_mm2 = 2000}, segmenter), segmenter);
+  std::string text = TableHead({"simulated", "precision", "recall", "F"});
+  text += FormatTier("clear", Simulate(40, 9000, {.wear = kClearWear}, segmenter), false);
+  text += FormatTier("moderate", Simulate(40, 9100, {.wear = kModerateWear}, segmenter), false);
+  text += FormatTier("hard", Simulate(200, 9200, {.wear = kHardWear}, segmenter), true);
+  text += FormatTier("hard, at half the depth",
+                     Simulate(40, 9400, {.wear = kHardWear, .depth = 0.5}, segmenter), false);
+  text += FormatTime(Simulate(5, 9500, {.min_area_mm2 = 1000, .max_area_mm2 = 2000}, segmenter),
+                     segmenter);
+  Publish("curves", text);
 }

@@ -1,16 +1,16 @@
 // benchmark-daemon DATA: what a reindex costs with nothing changed, what a full one costs 1, 8 and
 // 64 clients that search throughout it, and whether the daemon's memory grows with its requests.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
-#include <map>
 #include <mutex>
 #include <thread>
 
 #include "base/parallel.h"
 #include "base/statistics.h"
+#include "benchmarks/page.h"
 #include "benchmarks/served.h"
 #include "benchmarks/timing.h"
 #include "evaluation/datasets.h"
@@ -38,14 +38,18 @@ bool LacksAny(const Json& answer, const Json& expected) {
          (expected["verdict"] == "match" && TopHit(answer) != TopHit(expected));
 }
 
-// The 95th percentile of the latency of clients that search continuously during `meanwhile`.
-double MeasureLatency(const char* name, std::size_t count, const HttpClient& client,
-                      const std::vector<Query>& queries, const std::function<void()>& meanwhile) {
-  std::mutex mutex;
-  std::vector<double> seconds;
+struct Load {
+  std::vector<double> seconds;  // Of each search.
   int errors = 0;
   int lacking = 0;
-  std::map<std::string, int> changed;
+  int changed = 0;  // In the first hit.
+};
+
+// Clients search continuously during `meanwhile`.
+Load MeasureLoad(std::size_t count, const HttpClient& client, const std::vector<Query>& queries,
+                 const std::function<void()>& meanwhile) {
+  std::mutex mutex;
+  Load load;
   {
     std::vector<std::jthread> clients;
     clients.reserve(count);
@@ -57,32 +61,26 @@ double MeasureLatency(const char* name, std::size_t count, const HttpClient& cli
           const double took =
               MeasureSeconds([&] { reply = client.Post(query.target, query.request); });
           const std::scoped_lock lock(mutex);
-          seconds.push_back(took);
-          errors += reply.status != 200 ? 1 : 0;
+          load.seconds.push_back(took);
+          load.errors += reply.status != 200 ? 1 : 0;
           if (reply.status != 200) continue;
-          lacking += LacksAny(reply.Parsed(), query.answer) ? 1 : 0;
-          if (TopHit(reply.Parsed()) != TopHit(query.answer)) ++changed[query.answer["query"]];
+          load.lacking += LacksAny(reply.Parsed(), query.answer) ? 1 : 0;
+          load.changed += TopHit(reply.Parsed()) != TopHit(query.answer) ? 1 : 0;
         }
       });
     }
     meanwhile();
   }
-  fmt::print(
-      "{}: {} searches, {} errors, {} lacking a hit or a match; median {:.3f} s, "
-      "95th percentile {:.3f} s\n",
-      name, seconds.size(), errors, lacking, Quantile(seconds, 0.5), Quantile(seconds, 0.95));
-  for (const auto& [id, count] : changed)
-    fmt::print("  {} had another first hit {} times\n", id, count);
-  return Quantile(seconds, 0.95);
+  return load;
 }
 
-void MeasureMemory(const Served& served, const std::vector<Query>& queries) {
+std::string MeasureMemory(const Served& served, const std::vector<Query>& queries) {
   const std::vector<std::string> targets{"/api/objects",     "/api/designs?limit=20", "/api/status",
                                          "/api/objects/s09", "/api/objects/absent",   "/health",
                                          "/api/proposals",   "/api/catalog.csv"};
   const HttpClient async_client = served.client.With({{"Prefer", "respond-async"}});
-  fmt::print("resident MiB after each 1000 requests:");
-  for (int thousand = 0; thousand < 10; ++thousand) {
+  std::vector<double> mib(10);
+  for (double& resident : mib) {
     ParallelFor({.threads = 8}, "", 1000, [&](std::size_t i) {
       const Query& query = queries[i / 100 % queries.size()];
       const Reply reply = i % 100 == 0   ? served.client.Post(query.target, query.request)
@@ -92,9 +90,10 @@ void MeasureMemory(const Served& served, const std::vector<Query>& queries) {
                                          : served.client.Get(targets[i % targets.size()]);
       if (reply.status == 0 || reply.status >= 500) Fail(ErrorKind::kInternal, "{}", reply.body);
     });
-    fmt::print(" {:.0f}", served.ResidentMib());
+    resident = served.ResidentMib();
   }
-  fmt::print("\n");
+  return fmt::format("After each further 1,000 mixed requests, the daemon holds {:.0f} MiB.\n",
+                     fmt::join(mib, ", "));
 }
 
 void Measure(const fs::path& data) {
@@ -105,8 +104,6 @@ void Measure(const fs::path& data) {
   reindex(false);
   const double full = MeasureSeconds([&] { reindex(true); });
   const double idle = MeasureSeconds([&] { reindex(false); });
-  fmt::print("reindex: {:.3f} s with nothing changed, {:.1f} s in full: {:.2f}%\n", idle, full,
-             100 * idle / full);
 
   std::vector<Query> queries;
   for (const auto& [sherd, design] : ReadSherdLabels(data / "sherds/labels.csv")) {
@@ -116,17 +113,27 @@ void Measure(const fs::path& data) {
           {"/api/find", {{"subject", {{"name", design}}}, {"options", {{"top", 19}}}}});
   }
   for (Query& it : queries) it.answer = served.client.Post(it.target, it.request).Parsed();
+  std::string text = TableHead({"clients", "the 95th percentile of a search when idle, s",
+                                "during `reindex --all`", "ratio", "searches meanwhile", "errors",
+                                "lacking a hit or a `match`", "with another first hit",
+                                "the reindex then takes, s"});
   for (const std::size_t clients : {1U, 8U, 64U}) {
-    const double alone = MeasureLatency("idle", clients, served.client, queries,
-                                        [] { std::this_thread::sleep_for(10s); });
+    const Load alone =
+        MeasureLoad(clients, served.client, queries, [] { std::this_thread::sleep_for(10s); });
     double seconds = 0;
-    const double beside = MeasureLatency("during a full reindex", clients, served.client, queries,
-                                         [&] { seconds = MeasureSeconds([&] { reindex(true); }); });
-    fmt::print(
-        "{} clients: the 95th percentile is {:.2f} times the idle one; the reindex took {:.0f} s\n",
-        clients, beside / alone, seconds);
+    const Load beside = MeasureLoad(clients, served.client, queries,
+                                    [&] { seconds = MeasureSeconds([&] { reindex(true); }); });
+    const double before = Quantile(alone.seconds, 0.95);
+    const double during = Quantile(beside.seconds, 0.95);
+    text += fmt::format("| {} | {:.3f} | {:.3f} | **{:.2f}** | {} | {} | {} | {} | {:.0f} |\n",
+                        clients, before, during, during / before, beside.seconds.size(),
+                        alone.errors + beside.errors, beside.lacking, beside.changed, seconds);
   }
-  MeasureMemory(served, queries);
+  text += fmt::format(
+      "\nWithout clients, `reindex --all` takes {:.1f} s, and a reindex with nothing changed "
+      "{:.3f} s.\n",
+      full, idle);
+  Publish("daemon", text + MeasureMemory(served, queries));
 }
 
 }  // namespace

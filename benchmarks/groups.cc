@@ -8,6 +8,7 @@
 #include <span>
 
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "benchmarks/timing.h"
 #include "io/png.h"
 #include "query/groups/grouping.h"
@@ -22,13 +23,13 @@ namespace {
 
 constexpr std::uint64_t kFirstSeed = 7'000'000;
 
-void PrintCounts(std::string_view what, std::size_t given, const PlacementCounts& counts,
-                 double seconds) {
+std::string FormatCounts(std::string_view what, std::size_t given, const PlacementCounts& counts,
+                         double seconds) {
   const auto percent = [&](std::size_t count) {
     return 100.0 * static_cast<double>(count) / static_cast<double>(counts.placed);
   };
-  fmt::print("| {} | {} of {} | {:.1f}% | {:.1f}% | {:.2f} |\n", what, counts.placed, given,
-             percent(counts.exact + counts.symmetric), percent(counts.exact), seconds);
+  return fmt::format("| {} | {} of {} | {:.1f}% | {:.1f}% | {:.2f} |\n", what, counts.placed, given,
+                     percent(counts.exact + counts.symmetric), percent(counts.exact), seconds);
 }
 
 void MeasureReconstruction() {
@@ -43,9 +44,9 @@ void MeasureReconstruction() {
   AddFiles(context, library, {Collection::kDesigns, {.mm_per_px = kSimulatedMmPerPx}});
   std::ignore = Reindex(context, {});
   const auto read = [&] { return context.For({}, {}, Archive::Access::kRead); };
-  fmt::print(
-      "| simulated sherds | placed | within 2 mm, up to symmetry | exactly | seconds a group "
-      "|\n|---|---|---|---|---|\n");
+  std::string text =
+      TableHead({"simulated sherds of one design", "placed", "of those, within 2 mm up to symmetry",
+                 "at the very place", "seconds on one thread"});
   double identify_seconds = 0;
   double rebuild_seconds = 0;
   std::size_t identified = 0;
@@ -68,8 +69,8 @@ void MeasureReconstruction() {
         identified += !found.hits.empty() && found.hits[0].design == fmt::format("d{}", i) ? 1 : 0;
       });
     }
-    PrintCounts(is_hard ? "12 from a store room" : "12 moderately worn", kDesigns * kSherds, counts,
-                seconds / kDesigns);
+    text += FormatCounts(is_hard ? "12 from a store room" : "12 moderately worn",
+                         kDesigns * kSherds, counts, seconds / kDesigns);
     rebuild_seconds += seconds;
   }
   const SimulatedDesign design = SimulateDesign(kFirstSeed);
@@ -79,18 +80,19 @@ void MeasureReconstruction() {
     CountPlacements(ReconstructDesign(read(), {.sherds = ListIds(faces), .pictures = true}), design,
                     faces, counts);
   });
-  PrintCounts("200 from a store room", faces.size(), counts, seconds);
+  text += FormatCounts("200 from a store room", faces.size(), counts, seconds);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  fmt::print(
-      "\nA group of 12 takes as long as {:.0f} `identify` searches among 127 designs ({} of {} "
-      "right). "
+  text += fmt::format(
+      "\nA group of 12, with its pictures, takes as long as {:.0f} `identify` searches among 127 "
+      "designs ({} of {} right).\n"
       "The peak memory, with the simulator's, is {} MiB.\n",
       rebuild_seconds / identify_seconds, identified, 2 * kDesigns, usage.ru_maxrss / 1024);
+  Publish("reconstruction", text);
 }
 
 // Over the pairs of sherds of undrawn designs.
-void MeasureGrouping(const Museum& museum) {
+std::string MeasureGrouping(const Museum& museum) {
   const Archive archive(museum.archive, Archive::Access::kRead);
   std::vector<StoredGroup> groups;
   const double seconds = MeasureSeconds([&] { groups = GroupSherds(archive, {}, {}, {}); });
@@ -113,8 +115,9 @@ void MeasureGrouping(const Museum& museum) {
       claimed += count * static_cast<double>(group.sherds.size() - 1);
     }
   }
-  fmt::print("| {} | {:.3f} | {:.3f} | {:.1f} |\n", museum.design_of.size(), right / claimed,
-             right / all, seconds);
+  return fmt::format("| {} | {} | {:.3f} | {:.3f} | {:.1f} |\n",
+                     archive.List(Collection::kObjects).size(),
+                     museum.SherdsOf(museum.undrawn).size(), right / claimed, right / all, seconds);
 }
 
 }  // namespace
@@ -128,7 +131,9 @@ int main(int argc, char** argv) {
     MeasureReconstruction();
     return 0;
   }
-  fmt::print("| sherds | precision | recall | seconds |\n|---|---|---|---|\n");
+  std::string text = TableHead({"sherds in the archive", "of the undrawn designs that are scored",
+                                "precision", "recall", "seconds on one thread"});
   for (std::size_t i = 1; i + 1 < words.size(); i += 2)
-    MeasureGrouping(OpenMuseum(words[i], words[i + 1], {}));
+    text += MeasureGrouping(OpenMuseum(words[i], words[i + 1], {}));
+  Publish("groups", text);
 }

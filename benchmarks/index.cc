@@ -21,6 +21,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "benchmarks/timing.h"
 #include "matching/surface/augmented_descriptors.h"
 #include "query/pattern/shortlist.h"
@@ -111,10 +112,11 @@ struct Workload {
     return sum / static_cast<double>(truth.size());
   }
 
-  void Report(const std::string& index, const Found& found, double seconds) const {
-    fmt::print("| {} | {} | {:.3f} | {:.3f} | {:.2f} |\n", name, index, Recall(found),
-               seconds / static_cast<double>(searches),
-               (search_seconds - lookup_seconds + seconds) / search_seconds);
+  [[nodiscard]] std::string Row(const std::string& index, const Found& found,
+                                double seconds) const {
+    return fmt::format("| {} | {} | {:.3f} | {:.3f} | {:.2f} |\n", name, index, Recall(found),
+                       seconds / static_cast<double>(searches),
+                       (search_seconds - lookup_seconds + seconds) / search_seconds);
   }
 };
 
@@ -167,21 +169,21 @@ Workload RunSimilar(const Subject& on, const std::vector<MotifLabel>& motifs) {
   return work;
 }
 
-void RunFaiss(const faiss::Index& index, const std::string& code, Selector& selector,
-              const Workload& work) {
+std::string RunFaiss(const faiss::Index& index, const std::string& code, Selector& selector,
+                     const Workload& work) {
   faiss::SearchParametersIVF parameters;
   parameters.sel = &selector;
+  Found found;
+  double seconds = 0;
   for (const std::size_t nprobe : {2U, 4U, 8U, 12U, 16U, 20U}) {
     parameters.nprobe = nprobe;
-    Found found;
-    const double seconds = MeasureSeconds([&] { found = Run(index, work.lookups, &parameters); });
-    if (work.Recall(found) < work.Recall(work.ours) - 0.005 && nprobe < 20) continue;
-    work.Report(fmt::format("FAISS {}, {} probes", code, nprobe), found, seconds);
-    return;
+    seconds = MeasureSeconds([&] { found = Run(index, work.lookups, &parameters); });
+    if (work.Recall(found) >= work.Recall(work.ours) - 0.005) break;
   }
+  return work.Row(fmt::format("FAISS {}, {} probes", code, parameters.nprobe), found, seconds);
 }
 
-void Compare(const Subject& on, std::vector<Workload> workloads) {
+std::string Compare(const Subject& on, std::vector<Workload> workloads) {
   const Archive& archive = on.context.archive();
   Ids ids;
   cv::Mat1f vectors;
@@ -190,16 +192,14 @@ void Compare(const Subject& on, std::vector<Workload> workloads) {
     ids.insert(ids.end(), own.ids.begin(), own.ids.end());
     vectors.push_back(ToFloats(own.codes));
   }
-  fmt::print(
-      "| search | index of {} vectors | recall | look-up, s | the whole search, against ours "
-      "|\n|---|---|---|---|---|\n",
-      ids.size());
+  std::string text = TableHead({"search", fmt::format("index of {} vectors", ids.size()), "recall",
+                                "look-up, s", "the whole search, against ours"});
   faiss::IndexFlatIP flat(vectors.cols);
   faiss::IndexIDMap exact(&flat);
   exact.add_with_ids(vectors.rows, vectors[0], ids.data());
   for (Workload& work : workloads) {
     work.truth = Run(exact, work.lookups, nullptr);
-    work.Report("ours", work.ours, work.lookup_seconds);
+    text += work.Row("ours", work.ours, work.lookup_seconds);
   }
   Selector selector(on.filter);
   const std::size_t lists =
@@ -210,8 +210,9 @@ void Compare(const Subject& on, std::vector<Workload> workloads) {
     dynamic_cast<faiss::IndexIVF&>(*index).cp.max_points_per_centroid = 40;
     index->train(vectors.rows, vectors[0]);
     index->add_with_ids(vectors.rows, vectors[0], ids.data());
-    for (const Workload& work : workloads) RunFaiss(*index, code, selector, work);
+    for (const Workload& work : workloads) text += RunFaiss(*index, code, selector, work);
   }
+  return text;
 }
 
 }  // namespace
@@ -224,14 +225,17 @@ int main(int argc, char** argv) try {
   if (argc == 3) {
     const Subject on(words[1], Kind::kRelief, DescriptorType::kPatches);
     const std::vector<MotifLabel> motifs = ReadMotifLabels(words[2]);
-    Compare(on, {RunSimilar(on, {motifs.front(), motifs.at(motifs.size() / 2), motifs.back()})});
+    Publish("relief-index",
+            Compare(on, {RunSimilar(
+                            on, {motifs.front(), motifs.at(motifs.size() / 2), motifs.back()})}));
   } else if (argc == 4) {
     const Subject on(words[1], Kind::kSherd, DescriptorType::kPattern);
     const Museum museum = OpenMuseum(words[1], words[2], words[3]);
-    Compare(on,
-            {RunFind(on, "`find FILE`",
-                     DesignQueries(museum, {museum.undrawn.at(0), museum.undrawn.at(1)}, true, {})),
-             RunFind(on, "`find SHERD`", SherdQueries(museum, museum.undrawn, 12))});
+    Publish("sherd-index",
+            Compare(on, {RunFind(on, "`find FILE`",
+                                 DesignQueries(museum, {museum.undrawn.at(0), museum.undrawn.at(1)},
+                                               true, {})),
+                         RunFind(on, "`find SHERD`", SherdQueries(museum, museum.undrawn, 12))}));
   } else {
     fmt::print(stderr, "usage: benchmark-index ARCHIVE (LABELS DRAWINGS | MOTIFS)\n");
     return 2;

@@ -10,6 +10,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "benchmarks/page.h"
 #include "benchmarks/timing.h"
 #include "io/writers.h"
 #include "tests/support/reliefs.h"
@@ -73,18 +74,20 @@ int CountFirst(const MotifSet& originals, const MotifSet& copies, std::size_t to
 
 void ReportCopies(std::uint64_t seed) {
   const MotifSet originals = SimulateMotifSet(seed, false, 0);
-  for (const double broken : {1.0 / 3, 0.0}) {
-    const MotifSet copies = SimulateMotifSet(seed, true, broken);
-    for (const std::size_t together : {std::size_t{1}, kObjects}) {
-      fmt::print("{:.0f}% broken off, among {} other motifs: the copy is first for {} of {}\n",
-                 100 * broken, 2 * together * kMotifsOnEach - 2,
-                 CountFirst(originals, copies, together), copies.instances.size());
-      std::fflush(stdout);
-    }
+  const MotifSet whole = SimulateMotifSet(seed, true, 0);
+  const MotifSet broken = SimulateMotifSet(seed, true, 1.0 / 3);
+  std::string text =
+      TableHead({fmt::format("simulated: the copy comes first, of {}", whole.instances.size()),
+                 "whole", "with a third broken off"});
+  for (const std::size_t together : {std::size_t{1}, kObjects}) {
+    text += fmt::format("| on {} objects, among {} other motifs | {} | {} |\n", 2 * together,
+                        2 * together * kMotifsOnEach - 2, CountFirst(originals, whole, together),
+                        CountFirst(originals, broken, together));
   }
+  Publish("planted", text);
 }
 
-double SecondsToAdd(int faces) {
+std::string FormatAdding(int faces) {
   const std::vector<NamedBytes> files{
       {"large.ply",
        EncodePly(SimulateRelief({.motifs = {{1}, {2}, {3}}, .vertices = faces / 2}, 1).surface)}};
@@ -100,9 +103,8 @@ double SecondsToAdd(int faces) {
     getrusage(who, &usage);
     return usage.ru_maxrss / 1024;
   };
-  fmt::print("{} faces are added in {:.1f} s; peaks so far: {} MiB here and {} MiB in a worker\n",
-             faces, seconds, peak_mib(RUSAGE_SELF), peak_mib(RUSAGE_CHILDREN));
-  return seconds;
+  return fmt::format("| {} | {:.1f} | {} | {} |\n", faces, seconds, peak_mib(RUSAGE_CHILDREN),
+                     peak_mib(RUSAGE_SELF));
 }
 
 }  // namespace
@@ -111,10 +113,11 @@ double SecondsToAdd(int faces) {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   ostraca::KeepLibrariesSerial();
   const std::uint64_t seed = argc > 1 ? std::stoull(*std::next(argv)) : 1;
+  // First, since the peaks are those of the whole run.
+  std::string text =
+      ostraca::TableHead({"faces of a simulated mesh", "seconds to add it",
+                          "peak MiB in the worker", "in the program that simulates and holds it"});
+  for (const int faces : {50'000, 500'000, 5'000'000}) text += ostraca::FormatAdding(faces);
+  ostraca::Publish("large-meshes", text);
   ostraca::ReportCopies(seed);
-  for (double before = 0; const int faces : {50'000, 500'000, 5'000'000}) {
-    const double seconds = ostraca::SecondsToAdd(faces);
-    if (before > 0) fmt::print("ten times the faces took {:.1f} times as long\n", seconds / before);
-    before = seconds;
-  }
 }

@@ -7,13 +7,16 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/files.h"
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "evaluation/datasets.h"
 #include "features/pattern/describe.h"
 #include "features/segmentation/dog_baseline.h"
 #include "matching/pattern/chamfer.h"
 #include "matching/pattern/matcher.h"
 #include "matching/pattern/registration.h"
+#include "service/evaluate.h"
 #include "service/search.h"
 #include "tests/support/scratch.h"
 
@@ -23,8 +26,8 @@ namespace {
 // A design's score, given its index in the list of designs.
 using Scorer = std::function<double(std::size_t)>;
 
-void ReportRanks(const std::string& name, const Archive& archive, const SherdLabels& labels,
-                 const std::function<Scorer(const CurveSegmentation&)>& prepare) {
+std::string FormatRanks(const std::string& name, const Archive& archive, const SherdLabels& labels,
+                        const std::function<Scorer(const CurveSegmentation&)>& prepare) {
   const std::vector<Record> designs = archive.List(Collection::kDesigns);
   std::vector<std::ptrdiff_t> ranks(labels.size());
   ParallelFor(AllCores(), "", labels.size(), [&](std::size_t i) {
@@ -38,9 +41,8 @@ void ReportRanks(const std::string& name, const Archive& archive, const SherdLab
     }
     ranks[i] = std::ranges::count_if(scores, [&](double other) { return other >= own; });
   });
-  fmt::print("| {} | {} | {} | {} |\n", name, std::ranges::count(ranks, 1),
-             std::ranges::count_if(ranks, [](auto rank) { return rank <= 10; }),
-             fmt::join(ranks, " "));
+  return fmt::format("| {} | {} | {} |\n", name, std::ranges::count(ranks, 1),
+                     std::ranges::count_if(ranks, [](auto rank) { return rank <= 10; }));
 }
 
 void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
@@ -63,23 +65,25 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
     curves.convertTo(drawn.height_map.height, CV_32F, 1.0 / 255);
     return drawn;
   };
-  fmt::print(
-      "| searched exhaustively with | rank-1 | rank-10 | each sherd's rank |\n|---|---|---|---|\n");
-  ReportRanks("baseline curves", archive, labels, [&](const CurveSegmentation& it) {
-    return by_registration(as_height_map(DogCurves(it.height_map), it));
+  std::string text = TableHead({"searched exhaustively with", "first", "in the first ten"});
+  text += FormatRanks("the curves of a difference of Gaussians", archive, labels,
+                      [&](const CurveSegmentation& it) {
+                        return by_registration(as_height_map(DogCurves(it.height_map), it));
+                      });
+  text += FormatRanks(
+      "the curves of the three steps", archive, labels,
+      [&](const CurveSegmentation& it) { return by_registration(as_height_map(it.curves, it)); });
+  text += FormatRanks("the relief alone", archive, labels, [&](const CurveSegmentation& it) {
+    return by_registration({it.height_map});
   });
-  ReportRanks("learned curves", archive, labels, [&](const CurveSegmentation& it) {
-    return by_registration(as_height_map(it.curves, it));
-  });
-  ReportRanks("the relief alone", archive, labels,
-              [&](const CurveSegmentation& it) { return by_registration({it.height_map}); });
-  ReportRanks("the learned drawing alone", archive, labels, [&](const CurveSegmentation& it) {
-    return by_registration({{it.restored, it.height_map.mask}});
-  });
-  ReportRanks("the learned drawing with some of the relief (the default)", archive, labels,
-              by_registration);
-  ReportRanks(
-      "learned curves, by Chamfer distance at the fitted pose", archive, labels,
+  text += FormatRanks("the drawing that the network restores, alone", archive, labels,
+                      [&](const CurveSegmentation& it) {
+                        return by_registration({{it.restored, it.height_map.mask}});
+                      });
+  text += FormatRanks("that drawing with some of the relief (the default)", archive, labels,
+                      by_registration);
+  text += FormatRanks(
+      "the default's poses, ranked by Chamfer distance", archive, labels,
       [&](const CurveSegmentation& it) -> Scorer {
         return [&, it, moving = MovingImage(ComputePhaseField(it), SearchOptions().scale_range)](
                    std::size_t i) {
@@ -87,25 +91,33 @@ void ReportRepresentations(const Archive& archive, const SherdLabels& labels) {
           return fit ? -MeasureChamfer(it, segmentations[i], fit->first.warp).distance_mm : -1e9;
         };
       });
+  Publish("representations", text);
 }
 
-void ReportVerdicts(const Context& context, const SherdLabels& labels) {
-  int right = 0;
-  int wrong = 0;
+void ReportSearches(const Context& context, const std::filesystem::path& table) {
+  const SherdLabels labels = ReadSherdLabels(table);
   int without = 0;
   for (const auto& [sherd, design] : labels) {
-    const SearchResult result = Identify(context, {{sherd}});
-    if (result.verdict == Verdict::kMatch) ++(result.hits[0].design == design ? right : wrong);
     SearchRequest others{{sherd}};
     for (const Summary& other : ListObjects(context).designs) {
       if (other.id != design) others.among.push_back(other.id);
     }
     if (Identify(context, others).verdict == Verdict::kMatch) ++without;
   }
-  fmt::print(
-      "Of {} sherds, `match` is right for {} and wrong for {}; with its own design taken out, {} "
-      "are still called one.\n",
-      labels.size(), right, wrong, without);
+  const SearchScores it =
+      Evaluate(context, {NamedBytes{"labels.csv", ReadFile(table)}}).search.value();
+  const auto count = static_cast<double>(labels.size());
+  Publish(
+      "real",
+      TableHead({fmt::format("of {} sherds", count), ""}) +
+          fmt::format(
+              "| `identify`: the true design is first | {:.0f} |\n"
+              "| it is in the first ten | {:.0f} |\n"
+              "| `find`: mean average precision | {:.3f} |\n"
+              "| `match` verdicts that are right, and wrong | {} and {} |\n"
+              "| `match` verdicts with the sherd's own design taken out of the library | {} |\n",
+              count * it.cmc.at(0), count * it.cmc.at(9), it.map, it.right_matches,
+              it.wrong_matches, without));
 }
 
 }  // namespace
@@ -122,6 +134,7 @@ int main(int argc, char** argv) {
   const Scratch scratch;
   MakeRealArchive(data, scratch.path());
   const SherdLabels labels = ReadSherdLabels(data / "sherds/labels.csv");
-  ReportVerdicts(Context(scratch.path(), Archive::Access::kRead, AllCores()), labels);
+  ReportSearches(Context(scratch.path(), Archive::Access::kRead, AllCores()),
+                 data / "sherds/labels.csv");
   ReportRepresentations(Archive(scratch.path(), Archive::Access::kRead), labels);
 }

@@ -11,6 +11,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "benchmarks/timing.h"
 #include "tests/support/scratch.h"
 
@@ -42,9 +43,8 @@ double Mean(const std::vector<double>& values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-// Prints a row of the table, and returns the mean time of a search.
-double Report(const Context& context, const std::vector<Trial>& trials,
-              const SimilarOptions& options) {
+std::string FormatRow(std::string_view name, const Context& context,
+                      const std::vector<Trial>& trials, const SimilarOptions& options) {
   std::vector<std::vector<int>> ranks(trials.size());
   std::vector<double> seconds(trials.size());
   ParallelFor(AllCores(), "searching", trials.size(), [&](std::size_t i) {
@@ -65,17 +65,14 @@ double Report(const Context& context, const std::vector<Trial>& trials,
       if (ranks[i][j] > 0 && ranks[i][j] <= 10) ++across_in_ten;
     }
   }
-  fmt::print("{:>10}:", options.exhaustive ? "exhaustive" : NameOf(options.rank));
+  std::string text = fmt::format("| {} |", name);
   for (const auto& [tier, motifs] : precisions) {
     std::vector<double> means;
     means.reserve(motifs.size());
     for (const auto& [motif, own] : motifs) means.push_back(Mean(own));
-    fmt::print(" {} mAP {:.3f},", tier, Mean(means));
+    text += fmt::format(" {:.3f} |", Mean(means));
   }
-  fmt::print(" {} of {} pairs in different objects in the top 10, {:.2f} s\n", across_in_ten,
-             across, Mean(seconds));
-  std::fflush(stdout);
-  return Mean(seconds);
+  return text + fmt::format(" {} of {} | {:.2f} |\n", across_in_ten, across, Mean(seconds));
 }
 
 void Measure(const fs::path& data) {
@@ -86,24 +83,22 @@ void Measure(const fs::path& data) {
     Context writer(scratch.path(), Archive::Access::kWrite, AllCores());
     AddFiles(writer, files, {});
   }
-  for (const char* part : {"index", "db"}) {
-    double bytes = 0;
-    for (const auto& entry : fs::recursive_directory_iterator(scratch / part)) {
-      if (entry.is_regular_file()) bytes += static_cast<double>(entry.file_size());
-    }
-    fmt::print("{}: {:.1f} MiB for each relief\n", part,
-               bytes / 1048576 / static_cast<double>(files.size()));
-  }
+
   const Context context(scratch.path(), Archive::Access::kRead, {});
   const std::vector<Trial> trials = MakeTrials(ReadMotifLabels(data / "reliefs/motifs.csv"));
-  for (const ReliefReranker rank :
-       {ReliefReranker::kPoints, ReliefReranker::kSegments, ReliefReranker::kProduct,
-        ReliefReranker::kBayes, ReliefReranker::kDense}) {
-    Report(context, trials, {.top = 100, .rank = rank});
+  std::string text =
+      TableHead({"ranked by", "core mAP", "hard mAP", "pairs on different objects in the top 10",
+                 "seconds on one thread"});
+  for (const auto& [name, rank] : {std::pair("points alone", ReliefReranker::kPoints),
+                                   {"segments alone", ReliefReranker::kSegments},
+                                   {"their plain product", ReliefReranker::kProduct},
+                                   {"Bayesian fusion", ReliefReranker::kBayes},
+                                   {"the dense comparison alone", ReliefReranker::kDense},
+                                   {"**the whole pipeline**", ReliefReranker::kAll}}) {
+    text += FormatRow(name, context, trials, {.top = 100, .rank = rank});
   }
-  const double indexed = Report(context, trials, {.top = 100});
-  fmt::print("the index is {:.1f} times as fast\n",
-             Report(context, trials, {.top = 100, .exhaustive = true}) / indexed);
+  Publish("reliefs", text + FormatRow("the same, `--exhaustive`", context, trials,
+                                      {.top = 100, .exhaustive = true}));
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <filesystem>
 #include <string_view>
 
 #include "store/disk/folder.h"
 #include "tests/support/client.h"
+#include "tests/support/process.h"
 
 namespace ostraca {
 
@@ -28,7 +27,7 @@ class Served {
 
  private:
   ArchiveFolder folder_;
-  pid_t id_ = 0;
+  Program daemon_;
 };
 
 }  // namespace ostraca

@@ -12,6 +12,7 @@
 #include <set>
 
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "io/writers.h"
 #include "synthetic/subject.h"
 #include "tests/support/reliefs.h"
@@ -87,18 +88,17 @@ struct Tally {
     in_ten += std::ranges::any_of(ranks, [](int rank) { return rank > 0 && rank <= 10; }) ? 1 : 0;
     ++searches;
   }
-  void Print(std::string_view name) const {
+  [[nodiscard]] std::string Row(std::string_view name) const {
     double sum = 0;
     for (const auto& [motif, own] : precisions)
       sum += std::reduce(own.begin(), own.end()) / static_cast<double>(own.size());
-    fmt::print("{:>36}: mAP {:.3f} over {} motifs; a right hit in the top 10 for {} of {}\n", name,
-               sum / static_cast<double>(precisions.size()), precisions.size(), in_ten, searches);
-    std::fflush(stdout);
+    return fmt::format("| {} | {:.3f} | {} of {} |\n", name,
+                       sum / static_cast<double>(precisions.size()), in_ten, searches);
   }
 };
 
 // The two more examples are the first instances on other objects, and are not counted in either.
-void MeasurePrecision(const Context& context, const Motifs& subjects) {
+std::string MeasurePrecision(const Context& context, const Motifs& subjects) {
   Tally dense;
   Tally usual;
   Tally with_one;
@@ -124,13 +124,12 @@ void MeasurePrecision(const Context& context, const Motifs& subjects) {
       with_three.Add(motif, FindRanks(FindSimilar(context, request).hits, query, others));
     }
   }
-  dense.Print("the alignment alone");
-  usual.Print("the whole pipeline");
-  with_one.Print("the remaining ones, from one example");
-  with_three.Print("from three");
+  return dense.Row("the alignment alone") + usual.Row("**the whole pipeline**") +
+         with_one.Row("the instances that remain when two more are set aside, from one example") +
+         with_three.Row("the same from all three");
 }
 
-void MeasureFalseMatches(const Context& context, const Collected& all) {
+std::string MeasureFalseMatches(const Context& context, const Collected& all) {
   std::array<int, 3> verdicts{};
   for (const Motifs* motifs : {&all.subjects, &all.others}) {
     for (const auto& [motif, instances] : *motifs) {
@@ -149,11 +148,14 @@ void MeasureFalseMatches(const Context& context, const Collected& all) {
       }
     }
   }
-  fmt::print("among the objects that have no such label: match {}, uncertain {}, none {}\n",
-             verdicts[0], verdicts[1], verdicts[2]);
+  return fmt::format(
+      "Searches among the objects that lack the motif give {} `match`, {} `uncertain` and {} "
+      "`none`.\n",
+      verdicts[0], verdicts[1], verdicts[2]);
 }
 
-void MeasureTrueMatches(const Context& context, const Motifs& motifs, std::string_view name) {
+std::string MeasureTrueMatches(const Context& context, const Motifs& motifs,
+                               std::string_view name) {
   int matched = 0;
   int searches = 0;
   for (const auto& [motif, instances] : motifs) {
@@ -164,18 +166,20 @@ void MeasureTrueMatches(const Context& context, const Motifs& motifs, std::strin
       ++searches;
     }
   }
-  fmt::print("{}: another instance is a match in {} of {} searches\n", name, matched, searches);
+  if (searches == 0) return "";
+  return fmt::format("{} gets a right `match` in {} of {} searches.\n", name, matched, searches);
 }
 
-void Measure(const Collected& all) {
+void Measure(const std::string& source, const Collected& all) {
   const Scratch scratch;
   ArchiveFolder::Create(scratch.path());
   Context context(scratch.path(), Archive::Access::kWrite, AllCores());
   AddFiles(context, all.files, {.settings = {.kind = StatedKind::kRelief}});
-  MeasurePrecision(context, all.subjects);
-  MeasureFalseMatches(context, all);
-  MeasureTrueMatches(context, all.subjects, "subjects");
-  MeasureTrueMatches(context, all.others, "repeated motifs");
+  Publish(source + "-subjects",
+          TableHead({source + " subjects", "mAP", "a right hit in the top 10"}) +
+              MeasurePrecision(context, all.subjects) + "\n" + MeasureFalseMatches(context, all) +
+              MeasureTrueMatches(context, all.subjects, "A subject") +
+              MeasureTrueMatches(context, all.others, "A repeated motif"));
 }
 
 }  // namespace
@@ -186,10 +190,11 @@ int main(int argc, char** argv) {
   const std::vector<std::string> words(std::next(argv), std::next(argv, argc));
   KeepLibrariesSerial();
   if (!words.empty() && words[0] == "simulated") {
-    Measure(Simulate(words.size() > 1 ? std::stoull(words[1]) : 1));
+    Measure("simulated", Simulate(words.size() > 1 ? std::stoull(words[1]) : 1));
   } else if (words.size() == 2 && words[0] == "real") {
     const fs::path folder = fs::path(words[1]) / "reliefs";
-    Measure({ReadFolderFiles(folder / "meshes"), ByMotif(ReadMotifLabels(folder / "subjects.csv")),
+    Measure("real",
+            {ReadFolderFiles(folder / "meshes"), ByMotif(ReadMotifLabels(folder / "subjects.csv")),
              ByMotif(ReadMotifLabels(folder / "motifs.csv"))});
   } else {
     fmt::print(stderr, "usage: benchmark-subjects simulated [SEED] | real DATA\n");

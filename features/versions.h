@@ -17,12 +17,12 @@ namespace ostraca {
 enum class Artefact { kHeightMap, kCurves, kPattern, kShape };
 
 // Raise a version whenever the code, defaults or stored layout of its artefact change. That
-// artefact and those derived from it are then recomputed, and the others stay in use.
+// artefact and those derived from it are then recomputed, and the others stay in use. The finish
+// network also chooses the decorated side, so it belongs to the height map too.
 inline constexpr int kHeightMapVersion = 7;  // Reading to unrolling; CurveSegmentation's layout.
 inline constexpr int kCurvesVersion = 1;     // The networks' input and post-processing.
 inline constexpr int kPatternVersion = 5;    // The field, its three networks, and the match graph.
-inline constexpr int kShapeVersion =
-    4;  // The pyramid, and the networks of features/surface/descriptor.h.
+inline constexpr int kShapeVersion = 4;      // The pyramid, and its descriptors' networks.
 
 // The version string of a kind's artefacts, such as `5+WEIGHTS,pattern3`. Versions that are still 1
 // are left out.

@@ -5,6 +5,7 @@
 #include <opencv2/core/mat.hpp>
 #include <optional>
 
+#include <numbers>
 #include "base/fields.h"
 
 namespace ostraca {
@@ -71,6 +72,18 @@ struct FreeFormDeformation {
     };
     return pose(at + cv::Point2f(along_row(row) * (1 - down) + along_row(row + 1) * down));
   }
+
+  // The point that this takes to `to`. The deformation is slight, so a fixed-point iteration
+  // converges quickly.
+  [[nodiscard]] cv::Point2f Unwarp(cv::Point2f to) const {
+    const Sim2 back = pose.Inverse();
+    const auto unmirror = [&](cv::Point2f at) {
+      return cv::Point2f(mirror_width_mm ? *mirror_width_mm - at.x : at.x, at.y);
+    };
+    cv::Point2f guess = back(to);
+    for (int step = 0; step < 3; ++step) guess += back(to) - back((*this)(unmirror(guess)));
+    return unmirror(guess);
+  }
 };
 
 // A sherd's pose on a design or on another sherd, as reported to users. The centre of its face lies
@@ -84,5 +97,12 @@ struct Placement {
   bool mirrored = false;
   OSTRACA_FIELDS(x_mm, y_mm, turn_deg, scale, mirrored)
 };
+
+// The transform that takes `centre` to the placement's position. Mirroring comes before it.
+[[nodiscard]] inline Sim2 ToSim2(const Placement& pose, cv::Point2f centre = {}) {
+  return Sim2::FromCorrespondence(centre, cv::Point2d(pose.x_mm, pose.y_mm),
+                                  static_cast<float>(pose.turn_deg * std::numbers::pi / 180),
+                                  static_cast<float>(pose.scale));
+}
 
 }  // namespace ostraca

@@ -146,6 +146,12 @@ DecodedPicture DecodeTiff(ByteView bytes, const DecodeOptions& options) {
       .no_data = ReadNoData(tiff),
       .is_white_zero = depth && photometric == PHOTOMETRIC_MINISWHITE,
       .pages = static_cast<int>(pages.size())};
+  // OpenCV has no unsigned 32-bit samples.
+  if (depth == CV_32S && Field<std::uint16_t>(tiff, TIFFTAG_SAMPLEFORMAT) != SAMPLEFORMAT_INT) {
+    picture.pixels.convertTo(picture.pixels, CV_64F);
+    cv::Mat samples = picture.pixels.reshape(1);
+    cv::add(samples, 0x1p32, samples, samples < 0);
+  }
   if (const auto unit = Field<std::uint16_t>(tiff, TIFFTAG_RESOLUTIONUNIT); unit != RESUNIT_NONE) {
     picture.dots_per_inch = cv::Point2d(Field<float>(tiff, TIFFTAG_XRESOLUTION),
                                         Field<float>(tiff, TIFFTAG_YRESOLUTION)) *

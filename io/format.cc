@@ -156,11 +156,17 @@ void CheckFinished(ByteView bytes) {
   }
 }
 
+std::string GltfFileName(const std::string& uri) {
+  // Some exporters do not escape a percent sign.
+  const std::string name = UnescapeUri(uri);
+  return name.empty() ? uri : name;
+}
+
 std::vector<std::string> SidecarNames(Format format, ByteView bytes) {
   std::vector<std::string> names;
   if (!IsGltf(format)) return names;
   for (const std::string& uri : ExternalUris(format, bytes, "buffers")) {
-    const std::string name = UnescapeUri(uri);
+    const std::string name = GltfFileName(uri);
     const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
     if (path.empty() || path.is_absolute() || *path.begin() == ".." ||
         uri.find("://") != std::string::npos) {
@@ -174,10 +180,7 @@ std::vector<std::string> SidecarNames(Format format, ByteView bytes) {
 
 std::vector<std::string> GltfImageNames(Format format, ByteView bytes) {
   std::vector<std::string> names = ExternalUris(format, bytes, "images");
-  for (std::string& name : names) {
-    // Some exporters do not escape a percent sign.
-    if (!UnescapeUri(name).empty()) name = UnescapeUri(name);
-  }
+  std::ranges::transform(names, names.begin(), GltfFileName);
   return names;
 }
 

@@ -64,4 +64,7 @@ void CheckFinished(ByteView bytes);
 [[nodiscard]] ScanOptions RelevantOptions(const ScanOptions& options, Collection collection,
                                           Format format);
 
+// The name of the file that a URI in a glTF file stands for.
+[[nodiscard]] std::string GltfFileName(const std::string& uri);
+
 }  // namespace ostraca

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/binary_cursor.h"
+#include "io/format.h"
 #include "io/gltf_container.h"
 
 namespace ostraca {
@@ -35,7 +36,7 @@ Bytes LoadBuffer(const nlohmann::json& buffer, ByteView own, const SourceFile& f
   if (!buffer.contains("uri")) return {own.begin(), own.end()};
   const auto& uri = buffer["uri"].get_ref<const std::string&>();
   if (uri.starts_with("data:")) return FromBase64(uri.substr(uri.find(',') + 1));
-  const auto sidecar = std::ranges::find(file.companions, UnescapeUri(uri), &NamedBytes::name);
+  const auto sidecar = std::ranges::find(file.companions, GltfFileName(uri), &NamedBytes::name);
   if (sidecar == file.companions.end())
     Fail(ErrorKind::kBadInput, "needs {:.200} beside it", Printable(uri));
   CheckFinished(sidecar->bytes);

@@ -109,6 +109,23 @@ bool CommentsMayHoldLocation(std::string_view text) {
   return long_numbers >= 2;
 }
 
+// The texts of the members that people may write in, a line for each.
+std::string ListGltfNames(std::string_view text) {
+  std::string names;
+  for (const std::string_view member : {"\"name\"", "\"copyright\""}) {
+    for (std::size_t at = text.find(member); at != std::string_view::npos;
+         at = text.find(member, at + 1)) {
+      const std::size_t first = text.find('"', at + member.size());
+      std::size_t end = first + 1;
+      for (; first != std::string_view::npos && end < text.size() && text[end] != '"'; ++end)
+        end += text[end] == '\\' ? 1 : 0;
+      if (first != std::string_view::npos)
+        names.append("# ").append(text.substr(first + 1, end - first - 1)).append("\n");
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
@@ -122,8 +139,9 @@ bool MayHoldLocation(std::string_view file_name, ByteView bytes) try {
   if (IsImage(format)) return bytes.size() < 8 || TiffHasMetadata(bytes);
   if (IsGltf(format)) {
     return std::ranges::any_of(
-        std::array{"\"extras\"", "\"extensions\"", "\"images\""},
-        [&](const char* member) { return text.find(member) != std::string_view::npos; });
+               std::array{"\"extras\"", "\"extensions\"", "\"images\""},
+               [&](const char* member) { return text.find(member) != std::string_view::npos; }) ||
+           CommentsMayHoldLocation(ListGltfNames(text));
   }
   if (format == Format::kPly)
     return CommentsMayHoldLocation(text.substr(0, text.find("end_header")));
@@ -145,7 +163,7 @@ bool FileMayHoldLocation(std::string_view file_name, const std::filesystem::path
       !IsAmong(ending, {".xyz", ".asc", ".pts", ".txt", ".csv", ".obj", ".off", ".gltf", ".glb"}))
     return MayHoldLocation(file_name, ReadFile(path));
   // Text is tested in runs of whole lines. A glTF file need have none, so its runs overlap.
-  constexpr std::size_t kOverlapBytes = 16;
+  constexpr std::size_t kOverlapBytes = 4096;
   bool may_hold = false;
   std::string run;
   StreamFile(path, [&](ByteView piece) {

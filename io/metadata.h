@@ -12,7 +12,7 @@ namespace ostraca {
 // such, so it errs towards yes. It needs none of the readers' libraries.
 [[nodiscard]] bool MayHoldLocation(std::string_view file_name, ByteView bytes);
 
-// The same of a file on disk. Only a picture is read into memory whole.
+// The same of a file on disk. A large scan is read in pieces, unless it is UTF-16 text.
 [[nodiscard]] bool FileMayHoldLocation(std::string_view file_name,
                                        const std::filesystem::path& path);
 

@@ -73,14 +73,25 @@ Reading ReadWith(const Cells& lines, char separator, const std::optional<std::st
     CollectRows(lines, reading);
     return reading;
   };
-  if (stated) return read(ParseStatedColumns(*stated, lines, separator), true);
+  const std::optional<AxisHeader> header = FindHeader(lines, separator);
+  if (stated) {
+    Reading chosen = read(ParseStatedColumns(*stated, lines, separator), true);
+    // The header's units still hold for its own columns, in whatever order they are chosen.
+    const Columns& columns = chosen.layout.columns;
+    if (header && header->mm_per_unit && std::ranges::is_permutation(columns, header->columns)) {
+      FilePoint& mm_per_unit = chosen.layout.mm_per_unit.emplace();
+      for (std::size_t axis = 0; axis < 3; ++axis)
+        mm_per_unit.at(axis) = header->mm_per_unit->at(static_cast<std::size_t>(
+            std::ranges::find(header->columns, columns.at(axis)) - header->columns.begin()));
+    }
+    return chosen;
+  }
   // Up to two names may come before x.
   Reading best = read(StartingAt(0), false);
   for (std::size_t first = 1; first <= 2; ++first) {
     if (Reading other = read(StartingAt(first), false); other.score > best.score)
       best = std::move(other);
   }
-  const std::optional<AxisHeader> header = FindHeader(lines, separator);
   if (!header) return best;
   best.header = header;
   // A title such as "Points in x y z order" has more words than the rows have cells.

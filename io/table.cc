@@ -234,6 +234,8 @@ std::vector<TableRow> ReadColumns(ByteView bytes, const std::vector<Cells>& colu
     }
     TableRow row{i + 1};
     for (const std::size_t column : header->columns) {
+      if (column < cells.size() && !IsUtf8(cells[column]))
+        Fail(ErrorKind::kBadInput, "row {} is not UTF-8 text; save the table as UTF-8", i + 1);
       row.cells.push_back(column < cells.size() ? NormalText(cells[column]) : "");
     }
     if (!std::ranges::all_of(row.cells, &std::string::empty)) rows.push_back(row);

@@ -10,9 +10,9 @@ SerialSet SelectInScope(const Archive& archive, Kind kind, Artefact artefact, co
     serials = archive.LiveSerials(kind, artefact);
   } else if (scope.only->size() <= kMaxKeysToLookUp) {
     for (const std::uint64_t key : *scope.only) {
-      const Record record = archive.Get(key);
-      if (record.findings.kind == kind && archive.HasValid(record, artefact))
-        serials.Insert(record.serial);
+      const std::optional<Record> record = archive.Find(key);
+      if (record && record->findings.kind == kind && archive.HasValid(*record, artefact))
+        serials.Insert(record->serial);
     }
   } else {
     for (const LiveObject& object : archive.ListLive(kind, artefact)) {
@@ -22,11 +22,6 @@ SerialSet SelectInScope(const Archive& archive, Kind kind, Artefact artefact, co
   if (const std::optional<Record> except = archive.Find(scope.except))
     serials.Erase(except->serial);
   return serials;
-}
-
-std::vector<LiveObject> ListInScope(const Archive& archive, Kind kind, Artefact artefact,
-                                    const Scope& scope) {
-  return archive.FindLive(kind, artefact, SelectInScope(archive, kind, artefact, scope).List());
 }
 
 }  // namespace ostraca

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <set>
-#include <vector>
 
 #include "store/archive.h"
 
@@ -22,9 +21,5 @@ struct Scope {
 // The serials of the objects of a kind that are in scope and have a valid `artefact`.
 [[nodiscard]] SerialSet SelectInScope(const Archive& archive, Kind kind, Artefact artefact,
                                       const Scope& scope);
-
-// Those objects themselves, oldest first. This reads a key for each.
-[[nodiscard]] std::vector<LiveObject> ListInScope(const Archive& archive, Kind kind,
-                                                  Artefact artefact, const Scope& scope);
 
 }  // namespace ostraca

@@ -26,8 +26,4 @@ void DrawText(cv::Mat3b& image, const std::string& text, cv::Point corner, int h
 [[nodiscard]] cv::Mat3b Captioned(const cv::Mat3b& image, const std::vector<std::string>& lines,
                                   std::optional<double> mm_per_px);
 
-// A cumulative match characteristic (CMC): `fractions[i]` of the queries were right by rank i + 1.
-[[nodiscard]] cv::Mat3b PlotCmc(const std::vector<double>& fractions,
-                                const std::vector<std::string>& title);
-
 }  // namespace ostraca

@@ -33,27 +33,14 @@ Panel MakeRidgePanel(const ExtractedObject& object, const cv::Vec3b& ink) {
                      ShapeLayer{TraceContours(object.segmentation.curves, object.findings), ink}}};
 }
 
-// The point that `warp` takes to `to`, by fixed-point iteration, since its deformation is slight.
-cv::Point2f InvertAt(const FreeFormDeformation& warp, const Sim2& inverse_pose, cv::Point2f to) {
-  cv::Point2f from = inverse_pose(to);
-  const auto unmirrored = [&] {
-    return cv::Point2f(warp.mirror_width_mm ? *warp.mirror_width_mm - from.x : from.x, from.y);
-  };
-  for (int round = 0; round < 4; ++round)
-    from += inverse_pose(to) - inverse_pose(warp(unmirrored()));
-  return unmirrored();
-}
-
 // The part of the warped height map that lies within a box.
 HeightMap WarpHeightMap(const HeightMap& map, const FreeFormDeformation& warp,
                         const cv::Rect2d& box) {
-  const Sim2 inverse_pose = warp.pose.Inverse();
   cv::Mat2f sources(cv::Size(box.size() / kHeightMapMmPerPx));
   for (cv::Point at; at.y < sources.rows; ++at.y) {
     for (at.x = 0; at.x < sources.cols; ++at.x)
-      sources(at) =
-          InvertAt(warp, inverse_pose, cv::Point2f(box.tl()) + CentreMm(at)) / kHeightMapMmPerPx -
-          cv::Point2f(0.5F, 0.5F);
+      sources(at) = warp.Unwarp(cv::Point2f(box.tl()) + CentreMm(at)) / kHeightMapMmPerPx -
+                    cv::Point2f(0.5F, 0.5F);
   }
   HeightMap warped;
   cv::remap(NormalizedConvolution(map.height, map.mask, 0.4), warped.height, sources, {},

@@ -35,15 +35,12 @@ Polygons TraceSmoothPolygons(const cv::Mat1b& mask, const auto& transform) {
                        static_cast<float>(kHeightMapMmPerPx) / kUpsampling, transform);
 }
 
-}  // namespace
-
-Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata) {
-  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(at_mm, metadata); });
-}
-
-Polygons TraceContours(const cv::Mat1b& mask, const FreeFormDeformation& warp) {
-  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(warp(at_mm), {}); });
-}
+// A sherd's skeleton pixels, by what they map to in the fixed pattern.
+struct Agreement {
+  cv::Mat1b on_ridge;
+  cv::Mat1b off_ridge;
+  cv::Mat1b unknown;  // Outside the fixed pattern's mask.
+};
 
 Agreement ClassifySkeleton(const CurveSegmentation& sherd, const CurveSegmentation& fixed,
                            const FreeFormDeformation& fixed_from_sherd) {
@@ -62,6 +59,16 @@ Agreement ClassifySkeleton(const CurveSegmentation& sherd, const CurveSegmentati
     }
   }
   return agreement;
+}
+
+}  // namespace
+
+Polygons TraceContours(const cv::Mat1b& mask, const ScanMetadata& metadata) {
+  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(at_mm, metadata); });
+}
+
+Polygons TraceContours(const cv::Mat1b& mask, const FreeFormDeformation& warp) {
+  return TraceSmoothPolygons(mask, [&](cv::Point2f at_mm) { return ToReported(warp(at_mm), {}); });
 }
 
 WarpedOverlay WarpOverlay(const CurveSegmentation& sherd, const ExtractedObject& fixed,

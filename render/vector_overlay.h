@@ -21,21 +21,11 @@ using Polygons = std::vector<std::vector<FlatPoint>>;
 // Of a sherd's mask as it is warped, in the warp's own coordinates.
 [[nodiscard]] Polygons TraceContours(const cv::Mat1b& mask, const FreeFormDeformation& warp);
 
-// A sherd's skeleton pixels, by what they map to in the fixed pattern.
-struct Agreement {
-  cv::Mat1b on_ridge;
-  cv::Mat1b off_ridge;
-  cv::Mat1b unknown;  // Outside the fixed pattern's mask.
-};
-
-[[nodiscard]] Agreement ClassifySkeleton(const CurveSegmentation& sherd,
-                                         const CurveSegmentation& fixed,
-                                         const FreeFormDeformation& fixed_from_sherd);
-
 // A registered sherd, with its deformation, in the coordinates of the fixed pattern.
 struct WarpedOverlay {
   Polygons outline;
-  // See Agreement. These rings run along each line and back, so they are for stroking.
+  // The sherd's skeleton where it lies on a ridge of the fixed pattern, off one, and outside its
+  // mask. These rings run along each line and back, so they are for stroking.
   Polygons agrees;
   Polygons disagrees;
   Polygons unknown;

@@ -1,7 +1,6 @@
 #include "service/assembly.h"
 
 #include <algorithm>
-#include <numbers>
 
 #include "base/parallel.h"
 #include "service/search.h"
@@ -48,12 +47,9 @@ Assembly::Assembly(const Context& context, const SavedReconstruction& saved)
         std::ranges::find(members_, stroke.sherd, [](const Member& it) { return it.record.key; });
     if (member == members_.end() || !member->sherd) continue;
     const cv::Point2f centre = ReportingOrigin(member->record.findings);
-    const auto& [x_mm, y_mm, turn_deg, scale, mirrored] = stroke.pose;
+
     pieces[stroke.piece].PlaceRoughly(
-        *member->sherd,
-        Sim2::FromCorrespondence(centre, cv::Point2d(x_mm, y_mm),
-                                 static_cast<float>(turn_deg * std::numbers::pi / 180),
-                                 static_cast<float>(scale)),
+        *member->sherd, ToSim2(stroke.pose, centre),
         centre + cv::Point2f(cv::Point2d(stroke.anchor_mm[0], stroke.anchor_mm[1])));
   }
   for (auto& [number, piece] : pieces) {

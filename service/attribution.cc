@@ -78,9 +78,7 @@ std::size_t CountOutdated(const Archive& archive) {
   return static_cast<std::size_t>(
       std::ranges::count_if(LoadAllDecisions(archive), [&](const Decision& it) {
         return it.ruling == DecisionStatus::kConfirmed &&
-               (is_outdated(it.first) || is_outdated(it.second)) &&
-               std::ranges::count(ListCurrentDecisions(archive, it.first.key, it.second.key),
-                                  it.number, &Decision::number) > 0;
+               (is_outdated(it.first) || is_outdated(it.second)) && IsCurrent(archive, it);
       }));
 }
 

@@ -11,6 +11,7 @@
 #include "service/columns.h"
 #include "service/lookup.h"
 #include "store/curation/holds.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 namespace {
@@ -61,7 +62,7 @@ void CatalogAppender::Append(std::uint64_t key, std::vector<Cell>& row) const {
 }
 
 std::string CatalogName(Collection collection, const std::string& id) {
-  return collection == Collection::kDesigns || SplitPrefix(id) || id.starts_with("region:")
+  return collection == Collection::kDesigns || SplitPrefix(id) || id.starts_with(kRegionPrefix)
              ? fmt::format("{}:{}", NameOf(collection), id)
              : id;
 }

@@ -25,12 +25,7 @@ constexpr int kViewPx = 800;
 Transform ToFileTransform(const Sim3& pose, const Normalization& from, const Normalization& to) {
   const cv::Matx33d linear = cv::Matx33d(pose.linear) * (from.scale / to.scale);
   const cv::Vec3d shift = cv::Vec3d(to.ToFile(pose.translation).data()) - linear * from.centre;
-  Transform transform{};
-  for (int row = 0; row < 3; ++row)
-    transform.at(static_cast<std::size_t>(row)) = {linear(row, 0), linear(row, 1), linear(row, 2),
-                                                   shift[row]};
-  transform[3][3] = 1;
-  return transform;
+  return ToTransform(linear, shift);
 }
 
 // The front, and then the other sides that show much.

@@ -6,6 +6,7 @@
 #include "geometry/sim3.h"
 #include "service/marked_region.h"
 #include "service/regions.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 namespace {
@@ -57,7 +58,7 @@ void ShowConfirmedPlaces(const Context& context, const SavedRegion& saved,
     if (std::ranges::any_of(query.marked, is_example)) continue;
     const auto hit = std::ranges::find_if(
         hits, [&](const SurfaceCandidate& it) { return is_there(it.found.key, it.support); });
-    const std::string name = "region:" + region.name;
+    const std::string name = kRegionPrefix + region.name;
     const std::optional<Transform>& transform = decisions.back().transform;
     if (hit != hits.end() && !transform) continue;
     const LocalFrame support =

@@ -1,19 +1,10 @@
 #include "service/confirmed_pose.h"
 
-#include <numbers>
-
 #include "matching/pattern/matcher.h"
 #include "service/search.h"
 
 namespace ostraca {
 namespace {
-
-// The transform of a pose, between the two objects' reporting origins. Mirroring comes before it.
-Sim2 ToSim2(const Placement& pose) {
-  return Sim2::FromCorrespondence({}, cv::Point2d(pose.x_mm, pose.y_mm),
-                                  static_cast<float>(pose.turn_deg * std::numbers::pi / 180),
-                                  static_cast<float>(pose.scale));
-}
 
 Placement Invert(const Placement& pose) {
   const cv::Point2f centre = ToSim2(pose).Inverse().translation_mm;

@@ -12,6 +12,7 @@
 #include "service/regions.h"
 #include "service/search.h"
 #include "service/validation.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 namespace {
@@ -25,7 +26,7 @@ struct Endpoint {
   [[nodiscard]] bool IsInSpace() const { return region || record.findings.kind == Kind::kRelief; }
   [[nodiscard]] std::string Version() const { return record.current.original.Fingerprint(); }
   [[nodiscard]] std::string Name() const {
-    return region ? "region:" + region->name : FullName(record);
+    return region ? kRegionPrefix + region->name : FullName(record);
   }
 };
 
@@ -122,9 +123,7 @@ std::optional<DecisionView> MakeView(const Archive& archive, const Decision& dec
   // It is in the frames of the files that were looked at.
   if (!hides_position && !(archive.is_redacted() && shown.needs_review))
     shown.transform = decision.transform;
-  shown.stands =
-      std::ranges::count(ListCurrentDecisions(archive, decision.first.key, decision.second.key),
-                         decision.number, &Decision::number) > 0;
+  shown.stands = IsCurrent(archive, decision);
   return shown;
 }
 

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/png.h"
 #include "io/table.h"
+#include "render/cmc_plot.h"
 #include "render/layout.h"
 #include "service/pattern_pictures.h"
 #include "service/search.h"

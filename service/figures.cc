@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "io/png.h"
+#include "service/lookup.h"
 #include "service/made_with.h"
 
 namespace ostraca {
@@ -50,10 +51,11 @@ std::string DescribeStanding(const std::vector<DecisionView>& decisions, Verdict
 }
 
 std::size_t ChooseHit(const FigureRequest& request, const std::vector<std::string>& ids) {
+  auto found = std::ranges::find(ids, NormalText(request.hit));
+  if (const auto prefixed = SplitPrefix(request.hit); prefixed && found == ids.end())
+    found = std::ranges::find(ids, NormalText(prefixed->id));
   const std::size_t index =
-      request.hit.empty()
-          ? request.rank - 1
-          : static_cast<std::size_t>(std::ranges::find(ids, NormalText(request.hit)) - ids.begin());
+      request.hit.empty() ? request.rank - 1 : static_cast<std::size_t>(found - ids.begin());
   if (index >= ids.size())
     Fail(ErrorKind::kNotFound, "there is no hit {:.100} to make a figure of",
          request.hit.empty() ? std::to_string(request.rank) : request.hit);

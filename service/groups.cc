@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 
+#include <set>
 #include "base/remedy.h"
 #include "query/groups/grouping.h"
 #include "query/groups/partition.h"
@@ -107,9 +108,13 @@ void UpdateGroups(Context& context, ReindexRun& run) {
   Archive& archive = context.archive();
   const GraphCoverage coverage = LoadCoverage(archive);
   const std::vector<StoredGroup> earlier = LoadStoredGroups(archive);
-  std::vector<StoredGroup> groups =
-      GroupSherds(archive, earlier,
-                  run.RedoesAll() ? GraphCoverage() : LoadGroupedCoverage(archive), context.task());
+  const GraphCoverage grouped = run.RedoesAll() ? GraphCoverage() : LoadGroupedCoverage(archive);
+  std::vector<StoredGroup> groups = GroupSherds(archive, earlier, grouped, context.task());
+  // A link is void once the features of either sherd have changed.
+  std::set<std::uint64_t> renewed;
+  for (const LiveObject& sherd :
+       archive.ListLive(Kind::kSherd, Artefact::kPattern, grouped.last_sherd))
+    renewed.insert(sherd.key);
   for (StoredGroup& group : groups) {
     const auto found = std::ranges::lower_bound(earlier, group.number, {}, &StoredGroup::number);
     const StoredGroup before =
@@ -118,7 +123,9 @@ void UpdateGroups(Context& context, ReindexRun& run) {
       (before.sherds.size() < 2 ? run.new_groups : run.grown_groups).push_back(group.number);
     if (group.design != 0) continue;
     const bool is_unchanged =
-        before.design == 0 && std::ranges::is_permutation(group.sherds, before.sherds);
+        before.design == 0 && std::ranges::is_permutation(group.sherds, before.sherds) &&
+        std::ranges::none_of(group.sherds,
+                             [&](std::uint64_t key) { return renewed.contains(key); });
     group.links = is_unchanged ? before.links
                                : ChooseLinks(archive.Snapshot(), group, before.links, run.number);
   }

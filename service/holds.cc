@@ -69,8 +69,9 @@ HoldsResult Release(Context& context, const HoldRequest& request) {
     result.records.push_back(FullName(record));
     if (const auto failure = LoadFailure(archive, record.key))
       result.failed.push_back({record.id, failure->message});
-    UpdateIndexes(archive, record.collection, CompactionMode::kQuick, context.task());
   }
+  for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
+    UpdateIndexes(archive, collection, CompactionMode::kQuick, context.task());
   RedrawReconstructions(context);
   return result;
 }

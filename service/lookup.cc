@@ -95,11 +95,7 @@ std::string FullName(const Record& record) {
 }
 
 void RefuseWithheld(const Archive& archive, const Record& record, const Version& version) {
-  const auto is_withheld = [&](const StoredFile& file) {
-    return !file.optional && IsWithheld(archive, file);
-  };
-  if (is_withheld(version.original.file) ||
-      std::ranges::any_of(version.original.companions, is_withheld)) {
+  if (IsWithheld(archive, version.original)) {
     Fail(ErrorKind::kForbidden, "the original of {} also shows a sherd that is on hold or removed",
          record.id);
   }

@@ -11,7 +11,7 @@
 namespace ostraca {
 namespace {
 
-constexpr std::string_view kPrefix = "region:";
+constexpr std::string_view kPrefix = kRegionPrefix;
 
 ShownRegion MakeView(const SavedRegion& region, const Record& object) {
   const bool needs_review = region.version != object.current.original.Fingerprint();

@@ -106,10 +106,9 @@ ReindexResult RunReindex(Context& context, const ReindexRequest& request) {
   ReindexRun run = BeginRun(archive, request.all);
   for (const Collection collection : {Collection::kDesigns, Collection::kObjects}) {
     RenewForRun(context, collection, is_thorough, run);
-    UpdateIndexes(
-        archive, collection,
-        is_thorough || run.RedoesAll() ? CompactionMode::kThorough : CompactionMode::kNightly,
-        task);
+    using enum CompactionMode;
+    const CompactionMode usual = is_thorough ? kThorough : kNightly;
+    UpdateIndexes(archive, collection, run.RedoesAll() ? kRebuild : usual, task);
   }
   RedrawReconstructions(context);
   MarkMissingSources(

@@ -10,7 +10,7 @@
 namespace ostraca {
 
 struct ReindexRequest {
-  bool all = false;  // Extracts again what is not stale too.
+  bool all = false;  // Extracts, indexes, matches and groups again what is not stale too.
   // Makes it a thorough run, which also tries the files that this version has failed on before,
   // reads the whole index for damage, and looks for every source. The nightly run does not.
   bool retry = true;

@@ -14,6 +14,7 @@
 #include "service/regions.h"
 #include "service/surface_pictures.h"
 #include "service/validation.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 namespace {
@@ -53,11 +54,7 @@ SimilarHit DescribeHit(const SurfaceCandidate& candidate, const QueryRegion& reg
     hit.chance_hits = Rounded(*candidate.e_value);
     hit.verdict = ClassifyEValue(*candidate.e_value);
   }
-  for (int row = 0; row < 3; ++row) {
-    hit.transform.at(static_cast<std::size_t>(row)) = {linear(row, 0), linear(row, 1),
-                                                       linear(row, 2), shift[row]};
-  }
-  hit.transform[3] = {0, 0, 0, 1};
+  hit.transform = ToTransform(linear, shift);
   return hit;
 }
 
@@ -75,7 +72,7 @@ SimilarRequest WithDecisions(const SavedRegion& region, SimilarRequest request,
   std::ranges::sort(decisions, std::greater(), &DecisionView::number);
   std::set<std::string> seen;
   for (const DecisionView& it : decisions) {
-    const std::string& other = it.first == "region:" + region.name ? it.second : it.first;
+    const std::string& other = it.first == kRegionPrefix + region.name ? it.second : it.first;
     const bool is_confirmed = it.ruling == DecisionStatus::kConfirmed;
     // Two regions that are not from one mould may still show one subject.
     if (it.needs_review || !(is_confirmed || it.relation == Relation::kDesign)) continue;
@@ -107,7 +104,8 @@ std::size_t ApplyFilters(const SimilarRequest& request, const Archive& archive, 
   std::size_t unknown = 0;
   for (const Kind kind : {Kind::kRelief, Kind::kSherd}) {
     if (request.only.value_or(kind) != kind) continue;
-    for (const LiveObject& object : ListInScope(archive, kind, Artefact::kShape, scope)) {
+    for (const LiveObject& object : archive.ListLive(kind, Artefact::kShape)) {
+      if (!scope.Contains(object.key)) continue;
       if (by_size) {
         const std::optional<double> mm = KnownMmPerUnit(archive.Get(object.key).findings);
         unknown += mm ? 0 : 1;

@@ -111,7 +111,7 @@ class Archive {
     return AgreeOn(artefact, record.stamp, Stamp(record.findings.kind));
   }
 
-  // The last key or serial issued. Each new record, extraction or saved region takes the next.
+  // The last key or serial issued. Each new record, set of features or saved region takes the next.
   [[nodiscard]] std::uint64_t Counter() const;
   // A token that changes with each hold or removal, which invalidates the answers made before it.
   [[nodiscard]] std::string VisibilityEpoch() const;
@@ -151,8 +151,12 @@ class Archive {
   // Removes the records and commits `edits` atomically. Returns the files that were deleted because
   // no other record names them. This is the first step of a purge; see curation/removal.h.
   std::vector<StoredFile> Remove(const std::vector<Record>& records, WriteBatch edits = {});
+  // Deletes the originals that a commit marked and no record names, and returns their SHA-256s.
+  // Hold the write lock.
+  std::set<std::string> DeleteMarkedOriginals();
 
   [[nodiscard]] const ArchiveFolder& folder() const { return folder_; }
+  [[nodiscard]] const FileStore& originals() const { return originals_; }
   [[nodiscard]] std::filesystem::path PathOf(const StoredFile& file) const;
 
   // Throws if the archive cannot be written to just now, as on a full disk.
@@ -164,7 +168,7 @@ class Archive {
   // For the other parts of store/ alone. The layers above it write through a Transaction.
   [[nodiscard]] const Database& database() const { return database_; }
   [[nodiscard]] Database& database() { return database_; }
-  [[nodiscard]] const FileStore& originals() const { return originals_; }
+
   [[nodiscard]] SegmentCache& segment_cache() const { return shared_->segment_cache; }
   // Each of these is done by one thread at a time.
   [[nodiscard]] FairSemaphore& indexing() const { return shared_->indexing; }
@@ -195,8 +199,6 @@ class Archive {
   [[nodiscard]] std::vector<std::string> ListStamps(Kind kind) const;
   // The prefixes of the `searchable/` keys of those stamps under which `artefact` is valid.
   [[nodiscard]] std::vector<std::string> ListLivePrefixes(Kind kind, Artefact artefact) const;
-  // Deletes the originals that a removal marked, which may have been before a crash.
-  std::set<std::string> DeleteMarkedOriginals();
 
   ArchiveFolder folder_;
   std::shared_ptr<Shared> shared_;

@@ -30,7 +30,7 @@ class FeatureStore {
   // Loads every piece, in order to store them again.
   [[nodiscard]] SurfaceFeatures LoadSurfaceFeatures(std::uint64_t serial) const;
 
-  // Whether exactly these are stored.
+  // Whether each piece of these is stored, byte for byte.
   [[nodiscard]] bool Holds(const Features& features, std::uint64_t serial) const;
 
   // These append to `edits`, and commit nothing.

@@ -11,9 +11,10 @@ namespace ostraca {
 namespace {
 
 constexpr std::uint64_t kSerialsInPage = 8192;
+constexpr const char* kLive = "live/";
 
 std::string PagesOf(const std::string& prefix) {
-  return "live/" + prefix.substr(keys::kSearchable.size());
+  return kLive + prefix.substr(keys::kSearchable.size());
 }
 
 bool HasPages(const Database& database, const std::string& prefix) {
@@ -63,6 +64,13 @@ void UpdateLiveBits(const Database& database, WriteBatch& edits) {
     bits.erase(bits.find_last_not_of('\0') + 1);
     edits.push_back(bits.empty() ? keys::Erase(key) : keys::Put(key, std::move(bits)));
   }
+}
+
+void EraseLiveBits(Database& database) {
+  WriteBatch edits;
+  for (const std::string& key : database.Keys(ColumnFamily::kRecords, kLive))
+    edits.push_back(keys::Erase(key));
+  database.Commit(edits);
 }
 
 }  // namespace ostraca

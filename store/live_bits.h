@@ -17,4 +17,8 @@ void LoadLiveBits(const Database& database, const std::string& prefix, SerialSet
 // committed.
 void UpdateLiveBits(const Database& database, WriteBatch& edits);
 
+// Repairs any damage to it, since the next change to a stamp writes its pages anew. Hold the write
+// lock.
+void EraseLiveBits(Database& database);
+
 }  // namespace ostraca

@@ -71,7 +71,7 @@ struct Record {
   std::vector<Version> earlier;  // Oldest first.
   bool held = false;             // On hold: hidden from everyone, and without features.
 
-  // Derived from `current`. Each extraction has a new serial number, which names its features.
+  // Derived from `current`. The serial names its features, and changes whenever they do.
   std::uint64_t serial = 0;
   std::string stamp;
   ScanMetadata findings;

@@ -45,4 +45,11 @@ void SerialSet::EraseThrough(std::uint64_t last) {
   for (std::uint64_t bit = 0; bit <= last % 8; ++bit) Erase(last - bit);
 }
 
+void SerialSet::KeepOnly(const SerialSet& others) {
+  bytes_.resize(std::min(bytes_.size(), others.bytes_.size()));
+  size_ = 0;
+  for (std::size_t i = 0; i < bytes_.size(); ++i)
+    size_ += static_cast<std::size_t>(std::popcount(bytes_[i] &= others.bytes_[i]));
+}
+
 }  // namespace ostraca

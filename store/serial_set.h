@@ -25,6 +25,7 @@ class SerialSet {
   void InsertBits(std::uint64_t first, std::span<const std::uint8_t> bits);
   void Erase(std::uint64_t serial);
   void EraseThrough(std::uint64_t last);
+  void KeepOnly(const SerialSet& others);
 
  private:
   std::vector<std::uint8_t> bytes_;

@@ -2,8 +2,8 @@ set(OSTRACA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real scans and drawings; the tests in tests/real are skipped without them")
 
 add_library(ostraca_test_support STATIC support/awkward.cc support/casts.cc support/client.cc
-            support/mosaics.cc support/museum.cc support/reliefs.cc support/scratch.cc
-            support/surfaces.cc)
+            support/mosaics.cc support/museum.cc support/process.cc support/reliefs.cc
+            support/scratch.cc support/surfaces.cc)
 target_link_libraries(ostraca_test_support PUBLIC ostraca_service ostraca_synthetic)
 
 file(GLOB_RECURSE suites RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cc)

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "benchmarks/command.h"
 #include "benchmarks/scale/graph.h"
 #include "io/png.h"
 #include "io/writers.h"
@@ -158,21 +159,6 @@ NamedBytes MakeDesignFile(std::size_t number) {
 NamedBytes MakeSherdFile(std::size_t number) {
   const SimulatedDesign design = SimulateDesign(kFirstSeed + number / kSherdsOfDesign);
   return {SherdId(number) + ".ply", EncodePly(SimulateSherd(design, kFirstSeed + number).surface)};
-}
-
-void CloneArchive(const fs::path& from, const fs::path& to) {
-  fs::create_directories(to);
-  for (const fs::path& path : fs::recursive_directory_iterator(from)) {
-    const fs::path below = path.lexically_relative(from);
-    const bool is_constant =
-        path.extension() == ".sst" || *below.begin() == "originals" || *below.begin() == "index";
-    if (fs::is_directory(path)) {
-      fs::create_directory(to / below);
-    } else {
-      fs::copy(path, to / below,
-               is_constant ? fs::copy_options::create_hard_links : fs::copy_options::none);
-    }
-  }
 }
 
 Collections MakeCollections(const fs::path& folder, const Sizes& sizes) {

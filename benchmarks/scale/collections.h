@@ -53,7 +53,4 @@ struct Collections {
 [[nodiscard]] NamedBytes MakeDesignFile(std::size_t number);
 [[nodiscard]] NamedBytes MakeSherdFile(std::size_t number);
 
-// Copies an archive, with hard links for the files that never change.
-void CloneArchive(const std::filesystem::path& from, const std::filesystem::path& to);
-
 }  // namespace ostraca

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <functional>
 
+#include <sstream>
 #include "base/statistics.h"
 #include "benchmarks/command.h"
+#include "benchmarks/page.h"
 #include "benchmarks/scale/measures.h"
 #include "benchmarks/served.h"
 #include "tests/support/scratch.h"
@@ -19,7 +21,7 @@ struct Task {
   Words command;  // Empty if only the workbench does it.
   std::string target;
   Json body;  // Null for GET.
-              // A JSON pointer into the answer of a search, and whether the text there is right.
+  // A JSON pointer into the answer of a search, and whether the text there is right.
   std::string pointer;
   std::function<bool(const std::string&)> is_right;
 };
@@ -55,7 +57,6 @@ std::vector<Task> ListTasks(const Sizes& sizes) {
            about(sherd),
            "/hits/0/object",
            carries_design},
-
           {"`groups`", {"groups"}, "/api/groups"},
           {"`proposals`", {"proposals"}, "/api/proposals"},
           {"`table`", {"table", "--by", "site"}, "/api/table?by=site"},
@@ -86,11 +87,11 @@ void Measure(const fs::path& archive, const Sizes& sizes, const std::vector<Task
   std::string catalogue = "id,site\n";
   for (std::size_t i = 0; i < sizes.sherds / 10; ++i)
     catalogue += fmt::format("{},site {}\n", SherdId(i), i % 7);
-  RunCommand(OwnProgram(), copy,
+  RunCommand(BuiltProgram(), copy,
              {"catalog", "import", scratch.Write("catalogue.csv", AsBytes(catalogue))});
   for (std::size_t i = 0; const Task& task : tasks) {
     const auto run = [&] {
-      const auto [seconds, answer] = RunCommand(OwnProgram(), copy, task.command);
+      const auto [seconds, answer] = RunCommand(BuiltProgram(), copy, task.command);
       if (!task.pointer.empty()) Check(task, answer);
       return seconds;
     };
@@ -128,6 +129,32 @@ std::string Interfaces(const Collections& made) {
       "| ms | command, {0} sherds | HTTP, {0} | command, {1} | HTTP, {1} "
       "|\n|---|---|---|---|---|\n{2}\n",
       made.sizes.sherds / 10, made.sizes.Most(), fmt::join(rows, "\n"));
+}
+
+std::string Workbench(const Collections& made) {
+  const fs::path copy = made.large.parent_path() / "copy";
+  fs::remove_all(copy);
+  CloneArchive(made.large, copy);
+  Finished browser;
+  {
+    const Served served(copy);
+    browser = Program(OSTRACA_WEB, {"run", "--silent", "benchmark"},
+                      {SearchPath(), "OSTRACA_BUILD=" + BuiltProgram().parent_path().string(),
+                       fmt::format("OSTRACA_ADDRESS=http://127.0.0.1:{}", served.client.port),
+                       "OSTRACA_SHERD=" + SherdId(made.sizes.Unseen() * kSherdsOfDesign),
+                       "OSTRACA_DESIGN=" + DesignId(made.sizes.Unseen())},
+                      {"npm"})
+                  .Wait();
+  }
+  fs::remove_all(copy);
+  if (browser.status != 0) Fail(ErrorKind::kInternal, "{}{}", browser.out, browser.err);
+  std::string text =
+      TableHead({fmt::format("in Chromium, among {} sherds", made.sizes.Most()), "ms"});
+  std::istringstream lines(browser.out);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("| ")) text += line + "\n";
+  }
+  return text;
 }
 
 }  // namespace ostraca

@@ -1,6 +1,6 @@
 // benchmark-scale FOLDER: makes seeded collections there, measures searching and adding at their
-// sizes, and prints the tables of docs/performance.md or writes them into it. FOLDER/figures.txt
-// gets the main results as lines of a name and a number.
+// sizes, and publishes the tables (see page.h). FOLDER/figures.txt gets
+// the main results as lines of a name and a number.
 
 #include <fmt/format.h>
 
@@ -11,6 +11,7 @@
 
 #include "base/files.h"
 #include "base/parallel.h"
+#include "benchmarks/page.h"
 #include "benchmarks/scale/measures.h"
 #include "io/png.h"
 #include "render/layout.h"
@@ -71,22 +72,12 @@ cv::Mat3b DrawPlot(const std::vector<Growth>& growths) {
       std::nullopt);
 }
 
-// Puts the text between `<!-- name -->` and the next comment.
-void Replace(const fs::path& page, const std::string& name, const std::string& text) {
-  std::string all(AsText(ReadFile(page)));
-  const std::string mark = fmt::format("<!-- {} -->\n", name);
-  const std::size_t first = all.find(mark);
-  if (first == std::string::npos) Fail(ErrorKind::kUsage, "{} lacks {}", page.string(), mark);
-  const std::size_t start = first + mark.size();
-  WriteFile(page, AsBytes(all.replace(start, all.find("<!--", start) - start, "\n" + text + "\n")));
-}
-
 int Main(int argc, char** argv) {
   CLI::App app("Measures Ostraca at the size of a museum. Run it again to carry on.");
   fs::path folder;
   Sizes sizes;
   std::optional<fs::path> data;
-  std::optional<fs::path> docs;
+
   std::optional<fs::path> earlier;
   std::vector<std::string> only;
   app.add_option("FOLDER", folder, "Where the collections are kept")->required();
@@ -99,18 +90,16 @@ int Main(int argc, char** argv) {
   app.add_option("--reliefs", sizes.reliefs)->capture_default_str()->check(CLI::Range(2, 10'000));
   app.add_option("--data", data, "The real sherds and designs");
   app.add_option("--against", earlier, "The program of an earlier release")->needs("--data");
-  app.add_option("--docs", docs, "The folder whose performance.md gets the tables and the plot");
+
   app.add_option("--only", only)
-      ->check(CLI::IsMember({"sweep", "release", "growth", "stages", "interfaces", "costs"}));
+      ->check(CLI::IsMember(
+          {"sweep", "release", "growth", "stages", "interfaces", "workbench", "costs"}));
   CLI11_PARSE(app, argc, argv);
 
   KeepLibrariesSerial();
   const auto measure = [&](const std::string& name, const auto& part) {
     if (!only.empty() && std::ranges::count(only, name) == 0) return;
-    const std::string text = part();
-    fmt::print("{}\n", text);
-    std::ignore = std::fflush(stdout);
-    if (docs) Replace(*docs / "performance.md", name, text);
+    Publish(name, part());
   };
   Figures figures;
   std::optional<Collections> made;
@@ -126,11 +115,13 @@ int Main(int argc, char** argv) {
       figures[fmt::format("design_right_among_{}", growths[0].sizes[i])] = growths[0].right[i];
       figures[fmt::format("file_right_among_{}", growths[1].sizes[i])] = growths[1].right[i];
     }
-    WriteFile(docs.value_or(folder) / "growth.png", EncodePng(DrawPlot(growths)));
+    WriteFile(FiguresPage().value_or(folder / "").replace_filename("growth.png"),
+              EncodePng(DrawPlot(growths)));
     return FormatTable(growths);
   });
   measure("stages", [&] { return Stages(collections()); });
   measure("interfaces", [&] { return Interfaces(collections()); });
+  measure("workbench", [&] { return Workbench(collections()); });
   measure("costs", [&] { return Costs(collections(), figures); });
   std::string lines;
   for (const auto& [name, value] : figures) lines += fmt::format("{} {}\n", name, value);

@@ -31,6 +31,8 @@ struct Growth {
 // The time of each everyday operation, as a command and over HTTP, on the least and the most
 // sherds.
 [[nodiscard]] std::string Interfaces(const Collections& made);
+// The same for the main views in a browser.
+[[nodiscard]] std::string Workbench(const Collections& made);
 // Where the time of searches goes.
 [[nodiscard]] std::string Stages(const Collections& made);
 [[nodiscard]] std::vector<Growth> Growths(const Collections& made);

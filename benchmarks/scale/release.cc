@@ -28,7 +28,7 @@ struct Row {
 // An archive for each of the two programs.
 class Contest {
  public:
-  explicit Contest(const fs::path& earlier) : programs_{earlier, OwnProgram()} {
+  explicit Contest(const fs::path& earlier) : programs_{earlier, BuiltProgram()} {
     for (std::size_t i = 0; i < 2; ++i)
       RunCommand(programs_.at(i), ArchiveOf(i), {"init", ArchiveOf(i)});
   }
@@ -82,15 +82,15 @@ double CountFiles(const fs::path& folder) {
 double ShareLeft(const Words& add) {
   const Scratch scratch;
   const auto seconds = [&](const char* archive, const Words& more) {
-    RunCommand(OwnProgram(), scratch / archive, {"init", scratch / archive});
+    RunCommand(BuiltProgram(), scratch / archive, {"init", scratch / archive});
     Words words = add;
     words.insert(words.end(), more.begin(), more.end());
-    return RunCommand(OwnProgram(), scratch / archive, words).seconds;
+    return RunCommand(BuiltProgram(), scratch / archive, words).seconds;
   };
   Words extract = add;
   extract[0] = "extract";
   extract.insert(extract.end(), {"--out", scratch / "packs"});
-  RunCommand(OwnProgram(), scratch.path(), extract);
+  RunCommand(BuiltProgram(), scratch.path(), extract);
   const double plain = seconds("plain", {});
   return seconds("packed", {"--extracted", scratch / "packs"}) / plain;
 }

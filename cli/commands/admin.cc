@@ -256,7 +256,7 @@ void DeclareReindex(Command program) {
   Command command =
       program.AddCommand("reindex", "Renew stale features, mend the index, and propose matches");
   auto& request = command.Make<ReindexRequest>();
-  command.Flag("--all", request.all, "Extract everything again");
+  command.Flag("--all", request.all, "Extract, index, match and group everything again");
   command.OnRun([&](const Invocation& run) {
     const ReindexResult report = run.Connect().Call(kReindex, request);
     Print(report, run.style);

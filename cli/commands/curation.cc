@@ -37,10 +37,7 @@ void DeclareDecide(Command command, DecisionStatus ruling) {
     command.OnValue("--pose", "X,Y,TURN[,SCALE]", take, "As in a hit (default: the best fit)");
     command.Flag("--mirror", mirrored, "That pose is mirrored").Needs("--pose");
   }
-  if (ruling == DecisionStatus::kConfirmed) {
-    const auto reject = [&] { request.ruling = DecisionStatus::kRejected; };
-    command.OnFlag("--reject", reject, "The same as `reject`");
-  }
+
   command.OnRun([&](const Invocation& run) {
     DefaultToUserName(request.by);
     if (request.pose) request.pose->mirrored = mirrored;

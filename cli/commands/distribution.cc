@@ -81,7 +81,9 @@ void DeclareTable(Command command) {
   command.Flag("--sherds", lists_sherds,
                "Write CSV with a row for each sherd, and its catalogue fields");
   command.OnRun([&](const Invocation& run) {
-    if (run.style == Style::kJson || (run.style == Style::kTable && !lists_sherds))
+    if (run.style == Style::kJson && lists_sherds)
+      Fail(ErrorKind::kUsage, "--sherds writes CSV, so it cannot go with --json");
+    if (run.style != Style::kCsv && !lists_sherds)
       return Print(run.Connect().Call(kDesignTable, request), run.style);
     EmitCsvFile(AsText(
         run.Connect().Call(lists_sherds ? kExportTableSherds : kExportTable, request).bytes));

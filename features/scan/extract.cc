@@ -104,8 +104,9 @@ Objects ExtractPage(const Image& image, const ExtractRequest& request) {
   if (options.length_mm) {
     options.mm_per_px = ScaleForLength(
         request, *options.length_mm, std::max(image.grey.rows, image.grey.cols), [&](double scale) {
-          return BackProject(
-              image, {.kind = options.kind, .mm_per_px = scale, .polarity = options.polarity});
+          ScanOptions tried = options;
+          tried.mm_per_px = scale;
+          return BackProject(image, tried);
         });
   }
   return ExtractObjects(BackProject(image, options), request);
@@ -123,7 +124,7 @@ void NumberPage(int page, const Image& image, Objects& objects) {
   }
 }
 
-// Pages that are blank or hold text are left out, with a warning.
+// Pages that cannot be used are left out, with a warning.
 Objects ExtractAllPages(const Image& first, const ExtractRequest& request) {
   constexpr int kMaxPages = 200;
   if (first.pages > kMaxPages)
@@ -143,11 +144,15 @@ Objects ExtractAllPages(const Image& first, const ExtractRequest& request) {
       left_out.push_back(page);
     }
   }
-  if (all.empty()) throw Error(errors.front());
   if (!errors.empty()) {
-    all.front().findings.warnings.push_back(fmt::format("left out page {} of its file; page {} {}",
-                                                        fmt::join(left_out, ", "), left_out.front(),
-                                                        SplitRemedy(errors.front().what()).cause));
+    // A fault that the user can mend says more than a page of text does.
+    auto told = std::ranges::find(errors, ErrorKind::kBadInput, &Error::kind);
+    if (told == errors.end()) told = errors.begin();
+    if (all.empty()) throw Error(*told);
+    all.front().findings.warnings.push_back(
+        fmt::format("left out page {} of its file; page {} {}", fmt::join(left_out, ", "),
+                    left_out.at(static_cast<std::size_t>(told - errors.begin())),
+                    SplitRemedy(told->what()).cause));
   }
   return all;
 }

@@ -70,6 +70,26 @@ TrayPlace ToTrayPlace(const Scan& scan, const Tray& tray, std::size_t index) {
   return place;
 }
 
+// The heights of a depth image depend on its settings, so its floor may have moved since the place
+// was found. The outline follows it along the line of sight.
+TrayPlace FollowFloor(const Scan& scan, const Points& points, const TrayPlace& place) {
+  constexpr float kToleranceMm = 0.05F;
+  if (!scan.is_depth_image || !place.on_floor || points.cloud.size() < kMinPoints) return place;
+  const std::optional<Tray> tray = FindTray(points.cloud, points.spacing_mm, false);
+  if (!tray || !tray->has_floor) return place;
+  TrayPlace moved = place;
+  moved.normal = ToArray(tray->frame.z);
+  bool has_moved = false;
+  for (FilePoint& corner : moved.outline) {
+    cv::Vec3f at = scan.normalization.ToCloud(corner);
+    const float above_mm = tray->frame.ToLocal(at)[2];
+    has_moved = has_moved || std::abs(above_mm) > kToleranceMm;
+    at[2] -= above_mm / tray->frame.z[2];
+    corner[2] = scan.normalization.ToFile(at)[2];
+  }
+  return has_moved ? moved : place;
+}
+
 PointCloud CropToPlace(const Scan& scan, const PointCloud& cloud, const TrayPlace& place) {
   const Frame frame =
       Frame::Facing(scan.normalization.ToCloud(place.outline.at(0)), ToVector(place.normal));
@@ -305,11 +325,12 @@ FoundObject MakeRelief(const Scan& scan, const ScanOptions& options) {
 
 FoundObject FindAtPlace(const Scan& scan, const ScanOptions& options,
                         const std::optional<TrayPlace>& place) {
-  Subject subject{scan, options, place};
-  if (place || options.kind != StatedKind::kRelief) subject.points = SamplePoints(scan);
-  if (place && subject.points)
-    subject.points->cloud = CropToPlace(scan, subject.points->cloud, *place);
-  return MakeObject(subject);
+  std::optional<Points> points;
+  if (place || options.kind != StatedKind::kRelief) points = SamplePoints(scan);
+  if (!place || !points) return MakeObject({scan, options, place, std::move(points)});
+  const TrayPlace now = FollowFloor(scan, *points, *place);
+  points->cloud = CropToPlace(scan, points->cloud, now);
+  return MakeObject({scan, options, now, std::move(points)});
 }
 
 std::vector<FoundObject> SplitScan(const Scan& scan, const ScanOptions& options) {
@@ -329,7 +350,8 @@ std::vector<FoundObject> SplitScan(const Scan& scan, const ScanOptions& options)
 double MeasureObjectMm(const Scan& scan, const std::optional<TrayPlace>& place) {
   const std::optional<Points> points = SamplePoints(scan);
   if (!points || points->cloud.size() < kMinPoints) return scan.LengthMm();
-  if (place) return MeasureDiameter(CropToPlace(scan, points->cloud, *place));
+  if (place)
+    return MeasureDiameter(CropToPlace(scan, points->cloud, FollowFloor(scan, *points, *place)));
   const std::vector<Piece> pieces = FindPieces(scan, points);
   if (pieces.size() > 1) {
     Fail(ErrorKind::kBadInput,

@@ -29,8 +29,8 @@ struct Resampled {
 
 // Resamples a mesh or cloud as evenly spaced surfels without outliers, at the level that suits its
 // resolution but no finer than `finest`. A cloud's normals are estimated and oriented as by Hoppe
-// et al. (1992).  Throws kBadInput
-// if the points make no surface.
+// et al. (1992). They are then turned to face `side`, unless that is kAuto. Throws kBadInput if the
+// points make no surface.
 [[nodiscard]] Resampled Resample(const RawSurface& surface, int finest, const Side& side);
 
 }  // namespace ostraca

@@ -61,7 +61,7 @@ std::vector<Segment> AnalyzeSurfels(Surfels& surfels, int level);
 // A segment's keypoint: its centre and normal, with the root of its area as the radius.
 [[nodiscard]] LocalFrame SegmentSupport(const Segment& segment);
 
-// See Resample for `facing`, and for what it throws.
+// See Resample for `side`, and for what it throws.
 [[nodiscard]] SurfaceFeatures ExtractSurfaceFeatures(const RawSurface& surface,
                                                      const Budget& budget, const Side& side = {});
 

@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include <map>
 #include "features/segmentation/skeleton.h"
 #include "geometry/image_filters.h"
 #include "matching/mosaic/blend.h"
@@ -28,6 +29,7 @@ MosaicMaps MapMosaic(std::span<const Stroke> strokes, cv::Size size) {
       {cv::Mat1f(size, 0), cv::Mat1b(blend.weight > kMinWeight)}, {}, cv::Mat1b(size, 0)};
   maps.ridges =
       AreaOpen(cv::Mat1b((Blur(blend.ridges.height, 1) > 0.02) & maps.relief.mask), kMinRidgePx);
+  std::map<const MosaicSherd*, std::vector<const Stroke*>> strokes_of;
   for (const Stroke& stroke : strokes) {
     const cv::Rect shared = stroke.box & blend.box;
     if (shared.empty()) continue;
@@ -38,7 +40,15 @@ MosaicMaps MapMosaic(std::span<const Stroke> strokes, cv::Size size) {
               stroke.source(shared - stroke.box.tl()), cv::noArray(), cv::INTER_LINEAR);
     const cv::Mat1f weight = stroke.weight(shared - stroke.box.tl());
     maps.relief.height(shared) += placed.mul(weight);
-    cv::add(maps.support(shared), 1, maps.support(shared), weight > kMinWeight);
+    // A sherd counts once, however many of its strokes show a place.
+    cv::Mat1b shown(weight > kMinWeight);
+    for (const Stroke* earlier : strokes_of[stroke.sherd]) {
+      const cv::Rect both = shared & earlier->box;
+      if (!both.empty())
+        shown(both - shared.tl()).setTo(0, earlier->weight(both - earlier->box.tl()) > kMinWeight);
+    }
+    strokes_of[stroke.sherd].push_back(&stroke);
+    cv::add(maps.support(shared), 1, maps.support(shared), shown);
   }
   maps.relief.height /= cv::Mat1f(cv::max(blend.weight, kMinWeight));
   maps.support.setTo(1, maps.relief.mask & (maps.support == 0));

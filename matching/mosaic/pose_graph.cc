@@ -90,9 +90,9 @@ std::vector<Overlap> FindOverlaps(std::span<const Stroke> strokes, const Stroke&
 
 std::vector<TiePoint> Tie(const Stroke& a, const Stroke& b, const Overlap& overlap) {
   constexpr int kStepMm = 5;
-  const cv::Point2f anchor_mm = Unwarp(a.warp, overlap.centre_mm);
+  const cv::Point2f anchor_mm = a.warp.Unwarp(overlap.centre_mm);
   const Sim2 b_from_a =
-      Linearize([&](cv::Point2f at) { return Unwarp(b.warp, a.warp(at)); }, anchor_mm);
+      Linearize([&](cv::Point2f at) { return b.warp.Unwarp(a.warp(at)); }, anchor_mm);
   const PhaseField& fixed = b.sherd->pattern.field;
   const FreeFormDeformation warp =
       RefineDeformation(a.sherd->moving, fixed, {b_from_a, anchor_mm}).warp;

@@ -20,7 +20,7 @@ struct Fit {
   const MosaicSherd* fixed = nullptr;  // If it is to a sherd rather than to a mosaic.
 };
 
-// Best first, without those that cannot be aligned.
+// Best first. Those that cannot be aligned come last.
 std::vector<Fit> FitAll(std::vector<Fit> fits, const Pattern* target, const TaskContext& task) {
   ParallelFor({.threads = task.threads, .is_cancelled = task.is_cancelled}, "", fits.size(),
               [&](std::size_t i) {

@@ -29,14 +29,6 @@ MosaicSherd::MosaicSherd(Pattern features, const CurveSegmentation& segmentation
 
 double Stroke::InlierAreaMm2() const { return inliers.empty() ? 0 : cv::countNonZero(inliers); }
 
-cv::Point2f Unwarp(const FreeFormDeformation& warp, cv::Point2f at) {
-  // The deformation is small, so a fixed-point iteration converges quickly.
-  const Sim2 back = warp.pose.Inverse();
-  cv::Point2f guess = back(at);
-  for (int step = 0; step < 3; ++step) guess += back(at) - back(warp(guess));
-  return guess;
-}
-
 FreeFormDeformation Shifted(FreeFormDeformation warp, cv::Point2f by_mm) {
   warp.pose.translation_mm += by_mm;
   return warp;
@@ -58,7 +50,7 @@ void Project(Stroke& stroke) {
     for (node.x = 0; node.x < nodes.cols; ++node.x) {
       const cv::Point2f at_mm =
           (cv::Point2f(first + node) + cv::Point2f(0.5F, 0.5F)) * (kPxPerNode / kPxPerMm);
-      nodes(node) = Unwarp(stroke.warp, at_mm) * kPxPerMm - cv::Point2f(0.5F, 0.5F);
+      nodes(node) = stroke.warp.Unwarp(at_mm) * kPxPerMm - cv::Point2f(0.5F, 0.5F);
     }
   }
   stroke.box = {first * kPxPerNode, nodes.size() * kPxPerNode};

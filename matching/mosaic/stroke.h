@@ -46,9 +46,6 @@ struct Stroke {
 // Brings the last four members up to date with the warp and the membership.
 void Project(Stroke& stroke);
 
-// The point that `warp`, which must not mirror, takes to `at`.
-[[nodiscard]] cv::Point2f Unwarp(const FreeFormDeformation& warp, cv::Point2f at);
-
 // The similarity that is closest to `map` around a point.
 [[nodiscard]] Sim2 Linearize(const auto& map, cv::Point2f at) {
   constexpr float kReachMm = 6;

@@ -24,7 +24,8 @@ struct DeformationResult {
 // rotation. The unknowns are the x and y displacements of its nodes, in row-major order.
 [[nodiscard]] BandMatrix RegularizationMatrix(cv::Size nodes);
 
-// As in RefineSimilarity, the support grows from the anchor, by a factor at each step.
+// As in RefineSimilarity, the support grows from the anchor, by a factor at each step. The
+// defaults are the careful schedule, for fits that decide alone: in mosaics, and between drawings.
 struct DeformationSchedule {
   float first_radius_mm = 16;
   float growth = 1.3F;

@@ -25,6 +25,7 @@ struct RegistrationOptions {
   RefinementCounts second{12, 1};
   // A pose is deformed only if its coarse score is at least this share of the best.
   float min_score_share = 0.75F;
+  // The quick schedule, which ranks pairs as well as the careful one.
   DeformationSchedule schedule{20, 1.4F, 1};
   // Smaller overlaps match almost anything by chance.
   float min_overlap_mm2 = 60;

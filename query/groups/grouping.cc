@@ -14,6 +14,9 @@
 namespace ostraca {
 namespace {
 
+// A sherd whose best design is below this is not weighed for that design's group.
+constexpr float kMinDesignLogOdds = -4;
+
 struct Link {
   double log_odds;
   std::uint64_t a;
@@ -35,7 +38,7 @@ class Grouper {
       ++designs_;
       if (grouped.Covers(Kind::kDesign, design.serial)) continue;
       for (const Edge& edge : LoadEdges(archive, design.serial)) {
-        if (edge.match.log_odds > -2 && serials_.contains(edge.other.key))
+        if (edge.match.log_odds >= kMinDesignLogOdds && serials_.contains(edge.other.key))
           claimed_.insert(edge.other.key);
       }
     }
@@ -88,7 +91,7 @@ class Grouper {
     for (const Edge& edge : LoadEdges(snapshot, serials_.at(key))) {
       if (edge.is_design) hits.push_back(MakeHit(edge.other, edge.match));
     }
-    if (hits.empty() || hits.front().match.log_odds < -4) return {};
+    if (hits.empty() || hits.front().match.log_odds < kMinDesignLogOdds) return {};
     const Pattern pattern;
     const CurveSegmentation segmentation;
     const PatternQuery query{pattern, segmentation, Kind::kDesign, {serials_.at(key), key}};
@@ -160,8 +163,10 @@ class Grouper {
     LayOut(pieces);
     // A wrong sherd spoils more pairs in a large group.
     const double handicap = 0.6 * std::log(static_cast<double>(members.size()) / 3);
+    SerialSet among = snapshot.LiveSerials(Kind::kSherd, Artefact::kPattern);
+    among.KeepOnly(undrawn_);
     std::vector<Link> links;
-    for (const MosaicFit& fit : SearchWithMosaic(snapshot, pieces, members, undrawn_, quiet)) {
+    for (const MosaicFit& fit : SearchWithMosaic(snapshot, pieces, members, among, quiet)) {
       links.push_back({fit.log_odds - handicap, set, fit.sherd.key});
     }
     return links;
@@ -222,7 +227,6 @@ class Grouper {
   [[nodiscard]] double Candidates() const { return static_cast<double>(undrawn_.size()); }
 
   const Archive& archive_;
-
   const TaskContext& task_;
   GroupingOptions options_;
   Partition partition_;

@@ -101,21 +101,21 @@ Weigher::Weigher(const Archive& archive, const PatternQuery& query, std::size_t 
   designs_in_graph_ = all - designs.size();
 }
 
-void Weigher::Weigh(std::span<Hit> page, bool has_more_to_come) {
+void Weigher::Weigh(std::span<Hit> round, bool has_more_to_come) {
   if (query_.candidate_kind == Kind::kDesign) {
-    WeighDesigns(page);
+    WeighDesigns(round);
   } else if (query_.pattern.is_drawing) {
-    WeighSherds(page, has_more_to_come);
+    WeighSherds(round, has_more_to_come);
   } else {
-    for (Hit& hit : page) hit.log_odds = hit.match.log_odds;
+    for (Hit& hit : round) hit.log_odds = hit.match.log_odds;
   }
-  for (Hit& hit : page) {
+  for (Hit& hit : round) {
     if (hit.match.finish != Finish::kComplicatedStamped) hit.log_odds -= options_.finish_penalty;
   }
 }
 
-void Weigher::WeighDesigns(std::span<Hit> page) {
-  for (const Hit& hit : page) designs_found_.push_back({hit.found, true, hit.match});
+void Weigher::WeighDesigns(std::span<Hit> round) {
+  for (const Hit& hit : round) designs_found_.push_back({hit.found, true, hit.match});
   std::vector<Edge> edges = designs_found_;
   std::size_t compared = num_in_scope_;
   // A marked part may be the stroke of another paddle than the rest, so it stands alone.
@@ -132,7 +132,7 @@ void Weigher::WeighDesigns(std::span<Hit> page) {
   std::map<std::uint64_t, std::vector<Edge>> edges_of;
   for (const Voter& voter : voters)
     edges_of[voter.sherd.key] = LoadDecidedEdges(archive_, voter.sherd);
-  for (Hit& hit : page) {
+  for (Hit& hit : round) {
     const auto log_odds_of = [&](const LiveObject& voter) {
       const std::vector<Edge>& theirs = edges_of.at(voter.key);
       const auto edge =
@@ -146,9 +146,9 @@ void Weigher::WeighDesigns(std::span<Hit> page) {
   }
 }
 
-void Weigher::WeighSherds(std::span<Hit> page, bool has_more_to_come) {
+void Weigher::WeighSherds(std::span<Hit> round, bool has_more_to_come) {
   std::vector<std::vector<Voter>> voters;
-  for (Hit& hit : page) {
+  for (Hit& hit : round) {
     const std::vector<Edge> edges = LoadDecidedEdges(archive_, hit.found);
     hit.log_odds = sherds_found_[hit.found.key] =
         Compete(query_.stored, hit.match, edges, CountCompared(hit.found));
@@ -160,7 +160,7 @@ void Weigher::WeighSherds(std::span<Hit> page, bool has_more_to_come) {
     const auto found = sherds_found_.find(voter.key);
     return found == sherds_found_.end() ? -HUGE_VAL : found->second;
   };
-  for (std::size_t i = 0; Hit & hit : page) {
+  for (std::size_t i = 0; Hit & hit : round) {
     std::vector<Voter>& own = voters[i++];
     if (has_more_to_come)
       std::erase_if(own, [&](const Voter& it) {

@@ -64,14 +64,14 @@ class Weigher {
           const ContextOptions& options = {},
           std::shared_ptr<TwinMemo> memo = std::make_shared<TwinMemo>());
 
-  // Sets the `log_odds` and `support` of each hit of a page, which must be sorted by score. The
-  // hits of earlier pages are taken into account. A neighbour that `find` has not come to counts
-  // against a hit, unless many more true hits are expected.
-  void Weigh(std::span<Hit> page, bool has_more_to_come = false);
+  // Sets the `log_odds` and `support` of each hit of a round, which must be sorted by score. The
+  // hits of earlier rounds are taken into account. A neighbour that `find` has not come to counts
+  // against a hit, unless many more true hits are expected. Only then may a sherd be given again.
+  void Weigh(std::span<Hit> round, bool has_more_to_come = false);
 
  private:
-  void WeighDesigns(std::span<Hit> page);
-  void WeighSherds(std::span<Hit> page, bool has_more_to_come);
+  void WeighDesigns(std::span<Hit> round);
+  void WeighSherds(std::span<Hit> round, bool has_more_to_come);
 
   // The log-odds of a sherd's match with a design, against the other designs among its edges, which
   // are the best of `compared` designs.

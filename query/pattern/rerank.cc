@@ -41,13 +41,8 @@ class LearnedReranker final : public Reranker {
       : store_(store), matcher_(query, options) {}
 
   [[nodiscard]] std::optional<Hit> Score(const LiveObject& object) const override {
-    PairMatch reverse;
-    const std::optional<PairMatch> match =
-        matcher_.Match(store_.LoadPattern(object.serial), &reverse);
-    if (!match) return std::nullopt;
-    Hit hit = MakeHit(object, *match);
-    hit.reverse = reverse;
-    return hit;
+    const std::optional<PairMatch> match = matcher_.Match(store_.LoadPattern(object.serial));
+    return match ? std::optional(MakeHit(object, *match)) : std::nullopt;
   }
 
  private:
@@ -68,6 +63,10 @@ std::unique_ptr<Reranker> MakeReranker(const FeatureStore& store, const PatternQ
   return std::make_unique<LearnedReranker>(store, query.pattern, options);
 }
 
+void SortByScore(std::vector<Hit>& hits) {
+  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
+}
+
 std::vector<Hit> Rerank(const std::vector<LiveObject>& candidates, const Reranker& reranker,
                         const TaskContext& task) {
   std::vector<std::optional<Hit>> results(candidates.size());
@@ -77,7 +76,7 @@ std::vector<Hit> Rerank(const std::vector<LiveObject>& candidates, const Reranke
   for (std::optional<Hit>& result : results) {
     if (result) hits.push_back(std::move(*result));
   }
-  std::ranges::sort(hits, {}, [](const Hit& hit) { return std::tuple(-hit.score, hit.found.key); });
+  SortByScore(hits);
   return hits;
 }
 

@@ -16,8 +16,8 @@ namespace ostraca {
 struct Hit {
   LiveObject found;
   double score = 0;
-  PairMatch match;    // The Chamfer re-ranker gives only its warp.
-  PairMatch reverse;  // Between sherds; see Matcher::Match.
+  PairMatch match;  // The Chamfer re-ranker gives only its warp.
+
   // The evidence once the rest of the archive is considered, and its E-value; see context.h.
   double log_odds = 0;
   double support = 0;  // The part of that which is due to the sherd's neighbours.
@@ -50,7 +50,10 @@ class Reranker {
                                                      const PatternQuery& query,
                                                      const SearchOptions& options);
 
-// The candidates that can be aligned, best first, with ties in the order of their keys.
+// Best first, with ties in the order of their keys.
+void SortByScore(std::vector<Hit>& hits);
+
+// The candidates that can be aligned, in that order.
 [[nodiscard]] std::vector<Hit> Rerank(const std::vector<LiveObject>& candidates,
                                       const Reranker& reranker, const TaskContext& task);
 

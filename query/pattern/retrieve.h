@@ -52,8 +52,8 @@ struct VotingOptions {
 struct RetrievalOptions {
   std::size_t num_to_verify = 0;  // For each variant of the query.
   LocalFeatureOptions keypoints;
-  std::size_t k = 0;       // Nearest neighbours of each descriptor.
-  std::size_t nprobe = 8;  // Inverted lists for each descriptor.
+  std::size_t k = 0;        // Nearest neighbours of each descriptor.
+  std::size_t nprobe = 12;  // Inverted lists for each descriptor.
   VotingOptions voting;
 };
 

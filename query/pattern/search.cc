@@ -6,7 +6,6 @@
 #include <memory>
 #include <set>
 #include <span>
-#include <tuple>
 #include <utility>
 
 #include "base/parallel.h"
@@ -27,10 +26,6 @@ constexpr std::size_t kSherdsToExpand = 16;
 
 void Append(std::vector<Hit> more, std::vector<Hit>& hits) {
   std::ranges::move(more, std::back_inserter(hits));
-}
-
-void SortByScore(std::vector<Hit>& hits) {
-  std::ranges::sort(hits, {}, [](const Hit& it) { return std::tuple(-it.score, it.found.key); });
 }
 
 bool IsPromising(const Hit& hit) { return hit.match.log_odds > kPromisingLogOdds; }
@@ -69,7 +64,7 @@ class Rounds {
            !IsDone();
   }
 
-  // By score. While one source of candidates is promising, the other is left alone.
+  // While one source of candidates is promising, the other is left alone.
   std::vector<Hit> Next(SearchTrace* trace) {
     const auto is_mostly_promising = [](const std::vector<Hit>& hits) {
       return 2 * std::ranges::count_if(hits, IsPromising) > std::ssize(hits);
@@ -83,13 +78,12 @@ class Rounds {
     }
     if (takes_both || is_index_promising_) {
       std::vector<Hit> found = SearchIndex(trace);
-      is_index_promising_ = is_mostly_promising(found);
+      is_index_promising_ = is_mostly_promising(found) && !Uncovered().empty();
       Append(std::move(found), hits);
     }
     SortByScore(hits);
     if (query_.candidate_kind == Kind::kSherd && !IsDone() && !ExpectsMore())
       Append(Register(Expand(hits)), hits);
-    SortByScore(hits);
     // What the graph left out of its best is searched like anything else, but comes later.
     if (edges_.empty() && !ExpectsMore()) last_covered_ = 0;
     return hits;
@@ -127,11 +121,17 @@ class Rounds {
                                   round);
   }
 
+  // What is left for the index to search.
+  [[nodiscard]] SerialSet Uncovered() const {
+    SerialSet among = left_;
+    among.EraseThrough(last_covered_);
+    return among;
+  }
+
   std::vector<Hit> SearchIndex(SearchTrace* trace) {
     const Kind kind = query_.candidate_kind;
     if (IsExhaustive()) return Register(archive_.FindLive(kind, Artefact::kPattern, left_.List()));
-    SerialSet among = left_;
-    among.EraseThrough(last_covered_);
+    const SerialSet among = Uncovered();
     if (among.empty()) return {};
     const std::vector<LiveObject> shortlist = MakeShortlist(
         archive_, query_.pattern, kind, among, Effort(among, index_rounds_++), task_, trace);
@@ -213,7 +213,7 @@ std::vector<Hit> Search(const Archive& archive, const PatternQuery& query, const
   SerialSet in_scope = SelectInScope(archive, query.candidate_kind, Artefact::kPattern, scope);
   const std::size_t num_in_scope = in_scope.size();
   const bool is_learned = options.rank == PatternReranker::kFit;
-  // Without ridges nothing can be registered, and every page would be empty.
+  // Without ridges nothing can be registered, and every round would be empty.
   if (is_learned && query.pattern.local_features.keypoints.empty()) return {};
   Weigher weigher(archive, query, num_in_scope);
   std::vector<Hit> hits;

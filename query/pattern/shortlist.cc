@@ -12,21 +12,20 @@ ShortlistOptions ChooseShortlistOptions(const Pattern& query, Kind candidate_kin
                                         int round) {
   struct Effort {
     std::size_t k;
-    std::size_t nprobe;
+
     std::size_t verified;
     std::size_t reranked;
   };
   // A design may be on many sherds, and the more there are, the more wrong ones come before its
   // last.
   const std::size_t sherds = std::min<std::size_t>(256, 112 + num_candidates / 100);
-  const Effort effort = query.is_drawing ? Effort{sherds / 4, 12, 5 * sherds, sherds}
-                        : candidate_kind == Kind::kDesign ? Effort{48, 12, 96, 28}
-                                                          : Effort{64, 12, 256, 32};
+  const Effort effort = query.is_drawing                  ? Effort{sherds / 4, 5 * sherds, sherds}
+                        : candidate_kind == Kind::kDesign ? Effort{48, 96, 28}
+                                                          : Effort{64, 256, 32};
   const std::size_t factor = std::size_t{1} << static_cast<unsigned>(round);
   return {{.num_to_verify = effort.verified * factor,
            .keypoints = {.scale_range = options.scale_range + query.scale_range},
-           .k = std::min<std::size_t>(effort.k * factor, 512),
-           .nprobe = effort.nprobe},
+           .k = std::min<std::size_t>(effort.k * factor, 512)},
           {.num_to_rerank = effort.reranked * factor},
           options.mirror};
 }

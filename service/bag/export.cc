@@ -121,10 +121,7 @@ class Exporter {
   // Empty if it may leave.
   std::string WhyOriginalStays(const Record& record, bool hides_position) {
     const Original& original = record.current.original;
-    const auto is_restricted = [&](const StoredFile& file) {
-      return !file.optional && IsWithheld(archive_, file);
-    };
-    if (is_restricted(original.file) || std::ranges::any_of(original.companions, is_restricted))
+    if (IsWithheld(archive_, original))
       return "its original also shows something that is on hold or removed";
     if (hides_position)
       return fmt::format("its original is in map coordinates, or may be; {}",
@@ -193,7 +190,7 @@ class Exporter {
       }
       tables_.regions.push_back({it.name, object.name, it.version, it.at, it.radius, it.vertices,
                                  it.center, it.reach, it.by, it.saved_at});
-      exported_[it.key] = {"region:" + it.name, false, it.version};
+      exported_[it.key] = {kRegionPrefix + it.name, false, it.version};
     }
     result_.regions = tables_.regions.size();
     if (!located.empty())
@@ -209,9 +206,7 @@ class Exporter {
       if (!exported_.contains(it.first.key) || !exported_.contains(it.second.key)) continue;
       const Exported& first = exported_.at(it.first.key);
       const Exported& second = exported_.at(it.second.key);
-      const bool stands =
-          std::ranges::count(ListCurrentDecisions(archive_, it.first.key, it.second.key), it.number,
-                             &Decision::number) > 0;
+      const bool stands = IsCurrent(archive_, it);
       const bool may_place =
           MayShowPositions(first, it.first.version) && MayShowPositions(second, it.second.version);
       if (!it.note.empty() && !request_.with_withheld) ++notes;

@@ -11,6 +11,7 @@
 #include "service/columns.h"
 #include "service/made_with.h"
 #include "store/curation/foreign_decisions.h"
+#include "store/curation/regions.h"
 #include "store/transaction.h"
 
 namespace ostraca {
@@ -135,7 +136,7 @@ class CurationMerger {
                                        it.points, it.radius, it.vertices, it.center, it.reach,
                                        NormalText(it.by), it.at});
       result_.regions += same == nullptr ? 1 : 0;
-      known_["region:" + it.name] = {region.key, "region:" + region.name};
+      known_[kRegionPrefix + it.name] = {region.key, kRegionPrefix + region.name};
     }
   }
 

@@ -12,6 +12,7 @@
 #include "service/bag/recognise.h"
 #include "service/decisions.h"
 #include "service/validation.h"
+#include "store/curation/regions.h"
 
 namespace ostraca {
 namespace {
@@ -44,9 +45,10 @@ void ValidateDecision(const BagDecision& it, const KnownNames& names) {
   std::ignore = ValidText("a note", it.note, kLongestNote);
   const Kind first = names.Require(it.first);
   const Kind second = names.Require(it.second);
-  const bool is_pair = it.first != it.second &&
-                       it.first.starts_with("region:") == it.second.starts_with("region:") &&
-                       (second == Kind::kDesign ? first != Kind::kRelief : first != Kind::kDesign);
+  const bool is_pair =
+      it.first != it.second &&
+      it.first.starts_with(kRegionPrefix) == it.second.starts_with(kRegionPrefix) &&
+      (second == Kind::kDesign ? first != Kind::kRelief : first != Kind::kDesign);
   if (it.ruling == DecisionStatus::kWithdrawn ? it.stands : !is_pair)
     Fail(ErrorKind::kBadInput, "has a decision on {:.200} and {:.200} that cannot be", it.first,
          it.second);
@@ -84,7 +86,7 @@ void Validate(const BagTables& tables) {
     Validate(it.stated);
   }
   for (const BagRegion& it : tables.regions) {
-    names.Add("region:" + it.name, Kind::kRelief);
+    names.Add(kRegionPrefix + it.name, Kind::kRelief);
     ValidateSigned(it.by, it.at);
     if (names.Require(it.id) == Kind::kDesign || it.points.empty() == it.vertices.empty() ||
         it.points.empty() == (it.radius > 0))
@@ -125,7 +127,7 @@ std::vector<std::string> ListClashingRegions(const Archive& archive, const Merge
     if (merged.outcome == Outcome::kHeld || merged.outcome == Outcome::kNotAScan) continue;
     const std::optional<Record> same = FindSameObject(archive, *object, options);
     if (!same || FindSameRegion(stored, region, same->key, options) == nullptr)
-      clashes.push_back("region:" + name);
+      clashes.push_back(kRegionPrefix + name);
   }
   return clashes;
 }

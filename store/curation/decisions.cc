@@ -91,4 +91,16 @@ std::optional<bool> FindRuling(const Archive& archive, std::uint64_t a, std::uin
   return std::nullopt;
 }
 
+bool IsCurrent(const Archive& archive, const Decision& decision) {
+  return std::ranges::count(ListCurrentDecisions(archive, decision.first.key, decision.second.key),
+                            decision.number, &Decision::number) > 0;
+}
+
+Transform ToTransform(const cv::Matx33d& linear, const cv::Vec3d& shift) {
+  const auto row = [&](int i) {
+    return std::array{linear(i, 0), linear(i, 1), linear(i, 2), shift[i]};
+  };
+  return {row(0), row(1), row(2), {0, 0, 0, 1}};
+}
+
 }  // namespace ostraca

@@ -30,6 +30,8 @@ constexpr auto EnumNames(Relation /*tag*/) {
 
 using Transform = std::array<std::array<double, 4>, 4>;  // By rows.
 
+[[nodiscard]] Transform ToTransform(const cv::Matx33d& linear, const cv::Vec3d& shift);
+
 struct DecisionEndpoint {
   std::uint64_t key = 0;  // Of a record or a saved region.
   std::string version;    // The fingerprint of the original that was looked at.
@@ -58,6 +60,8 @@ struct Decision {
 // The decisions on a pair, in either order, that have not been superseded. Oldest first.
 [[nodiscard]] std::vector<Decision> ListCurrentDecisions(const Archive& archive, std::uint64_t a,
                                                          std::uint64_t b);
+// Whether it is among those of its pair.
+[[nodiscard]] bool IsCurrent(const Archive& archive, const Decision& decision);
 
 // Whether people have confirmed or rejected that the two share this. Any confirmed relation implies
 // a shared design, and a rejected design rules out a paddle and a mould.

@@ -190,4 +190,11 @@ bool IsWithheld(const Archive& archive, const StoredFile& file) {
                              [&](std::uint64_t key) { return !archive.Find(key); });
 }
 
+bool IsWithheld(const Archive& archive, const Original& original) {
+  const auto is_withheld = [&](const StoredFile& file) {
+    return !file.optional && IsWithheld(archive, file);
+  };
+  return is_withheld(original.file) || std::ranges::any_of(original.companions, is_withheld);
+}
+
 }  // namespace ostraca

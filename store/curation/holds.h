@@ -70,5 +70,7 @@ void PutRemovedSherds(const StoredFile& file, const std::vector<TrayPlace>& plac
 
 // Whether a file also shows something that is on hold, or a sherd that has been removed.
 [[nodiscard]] bool IsWithheld(const Archive& archive, const StoredFile& file);
+// Whether that holds for the file or for a sidecar that it cannot be read without.
+[[nodiscard]] bool IsWithheld(const Archive& archive, const Original& original);
 
 }  // namespace ostraca

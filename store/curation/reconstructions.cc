@@ -41,7 +41,7 @@ Record StoreReconstruction(Archive& archive, const RecordWrite& design, SavedRec
       edits.push_back(keys::Put(std::string(keys::kPurge) + file.sha256));
   }
   Record stored = archive.Store({design}, std::move(edits)).front();
-  archive.Remove({});
+  archive.DeleteMarkedOriginals();
   return stored;
 }
 

@@ -12,6 +12,9 @@
 
 namespace ostraca {
 
+// What comes before its name wherever an id could stand instead.
+inline constexpr const char* kRegionPrefix = "region:";
+
 struct SavedRegion {
   std::uint64_t key = 0;  // From the same counter as the keys of records.
   std::string name;

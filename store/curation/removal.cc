@@ -21,6 +21,7 @@ namespace {
 std::vector<KeyRange> ToKeyRanges(const std::vector<std::uint64_t>& serials) {
   // Nearby serials share SST files, so their ranges are joined to rewrite each file once.
   constexpr std::uint64_t kMaxGap = 200;
+  // An archive of format 2 may have a mark for serial 0, which stands for all.
   if (!serials.empty() && serials.front() == 0) return {{ColumnFamily::kDerived}};
   std::vector<KeyRange> ranges;
   const auto add = [&](const auto& prefix_of) {
@@ -85,6 +86,9 @@ void PurgeDeleted(Archive& archive, const TaskContext& task) {
     for (const Collection collection : {Collection::kDesigns, Collection::kObjects})
       UpdateIndexes(archive, collection, CompactionMode::kPurge, task);
     ranges.push_back({ColumnFamily::kRecords});
+    // The other ends of its edges may be anywhere.
+    ranges.push_back(
+        {ColumnFamily::kDerived, keys::OfEdges(0), keys::OfEdges(archive.Counter() + 1)});
   }
   if (ranges.empty()) return;
   database.PurgeDeleted(ranges, task);

@@ -49,6 +49,10 @@ class Compactor {
     } else {
       quantizer_ = ReadQuantizer(snapshot_, spec_, manifest_);
     }
+    if (mode_ == CompactionMode::kRebuild) {
+      manifest_.shards.clear();
+      unindexed = live_;
+    }
     for (StoredSegment& file : manifest_.shards) {
       if (NeedsRewrite(file)) file = Write({&file, 1}, {}, file.after, file.through);
     }

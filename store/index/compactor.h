@@ -21,6 +21,7 @@ enum class CompactionMode {
   // whose objects are more than a quarter deleted.
   kNightly,
   kThorough,  // Also reads every segment, and rewrites those that are damaged.
+  kRebuild,   // Writes every segment anew from the stored features.
   kPurge,     // Rewrites every segment that holds a deleted object.
 };
 

@@ -186,7 +186,7 @@ std::size_t SegmentWriter::size() const {
   return count;
 }
 
-Bytes SegmentWriter::Finish() && {
+Bytes SegmentWriter::Finish(bool is_for_memory) && {
   std::vector<std::uint64_t> directory{static_cast<std::uint64_t>(dimensions_), lists_.size()};
   const std::size_t directory_bytes = (3 + 2 * lists_.size()) * kWord;
   std::size_t total = directory_bytes;
@@ -207,7 +207,7 @@ Bytes SegmentWriter::Finish() && {
           Codes(static_cast<int>(list.ids.size()), dimensions_, list.vectors.data()));
       append(list.ids.data(), list.ids.size() * kWord);
       const std::size_t quarter = panels.bytes.total() / 4;
-      is_narrow = CanNarrow({panels.bytes[0], 4 * quarter});
+      is_narrow = !is_for_memory && CanNarrow({panels.bytes[0], 4 * quarter});
       if (is_narrow) Narrow(panels.bytes[0], quarter);
       append(panels.bytes.data, quarter * (is_narrow ? 3 : 4));
     }

@@ -68,7 +68,8 @@ class SegmentWriter {
   [[nodiscard]] bool AddFrom(const IndexSegment& segment, const SerialFilter& is_wanted);
 
   [[nodiscard]] std::size_t size() const;
-  [[nodiscard]] Bytes Finish() &&;
+  // A segment for memory keeps whole bytes, so that it is read in place.
+  [[nodiscard]] Bytes Finish(bool is_for_memory = false) &&;
 
  private:
   struct List {

@@ -48,7 +48,7 @@ std::shared_ptr<const IndexSegment> VectorIndex::BuildInMemory(
     const CoarseQuantizer quantizer = is_flat ? CoarseQuantizer() : *quantizer_;
     SegmentWriter writer(spec_.dimensions, quantizer.NumLists());
     AddExtractions(archive_, spec_, quantizer, serials, {}, writer);
-    return std::make_shared<IndexSegment>(std::move(writer).Finish());
+    return std::make_shared<IndexSegment>(std::move(writer).Finish(/*is_for_memory=*/true));
   });
 }
 

@@ -131,6 +131,14 @@ class Checker {
           AddProblem({"record", key, "leads to no record of its own", kRestore});
       }
     }
+    for (const Kind kind : {Kind::kSherd, Kind::kRelief, Kind::kDesign}) {
+      SerialSet stray = archive_.LiveSerials(kind, Artefact::kHeightMap);
+      for (const LiveObject& it : archive_.ListLive(kind, Artefact::kHeightMap))
+        stray.Erase(it.serial);
+      for (const std::uint64_t serial : stray.List())
+        AddProblem({"record", fmt::format("serial {}", serial),
+                    "searches would look for it in vain", kReindexAll});
+    }
   }
 
   [[nodiscard]] std::string SuggestRepair(const ReferencedFile& needed,

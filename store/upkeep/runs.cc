@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "store/disk/documents.h"
 #include "store/disk/keys.h"
+#include "store/live_bits.h"
 
 namespace ostraca {
 namespace {
@@ -30,7 +31,11 @@ std::optional<ReindexRun> FinishedRun(const Archive& archive, std::uint64_t numb
 ReindexRun BeginRun(Archive& archive, bool all) {
   ReindexRun run = UnfinishedRun(archive).value_or(
       ReindexRun{.number = LastNumber(archive) + 1, .started_at = UtcText()});
-  if (all && run.redo_through == 0) run.redo_through = archive.Counter();
+  if (all && run.redo_through == 0) {
+    run.redo_through = archive.Counter();
+    const auto lock = archive.LockForWrite();
+    EraseLiveBits(archive.database());
+  }
   StoreProgress(archive, run);
   return run;
 }
@@ -40,6 +45,8 @@ Edit PutProgress(const ReindexRun& run) {
                                              .started_at = run.started_at,
                                              .redo_through = run.redo_through,
                                              .renewed = run.renewed,
+                                             .new_groups = run.new_groups,
+                                             .grown_groups = run.grown_groups,
                                              .redone_design = run.redone_design,
                                              .redone_object = run.redone_object,
                                              .rematched = run.rematched});

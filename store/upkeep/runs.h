@@ -48,7 +48,7 @@ struct ReindexRun {
 
 // The unfinished one, or else a new one, which is stored as unfinished.
 [[nodiscard]] ReindexRun BeginRun(Archive& archive, bool all);
-// The first is for the commit that renews a record.
+// Both store an unfinished run; the edit is for the commit of the work that it counts.
 [[nodiscard]] Edit PutProgress(const ReindexRun& run);
 void StoreProgress(Archive& archive, const ReindexRun& run);
 // Stores it as finished, with the records that were added since the last run.

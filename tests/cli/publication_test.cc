@@ -92,7 +92,8 @@ g = networkx.read_graphml('links.graphml')
 for a, b, e in g.edges(data=True): print(g.nodes[a]['label'], g.nodes[b]['label'], e['paddles'], e['confirmed'], e['proposed'])")sh")
             .out == "Kolomoki Étowah 1 d0 d1\n");
 
-  Ask({"identify", "far/s0", "--hit", "d0", "--figure", "pair.pdf", "--print-scale", "0.5"});
+  CHECK(Run({"table", "--by", "site", "--sherds", "--json"}).status == 2);
+  Ask({"identify", "far/s0", "--hit", "design:d0", "--figure", "pair.pdf", "--print-scale", "0.5"});
   const std::string text =
       Shell("pdftoppm -r 508 -gray -png -singlefile pair.pdf page; pdftotext pair.pdf -").out;
   CHECK_HAS(text, "far/s0 and Design d0. Confirmed: same paddle");

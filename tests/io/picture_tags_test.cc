@@ -142,6 +142,33 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("unsigned 32-bit levels keep their order") {
+  const cv::Mat1i levels = (cv::Mat1i(1, 3) << 1, INT32_MIN, -256);
+  const cv::Mat1f grey = ReadImage(Tiff({levels})).grey;
+  CHECK(std::vector(grey.begin(), grey.end()) == std::vector{1.0F, 0x1p31F, 0x1p32F - 256});
+}
+
+TEST_CASE("a sherd keeps its place in a depth image of a tray when the scale of heights changes") {
+  cv::Mat1w tray(Levels().rows + 200, 2 * Levels().cols + 300, 20'000);
+  // A floor of one level would be taken for the background.
+  cv::RNG(1).fill(tray, cv::RNG::NORMAL, 20'000, 20);
+  for (const int left : {100, Levels().cols + 200})
+    cv::Mat1w(Levels() / 10 + 28'000)
+        .copyTo(tray(cv::Rect({left, 100}, Levels().size())), Levels() > 0);
+  ExtractRequest request{{"a.png", EncodePng(tray)},
+                         Collection::kObjects,
+                         {.mm_per_px = kSimulatedMmPerPx, .mm_per_level = 1e-3}};
+  const ExtractedObject first = Extract(request).at(1);
+  REQUIRE(first.place.value().on_floor);
+  request.split = false;
+  request.place = first.place;
+  for (const double mm_per_level : {0.5e-3, 1.5e-3}) {
+    request.settings.mm_per_level = mm_per_level;
+    CHECK(Extract(request).at(0).findings.extent.value().area_mm2 ==
+          doctest::Approx(first.findings.extent.value().area_mm2).epsilon(0.05));
+  }
+}
+
 TEST_CASE("Exif gives a JPEG file's resolution and its way up") {
   SourceFile file = Encoded(".jpg", cv::Mat1b(cv::Mat1b::eye(20, 60) * 255));
   using namespace std::string_view_literals;

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "io/readers.h"
+#include "io/table.h"
 #include "io/writers.h"
 #include "tests/support/awkward.h"
 #include "tests/support/samples.h"
@@ -77,6 +78,18 @@ TEST_CASE("columns that nothing settles are asked for, and the answer is taken")
   const SourceFile named = Write("Hoch;Rechts;Tiefe\n", As("{1};{0};{2}"));
   CheckPoints(ReadSurface(named, {.columns = "Rechts,Hoch,Tiefe"}));
   CHECK_REFUSED(ReadSurface(named, {.columns = "1,2,9"}), "no rows with numbers in the columns");
+}
+
+TEST_CASE("the units in a header hold for columns that are chosen too") {
+  const SourceFile file = Write("X (mm),Y (mm),Z (um)\n", As("{0},{1},{2}"));
+  CHECK((ReadSurface(file, {.columns = "1,2,3"}).points == ReadSurface(file).points));
+  CHECK(ReadSurface(file, {.columns = "1,3,2"}).points.at(0)[1] ==
+        ReadSurface(file).points.at(0)[2]);
+}
+
+TEST_CASE("a label in another encoding is refused, though a column that is not read may be so") {
+  CHECK(ReadColumns(AsBytes("id,note\ns1,caf\xE9\n"), {{"id"}}).size() == 1);
+  CHECK_REFUSED(ReadColumns(AsBytes("id,note\ncaf\xE9,x\n"), {{"id"}}), "row 2 is not UTF-8");
 }
 
 TEST_CASE("missing points are dropped and counted, however they are spelled") {

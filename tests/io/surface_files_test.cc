@@ -164,4 +164,10 @@ TEST_CASE("a glTF file may name no file outside its own folder") {
   }
 }
 
+TEST_CASE("a percent sign in the name of a glTF file's buffer need not be escaped") {
+  CHECK(SidecarNames(Format::kGltf,
+                     AsBytes(R"({"buffers": [{"uri": "50%.bin"}, {"uri": "a%20b"}]})")) ==
+        std::vector<std::string>{"50%.bin", "a b"});
+}
+
 }  // namespace ostraca

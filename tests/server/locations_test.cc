@@ -205,6 +205,8 @@ TEST_CASE("a file may hold a location unless it is bare pixels or geometry") {
   CHECK(MayHoldLocation("a.obj", AsBytes("v 1 2 3\n# origin 31.9876 -83.1234\n")));
   CHECK(MayHoldLocation("a.obj", AsBytes("# vertices shifted by 298765 3541234\n")));
   CHECK(MayHoldLocation("a.gltf", AsBytes(R"({"extensions": {"CESIUM_RTC": {}}})")));
+  CHECK(MayHoldLocation("a.gltf", AsBytes(R"({"nodes": [{"name": "at \" 33.74901 -84.38798"}]})")));
+  CHECK_FALSE(MayHoldLocation("a.gltf", AsBytes(R"({"name": "s9", "max": [33.74901, 84.38798]})")));
   CHECK_FALSE(MayHoldLocation(
       "a.obj",
       AsBytes("# 123456 vertices, 246000 faces, 2031\nv 1.23456 2.34567 3\nf 123456 123455 1\n")));

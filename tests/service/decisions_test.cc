@@ -61,7 +61,7 @@ TEST_CASE_FIXTURE(CachedFixture, "a pair may share its design and not its paddle
   CHECK(standing() == Texts{"design", "paddle"});
   CHECK_HAS(Run({"identify", "s1"}).out, "paddle rejected");
   CHECK(Ask({"identify", "s1"})["verdict"] == "match");
-  Ask({"confirm", "s1", "d1", "--reject"});
+  Ask({"reject", "s1", "d1"});
   CHECK(standing() == Texts{"paddle", "design"});
   Ask({"confirm", "s1", "d1", "--relation", "paddle"});
   CHECK(standing() == Texts{"paddle"});
@@ -198,6 +198,14 @@ TEST_CASE_FIXTURE(CachedFixture, "a file that stops its reader is not tried agai
   Context context(*this / "archive", Archive::Access::kWrite, {});
   CHECK(Reindex(context, {.retry = false}).failed.size() == 1);
   CHECK(Reindex(context).renewed == 1);
+}
+
+TEST_CASE_FIXTURE(CachedFixture, "searches go on after one of a confirmed pair is removed") {
+  Ask({"confirm", "s1", "d1"});
+  Ask({"confirm", "s2", "d2"});
+  Ask({"remove", "d1", "s2"});
+  CHECK(Ask({"identify", "s1"})["hits"].size() == 2);
+  CHECK(std::ranges::count(Each(Ask({"find", "d2", "--all"})["hits"], "object"), "s2") == 0);
 }
 
 }  // namespace ostraca

@@ -97,6 +97,18 @@ TEST_CASE_FIXTURE(UndrawnFixture,
   CHECK(Ask({"groups", "--undrawn"})["total"] == 1);
 }
 
+TEST_CASE_FIXTURE(UndrawnFixture, "a group's links are proposed again when its features change") {
+  const auto count_links = [&] {
+    Ask({"reindex"});
+    return std::ranges::count_if(Ask({"proposals", "--links"})["proposals"], [](const Json& it) {
+      return it["object"].get<std::string>()[0] == 'a';
+    });
+  };
+  REQUIRE(count_links() == 7);
+  Ask({"set", "a000", "--kind", "sherd"});
+  CHECK(count_links() == 7);
+}
+
 TEST_CASE_FIXTURE(UndrawnFixture,
                   "decisions and holds bind the groups at once, and through a reindex") {
   Ask({"reject", "a000", "a001"});

@@ -7,6 +7,9 @@
 
 #include "service/browse.h"
 #include "store/disk/keys.h"
+#include "store/feature_indexes.h"
+#include "store/index/index_manifest.h"
+#include "store/index/index_segment.h"
 #include "store/upkeep/check.h"
 #include "tests/support/daemon.h"
 #include "tests/support/samples.h"
@@ -113,6 +116,26 @@ TEST_CASE_FIXTURE(CachedFixture, "the repair that check names does repair") {
     Archive archive(*this / "archive", Archive::Access::kWrite);
     for (const std::string& key : archive.database().Keys(ColumnFamily::kRecords, "live/object"))
       archive.database().Commit({keys::Put(key)});
+    archive = Archive(*this / "archive", Archive::Access::kRead);
+    CHECK(repair() == "ostraca reindex --all");
+    Ask({"reindex", "--all"});
+  }
+  SUBCASE("a bit among the live ones that has no record") {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    const std::string key = archive.database().Keys(ColumnFamily::kRecords, "live/object").at(0);
+    archive.database().Commit({keys::Put(key, archive.database().Get(key).value() + "\x01")});
+    archive = Archive(*this / "archive", Archive::Access::kRead);
+    CHECK(repair() == "ostraca reindex --all");
+    Ask({"reindex", "--all"});
+  }
+  SUBCASE("a shard that lacks the vectors of a record") {
+    Archive archive(*this / "archive", Archive::Access::kWrite);
+    const IndexSpec spec = MakeIndexSpec(Kind::kSherd, DescriptorType::kPattern);
+    IndexManifest manifest = ReadManifest(archive, spec);
+    const Bytes empty = SegmentWriter(spec.dimensions, 1).Finish();
+    SegmentFiles(archive.folder(), spec.name).Put(Sha256(empty), empty);
+    manifest.shards = {{Sha256(empty), 0, archive.Counter(), 3, 0}};
+    WriteManifest(archive, spec, manifest, nullptr);
     archive = Archive(*this / "archive", Archive::Access::kRead);
     CHECK(repair() == "ostraca reindex --all");
     Ask({"reindex", "--all"});
