@@ -5,7 +5,6 @@
 #include <numbers>
 #include <opencv2/imgproc.hpp>
 
-#include "base/bytes.h"
 #include "base/simd.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -32,6 +31,7 @@ double SumDistances(const std::vector<cv::Point>& points, const std::vector<cv::
     ys[i] = other.y;
   }
   double sum = 0;
+  std::size_t start = 0;
   for (const cv::Point2f point : points) {
     float min_squared = INFINITY;
     // Returns false once the gap in y alone rules out this block, and so all further ones.
@@ -48,13 +48,37 @@ double SumDistances(const std::vector<cv::Point>& points, const std::vector<cv::
       min_squared = GetLane(MinOfLanes(kTag, squares));
       return true;
     };
-    const auto level = static_cast<std::size_t>(std::ranges::lower_bound(ys, point.y) - ys.begin());
-    const std::size_t start = std::min(level / kBlock, blocks - 1);
+    // The block at its level is near that of the last point.
+    while (start + 1 < blocks && ys[(start + 1) * kBlock - 1] < point.y) ++start;
+    while (start > 0 && ys[start * kBlock - 1] >= point.y) --start;
     for (std::size_t block = start; block < blocks && visit(block);) ++block;
     for (std::size_t block = start; block > 0 && visit(block - 1);) --block;
     sum += std::sqrt(min_squared);
   }
   return sum;
+}
+
+std::vector<cv::Point> ListSetPixels(const cv::Mat1b& image) {
+  constexpr hn::CappedTag<std::int32_t, 16> kInts;
+  constexpr hn::Rebind<std::uint8_t, decltype(kInts)> kBytes;
+  const auto lanes = static_cast<int>(Lanes(kInts));
+  std::vector<cv::Point> pixels;
+  std::vector<std::int32_t> columns(static_cast<std::size_t>(image.cols + lanes));
+  for (int y = 0; y < image.rows; ++y) {
+    const std::uint8_t* const row = image[y];
+    std::int32_t* next = columns.data();
+    int x = 0;
+    for (; x + lanes <= image.cols; x += lanes) {
+      const auto is_set = PromoteTo(kInts, LoadU(kBytes, row + x)) > Zero(kInts);
+      StoreU(Compress(Iota(kInts, 0) + Set(kInts, x), is_set), kInts, next);
+      next += CountTrue(kInts, is_set);
+    }
+    for (; x < image.cols; ++x) {
+      if (row[x] != 0) *next++ = x;
+    }
+    for (const std::int32_t* it = columns.data(); it != next; ++it) pixels.emplace_back(*it, y);
+  }
+  return pixels;
 }
 
 }  // namespace
@@ -65,15 +89,11 @@ HWY_AFTER_NAMESPACE();
 namespace ostraca {
 namespace {
 
-// In row-major order. Faster than cv::findNonZero on thin lines, since memchr skips the gaps.
+HWY_EXPORT(ListSetPixels);
+
+// In row-major order. Far faster than cv::findNonZero on thin lines.
 std::vector<cv::Point> ListPixels(const cv::Mat1b& skeleton) {
-  std::vector<cv::Point> pixels;
-  for (int y = 0; y < skeleton.rows; ++y) {
-    const std::string_view row = AsText({skeleton[y], static_cast<std::size_t>(skeleton.cols)});
-    for (std::size_t x = row.find('\xFF'); x != std::string_view::npos; x = row.find('\xFF', x + 1))
-      pixels.emplace_back(static_cast<int>(x), y);
-  }
-  return pixels;
+  return HWY_DYNAMIC_DISPATCH(ListSetPixels)(skeleton);
 }
 
 std::vector<cv::Point2f> PointsMm(const cv::Mat1b& skeleton) {

@@ -91,8 +91,9 @@ class KeypointGrid {
         const auto is_near = And(And(MulAdd(x, x, y * y) <= Set(kFloats, kRadiusMm * kRadiusMm),
                                      Abs(turns - Round(turns)) <= Set(kFloats, kMaxHalfTurns)),
                                  FirstN(kFloats, last - i));
-        const auto entry = Or(hn::ShiftLeft<1>(Iota(kInts, static_cast<std::int32_t>(i))),
-                              And(NearestInt(turns), Set(kInts, 1)));
+        const auto entry =
+            Or(hn::ShiftLeft<1>(Iota(kInts, 0) + Set(kInts, static_cast<std::int32_t>(i))),
+               And(NearestInt(turns), Set(kInts, 1)));
         StoreU(Compress(entry, RebindMask(kInts, is_near)), kInts, entries + count);
         count += CountTrue(kFloats, is_near);
         i += kLanes;

@@ -8,6 +8,7 @@
 #include <span>
 #include <utility>
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include "store/feature_indexes.h"
 
 namespace ostraca {
@@ -23,6 +24,12 @@ struct Vote {
 };
 
 using Votes = std::span<const Vote>;
+
+// The votes' scaled rotations, laid out for vector instructions.
+struct Rotations {
+  std::vector<float> cosines;
+  std::vector<float> sines;
+};
 
 // Sorted by serial, then by query keypoint, then best first.
 std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
@@ -41,7 +48,7 @@ std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
     for (std::size_t rank = 0; rank < nearest[i].size(); ++rank)
       order.push_back(SerialOf(nearest[i][rank].id) << kSerialShift | (i * options.k + rank));
   }
-  std::ranges::sort(order);
+  boost::sort::pdqsort(order.begin(), order.end());
   std::vector<Vote> votes;
   votes.reserve(order.size());
   for (const std::uint64_t packed : order) {
@@ -59,23 +66,30 @@ std::vector<Vote> CastVotes(const VectorIndex& index, const Pattern& query,
 }
 
 // The weight of the votes that agree with the anchor's pose. Only the best such vote of each query
-// keypoint counts. `turned_alike` is scratch space for all the votes.
-float InlierWeight(const Vote& anchor, Votes votes, const VotingOptions& options,
-                   std::span<const Vote*> turned_alike) {
+// keypoint counts. `scratch` has room for all the votes.
+float InlierWeight(const Vote& anchor, Votes votes, const Rotations& rotations,
+                   const VotingOptions& options, std::span<std::uint32_t> scratch) {
   const float max_squared = options.rotation_tolerance * options.rotation_tolerance;
   float weight = 0;
   std::size_t last_counted = SIZE_MAX;
   // Few agree in rotation, and listing those without a branch is far quicker than skipping the
   // rest.
-  std::size_t count = 0;
-  for (const Vote& vote : votes) {
-    turned_alike[count] = &vote;
-    count += SquaredDistance(vote.pose.scaled_rotation, anchor.pose.scaled_rotation) <= max_squared
-                 ? 1
-                 : 0;
+  const float cosine = anchor.pose.scaled_rotation[0];
+  const float sine = anchor.pose.scaled_rotation[1];
+#pragma omp simd
+  for (std::size_t i = 0; i < votes.size(); ++i) {
+    const float x = rotations.cosines[i] - cosine;
+    const float y = rotations.sines[i] - sine;
+    scratch[i] = x * x + y * y <= max_squared ? 1 : 0;
   }
-  for (const Vote* it : turned_alike.first(count)) {
-    const Vote& vote = *it;
+  std::size_t count = 0;
+  for (std::uint32_t i = 0; i < votes.size(); ++i) {
+    const std::uint32_t is_alike = scratch[i];
+    scratch[count] = i;
+    count += is_alike;
+  }
+  for (const std::uint32_t i : scratch.first(count)) {
+    const Vote& vote = votes[i];
     if (vote.query_index == last_counted) continue;
     const float tolerance_mm =
         options.tolerance_mm +
@@ -94,9 +108,15 @@ std::vector<PoseHypothesis> FindBestPoses(Votes votes, const VotingOptions& opti
   std::ranges::partial_sort_copy(votes, anchors, std::greater(), &Vote::weight, &Vote::weight);
   std::vector<PoseHypothesis> poses;
   poses.reserve(anchors.size());
-  std::vector<const Vote*> scratch(votes.size());
+  std::vector<std::uint32_t> scratch(votes.size());
+  Rotations rotations;
+  for (const Vote& vote : votes) {
+    rotations.cosines.push_back(vote.pose.scaled_rotation[0]);
+    rotations.sines.push_back(vote.pose.scaled_rotation[1]);
+  }
   for (const Vote& anchor : anchors)
-    poses.push_back({anchor.pose, anchor.from_mm, InlierWeight(anchor, votes, options, scratch)});
+    poses.push_back(
+        {anchor.pose, anchor.from_mm, InlierWeight(anchor, votes, rotations, options, scratch)});
   poses = SelectDistinct(std::move(poses), options.max_poses);
   const float min_weight = options.min_weight_fraction * poses.front().score;
   std::erase_if(poses, [&](const PoseHypothesis& it) { return it.score < min_weight; });

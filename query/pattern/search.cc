@@ -136,8 +136,8 @@ class Rounds {
     const std::vector<LiveObject> shortlist = MakeShortlist(
         archive_, query_.pattern, kind, among, Effort(among, index_rounds_++), task_, trace);
     if (kind != Kind::kDesign || shortlist.size() == among.size()) return Register(shortlist);
-    // A sherd has one design, so a promising one makes the end of the shortlist hopeless.
-    const auto split = shortlist.begin() + std::ssize(shortlist) * 4 / 7;
+    // A sherd has one design, so a promising one makes the second half of the shortlist hopeless.
+    const auto split = shortlist.begin() + std::ssize(shortlist) / 2;
     std::vector<Hit> hits = Register({shortlist.begin(), split});
     if (std::ranges::none_of(hits, IsPromising)) Append(Register({split, shortlist.end()}), hits);
     return hits;

@@ -130,11 +130,12 @@ std::optional<std::string> Database::Get(ColumnFamily family, std::string_view k
   const std::shared_ptr<DbHandle> reader = Reader();
   rocksdb::ReadOptions options;
   options.snapshot = snapshot_.get();
-  options.fill_cache = family == ColumnFamily::kRecords;
+  options.fill_cache = family == ColumnFamily::kRecords || reader->IsLongInUse();
   std::string value;
   const rocksdb::Status status = reader->db().Get(options, reader->Family(family), key, &value);
   if (status.IsNotFound()) return std::nullopt;
   CheckStatus(status, "read");
+  reader->CountRead(value.size());
   return value;
 }
 

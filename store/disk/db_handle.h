@@ -43,6 +43,13 @@ class DbHandle {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* Family(ColumnFamily family) const;
   [[nodiscard]] bool is_writer() const { return is_writer_; }
 
+  // Caching features costs fresh memory, and one command seldom reads them twice. So that begins
+  // only once more has been read than a search needs.
+  void CountRead(std::size_t bytes) { bytes_read_.fetch_add(bytes, std::memory_order_relaxed); }
+  [[nodiscard]] bool IsLongInUse() const {
+    return bytes_read_.load(std::memory_order_relaxed) > std::size_t{32} << 20U;
+  }
+
   // For a writer. After one write has failed, RocksDB refuses all others.
   [[nodiscard]] rocksdb::Status Flush() const;
   [[nodiscard]] bool has_failed() const { return has_failed_; }
@@ -55,6 +62,7 @@ class DbHandle {
 
   bool is_writer_ = false;
   std::atomic<bool> has_failed_ = false;
+  std::atomic<std::size_t> bytes_read_ = 0;
   std::unique_ptr<rocksdb::DB> db_;
   std::vector<rocksdb::ColumnFamilyHandle*> families_;
 };

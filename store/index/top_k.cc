@@ -11,6 +11,41 @@ constexpr auto kIsBetter = [](const Neighbour& a, const Neighbour& b) {
   return a.similarity != b.similarity ? a.similarity > b.similarity : a.id < b.id;
 };
 
+// Keeps the best `count`, and up to an eighth more. Returns a similarity that they all reach.
+// Bisecting for it takes no unpredictable branch, and so is several times as fast as quickselect.
+int DropMost(std::size_t count, std::vector<Neighbour>& all) {
+  const std::size_t enough = count + count / 8;
+  int low = INT32_MAX;
+  int high = INT32_MIN;
+  for (const Neighbour& it : all) {
+    low = std::min(low, it.similarity);
+    high = std::max(high, it.similarity);
+  }
+  for (std::size_t reaching = all.size(); reaching > enough && low < high;) {
+    // Most lie near the low end.
+    const int tried = low + 1 + static_cast<int>((std::int64_t{high} - low - 1) / 3);
+    std::size_t above = 0;
+    for (const Neighbour& it : all) above += it.similarity >= tried ? 1 : 0;
+    if (above >= count) {
+      low = tried;
+      reaching = above;
+    } else {
+      high = tried - 1;
+    }
+  }
+  std::size_t kept = 0;
+  for (const Neighbour it : all) {
+    all[kept] = it;
+    kept += it.similarity >= low ? 1 : 0;
+  }
+  all.resize(kept);
+  if (kept > enough) {  // Many tie.
+    std::ranges::nth_element(all, all.begin() + static_cast<std::ptrdiff_t>(count), kIsBetter);
+    all.resize(count);
+  }
+  return low;
+}
+
 }  // namespace
 
 void TopK::Push(const ListView& list, const int* products, int row, const SerialFilter& is_wanted) {
@@ -63,19 +98,16 @@ void TopK::Merge(const TopK& others) {
 
 std::vector<Neighbour> TopK::Sorted() const {
   std::vector<Neighbour> sorted = kept_;
+  if (sorted.size() > count_) DropMost(count_, sorted);
   std::ranges::sort(sorted, kIsBetter);
   sorted.resize(std::min(sorted.size(), count_));
   return sorted;
 }
 
-// Partitioning a buffer of 2k when it fills is cheaper than maintaining a heap.
+// Trimming a buffer of 2k when it fills is cheaper than maintaining a heap.
 void TopK::Keep(const Neighbour& neighbour) {
   kept_.push_back(neighbour);
-  if (kept_.size() <= 2 * count_) return;
-  const auto next = kept_.begin() + static_cast<std::ptrdiff_t>(count_);
-  std::nth_element(kept_.begin(), next, kept_.end(), kIsBetter);
-  threshold_ = next->similarity;
-  kept_.resize(count_);
+  if (kept_.size() > 2 * count_) threshold_ = DropMost(count_, kept_);
 }
 
 }  // namespace ostraca
