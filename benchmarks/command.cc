@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/error.h"
 #include "base/files.h"
 #include "benchmarks/timing.h"
@@ -10,14 +12,31 @@ namespace ostraca {
 
 namespace fs = std::filesystem;
 
-TimedAnswer RunCommand(const fs::path& program, const fs::path& archive, Words words) {
+namespace {
+
+TimedAnswer Launch(const Words& launcher, const fs::path& archive, Words words) {
   words.insert(words.begin(), {"-C", archive, "--json", "--threads", "1"});
   Finished finished;
   const double seconds =
-      MeasureSeconds([&] { finished = Program(".", words, {}, {program}).Wait(); });
+      MeasureSeconds([&] { finished = Program(".", words, {}, launcher).Wait(); });
   if (finished.status != 0)
     Fail(ErrorKind::kInternal, "{}: {}", fmt::join(words, " "), finished.err);
   return {seconds, finished.Parsed()};
+}
+
+}  // namespace
+
+TimedAnswer RunCommand(const fs::path& program, const fs::path& archive, Words words) {
+  return Launch({program}, archive, std::move(words));
+}
+
+CommandCost MeasureCommand(const fs::path& archive, Words words) {
+  const Scratch scratch;
+  const TimedAnswer run =
+      Launch({"/usr/bin/time", "-o", scratch / "peak", "-f", "%M", BuiltProgram()}, archive,
+             std::move(words));
+  return {run.seconds, std::stod(std::string(AsText(ReadFile(scratch / "peak")))) / 1024,
+          run.answer};
 }
 
 double FolderMib(const fs::path& folder) {

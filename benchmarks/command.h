@@ -22,6 +22,15 @@ struct TimedAnswer {
 TimedAnswer RunCommand(const std::filesystem::path& program, const std::filesystem::path& archive,
                        Words words);
 
+struct CommandCost {
+  double seconds = 0;
+  double peak_mib = 0;
+  Json answer;
+};
+
+// The same for the built program, under GNU time: a child of this process would inherit its peak.
+CommandCost MeasureCommand(const std::filesystem::path& archive, Words words);
+
 [[nodiscard]] double FolderMib(const std::filesystem::path& folder);
 
 // Copies an archive, with hard links for the files that never change.

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <map>
 
-#include <fstream>
 #include "base/parallel.h"
+#include "benchmarks/command.h"
 #include "benchmarks/page.h"
 #include "io/png.h"
 #include "io/readers.h"
@@ -18,7 +18,6 @@
 #include "service/reindex.h"
 #include "synthetic/face.h"
 #include "tests/support/casts.h"
-#include "tests/support/process.h"
 #include "tests/support/reliefs.h"
 #include "tests/support/scratch.h"
 #include "tests/support/surfaces.h"
@@ -104,7 +103,6 @@ void MeasureCasts(Context& context, const fs::path& data, std::uint64_t seed) {
                           originals.size(), matched));
 }
 
-// GNU time watches the program, since a child of this process would inherit its peak.
 void MeasureLarge(const Scratch& scratch) {
   std::size_t faces = 0;
   {
@@ -118,16 +116,13 @@ void MeasureLarge(const Scratch& scratch) {
              {.settings = kRelief});
     faces = slab.faces.size();
   }
-  const Finished timed = Program(scratch.path(), {"-C", ".", "compare", "a", "b", "--out", "out"},
-                                 {}, {"/usr/bin/time", "-o", "cost", "-f", "%e %M", BuiltProgram()})
-                             .Wait();
-  if (timed.status != 0) Fail(ErrorKind::kInternal, "{}", timed.err);
-  double seconds = 0;
-  double kib = 0;
-  std::ifstream(scratch / "cost") >> seconds >> kib;
-  Publish("large-comparison", fmt::format("Comparing two stored meshes of {:.0f} million faces, "
-                                          "with pictures, takes {:.1f} s and {:.0f} MiB.\n",
-                                          static_cast<double>(faces) / 1e6, seconds, kib / 1024));
+  const CommandCost cost =
+      MeasureCommand(scratch.path(), {"compare", "a", "b", "--out", scratch / "out"});
+  if (cost.answer.at("verdict") != "match") Fail(ErrorKind::kInternal, "the copies do not match");
+  Publish("large-comparison",
+          fmt::format("Comparing two stored meshes of {:.0f} million faces, "
+                      "with pictures, takes {:.1f} s on one thread, and {:.0f} MiB.\n",
+                      static_cast<double>(faces) / 1e6, cost.seconds, cost.peak_mib));
 }
 
 }  // namespace

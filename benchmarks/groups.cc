@@ -3,11 +3,11 @@
 // Each archive must have been reindexed. Times are on one thread.
 
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <span>
 
 #include "base/parallel.h"
+#include "benchmarks/command.h"
 #include "benchmarks/page.h"
 #include "benchmarks/timing.h"
 #include "io/png.h"
@@ -75,19 +75,18 @@ void MeasureReconstruction() {
   }
   const SimulatedDesign design = SimulateDesign(kFirstSeed);
   const SimulatedFaces faces = AddSimulatedSherds(context, design, "many-", 200, kFirstSeed);
+  const Scratch pictures;
+  Words words = ListIds(faces);
+  words.insert(words.begin(), {"reconstruct", "--out", pictures.path()});
+  const CommandCost cost = MeasureCommand(scratch.path(), words);
   PlacementCounts counts;
-  const double seconds = MeasureSeconds([&] {
-    CountPlacements(ReconstructDesign(read(), {.sherds = ListIds(faces), .pictures = true}), design,
-                    faces, counts);
-  });
-  text += FormatCounts("200 from a store room", faces.size(), counts, seconds);
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
+  CountPlacements(cost.answer.get<ReconstructResult>(), design, faces, counts);
+  text += FormatCounts("200 from a store room", faces.size(), counts, cost.seconds);
   text += fmt::format(
       "\nA group of 12, with its pictures, takes as long as {:.0f} `identify` searches among 127 "
       "designs ({} of {} right).\n"
-      "The peak memory, with the simulator's, is {} MiB.\n",
-      rebuild_seconds / identify_seconds, identified, 2 * kDesigns, usage.ru_maxrss / 1024);
+      "The command needs {:.0f} MiB for the 200.\n",
+      rebuild_seconds / identify_seconds, identified, 2 * kDesigns, cost.peak_mib);
   Publish("reconstruction", text);
 }
 

@@ -73,7 +73,7 @@ std::string MeasureRealSherds(const Museum& museum) {
 }
 
 // Thirty undrawn designs are each rebuilt from 12 sherds and saved, and their other sherds
-// identified.
+// identified. Those of a design that cannot be rebuilt count as misses.
 SearchFigures MeasureRebuiltDesigns(const Museum& museum) {
   const Scratch scratch;
   const Museum copy = Copy(museum, scratch);
@@ -85,7 +85,12 @@ SearchFigures MeasureRebuiltDesigns(const Museum& museum) {
       for (const std::string& id : std::span(sherds).subspan(12))
         queries.push_back({{{"object:" + id}}, design});
       sherds.resize(12);
-      SaveReconstruction(context, {design, {sherds}});
+      try {
+        SaveReconstruction(context, {design, {sherds}});
+      } catch (const Error& error) {
+        if (error.kind() != ErrorKind::kBadInput) throw;
+        fmt::print(stderr, "design {}: {}\n", design, error.what());
+      }
     }
   }
   return MeasureSearches(copy, Kind::kDesign, queries);
