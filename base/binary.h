@@ -11,7 +11,6 @@
 #include <opencv2/core/mat.hpp>
 #include <sstream>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "base/fields.h"
@@ -21,7 +20,7 @@ namespace cereal {
 
 template <class Archive, ostraca::HasFields T>
 void serialize(Archive& archive, T& value) {
-  std::apply(archive, value.Fields());
+  value.WithFields(archive);
 }
 
 template <class Archive, class Pixel>

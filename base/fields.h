@@ -3,14 +3,15 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <tuple>
 
 // Lists a struct's members once, for both base/json.h and base/binary.h, so that a header can
 // declare a serialisable type without including either library.
+// WithFields(use) calls `use` with all of them. It is a template, so only its callers pay to
+// compile it.
 #define OSTRACA_FIELDS(...)                                     \
   static constexpr std::string_view kFieldNames = #__VA_ARGS__; \
-  [[nodiscard]] auto Fields() { return std::tie(__VA_ARGS__); } \
-  [[nodiscard]] auto Fields() const { return std::tie(__VA_ARGS__); }
+  void WithFields(auto&& use) { use(__VA_ARGS__); }             \
+  void WithFields(auto&& use) const { use(__VA_ARGS__); }
 
 namespace ostraca {
 

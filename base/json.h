@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 
 #include "base/bytes.h"
 #include "base/error.h"
@@ -25,7 +24,7 @@ void ForEachField(T& value, const Visit& visit) {
     names.remove_prefix(std::min(names.size(), name.size() + 2));
     return std::string(name);
   };
-  std::apply([&](auto&... members) { (visit(next_name(), members), ...); }, value.Fields());
+  value.WithFields([&](auto&... members) { (visit(next_name(), members), ...); });
 }
 
 // Bytes become Base64.
@@ -46,7 +45,9 @@ struct nlohmann::adl_serializer<T> {
   static void to_json(ostraca::Json& json, const T& value) {
     json = ostraca::Json::object();
     // An ordered object copies all its members whenever it grows.
-    json.get_ref<ostraca::Json::object_t&>().reserve(std::tuple_size_v<decltype(value.Fields())>);
+    value.WithFields([&](const auto&... members) {
+      json.get_ref<ostraca::Json::object_t&>().reserve(sizeof...(members));
+    });
     ostraca::ForEachField(value,
                           [&](const std::string& name, const auto& field) { json[name] = field; });
   }

@@ -15,8 +15,8 @@
 // In place of <omp.h>, since clang-tidy cannot parse GCC's.
 extern "C" void omp_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
 // OpenBLAS starts a thread for each core as it is loaded, and they spin until this ends them.
-extern "C" int blas_thread_shutdown_()
-    __attribute__((weak));  // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int blas_thread_shutdown_() __attribute__((weak));
 
 namespace ostraca {
 

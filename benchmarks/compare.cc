@@ -128,7 +128,7 @@ void MeasureLarge(const Scratch& scratch) {
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure should abort.
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   using namespace ostraca;
   const std::vector<std::string> words(std::next(argv), std::next(argv, argc));
   const std::string job = words.empty() ? "" : words.front();

@@ -139,7 +139,7 @@ void Measure(const fs::path& data) {
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   if (argc != 2) {
     fmt::print(stderr, "usage: benchmark-daemon DATA\n");
     return 2;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <span>
+#include <tuple>
 
 #include "base/parallel.h"
 #include "benchmarks/command.h"
@@ -122,7 +123,7 @@ std::string MeasureGrouping(const Museum& museum) {
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   using namespace ostraca;
   KeepLibrariesSerial();
   const std::span words(argv, static_cast<std::size_t>(argc));

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <span>
+#include <tuple>
 
 #include "base/parallel.h"
 #include "benchmarks/command.h"

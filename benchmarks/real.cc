@@ -123,7 +123,7 @@ void ReportSearches(const Context& context, const std::filesystem::path& table) 
 }  // namespace
 }  // namespace ostraca
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): a failure ends the run.
   using namespace ostraca;
   if (argc != 2) {
     fmt::print(stderr, "usage: benchmark-real DATA\n");

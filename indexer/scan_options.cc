@@ -42,12 +42,9 @@ ScanOptions ApplyChanges(ScanOptions settings, const ScanOptions& changes) {
     settings.units.reset();
     settings.mm_per_unit = settings.mm_per_px = settings.length_mm = std::nullopt;
   }
-  std::apply(
-      [&](auto&... old) {
-        std::apply([&](const auto&... change) { ((old = change ? change : old), ...); },
-                   changes.Fields());
-      },
-      settings.Fields());
+  settings.WithFields([&](auto&... old) {
+    changes.WithFields([&](const auto&... change) { ((old = change ? change : old), ...); });
+  });
   return settings;
 }
 

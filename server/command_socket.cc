@@ -8,6 +8,7 @@
 #include <malloc.h>
 #include <chrono>
 #include <mutex>
+#include <tuple>
 #include <utility>
 
 #include "base/frames.h"

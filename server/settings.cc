@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <sstream>
+#include <tuple>
 #include <utility>
 
 #include "base/files.h"

@@ -1,6 +1,7 @@
 #include "service/reconstructed_designs.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/clock.h"
 #include "io/png.h"

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdio>
 #include <opencv2/imgproc.hpp>
+#include <tuple>
 
 #include "base/files.h"
 #include "base/parallel.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+#include <tuple>
 
 #include "geometry/image_filters.h"
 

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "base/clock.h"
 #include "io/table.h"

@@ -1,6 +1,7 @@
 #include "store/upkeep/tokens.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/clock.h"
 #include "base/text.h"

@@ -1,6 +1,7 @@
 // `extract` and `add --extracted`. tests/tools/slurm_test.sh runs them on Slurm.
 
 #include <filesystem>
+#include <tuple>
 
 #include "base/installation.h"
 #include "features/segmentation/weights.h"

@@ -1,6 +1,8 @@
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include <tuple>
+
 #include "io/image.h"
 #include "io/png.h"
 #include "synthetic/sherd.h"

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
+#include <tuple>
 
 #include "io/readers.h"
 #include "service/display.h"

@@ -7,6 +7,7 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 #include <set>
+#include <tuple>
 
 #include "base/json.h"
 #include "io/png.h"

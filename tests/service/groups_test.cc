@@ -2,6 +2,8 @@
 
 #include <opencv2/core.hpp>
 
+#include <tuple>
+
 #include "base/files.h"
 #include "io/png.h"
 #include "service/objects.h"

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <numeric>
 #include <thread>
+#include <tuple>
 
 #include "base/installation.h"
 #include "service/search.h"

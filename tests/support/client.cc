@@ -7,6 +7,8 @@
 
 namespace ostraca {
 
+Json Reply::Parsed() const { return Json::parse(body); }
+
 Line::Line(int port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   const sockaddr_in address{
       AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}};

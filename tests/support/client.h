@@ -16,7 +16,7 @@ struct Reply {
   std::string head;
   std::string body;
 
-  [[nodiscard]] Json Parsed() const { return Json::parse(body); }
+  [[nodiscard]] Json Parsed() const;
 };
 
 class Line {

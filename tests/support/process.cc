@@ -27,6 +27,8 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
 
 }  // namespace
 
+Json Finished::Parsed() const { return Json::parse(out); }
+
 std::filesystem::path BuiltProgram() { return BesideProgram("ostraca"); }
 
 // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment.

@@ -17,7 +17,7 @@ struct Finished {
   std::string err;
   long peak_mib = 0;  // Of the program or of any of its workers.
 
-  [[nodiscard]] Json Parsed() const { return Json::parse(out); }
+  [[nodiscard]] Json Parsed() const;
 };
 
 [[nodiscard]] std::filesystem::path BuiltProgram();
