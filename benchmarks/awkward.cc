@@ -78,6 +78,8 @@ void Report(const std::filesystem::path& data, const Context& context) {
         tally.first += best.design == design ? 1 : 0;
         tally.still_first += was_first && best.design == design ? 1 : 0;
         tally.wrong_matches += best.design != design && best.verdict == Verdict::kMatch ? 1 : 0;
+        if (was_first && best.design != design)
+          fmt::print(stderr, "{} {}: {} comes first\n", sherd, form.name, best.design);
       } catch (const std::exception& error) {
         fmt::print(stderr, "{} {}: {}\n", sherd, form.name, error.what());
       }

@@ -177,6 +177,7 @@ TEST_CASE_FIXTURE(
   constexpr std::size_t kCopies = 700;
   const LoadedObject sherd = LoadStored(context, {"s2"}, Collection::kObjects);
   std::vector<RecordWrite> copies;
+  copies.reserve(kCopies);
   for (std::size_t i = 0; i < kCopies; ++i)
     copies.push_back(
         {{.id = fmt::format("copy{}", i), .current = sherd.record.current}, sherd.features});
