@@ -34,6 +34,8 @@ if(OSTRACA_SANITIZE)
   add_link_options(-fsanitize=${OSTRACA_SANITIZE})
   # Asio has fences, which ThreadSanitizer does not model; it also locks wherever it has them.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+  # Sanitizers make this warning fire falsely inside std::regex. The other builds keep it.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 
 # ostraca_layer(NAME PUBLIC ... PRIVATE ...) makes the library `ostraca_NAME` from every source

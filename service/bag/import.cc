@@ -26,9 +26,11 @@ FilesById ListFiles(const BagTables& tables, const BagReader& bag) {
     RefuseEscape(object.original);
     Original original;
     for (const BagFile& file : by_id[object.id]) {
-      const bool is_first = original.file.sha256.empty();
-      (is_first ? original.file : original.companions.emplace_back()) = {
-          file.name, file.sha256, file.bytes, !is_first && IsAppearanceFile(file.name)};
+      if (original.file.sha256.empty())
+        original.file = {file.name, file.sha256, file.bytes};
+      else
+        original.companions.push_back(
+            {file.name, file.sha256, file.bytes, IsAppearanceFile(file.name)});
     }
     if (original.Fingerprint() != object.fingerprint ||
         by_id[object.id].at(0).path != object.original)
