@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/files.h"
 #include "benchmarks/timing.h"
 
 namespace ostraca {
@@ -31,12 +30,9 @@ TimedAnswer RunCommand(const fs::path& program, const fs::path& archive, Words w
 }
 
 CommandCost MeasureCommand(const fs::path& archive, Words words) {
-  const Scratch scratch;
-  const TimedAnswer run =
-      Launch({"/usr/bin/time", "-o", scratch / "peak", "-f", "%M", BuiltProgram()}, archive,
-             std::move(words));
-  return {run.seconds, std::stod(std::string(AsText(ReadFile(scratch / "peak")))) / 1024,
-          run.answer};
+  const PeakMemory peak;
+  const TimedAnswer run = Launch(peak.Launcher(), archive, std::move(words));
+  return {run.seconds, peak.Mib(), run.answer};
 }
 
 double FolderMib(const fs::path& folder) {

@@ -28,7 +28,7 @@ struct CommandCost {
   Json answer;
 };
 
-// The same for the built program, under GNU time: a child of this process would inherit its peak.
+// The same for the built program, with its peak memory.
 CommandCost MeasureCommand(const std::filesystem::path& archive, Words words);
 
 [[nodiscard]] double FolderMib(const std::filesystem::path& folder);

@@ -188,9 +188,11 @@ TEST_CASE_FIXTURE(CliFixture,
       {"words.png", ToBytes("words")}};
   for (const NamedBytes& file : bad) Write("in/" + file.name, file.bytes);
   Write("in/good.ply", whole);
+  const PeakMemory peak;
+  launcher = peak.Launcher();
   const Finished finished = Run({"add", "in", "--json"});
   CHECK(finished.status == 1);
-  CHECK(finished.peak_mib < 1024);
+  CHECK(peak.Mib() < 1024);
   for (const NamedBytes& file : bad) CHECK_HAS(finished.err, "in/" + file.name + ": ");
   CHECK(finished.Parsed()["failed"] == bad.size());
   CHECK(Ask({"list"})["objects"].size() == 1);

@@ -263,7 +263,10 @@ with zipfile.ZipFile('bad.zip', 'a') as z: z.writestr('bag/../outside', 'x')")sh
 TEST_CASE_FIXTURE(
     CachedFixture,
     "an export takes no more memory for a large original, and refuses a damaged one") {
-  const long before_mib = Run({"export", "small"}).peak_mib;
+  const PeakMemory peak;
+  launcher = peak.Launcher();
+  Ask({"export", "small"});
+  const double before_mib = peak.Mib();
   constexpr long kPaddingMib = 64;
   Write("large.xyz", EncodeXyz(ClearSherd(3, 0).surface));
   REQUIRE(Shell(fmt::format(
@@ -271,7 +274,8 @@ TEST_CASE_FIXTURE(
                     (kPaddingMib << 20U) / 10))
               .status == 0);
   Ask({"add", "large.xyz"});
-  CHECK(Run({"export", "large"}).peak_mib < before_mib + kPaddingMib / 2);
+  Ask({"export", "large"});
+  CHECK(peak.Mib() < before_mib + kPaddingMib / 2.0);
   CHECK(fs::file_size(*this / "large/data/originals/objects/large/large.xyz") ==
         fs::file_size(*this / "large.xyz"));
 

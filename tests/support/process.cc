@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include <cerrno>
@@ -81,10 +80,16 @@ std::vector<pid_t> Program::Children() const {
 
 Finished Program::Wait() {
   int status = 0;
-  rusage usage{};
-  wait4(std::exchange(id_, 0), &status, 0, &usage);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), OutSoFar(), ErrSoFar(),
-          usage.ru_maxrss / 1024};
+  waitpid(std::exchange(id_, 0), &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), OutSoFar(), ErrSoFar()};
+}
+
+std::vector<std::string> PeakMemory::Launcher() const {
+  return {"/usr/bin/time", "--quiet", "-o", report_ / "kib", "-f", "%M", BuiltProgram()};
+}
+
+double PeakMemory::Mib() const {
+  return std::stod(std::string(AsText(ReadFile(report_ / "kib")))) / 1024;
 }
 
 }  // namespace ostraca

@@ -15,7 +15,6 @@ struct Finished {
   int status = 0;  // Minus the signal, if one ended it.
   std::string out;
   std::string err;
-  long peak_mib = 0;  // Of the program or of any of its workers.
 
   [[nodiscard]] Json Parsed() const;
 };
@@ -45,6 +44,17 @@ class Program {
  private:
   Scratch streams_;
   pid_t id_ = 0;
+};
+
+// The peak memory of the built program, or of any of its workers. GNU time measures it, because a
+// direct child would inherit this process's peak.
+class PeakMemory {
+ public:
+  [[nodiscard]] std::vector<std::string> Launcher() const;
+  [[nodiscard]] double Mib() const;  // Of the last run.
+
+ private:
+  Scratch report_;
 };
 
 }  // namespace ostraca
