@@ -32,6 +32,8 @@ if(OSTRACA_SANITIZE)
   add_compile_options(-fsanitize=${OSTRACA_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${OSTRACA_SANITIZE})
+  # Under AddressSanitizer, Eigen would allocate in a way that the prebuilt Ceres cannot free.
+  add_compile_definitions(EIGEN_MALLOC_ALREADY_ALIGNED=1)
   # Asio has fences, which ThreadSanitizer does not model; it also locks wherever it has them.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
   # Sanitizers make this warning fire falsely inside std::regex. The other builds keep it.
