@@ -218,6 +218,7 @@ TEST_CASE_FIXTURE(Watched,
   CHECK(Ask({"check"})["originals"] == 6);
 }
 
+#ifndef __SANITIZE_ADDRESS__  // Its own memory would put even a small relief past the limit.
 TEST_CASE_FIXTURE(
     Watched, "a file past a worker's limit is set aside until it changes, and costs nothing else") {
   RawSurface large;
@@ -244,6 +245,7 @@ TEST_CASE_FIXTURE(
   CHECK(Failures().empty());
   CHECK(Ids().front() == "cut");
 }
+#endif
 
 TEST_CASE_FIXTURE(Watched, "a model waits for its companion") {
   Serve();

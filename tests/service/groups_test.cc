@@ -260,8 +260,10 @@ TEST_CASE_FIXTURE(CachedFixture,
   CHECK_HAS(
       Run({"design", "add", Write("turned.png", EncodePng(turned)), "--mm-per-px", "0.25"}).err,
       "the same design as d1");
-  CHECK(Run({"design", "add", Write("d7.png", DesignFile(7).bytes), "--mm-per-px", "0.25"})
-            .err.empty());
+  const Finished other =
+      Run({"design", "add", Write("d7.png", DesignFile(7).bytes), "--mm-per-px", "0.25"});
+  CHECK(other.status == 0);
+  CHECK(other.err.find("the same design") == std::string::npos);
   const Json found = Ask({"find", "d1", "--designs", "--out", "out"});
   CHECK(found["verdict"] == "match");
   CHECK(found["hits"][0]["design"] == "turned");

@@ -40,6 +40,7 @@ TEST_CASE_FIXTURE(
   CHECK(Ask({"check"})["ok"] == true);
   CHECK(Ask({"backup", "backups"})["warnings"].empty());
 
+#ifndef __SANITIZE_ADDRESS__  // That build has UBSan too, which opens a pipe to check a type.
   launcher[1] = "--nofile=7:7";
   for (const Texts& words : {Texts{"check"}, Texts{"backup", "other"}}) {
     const Finished refused = Run(words);
@@ -47,6 +48,7 @@ TEST_CASE_FIXTURE(
     CHECK_HAS(refused.err, "ulimit -n");
     CHECK(refused.out.find("restore") == std::string::npos);
   }
+#endif
 }
 
 }  // namespace ostraca

@@ -52,7 +52,12 @@ CachedFixture::CachedFixture() {
 }
 
 bool Eventually(const std::function<bool()>& is_so) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+#ifdef __SANITIZE_ADDRESS__
+  constexpr std::chrono::minutes kPatience(10);  // Everything is about ten times as slow.
+#else
+  constexpr std::chrono::minutes kPatience(1);
+#endif
+  const auto deadline = std::chrono::steady_clock::now() + kPatience;
   for (; std::chrono::steady_clock::now() < deadline;
        std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
     if (is_so()) return true;
