@@ -38,7 +38,7 @@ struct CachedFixture : CliFixture {
   CachedFixture();
 };
 
-// Waits up to a minute for it to be true.
+// Waits up to a minute for it to be true, or ten under AddressSanitizer.
 [[nodiscard]] bool Eventually(const std::function<bool()>& is_so);
 
 // A member of each of a list's objects.
