@@ -16,7 +16,8 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={readableColours} forceColorScheme="light">
       <QueryClientProvider client={cache}>
-        <HashRouter>
+        {/* In a transition the old page lives on, and a search that falls due there leads back. */}
+        <HashRouter useTransitions={false}>
           <App />
         </HashRouter>
       </QueryClientProvider>

@@ -32,6 +32,24 @@ test("the collection is searched and filtered, and Back retraces the steps", asy
   await expect(cards).toHaveCount(6);
 });
 
+test("a card opens even if it is clicked just after typing", async ({ app, page }) => {
+  await app.open("/");
+  await expect(page.getByRole("tabpanel").locator("img")).toHaveCount(6);
+  const browser = await page.context().newCDPSession(page);
+  await browser.send("Emulation.setCPUThrottlingRate", { rate: 20 });
+  await page.getByRole("link", { name: /s001/ }).evaluate((card: HTMLElement) => {
+    document.querySelector<HTMLElement>("input[type=search]")?.focus();
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Types within this same task.
+    document.execCommand("insertText", false, "s0");
+    card.click();
+    // The search falls due before the next page is drawn.
+    for (const end = performance.now() + 500; performance.now() < end;);
+  });
+  await expect(page.getByRole("searchbox")).toBeHidden();
+  await browser.send("Emulation.setCPUThrottlingRate", { rate: 1 });
+  await expect(page).toHaveURL(/#\/object\?id=s001/);
+});
+
 test("of 100,000 objects only those in sight are drawn or fetched", async ({ app, page }) => {
   // Pads the daemon's list with names that all get the thumbnail of one sherd.
   const sherds = Array.from({ length: 100_000 }, (_, i) => `copy ${i}`);
